@@ -1,0 +1,25 @@
+// Error checks for code that calls the CUDA runtime itself.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <string>
+
+#include "error.hpp"
+
+namespace warpglass {
+
+inline void check(cudaError_t status, const char* call) {
+    if (status == cudaSuccess) return;
+    cudaGetLastError();  // or the failure would be blamed on the next launch
+    const std::string message =
+        std::string(call) + ": " + cudaGetErrorString(status) + " (CUDA error " + std::to_string(status) + ")";
+    if (status == cudaErrorMemoryAllocation) throw OutOfMemory(message);
+    throw CudaError(status, message);
+}
+
+inline void check_launch(const char* kernel) {
+    check(cudaGetLastError(), kernel);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace warpglass {
+
+// An expected failure: the machine could not do what was asked.
+class Error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+// Nothing was changed, and a smaller request may work.
+class OutOfMemory : public Error {
+public:
+    using Error::Error;
+};
+
+class CudaError : public Error {
+public:
+    CudaError(int code, const std::string& message) : Error(message), code_(code) {}
+
+    int code() const { return code_; }
+    // After a sticky error every CUDA call fails until the process restarts.
+    bool sticky() const;
+
+private:
+    int code_;
+};
+
+// A broken contract: the calling code is wrong.
+class UsageError : public std::logic_error {
+public:
+    using std::logic_error::logic_error;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,62 @@
+// The vocabulary that kernels share, with or without a CUDA Toolkit.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#ifdef __CUDACC__
+#define WARPGLASS_HD __host__ __device__ __forceinline__
+#else
+#define WARPGLASS_HD inline __attribute__((always_inline))
+#endif
+
+// Compiles a CPU loop for each vector width; the loader picks the widest that the processor has.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__CUDACC__)
+#define WARPGLASS_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define WARPGLASS_VECTORISED
+#endif
+
+#if WARPGLASS_HAS_CUDA
+#include <vector_types.h>
+#else
+// The names and layouts that CUDA gives them.
+// clang-format off
+struct alignas(2) uchar2 { unsigned char x, y; };
+struct alignas(4) uchar4 { unsigned char x, y, z, w; };
+struct alignas(8) int2 { int x, y; };
+struct int3 { int x, y, z; };
+struct alignas(16) int4 { int x, y, z, w; };
+struct alignas(8) uint2 { unsigned x, y; };
+struct uint3 { unsigned x, y, z; };
+struct alignas(16) uint4 { unsigned x, y, z, w; };
+struct alignas(8) float2 { float x, y; };
+struct float3 { float x, y, z; };
+struct alignas(16) float4 { float x, y, z, w; };
+struct alignas(16) double2 { double x, y; };
+struct double3 { double x, y, z; };
+// clang-format on
+#endif
+
+struct CUstream_st;
+struct CUevent_st;
+
+namespace warpglass {
+
+using StreamHandle = CUstream_st*;  // cudaStream_t; ignored on the CPU back end
+using EventHandle = CUevent_st*;    // cudaEvent_t
+
+struct Size {
+    int width = 0;
+    int height = 0;
+
+    WARPGLASS_HD constexpr std::size_t area() const { return static_cast<std::size_t>(width) * height; }
+    bool operator==(const Size&) const = default;
+};
+
+template <class T>
+WARPGLASS_HD constexpr T divide_up(T value, T divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+}  // namespace warpglass

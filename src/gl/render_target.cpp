@@ -1,0 +1,38 @@
+#include "render_target.hpp"
+
+#include <algorithm>
+
+#include "../compute/error.hpp"
+#include "pixel_transfer.hpp"
+
+namespace warpglass::gl {
+
+RenderTarget::RenderTarget(Size size, GLenum colour_format, Depth depth)
+    : size_(size), colour_(make_texture(size, colour_format)), framebuffer_(make_framebuffer()) {
+    glNamedFramebufferTexture(framebuffer(), GL_COLOR_ATTACHMENT0, colour(), 0);
+    if (depth == Depth::attached) {
+        depth_ = make_texture(size, GL_DEPTH_COMPONENT32F);
+        glNamedFramebufferTexture(framebuffer(), GL_DEPTH_ATTACHMENT, depth_.name(), 0);
+    }
+    if (glCheckNamedFramebufferStatus(framebuffer(), GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+        throw Error("OpenGL cannot draw into a framebuffer of this size and format");
+    }
+}
+
+void RenderTarget::bind() const {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer());
+    glViewport(0, 0, size_.width, size_.height);
+}
+
+std::vector<uchar4> read_pixels(GLuint framebuffer, Size size) {
+    std::vector<uchar4> pixels(size.area());
+    const PixelTransfer transfer(PixelTransfer::Direction::from_texture);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
+    const auto row = [&](std::ptrdiff_t y) { return pixels.begin() + y * size.width; };
+    for (int y = 0; y < size.height / 2; ++y) std::swap_ranges(row(y), row(y + 1), row(size.height - 1 - y));
+    for (uchar4& pixel : pixels) pixel.w = 255;
+    return pixels;
+}
+
+}  // namespace warpglass::gl

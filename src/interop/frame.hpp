@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+
+#include "resource.hpp"
+
+namespace warpglass {
+
+namespace detail {
+
+class Link;
+
+// Where a kernel finds a mapped resource: memory, or a surface.
+struct Target {
+    std::byte* data = nullptr;
+    unsigned long long surface = 0;
+};
+
+}  // namespace detail
+
+// Resources on loan to a stream. They go back to OpenGL when the frame is destroyed.
+class [[nodiscard]] Frame {
+public:
+    // Never throws: a failure here is thrown by the next map().
+    ~Frame();
+    Frame(const Frame&) = delete;
+    Frame& operator=(const Frame&) = delete;
+
+    template <class T>
+    BufferView<T> operator[](const Buffer<T>& buffer) const {
+        return {reinterpret_cast<T*>(target_of(buffer).data), buffer.size()};
+    }
+
+    template <class T>
+    ImageView<T> operator[](const Image<T>& image) const {
+        const detail::Target target = target_of(image);
+        return {reinterpret_cast<T*>(target.data), image.size(), target.surface};
+    }
+
+    // Ends the frame now, and throws if that fails.
+    void unmap();
+
+private:
+    friend class Interop;
+
+    explicit Frame(std::shared_ptr<detail::Link> link) : link_(std::move(link)) {}
+    detail::Target target_of(const Resource& resource) const;
+
+    std::shared_ptr<detail::Link> link_;  // null once unmapped
+};
+
+}  // namespace warpglass

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "../compute/device.hpp"
+#include "../compute/error.hpp"
+#include "frame.hpp"
+
+namespace warpglass {
+
+struct InteropOptions {
+    std::optional<Backend> backend{};  // CUDA where it works, else the CPU
+    std::optional<int> device{};       // the CUDA device that computes; by default the one that drives GL
+    std::optional<Mode> mode{};        // the first that works of surface, interop, p2p, ring, zero-copy and copy
+    bool strict = false;               // throw instead of falling back
+    std::function<void(const std::string&)> warn{};  // by default, a line on standard error
+};
+
+// Joins one compute device to the current OpenGL 4.5 context. Use it, and its resources, on that context's thread.
+class Interop {
+public:
+    explicit Interop(const InteropOptions& options = {});
+    // For tests: runs on the given runtime, or without one.
+    Interop(const InteropOptions& options, CudaApi* cuda);
+    Interop(const Interop&) = delete;
+    Interop& operator=(const Interop&) = delete;
+    ~Interop();
+
+    Device device() const;
+    Mode mode() const;
+
+    // Moves every resource over, contents included. If the mode does not work, it warns once and takes the best that
+    // does. Running out of memory throws, and changes nothing.
+    void set_mode(Mode mode);
+
+    // The first call for a mode writes a pattern through it and reads that back through OpenGL.
+    const ModeStatus& status(Mode mode);
+
+    // The way the bytes go, in one line.
+    std::string describe(Mode mode) const;
+    std::string describe() const { return describe(mode()); }
+
+    // Lends the resources to kernels on this stream, with one map call for all of them.
+    Frame map(StreamHandle stream, std::span<const Use> uses);
+
+    template <class... Uses>
+    requires(std::is_convertible_v<Uses, Use>&&...) Frame map(StreamHandle stream, Uses&&... uses) {
+        const std::array<Use, sizeof...(Uses)> list{Use(uses)...};
+        return map(stream, std::span<const Use>(list));
+    }
+
+private:
+    friend class Resource;
+
+    std::shared_ptr<detail::Link> link_;  // shared with the resources, so they may outlive this
+};
+
+}  // namespace warpglass

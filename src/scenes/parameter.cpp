@@ -1,0 +1,72 @@
+#include "scenes/parameter.hpp"
+
+#include <fmt/format.h>
+#include <strings.h>
+
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+#include "compute/input_error.hpp"
+
+namespace warpglass {
+namespace {
+
+bool same_word(const std::string& a, const std::string& b) {
+    return strcasecmp(a.c_str(), b.c_str()) == 0;
+}
+
+std::optional<double> parse_number(const std::string& text) {
+    double number = 0;
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    if (error != std::errc() || stop != end) return std::nullopt;
+    return number;
+}
+
+}  // namespace
+
+std::string to_text(const Value& value) {
+    return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
+}
+
+std::string Parameter::valid_values() const {
+    switch (kind) {
+        case Kind::integer: return fmt::format("{:.0f} to {:.0f}", min, max);
+        case Kind::real: return fmt::format("{:g} to {:g}", min, max);
+        case Kind::toggle: return "true, false";
+        case Kind::text: return "text";
+        case Kind::choice: break;
+    }
+    std::string names;
+    for (const Choice& choice : choices) names += (names.empty() ? "" : ", ") + choice.name;
+    return names;
+}
+
+Value Parameter::parse(const std::string& text) const {
+    const char* expected = "one of";
+    switch (kind) {
+        case Kind::text: return normalise != nullptr ? normalise(text) : text;
+        case Kind::integer:
+        case Kind::real: {
+            expected = kind == Kind::integer ? "a whole number from" : "a number from";
+            const double number = parse_number(text).value_or(NAN);
+            if (!(number >= min && number <= max)) break;
+            if (kind == Kind::real) return number;
+            if (number == std::floor(number)) return static_cast<std::int64_t>(number);
+            break;
+        }
+        case Kind::toggle:
+            if (same_word(text, "true") || same_word(text, "on") || text == "1") return true;
+            if (same_word(text, "false") || same_word(text, "off") || text == "0") return false;
+            break;
+        case Kind::choice:
+            for (const Choice& choice : choices) {
+                if (same_word(text, choice.name)) return choice.name;
+            }
+            break;
+    }
+    throw InputError(fmt::format("{} cannot be '{}': it must be {} {}", key, text, expected, valid_values()));
+}
+
+}  // namespace warpglass

@@ -1,0 +1,47 @@
+// A scene declares each parameter once. The panel, --set, `list` and validation all work from that.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace warpglass {
+
+using Value = std::variant<std::int64_t, double, bool, std::string>;
+
+std::string to_text(const Value& value);
+
+struct Choice {
+    std::string name;
+    // Other parameters that picking this one sets, as key and text. An explicit --set still wins.
+    std::vector<std::pair<std::string, std::string>> implies{};
+};
+
+struct Parameter {
+    enum class Kind { integer, real, toggle, choice, text };
+    enum class Change { live, restarts };
+
+    std::string key;
+    std::string label;
+    Kind kind = Kind::real;
+    std::string initial;        // as a user would type it
+    std::string initial_cpu{};  // where the CPU back end needs a lighter one
+    double min = 0;
+    double max = 0;
+    std::string unit{};
+    bool logarithmic = false;
+    std::vector<Choice> choices{};  // for text, suggestions
+    // For text: returns the usual spelling, or throws InputError with the cause.
+    std::string (*normalise)(const std::string& text) = nullptr;
+    Change change = Change::live;
+    std::string help;
+
+    // Throws InputError, naming what is valid.
+    Value parse(const std::string& text) const;
+    // "1 to 64", or "torus, plane".
+    std::string valid_values() const;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,23 @@
+#include "scenes/registry.hpp"
+
+#include <fmt/format.h>
+
+#include "compute/input_error.hpp"
+
+namespace warpglass {
+
+std::span<const SceneInfo> all_scenes() {
+    static const std::vector<SceneInfo> scenes{};
+    return scenes;
+}
+
+const SceneInfo& scene_named(std::span<const SceneInfo> scenes, std::string_view name) {
+    std::vector<std::string> names;
+    for (const SceneInfo& scene : scenes) {
+        if (scene.name == name) return scene;
+        names.push_back(scene.name);
+    }
+    throw InputError(fmt::format("unknown scene '{}': choose from {}", name, fmt::join(names, ", ")));
+}
+
+}  // namespace warpglass

@@ -1,0 +1,80 @@
+// One frame: pointer() -> step() -> map outputs() -> write() -> unmap -> draw().
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "compute/stream.hpp"
+#include "gl/render_target.hpp"
+#include "interop/interop.hpp"
+#include "scenes/image_painter.hpp"
+#include "scenes/kernel_case.hpp"
+#include "scenes/pointer.hpp"
+#include "scenes/settings.hpp"
+#include "scenes/state_archive.hpp"
+
+namespace warpglass {
+
+// Both references outlive the scene. The stream's device is current in every call.
+struct SceneContext {
+    Interop& interop;
+    const Stream& stream;
+    std::uint64_t seed;
+    Size picture;
+};
+
+// The target is bound, with RGBA8 colour and depth, and holds anything. Blending and depth testing are off.
+struct Canvas {
+    const gl::RenderTarget& target;
+    const ImagePainter& painter;
+    Filter filter;
+};
+
+struct Stat {
+    std::string key;  // in JSON
+    std::string label;
+    Value value;
+    std::string unit{};
+};
+
+class Scene {
+public:
+    virtual ~Scene() = default;
+
+    // Takes new values of the live parameters. If it throws, the scene goes on as it was.
+    virtual void update(const Settings& settings) = 0;
+    // The picture has a new size, 1x1 or more. If it throws, the scene goes on as it was.
+    virtual void resize(Size /*picture*/) {}
+    virtual void pointer(const Pointer& pointer) = 0;
+
+    // Steps in one frame, which stands for a sixtieth of a second.
+    virtual int steps_per_frame() const = 0;
+    // The result must not depend on how the steps are split between calls.
+    virtual void step(int count) = 0;
+
+    virtual std::span<const Use> outputs() = 0;
+    // Also runs while paused, so it must not advance the simulation.
+    virtual void write(const Frame& frame) = 0;
+    virtual void draw(const Canvas& canvas) = 0;
+
+    // Exact and current; may wait for the stream.
+    virtual std::vector<Stat> stats() = 0;
+    // For the panel, a few times a second: never waits, so the values may be late.
+    virtual std::vector<Stat> readout() = 0;
+
+    // Lists all that a scene made with the same settings and seed needs to go on from here, camera included.
+    virtual void exchange_state(StateArchive& archive) = 0;
+};
+
+struct SceneInfo {
+    std::string name;
+    std::string title;
+    std::string summary;   // one sentence
+    std::string controls;  // what the mouse does, in one line
+    std::vector<Parameter> parameters;
+    // Throws InputError for settings that do not go together, or OutOfMemory.
+    std::unique_ptr<Scene> (*create)(const SceneContext& context, const Settings& settings) = nullptr;
+    std::vector<KernelCase> (*kernel_cases)(Backend backend) = nullptr;
+};
+
+}  // namespace warpglass

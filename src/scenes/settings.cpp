@@ -1,0 +1,62 @@
+#include "scenes/settings.hpp"
+
+#include <fmt/format.h>
+
+#include "compute/input_error.hpp"
+
+namespace warpglass {
+
+Settings::Settings(std::span<const Parameter> parameters, Backend backend) : parameters_(parameters) {
+    for (const Parameter& parameter : parameters) {
+        const bool lighter = backend == Backend::cpu && !parameter.initial_cpu.empty();
+        values_.push_back(parameter.parse(lighter ? parameter.initial_cpu : parameter.initial));
+    }
+}
+
+std::size_t Settings::index_of(std::string_view key) const {
+    for (std::size_t index = 0; index < parameters_.size(); ++index) {
+        if (parameters_[index].key == key) return index;
+    }
+    std::vector<std::string> keys;
+    for (const Parameter& parameter : parameters_) keys.push_back(parameter.key);
+    throw InputError(fmt::format("unknown parameter '{}': this scene has {}", key, fmt::join(keys, ", ")));
+}
+
+void Settings::set(std::string_view key, const std::string& text) {
+    const std::size_t index = index_of(key);
+    values_[index] = parameters_[index].parse(text);
+    apply_implied(index);
+}
+
+void Settings::apply_implied(std::size_t index) {
+    for (const Choice& choice : parameters_[index].choices) {
+        if (Value(choice.name) != values_[index]) continue;
+        for (const auto& [key, text] : choice.implies) {
+            const std::size_t implied = index_of(key);
+            values_[implied] = parameters_[implied].parse(text);
+        }
+    }
+}
+
+void Settings::assign(std::span<const std::string> key_equals_values) {
+    std::vector<std::pair<std::size_t, Value>> explicit_values;
+    for (const std::string& assignment : key_equals_values) {
+        const std::size_t equals = assignment.find('=');
+        if (equals == std::string::npos) throw InputError(fmt::format("'{}' is not KEY=VALUE", assignment));
+        const std::string key = assignment.substr(0, equals);
+        set(key, assignment.substr(equals + 1));
+        explicit_values.emplace_back(index_of(key), value(key));
+    }
+    // What the user typed outranks what a preset implies, whatever the order.
+    for (const auto& [index, typed] : explicit_values) values_[index] = typed;
+}
+
+bool Settings::restarts_from(const Settings& other) const {
+    for (std::size_t index = 0; index < parameters_.size(); ++index) {
+        const bool changed = values_[index] != other.values_[index];
+        if (changed && parameters_[index].change == Parameter::Change::restarts) return true;
+    }
+    return false;
+}
+
+}  // namespace warpglass

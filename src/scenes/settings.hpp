@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "compute/device.hpp"
+#include "scenes/parameter.hpp"
+
+namespace warpglass {
+
+// A valid value for each of a scene's parameters.
+class Settings {
+public:
+    // The parameters must outlive this.
+    Settings(std::span<const Parameter> parameters, Backend backend);
+
+    // These throw InputError for an unknown key or a wrong value.
+    void set(std::string_view key, const std::string& text);
+    void assign(std::span<const std::string> key_equals_values);
+
+    std::span<const Parameter> parameters() const { return parameters_; }
+    const Value& value(std::string_view key) const { return values_[index_of(key)]; }
+    int integer(std::string_view key) const { return static_cast<int>(std::get<std::int64_t>(value(key))); }
+    double real(std::string_view key) const { return std::get<double>(value(key)); }
+    bool toggle(std::string_view key) const { return std::get<bool>(value(key)); }
+    const std::string& text(std::string_view key) const { return std::get<std::string>(value(key)); }
+
+    // True if going from the other settings to these needs a new scene.
+    bool restarts_from(const Settings& other) const;
+
+private:
+    std::size_t index_of(std::string_view key) const;
+    void apply_implied(std::size_t index);
+
+    std::span<const Parameter> parameters_;
+    std::vector<Value> values_;
+};
+
+}  // namespace warpglass
