@@ -1,5 +1,5 @@
 # The app's layers. Each links only those above it.
-foreach(dependency IN ITEMS openmp glm fmt inter)
+foreach(dependency IN ITEMS openmp glm fmt inter stb json cli11)
     include(third_party/${dependency}.cmake)
 endforeach()
 include(cmake/embed.cmake)
@@ -14,3 +14,16 @@ foreach(resource IN LISTS resources)
     list(APPEND embedded ${resource} ${PROJECT_SOURCE_DIR}/${resource})
 endforeach()
 warpglass_embed(warpglass_scenes ${embedded})
+
+warpglass_layer(warpglass_engine src/io src/engine)
+target_link_libraries(warpglass_engine PUBLIC warpglass_scenes PRIVATE PkgConfig::stb ${CMAKE_DL_LIBS})
+
+warpglass_layer(warpglass_app src/app)
+target_compile_definitions(warpglass_app PRIVATE WARPGLASS_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warpglass_app PUBLIC warpglass_engine nlohmann_json::nlohmann_json OpenGL::EGL PRIVATE CLI11::CLI11)
+# Nothing here is in a hot loop, and the parsers are slow to optimise.
+target_compile_options(warpglass_app PRIVATE -O1)
+
+add_executable(warpglass src/main.cpp)
+warpglass_compile_options(warpglass)
+target_link_libraries(warpglass PRIVATE warpglass_app)

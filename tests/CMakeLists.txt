@@ -17,3 +17,7 @@ endfunction()
 # These need no OpenGL.
 warpglass_test_program(warpglass_compute_tests compute kernels)
 target_link_libraries(warpglass_compute_tests PRIVATE warpglass_scenes)
+
+# These open a context with EGL; llvmpipe will do.
+warpglass_test_program(warpglass_gl_tests support interop scenes engine)
+target_link_libraries(warpglass_gl_tests PRIVATE warpglass_app)

@@ -58,6 +58,7 @@ public:
     virtual void destroy_event(EventHandle event) noexcept = 0;
     virtual void record(EventHandle event, StreamHandle stream) = 0;
     virtual void wait(StreamHandle stream, EventHandle event) = 0;
+    virtual void synchronize(EventHandle event) = 0;
     virtual bool reached(EventHandle event) = 0;
     virtual float milliseconds_between(EventHandle start, EventHandle end) = 0;
 

@@ -5,9 +5,10 @@
 
 namespace warpglass {
 
-bool CudaError::sticky() const {
+bool is_sticky(const std::exception& error) {
     constexpr std::array sticky_codes{226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911};
-    return std::ranges::find(sticky_codes, code_) != sticky_codes.end();
+    const auto* cuda_error = dynamic_cast<const CudaError*>(&error);
+    return cuda_error != nullptr && std::ranges::find(sticky_codes, cuda_error->code()) != sticky_codes.end();
 }
 
 }  // namespace warpglass

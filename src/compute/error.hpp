@@ -22,12 +22,13 @@ public:
     CudaError(int code, const std::string& message) : Error(message), code_(code) {}
 
     int code() const { return code_; }
-    // After a sticky error every CUDA call fails until the process restarts.
-    bool sticky() const;
 
 private:
     int code_;
 };
+
+// After a sticky error every CUDA call fails until the process restarts.
+bool is_sticky(const std::exception& error);
 
 // A broken contract: the calling code is wrong.
 class UsageError : public std::logic_error {

@@ -113,6 +113,7 @@ public:
     void wait(StreamHandle stream, EventHandle event) override {
         check(cudaStreamWaitEvent(stream, event), "cudaStreamWaitEvent");
     }
+    void synchronize(EventHandle event) override { check(cudaEventSynchronize(event), "cudaEventSynchronize"); }
     bool reached(EventHandle event) override {
         const cudaError_t status = cudaEventQuery(event);
         if (status != cudaErrorNotReady) check(status, "cudaEventQuery");

@@ -54,6 +54,10 @@ void Event::record(StreamHandle stream) {
     }
 }
 
+void Event::synchronize() const {
+    if (device_.is_cuda()) device_.cuda().synchronize(handle_);
+}
+
 bool Event::reached() const {
     return !device_.is_cuda() || device_.cuda().reached(handle_);
 }

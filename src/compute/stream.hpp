@@ -40,6 +40,7 @@ public:
     EventHandle handle() const { return handle_; }
 
     void record(StreamHandle stream);
+    void synchronize() const;
     // Never waits.
     bool reached() const;
     // Both events must have been reached.

@@ -8,8 +8,6 @@ namespace warpglass {
 
 namespace detail {
 
-class Link;
-
 // Where a kernel finds a mapped resource: memory, or a surface.
 struct Target {
     std::byte* data = nullptr;
@@ -43,10 +41,11 @@ public:
 private:
     friend class Interop;
 
-    explicit Frame(std::shared_ptr<detail::Link> link) : link_(std::move(link)) {}
+    Frame(std::shared_ptr<detail::Link> link, std::uint64_t serial) : link_(std::move(link)), serial_(serial) {}
     detail::Target target_of(const Resource& resource) const;
 
-    std::shared_ptr<detail::Link> link_;  // null once unmapped
+    std::shared_ptr<detail::Link> link_;
+    std::uint64_t serial_;
 };
 
 }  // namespace warpglass

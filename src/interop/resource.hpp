@@ -15,6 +15,7 @@ class Interop;
 
 namespace detail {
 
+class Link;
 class Share;
 
 // A buffer is one row of `width` elements with no pixel format.
@@ -50,7 +51,7 @@ protected:
 
     detail::Share& share() const;
     const detail::Shape& shape() const;
-    void reshape(const detail::Shape& shape);
+    void reshape(const detail::Shape& wanted);
     unsigned gl_name() const;
 
     template <class T>
@@ -62,7 +63,7 @@ protected:
 
 private:
     friend class Frame;
-    friend class Interop;
+    friend class detail::Link;
 
     void read_into(void* destination) const;
 

@@ -1,0 +1,50 @@
+#include "app/commands.hpp"
+
+#include <fmt/core.h>
+
+#include <csignal>
+
+#include "compute/input_error.hpp"
+
+namespace warpglass {
+namespace {
+
+volatile std::sig_atomic_t signal_arrived = 0;
+
+void catch_signals() {
+    signal_arrived = 0;
+    struct sigaction action {};
+    action.sa_handler = [](int /*signal*/) { signal_arrived = 1; };
+    action.sa_flags = SA_RESETHAND | SA_RESTART;  // a second Ctrl+C kills
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+}
+
+void dispatch(const Options& options) {
+    switch (options.command) {
+        case Command::render: return run_render(options);
+        default: throw InputError("use render or list");
+        case Command::list: return run_list(options);
+    }
+}
+
+}  // namespace
+
+bool interrupted() {
+    return signal_arrived != 0;
+}
+
+int run(int argc, const char* const* argv, std::span<const SceneInfo> scenes) {
+    try {
+        catch_signals();
+        if (const std::optional<Options> options = parse_options(argc, argv, scenes)) dispatch(*options);
+        return 0;
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "warpglass: {}\n", error.what());
+        if (is_sticky(error))
+            fmt::print(stderr, "CUDA is lost until the program restarts; --backend cpu runs without it.\n");
+        return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
+    }
+}
+
+}  // namespace warpglass

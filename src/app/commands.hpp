@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/options.hpp"
+
+namespace warpglass {
+
+// The whole program. Returns the exit status: 0 done, 1 the machine or the run failed, 2 a wrong option or input.
+int run(int argc, const char* const* argv, std::span<const SceneInfo> scenes);
+
+void run_window(const Options& options);
+void run_render(const Options& options);
+void run_bench(const Options& options);
+void run_doctor(const Options& options);
+void run_list(const Options& options);
+
+// True once SIGINT or SIGTERM has arrived. Every long loop asks, so that the program closes in order.
+bool interrupted();
+
+}  // namespace warpglass

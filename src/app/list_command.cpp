@@ -1,0 +1,77 @@
+#include "app/commands.hpp"
+#include "app/json.hpp"
+#include "compute/cuda_api.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr std::array<const char*, all_modes.size()> mode_summaries{
+    "device memory -> pageable host memory -> GL upload",
+    "the kernel writes mapped pinned host memory -> GL upload",
+    "device memory -> DMA into a fenced ring of persistently mapped GL memory",
+    "the kernel writes the mapped VBO or PBO",
+    "device memory -> peer copy into the mapped buffer on the display GPU",
+    "the kernel writes the mapped GL texture; vertex data goes by interop"};
+
+const char* summary_of(Mode mode) {
+    return mode_summaries.at(static_cast<std::size_t>(mode));
+}
+
+Json describe(const Parameter& parameter, const Value& initial) {
+    constexpr std::array types{"integer", "real", "boolean", "choice", "text"};
+    Json entry{{"key", parameter.key},
+               {"label", parameter.label},
+               {"type", types.at(static_cast<std::size_t>(parameter.kind))},
+               {"default", to_json_value(initial)},
+               {"unit", parameter.unit},
+               {"help", parameter.help}};
+    if (parameter.kind == Parameter::Kind::integer || parameter.kind == Parameter::Kind::real) {
+        entry["min"] = parameter.min;
+        entry["max"] = parameter.max;
+    }
+    for (const Choice& choice : parameter.choices) entry["choices"].push_back(choice.name);
+    return entry;
+}
+
+void list_as_json(std::span<const SceneInfo> scenes, Backend backend) {
+    Json document{{"backend", name_of(backend)}};
+    for (const SceneInfo& scene : scenes) {
+        const Settings defaults(scene.parameters, backend);
+        Json parameters = Json::array();
+        for (const Parameter& parameter : scene.parameters)
+            parameters.push_back(describe(parameter, defaults.value(parameter.key)));
+        document["scenes"].push_back({{"name", scene.name}, {"summary", scene.summary}, {"parameters", parameters}});
+    }
+    for (const Mode mode : all_modes)
+        document["modes"].push_back({{"name", name_of(mode)}, {"summary", summary_of(mode)}});
+    print_json(document);
+}
+
+void list_as_text(std::span<const SceneInfo> scenes, Backend backend) {
+    fmt::print("Scenes (--scene NAME), with their parameters (--set KEY=VALUE) and defaults on the {} back end\n",
+               name_of(backend));
+    for (const SceneInfo& scene : scenes) {
+        fmt::print("\n{}: {}\n", scene.name, scene.summary);
+        const Settings defaults(scene.parameters, backend);
+        for (const Parameter& parameter : scene.parameters) {
+            fmt::print("  {:<26} {} [{}{}]\n", parameter.key + "=" + to_text(defaults.value(parameter.key)),
+                       parameter.help, parameter.valid_values(), parameter.unit.empty() ? "" : " " + parameter.unit);
+        }
+    }
+    fmt::print("\nModes (--mode NAME); `warpglass doctor` says which work here\n\n");
+    fmt::print("  {:<10} {}\n", "auto", "the fastest, by a short measurement");
+    for (const Mode mode : all_modes) fmt::print("  {:<10} {}\n", name_of(mode), summary_of(mode));
+}
+
+}  // namespace
+
+void run_list(const Options& options) {
+    const auto detected = [&] {
+        return why_cuda_is_unusable(system_cuda(), options.interop.device.value_or(0)).empty() ? Backend::cuda
+                                                                                               : Backend::cpu;
+    };
+    const Backend backend = options.interop.backend ? *options.interop.backend : detected();
+    (options.json ? list_as_json : list_as_text)(options.scenes, backend);
+}
+
+}  // namespace warpglass

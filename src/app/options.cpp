@@ -1,0 +1,147 @@
+#include "app/options.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <limits>
+
+#include "compute/input_error.hpp"
+#include "io/file.hpp"
+#include "scenes/registry.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr int largest_side = 16384;
+
+// Options as typed, before they are looked up.
+struct Words {
+    std::string scene;
+    std::string mode = "auto";
+    std::string backend = "auto";
+    std::string size;
+};
+
+CLI::Validator count_from(int least) {
+    return CLI::Range(least, std::numeric_limits<int>::max()).description("");
+}
+
+Size parse_size(const std::string& text) {
+    const Parameter side{.key = "each side of --size",
+                         .label = {},
+                         .kind = Parameter::Kind::integer,
+                         .initial = {},
+                         .min = 1,
+                         .max = largest_side,
+                         .help = {}};
+    const std::size_t cross = text.find_first_of("xX");
+    if (cross == std::string::npos)
+        throw InputError(fmt::format("--size cannot be '{}': it must be WxH, as in 1920x1080", text));
+    const auto parse = [&](const std::string& part) {
+        return static_cast<int>(std::get<std::int64_t>(side.parse(part)));
+    };
+    return {parse(text.substr(0, cross)), parse(text.substr(cross + 1))};
+}
+
+void add_device_options(CLI::App& command, Options& options, Words& words) {
+    command.add_option("--backend", words.backend, "Where kernels run")
+        ->transform(CLI::IsMember({"auto", "cuda", "cpu"}, CLI::ignore_case));
+    command
+        .add_option("--device", options.interop.device,
+                    "The CUDA device that computes (default: the one that drives GL)")
+        ->check(count_from(0));
+}
+
+void add_scene_options(CLI::App& command, Options& options, Words& words) {
+    std::vector<std::string> modes{"auto"};
+    for (const Mode mode : all_modes) modes.emplace_back(name_of(mode));
+    command.add_option("--scene", words.scene, "The scene; `warpglass list` shows them")->type_name("NAME");
+    command.add_option("--mode", words.mode, "The buffer mode")->transform(CLI::IsMember(modes, CLI::ignore_case));
+    command.add_flag("--strict", options.interop.strict, "Fail where the run would have fallen back");
+    command.add_option("--set", options.assignments, "A scene parameter; may repeat")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    command.add_option("--seed", options.seed, "The random seed")->check(CLI::NonNegativeNumber.description(""));
+    command.add_option("--size", words.size, "The size of the picture")->type_name("WxH");
+    command.add_option("--frames", options.frames, "Run this many frames at a fixed time step, then exit")
+        ->check(count_from(1));
+    command.add_flag("--gl-debug", options.gl_debug, "Fail on any OpenGL error");
+}
+
+void add_render_options(CLI::App& command, Options& options) {
+    command.add_option("--steps", options.steps, "Advance exactly this many steps, then draw one frame")
+        ->check(count_from(0))
+        ->excludes("--frames");
+    command.add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("F.png");
+}
+
+void add_bench_options(CLI::App& command, Options& options) {
+    command.add_option("--suite", options.suites, "Run only this suite; may repeat")
+        ->transform(CLI::IsMember({"transport", "kernels", "scenes"}, CLI::ignore_case));
+    command.add_option("--filter", options.filter, "Run only the cases whose name holds this text");
+    command.add_flag("--quick", options.quick, "Fewer sizes and samples: under 30 seconds");
+    command.add_option("--output", options.outputs, "Save the results as .json, .csv or .html; may repeat")
+        ->type_name("F");
+    command.add_option("--compare", options.compare, "Mark changes from an earlier run")->type_name("OLD.json");
+}
+
+void look_up(const Words& words, Options& options) {
+    options.scene = words.scene.empty() ? options.scenes.data() : &scene_named(options.scenes, words.scene);
+    options.interop.mode = mode_named(words.mode);
+    if (words.backend != "auto") options.interop.backend = words.backend == "cpu" ? Backend::cpu : Backend::cuda;
+    if (!words.size.empty()) options.size = parse_size(words.size);
+    // A wrong parameter is the user's to fix, whether or not this machine can open a context.
+    options.scene_setup(Backend::cpu);
+    if (!options.screenshot.empty()) {
+        if (io::extension_of(options.screenshot) != ".png") {
+            throw InputError(fmt::format("--screenshot cannot be '{}': its name must end in .png", options.screenshot));
+        }
+        io::require_writable(options.screenshot);
+    }
+}
+
+}  // namespace
+
+SceneSetup Options::scene_setup(Backend backend) const {
+    Settings settings(scene->parameters, backend);
+    settings.assign(assignments);
+    return {scene, settings, seed};
+}
+
+std::optional<Options> parse_options(int argc, const char* const* argv, std::span<const SceneInfo> scenes) {
+    Options options;
+    options.scenes = scenes;
+    Words words;
+
+    CLI::App window("CUDA simulations in mapped OpenGL buffers. With no command, opens the window.", "warpglass");
+    window.set_version_flag("--version", "warpglass " WARPGLASS_VERSION);
+    window.require_subcommand(0, 1);
+    add_scene_options(window, options, words);
+    add_device_options(window, options, words);
+    const auto add_command = [&](const char* name, const char* description, Command command) -> CLI::App& {
+        CLI::App& added = *window.add_subcommand(name, description);
+        added.callback([&options, command] { options.command = command; });
+        add_device_options(added, options, words);
+        added.add_flag("--json", options.json, "Print one JSON document");
+        return added;
+    };
+    CLI::App& render = add_command("render", "Run a scene with no window and no X server", Command::render);
+    add_scene_options(render, options, words);
+    add_render_options(render, options);
+    add_bench_options(add_command("bench", "Measure the buffer modes, kernels and scenes", Command::bench), options);
+    add_command("doctor", "Say what works on this machine, why not, and what to do", Command::doctor);
+    add_command("list", "Show the scenes with their parameters, and the modes", Command::list);
+
+    try {
+        window.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        window.exit(request);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        throw InputError(fmt::format("{} (see --help)", error.what()));
+    }
+    look_up(words, options);
+    return options;
+}
+
+}  // namespace warpglass

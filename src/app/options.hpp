@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/engine.hpp"
+
+namespace warpglass {
+
+enum class Command { window, render, bench, doctor, list };
+
+// The command line, checked.
+struct Options {
+    Command command = Command::window;
+    std::span<const SceneInfo> scenes;
+
+    const SceneInfo* scene = nullptr;
+    std::vector<std::string> assignments;
+    std::uint64_t seed = default_seed;
+    std::optional<Size> size;
+    InteropOptions interop;  // no mode means auto
+    bool gl_debug = false;
+
+    std::optional<int> steps;
+    std::optional<int> frames;
+    std::string screenshot;
+    bool json = false;
+
+    std::vector<std::string> suites;
+    std::string filter;
+    bool quick = false;
+    std::vector<std::string> outputs;
+    std::string compare;
+
+    SceneSetup scene_setup(Backend backend) const;
+};
+
+// Throws InputError. Returns nothing after printing the help or the version.
+std::optional<Options> parse_options(int argc, const char* const* argv, std::span<const SceneInfo> scenes);
+
+}  // namespace warpglass

@@ -1,0 +1,93 @@
+#include "engine/auto_mode.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "engine/stopwatch.hpp"
+
+namespace warpglass {
+namespace {
+
+// Beyond this a path through the host is bound by the bus, and setting it up at full size would take too long.
+constexpr std::size_t most_host_bytes = std::size_t{8} << 20;
+constexpr double milliseconds_per_mode = 20;
+// Closer than this, the earlier candidate stays, so that the choice does not flip from run to run.
+constexpr double clear_win = 0.96;
+
+Payload shrunk_to(Payload payload, std::size_t bytes) {
+    if (payload.bytes() <= bytes) return payload;
+    const double share = static_cast<double>(bytes) / static_cast<double>(payload.bytes());
+    int& side = payload.is_image ? payload.size.height : payload.size.width;
+    side = std::max(1, static_cast<int>(side * share));
+    return payload;
+}
+
+// The best of a few short runs. Gives up early on a mode that is far behind the rival.
+double frame_milliseconds(Engine& trial, double rival) {
+    const auto run = [&](int frames) {
+        const Stopwatch stopwatch;
+        for (int frame = 0; frame < frames; ++frame) trial.frame();
+        trial.finish();
+        return stopwatch.milliseconds() / frames;
+    };
+    run(1);  // pays for first touches
+    double best = run(1);
+    if (best > 4 * rival) return best;
+    const int frames = std::clamp(static_cast<int>(milliseconds_per_mode / 2 / best), 1, 16);
+    for (const Stopwatch total; total.milliseconds() < milliseconds_per_mode;) best = std::min(best, run(frames));
+    return best;
+}
+
+}  // namespace
+
+InteropOptions strict_options(Device device, std::optional<Mode> mode) {
+    return {.backend = device.backend(),
+            .device = device.index(),
+            .mode = mode,
+            .strict = true,
+            .warn = [](const std::string& /*warning*/) {}};
+}
+
+Mode fastest_mode(Engine& engine, Payload payload) {
+    Mode fastest = engine.interop().mode();
+    double fastest_time = std::numeric_limits<double>::infinity();
+    Engine trial(strict_options(engine.interop().device(), fastest), engine.target().size());
+    trial.load(test_card(Payload::image({1, 1})));
+    for (const Mode mode : {Mode::surface, Mode::interop, Mode::p2p, Mode::ring, Mode::zero_copy, Mode::copy}) {
+        if (mode == Mode::surface && !payload.is_image) continue;                             // the same as interop
+        if (mode == Mode::p2p && engine.interop().status(Mode::interop).available) continue;  // interop plus a copy
+        if (!engine.interop().status(mode).available) continue;
+        const bool through_host = mode == Mode::ring || mode == Mode::zero_copy || mode == Mode::copy;
+        const Payload tried = through_host ? shrunk_to(payload, most_host_bytes) : payload;
+        const double scale = static_cast<double>(payload.bytes()) / static_cast<double>(tried.bytes());
+        try {
+            trial.configure(test_card(tried).settings);
+            trial.interop().set_mode(mode);
+            const double time = frame_milliseconds(trial, fastest_time / scale) * scale;
+            if (time < fastest_time * clear_win) {
+                fastest = mode;
+                fastest_time = time;
+            }
+        } catch (const Error& error) {
+            // A mode that fails here is no candidate.
+            if (is_sticky(error)) throw;
+        }
+    }
+    return fastest;
+}
+
+Mode fastest_mode(Engine& engine) {
+    std::size_t image_bytes = 0;
+    std::size_t vertex_bytes = 0;
+    for (const Use& output : engine.scene().outputs()) {
+        (output.resource->is_image() ? image_bytes : vertex_bytes) += output.resource->bytes();
+    }
+    const auto bytes = static_cast<double>(image_bytes + vertex_bytes);
+    if (vertex_bytes > image_bytes)
+        return fastest_mode(engine, Payload::vertices(static_cast<int>(std::ceil(bytes / sizeof(float4)))));
+    const int side = std::max(1, static_cast<int>(std::sqrt(bytes / sizeof(uchar4))));
+    return fastest_mode(engine, Payload::image({side, side}));
+}
+
+}  // namespace warpglass

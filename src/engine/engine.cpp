@@ -1,0 +1,117 @@
+#include "engine/engine.hpp"
+
+#if WARPGLASS_HAS_CUDA
+#include <nvtx3/nvToolsExt.h>
+#endif
+
+namespace warpglass {
+namespace {
+
+gl::RenderTarget make_target(Size picture) {
+    return {picture, GL_RGBA8, gl::RenderTarget::Depth::attached};
+}
+
+void reset_draw_state() {
+    for (const GLenum feature : {GL_BLEND, GL_DEPTH_TEST, GL_CULL_FACE, GL_SCISSOR_TEST}) glDisable(feature);
+    glDepthMask(GL_TRUE);
+}
+
+}  // namespace
+
+// Marks a stage for the timer, and as an NVTX range for profilers.
+class Engine::StageScope {
+public:
+    StageScope(Engine& engine, Stage stage) {
+        if (engine.timer_) engine.timer_->mark(stage);
+#if WARPGLASS_HAS_CUDA
+        nvtxRangePushA(name_of(stage));
+#endif
+    }
+#if WARPGLASS_HAS_CUDA
+    ~StageScope() {
+        nvtxRangePop();
+    }
+#endif
+    StageScope(const StageScope&) = delete;
+    StageScope& operator=(const StageScope&) = delete;
+};
+
+Engine::Engine(const InteropOptions& options, Size picture) : interop_(options), target_(make_target(picture)) {}
+
+void Engine::load(const SceneSetup& setup, const SceneState* state) {
+    std::unique_ptr<Scene> scene = setup.info->create({interop_, stream_, setup.seed, target_.size()}, setup.settings);
+    if (state != nullptr) {
+        StateArchive archive = StateArchive::loading(*state);
+        scene->exchange_state(archive);
+    }
+    finish();
+    scene_ = std::move(scene);
+    setup_ = setup;
+}
+
+SceneState Engine::save_state() {
+    SceneState state;
+    StateArchive archive = StateArchive::saving(state);
+    scene_->exchange_state(archive);
+    return state;
+}
+
+void Engine::configure(const Settings& settings) {
+    if (settings.restarts_from(setup().settings)) return load({setup().info, settings, setup().seed});
+    scene_->update(settings);
+    setup_.value().settings = settings;
+}
+
+void Engine::resize(Size picture) {
+    if (picture == target_.size()) return;
+    gl::RenderTarget target = make_target(picture);
+    if (scene_) scene_->resize(picture);
+    target_ = std::move(target);
+}
+
+void Engine::frame(int steps) {
+    gl::Fence& fence = in_flight_.at(frames_++ % in_flight_.size());
+    fence.wait();
+
+    std::optional<StageScope> stage(std::in_place, *this, Stage::step);
+    if (steps > 0) scene_->step(steps);
+
+    stage.emplace(*this, Stage::map);
+    Frame mapped = interop_.map(stream_.handle(), scene_->outputs());
+
+    stage.emplace(*this, Stage::write);
+    scene_->write(mapped);
+
+    stage.emplace(*this, Stage::transfer);
+    mapped.unmap();
+
+    stage.emplace(*this, Stage::draw);
+    target_.bind();
+    reset_draw_state();
+    scene_->draw({target_, painter_, filter});
+
+    stage.emplace(*this, Stage::swap);
+    fence.insert();
+}
+
+void Engine::finish() {
+    stream_.synchronize();
+    glFinish();
+}
+
+std::uint64_t Engine::output_hash() {
+    std::uint64_t hash = 0xcbf29ce484222325;  // 64-bit FNV-1a
+    for (const Use& output : scene_->outputs()) {
+        for (const std::byte byte : output.resource->read_bytes()) {
+            hash = (hash ^ static_cast<std::uint64_t>(byte)) * 0x100000001b3;
+        }
+    }
+    return hash;
+}
+
+void Engine::time_stages(bool enabled) {
+    timer_.reset();
+    if (enabled) timer_.emplace(stream_);
+}
+
+}  // namespace warpglass

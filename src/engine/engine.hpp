@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+
+#include "engine/stage_timer.hpp"
+#include "gl/fence.hpp"
+#include "scenes/scene.hpp"
+
+namespace warpglass {
+
+// All that it takes to start a scene.
+struct SceneSetup {
+    const SceneInfo* info;
+    Settings settings;
+    std::uint64_t seed;
+};
+
+inline constexpr std::uint64_t default_seed = 1;
+
+// The frame loop that the window, `render` and `bench` share. It draws off-screen, in the current GL context.
+// A change that throws leaves the running scene as it was.
+class Engine {
+public:
+    Engine(const InteropOptions& options, Size picture);
+
+    Interop& interop() { return interop_; }
+    Backend backend() const { return stream_.device().backend(); }
+    const Stream& stream() const { return stream_; }
+    const gl::RenderTarget& target() const { return target_; }
+
+    // Starts afresh, or from a saved state.
+    void load(const SceneSetup& setup, const SceneState* state = nullptr);
+    bool has_scene() const { return scene_ != nullptr; }
+    Scene& scene() { return *scene_; }
+    const SceneSetup& setup() const { return setup_.value(); }
+    SceneState save_state();
+
+    // Restarts the scene only if a changed parameter needs that.
+    void configure(const Settings& settings);
+    void resize(Size picture);
+
+    // Steps, writes the outputs and draws them. Returns with up to two frames still in flight, as a swap chain would.
+    void frame(int steps);
+    void frame() { frame(scene_->steps_per_frame()); }
+    void finish();
+
+    // Of the outputs as OpenGL holds them.
+    std::uint64_t output_hash();
+
+    Filter filter = Filter::linear;
+    // Off by default, since the marks cost a few microseconds.
+    void time_stages(bool enabled);
+    std::optional<StageTimes> take_stage_times() { return timer_ ? timer_->take() : std::nullopt; }
+
+private:
+    class StageScope;
+
+    Interop interop_;
+    DeviceScope device_scope_{interop_.device()};
+    Stream stream_{interop_.device()};
+    ImagePainter painter_;
+    gl::RenderTarget target_;
+    std::optional<StageTimer> timer_;
+    std::array<gl::Fence, 2> in_flight_;
+    std::size_t frames_ = 0;
+    std::optional<SceneSetup> setup_;
+    std::unique_ptr<Scene> scene_;
+};
+
+}  // namespace warpglass

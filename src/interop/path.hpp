@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+
+#include "../compute/cuda_api.hpp"
+#include "route.hpp"
+#include "storage.hpp"
+
+namespace warpglass::detail {
+
+inline bool reads(Access access) {
+    return access != Access::write;
+}
+
+inline bool writes(Access access) {
+    return access != Access::read;
+}
+
+// How one mode carries one resource between a kernel and its Storage. Each frame runs
+//
+//     prepare -> [map] -> acquire -> the caller's kernels -> send -> [unmap, or wait for the stream] -> publish
+//
+// where the bracketed steps are done once for all resources. A path that returns a registration from prepare() is
+// mapped; the others go through the host.
+class Path {
+public:
+    Path(Route& route, Storage& storage) : route_(route), storage_(storage) {}
+    virtual ~Path() = default;
+    Path(const Path&) = delete;
+    Path& operator=(const Path&) = delete;
+
+    virtual GraphicsHandle prepare(Access /*access*/) { return nullptr; }
+    virtual Target acquire(Access access, StreamHandle stream) = 0;
+    virtual void send(Access /*access*/, StreamHandle /*stream*/) {}
+    virtual void publish(Access /*access*/) {}
+
+    // Brings the Storage up to date, for a path that leaves a frame elsewhere.
+    virtual void flush() {}
+    virtual TexelSource texels() { return {storage_.name(), false}; }
+
+protected:
+    bool on_cuda() const { return route_.compute().is_cuda(); }
+    CudaApi& cuda() const { return route_.compute().cuda(); }
+    std::size_t bytes() const { return storage_.shape().bytes(); }
+
+    Route& route_;
+    Storage& storage_;
+};
+
+std::unique_ptr<Path> make_copy_path(Route& route, Storage& storage);
+std::unique_ptr<Path> make_zero_copy_path(Route& route, Storage& storage);
+std::unique_ptr<Path> make_ring_path(Route& route, Storage& storage);
+std::unique_ptr<Path> make_interop_path(Route& route, Storage& storage);
+std::unique_ptr<Path> make_p2p_path(Route& route, Storage& storage);
+std::unique_ptr<Path> make_surface_path(Route& route, Storage& storage);
+
+inline std::unique_ptr<Path> make_path(Mode mode, Route& route, Storage& storage) {
+    constexpr std::array makers{make_copy_path,    make_zero_copy_path, make_ring_path,
+                                make_interop_path, make_p2p_path,       make_surface_path};
+    return makers.at(static_cast<std::size_t>(mode))(route, storage);
+}
+
+}  // namespace warpglass::detail

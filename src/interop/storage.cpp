@@ -1,0 +1,78 @@
+#include "storage.hpp"
+
+#include <array>
+
+#include "../compute/error.hpp"
+#include "../compute/memory.hpp"
+#include "../gl/pixel_transfer.hpp"
+
+namespace warpglass::detail {
+namespace {
+
+using Direction = gl::PixelTransfer::Direction;
+
+// OpenGL counts the bytes of a pixel transfer in a signed 32-bit integer, and many drivers count a buffer's so too.
+constexpr std::size_t most_bytes = (std::size_t{1} << 31) - 1;
+
+GLenum layout_of(PixelFormat format) {
+    return std::array<GLenum, 3>{GL_RED, GL_RG, GL_RGBA}.at(format.channels / 2);
+}
+
+GLenum type_of(PixelFormat format) {
+    return std::array<GLenum, 3>{GL_UNSIGNED_BYTE, GL_HALF_FLOAT, GL_FLOAT}.at(static_cast<int>(format.type));
+}
+
+}  // namespace
+
+Storage::Storage(const Shape& shape) : shape_(shape) {
+    if (shape.width > most_bytes / shape.element_bytes / shape.height) {
+        throw OutOfMemory("a shared buffer or image must be smaller than " + bytes_text(most_bytes + 1));
+    }
+    if (shape.is_image()) {
+        texture_ = gl::make_texture(shape.size(), internal_format());
+        glClearTexImage(name(), 0, layout_of(shape.format), type_of(shape.format), nullptr);
+    } else {
+        buffer_ = gl::make_buffer(shape.bytes(), GL_DYNAMIC_STORAGE_BIT);
+        glClearNamedBufferData(name(), GL_R8, GL_RED, GL_UNSIGNED_BYTE, nullptr);
+    }
+}
+
+GLenum Storage::internal_format() const {
+    constexpr GLenum formats[3][3] = {
+        {GL_R8, GL_RG8, GL_RGBA8}, {GL_R16F, GL_RG16F, GL_RGBA16F}, {GL_R32F, GL_RG32F, GL_RGBA32F}};
+    return formats[static_cast<int>(shape_.format.type)][shape_.format.channels / 2];
+}
+
+void Storage::upload(const void* host) {
+    if (shape_.is_image()) return unpack(0, host);
+    glNamedBufferSubData(name(), 0, shape_.bytes(), host);
+}
+
+void Storage::download(void* host) const {
+    if (shape_.is_image()) return pack(0, host);
+    glGetNamedBufferSubData(name(), 0, shape_.bytes(), host);
+}
+
+void Storage::copy_from(GLuint buffer, std::size_t offset) {
+    if (shape_.is_image()) return unpack(buffer, reinterpret_cast<const void*>(offset));
+    glCopyNamedBufferSubData(buffer, name(), offset, 0, shape_.bytes());
+}
+
+void Storage::copy_to(GLuint buffer, std::size_t offset) const {
+    if (shape_.is_image()) return pack(buffer, reinterpret_cast<void*>(offset));
+    glCopyNamedBufferSubData(name(), buffer, 0, offset, shape_.bytes());
+}
+
+void Storage::unpack(GLuint buffer, const void* pixels) {
+    const gl::PixelTransfer transfer(Direction::to_texture, buffer);
+    const Size size = shape_.size();
+    glTextureSubImage2D(name(), 0, 0, 0, size.width, size.height, layout_of(shape_.format), type_of(shape_.format),
+                        pixels);
+}
+
+void Storage::pack(GLuint buffer, void* pixels) const {
+    const gl::PixelTransfer transfer(Direction::from_texture, buffer);
+    glGetTextureImage(name(), 0, layout_of(shape_.format), type_of(shape_.format), shape_.bytes(), pixels);
+}
+
+}  // namespace warpglass::detail
