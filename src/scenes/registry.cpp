@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include "compute/input_error.hpp"
+#include "scenes/life/scene.hpp"
+#include "scenes/ripples/scene.hpp"
 
 namespace warpglass {
 
 std::span<const SceneInfo> all_scenes() {
-    static const std::vector<SceneInfo> scenes{};
+    static const std::vector<SceneInfo> scenes{ripples_scene(), life_scene()};
     return scenes;
 }
 

@@ -1,0 +1,22 @@
+// The built-in starting patterns.
+#pragma once
+
+#include <string_view>
+
+#include "kernels/life/universe.hpp"
+
+namespace warpglass::life {
+
+// Rows of `o` (alive) and `.` (dead), with `/` between them. Dead cells at a row's end may be left out.
+Cells cells_from_text(std::string_view text);
+
+// r-pentomino, acorn, diehard, rabbits, switch-engine or gosper-gun.
+Cells typed_pattern(std::string_view name);
+
+// Puts a pattern where Golly does. Throws InputError if it does not fit.
+void put_in_centre(Universe& universe, const Cells& pattern);
+
+// Fills an empty universe with a typed pattern, or with random, mandala, cross, gun-battery or empty.
+void put_pattern(Universe& universe, std::string_view name, double density, std::uint64_t seed);
+
+}  // namespace warpglass::life

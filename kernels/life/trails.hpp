@@ -1,0 +1,29 @@
+#pragma once
+
+#include "kernels/life/universe.hpp"
+
+namespace warpglass::life {
+
+// How lately each cell was stirred, for the picture. A cell that differs from itself two generations ago gets the
+// greatest heat, and then cools by one a generation. So still lifes and blinkers go cold, and gliders leave tails.
+// Heat is kept like the cells themselves, one bit to a plane.
+class Trails {
+public:
+    static constexpr int heat_planes = 6;
+    static constexpr int max_heat = (1 << heat_planes) - 1;
+    // The heat depends on only this many of the latest generations.
+    static constexpr int memory = max_heat + 2;
+
+    Trails(const Stream& stream, const Layout& layout);
+
+    void record(const Stream& stream, const UniverseView& universe);
+
+    // The planes of heat, lowest bit first.
+    const Word* heat() const { return words_.data(); }
+    Array<Word>& words() { return words_; }
+
+private:
+    Array<Word> words_;  // the heat, then the live cells of the last two generations
+};
+
+}  // namespace warpglass::life

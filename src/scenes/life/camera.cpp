@@ -1,0 +1,56 @@
+#include "scenes/life/camera.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+
+namespace warpglass::life {
+namespace {
+
+glm::dvec2 extent_of(Size size) {
+    return {size.width, size.height};
+}
+
+glm::dvec2 from_middle(glm::vec2 position, Size picture) {
+    return glm::dvec2(position) - extent_of(picture) / 2.0;
+}
+
+}  // namespace
+
+double Camera::fitting_zoom(Size universe, Size picture) {
+    const glm::dvec2 ratio = extent_of(picture) / extent_of(universe);
+    return std::clamp(std::min(ratio.x, ratio.y), min_zoom, max_zoom);
+}
+
+void Camera::pan(const Pointer& pointer, Size universe) {
+    centre = glm::clamp(centre - glm::dvec2(pointer.motion) / zoom, glm::dvec2(0), extent_of(universe));
+}
+
+void Camera::zoom_at(const Pointer& pointer, Size universe) {
+    const glm::dvec2 offset = from_middle(pointer.position, pointer.picture);
+    const glm::dvec2 anchor = centre + offset / zoom;
+    const double farthest = std::min(zoom, std::max(fitting_zoom(universe, pointer.picture) / 2, min_zoom));
+    zoom = std::clamp(zoom * std::exp2(pointer.scroll / 3.0), farthest, max_zoom);
+    centre = glm::clamp(anchor - offset / zoom, glm::dvec2(0), extent_of(universe));
+}
+
+int2 Camera::cell_at(glm::vec2 position, Size picture) const {
+    const glm::ivec2 cell = glm::floor(centre + from_middle(position, picture) / zoom);
+    return {cell.x, cell.y};
+}
+
+Framing Camera::frame(Size picture) const {
+    int shift = 0;
+    while (std::ldexp(zoom, shift) < 1) ++shift;
+    const double pixels_per_tile = std::ldexp(zoom, shift);
+
+    // Whole pixels, or no cell's edge would fall between two.
+    const glm::dvec2 origin = glm::round(centre * zoom - extent_of(picture) / 2.0) / pixels_per_tile;
+    const glm::dvec2 extent = extent_of(picture) / pixels_per_tile;
+    const glm::dvec2 first = glm::floor(origin);
+    const glm::ivec2 count = glm::min(glm::ceil(extent) + 2.0, extent_of(picture) + 1.0);
+    return {{shift, {static_cast<int>(first.x), static_cast<int>(first.y)}, {count.x, count.y}},
+            {origin - first, extent}};
+}
+
+}  // namespace warpglass::life

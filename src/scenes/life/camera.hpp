@@ -1,0 +1,37 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include "kernels/life/census.hpp"
+#include "scenes/image_painter.hpp"
+#include "scenes/pointer.hpp"
+
+namespace warpglass::life {
+
+// The tiles to paint, and the part of their image that fills the picture.
+struct Framing {
+    Tiles tiles;
+    ImageRegion region;
+};
+
+// Looks straight down on a universe. Plain data, so a StateArchive takes it whole.
+struct Camera {
+    static constexpr double max_zoom = 64;
+    static constexpr double min_zoom = 1.0 / 1024;
+
+    glm::dvec2 centre{};  // in cells
+    double zoom = 1;      // pixels to a cell
+
+    // The zoom at which the whole universe just shows.
+    static double fitting_zoom(Size universe, Size picture);
+
+    void pan(const Pointer& pointer, Size universe);
+    // Keeps the cell under the pointer where it is.
+    void zoom_at(const Pointer& pointer, Size universe);
+
+    int2 cell_at(glm::vec2 position, Size picture) const;
+    // Takes the smallest tiles that cover a pixel, so it needs at most one tile more than the picture has pixels.
+    Framing frame(Size picture) const;
+};
+
+}  // namespace warpglass::life

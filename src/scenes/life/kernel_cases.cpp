@@ -1,0 +1,76 @@
+#include "scenes/life/kernel_cases.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "kernels/life/universe.hpp"
+
+namespace warpglass::life {
+namespace {
+
+constexpr int timed_generations = 1024;
+
+// Every run starts from a new random soup, and the time includes making it.
+class SoupRun final : public KernelRun {
+public:
+    SoupRun(const Stream& stream, int side, Topology topology, const Rule& rule)
+        : universe_(stream, {side, side}, topology, rule), topology_(topology) {}
+
+    std::string check() override {
+        constexpr int generations = 16;
+        constexpr int rows = 16;
+        const int width = universe_.size().width;
+        const int top = universe_.size().height / 3;
+
+        // Rows beyond this band cannot reach its middle in time.
+        fill();
+        Cells band = universe_.get({0, top - generations}, {width, rows + 2 * generations});
+        for (int i = 0; i < generations; ++i) {
+            band = plain_generation(band, universe_.rule(), topology_);
+            universe_.advance(1);
+        }
+        const std::uint64_t population = universe_.population();
+
+        fill();
+        universe_.advance(generations);
+        const Cells result = universe_.get({0, top}, {width, rows});
+        if (!std::equal(result.states.begin(), result.states.end(), &band.at(0, generations)) ||
+            universe_.population() != population) {
+            throw Error("the Life kernel disagrees with the plain version");
+        }
+        return fmt::format(
+            "after {} generations, {} rows equal the plain version's, and the population equals that of single steps",
+            generations, rows);
+    }
+
+    void run() override {
+        fill();
+        universe_.advance(timed_generations);
+    }
+
+private:
+    void fill() { universe_.randomise(0.5, 1); }
+
+    Universe universe_;
+    Topology topology_;
+};
+
+KernelCase soup_case(const char* name, int side, const char* rule, Topology topology = Topology::torus) {
+    return {.name = fmt::format("{}-{}", name, side),
+            .unit = "cells/s",
+            .work = static_cast<double>(side) * side * timed_generations,
+            .start = [=](const Stream& stream) {
+                return std::make_unique<SoupRun>(stream, side, topology, parse_rule(rule));
+            }};
+}
+
+}  // namespace
+
+std::vector<KernelCase> kernel_cases(Backend backend) {
+    const int side = backend == Backend::cuda ? 65536 : 2048;
+    return {soup_case("life", side, "B3/S23"), soup_case("life-plane", side, "B3/S23", Topology::plane),
+            soup_case("life-day-and-night", side, "B3678/S34678"), soup_case("life-brians-brain", side, "/2/3")};
+}
+
+}  // namespace warpglass::life

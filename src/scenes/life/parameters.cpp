@@ -1,0 +1,105 @@
+#include "scenes/life/parameters.hpp"
+
+#include "kernels/life/universe.hpp"
+#include "scenes/life/camera.hpp"
+
+namespace warpglass::life {
+namespace {
+
+using Kind = Parameter::Kind;
+constexpr Parameter::Change restarts = Parameter::Change::restarts;
+
+Parameter side(const char* key, const char* label, const char* help) {
+    return {.key = key,
+            .label = label,
+            .kind = Kind::integer,
+            .initial = "8192",
+            .initial_cpu = "1024",
+            .min = 1,
+            .max = Universe::max_side,
+            .unit = "cells",
+            .logarithmic = true,
+            .change = restarts,
+            .help = help};
+}
+
+}  // namespace
+
+std::vector<Parameter> parameters() {
+    return {
+        {.key = "pattern",
+         .label = "Pattern",
+         .kind = Kind::choice,
+         .initial = "random",
+         .choices = {{"random"},
+                     {"mandala"},
+                     {"cross"},
+                     {"gosper-gun"},
+                     {"gun-battery"},
+                     {"r-pentomino"},
+                     {"acorn"},
+                     {"rabbits"},
+                     {"diehard"},
+                     {"switch-engine"},
+                     {"empty"}},
+         .change = restarts,
+         .help = "What the universe starts with."},
+        {.key = "rule",
+         .label = "Rule",
+         .kind = Kind::text,
+         .initial = "B3/S23",
+         .choices = {{"B3/S23"}, {"B36/S23"}, {"B3678/S34678"}, {"B368/S245"}, {"B3/S12345"}, {"/2/3"}, {"345/2/4"}},
+         .normalise = [](const std::string& text) { return to_string(parse_rule(text)); },
+         .change = restarts,
+         .help = "Neighbour counts for birth and survival, as B3/S23, or survival/birth/states, as /2/3."},
+        side("width", "Width", "Columns in the universe."),
+        side("height", "Height", "Rows in the universe."),
+        {.key = "topology",
+         .label = "Topology",
+         .kind = Kind::choice,
+         .initial = "torus",
+         .choices = {{"torus"}, {"plane"}},
+         .change = restarts,
+         .help = "A torus joins opposite edges. Beyond the edges of a plane every cell stays dead."},
+        {.key = "density",
+         .label = "Density",
+         .initial = "0.18",
+         .min = 0,
+         .max = 1,
+         .change = restarts,
+         .help = "The share of live cells in the random and mandala patterns."},
+        {.key = "speed",
+         .label = "Speed",
+         .kind = Kind::integer,
+         .initial = "1",
+         .min = 1,
+         .max = 4096,
+         .unit = "generations/frame",
+         .logarithmic = true,
+         .help = "Generations between two pictures."},
+        {.key = "zoom",
+         .label = "Zoom",
+         .initial = "3",
+         .min = Camera::min_zoom,
+         .max = Camera::max_zoom,
+         .unit = "pixels/cell",
+         .logarithmic = true,
+         .help = "Sets the magnification, which scrolling changes from there."},
+        {.key = "brush",
+         .label = "Brush",
+         .kind = Kind::integer,
+         .initial = "1",
+         .min = 1,
+         .max = 128,
+         .unit = "pixels",
+         .logarithmic = true,
+         .help = "The width of a drawn line. It is never less than one cell."},
+        {.key = "trails",
+         .label = "Trails",
+         .kind = Kind::toggle,
+         .initial = "true",
+         .help = "Colours cells by how lately they changed, in universes of up to 16384x16384 cells."},
+    };
+}
+
+}  // namespace warpglass::life

@@ -1,0 +1,170 @@
+#include "scenes/life/scene.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "compute/late_value.hpp"
+#include "kernels/life/patterns.hpp"
+#include "kernels/life/picture.hpp"
+#include "scenes/life/camera.hpp"
+#include "scenes/life/kernel_cases.hpp"
+#include "scenes/life/parameters.hpp"
+
+namespace warpglass::life {
+namespace {
+
+// Trails take four times the memory of the universe, and most of the time of a generation.
+constexpr std::size_t most_cells_with_trails = Size{16384, 16384}.area();
+
+// A view that is not aligned with the tiles takes one more each way.
+Size image_size(Size picture) {
+    return {picture.width + 1, picture.height + 1};
+}
+
+class LifeScene final : public Scene {
+public:
+    LifeScene(const SceneContext& context, const Settings& settings)
+        : stream_(context.stream),
+          universe_(stream_, {settings.integer("width"), settings.integer("height")},
+                    settings.text("topology") == "torus" ? Topology::torus : Topology::plane,
+                    parse_rule(settings.text("rule"))),
+          late_population_(stream_.device()),
+          picture_size_(context.picture),
+          picture_(stream_, image_size(picture_size_)),
+          image_(context.interop, image_size(picture_size_)) {
+        put_pattern(universe_, settings.text("pattern"), settings.real("density"), context.seed);
+        camera_.centre = glm::dvec2(universe_.size().width, universe_.size().height) / 2.0;
+        update(settings);
+        camera_.zoom = std::max(camera_.zoom, Camera::fitting_zoom(universe_.size(), picture_size_));
+    }
+
+    void update(const Settings& settings) override {
+        if (!settings.toggle("trails") || universe_.size().area() > most_cells_with_trails) {
+            trails_.reset();
+        } else if (!trails_) {
+            trails_.emplace(stream_, universe_.view().layout);
+            trails_->record(stream_, universe_.view());
+        }
+        speed_ = settings.integer("speed");
+        brush_ = settings.integer("brush");
+        const double zoom = settings.real("zoom");
+        if (std::exchange(zoom_setting_, zoom) != zoom) camera_.zoom = zoom;
+    }
+
+    void resize(Size picture) override {
+        Picture resized(stream_, image_size(picture));
+        image_.resize(image_size(picture));
+        picture_ = std::move(resized);
+        picture_size_ = picture;
+    }
+
+    void pointer(const Pointer& pointer) override {
+        if (pointer.scroll != 0) camera_.zoom_at(pointer, universe_.size());
+        if (pointer.right || pointer.middle) {
+            camera_.pan(pointer, universe_.size());
+        } else if (pointer.left) {
+            const glm::vec2 start = pointer.pressed ? pointer.position : pointer.position - pointer.motion;
+            universe_.draw({.from = camera_.cell_at(start, pointer.picture),
+                            .to = camera_.cell_at(pointer.position, pointer.picture),
+                            .radius = static_cast<float>(std::max(brush_ / camera_.zoom, 1.0) / 2),
+                            .alive = !pointer.shift});
+        }
+    }
+
+    int steps_per_frame() const override { return speed_; }
+
+    // The trails see every generation that they would remember. The earlier ones run at full speed.
+    void step(int count) override {
+        const int watched = trails_ ? std::min(count, Trails::memory) : 0;
+        universe_.advance(count - watched);
+        for (int i = 0; i < watched; ++i) {
+            universe_.advance(1);
+            trails_->record(stream_, universe_.view());
+        }
+        generation_ += count;
+    }
+
+    std::span<const Use> outputs() override { return {&output_, 1}; }
+
+    void write(const Frame& frame) override {
+        picture_.paint(stream_, universe_.view(), trails_ ? &*trails_ : nullptr, camera_.frame(picture_size_).tiles,
+                       frame[image_]);
+    }
+
+    void draw(const Canvas& canvas) override {
+        const Framing framing = camera_.frame(picture_size_);
+        canvas.painter.draw(image_, canvas.filter, framing.region);
+        constexpr double least_zoom_with_gaps = 6;
+        if (canvas.filter == Filter::nearest && camera_.zoom >= least_zoom_with_gaps) draw_gaps(framing.region);
+    }
+
+    std::vector<Stat> stats() override { return stats_with(universe_.population()); }
+
+    std::vector<Stat> readout() override {
+        if (late_population_.idle()) late_population_.request(stream_, universe_.count_population());
+        return stats_with(late_population_.latest().value_or(0));
+    }
+
+    void exchange_state(StateArchive& archive) override {
+        archive.array("cells", universe_.words(), stream_);
+        if (trails_) archive.array("trails", trails_->words(), stream_);
+        archive.value("generation", generation_);
+        archive.value("camera", camera_);
+    }
+
+private:
+    // Multiplies the picture by a mask that rounds each cell off.
+    void draw_gaps(const ImageRegion& region) const {
+        gaps_.set("origin", region.origin);
+        gaps_.set("extent", region.extent);
+        gaps_.set("zoom", static_cast<float>(camera_.zoom));
+        glEnable(GL_BLEND);
+        glBlendFuncSeparate(GL_ZERO, GL_SRC_COLOR, GL_ZERO, GL_ONE);
+        gaps_.draw();
+        glDisable(GL_BLEND);
+    }
+
+    std::vector<Stat> stats_with(std::uint64_t population) const {
+        return {{"generation", "Generation", generation_},
+                {"population", "Population", static_cast<std::int64_t>(population)},
+                {"width", "Width", std::int64_t{universe_.size().width}},
+                {"height", "Height", std::int64_t{universe_.size().height}},
+                {"rule", "Rule", to_string(universe_.rule())}};
+    }
+
+    const Stream& stream_;
+    Universe universe_;
+    std::optional<Trails> trails_;
+    std::int64_t generation_ = 0;
+    LateValue<std::uint64_t> late_population_;
+
+    int speed_ = 1;
+    int brush_ = 1;
+    double zoom_setting_ = 0;
+    Camera camera_;
+
+    Size picture_size_;
+    Picture picture_;
+    Image<uchar4> image_;
+    Use output_{image_};
+    ScreenPass gaps_{"life/gaps.frag"};
+};
+
+}  // namespace
+}  // namespace warpglass::life
+
+namespace warpglass {
+
+SceneInfo life_scene() {
+    return {.name = "life",
+            .title = "Life",
+            .summary = "Conway's Game of Life and its relatives, one bit to a cell.",
+            .controls = "Drag to draw, Shift-drag to erase, right-drag to pan, scroll to zoom.",
+            .parameters = life::parameters(),
+            .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
+                return std::make_unique<life::LifeScene>(context, settings);
+            },
+            .kernel_cases = life::kernel_cases};
+}
+
+}  // namespace warpglass

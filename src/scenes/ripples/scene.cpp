@@ -1,0 +1,159 @@
+#include "scenes/ripples/scene.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+
+#include "compute/late_value.hpp"
+#include "compute/random.hpp"
+#include "kernels/ripples/pool.hpp"
+#include "scenes/ripples/kernel_cases.hpp"
+#include "scenes/ripples/parameters.hpp"
+#include "scenes/ripples/renderer.hpp"
+
+namespace warpglass::ripples {
+namespace {
+
+constexpr float frames_per_second = 60;
+constexpr int cells_per_frame_step = 256;  // a pool of this side takes one step a frame
+constexpr float least_wavelength_cells = 6;
+constexpr float drop_steepness = 0.17F;  // a drop's depth over its wavelength
+
+class RipplesScene final : public Scene {
+public:
+    RipplesScene(const SceneContext& context, const Settings& settings)
+        : stream_(context.stream),
+          seed_(context.seed),
+          pool_(stream_, settings.integer("resolution")),
+          late_energy_(stream_.device()),
+          renderer_(context, pool_.side()) {
+        update(settings);
+        if (rain_ > 0) drop_at({0, 0}, 1.3F, 1);
+    }
+
+    void update(const Settings& settings) override {
+        rain_ = static_cast<float>(settings.real("rain"));
+        wavelength_ = static_cast<float>(settings.real("wavelength"));
+        floor_depth_ = static_cast<float>(settings.real("depth"));
+        pool_.set_decay(static_cast<float>(std::exp(-settings.real("damping") / steps_per_second())));
+    }
+
+    void resize(Size picture) override { renderer_.resize(picture); }
+
+    void pointer(const Pointer& pointer) override {
+        camera_.zoom(pointer, 0.5F, 5);
+        if (pointer.right || pointer.middle || (pointer.left && pointer.shift)) {
+            constexpr float lowest_pitch = 0.25F;
+            camera_.orbit(pointer);
+            camera_.pitch = std::max(camera_.pitch, lowest_pitch);
+        } else if (pointer.left) {
+            touch(pointer);
+        }
+    }
+
+    int steps_per_frame() const override {
+        return std::max((pool_.side() + cells_per_frame_step / 2) / cells_per_frame_step, 1);
+    }
+
+    // Rain falls only at multiples of a period that is as long as the deepest pass, so it never cuts one short.
+    void step(int count) override {
+        while (count > 0) {
+            const int into_period = static_cast<int>(steps_ % rain_period);
+            if (into_period == 0) let_rain_fall(steps_ / rain_period);
+            const int steps = std::min(count, rain_period - into_period);
+            pool_.advance(steps);
+            steps_ += steps;
+            count -= steps;
+        }
+    }
+
+    std::span<const Use> outputs() override { return renderer_.outputs(); }
+    void write(const Frame& frame) override { renderer_.write(stream_, frame, pool_.view(), floor_depth_); }
+    void draw(const Canvas& canvas) override { renderer_.draw(canvas, camera_, floor_depth_); }
+
+    std::vector<Stat> stats() override { return stats_with(pool_.energy()); }
+
+    std::vector<Stat> readout() override {
+        if (late_energy_.idle()) late_energy_.request(stream_, pool_.measure_energy());
+        return stats_with(late_energy_.latest().value_or(0));
+    }
+
+    void exchange_state(StateArchive& archive) override {
+        archive.array("heights", pool_.now(), stream_);
+        archive.array("heights_before", pool_.before(), stream_);
+        archive.value("steps", steps_);
+        archive.value("camera", camera_);
+    }
+
+private:
+    static constexpr int rain_period = margin;
+
+    float steps_per_second() const { return frames_per_second * static_cast<float>(steps_per_frame()); }
+
+    // `place` is from -1 to 1 each way. `size` and `strength` are 1 for an ordinary drop.
+    void drop_at(glm::vec2 place, float size, float strength) {
+        const float cells_per_metre = static_cast<float>(pool_.side() - 1) / 2;
+        const float cells = std::max(size * wavelength_ * cells_per_metre, least_wavelength_cells);
+        const glm::vec2 centre = (place + 1.0F) * cells_per_metre;
+        pool_.disturb({{centre.x, centre.y}, cells, strength * drop_steepness * cells / cells_per_metre});
+    }
+
+    void let_rain_fall(std::uint64_t period) {
+        std::uint64_t drawn = 0;
+        const auto random = [&] { return random_unit(random_bits(seed_, period), drawn++); };
+        const int drops = static_cast<int>(rain_ * rain_period / steps_per_second() + random());
+        for (int i = 0; i < drops; ++i) {
+            const float x = random();
+            const float y = random();
+            const float size = random();
+            drop_at(0.9F * (2.0F * glm::vec2(x, y) - 1.0F), 0.7F + 0.7F * size, 1);
+        }
+    }
+
+    // A press is a large drop, and a drag leaves small ones, evenly spaced at any frame rate.
+    void touch(const Pointer& pointer) {
+        const glm::vec3 eye = camera_.eye();
+        const glm::vec3 ray = camera_.ray(pointer);
+        if (ray.y >= 0) return;
+        const glm::vec3 hit = eye - ray * (eye.y / ray.y);
+        const glm::vec2 place{hit.x, hit.z};
+        if (std::max(std::abs(place.x), std::abs(place.y)) > 1) return;
+        if (!pointer.pressed && glm::distance(place, last_touch_) < wavelength_ / 2) return;
+        drop_at(place, 1.3F, pointer.pressed ? 1.2F : 0.4F);
+        last_touch_ = place;
+    }
+
+    static std::vector<Stat> stats_with(double energy) { return {{"energy", "Energy", energy}}; }
+
+    const Stream& stream_;
+    std::uint64_t seed_;
+    Pool pool_;
+    std::uint64_t steps_ = 0;
+    LateValue<double> late_energy_;
+
+    float rain_ = 0;
+    float wavelength_ = 0;
+    float floor_depth_ = 0;
+    glm::vec2 last_touch_{};
+    OrbitCamera camera_{.target = {0, -0.12F, 0}, .distance = 1.9F, .yaw = 0.5F, .pitch = 0.68F, .field_of_view = 0.7F};
+    Renderer renderer_;
+};
+
+}  // namespace
+}  // namespace warpglass::ripples
+
+namespace warpglass {
+
+SceneInfo ripples_scene() {
+    return {.name = "ripples",
+            .title = "Ripples",
+            .summary = "Rain on a pool: the damped wave equation, with refraction and caustics.",
+            .controls = "Click or drag to touch the water, right-drag to orbit, scroll to zoom.",
+            .parameters = ripples::parameters(),
+            .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
+                return std::make_unique<ripples::RipplesScene>(context, settings);
+            },
+            .kernel_cases = ripples::kernel_cases};
+}
+
+}  // namespace warpglass
