@@ -1,0 +1,37 @@
+#include "kernels/nbody/direct.hpp"
+#include "kernels/nbody/lanes.hpp"
+
+namespace warpglass::nbody {
+namespace {
+
+template <class Real>
+WARPGLASS_VECTORISED void accelerate_run(const Field<Real>& field, std::uint32_t first, std::uint32_t bodies) {
+    const std::uint32_t count = std::min(Lanes<Real>::width, bodies - first);
+    Lanes<Real> lanes({field.positions + first, count});
+    lanes.attract({field.positions, bodies}, field.softening.squared);
+    for (std::uint32_t lane = 0; lane < count; ++lane) field.accelerations[first + lane] = lanes.acceleration(lane);
+}
+
+template <class Real>
+class CpuDirectSolver final : public DirectSolver<Real> {
+public:
+    using DirectSolver<Real>::DirectSolver;
+
+    void accelerate(const Field<Real>& field) override {
+        const std::uint32_t bodies = this->bodies_;
+#pragma omp parallel for if (bodies > 256)
+        for (std::uint32_t first = 0; first < bodies; first += Lanes<Real>::width) accelerate_run(field, first, bodies);
+    }
+};
+
+}  // namespace
+
+template <class Real>
+std::unique_ptr<Solver<Real>> make_cpu_direct_solver(const Stream& stream, std::uint32_t bodies) {
+    return std::make_unique<CpuDirectSolver<Real>>(stream, bodies);
+}
+
+template std::unique_ptr<Solver<float>> make_cpu_direct_solver(const Stream&, std::uint32_t);
+template std::unique_ptr<Solver<double>> make_cpu_direct_solver(const Stream&, std::uint32_t);
+
+}  // namespace warpglass::nbody

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+
+#include "compute/random.hpp"
+#include "kernels/nbody/body.hpp"
+
+namespace warpglass::nbody {
+
+// A sequence of random numbers for each body, so that any number of threads draws the same bodies.
+class Sampler {
+public:
+    Sampler(std::uint64_t seed, std::uint64_t stream) : seed_(random_bits(seed, stream)) {}
+
+    // Strictly between 0 and 1.
+    double uniform() { return (static_cast<double>(random_bits(seed_, drawn_++) >> 12) + 0.5) * 0x1p-52; }
+
+    double uniform(double low, double high) { return low + (high - low) * uniform(); }
+    double angle() { return uniform(0, 2 * std::numbers::pi); }
+
+    double normal() {
+        const double length = std::sqrt(-2 * std::log(uniform()));
+        return length * std::cos(angle());
+    }
+
+    Vector on_sphere(double radius) {
+        const double z = uniform(-1, 1);
+        const double ring = radius * std::sqrt(1 - z * z);
+        const double turn = angle();
+        return {ring * std::cos(turn), ring * std::sin(turn), radius * z};
+    }
+
+private:
+    std::uint64_t seed_;
+    std::uint64_t drawn_ = 0;
+};
+
+}  // namespace warpglass::nbody

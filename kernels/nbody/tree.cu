@@ -1,0 +1,189 @@
+// The tree solver from end to end: keys, sort, build, walk, and back to the original order. The tree is made anew each
+// time, and the host never waits for it.
+#include "compute/array.hpp"
+#include "compute/for_each.hpp"
+#include "kernels/nbody/reduce.hpp"
+#include "kernels/nbody/solver.hpp"
+#include "kernels/nbody/tree.hpp"
+
+namespace warpglass::nbody {
+namespace {
+
+// The bulk of the bodies is the box round a sample of them, less a few extremes on each side.
+constexpr int samples = 256;
+constexpr int extremes = 8;
+
+template <class Real>
+struct TakeSample {
+    const Point<Real>* positions;
+    std::size_t bodies;
+    Point<float>* sample;
+
+    WARPGLASS_HD void operator()(std::size_t i) const {
+        sample[i] = point_cast<float>(positions[bodies * i / samples]);
+    }
+};
+
+// Each coordinate of the sample counts those below it, and two on each axis find that they are the bounds.
+struct FindBulk {
+    const Point<float>* sample;
+    Box* bulk;
+
+    WARPGLASS_HD void operator()(std::size_t index) const {
+        const auto own = static_cast<int>(index % samples);
+        if (index / samples == 0) rank(own, &Point<float>::x, bulk->low.x, bulk->high.x);
+        if (index / samples == 1) rank(own, &Point<float>::y, bulk->low.y, bulk->high.y);
+        if (index / samples == 2) rank(own, &Point<float>::z, bulk->low.z, bulk->high.z);
+    }
+
+    WARPGLASS_HD void rank(int own, float Point<float>::*axis, float& low, float& high) const {
+        const float value = sample[own].*axis;
+        int below = 0;
+        for (int i = 0; i < samples; ++i) below += i < own ? sample[i].*axis <= value : sample[i].*axis < value;
+        if (below == extremes) low = value;
+        if (below == samples - 1 - extremes) high = value;
+    }
+};
+
+template <class Real>
+struct BoxAtBody {
+    const Point<Real>* positions;
+
+    WARPGLASS_HD Box operator()(std::size_t i) const { return Box::at(point_cast<float>(positions[i])); }
+};
+
+struct FitGrid {
+    const Box* all;
+    const Box* bulk;
+    Grid* grid;
+
+    WARPGLASS_HD void operator()(std::size_t) const { *grid = Grid::fit(*all, *bulk); }
+};
+
+template <class Real>
+struct MakeKeys {
+    const Point<Real>* positions;
+    const Grid* grid;
+    KeyedOrder unsorted;
+
+    WARPGLASS_HD void operator()(std::size_t i) const {
+        unsorted.keys[i] = grid->key(point_cast<float>(positions[i]));
+        unsorted.order[i] = static_cast<std::uint32_t>(i);
+    }
+};
+
+template <class Real>
+struct GatherBodies {
+    const Point<Real>* positions;
+    const std::uint32_t* order;
+    Point<float>* sources;
+
+    WARPGLASS_HD void operator()(std::size_t i) const { sources[i] = point_cast<float>(positions[order[i]]); }
+};
+
+template <class Real>
+struct GatherTolerances {
+    const Point<Real>* accelerations;
+    const std::uint32_t* order;
+    Octree tree;
+    const Grid* grid;
+    float share;
+    float* tolerances;
+
+    WARPGLASS_HD void operator()(std::size_t i) const {
+        const Point<float> last = point_cast<float>(accelerations[order[i]]);
+        tolerances[i] = tolerance(tree.sources[i], last, tree.sources[tree.bodies], grid->bulk_size, share);
+    }
+};
+
+template <class Real>
+struct ScatterAccelerations {
+    const Point<float>* results;
+    const std::uint32_t* order;
+    Point<Real>* accelerations;
+
+    WARPGLASS_HD void operator()(std::size_t i) const { accelerations[order[i]] = point_cast<Real>(results[i]); }
+};
+
+template <class Real>
+struct CopyShares {
+    const Point<float>* results;
+    Real* shares;
+
+    WARPGLASS_HD void operator()(std::size_t i) const { shares[i] = results[i].w; }
+};
+
+std::unique_ptr<TreeStages> make_stages([[maybe_unused]] const Stream& stream, std::uint32_t bodies) {
+#if WARPGLASS_HAS_CUDA
+    if (stream.is_cuda()) return make_cuda_tree_stages(stream, bodies);
+#endif
+    return make_cpu_tree_stages(bodies);
+}
+
+template <class Real>
+class TreeSolver final : public Solver<Real> {
+public:
+    TreeSolver(const Stream& stream, std::uint32_t bodies)
+        : stream_(stream), bodies_(bodies), stages_(make_stages(stream, bodies)) {}
+
+    void accelerate(const Field<Real>& field) override {
+        const std::uint32_t* order = solve(field, Quantity::acceleration);
+        for_each(stream_, bodies_, ScatterAccelerations<Real>{results_.data(), order, field.accelerations});
+    }
+
+    void share_energy(const Field<Real>& field, Real* shares) override {
+        solve(field, Quantity::energy);
+        for_each(stream_, bodies_, CopyShares<Real>{results_.data(), shares});
+    }
+
+private:
+    // Fills results_, and returns their order.
+    const std::uint32_t* solve(const Field<Real>& field, Quantity quantity) {
+        for_each(stream_, samples, TakeSample<Real>{field.positions, bodies_, sample_.data()});
+        for_each(stream_, 3 * samples, FindBulk{sample_.data(), bulk_.data()});
+        for_each(stream_, 1,
+                 FitGrid{bounds_.queue(bodies_, BoxAtBody<Real>{field.positions}), bulk_.data(), grid_.data()});
+        const KeyedOrder unsorted{keys_.data(), order_.data()};
+        for_each(stream_, bodies_, MakeKeys<Real>{field.positions, grid_.data(), unsorted});
+        const KeyedOrder sorted = stages_->sort(unsorted);
+        for_each(stream_, bodies_, GatherBodies<Real>{field.positions, sorted.order, sources_.data()});
+
+        const Softening<float> softening{static_cast<float>(field.softening.squared),
+                                         static_cast<float>(field.softening.depth)};
+        const Octree tree{bodies_, sources_.data(), cells_.data(), shapes_.data(), softening};
+        stages_->build(tree, sorted.keys);
+
+        for_each(stream_, bodies_,
+                 GatherTolerances<Real>{field.accelerations, sorted.order, tree, grid_.data(), error_share(field.theta),
+                                        tolerances_.data()});
+        stages_->walk(Walk{tree, field.theta, tolerances_.data(), results_.data()}, quantity);
+        return sorted.order;
+    }
+
+    const Stream& stream_;
+    std::uint32_t bodies_;
+    std::unique_ptr<TreeStages> stages_;
+    Array<Point<float>> sample_{stream_, samples};
+    Array<Box> bulk_{stream_, 1};
+    Reduction<Box> bounds_{stream_};
+    Array<Grid> grid_{stream_, 1};
+    Array<std::uint64_t> keys_{stream_, bodies_};
+    Array<std::uint32_t> order_{stream_, bodies_};
+    Array<Point<float>> sources_{stream_, bodies_ + max_cells(bodies_)};
+    Array<Cell> cells_{stream_, max_cells(bodies_)};
+    Array<Shape> shapes_{stream_, max_cells(bodies_)};
+    Array<float> tolerances_{stream_, bodies_};
+    Array<Point<float>> results_{stream_, bodies_};
+};
+
+}  // namespace
+
+template <class Real>
+std::unique_ptr<Solver<Real>> make_tree_solver(const Stream& stream, std::uint32_t bodies) {
+    return std::make_unique<TreeSolver<Real>>(stream, bodies);
+}
+
+template std::unique_ptr<Solver<float>> make_tree_solver(const Stream&, std::uint32_t);
+template std::unique_ptr<Solver<double>> make_tree_solver(const Stream&, std::uint32_t);
+
+}  // namespace warpglass::nbody

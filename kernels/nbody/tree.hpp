@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+
+#include "compute/stream.hpp"
+#include "kernels/nbody/opening.hpp"
+
+namespace warpglass::nbody {
+
+enum class Quantity { acceleration, energy };
+
+// One pass over the tree. Its arrays are in sorted order.
+struct Walk {
+    Octree tree;
+    float theta;
+    const float* tolerances;
+    Point<float>* results;  // an acceleration, or a share of the energy in w
+};
+
+struct KeyedOrder {
+    std::uint64_t* keys;
+    std::uint32_t* order;  // original indices
+};
+
+// The stages of the tree solver that each back end does in its own way.
+class TreeStages {
+public:
+    virtual ~TreeStages() = default;
+
+    // Stable. The result is in either the given arrays or the stages' own.
+    virtual KeyedOrder sort(KeyedOrder unsorted) = 0;
+    // Makes the cells over the sorted bodies.
+    virtual void build(const Octree& tree, const std::uint64_t* keys) = 0;
+    virtual void walk(const Walk& walk, Quantity quantity) = 0;
+};
+
+std::unique_ptr<TreeStages> make_cpu_tree_stages(std::uint32_t bodies);
+std::unique_ptr<TreeStages> make_cuda_tree_stages(const Stream& stream, std::uint32_t bodies);
+
+void walk_on_cuda(const Stream& stream, int multiprocessors, const Walk& walk, Quantity quantity);
+
+}  // namespace warpglass::nbody

@@ -1,0 +1,74 @@
+#include "scenes/nbody/kernel_cases.hpp"
+
+#include <fmt/format.h>
+
+#include "compute/error.hpp"
+#include "kernels/nbody/accuracy.hpp"
+#include "kernels/nbody/limits.hpp"
+#include "kernels/nbody/presets.hpp"
+
+namespace warpglass::nbody {
+namespace {
+
+struct Workload {
+    Model (*make)(std::size_t count, std::uint64_t seed);
+    std::size_t bodies;
+    Precision precision;
+    Gravity gravity;
+    double max_median, max_percentile_99;
+};
+
+// One run is a whole leapfrog step.
+class StepRun final : public KernelRun {
+public:
+    StepRun(const Stream& stream, const Workload& workload) : workload_(workload) {
+        require_room(stream.device(), workload.bodies, workload.precision);
+        simulation_ =
+            Simulation::create(stream, workload.make(workload.bodies, 1).bodies, workload.precision, workload.gravity);
+    }
+
+    std::string check() override {
+        constexpr std::size_t samples = 512;
+        run();
+        const ForceErrors errors = measure_force_errors(simulation_->snapshot(), workload_.gravity.softening, samples);
+        std::string report =
+            fmt::format("force error of {} bodies against a plain sum in double: median {:.1e}, 99th percentile {:.1e}",
+                        samples, errors.median, errors.percentile_99);
+        if (errors.median > workload_.max_median || errors.percentile_99 > workload_.max_percentile_99) {
+            throw Error(fmt::format("{}; the limits are {:.0e} and {:.0e}", report, workload_.max_median,
+                                    workload_.max_percentile_99));
+        }
+        return report;
+    }
+
+    // Short steps, so that the bodies keep the checked distribution for as long as they are timed.
+    void run() override { simulation_->step(1e-5); }
+
+private:
+    Workload workload_;
+    std::unique_ptr<Simulation> simulation_;
+};
+
+KernelCase make_case(const char* kind, const Workload& workload) {
+    const auto bodies = static_cast<double>(workload.bodies);
+    const bool direct = workload.gravity.method == Method::direct;
+    return {.name = fmt::format("nbody-{}-{}", kind, workload.bodies),
+            .unit = direct ? "interactions/s" : "bodies/s",
+            .work = direct ? bodies * bodies : bodies,
+            .start = [workload](const Stream& stream) { return std::make_unique<StepRun>(stream, workload); }};
+}
+
+}  // namespace
+
+std::vector<KernelCase> kernel_cases(Backend backend) {
+    const std::size_t few = backend == Backend::cuda ? 262144 : 16384;
+    const std::size_t many = backend == Backend::cuda ? 4194304 : 131072;
+    const Gravity direct{Method::direct, 0.01};
+    const Gravity tree{Method::tree, 0};
+    return {make_case("direct", {uniform_cube, few, Precision::float32, direct, 1e-5, 1e-4}),
+            make_case("direct-double", {uniform_cube, few, Precision::float64, direct, 1e-12, 1e-11}),
+            make_case("tree", {uniform_cube, many, Precision::float32, tree, 1e-3, 6e-3}),
+            make_case("tree-plummer", {plummer_sphere, many, Precision::float32, tree, 1e-3, 6e-3})};
+}
+
+}  // namespace warpglass::nbody

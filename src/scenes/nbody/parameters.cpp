@@ -1,0 +1,84 @@
+#include "scenes/nbody/parameters.hpp"
+
+#include "kernels/nbody/limits.hpp"
+#include "kernels/nbody/presets.hpp"
+
+namespace warpglass::nbody {
+
+std::vector<Parameter> parameters() {
+    using Kind = Parameter::Kind;
+    constexpr auto restarts = Parameter::Change::restarts;
+    const auto preset = [](const char* name, double dt, double softening) {
+        return Choice{name, {{"dt", to_text(dt)}, {"softening", to_text(softening)}}};
+    };
+    return {
+        {.key = "preset",
+         .label = "Preset",
+         .kind = Kind::choice,
+         .initial = "galaxies",
+         .choices = {preset("galaxies", 0.025, 0.06), preset("plummer", 0.005, 0.01),
+                     preset("figure-eight", figure_eight_period / 1000, 0)},
+         .change = restarts,
+         .help =
+             "Two colliding galaxies, a star cluster, or three bodies on one orbit. Sets the time step and softening."},
+        {.key = "bodies",
+         .label = "Bodies",
+         .kind = Kind::integer,
+         .initial = "262144",
+         .initial_cpu = "16384",
+         .min = 1,
+         .max = max_bodies,
+         .logarithmic = true,
+         .change = restarts,
+         .help = "Stars, dust and dark matter together. The figure-eight always has three."},
+        {.key = "renderer",
+         .label = "Renderer",
+         .kind = Kind::choice,
+         .initial = "auto",
+         .choices = {{"auto"}, {"stars"}, {"splat"}},
+         .help = "stars: OpenGL draws a vertex buffer. splat: a kernel draws into an image, which suits millions of "
+                 "bodies. auto: splat above 500,000."},
+        {.key = "exposure",
+         .label = "Exposure",
+         .initial = "1",
+         .min = 0.01,
+         .max = 100,
+         .logarithmic = true,
+         .help = "Raise it to see faint tails, lower it to see into the cores."},
+        {.key = "solver",
+         .label = "Solver",
+         .kind = Kind::choice,
+         .initial = "auto",
+         .choices = {{"auto"}, {"direct"}, {"tree"}},
+         .help = "direct sums every pair. tree lets far groups act as one body. auto takes the faster."},
+        {.key = "theta",
+         .label = "Theta",
+         .initial = "0.6",
+         .min = 0.1,
+         .max = 1.5,
+         .help = "The tree's opening parameter. Smaller is slower and more exact; 0.6 keeps most forces within 0.1%."},
+        {.key = "precision",
+         .label = "Precision",
+         .kind = Kind::choice,
+         .initial = "float",
+         .choices = {{"float"}, {"double"}},
+         .change = restarts,
+         .help = "Of positions, velocities and the direct solver's sums."},
+        {.key = "dt",
+         .label = "Time step",
+         .initial = "0.025",
+         .min = 1e-9,
+         .max = 1000,
+         .logarithmic = true,
+         .help = "The time that one step covers, in units in which G is 1."},
+        {.key = "softening",
+         .label = "Softening",
+         .initial = "0.06",
+         .min = 0,
+         .max = 1000,
+         .logarithmic = true,
+         .help = "The distance within which gravity is smoothed. 0 gives true point masses."},
+    };
+}
+
+}  // namespace warpglass::nbody

@@ -1,0 +1,195 @@
+#include "scenes/nbody/scene.hpp"
+
+#include <cmath>
+
+#include "compute/late_value.hpp"
+#include "kernels/nbody/limits.hpp"
+#include "kernels/nbody/presets.hpp"
+#include "scenes/nbody/kernel_cases.hpp"
+#include "scenes/nbody/parameters.hpp"
+#include "scenes/nbody/renderer.hpp"
+
+namespace warpglass::nbody {
+namespace {
+
+Gravity gravity_of(const Settings& settings) {
+    const std::string& solver = settings.text("solver");
+    const Method method = solver == "auto" ? Method::automatic : (solver == "tree" ? Method::tree : Method::direct);
+    return {method, settings.real("softening"), settings.real("theta")};
+}
+
+Precision precision_of(const Settings& settings) {
+    return settings.text("precision") == "double" ? Precision::float64 : Precision::float32;
+}
+
+struct Start {
+    Model model;
+    OrbitCamera camera;
+    int steps_per_frame = 1;
+};
+
+Start start_of(const SceneContext& context, const Settings& settings) {
+    const std::string& preset = settings.text("preset");
+    if (preset == "figure-eight") return {figure_eight(), {.distance = 3.2F, .field_of_view = 0.5F}, 3};
+    const auto bodies = static_cast<std::size_t>(settings.integer("bodies"));
+    require_count(context.stream.device().backend(), bodies, gravity_of(settings).method);
+    require_room(context.stream.device(), bodies, precision_of(settings));
+    if (preset == "plummer") return {plummer_sphere(bodies, context.seed), {.distance = 9, .field_of_view = 0.5F}};
+    return {colliding_galaxies(bodies, context.seed),
+            {.target = {0.4F, 0.0F, 0}, .distance = 25.5F, .pitch = -0.3F, .field_of_view = 0.5F}};
+}
+
+class GravityScene final : public Scene {
+public:
+    GravityScene(const SceneContext& context, const Settings& settings, Start start)
+        : context_(context),
+          bodies_(start.model.bodies.size()),
+          steps_per_frame_(start.steps_per_frame),
+          gravity_(gravity_of(settings)),
+          simulation_(Simulation::create(context.stream, start.model.bodies, precision_of(settings), gravity_)),
+          trails_(context.stream, *simulation_, bodies_),
+          appearances_(trails_.extend(std::move(start.model.appearances))),
+          view_{start.camera} {
+        restart_drift();
+        update(settings);
+    }
+
+    void update(const Settings& settings) override {
+        const std::string& choice = settings.text("renderer");
+        const bool splats = choice == "splat" || (choice == "auto" && bodies_ > 500000);
+        std::unique_ptr<Renderer> renderer;
+        if (!renderer_ || splats != splats_)
+            renderer = (splats ? make_splat_renderer : make_star_renderer)(context_, appearances_);
+        const Gravity gravity = gravity_of(settings);
+        simulation_->set_gravity(gravity);
+
+        if (renderer) renderer_ = std::move(renderer);
+        splats_ = splats;
+        dt_ = settings.real("dt");
+        view_.exposure = static_cast<float>(settings.real("exposure"));
+        // Another softening is another potential, so the old energy says nothing about drift.
+        if (std::exchange(gravity_, gravity).softening != gravity.softening) restart_drift();
+    }
+
+    void resize(Size picture) override {
+        renderer_->resize(picture);
+        context_.picture = picture;
+    }
+
+    void pointer(const Pointer& pointer) override {
+        if (pointer.right || pointer.middle || (pointer.left && pointer.shift)) {
+            view_.camera.pan(pointer);
+        } else if (pointer.left) {
+            view_.camera.orbit(pointer);
+        }
+        view_.camera.zoom(pointer, 0.5F, 1000);
+    }
+
+    int steps_per_frame() const override { return steps_per_frame_; }
+
+    void step(int count) override {
+        for (int i = 0; i < count; ++i, ++steps_since_energy_) {
+            trails_.record();
+            simulation_->step(dt_);
+        }
+    }
+
+    std::span<const Use> outputs() override { return renderer_->outputs(); }
+    void write(const Frame& frame) override { renderer_->write(frame, trails_, view_); }
+
+    void draw(const Canvas& canvas) override {
+        renderer_->draw(canvas, view_);
+        draw_sky(canvas.target.size());
+    }
+
+    std::vector<Stat> stats() override { return stats_with(simulation_->energy().total()); }
+
+    std::vector<Stat> readout() override {
+        // A sum of the energy costs about a step, so it is taken seldom, and only while someone is looking.
+        constexpr int steps_between_energies = 30;
+        if (steps_since_energy_ >= steps_between_energies && late_energy_->idle()) {
+            late_energy_->request(context_.stream, simulation_->queue_energy());
+            steps_since_energy_ = 0;
+        }
+        const std::optional<Energy>& latest = late_energy_->latest();
+        return stats_with(latest ? latest->total() : exact_energy_);
+    }
+
+    void exchange_state(StateArchive& archive) override {
+        Snapshot snapshot = archive.is_loading() ? Snapshot{} : simulation_->snapshot();
+        archive.vector("bodies", snapshot.bodies);
+        archive.vector("accelerations", snapshot.accelerations);
+        archive.value("time", snapshot.time);
+        if (archive.is_loading()) {
+            simulation_->restore(snapshot);
+            restart_drift();
+        }
+        archive.value("first_energy", first_energy_);
+        archive.value("camera", view_.camera);
+        trails_.exchange_state(archive);
+    }
+
+private:
+    void restart_drift() {
+        first_energy_ = exact_energy_ = simulation_->energy().total();
+        late_energy_.emplace(context_.stream.device());
+    }
+
+    std::vector<Stat> stats_with(double energy) const {
+        const bool tree = resolve(gravity_.method, context_.stream.device().backend(), bodies_) == Method::tree;
+        const double drift = first_energy_ == 0 ? 0 : (energy - first_energy_) / std::abs(first_energy_);
+        return {{"bodies", "Bodies", static_cast<std::int64_t>(bodies_)},
+                {"solver", "Solver", std::string(tree ? "tree" : "direct")},
+                {"total_mass", "Total mass", simulation_->total_mass()},
+                {"time", "Time", simulation_->time()},
+                {"energy", "Energy", energy},
+                {"energy_drift", "Energy drift", drift}};
+    }
+
+    // Far stars with no mass, which give the eye something fixed while the camera turns.
+    void draw_sky(Size picture) const {
+        constexpr GLsizei stars = 16000;
+        view_.begin_points(sky_, picture, picture, GL_ONE_MINUS_SRC_COLOR);
+        glBindVertexArray(no_vertices_.name());
+        glDrawArrays(GL_POINTS, 0, stars);
+        glDisable(GL_BLEND);
+    }
+
+    SceneContext context_;
+    std::size_t bodies_;
+    int steps_per_frame_;
+    Gravity gravity_;
+    double dt_ = 0;
+    std::unique_ptr<Simulation> simulation_;
+
+    double first_energy_ = 0;
+    double exact_energy_ = 0;  // shown until a late one arrives
+    std::optional<LateValue<Energy>> late_energy_;
+    std::int64_t steps_since_energy_ = 0;
+
+    Trails trails_;
+    std::vector<Appearance> appearances_;
+    View view_;
+    bool splats_ = false;
+    std::unique_ptr<Renderer> renderer_;
+    Shader sky_{"nbody/sky.vert", "nbody/star.frag"};
+    gl::VertexArray no_vertices_ = gl::make_vertex_array();
+};
+
+std::unique_ptr<Scene> create(const SceneContext& context, const Settings& settings) {
+    return std::make_unique<GravityScene>(context, settings, start_of(context, settings));
+}
+
+}  // namespace
+
+SceneInfo nbody_scene() {
+    return {"nbody",
+            "Gravity",
+            "Galaxies and star clusters that move under the pull of all their own bodies.",
+            "Drag to orbit, right-drag to pan, scroll to zoom.",
+            parameters(),
+            create,
+            kernel_cases};
+}
+
+}  // namespace warpglass::nbody
