@@ -31,8 +31,8 @@ void centre(std::vector<Body>& bodies) {
 // Mostly the glow of faint stars, with a sprinkling of red giants and blue stragglers.
 Appearance cluster_star(double spacing, double count, Sampler& random) {
     const auto light = static_cast<float>(4 / count);
-    if (random.uniform() < 0.6) return {0.3F * light, static_cast<float>(6 * spacing), 255, 220, 180};
-    const auto bright = light * static_cast<float>(0.3 * std::pow(random.uniform(20 / (count + 400), 1), -0.75));
+    if (random.uniform() < 0.6) return {0.5F * light, static_cast<float>(12 * spacing), 255, 220, 180};
+    const auto bright = light * static_cast<float>(0.15 * std::pow(random.uniform(20 / (count + 400), 1), -0.75));
     const double kind = random.uniform();
     if (kind < 0.25) return {bright, 0, 255, 150, 70};
     if (kind < 0.45) return {bright, 0, 110, 160, 255};
@@ -64,8 +64,8 @@ Model colliding_galaxies(std::size_t count, std::uint64_t seed) {
                              .pitch = 0.4,
                              .tilt = -0.6,
                              .turn = 0.9,
-                             .position = {11.5, 3, 0},
-                             .velocity = {-0.88, 0.36, 0}};
+                             .position = {11.5, -2.5, 0},
+                             .velocity = {-0.76, 0.90, 0}};
     Model model{std::vector<Body>(count), std::vector<Appearance>(count)};
     const std::span bodies(model.bodies);
     const std::span appearances(model.appearances);

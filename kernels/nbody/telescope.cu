@@ -12,7 +12,7 @@ using Light = Point<float>;  // red, green, blue, and the optical depth of dust
 
 constexpr float fixed_one = 0x1p20F;
 // One body adds no more than this to a pixel, which holds 4096. White is about 30.
-constexpr float brightest_splat = 256;
+constexpr float brightest_splat = 1024;
 
 WARPGLASS_HD Light add_scaled(Light sum, Light light, float weight) {
     return {sum.x + weight * light.x, sum.y + weight * light.y, sum.z + weight * light.z, sum.w + weight * light.w};
@@ -62,12 +62,11 @@ struct Splat {
         if (!(depth > 2 * look.radius)) return;
         const float magnification = lens.focal_length / depth;
 
-        // A star too bright for one pixel swells, as it does on a photograph.
         const float flux = look.luminosity * magnification * magnification;
         const float width = look.radius * magnification;
         int level = 0;
         float shrink = 1;
-        while (level + 1 < Telescope::level_count && (width * shrink > 2 || flux * shrink * shrink > brightest_splat)) {
+        while (level + 1 < Telescope::level_count && width * shrink > 2) {
             ++level;
             shrink /= 2;
         }

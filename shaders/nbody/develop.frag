@@ -1,15 +1,15 @@
 // The dust and tone curve of kernels/nbody/telescope.cu, which explains them.
 layout(binding = 0) uniform sampler2D light;
-layout(binding = 1) uniform sampler2D bloom;
+layout(binding = 1) uniform sampler2D wide_light;
 uniform float exposure;
 in vec2 uv;
 out vec4 colour;
 
 void main() {
-    vec4 sum = texelFetch(light, ivec2(gl_FragCoord.xy), 0);
+    vec4 sum = texelFetch(light, ivec2(gl_FragCoord.xy), 0) + texture(wide_light, uv);
     float clear = 1.0 / (1.0 + 0.25 * sum.a);
     vec3 through = clear * clear * clear * vec3(1.0, clear, clear * clear);
-    vec3 seen = exposure * (sum.rgb + 0.5 * texture(bloom, uv).rgb) * mix(through, vec3(1.0), vec3(0.12, 0.08, 0.06));
+    vec3 seen = exposure * sum.rgb * mix(through, vec3(1.0), vec3(0.12, 0.08, 0.06));
 
     float brightness = (seen.r + seen.g + seen.b) / 3.0 + 1e-9;
     float stretched = 0.145 * log(1.0 + 22.0 * brightness);

@@ -1,16 +1,24 @@
-// A body as a round patch whose pixels add up to its light, whatever its size.
+// A body as a round patch whose pixels add up to its light, whatever its size. Wide patches go to a coarser target.
 #include "nbody/body.glsl"
+
+uniform float fine_height;  // of the fine target, in pixels
 
 flat out vec4 light;
 flat out vec3 centre_and_inverse_reach;
 
 void main() {
     float magnification = project_body();
-    float reach = clamp(luminosity_radius.y * magnification, 1.4, 0.012 * target_size.y + 1.4);
+    float width = luminosity_radius.y * magnification;
+    bool is_wide = width * fine_height / target_size.y > 5.0;
+    if (is_wide != (target_size.y < fine_height)) gl_Position = out_of_sight;
+
+    float flux = luminosity_radius.x * magnification * magnification;
     // Single stars are drawn later; here they only add their haze.
-    float share = luminosity_radius.y > 0.0 ? 1.0 : 0.6;
-    float area = 1.047 * reach * reach;
-    light = colour_dust * colour_dust * (share * luminosity_radius.x * magnification * magnification / area);
+    if (width == 0.0) flux = min(0.6 * flux, 20.0);
+    float reach = clamp(width, 1.4, 6.0);
+    // Close up, a patch keeps its brightness instead of growing without end.
+    float area = 1.047 * max(reach * reach, 0.25 * width * width);
+    light = colour_dust * colour_dust * (flux / area);
     centre_and_inverse_reach = vec3(pixel_position(), 1.0 / reach);
     gl_PointSize = 2.0 * reach;
 }

@@ -1,6 +1,7 @@
 #include "scenes/nbody/scene.hpp"
 
 #include <cmath>
+#include <glm/common.hpp>
 
 #include "compute/late_value.hpp"
 #include "kernels/nbody/limits.hpp"
@@ -26,6 +27,7 @@ struct Start {
     Model model;
     OrbitCamera camera;
     int steps_per_frame = 1;
+    float pull_back = 0;  // how much further the camera comes to stand, as a share of its distance
 };
 
 Start start_of(const SceneContext& context, const Settings& settings) {
@@ -36,7 +38,9 @@ Start start_of(const SceneContext& context, const Settings& settings) {
     require_room(context.stream.device(), bodies, precision_of(settings));
     if (preset == "plummer") return {plummer_sphere(bodies, context.seed), {.distance = 9, .field_of_view = 0.5F}};
     return {colliding_galaxies(bodies, context.seed),
-            {.target = {0.4F, 0.0F, 0}, .distance = 25.5F, .pitch = -0.3F, .field_of_view = 0.5F}};
+            {.target = {0.4F, 0.0F, 0}, .distance = 25.5F, .pitch = -0.3F, .field_of_view = 0.5F},
+            1,
+            0.6F};
 }
 
 class GravityScene final : public Scene {
@@ -45,6 +49,7 @@ public:
         : context_(context),
           bodies_(start.model.bodies.size()),
           steps_per_frame_(start.steps_per_frame),
+          pull_back_(start.pull_back),
           gravity_(gravity_of(settings)),
           simulation_(Simulation::create(context.stream, start.model.bodies, precision_of(settings), gravity_)),
           trails_(context.stream, *simulation_, bodies_),
@@ -95,10 +100,10 @@ public:
     }
 
     std::span<const Use> outputs() override { return renderer_->outputs(); }
-    void write(const Frame& frame) override { renderer_->write(frame, trails_, view_); }
+    void write(const Frame& frame) override { renderer_->write(frame, trails_, view()); }
 
     void draw(const Canvas& canvas) override {
-        renderer_->draw(canvas, view_);
+        renderer_->draw(canvas, view());
         draw_sky(canvas.target.size());
     }
 
@@ -130,6 +135,15 @@ public:
     }
 
 private:
+    // The camera draws back as the tidal tails grow, and exposes for longer as they thin out.
+    View view() const {
+        View view = view_;
+        const float wider = 1 + pull_back_ * glm::smoothstep(4.0F, 28.0F, static_cast<float>(simulation_->time()));
+        view.camera.distance *= wider;
+        view.exposure *= wider * wider;
+        return view;
+    }
+
     void restart_drift() {
         first_energy_ = exact_energy_ = simulation_->energy().total();
         late_energy_.emplace(context_.stream.device());
@@ -158,6 +172,7 @@ private:
     SceneContext context_;
     std::size_t bodies_;
     int steps_per_frame_;
+    float pull_back_;
     Gravity gravity_;
     double dt_ = 0;
     std::unique_ptr<Simulation> simulation_;

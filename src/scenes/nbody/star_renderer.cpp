@@ -1,5 +1,6 @@
 // Blending is what costs time, so the smooth light of unresolved stars is summed in high dynamic range on a small
-// target and developed there. Only single stars are drawn at full size, over that.
+// target and developed there; the widest patches join the bloom on a smaller one still. Only single stars are drawn at
+// full size, over that.
 #include <algorithm>
 #include <cstddef>
 
@@ -71,6 +72,7 @@ public:
         const Size picture = canvas.target.size();
         constexpr float nothing[4]{};
         glClearNamedFramebufferfv(layers_.light.framebuffer(), GL_COLOR, 0, nothing);
+        patch_.set("fine_height", static_cast<float>(layers_.light.size().height));
         draw_points(patch_, layers_.light, picture, view, GL_ONE, 0, order_.patches + order_.stars);
 
         run(shrink_, layers_.light, layers_.bloom);
@@ -78,6 +80,7 @@ public:
         run(blur_, layers_.bloom, layers_.half_blurred);
         blur_.set("direction", glm::vec2(0, 1));
         run(blur_, layers_.half_blurred, layers_.bloom);
+        draw_points(patch_, layers_.bloom, picture, view, GL_ONE, 0, order_.patches);
         glBindTextureUnit(1, layers_.bloom.colour());
         develop_.set("exposure", view.exposure);
         run(develop_, layers_.light, layers_.developed);

@@ -1,0 +1,109 @@
+#include <cmath>
+
+#include "compute/input_error.hpp"
+#include "kernels/nbody/presets.hpp"
+#include "support/scene_test.hpp"
+
+namespace warpglass {
+namespace {
+
+// Mean brightness in blocks of 10x10 pixels of the tests' 160x90 picture.
+std::vector<double> blocks_of(const std::vector<uchar4>& pixels) {
+    std::vector<double> blocks(16 * 9);
+    for (std::size_t i = 0; i < pixels.size(); ++i) {
+        blocks[i / 1600 * 16 + i % 160 / 10] += (pixels[i].x + pixels[i].y + pixels[i].z) / 300.0;
+    }
+    return blocks;
+}
+
+double mean_difference(const std::vector<double>& a, const std::vector<double>& b) {
+    double sum = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) sum += std::abs(a[i] - b[i]);
+    return sum / static_cast<double>(a.size());
+}
+
+class GravitySceneTest : public SceneTest {
+protected:
+    static void change(Engine& engine, const char* key, const char* value) {
+        Settings settings = engine.setup().settings;
+        settings.set(key, value);
+        engine.configure(settings);
+    }
+
+    static std::vector<double> look_at(Engine& engine) {
+        engine.frame(0);
+        return blocks_of(picture(engine));
+    }
+
+    static double shown_energy(Engine& engine) {
+        const std::vector<Stat> shown = engine.scene().readout();
+        return std::get<double>(std::ranges::find(shown, "energy", &Stat::key)->value);
+    }
+};
+
+ON_BOTH_BACKENDS(GravitySceneTest);
+
+TEST_P(GravitySceneTest, FigureEightRepeatsAfterAThousandOfItsOwnSteps) {
+    const auto engine = start("nbody", {"preset=figure-eight", "precision=double"});
+    engine->frame(1000);
+    EXPECT_EQ(stat<std::int64_t>(*engine, "bodies"), 3);
+    EXPECT_EQ(stat<double>(*engine, "total_mass"), 3);
+    EXPECT_NEAR(stat<double>(*engine, "time"), nbody::figure_eight_period, 1e-9);
+    EXPECT_NEAR(stat<double>(*engine, "energy"), -1.28714199, 1e-6);
+    const std::vector<double> first = look_at(*engine);
+    engine->frame(160);
+    EXPECT_GT(mean_difference(look_at(*engine), first), 1);
+    engine->frame(840);
+    EXPECT_LT(mean_difference(look_at(*engine), first), 0.1);
+}
+
+TEST_P(GravitySceneTest, GalaxiesKeepTheirEnergyAndShowItLate) {
+    const auto engine = start("nbody", {"bodies=3000", "solver=tree"});
+    const double first = shown_energy(*engine);
+    engine->frame(100);
+    shown_energy(*engine);
+    engine->finish();
+    EXPECT_NE(shown_energy(*engine), first);
+    EXPECT_EQ(shown_energy(*engine), stat<double>(*engine, "energy"));
+    EXPECT_LT(std::abs(stat<double>(*engine, "energy_drift")), 2e-3);
+}
+
+TEST_P(GravitySceneTest, BothRenderersShowTheSameGalaxies) {
+    const auto engine = start("nbody", {"bodies=8000", "renderer=stars"});
+    engine->scene().pointer({.motion = {10, 10}, .picture = {160, 90}, .left = true});
+    const std::vector<double> stars = look_at(*engine);
+    EXPECT_FALSE(engine->scene().outputs()[0].resource->is_image());
+    change(*engine, "renderer", "splat");
+    const std::vector<double> splats = look_at(*engine);
+    EXPECT_TRUE(engine->scene().outputs()[0].resource->is_image());
+    EXPECT_GT(std::ranges::max(splats), 100);
+    EXPECT_LT(mean_difference(stars, splats), 6);
+
+    engine->scene().pointer({.motion = {40, 0}, .picture = {160, 90}, .right = true});
+    EXPECT_GT(mean_difference(look_at(*engine), splats), 12);
+}
+
+TEST_P(GravitySceneTest, TheSolverChangesWithoutARestart) {
+    const auto engine = start("nbody", {"preset=plummer", "bodies=1000"});
+    EXPECT_EQ(stat<std::string>(*engine, "solver"), "direct");
+    engine->frame(4);
+    change(*engine, "solver", "tree");
+    change(*engine, "softening", "0.2");
+    engine->frame(4);
+    EXPECT_EQ(stat<std::string>(*engine, "solver"), "tree");
+    EXPECT_NEAR(stat<double>(*engine, "time"), 0.04, 1e-12);
+    EXPECT_LT(std::abs(stat<double>(*engine, "energy_drift")), 1e-3);
+}
+
+TEST_P(GravitySceneTest, AnyNumberOfBodiesRunsButTooManyForDirectSums) {
+    for (const int bodies : {1, 2, 3, 5, 17}) {
+        const auto engine = start("nbody", {"bodies=" + std::to_string(bodies)});
+        engine->frame(2);
+        EXPECT_EQ(stat<std::int64_t>(*engine, "bodies"), bodies);
+        EXPECT_TRUE(std::isfinite(stat<double>(*engine, "energy")));
+    }
+    EXPECT_THROW(start("nbody", {"bodies=60000000", "solver=direct"}), InputError);
+}
+
+}  // namespace
+}  // namespace warpglass
