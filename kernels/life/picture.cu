@@ -85,10 +85,10 @@ struct Paint {
     // The least density is lifted, so that one glider shows at any distance.
     WARPGLASS_HD Colour by_density(int tile_x, int tile_y) const {
         const float live = density(live_counts, tile_x, tile_y);
-        const Colour settled = live_cell(0) * (live > 0 ? live + 0.02F : 0);
-        if (heat == nullptr) return settled + live_cell(1) * (4 * live * live);
-        const float hot = density(hot_counts, tile_x, tile_y);
-        return settled * (1 - hot) + ember(0.9F) * hot + live_cell(1) * (live * hot);
+        const Colour settled = Colour{0.01F, 0.22F, 0.9F} * (live > 0 ? live + 0.025F : 0);
+        // Without trails, density stands in for heat: settled ash fills about 3% of the cells.
+        const float hot = heat != nullptr ? density(hot_counts, tile_x, tile_y) : std::min(5 * live, 1.0F);
+        return settled * (1 - hot) + ember(sqrtf(sqrtf(hot))) * hot + live_cell(1) * (live * hot * hot);
     }
 
     // The share of hot cells around a cell: a quadratic B-spline through the census.

@@ -14,11 +14,11 @@ uniform float max_light;
 const float deck_height = 0.045;
 const float water_index = 1.333;
 const float tiles_per_metre = 12.0;
-const vec3 absorption = vec3(2.6, 0.62, 0.36);  // per metre
-const vec3 scattered = vec3(0.0, 0.09, 0.16);
-const vec3 sun = normalize(vec3(-0.15, 0.62, -0.77));
+const vec3 absorption = vec3(4.2, 1.25, 0.8);  // per metre
+const vec3 scattered = vec3(0.0, 0.025, 0.07);
+const vec3 sun = normalize(vec3(-0.02, 0.72, -0.69));
 const vec3 sunlight = vec3(1.0, 0.93, 0.8);
-const vec3 skylight = vec3(0.2, 0.3, 0.42);
+const vec3 skylight = vec3(0.08, 0.22, 0.34);
 
 float hash(vec2 cell) {
     vec2 mixed = fract(cell * vec2(0.3183, 0.3679) + 0.1) * 17.0;
@@ -29,8 +29,9 @@ vec3 sky(vec3 direction) {
     float low = 1.0 - abs(direction.y);
     float to_sun = max(dot(direction, sun), 0.0);
     float haze = 0.02 / (1.02 - to_sun);
-    float disc = smoothstep(0.998, 0.9995, to_sun);
-    return mix(vec3(0.2, 0.45, 1.0), vec3(2.2, 2.2, 2.3), low * low * low) + sunlight * (5.0 * haze + 90.0 * disc);
+    float glare = 0.0012 / (1.0012 - to_sun);
+    vec3 blue = mix(vec3(0.05, 0.3, 0.9), vec3(0.7, 1.5, 2.2), low * low * low);
+    return blue + sunlight * (2.5 * haze + 130.0 * glare * glare);
 }
 
 // 1 on a square's face and 0 in the joint around it. `blur` is a pixel's width, and all lengths are in squares.
@@ -43,8 +44,8 @@ float face(vec2 position, float joint, float blur) {
 vec3 tiles(vec2 position, float blur) {
     position *= tiles_per_metre;
     float shade = hash(floor(position));
-    vec3 glaze = mix(vec3(0.2, 0.52, 0.66), vec3(0.5, 0.74, 0.76), shade);
-    return mix(vec3(0.16, 0.3, 0.36), glaze, face(position, 0.025, blur * tiles_per_metre));
+    vec3 glaze = mix(vec3(0.13, 0.34, 0.48), vec3(0.26, 0.46, 0.52), shade);
+    return mix(vec3(0.08, 0.2, 0.28), glaze, face(position, 0.025, blur * tiles_per_metre));
 }
 
 // How far a ray that starts inside the pool's outline goes before it leaves that.
@@ -76,8 +77,7 @@ vec3 basin(vec3 point, bool on_floor, float blur) {
 vec3 deck(vec2 position, float blur) {
     float outward = max(abs(position.x), abs(position.y));
     float kerb = 1.0 - clamp((outward - 1.125) / blur + 0.5, 0.0, 1.0);
-    vec2 slab = (position + 0.125) * 4.0 + 0.0;
-    slab = mix(slab, position * 4.0, step(0.5, kerb));
+    vec2 slab = position * 4.0 + (kerb < 0.5 ? 0.5 : 0.0);
     vec3 stone = mix(vec3(0.045, 0.05, 0.06), vec3(0.62, 0.56, 0.47), kerb) * (0.85 + 0.25 * hash(floor(slab)));
     return stone * (0.45 + 0.55 * face(slab, 0.008, blur * 4.0)) / (0.7 + 0.25 * outward * outward);
 }
@@ -100,7 +100,7 @@ vec3 inside_pool(vec3 ray, float blur) {
     bool sees_sky = point.y + reflected.y * to_wall(point, reflected) > deck_height;
     float grazing = 1.0 - clamp(-dot(ray, normal), 0.0, 1.0);
     float fresnel = 0.025 + 0.975 * grazing * grazing * grazing * grazing * grazing;
-    return mix(below, sees_sky ? sky(reflected) : vec3(0.1, 0.2, 0.28), wet ? fresnel : 0.0);
+    return mix(below, sees_sky ? sky(reflected) : vec3(0.03, 0.08, 0.14), wet ? fresnel : 0.0);
 }
 
 void main() {
@@ -112,5 +112,6 @@ void main() {
 
     float open_water = clamp((1.0 - max(abs(on_deck.x), abs(on_deck.y))) / blur + 0.5, 0.0, 1.0);
     vec3 light = mix(deck(on_deck, blur), inside_pool(ray, blur), open_water);
-    colour = vec4(sqrt(1.0 - exp2(-2.0 * light)), 1.0);
+    light += 0.3 * light.g * light.g;  // the brightest caustics burn to white, as on film
+    colour = vec4(sqrt(1.0 - exp2(-1.8 * light)), 1.0);
 }

@@ -17,7 +17,7 @@ namespace {
 constexpr float frames_per_second = 60;
 constexpr int cells_per_frame_step = 256;  // a pool of this side takes one step a frame
 constexpr float least_wavelength_cells = 6;
-constexpr float drop_steepness = 0.17F;  // a drop's depth over its wavelength
+constexpr float drop_steepness = 0.3F;  // a drop's depth over its wavelength
 
 class RipplesScene final : public Scene {
 public:
@@ -55,12 +55,12 @@ public:
         return std::max((pool_.side() + cells_per_frame_step / 2) / cells_per_frame_step, 1);
     }
 
-    // Rain falls only at multiples of a period that is as long as the deepest pass, so it never cuts one short.
+    // Rain falls at fixed multiples of a period, whatever the counts are.
     void step(int count) override {
         while (count > 0) {
-            const int into_period = static_cast<int>(steps_ % rain_period);
-            if (into_period == 0) let_rain_fall(steps_ / rain_period);
-            const int steps = std::min(count, rain_period - into_period);
+            const int into_period = static_cast<int>(steps_ % rain_period());
+            if (into_period == 0) let_rain_fall(steps_ / rain_period());
+            const int steps = std::min(count, rain_period() - into_period);
             pool_.advance(steps);
             steps_ += steps;
             count -= steps;
@@ -86,8 +86,8 @@ public:
     }
 
 private:
-    static constexpr int rain_period = margin;
-
+    // In steps: a whole pass, unless that would make the rain fall in visible bursts.
+    int rain_period() const { return steps_per_frame() < 4 ? 4 : margin; }
     float steps_per_second() const { return frames_per_second * static_cast<float>(steps_per_frame()); }
 
     // `place` is from -1 to 1 each way. `size` and `strength` are 1 for an ordinary drop.
@@ -101,7 +101,7 @@ private:
     void let_rain_fall(std::uint64_t period) {
         std::uint64_t drawn = 0;
         const auto random = [&] { return random_unit(random_bits(seed_, period), drawn++); };
-        const int drops = static_cast<int>(rain_ * rain_period / steps_per_second() + random());
+        const int drops = static_cast<int>(rain_ * rain_period() / steps_per_second() + random());
         for (int i = 0; i < drops; ++i) {
             const float x = random();
             const float y = random();
@@ -135,7 +135,8 @@ private:
     float wavelength_ = 0;
     float floor_depth_ = 0;
     glm::vec2 last_touch_{};
-    OrbitCamera camera_{.target = {0, -0.12F, 0}, .distance = 1.9F, .yaw = 0.5F, .pitch = 0.68F, .field_of_view = 0.7F};
+    OrbitCamera camera_{
+        .target = {0, -0.12F, 0}, .distance = 1.75F, .yaw = 0.5F, .pitch = 0.72F, .field_of_view = 0.7F};
     Renderer renderer_;
 };
 
