@@ -41,9 +41,9 @@ void require_in_range(std::span<const Body> bodies) {
     const auto fits = [](double value) { return std::abs(value) <= max_magnitude; };
     for (std::size_t index = 0; index < bodies.size(); ++index) {
         const Body& body = bodies[index];
-        if (body.mass < 0 || !fits(body.mass)) {
+        if (!(body.mass >= 0 && body.mass <= max_mass)) {
             throw InputError(
-                fmt::format("body {} has mass {:g}: it must be 0 to {:g}", index + 1, body.mass, max_magnitude));
+                fmt::format("body {} has mass {:g}: it must be 0 to {:g}", index + 1, body.mass, max_mass));
         }
         if (!std::ranges::all_of(body.position, fits) || !std::ranges::all_of(body.velocity, fits)) {
             throw InputError(fmt::format("body {} has a position or velocity that is not a number from -{:g} to {:g}",

@@ -7,8 +7,9 @@
 namespace warpglass::nbody {
 
 inline constexpr std::size_t max_bodies = std::size_t{1} << 26;
-// Of any mass, coordinate or speed: squares and products of such numbers still fit in a float.
-inline constexpr double max_magnitude = 1e15;
+// Within these, mass / distance^3 fits in a float.
+inline constexpr double max_mass = 1e15;
+inline constexpr double max_magnitude = 1e12;  // of a coordinate or a speed
 
 // The method that runs: for `automatic`, the faster one.
 Method resolve(Method method, Backend backend, std::size_t bodies);

@@ -33,7 +33,7 @@ struct Children {
 };
 
 // What a walk needs to know of a cell. As a point mass at distance r it is wrong by about
-// quadrupole / r^4 + remainder / r^6.
+// quadrupole / r^2 + (remainder / r^2)^2 of its pull. All three numbers are areas, so none overflows before another.
 struct alignas(16) Cell {
     float radius_squared;
     float quadrupole;
@@ -120,14 +120,16 @@ WARPGLASS_HD void summarise(const Octree& tree, std::uint32_t cell) {
         radius = greater(inner_radius + sqrtf(x * x + y * y + z * z), radius);
     }
     const float trace = shape.xx + shape.yy + shape.zz;
-    const float diagonal = softened_square(shape.xx - trace / 3, shape.yy - trace / 3, shape.zz - trace / 3, 0.0F);
-    const float quadrupole = sqrtf(diagonal + 2 * softened_square(shape.xy, shape.xz, shape.yz, 0.0F));
-    // An evenly filled cube has no quadrupole. What remains is its higher moments, and the trace that softening brings
-    // in.
-    const float remainder = trace * (0.1F * radius * radius + tree.softening.squared);
+    const float unit = 1 / (trace + tree.softening.squared);
+    const float diagonal = softened_square((shape.xx - trace / 3) * unit, (shape.yy - trace / 3) * unit,
+                                           (shape.zz - trace / 3) * unit, 0.0F);
+    const float quadrupole =
+        sqrtf(diagonal + 2 * softened_square(shape.xy * unit, shape.xz * unit, shape.yz * unit, 0.0F)) / unit;
+    // An evenly filled cube has no quadrupole. What remains is its higher moments, and the trace that softening adds.
+    const float remainder = sqrtf(trace) * sqrtf(0.1F * radius * radius + tree.softening.squared);
     tree.sources[tree.bodies + cell] = centre;
     tree.shapes[cell] = shape;
-    tree.cells[cell] = {radius * radius, centre.w * quadrupole, centre.w * remainder, children};
+    tree.cells[cell] = {radius * radius, quadrupole, remainder, children};
 }
 
 }  // namespace warpglass::nbody

@@ -21,14 +21,16 @@ WARPGLASS_HD float tolerance(Point<float> body, Point<float> acceleration, Point
 }
 
 // The distance is a softened one.
-WARPGLASS_HD bool is_far(const Cell& cell, float distance_squared, float tolerance) {
+WARPGLASS_HD bool is_far(const Cell& cell, float mass, float distance_squared, float tolerance) {
 #ifdef __CUDA_ARCH__
     const float inverse = __fdividef(1, distance_squared);
 #else
     const float inverse = 1 / distance_squared;
 #endif
-    const bool outside = cell.radius_squared <= 0.8F * distance_squared;
-    return outside & ((cell.quadrupole + cell.remainder * inverse) * inverse * inverse <= tolerance);
+    const float remainder = cell.remainder * inverse;
+    const float error = mass * inverse * (cell.quadrupole * inverse + remainder * remainder);
+    // Put this way round, a system that has blown up into NaNs opens no cell instead of every one.
+    return !((cell.radius_squared > 0.8F * distance_squared) | (error > tolerance));
 }
 
 // This many neighbours on the curve walk the tree together.
@@ -42,7 +44,7 @@ struct Group {
         const float x = centre.x - lesser(greater(centre.x, box.low.x), box.high.x);
         const float y = centre.y - lesser(greater(centre.y, box.low.y), box.high.y);
         const float z = centre.z - lesser(greater(centre.z, box.low.z), box.high.z);
-        return is_far(cell, softened_square(x, y, z, softening_squared), tolerance);
+        return is_far(cell, centre.w, softened_square(x, y, z, softening_squared), tolerance);
     }
 
     // The box of a few stragglers can hold a whole galaxy that is near none of them. So a cell that is too near the

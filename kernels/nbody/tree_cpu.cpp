@@ -62,7 +62,7 @@ private:
         for (std::uint32_t lane = 0; lane < group_size; ++lane) {
             const float square = softened_square(centre.x - lanes_.x[lane], centre.y - lanes_.y[lane],
                                                  centre.z - lanes_.z[lane], softening);
-            near |= is_far(cell, square, tolerances_[lane]) ? 0 : 1;
+            near |= is_far(cell, centre.w, square, tolerances_[lane]) ? 0 : 1;
         }
         return near != 0;
     }

@@ -39,7 +39,7 @@ struct Walker {
         const Point<float> centre = tree.sources[source];
         const float square =
             softened_square(centre.x - body.x, centre.y - body.y, centre.z - body.z, tree.softening.squared);
-        return __all_sync(~0U, is_far(tree.cells[source - tree.bodies], square, tolerance));
+        return __all_sync(~0U, is_far(tree.cells[source - tree.bodies], centre.w, square, tolerance));
     }
 
     // Tests the children of the top four entries. Each goes on the stack or on the list, in the order of the lanes.

@@ -100,6 +100,18 @@ TEST_P(GravityTest, TreeIsAccurateWithCoincidentBodies) {
     expect_accurate_tree(bodies, 0.01);
 }
 
+TEST_P(GravityTest, TreeIsAccurateInAnyUnits) {
+    for (const auto& [length, mass] : {std::pair{1e11, 1e17}, {1e11, 1.0}, {1e-5, 1e-8}}) {
+        SCOPED_TRACE(length);
+        std::vector<Body> bodies = uniform_cube(3000, 13).bodies;
+        for (Body& body : bodies) {
+            body.mass *= mass;
+            for (double& coordinate : body.position) coordinate *= length;
+        }
+        expect_accurate_tree(bodies);
+    }
+}
+
 TEST_P(GravityTest, BodiesAllInOnePlaceStayThere) {
     const std::vector<Body> bodies(3000, {1, {1, 2, 3}, {}});
     for (const Method method : {Method::direct, Method::tree}) {
