@@ -15,13 +15,15 @@ foreach(resource IN LISTS resources)
 endforeach()
 warpglass_embed(warpglass_scenes ${embedded})
 
-warpglass_layer(warpglass_engine src/io src/engine)
-target_link_libraries(warpglass_engine PUBLIC warpglass_scenes PRIVATE PkgConfig::stb ${CMAKE_DL_LIBS})
+# From here down no C++ is in a hot loop, and -O1 halves the time to build it.
+warpglass_layer(warpglass_engine src/io src/engine src/bench)
+target_link_libraries(warpglass_engine PUBLIC warpglass_scenes nlohmann_json::nlohmann_json
+    PRIVATE PkgConfig::stb ${CMAKE_DL_LIBS})
+target_compile_definitions(warpglass_engine PUBLIC WARPGLASS_VERSION="${PROJECT_VERSION}")
+target_compile_options(warpglass_engine PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 
 warpglass_layer(warpglass_app src/app)
-target_compile_definitions(warpglass_app PRIVATE WARPGLASS_VERSION="${PROJECT_VERSION}")
-target_link_libraries(warpglass_app PUBLIC warpglass_engine nlohmann_json::nlohmann_json OpenGL::EGL PRIVATE CLI11::CLI11)
-# Nothing here is in a hot loop, and the parsers are slow to optimise.
+target_link_libraries(warpglass_app PUBLIC warpglass_engine OpenGL::EGL PRIVATE CLI11::CLI11)
 target_compile_options(warpglass_app PRIVATE -O1)
 
 add_executable(warpglass src/main.cpp)

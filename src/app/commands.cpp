@@ -23,6 +23,7 @@ void catch_signals() {
 void dispatch(const Options& options) {
     switch (options.command) {
         case Command::render: return run_render(options);
+        case Command::bench: return run_bench(options);
         default: throw InputError("use render or list");
         case Command::list: return run_list(options);
     }

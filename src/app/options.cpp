@@ -91,7 +91,7 @@ void look_up(const Words& words, Options& options) {
     if (words.backend != "auto") options.interop.backend = words.backend == "cpu" ? Backend::cpu : Backend::cuda;
     if (!words.size.empty()) options.size = parse_size(words.size);
     // A wrong parameter is the user's to fix, whether or not this machine can open a context.
-    options.scene_setup(Backend::cpu);
+    if (!options.assignments.empty()) options.scene_setup(Backend::cpu);
     if (!options.screenshot.empty()) {
         if (io::extension_of(options.screenshot) != ".png") {
             throw InputError(fmt::format("--screenshot cannot be '{}': its name must end in .png", options.screenshot));

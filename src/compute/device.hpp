@@ -19,6 +19,7 @@ struct DeviceInfo {
     std::size_t memory = 0;
     std::size_t shared_memory_per_block = 0;  // the most that a kernel can opt in to
     std::size_t l2_cache = 0;
+    bool has_watchdog = false;  // the driver kills a launch that lasts a few seconds
 };
 
 // Where kernels run: one CUDA device or, by default, the CPU.

@@ -33,12 +33,15 @@ public:
     DeviceInfo device_info(int device) override {
         cudaDeviceProp properties{};
         check(cudaGetDeviceProperties(&properties, device), "cudaGetDeviceProperties");
+        int watchdog = 0;
+        check(cudaDeviceGetAttribute(&watchdog, cudaDevAttrKernelExecTimeout, device), "cudaDeviceGetAttribute");
         return {.name = properties.name,
                 .compute_capability = properties.major * 10 + properties.minor,
                 .multiprocessors = properties.multiProcessorCount,
                 .memory = properties.totalGlobalMem,
                 .shared_memory_per_block = properties.sharedMemPerBlockOptin,
-                .l2_cache = static_cast<std::size_t>(properties.l2CacheSize)};
+                .l2_cache = static_cast<std::size_t>(properties.l2CacheSize),
+                .has_watchdog = watchdog != 0};
     }
     int current_device() override {
         int device = 0;

@@ -49,15 +49,15 @@ InteropOptions strict_options(Device device, std::optional<Mode> mode) {
             .warn = [](const std::string& /*warning*/) {}};
 }
 
-Mode fastest_mode(Engine& engine, Payload payload) {
-    Mode fastest = engine.interop().mode();
+Mode fastest_mode(Interop& interop, Size picture, Payload payload) {
+    Mode fastest = interop.mode();
     double fastest_time = std::numeric_limits<double>::infinity();
-    Engine trial(strict_options(engine.interop().device(), fastest), engine.target().size());
+    Engine trial(strict_options(interop.device(), fastest), picture);
     trial.load(test_card(Payload::image({1, 1})));
     for (const Mode mode : {Mode::surface, Mode::interop, Mode::p2p, Mode::ring, Mode::zero_copy, Mode::copy}) {
-        if (mode == Mode::surface && !payload.is_image) continue;                             // the same as interop
-        if (mode == Mode::p2p && engine.interop().status(Mode::interop).available) continue;  // interop plus a copy
-        if (!engine.interop().status(mode).available) continue;
+        if (mode == Mode::surface && !payload.is_image) continue;                    // the same as interop
+        if (mode == Mode::p2p && interop.status(Mode::interop).available) continue;  // interop plus a copy
+        if (!interop.status(mode).available) continue;
         const bool through_host = mode == Mode::ring || mode == Mode::zero_copy || mode == Mode::copy;
         const Payload tried = through_host ? shrunk_to(payload, most_host_bytes) : payload;
         const double scale = static_cast<double>(payload.bytes()) / static_cast<double>(tried.bytes());
@@ -84,10 +84,11 @@ Mode fastest_mode(Engine& engine) {
         (output.resource->is_image() ? image_bytes : vertex_bytes) += output.resource->bytes();
     }
     const auto bytes = static_cast<double>(image_bytes + vertex_bytes);
-    if (vertex_bytes > image_bytes)
-        return fastest_mode(engine, Payload::vertices(static_cast<int>(std::ceil(bytes / sizeof(float4)))));
     const int side = std::max(1, static_cast<int>(std::sqrt(bytes / sizeof(uchar4))));
-    return fastest_mode(engine, Payload::image({side, side}));
+    const Payload payload = vertex_bytes > image_bytes
+                                ? Payload::vertices(static_cast<int>(std::ceil(bytes / sizeof(float4))))
+                                : Payload::image({side, side});
+    return fastest_mode(engine.interop(), engine.target().size(), payload);
 }
 
 }  // namespace warpglass

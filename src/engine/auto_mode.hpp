@@ -4,8 +4,8 @@
 
 namespace warpglass {
 
-// The mode in which an engine's device carries this payload fastest, by a measurement of about 0.1 s.
-Mode fastest_mode(Engine& engine, Payload payload);
+// The mode in which this device carries this payload fastest, by a measurement of about 0.1 s.
+Mode fastest_mode(Interop& interop, Size picture, Payload payload);
 
 // The same for a payload like the running scene's outputs.
 Mode fastest_mode(Engine& engine);

@@ -49,6 +49,10 @@ unsigned Resource::gl_name() const {
     return current_storage(share(), "hand a resource to OpenGL").name();
 }
 
+void Resource::clear() {
+    current_storage(share(), "clear").clear();
+}
+
 void Resource::read_into(void* destination) const {
     const detail::Storage& storage = current_storage(share(), "read back");
     if (bytes() != 0) storage.download(destination);

@@ -43,6 +43,8 @@ public:
 
     bool is_image() const { return shape().is_image(); }
     std::size_t bytes() const { return shape().bytes(); }
+    // Sets every byte to zero.
+    void clear();
     // What OpenGL sees. Waits for it.
     std::vector<std::byte> read_bytes() const { return read_as<std::byte>(); }
 

@@ -30,11 +30,15 @@ Storage::Storage(const Shape& shape) : shape_(shape) {
     }
     if (shape.is_image()) {
         texture_ = gl::make_texture(shape.size(), internal_format());
-        glClearTexImage(name(), 0, layout_of(shape.format), type_of(shape.format), nullptr);
     } else {
         buffer_ = gl::make_buffer(shape.bytes(), GL_DYNAMIC_STORAGE_BIT);
-        glClearNamedBufferData(name(), GL_R8, GL_RED, GL_UNSIGNED_BYTE, nullptr);
     }
+    clear();
+}
+
+void Storage::clear() {
+    if (shape_.is_image()) return glClearTexImage(name(), 0, layout_of(shape_.format), type_of(shape_.format), nullptr);
+    glClearNamedBufferData(name(), GL_R8, GL_RED, GL_UNSIGNED_BYTE, nullptr);
 }
 
 GLenum Storage::internal_format() const {

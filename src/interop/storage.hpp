@@ -14,6 +14,7 @@ public:
     GLuint name() const { return shape_.is_image() ? texture_.name() : buffer_.name(); }
     GLenum internal_format() const;
 
+    void clear();
     void upload(const void* host);
     void download(void* host) const;
     void copy_from(GLuint buffer, std::size_t offset);

@@ -1,0 +1,59 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "app/commands.hpp"
+#include "app/headless_context.hpp"
+#include "bench/columns.hpp"
+#include "bench/export.hpp"
+#include "bench/plans.hpp"
+
+namespace warpglass {
+namespace {
+
+void run_with_progress(bench::Runner& runner) {
+    const bool terminal = isatty(STDERR_FILENO) != 0;
+    std::string shown;
+    while (!runner.done() && !interrupted()) {
+        if (terminal || runner.activity() != shown) {
+            shown = runner.activity();
+            fmt::print(stderr, "[{:3.0f}%] {}{}", runner.progress() * 100, shown, terminal ? "\x1b[K\r" : "\n");
+        }
+        runner.advance();
+    }
+    if (terminal) fmt::print(stderr, "\x1b[K");
+}
+
+}  // namespace
+
+void run_bench(const Options& options) {
+    for (const std::string& output : options.outputs) bench::require_exportable(output);
+    const auto earlier = options.compare.empty() ? std::vector<bench::Row>() : bench::load_rows(options.compare);
+
+    const HeadlessContext context(options.interop.device);
+    InteropOptions strict = options.interop;
+    strict.strict = true;
+    Interop interop(strict);
+    const DeviceScope device(interop.device());
+    bench::Runner runner(bench::plan_suites(interop, options.scenes, {options.suites, options.filter, options.quick}));
+
+    std::exception_ptr failure;
+    try {
+        run_with_progress(runner);
+    } catch (const Error&) {
+        failure = std::current_exception();  // the finished rows are still worth having
+    }
+
+    bench::Report report = runner.report();
+    bench::compare(report, earlier);
+    fmt::print("{}", options.json ? bench::to_json(report) : bench::to_text(report));
+    if (!report.rows.empty()) {
+        for (const std::string& output : options.outputs) bench::export_report(report, output);
+    }
+    if (failure) std::rethrow_exception(failure);
+    if (!report.complete) throw Error(fmt::format("interrupted; {} finished rows were kept", report.rows.size()));
+    if (std::ranges::any_of(report.skipped, &bench::Skipped::failed)) throw Error("some cases failed");
+}
+
+}  // namespace warpglass

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "bench/case.hpp"
+#include "interop/interop.hpp"
+
+namespace warpglass::bench {
+
+// Copy bandwidth, and where they exist the bus and the CUDA-GL round trip.
+std::vector<Case> limit_cases(Interop& interop);
+
+}  // namespace warpglass::bench
