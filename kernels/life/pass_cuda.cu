@@ -35,6 +35,8 @@ __device__ Word gate(Word a, Word b, Word c) {
 // Two gates sum a column, four more sum a pair of columns for both cells of the pair, and four finish each cell.
 // A SAT solver found the last eight, so their signals are not the digits of a sum.
 struct ConwayCircuit {
+    static constexpr int gates = 8;
+
     __device__ static void next(const Pass&, const Row& alive, const Columns& columns, Row& result) {
         constexpr int exactly_one = 0x16;
 #pragma unroll
@@ -58,6 +60,8 @@ struct ConwayCircuit {
 };
 
 struct TableCircuit {
+    static constexpr int gates = 17;
+
     __device__ static void next(const Pass& pass, const Row& alive, const Columns& columns, Row& result) {
 #pragma unroll
         for (int i = 0; i < lane_words; ++i) {
@@ -80,6 +84,11 @@ struct Slice {
                 __ldg(reinterpret_cast<const uint4*>(from + i / lane_words * plane_words + i % lane_words));
             words[i] = four.x, words[i + 1] = four.y, words[i + 2] = four.z, words[i + 3] = four.w;
         }
+    }
+
+    __device__ static void prefetch(const Word* from, std::size_t plane_words) {
+#pragma unroll
+        for (int i = 0; i < Planes; ++i) asm volatile("prefetch.global.L2 [%0];" : : "l"(from + i * plane_words));
     }
 
     __device__ void store(Word* to, std::size_t plane_words) const {
@@ -130,7 +139,7 @@ struct Bands {
 
 // `Clipped` kills what lies outside a bounded plane before every generation, at one more gate for 32 cells.
 template <class Circuit, int Planes, int Depth, bool Clipped>
-__global__ void __launch_bounds__(block_threads) stream_bands(const __grid_constant__ Pass pass, const Bands bands) {
+__global__ void __launch_bounds__(block_threads, 2) stream_bands(const __grid_constant__ Pass pass, const Bands bands) {
     const Layout& layout = pass.layout;
     const int lane = threadIdx.x % warp_lanes;
     const int wanted_slot = (blockIdx.x * block_warps + threadIdx.x / warp_lanes) * storing_lanes + lane - 1;
@@ -148,17 +157,22 @@ __global__ void __launch_bounds__(block_threads) stream_bands(const __grid_const
     Slice<Planes> fetched;
     int fetch_y = layout.wrapped_row(top - Depth);
     const auto fetch = [&] {
-        fetched.load(pass.from + layout.index(column, fetch_y), layout.plane_words());
+        const Word* from = pass.from + layout.index(column, fetch_y);
+        fetched.load(from, layout.plane_words());
+        // A deep pipeline is short of registers, so the compiler puts that load off until just before its use.
+        if (Depth > 1 && fetch_y + 2 < layout.height) fetched.prefetch(from + 2 * layout.pitch(), layout.plane_words());
         fetch_y = fetch_y + 1 == layout.height ? 0 : fetch_y + 1;
     };
     fetch();
 
-    // A stage's rows change roles with period three: unrolling by three spares the moves between registers.
+    // A stage's rows change roles with period three. Unrolling by three spares the moves between registers, which pays
+    // while the loop still fits in the instruction cache.
+    constexpr int unrolled_rows = Circuit::gates * Depth <= 64 ? 3 : 1;
     Stage<Circuit, Planes> stages[Depth];
 #pragma unroll 1
-    for (int first = -2 * Depth; first < bands.rows; first += 3) {
+    for (int first = -2 * Depth; first < bands.rows; first += unrolled_rows) {
 #pragma unroll
-        for (int row = first; row < first + 3; ++row) {
+        for (int row = first; row < first + unrolled_rows; ++row) {
             Slice<Planes> slice = fetched;
             fetch();
 #pragma unroll

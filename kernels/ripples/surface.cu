@@ -36,17 +36,28 @@ struct WriteVertex {
         }
     }
 
+    // A pool that is finer than the mesh has its vertices between cells.
+    WARPGLASS_HD float height_at(float x, float y) const {
+        const int left = static_cast<int>(floorf(x));
+        const int top = static_cast<int>(floorf(y));
+        const float across = x - static_cast<float>(left);
+        const float down = y - static_cast<float>(top);
+        return (1 - down) * ((1 - across) * field.at(left, top) + across * field.at(left + 1, top)) +
+               down * ((1 - across) * field.at(left, top + 1) + across * field.at(left + 1, top + 1));
+    }
+
     WARPGLASS_HD void operator()(int column, int row) const {
-        const int last = field.layout.side - 1;
-        const int x = column * last / (mesh.side - 1);
-        const int y = row * last / (mesh.side - 1);
-        const float spacing = 2 / static_cast<float>(last);
-        const float slope_x = (field.at(x + 1, y) - field.at(x - 1, y)) / (2 * spacing);
-        const float slope_y = (field.at(x, y + 1) - field.at(x, y - 1)) / (2 * spacing);
+        const auto last = static_cast<float>(field.layout.side - 1);
+        const float cells_per_vertex = last / static_cast<float>(mesh.side - 1);
+        const float x = static_cast<float>(column) * cells_per_vertex;
+        const float y = static_cast<float>(row) * cells_per_vertex;
+        const float spacing = 2 / last;
+        const float slope_x = (height_at(x + 1, y) - height_at(x - 1, y)) / (2 * spacing);
+        const float slope_y = (height_at(x, y + 1) - height_at(x, y - 1)) / (2 * spacing);
         const float upright = 1 / sqrtf(1 + slope_x * slope_x + slope_y * slope_y);
 
         const int vertex = row * mesh.side + column;
-        positions[vertex] = {static_cast<float>(x) * spacing - 1, field.at(x, y), static_cast<float>(y) * spacing - 1};
+        positions[vertex] = {x * spacing - 1, height_at(x, y), y * spacing - 1};
         normals[vertex] = {-slope_x * upright, upright, -slope_y * upright};
 
         const float pixels_per_slope = bending * floor_depth * upright * static_cast<float>(mesh.side) / 2;

@@ -111,7 +111,9 @@ void main() {
     float blur = to_deck * pixel_angle * inversesqrt(-ray.y);
 
     float open_water = clamp((1.0 - max(abs(on_deck.x), abs(on_deck.y))) / blur + 0.5, 0.0, 1.0);
-    vec3 light = mix(deck(on_deck, blur), inside_pool(ray, blur), open_water);
+    vec3 light = vec3(0.0);
+    if (open_water < 1.0) light += (1.0 - open_water) * deck(on_deck, blur);
+    if (open_water > 0.0) light += open_water * inside_pool(ray, blur);
     light += 0.3 * light.g * light.g;  // the brightest caustics burn to white, as on film
     colour = vec4(sqrt(1.0 - exp2(-1.8 * light)), 1.0);
 }

@@ -1,6 +1,7 @@
 #include "scenes/ripples/renderer.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <glm/matrix.hpp>
 
 namespace warpglass::ripples {
