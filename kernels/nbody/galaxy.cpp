@@ -150,7 +150,9 @@ private:
         if (kind < 0.18) angle += 1.15 * std::log(1 + r * r / 2);
         angle += (dust ? 0.17 : 0.22) * source.normal() + 0.1 * std::sin(3.3 * r + angle);
 
-        const double width = source.uniform(0.4, 1.6) * (part == Part::young_stars ? 0.035 : 0.018);
+        double width = source.uniform(0.4, 1.6) * (part == Part::young_stars ? 0.035 : 0.018);
+        // Clusters and nebulae have bright knots at their centres.
+        if (!dust) width *= random.uniform(0.05, 1.7);
         // Shear draws dust out into feathers that cross the arm.
         const double along = random.normal() * width * (dust ? 5 : 1.1);
         const double slant = source.uniform(0.1, 1.1);
@@ -197,8 +199,9 @@ Appearance dress(const Population& population, double count, double r, const Gal
     const double sparseness = population.part == Part::bulge ? 0.1 + 1.5 * r : std::exp(r / 3);
     const double spacing = galaxy.size * 2.5 * sparseness / std::sqrt(count);
     look.radius = sharp ? 0.0F : static_cast<float>(population.blur * spacing * random.uniform(0.6, 1.4));
-    // A few stars far outshine the rest.
-    const double brightness = sharp ? 0.4 * std::pow(random.uniform(0.002, 1), -0.6) : 1;
+    // A few stars far outshine the rest, and they are about as bright for any number of bodies.
+    const double rarest = 6 / (count * population.sharp + 300);
+    const double brightness = sharp ? 0.24 * std::pow(random.uniform(rarest, 1), -0.85) : 1;
     look.luminosity = static_cast<float>(population.light * galaxy.size * galaxy.size * brightness / count);
     const double outwards = std::clamp(r / 4 + 0.1 * random.normal(), 0.0, 1.0);
     const auto channel = [&](int c) {

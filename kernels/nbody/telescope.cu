@@ -152,7 +152,7 @@ struct Develop {
         const float blue = exposure * light.z * (0.06F + 0.94F * clear2 * clear2 * clear);
         // As astronomers do, stretch the brightness alone, so that bright regions keep their colour.
         const float brightness = (red + green + blue) / 3 + 1e-9F;
-        const float stretched = 0.145F * logf(1 + 22 * brightness);
+        const float stretched = 0.175F * logf(1 + 17 * brightness);
         const float gain = stretched * sqrtf(stretched) / brightness;
         const float white = stretched * stretched * stretched * stretched * 0.5F;
         const auto channel = [&](float value, float sky) {

@@ -12,7 +12,7 @@ void main() {
     vec3 seen = exposure * sum.rgb * mix(through, vec3(1.0), vec3(0.12, 0.08, 0.06));
 
     float brightness = (seen.r + seen.g + seen.b) / 3.0 + 1e-9;
-    float stretched = 0.145 * log(1.0 + 22.0 * brightness);
+    float stretched = 0.175 * log(1.0 + 17.0 * brightness);
     float gain = stretched * sqrt(stretched) / brightness;
     float white = 0.5 * stretched * stretched * stretched * stretched;
     colour = vec4(sqrt(1.0 - exp(-1.5 * (gain * seen + white) - vec3(0.0002, 0.0003, 0.0009))), 1.0);

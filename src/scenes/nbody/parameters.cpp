@@ -24,7 +24,7 @@ std::vector<Parameter> parameters() {
         {.key = "bodies",
          .label = "Bodies",
          .kind = Kind::integer,
-         .initial = "262144",
+         .initial = "131072",
          .initial_cpu = "16384",
          .min = 1,
          .max = max_bodies,

@@ -38,7 +38,7 @@ Start start_of(const SceneContext& context, const Settings& settings) {
     require_room(context.stream.device(), bodies, precision_of(settings));
     if (preset == "plummer") return {plummer_sphere(bodies, context.seed), {.distance = 9, .field_of_view = 0.5F}};
     return {colliding_galaxies(bodies, context.seed),
-            {.target = {0.4F, 0.0F, 0}, .distance = 25.5F, .pitch = -0.3F, .field_of_view = 0.5F},
+            {.target = {0.9F, -0.2F, 0}, .distance = 26, .pitch = -0.3F, .field_of_view = 0.5F},
             1,
             0.6F};
 }
@@ -138,7 +138,7 @@ private:
     // The camera draws back as the tidal tails grow, and exposes for longer as they thin out.
     View view() const {
         View view = view_;
-        const float wider = 1 + pull_back_ * glm::smoothstep(4.0F, 28.0F, static_cast<float>(simulation_->time()));
+        const float wider = 1 + pull_back_ * glm::smoothstep(3.0F, 24.0F, static_cast<float>(simulation_->time()));
         view.camera.distance *= wider;
         view.exposure *= wider * wider;
         return view;

@@ -10,12 +10,14 @@ namespace warpglass::nbody {
 namespace {
 
 struct Layers {
-    explicit Layers(Size picture) {
+    Layers(Size picture, std::size_t points) {
+        // Half floats blend faster, but stop growing when thousands of points fall on one pixel.
+        const GLenum sums = points <= 300000 ? GL_RGBA16F : GL_RGBA32F;
         const int shrink = std::max(2, divide_up(picture.height, 540));
         const Size size{divide_up(picture.width, shrink), divide_up(picture.height, shrink)};
-        light = {size, GL_RGBA32F, gl::RenderTarget::Depth::none};
+        light = {size, sums, gl::RenderTarget::Depth::none};
         developed = {size, GL_RGBA8, gl::RenderTarget::Depth::none};
-        bloom = {{divide_up(size.width, 4), divide_up(size.height, 4)}, GL_RGBA16F, gl::RenderTarget::Depth::none};
+        bloom = {{divide_up(size.width, 4), divide_up(size.height, 4)}, sums, gl::RenderTarget::Depth::none};
         half_blurred = {bloom.size(), GL_RGBA16F, gl::RenderTarget::Depth::none};
     }
 
@@ -47,7 +49,7 @@ public:
         : positions_(context.interop, appearances.size()),
           appearances_(gl::make_buffer(appearances)),
           order_(appearances),
-          layers_(context.picture) {
+          layers_(context.picture, appearances.size()) {
         const GLuint layout = layout_.name();
         glVertexArrayElementBuffer(layout, order_.indices.name());
         glVertexArrayVertexBuffer(layout, 1, appearances_.name(), 0, sizeof(Appearance));
@@ -60,7 +62,7 @@ public:
         }
     }
 
-    void resize(Size picture) override { layers_ = Layers(picture); }
+    void resize(Size picture) override { layers_ = Layers(picture, positions_.size()); }
     std::span<const Use> outputs() override { return {&output_, 1}; }
     void write(const Frame& frame, const Trails& points, const View& /*view*/) override {
         points.write(frame[positions_].data());
