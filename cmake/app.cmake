@@ -1,5 +1,5 @@
 # The app's layers. Each links only those above it.
-foreach(dependency IN ITEMS openmp glm fmt inter stb json cli11)
+foreach(dependency IN ITEMS openmp glm fmt inter stb json cli11 glfw imgui)
     include(third_party/${dependency}.cmake)
 endforeach()
 include(cmake/embed.cmake)
@@ -22,8 +22,8 @@ target_link_libraries(warpglass_engine PUBLIC warpglass_scenes nlohmann_json::nl
 target_compile_definitions(warpglass_engine PUBLIC WARPGLASS_VERSION="${PROJECT_VERSION}")
 target_compile_options(warpglass_engine PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 
-warpglass_layer(warpglass_app src/app)
-target_link_libraries(warpglass_app PUBLIC warpglass_engine OpenGL::EGL PRIVATE CLI11::CLI11)
+warpglass_layer(warpglass_app src/ui src/app)
+target_link_libraries(warpglass_app PUBLIC warpglass_engine OpenGL::EGL PRIVATE CLI11::CLI11 glfw warpglass_imgui)
 target_compile_options(warpglass_app PRIVATE -O1)
 
 add_executable(warpglass src/main.cpp)

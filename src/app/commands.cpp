@@ -24,7 +24,8 @@ void dispatch(const Options& options) {
     switch (options.command) {
         case Command::render: return run_render(options);
         case Command::bench: return run_bench(options);
-        default: throw InputError("use render or list");
+        case Command::window: return run_window(options);
+        case Command::doctor: return run_doctor(options);
         case Command::list: return run_list(options);
     }
 }

@@ -77,18 +77,20 @@ Mode fastest_mode(Interop& interop, Size picture, Payload payload) {
     return fastest;
 }
 
-Mode fastest_mode(Engine& engine) {
+Payload payload_of(Scene& scene) {
     std::size_t image_bytes = 0;
     std::size_t vertex_bytes = 0;
-    for (const Use& output : engine.scene().outputs()) {
+    for (const Use& output : scene.outputs()) {
         (output.resource->is_image() ? image_bytes : vertex_bytes) += output.resource->bytes();
     }
     const auto bytes = static_cast<double>(image_bytes + vertex_bytes);
     const int side = std::max(1, static_cast<int>(std::sqrt(bytes / sizeof(uchar4))));
-    const Payload payload = vertex_bytes > image_bytes
-                                ? Payload::vertices(static_cast<int>(std::ceil(bytes / sizeof(float4))))
-                                : Payload::image({side, side});
-    return fastest_mode(engine.interop(), engine.target().size(), payload);
+    return vertex_bytes > image_bytes ? Payload::vertices(static_cast<int>(std::ceil(bytes / sizeof(float4))))
+                                      : Payload::image({side, side});
+}
+
+Mode fastest_mode(Engine& engine) {
+    return fastest_mode(engine.interop(), engine.target().size(), payload_of(engine.scene()));
 }
 
 }  // namespace warpglass

@@ -5,6 +5,7 @@
 #include "../compute/error.hpp"
 #include "../compute/memory.hpp"
 #include "../gl/pixel_transfer.hpp"
+#include "../gl/workarounds.hpp"
 
 namespace warpglass::detail {
 namespace {
@@ -39,6 +40,7 @@ Storage::Storage(const Shape& shape) : shape_(shape) {
 void Storage::clear() {
     if (shape_.is_image()) return glClearTexImage(name(), 0, layout_of(shape_.format), type_of(shape_.format), nullptr);
     glClearNamedBufferData(name(), GL_R8, GL_RED, GL_UNSIGNED_BYTE, nullptr);
+    gl::keep_clear_ahead_of_uploads();
 }
 
 GLenum Storage::internal_format() const {

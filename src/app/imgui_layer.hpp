@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "app/window.hpp"
+
+namespace warpglass {
+
+struct KeyPress {
+    int key;  // GLFW_KEY_*; a letter is the one on the user's layout
+    bool control;
+};
+
+// Dear ImGui on a window. The differences between ImGui versions end here.
+class ImGuiLayer {
+public:
+    explicit ImGuiLayer(const Window& window);
+    ~ImGuiLayer();
+    ImGuiLayer(const ImGuiLayer&) = delete;
+    ImGuiLayer& operator=(const ImGuiLayer&) = delete;
+
+    // Returns the keys pressed since the last frame, unless they went into a text field.
+    std::vector<KeyPress> begin_frame();
+    // Draws over the window's framebuffer.
+    void end_frame();
+
+private:
+    void follow_display_scale();
+
+    const Window& window_;
+    float scale_ = 0;
+    float density_ = 0;
+    std::vector<KeyPress> keys_;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,77 @@
+#include <fmt/core.h>
+
+#include "ui/panels.hpp"
+#include "ui/theme.hpp"
+
+namespace warpglass::ui {
+namespace {
+
+// `anchor` says which point of the text lies at `at`: (0, 0) is its top left and (1, 1) its bottom right.
+void label(ImVec2 at, ImVec2 anchor, std::uint32_t rgb, const std::string& words) {
+    const ImVec2 size = ImGui::CalcTextSize(words.c_str());
+    ImGui::GetWindowDrawList()->AddText({at.x - anchor.x * size.x, at.y - anchor.y * size.y}, packed(rgb),
+                                        words.c_str());
+}
+
+}  // namespace
+
+void draw_size_chart(const bench::SizeChart& chart) {
+    text("Frame time: " + chart.title, colours::text, Font::bold);
+    for (const bench::Series& series : chart.series) {
+        ImGui::SameLine(0, em());
+        text(series.mode, bench::colour_of_mode(series.mode));
+    }
+    const FontScope font(Font::small);
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 size{ImGui::GetContentRegionAvail().x, em(14)};
+    ImGui::Dummy(size);
+    const ImVec2 least{corner.x + em(3.4F), corner.y + size.y - em(1.5F)};
+    const ImVec2 most{corner.x + size.x, corner.y};
+    const auto x = [&](double bytes) {
+        return least.x + static_cast<float>(chart.bytes.place(bytes)) * (most.x - least.x);
+    };
+    const auto y = [&](double ms) {
+        return least.y + static_cast<float>(chart.milliseconds.place(ms)) * (most.y - least.y);
+    };
+
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled({least.x, most.y}, {most.x, least.y}, packed(colours::well), em(0.25F));
+    for (const bench::Axis::Tick& tick : chart.milliseconds.ticks) {
+        list.AddLine({least.x, y(tick.value)}, {most.x, y(tick.value)}, packed(colours::line));
+        label({least.x - em(0.4F), y(tick.value)}, {1, 0.5F}, colours::muted, tick.label);
+    }
+    for (const bench::Axis::Tick& tick : chart.bytes.ticks) {
+        list.AddLine({x(tick.value), least.y}, {x(tick.value), most.y}, packed(colours::line));
+        label({x(tick.value), least.y + em(0.2F)}, {0.5F, 0}, colours::muted, tick.label);
+    }
+    for (const bench::Crossover& crossover : chart.crossovers) {
+        list.AddLine({x(crossover.bytes), least.y}, {x(crossover.bytes), most.y}, packed(colours::text, 0.6F));
+        label({x(crossover.bytes) + em(0.3F), most.y + em(0.2F)}, {0, 0}, colours::text, crossover.mode + " wins →");
+    }
+    for (const bench::Series& series : chart.series) {
+        const ImU32 ink = packed(bench::colour_of_mode(series.mode));
+        for (const bench::Row* row : series.rows) list.PathLineTo({x(row->bytes), y(row->ms)});
+        list.PathStroke(ink, 0, em() / 8);
+        for (const bench::Row* row : series.rows) list.AddCircleFilled({x(row->bytes), y(row->ms)}, em(0.2F), ink);
+    }
+}
+
+void draw_ranking(const bench::Ranking& ranking) {
+    text(ranking.title, colours::text, Font::bold);
+    for (const bench::Row* row : ranking.rows) {
+        const ImVec2 corner = ImGui::GetCursorScreenPos();
+        const ImVec2 size{ImGui::GetContentRegionAvail().x, em(1.3F)};
+        ImGui::Dummy(size);
+        const float start = corner.x + em(5.5F);
+        const float end = start + static_cast<float>(row->rate / ranking.rows.front()->rate) * (size.x - em(15.5F));
+        const float middle = corner.y + size.y / 2;
+        label({corner.x, middle}, {0, 0.5F}, colours::text, row->mode);
+        ImGui::GetWindowDrawList()->AddRectFilled({start, corner.y}, {end, corner.y + size.y},
+                                                  packed(bench::colour_of_mode(row->mode)), em(0.2F));
+        label({end + em(0.5F), middle}, {0, 0.5F}, colours::text,
+              fmt::format("{:.0f} FPS · {:.2f} ms", row->rate, row->ms));
+    }
+    ImGui::Spacing();
+}
+
+}  // namespace warpglass::ui

@@ -1,0 +1,87 @@
+#include <algorithm>
+#include <sstream>
+
+#include "ui/interface.hpp"
+#include "ui/theme.hpp"
+
+namespace warpglass::ui {
+
+// Centred on the scene, and as tall as its contents allow.
+bool Interface::begin_dialog(const char* title, bool& open, float width) const {
+    if (!open) return false;
+    const auto [corner, size] = scene_area_;
+    const ImVec2 most{std::max(em(20), std::min(width, size.x - em(2))), std::max(em(10), size.y - em(2))};
+    ImGui::SetNextWindowPos({corner.x + size.x / 2, corner.y + em()}, ImGuiCond_Appearing, {0.5F, 0});
+    ImGui::SetNextWindowSizeConstraints({most.x, 0}, most);
+    ImGui::Begin(title, &open, ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_AlwaysAutoResize);
+    return true;
+}
+
+void Interface::draw_dialogs() {
+    if (begin_dialog("Benchmark", show_benchmark_, em(60))) {
+        draw_benchmark(workbench_);
+        ImGui::End();
+        if (!show_benchmark_) workbench_.cancel_benchmark();
+    }
+    if (begin_dialog("Keys and mouse", show_keys_, em(28))) {
+        draw_keys();
+        ImGui::End();
+    }
+    if (begin_dialog("Doctor", show_doctor_, em(48))) {
+        draw_doctor();
+        ImGui::End();
+    }
+    if (begin_dialog("About", show_about_, em(28))) {
+        text("Warpglass " WARPGLASS_VERSION, colours::text, Font::bold);
+        wrapped("CUDA simulations in mapped OpenGL buffers. MIT licence.");
+        wrapped("Made with Dear ImGui, GLFW, glm, {fmt}, CLI11, nlohmann/json, stb and the Inter typeface.",
+                colours::muted);
+        ImGui::End();
+    }
+    if (workbench_.engine() == nullptr) draw_cuda_loss();
+}
+
+void Interface::draw_keys() {
+    const auto row = [](const std::string& keys, const std::string& meaning) {
+        text(keys, colours::accent, Font::bold);
+        ImGui::SameLine(em(7));
+        wrapped(meaning);
+    };
+    row("1 to 6", "Buffer mode");
+    row("Space", "Pause or resume");
+    row("N", "One step");
+    row("R", "Reset the scene");
+    row("B", "Benchmark: compare modes");
+    row("P", "Show or hide the panel");
+    row("F12", "Save a screenshot in the working folder");
+    row("Esc", "Cancel the benchmark, or close dialogs");
+    row("Ctrl+Q", "Quit");
+    row("Ctrl+click", "Type a slider's value");
+    ImGui::Separator();
+    for (const SceneInfo& scene : workbench_.scenes()) row(scene.title, scene.controls);
+}
+
+void Interface::draw_doctor() const {
+    std::istringstream lines(doctor_text_);
+    for (std::string line; std::getline(lines, line);) {
+        const std::size_t indent = line.find_first_not_of(' ');
+        if (indent == std::string::npos) continue;
+        ImGui::SetCursorPosX(ImGui::GetCursorPosX() + em(0.4F * static_cast<float>(indent)));
+        wrapped(line.substr(indent), indent == 0 ? colours::accent : colours::text,
+                indent == 0 ? Font::bold : Font::regular);
+    }
+    if (ImGui::Button("Copy")) ImGui::SetClipboardText(doctor_text_.c_str());
+}
+
+void Interface::draw_cuda_loss() {
+    bool open = true;
+    begin_dialog("CUDA has stopped", open, em(32));
+    wrapped(workbench_.cuda_loss(), colours::warning);
+    wrapped("CUDA cannot be used again until Warpglass restarts. The scene can start afresh on the CPU.");
+    if (ImGui::Button("Continue on the CPU") || !open) workbench_.continue_on_cpu();
+    ImGui::SameLine();
+    if (ImGui::Button("Quit")) perform(Action::quit);
+    ImGui::End();
+}
+
+}  // namespace warpglass::ui

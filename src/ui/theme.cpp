@@ -1,0 +1,122 @@
+#include "ui/theme.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "scenes/embedded.hpp"
+
+namespace warpglass::ui {
+namespace {
+
+void add_font(const char* file, float pixels) {
+    // Latin-1, dashes and quotation marks, and arrows.
+    static constexpr std::array<ImWchar, 7> glyphs{0x20, 0xff, 0x2013, 0x2026, 0x2190, 0x2193, 0};
+    const std::string_view data = embedded_file(file);
+    ImFontConfig config;
+    config.FontDataOwnedByAtlas = false;
+    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(data.data()), static_cast<int>(data.size()),
+                                               std::round(pixels), &config, glyphs.data());
+}
+
+void set_colours(ImGuiStyle& style) {
+    const auto set = [&](std::initializer_list<ImGuiCol> slots, std::uint32_t rgb, float alpha = 1) {
+        for (const ImGuiCol slot : slots) style.Colors[slot] = colour(rgb, alpha);
+    };
+    set({ImGuiCol_Text}, colours::text);
+    set({ImGuiCol_TextDisabled}, colours::muted);
+    set({ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg}, colours::panel);
+    set({ImGuiCol_PopupBg, ImGuiCol_MenuBarBg, ImGuiCol_FrameBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive,
+         ImGuiCol_TitleBgCollapsed, ImGuiCol_TableHeaderBg},
+        colours::well);
+    set({ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive,
+         ImGuiCol_ScrollbarGrab, ImGuiCol_TableBorderLight, ImGuiCol_TableBorderStrong, ImGuiCol_ResizeGrip},
+        colours::line);
+    set({ImGuiCol_Header}, colours::accent, 0.14F);
+    set({ImGuiCol_HeaderHovered, ImGuiCol_TextSelectedBg}, colours::accent, 0.24F);
+    set({ImGuiCol_ButtonHovered, ImGuiCol_HeaderActive, ImGuiCol_SliderGrab, ImGuiCol_ResizeGripHovered},
+        colours::accent, 0.4F);
+    set({ImGuiCol_ButtonActive, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram, ImGuiCol_ResizeGripActive},
+        colours::accent, 0.6F);
+    set({ImGuiCol_CheckMark}, colours::accent);
+    set({ImGuiCol_TableRowBgAlt}, 0xffffff, 0.025F);
+    set({ImGuiCol_ModalWindowDimBg}, 0x000000, 0.5F);
+}
+
+}  // namespace
+
+ImVec4 colour(std::uint32_t rgb, float alpha) {
+    const auto channel = [&](int shift) { return static_cast<float>((rgb >> shift) & 0xff) / 255; };
+    return {channel(16), channel(8), channel(0), alpha};
+}
+
+ImU32 packed(std::uint32_t rgb, float alpha) {
+    return ImGui::GetColorU32(colour(rgb, alpha));
+}
+
+float em(float count) {
+    return std::round(count * 2 * ImGui::GetStyle().ItemSpacing.x);
+}
+
+void apply_theme(float scale, float density) {
+    ImGuiStyle style;
+    style.WindowPadding = {14, 12};
+    style.FramePadding = {8, 4};
+    style.ItemSpacing = {8, 5};
+    style.CellPadding = {6, 2};
+    style.WindowRounding = style.PopupRounding = 6;
+    style.FrameRounding = style.GrabRounding = 4;
+    style.ScrollbarSize = 10;
+    style.GrabMinSize = 8;
+    style.ScaleAllSizes(scale / density);
+    set_colours(style);
+    ImGui::GetStyle() = style;
+
+    // In the order of Font, and at the display's own resolution.
+    ImGui::GetIO().Fonts->Clear();
+    add_font("fonts/regular", 16 * scale);
+    add_font("fonts/regular", 14 * scale);
+    add_font("fonts/bold", 16 * scale);
+    add_font("fonts/bold", 42 * scale);
+    ImGui::GetIO().FontGlobalScale = 1 / density;
+}
+
+FontScope::FontScope(Font font) {
+    ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)]);
+}
+
+void text(const std::string& words, std::uint32_t rgb, Font font) {
+    const FontScope scope(font);
+    ImGui::TextColored(colour(rgb), "%s", words.c_str());
+}
+
+void wrapped(const std::string& words, std::uint32_t rgb, Font font) {
+    ImGui::PushTextWrapPos();
+    text(words, rgb, font);
+    ImGui::PopTextWrapPos();
+}
+
+void text_at_right(const std::string& words, std::uint32_t rgb, Font font) {
+    const FontScope scope(font);
+    const float room = ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(words.c_str()).x;
+    if (room > 0) ImGui::SetCursorPosX(ImGui::GetCursorPosX() + room);
+    text(words, rgb, font);
+}
+
+void heading(const char* title) {
+    ImGui::Spacing();
+    ImGui::Separator();
+    ImGui::Spacing();
+    ImGui::AlignTextToFramePadding();
+    text(title, colours::text, Font::bold);
+}
+
+void tooltip(const std::string& words) {
+    if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive()) return;
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(em(22));
+    text(words, colours::text, Font::small);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+}
+
+}  // namespace warpglass::ui

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <cstdint>
+#include <string>
+
+namespace warpglass::ui {
+
+namespace colours {
+inline constexpr std::uint32_t text = 0xdfe4ec;
+inline constexpr std::uint32_t muted = 0x8b95a7;
+inline constexpr std::uint32_t accent = 0x45d6b5;
+inline constexpr std::uint32_t warning = 0xf5a65b;
+inline constexpr std::uint32_t panel = 0x11141a;
+inline constexpr std::uint32_t well = 0x1b2029;
+inline constexpr std::uint32_t line = 0x2a313e;
+}  // namespace colours
+
+ImVec4 colour(std::uint32_t rgb, float alpha = 1);
+ImU32 packed(std::uint32_t rgb, float alpha = 1);
+
+// Lengths are given in these, so that they follow the display's scale.
+float em(float count = 1);
+
+enum class Font { regular, small, bold, large };
+
+// Sets the colours, sizes and fonts. `scale` is the display's; `density` is framebuffer pixels per window unit.
+void apply_theme(float scale, float density);
+
+class FontScope {
+public:
+    explicit FontScope(Font font);
+    ~FontScope() { ImGui::PopFont(); }
+    FontScope(const FontScope&) = delete;
+    FontScope& operator=(const FontScope&) = delete;
+};
+
+// Text is shown as it is, never as a format.
+void text(const std::string& words, std::uint32_t rgb = colours::text, Font font = Font::regular);
+void wrapped(const std::string& words, std::uint32_t rgb = colours::text, Font font = Font::regular);
+void text_at_right(const std::string& words, std::uint32_t rgb = colours::text, Font font = Font::regular);
+void heading(const char* title);
+void tooltip(const std::string& words);
+
+}  // namespace warpglass::ui

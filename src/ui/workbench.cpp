@@ -1,0 +1,200 @@
+#include "ui/workbench.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bench/export.hpp"
+#include "engine/auto_mode.hpp"
+#include "io/file.hpp"
+#include "io/png.hpp"
+
+namespace warpglass::ui {
+namespace {
+
+constexpr double nominal_frame_ms = 1000.0 / 60;
+constexpr double benchmark_slice_ms = 80;
+
+}  // namespace
+
+Workbench::Workbench(std::span<const SceneInfo> scenes, InteropOptions options, const StartingScene& starting_scene,
+                     Size picture)
+    : scenes_(scenes), options_(std::move(options)), picture_(picture) {
+    options_.warn = [this](const std::string& text) { tell(text, true); };
+    start_engine(starting_scene);
+}
+
+void Workbench::start_engine(const StartingScene& starting_scene) {
+    auto engine = std::make_unique<Engine>(options_, picture_);
+    engine->load(starting_scene(engine->backend()));
+    engine->time_stages(true);
+    for (const Mode mode : all_modes) engine->interop().status(mode);  // now, so that the panel never probes
+    device_name_ = engine->interop().device().info().name;
+    engine_ = std::move(engine);
+    bytes_when_chosen_ = 0;
+    choose_mode_if_automatic();
+}
+
+void Workbench::tell(const std::string& text, bool is_problem) {
+    if (std::erase_if(notices_, [&](const Notice& notice) { return notice.text == text; }) == 0) {
+        fmt::print(stderr, "warpglass: {}\n", text);
+    }
+    notices_.push_back({text, is_problem});
+}
+
+bool Workbench::attempt(const std::function<void()>& action) {
+    try {
+        action();
+        return true;
+    } catch (const std::bad_alloc&) {
+        tell("not enough host memory", true);
+    } catch (const Error& error) {
+        if (!is_sticky(error)) {
+            tell(error.what(), true);
+            return false;
+        }
+        // Every further call would fail too, so the engine goes and this is said once.
+        cuda_loss_ = error.what();
+        fmt::print(stderr, "warpglass: CUDA is lost until the program restarts: {}\n", cuda_loss_);
+        cancel_benchmark();
+        lost_setup_ = engine_->setup();
+        engine_.reset();
+    }
+    return false;
+}
+
+void Workbench::change(const std::function<void(Engine&)>& action) {
+    if (!engine_ || runner_) return;
+    attempt([&] {
+        action(*engine_);
+        choose_mode_if_automatic();
+        history_.restart();
+        readout_ = engine_->scene().readout();
+    });
+}
+
+void Workbench::choose_mode_if_automatic() {
+    const std::size_t bytes = payload_of(engine_->scene()).bytes();
+    if (!mode_is_automatic() || bytes == std::exchange(bytes_when_chosen_, bytes)) return;
+    engine_->interop().set_mode(fastest_mode(*engine_));
+}
+
+void Workbench::advance(Size picture, const std::optional<Pointer>& pointer) {
+    const double frame_ms = frame_clock_.lap();
+    if (!engine_) return;
+    if (runner_) return run_benchmark_slice();
+    if (std::exchange(picture_, picture) != picture) attempt([&] { engine_->resize(picture); });
+    if (engine_ && !attempt([&] { run_frame(frame_ms, pointer); })) paused = true;
+}
+
+int Workbench::steps_due(double frame_ms) {
+    if (paused) return std::exchange(single_steps_, 0);
+    steps_owed_ += engine_->scene().steps_per_frame() * (real_time ? std::min(1.0, frame_ms / nominal_frame_ms) : 1);
+    const int steps = static_cast<int>(steps_owed_);
+    steps_owed_ -= steps;
+    return steps;
+}
+
+void Workbench::run_frame(double frame_ms, const std::optional<Pointer>& pointer) {
+    if (pointer) engine_->scene().pointer(*pointer);
+    engine_->filter = filter;
+    engine_->frame(steps_due(frame_ms));
+    while (const std::optional<StageTimes> times = engine_->take_stage_times()) history_.add_stages(*times);
+    if (history_.add_frame(frame_ms)) readout_ = engine_->scene().readout();
+}
+
+void Workbench::select_scene(const SceneInfo& scene) {
+    change([&](Engine& engine) {
+        engine.load({&scene, Settings(scene.parameters, engine.backend()), engine.setup().seed});
+    });
+}
+
+void Workbench::set_parameter(const std::string& key, const std::string& text) {
+    change([&](Engine& engine) {
+        Settings settings = engine.setup().settings;
+        settings.set(key, text);
+        engine.configure(settings);
+    });
+}
+
+void Workbench::reset() {
+    change([](Engine& engine) { engine.load(engine.setup()); });
+}
+
+void Workbench::step_once() {
+    paused = true;
+    ++single_steps_;
+}
+
+void Workbench::take_screenshot() {
+    if (!engine_) return;
+    attempt([&] {
+        const gl::RenderTarget& target = engine_->target();
+        const std::filesystem::path path = io::fresh_path("warpglass-" + engine_->setup().info->name, ".png");
+        io::write_png(path, target.size(), gl::read_pixels(target.framebuffer(), target.size()));
+        tell("saved " + path.string(), false);
+    });
+}
+
+void Workbench::select_mode(std::optional<Mode> mode) {
+    change([&](Engine& engine) {
+        if (mode) {
+            const ModeStatus& status = engine.interop().status(*mode);
+            if (!status.available)
+                throw Error(fmt::format("mode {} is not available: {}", name_of(*mode), status.reason));
+            engine.interop().set_mode(*mode);
+        }
+        options_.mode = mode;
+        bytes_when_chosen_ = 0;
+    });
+}
+
+void Workbench::compare_modes() {
+    change([&](Engine& engine) { runner_.emplace(bench::plan_comparison(engine)); });
+}
+
+void Workbench::run_suites(const bench::Selection& selection) {
+    change([&](Engine& engine) { runner_.emplace(bench::plan_suites(engine.interop(), scenes_, selection)); });
+}
+
+void Workbench::run_benchmark_slice() {
+    const bool survived = attempt([&] {
+        engine_->finish();
+        for (const Stopwatch slice; runner_ && !runner_->done() && slice.milliseconds() < benchmark_slice_ms;)
+            runner_->advance();
+    });
+    if (!survived || (runner_ && runner_->done())) cancel_benchmark();
+}
+
+void Workbench::cancel_benchmark() {
+    if (!runner_) return;
+    report_ = runner_->report();
+    runner_.reset();
+    history_.restart();
+    if (on_benchmark_end) on_benchmark_end(report_);
+}
+
+void Workbench::export_report(const char* extension) {
+    attempt([&] {
+        const std::filesystem::path path = io::fresh_path("warpglass-bench", extension);
+        bench::export_report(report(), path);
+        tell("saved " + path.string(), false);
+    });
+}
+
+void Workbench::continue_on_cpu() {
+    if (!lost_setup_) return;
+    options_.backend = Backend::cpu;
+    options_.mode.reset();
+    const SceneSetup lost = *lost_setup_;
+    // The state went with the device, and sizes chosen for a GPU would bring the CPU to a halt.
+    attempt([&] {
+        start_engine([&](Backend backend) {
+            return SceneSetup{lost.info, Settings(lost.info->parameters, backend), lost.seed};
+        });
+        lost_setup_.reset();
+        paused = false;
+    });
+}
+
+}  // namespace warpglass::ui
