@@ -49,24 +49,23 @@ struct FillMargins {
         const int strip = layout.strip;
         Word* row = words + layout.index(0, static_cast<int>(y));
         const int surplus = word_bits * strip - layout.width;
-        if (surplus > 0)
-            join_ragged_row(row, surplus);
-        else
-            rotate_into_margins(row);
+        if (surplus == 0) return rotate_into_margins(row);
+        join_ragged_row(row, surplus);
     }
 
     // With no surplus bits the last strip ends where the first begins.
     WARPGLASS_HD void rotate_into_margins(Word* row) const {
-        Word first[margin];
-        Word last[margin];
-        for (int i = 0; i < margin; ++i) {
-            first[i] = row[i];
-            last[i] = row[layout.strip - margin + i];
-        }
-        for (int i = 0; i < margin; ++i) {
-            row[i - margin] = last[i] << 1 | last[i] >> (word_bits - 1);
-            row[layout.strip + i] = first[i] >> 1 | first[i] << (word_bits - 1);
-        }
+        struct alignas(16) Group {
+            Word words[margin];
+        };
+        auto* groups = reinterpret_cast<Group*>(row);
+        const int count = layout.strip / margin;
+        Group first = groups[0];
+        Group last = groups[count - 1];
+        for (Word& word : first.words) word = word >> 1 | word << (word_bits - 1);
+        for (Word& word : last.words) word = word << 1 | word >> (word_bits - 1);
+        groups[count] = first;
+        groups[-1] = last;
     }
 
     // The row's first cells go after its last: into the surplus bits, and from there on into the right margin.

@@ -13,7 +13,7 @@ namespace warpglass::ripples {
 class Renderer {
 public:
     // Finer meshes cost more than they show.
-    static constexpr int max_mesh_side = 1024;
+    static constexpr int max_mesh_side = 768;
 
     Renderer(const SceneContext& context, int pool_side);
 
