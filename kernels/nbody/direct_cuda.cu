@@ -5,7 +5,8 @@
 // reaction to the next lane. Every job writes its sums to a place of its own, and a second kernel adds them in a fixed
 // order, so there are no atomics.
 //
-// Bound by instruction issue: a pair in float takes 17 instructions, where two one-sided pulls take 26.
+// A pair in float takes 17 instructions, where two one-sided pulls take 26. Bound by the register file: reading their
+// 35 operands holds instruction issue to 80% of its peak.
 #include <algorithm>
 
 #include "compute/array.hpp"

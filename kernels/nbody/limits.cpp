@@ -12,7 +12,7 @@ namespace warpglass::nbody {
 
 Method resolve(Method method, Backend backend, std::size_t bodies) {
     if (method != Method::automatic) return method;
-    // Where the two take the same time on the colliding galaxies, on an H100 and on two EPYC cores.
+    // Where the two take the same time on the colliding galaxies, on an H200 and on two EPYC cores.
     const std::size_t crossover = backend == Backend::cuda ? 40000 : 2500;
     return bodies < crossover ? Method::direct : Method::tree;
 }

@@ -1,6 +1,7 @@
 // Sorts with CUB, then splits cells level by level from the root down and sums them from the leaves up. The size of
 // each level stays on the device. Where a cell lands within its level varies from run to run, but the order of its
-// children does not, and no result depends on more than that. Bound by memory traffic, half of it the sort's.
+// children does not, and no result depends on more than that. The sort is bound by memory traffic, the rest by
+// the latency of its many small launches.
 #include <algorithm>
 #include <cub/device/device_radix_sort.cuh>
 

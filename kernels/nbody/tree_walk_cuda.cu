@@ -77,6 +77,7 @@ struct Walker {
     // Takes 32 sources off the list. The last batch is filled up with massless ones.
     __device__ __forceinline__ const Point<float>* take_batch() {
         if (listed < 32) {
+            __syncwarp();  // Another lane may still be reading the batch before.
             if (lane >= listed) list[lane] = {};
             listed = 32;
             __syncwarp();

@@ -24,7 +24,7 @@ std::vector<Parameter> parameters() {
         {.key = "bodies",
          .label = "Bodies",
          .kind = Kind::integer,
-         .initial = "131072",
+         .initial = "196608",
          .initial_cpu = "16384",
          .min = 1,
          .max = max_bodies,
