@@ -64,7 +64,13 @@ __global__ void __launch_bounds__(block_warps* warp_lanes, 2)
     const unsigned rows_to_store = offset >= 0 && offset < tile_cells<Depth> && x < layout.side ? rows : 0;
 
     const auto fetch = [&](const float* field, int y) {
-        return __ldg(reinterpret_cast<const float4*>(field + layout.index(fetch_x, layout.mirrored(y))));
+        const int row = layout.mirrored(y);
+        const float* cells = field + layout.index(fetch_x, row);
+        // Short of registers, the compiler puts a load off until near its use. A prefetch needs none.
+        if (row + unrolled_rows < layout.side) {
+            asm volatile("prefetch.global.L2 [%0];" : : "l"(cells + unrolled_rows * layout.pitch()));
+        }
+        return __ldg(reinterpret_cast<const float4*>(cells));
     };
     const auto fetch_feed = [&](int y) { return Feed{fetch(pass.now, y), fetch(pass.before, y - 1)}; };
     Feed fetched[unrolled_rows];
