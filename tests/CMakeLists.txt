@@ -7,8 +7,6 @@ function(warpglass_test_program target)
     add_executable(${target} ${sources})
     warpglass_compile_options(${target})
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-    # Optimising test bodies costs more time than it saves.
-    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
     target_link_libraries(${target} PRIVATE GTest::gtest_main rapidcheck)
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
     gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
@@ -17,7 +15,23 @@ endfunction()
 # These need no OpenGL.
 warpglass_test_program(warpglass_compute_tests compute kernels)
 target_link_libraries(warpglass_compute_tests PRIVATE warpglass_scenes)
+target_compile_options(warpglass_compute_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 
 # These open a context with EGL; llvmpipe will do.
-warpglass_test_program(warpglass_gl_tests support interop scenes engine)
-target_link_libraries(warpglass_gl_tests PRIVATE warpglass_app)
+warpglass_layer(warpglass_test_support support)
+target_include_directories(warpglass_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_options(warpglass_test_support PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+target_link_libraries(warpglass_test_support PUBLIC warpglass_app)
+warpglass_test_program(warpglass_gl_tests interop scenes engine bench ui)
+target_link_libraries(warpglass_gl_tests PRIVATE warpglass_test_support GTest::gmock)
+target_compile_options(warpglass_gl_tests PRIVATE -O0) # optimising them costs more time than it saves
+
+# These run the real program.
+add_executable(warpglass_faulty app/faulty_main.cpp)
+warpglass_compile_options(warpglass_faulty)
+set_target_properties(warpglass_faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(warpglass_faulty PRIVATE warpglass_test_support)
+foreach(name IN ITEMS command_line window)
+    add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/${name}_test.sh ${PROJECT_BINARY_DIR})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 RUN_SERIAL ON)
+endforeach()

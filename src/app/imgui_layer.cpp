@@ -7,6 +7,7 @@
 
 #include <utility>
 
+#include "gl/api.hpp"
 #include "ui/theme.hpp"
 
 namespace warpglass {
@@ -61,6 +62,8 @@ std::vector<KeyPress> ImGuiLayer::begin_frame() {
 
 void ImGuiLayer::end_frame() {
     ImGui::Render();
+    // ImGui puts the current program back afterwards, which fails if its scene has just been destroyed.
+    glUseProgram(0);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 

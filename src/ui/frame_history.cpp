@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 
 namespace warpglass::ui {
 namespace {
@@ -22,7 +21,10 @@ void fit_to_frame(StageTimes& stages, double frame_ms) {
 }  // namespace
 
 bool FrameHistory::add_frame(double frame_ms) {
-    if (std::exchange(skip_next_, false)) return false;  // it holds the time of the change itself
+    if (frames_to_skip_ > 0) {
+        --frames_to_skip_;
+        return false;
+    }
     frames_.push_back(frame_ms);
     if (frames_.size() > frames_for_the_low) frames_.pop_front();
     for (Mean* mean : {&graph_point_, &period_}) {
@@ -49,7 +51,7 @@ void FrameHistory::restart() {
     period_ = {};
     stage_sums_ = {};
     staged_frames_ = 0;
-    skip_next_ = true;
+    frames_to_skip_ = 3;  // they pay for the change itself, and for first uses of shaders and buffers
 }
 
 void FrameHistory::summarise() {

@@ -43,7 +43,7 @@ private:
     Mean period_;
     StageTimes stage_sums_;
     int staged_frames_ = 0;
-    bool skip_next_ = true;
+    int frames_to_skip_ = 0;
 };
 
 }  // namespace warpglass::ui

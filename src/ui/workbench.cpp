@@ -33,6 +33,8 @@ void Workbench::start_engine(const StartingScene& starting_scene) {
     engine_ = std::move(engine);
     bytes_when_chosen_ = 0;
     choose_mode_if_automatic();
+    readout_ = engine_->scene().readout();
+    history_.restart();
 }
 
 void Workbench::tell(const std::string& text, bool is_problem) {
@@ -110,11 +112,13 @@ void Workbench::select_scene(const SceneInfo& scene) {
 }
 
 void Workbench::set_parameter(const std::string& key, const std::string& text) {
-    change([&](Engine& engine) {
-        Settings settings = engine.setup().settings;
-        settings.set(key, text);
-        engine.configure(settings);
-    });
+    if (!engine_) return;
+    Settings settings = engine_->setup().settings;
+    if (!attempt([&] { settings.set(key, text); })) return;
+    const auto configure = [&](Engine& engine) { engine.configure(settings); };
+    // A dragged slider lands here in every frame, and the figures should go on meanwhile.
+    if (settings.restarts_from(engine_->setup().settings)) return change(configure);
+    attempt([&] { configure(*engine_); });
 }
 
 void Workbench::reset() {

@@ -1,0 +1,78 @@
+#!/usr/bin/env bash
+# shellcheck source=tests/app/checks.sh
+source "$(dirname "$0")/checks.sh"
+unset DISPLAY WAYLAND_DISPLAY
+
+exits() { # STATUS ARGUMENT...
+    start warpglass "${@:2}"
+    ends_with "$1"
+}
+
+refuses() { # PATTERN ARGUMENT...
+    exits 2 "${@:2}"
+    holds err "$1"
+}
+
+json() { # TEST
+    jq -e "$1" out >/dev/null || fail "not true of the JSON: $1"
+}
+
+refuses 'choose from .*ripples' render --scene nope
+refuses 'copy,zero-copy,ring' --mode nope
+refuses 'this scene has .*resolution' render --scene ripples --set nope=1
+refuses 'a whole number from' render --scene life --set width=0
+refuses 'must be WxH' render --size 100
+refuses 'from 1 to 16384' render --size 99999x1
+refuses 'seed' render --seed -1
+refuses 'excludes' render --steps 1 --frames 1
+refuses 'must end in .png' render --screenshot picture.jpg
+refuses 'No such file' render --screenshot missing/picture.png
+refuses 'must end in .json, .csv or .html' bench --output results.txt
+refuses 'the cases are .*image-1920x1080' bench --filter nope
+echo '{"schema": 2}' >future.json
+refuses 'its schema is 2' bench --compare future.json
+
+exits 1
+holds err 'warpglass render'
+
+exits 0 list --json
+json '(.modes | length == 6) and any(.scenes[]; .name == "life" and any(.parameters[]; .key == "rule"))'
+
+life=(render --scene life --set width=512 --set height=512 --set pattern=r-pentomino --steps 100 --size 64x64 --json --gl-debug)
+exits 0 "${life[@]}" --backend cpu --mode copy --screenshot picture.png
+json '.scene == "life" and .backend == "cpu" and .mode == "copy" and .steps == 100 and .stats.population == 121'
+holds picture.png PNG
+hash=$(jq .output_hash out)
+exits 0 "${life[@]}" --backend cpu --mode surface
+json ".mode == \"ring\" and .output_hash == $hash"
+[ "$(grep -c 'surface is not available' err)" = 1 ] || fail "a fallback must warn once"
+exits 1 "${life[@]}" --backend cpu --mode surface --strict
+exits 0 render --scene ripples --steps 0 --size 1x1 --json
+json '.steps == 0'
+
+start warpglass_faulty render --set illegal=true
+ends_with 1
+holds err 'illegal memory access'
+holds err 'CUDA is lost'
+
+exits 0 doctor --json
+json '.gl.available and (.cuda | has("driver")) and .modes[0] == {name: "copy", available: true, reason: ""}'
+__EGL_VENDOR_LIBRARY_FILENAMES=/dev/null exits 0 doctor
+holds out 'There is no OpenGL 4.5'
+
+one_case=(bench --quick --suite transport --filter vertices-65536)
+exits 0 "${one_case[@]}" --json --output old.json --output old.csv --output old.html
+json '.schema == 1 and .complete and (.rows | length >= 2) and all(.rows[]; .ms > 0 and .ms_p99 >= .ms and .unit == "frames/s")'
+holds old.csv '^transport,vertices-65536,'
+holds old.html '<svg'
+jq '.rows[].ms *= 1000 | .rows[].noise = 0' old.json >slow.json
+exits 0 "${one_case[@]}" --compare slow.json
+holds out '-(99\.[0-9]|100\.0)%'
+
+start warpglass bench --suite transport --output partial.json
+eventually grep -q image-512x512 err
+kill -INT "$running"
+ends_with 1
+cp partial.json out
+json '(.complete | not) and .rows[0].case == "image-256x256"'
+echo "the command line works"

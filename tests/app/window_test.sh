@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Drives a real window with xdotool. Its title says what it is doing.
+[ -n "${DISPLAY:-}" ] || { echo "skipped: no display"; exit 77; }
+# shellcheck source=tests/app/checks.sh
+source "$(dirname "$0")/checks.sh"
+
+find_window() {
+    window=$(xdotool search --onlyvisible --name '^Warpglass: ')
+}
+
+open() { # PROGRAM ARGUMENT...
+    start "$@" --size 800x720 --gl-debug
+    eventually find_window
+    xdotool windowmove "$window" 0 0 windowfocus --sync "$window"
+}
+
+titled() { # PATTERN
+    xdotool getwindowname "$window" | grep -qE -- "$1"
+}
+
+press() { # KEY TITLE-PATTERN
+    xdotool key "$1"
+    eventually titled "$2"
+}
+
+# Two keys in, two titles out: frames have run since whatever came before.
+answers() {
+    press space 'paused$'
+    press space '(copy|ring)$'
+}
+
+click() { # X Y
+    xdotool mousemove --window "$window" "$1" "$2" && answers
+    xdotool mousedown 1 && answers
+    xdotool mouseup 1 && answers
+}
+
+open warpglass --scene life --mode copy
+press 3 'life, .*, ring$'
+click 100 250
+eventually titled 'copy$'
+
+xdotool key b
+eventually grep -q 'On this machine' out
+holds out '^life +ring'
+eventually titled 'copy$'
+xdotool key Escape F1 r F12
+eventually grep -q 'saved .*png' err
+
+xdotool windowsize "$window" 1 1 && answers
+xdotool windowunmap --sync "$window" windowsize "$window" 500 400 windowmap --sync "$window" windowfocus --sync "$window"
+answers
+xdotool key ctrl+q
+ends_with 0
+
+open warpglass --scene ripples
+kill -INT "$running"
+ends_with 0
+
+open warpglass_faulty --set illegal=true
+eventually titled 'CUDA has stopped'
+press Escape 'faulty, cpu'
+[ "$(grep -c 'CUDA is lost' err)" = 1 ] || fail "a sticky error must be reported once"
+xdotool key ctrl+q
+ends_with 0
+
+start warpglass --scene nbody --size 500x300 --frames 3 --gl-debug
+ends_with 0
+echo "the window works"

@@ -1,0 +1,128 @@
+#include <gmock/gmock-matchers.h>
+
+#include <numeric>
+
+#include "bench/charts.hpp"
+#include "bench/export.hpp"
+#include "bench/runner.hpp"
+#include "bench/statistics.hpp"
+#include "bench/workloads.hpp"
+#include "support/gl_test.hpp"
+
+namespace warpglass::bench {
+namespace {
+
+using testing::HasSubstr;
+
+Row image_row(int side, const char* mode, double ms) {
+    return {.suite = "transport",
+            .name = "image-" + std::to_string(side) + "x" + std::to_string(side),
+            .backend = "cuda",
+            .mode = mode,
+            .ms = ms,
+            .noise = 0.01,
+            .bytes = 4.0 * side * side};
+}
+
+Report report_of(std::vector<Row> rows) {
+    Report report;
+    report.rows = std::move(rows);
+    return report;
+}
+
+Report run_to_the_end(std::vector<Variant> variants) {
+    Runner runner({"cpu", {{"transport", "case", "frames/s", 1, 0, std::move(variants)}}, {3, 3, 0, 0}});
+    while (!runner.done()) runner.advance();
+    return runner.report();
+}
+
+TEST(Statistics, MatchTheirDefinitions) {
+    std::vector<double> hundred(100);
+    std::iota(hundred.rbegin(), hundred.rend(), 1);
+    EXPECT_EQ(median(hundred), 50.5);
+    EXPECT_EQ(median({3, 1, 900}), 3);
+    EXPECT_EQ(percentile(hundred, 0.99), 99);
+    // Tables give ranks 40 and 61 as the median's 95% interval for 100 samples.
+    EXPECT_DOUBLE_EQ(noise(hundred), (61 - 40) / 2.0 / 50.5);
+    EXPECT_EQ(noise({2}), 0);
+}
+
+TEST(Charts, FindTheCrossoverAndPassOverTheTextbookAndNearTies) {
+    const Report report =
+        report_of({image_row(100, "ring", 1), image_row(100, "surface", 2), image_row(100, "textbook", 0.1),
+                   image_row(400, "ring", 4), image_row(400, "surface", 2), image_row(400, "interop", 1.99),
+                   image_row(800, "ring", 16), image_row(800, "surface", 2), image_row(800, "interop", 2.1)});
+    const std::vector<SizeChart> charts = size_charts(report);
+    ASSERT_EQ(charts.at(0).crossovers.size(), 1U);
+    EXPECT_NEAR(charts[0].crossovers[0].bytes, 4.0 * 200 * 200, 1);
+    EXPECT_EQ(advice(report), "On this machine, for images use ring, or surface from 400x400 up.");
+}
+
+TEST(Report, NamesTheLimitThatBoundsARow) {
+    const Limits limits{.copy_gb_per_s = 1000, .bus_gb_per_s = 10, .round_trip_ms = 0.25};
+    Row ring = image_row(1000, "ring", 0.8);
+    Row surface = image_row(1000, "surface", 1);
+    relate_to_limits(ring, limits);
+    relate_to_limits(surface, limits);
+    EXPECT_EQ(ring.limit, "bus");
+    EXPECT_DOUBLE_EQ(ring.limit_share, 0.5);
+    EXPECT_EQ(surface.limit, "round trip");
+    EXPECT_DOUBLE_EQ(surface.limit_share, 0.25);
+}
+
+TEST(Report, MarksOnlyChangesBeyondTheNoise) {
+    Report report = report_of({image_row(1, "ring", 1.2), image_row(1, "copy", 1.2), image_row(2, "ring", 1)});
+    report.rows[1].noise = 0.3;
+    compare(report, {image_row(1, "ring", 1), image_row(1, "copy", 1)});
+    EXPECT_TRUE(report.rows[0].change_is_real);
+    EXPECT_FALSE(report.rows[1].change_is_real);
+    EXPECT_FALSE(report.rows[2].change);
+}
+
+TEST(Export, KeepsTextAsText) {
+    Report report =
+        report_of({{.suite = "scenes", .name = "=<b>,\"x\"", .backend = "cpu", .mode = "copy", .ms = 2, .rate = 500}});
+    report.machine = {{"device", "<script>"}};
+    EXPECT_THAT(to_csv(report), HasSubstr("\nscenes,\"'=<b>,\"\"x\"\"\",cpu,copy,2.0,"));
+    EXPECT_THAT(to_html(report), testing::Not(testing::ContainsRegex("<b>|<script|http")));
+    EXPECT_THAT(to_html(report), HasSubstr("&#60;script&#62;"));
+}
+
+TEST(Runner, TakesTurnsAndGivesAFailedCheckNoRow) {
+    struct Logged : Workload {
+        Logged(std::string& log, char letter) : log(log), letter(letter) {}
+        std::string check() override { return letter == 'x' ? throw Error("wrong pixels") : "fine"; }
+        void run() override {
+            if (!log.ends_with(letter)) log += letter;
+        }
+        void finish() override {}
+        std::string& log;
+        char letter;
+    };
+    std::string log;
+    std::vector<Variant> variants;
+    for (const char letter : {'a', 'x', 'b'}) {
+        variants.push_back({{letter}, [&log, letter] { return std::make_unique<Logged>(log, letter); }});
+    }
+    const Report report = run_to_the_end(variants);
+    EXPECT_EQ(log, "abababab");  // a warm-up and three samples each
+    EXPECT_EQ(report.rows.size(), 2U);
+    EXPECT_TRUE(report.skipped.at(0).failed);
+    EXPECT_EQ(report.skipped.at(0).reason, "wrong pixels");
+}
+
+using Transport = GlTest;
+
+TEST_F(Transport, AModeThatWouldFallBackGetsNoRow) {
+    const Payload payload = Payload::vertices(100);
+    const Report report = run_to_the_end(
+        {transport_variant(Device(), Mode::interop, payload), transport_variant(Device(), Mode::ring, payload)});
+    ASSERT_EQ(report.rows.size(), 1U);
+    EXPECT_EQ(report.rows[0].mode, "ring");
+    EXPECT_TRUE(report.rows[0].stages);
+    EXPECT_THAT(report.skipped.at(0).reason, HasSubstr("interop is not available"));
+    EXPECT_THROW(check_test_pattern(payload, 1, std::vector<std::byte>(payload.bytes())), Error);
+}
+
+}  // namespace
+}  // namespace warpglass::bench

@@ -1,0 +1,160 @@
+// One suite for every mode on every machine.
+#include <algorithm>
+
+#include "gl/context.hpp"
+#include "gl/render_target.hpp"
+#include "scenes/image_painter.hpp"
+#include "support/backend_test.hpp"
+#include "support/gl_test.hpp"
+#include "support/rig.hpp"
+
+namespace warpglass {
+namespace {
+
+using Setting = std::pair<Machine, Mode>;
+
+std::vector<Setting> settings() {
+    std::vector<Setting> all{{Machine::cpu, Mode::copy}, {Machine::cpu, Mode::ring}};
+    for (const Mode mode : all_modes) {
+        all.emplace_back(Machine::fake_gpu, mode);
+        if (mode != Mode::interop && mode != Mode::surface) all.emplace_back(Machine::two_fake_gpus, mode);
+        all.emplace_back(Machine::cuda, mode);
+    }
+    return all;
+}
+
+class EveryMode : public testing::TestWithParam<Setting> {
+protected:
+    void SetUp() override {
+        const auto [machine, mode] = GetParam();
+        const bool real = machine == Machine::cuda;
+        if (real) {
+            SKIP_WITHOUT_CUDA();
+        }
+        rig = std::make_unique<Rig>(machine, fake, InteropOptions{.mode = mode});
+        if (real && gl::context_info().vendor.find("NVIDIA") == std::string::npos && rig->interop.mode() != mode) {
+            GTEST_SKIP() << rig->interop.status(mode).reason;
+        }
+    }
+
+    void TearDown() override {
+        if (!IsSkipped()) {
+            EXPECT_EQ(rig->warnings, std::vector<std::string>());
+        }
+    }
+
+    template <class Shared>
+    void expect_every_access_to_work(Shared resource) {
+        const Bytes zeros(resource.bytes());
+        EXPECT_EQ(rig->run(resource, Access::read, 0), zeros);
+        rig->run(resource, Access::write, 1);
+        EXPECT_EQ(rig->run(resource, Access::read_write, 2), stamped(zeros, 1));
+        const Bytes twice = stamped(stamped(zeros, 1), 2);
+        EXPECT_EQ(contents(resource), twice);
+        EXPECT_EQ(rig->run(resource, Access::read, 0), twice);
+        EXPECT_EQ(contents(resource), twice);
+    }
+
+    template <class... Pixel>
+    void expect_images_to_work(Size size) {
+        (expect_every_access_to_work(Image<Pixel>(rig->interop, size)), ...);
+    }
+
+    CheckedContext context;
+    FakeCuda fake;
+    std::unique_ptr<Rig> rig;
+};
+
+INSTANTIATE_TEST_SUITE_P(, EveryMode, testing::ValuesIn(settings()), [](const auto& test) {
+    std::string name = std::string(name_of(test.param.second)) + "_on_" + name_of(test.param.first);
+    std::ranges::replace(name, '-', '_');
+    return name;
+});
+
+TEST_P(EveryMode, CarriesEveryPixelFormatAtOddWidths) {
+    expect_images_to_work<unsigned char, uchar2, uchar4, Half, Half2, Half4, float, float2, float4>({37, 5});
+    expect_images_to_work<unsigned char>({1, 1});
+}
+
+TEST_P(EveryMode, CarriesVerticesAndIndices) {
+    expect_every_access_to_work(Buffer<float4>(rig->interop, 70001));
+    expect_every_access_to_work(Buffer<std::uint16_t>(rig->interop, 3));
+    expect_every_access_to_work(Buffer<unsigned>(rig->interop, 0));
+}
+
+TEST_P(EveryMode, AKernelSeesWhatOpenGlWrote) {
+    Image<uchar4> image(rig->interop, {5, 3});
+    rig->run(image, Access::write, 1);
+    const std::array<unsigned char, 4> grey{9, 9, 9, 9};
+    glClearTexImage(image.texture(), 0, GL_RGBA, GL_UNSIGNED_BYTE, grey.data());
+    EXPECT_EQ(rig->run(image, Access::read, 0), Bytes(image.bytes(), 9));
+}
+
+TEST_P(EveryMode, NoFrameIsStaleOrTornBehindASlowKernel) {
+    const Size size{64, 32};
+    Image<uchar4> image(rig->interop, size);
+    Buffer<uchar4> buffer(rig->interop, size.area());
+    const ImagePainter painter;
+    std::vector<gl::RenderTarget> drawn;
+    std::vector<gl::Buffer> copied;
+    // Nothing is read back until the end, so only the library orders GL against the stream.
+    for (unsigned stamp = 0; stamp < 8; ++stamp) {
+        {
+            const Frame frame = rig->interop.map(rig->stream.handle(), image, buffer);
+            const Stamping slowly{.stamp = stamp, .delay_cycles = 4'000'000};
+            rig->launch(frame[image], slowly);
+            rig->launch(ImageView(frame[buffer].data(), size), slowly);
+        }
+        drawn.emplace_back(size, GL_RGBA8, gl::RenderTarget::Depth::none).bind();
+        painter.draw(image, stamp % 2 == 0 ? Filter::nearest : Filter::linear);
+        glCopyNamedBufferSubData(buffer.name(), copied.emplace_back(gl::make_buffer(buffer.bytes())).name(), 0, 0,
+                                 buffer.bytes());
+    }
+    for (unsigned stamp = 0; stamp < drawn.size(); ++stamp) {
+        Bytes seen(image.bytes());
+        const Bytes expected = stamped(seen, stamp);
+        glGetNamedBufferSubData(copied[stamp].name(), 0, seen.size(), seen.data());
+        EXPECT_EQ(seen, expected) << "buffer of frame " << stamp;
+        const std::vector<uchar4> pixels = gl::read_pixels(drawn[stamp].framebuffer(), size);
+        for (std::size_t i = 0; i < pixels.size(); ++i) ASSERT_EQ(pixels[i].x, expected[4 * i]) << "frame " << stamp;
+    }
+}
+
+TEST_P(EveryMode, LeavesPixelStateAsItFoundIt) {
+    Image<unsigned char> image(rig->interop, {7, 3});
+    const gl::Buffer callers = gl::make_buffer(16);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, callers.name());
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 99);
+    glPixelStorei(GL_PACK_ALIGNMENT, 8);
+    expect_every_access_to_work(std::move(image));
+    EXPECT_EQ(gl::integer(GL_PIXEL_UNPACK_BUFFER_BINDING), static_cast<GLint>(callers.name()));
+    EXPECT_EQ(gl::integer(GL_UNPACK_ROW_LENGTH), 99);
+    EXPECT_EQ(gl::integer(GL_PACK_ALIGNMENT), 8);
+}
+
+TEST_P(EveryMode, ASteadyFrameMapsOnceAndAllocatesNothing) {
+    Image<uchar4> image(rig->interop, {8, 8});
+    Buffer<float4> buffer(rig->interop, 8);
+    const auto run_frame = [&] { rig->interop.map(rig->stream.handle(), image, buffer).unmap(); };
+    run_frame();
+    const int gl_objects = gl::live_objects();
+    fake.calls.clear();
+    run_frame();
+    EXPECT_EQ(gl::live_objects(), gl_objects);
+    EXPECT_EQ(fake.calls["map"] + fake.calls["synchronize"], rig->fake != nullptr ? 1 : 0);
+    for (const char* call : {"allocate_device", "allocate_pinned", "pin", "register_buffer", "register_texture",
+                             "create_stream", "create_event"}) {
+        EXPECT_EQ(fake.calls[call], 0) << call;
+    }
+}
+
+TEST_P(EveryMode, ARefusedResizeChangesNothing) {
+    Image<float4> image(rig->interop, {3, 3});
+    rig->run(image, Access::write, 1);
+    EXPECT_THROW(image.resize({16384, 16384}), OutOfMemory);
+    EXPECT_THROW(image.resize({1 << 20, 1}), OutOfMemory);
+    EXPECT_EQ(contents(image), stamped(Bytes(9 * sizeof(float4)), 1));
+}
+
+}  // namespace
+}  // namespace warpglass

@@ -1,0 +1,136 @@
+// What the engine relies on in any scene. A new scene is tested here as soon as it is registered.
+#include <unistd.h>
+
+#include <cstdio>
+#include <fstream>
+#include <random>
+
+#include "support/scene_test.hpp"
+
+namespace warpglass {
+namespace {
+
+// Sizes are the whole numbers that restart a scene.
+std::vector<std::string> small(const SceneInfo& scene) {
+    std::vector<std::string> assignments;
+    for (const Parameter& parameter : scene.parameters) {
+        if (parameter.kind == Parameter::Kind::integer && parameter.change == Parameter::Change::restarts &&
+            parameter.max > 1000) {
+            assignments.push_back(parameter.key + "=" + std::to_string(std::max(200, static_cast<int>(parameter.min))));
+        }
+    }
+    return assignments;
+}
+
+std::vector<Mode> available_modes(Engine& engine) {
+    std::vector<Mode> modes(all_modes.begin(), all_modes.end());
+    std::erase_if(modes, [&](Mode mode) { return !engine.interop().status(mode).available; });
+    return modes;
+}
+
+double resident_mebibytes() {
+    double pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    return pages * getpagesize() / (1 << 20);
+}
+
+class EveryScene : public SceneTest {
+protected:
+    std::unique_ptr<Engine> start_small(const SceneInfo& scene, std::uint64_t seed = default_seed) const {
+        return start(scene.name, small(scene), {97, 61}, seed);
+    }
+
+    static std::uint64_t hash_after(Engine& engine, std::initializer_list<int> frames) {
+        for (const int steps : frames) engine.frame(steps);
+        return engine.output_hash();
+    }
+};
+
+ON_BOTH_BACKENDS(EveryScene);
+
+TEST_P(EveryScene, GivesTheSameOutputsInEveryModeAndAcrossSwitches) {
+    for (const SceneInfo& scene : all_scenes()) {
+        const auto engine = start_small(scene);
+        const std::uint64_t expected = hash_after(*engine, {12});
+        for (const Mode mode : available_modes(*engine)) {
+            engine->load(engine->setup());
+            engine->frame(5);
+            engine->interop().set_mode(mode);
+            EXPECT_EQ(hash_after(*engine, {1, 0, 6}), expected) << scene.name << " in " << name_of(mode);
+        }
+    }
+}
+
+TEST_P(EveryScene, DependsOnItsSeedAndItsSteps) {
+    for (const SceneInfo& scene : all_scenes()) {
+        const auto engine = start_small(scene);
+        const std::uint64_t hash = hash_after(*engine, {40});
+        EXPECT_NE(hash_after(*engine, {1}), hash) << scene.name;
+        EXPECT_NE(hash_after(*start_small(scene, 2), {40}), hash) << scene.name;
+    }
+}
+
+TEST_P(EveryScene, GoesOnFromASavedState) {
+    for (const SceneInfo& scene : all_scenes()) {
+        const auto engine = start_small(scene);
+        engine->frame(9);
+        const SceneState state = engine->save_state();
+        const std::uint64_t expected = hash_after(*engine, {9});
+        engine->load(engine->setup(), &state);
+        EXPECT_EQ(hash_after(*engine, {9}), expected) << scene.name;
+    }
+}
+
+TEST_P(EveryScene, DrawsItsDefaultAndSurvivesOnePixel) {
+    for (const SceneInfo& scene : all_scenes()) {
+        const auto engine = start(scene.name, {}, {1, 1});
+        engine->scene().pointer({.motion = {3, 4}, .picture = {1, 1}, .scroll = 1, .left = true, .pressed = true});
+        engine->frame();
+        engine->resize({160, 90});
+        engine->load(engine->setup());
+        engine->frame();
+        const auto [darkest, brightest] = std::ranges::minmax(picture(*engine), {}, &uchar4::y);
+        EXPECT_GT(brightest.y - darkest.y, 40) << scene.name;
+    }
+}
+
+TEST_P(EveryScene, SoakLeavesMemoryAndObjectsFlat) {
+    const bool gpu = stream().is_cuda();
+    const auto engine = start_small(all_scenes().front());
+    const SceneSetup first = engine->setup();
+    const std::vector<Mode> modes = available_modes(*engine);
+    std::mt19937 random(3);
+    const auto soak = [&](int changes) {
+        for (int change = 0; change < changes; ++change) {
+            const int kind = static_cast<int>(random() % 10);
+            if (kind < 6) engine->interop().set_mode(modes[random() % modes.size()]);
+            if (kind >= 6 && kind < 9)
+                engine->resize({static_cast<int>(1 + random() % 400), static_cast<int>(1 + random() % 300)});
+            if (kind == 9) {
+                const SceneInfo& scene = all_scenes()[random() % all_scenes().size()];
+                Settings settings(scene.parameters, GetParam());
+                settings.assign(small(scene));
+                engine->load({&scene, settings, default_seed});
+            }
+            engine->frame(1);
+        }
+        engine->resize({97, 61});
+        engine->load(first);
+        engine->interop().set_mode(Mode::ring);
+        engine->frame(1);
+        engine->finish();
+        const double free_mebibytes = static_cast<double>(stream().device().free_memory()) / (1 << 20);
+        std::printf("after %d changes: %d GL objects, %.1f MiB free on the device, %.1f MiB resident\n", changes,
+                    gl::live_objects(), free_mebibytes, resident_mebibytes());
+        return std::tuple(gl::live_objects(), free_mebibytes, resident_mebibytes());
+    };
+    const auto [objects, free, resident] = soak(gpu ? 500 : 10);
+    const auto [objects_after, free_after, resident_after] = soak(gpu ? 10'000 : 60);
+    EXPECT_EQ(objects_after, objects);
+    if (!gpu) return;  // there LeakSanitizer is the judge
+    EXPECT_NEAR(free_after, free, 32);
+    EXPECT_NEAR(resident_after, resident, 32);  // pinned memory is resident
+}
+
+}  // namespace
+}  // namespace warpglass

@@ -1,0 +1,54 @@
+#include "support/test_kernels.hpp"
+
+#include "compute/error.hpp"
+#include "compute/for_each.hpp"
+
+namespace warpglass {
+namespace {
+
+template <std::size_t bytes>
+struct Stamp {
+    struct alignas(bytes) Element {
+        unsigned char byte[bytes];
+    };
+
+    ImageView<Element> image;
+    Stamping how;
+
+    WARPGLASS_HD void operator()(int x, int y) const {
+#ifdef __CUDA_ARCH__
+        for (const long long start = clock64(); y % 2 == 1 && clock64() - start < how.delay_cycles;) {
+        }
+#endif
+        Element element = how.reads ? image.load(x, y) : Element{};
+        const std::size_t first = (static_cast<std::size_t>(y) * image.width() + x) * bytes;
+        for (std::size_t i = 0; i < bytes; ++i) {
+            if (how.seen != nullptr) how.seen[first + i] = element.byte[i];
+            element.byte[i] = stamped_byte(first + i, how.stamp, element.byte[i]);
+        }
+        if (how.writes) image.store(x, y, element);
+    }
+};
+
+template <std::size_t bytes>
+void run_sized(const Stream& stream, Elements elements, Stamping stamping) {
+    if (elements.element_bytes == bytes) {
+        auto* data = static_cast<typename Stamp<bytes>::Element*>(elements.data);
+        for_each(stream, elements.size, Stamp<bytes>{{data, elements.size, elements.surface}, stamping});
+    } else if constexpr (bytes > 1) {
+        run_sized<bytes / 2>(stream, elements, stamping);
+    }
+}
+
+}  // namespace
+
+void run_stamping(const Stream& stream, Elements elements, Stamping stamping) {
+    run_sized<16>(stream, elements, stamping);
+}
+
+void touch_illegal_address(const Stream& stream) {
+    if (!stream.is_cuda()) throw CudaError(700, "an illegal memory access was encountered (CUDA error 700)");
+    run_stamping(stream, BufferView<int>(reinterpret_cast<int*>(std::uintptr_t{64}), 1), {});
+}
+
+}  // namespace warpglass
