@@ -1,5 +1,5 @@
 # The app's layers. Each links only those above it.
-foreach(dependency IN ITEMS openmp glm fmt inter stb json cli11 glfw imgui)
+foreach(dependency IN ITEMS openmp glm fmt kissfft inter stb json cli11 glfw imgui)
     include(third_party/${dependency}.cmake)
 endforeach()
 include(cmake/embed.cmake)
@@ -7,6 +7,10 @@ include(cmake/embed.cmake)
 warpglass_layer(warpglass_scenes kernels src/scenes)
 target_include_directories(warpglass_scenes PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(warpglass_scenes PUBLIC warpglass_interop warpglass_openmp glm::glm fmt::fmt)
+# cuFFT is loaded when it is first needed, so that the program starts without it.
+target_link_libraries(warpglass_scenes PRIVATE warpglass_kissfft ${CMAKE_DL_LIBS})
+set_source_files_properties(kernels/ocean/fft_cuda.cu PROPERTIES
+    COMPILE_DEFINITIONS WARPGLASS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/* assets/*)
 set(embedded fonts/regular ${WARPGLASS_REGULAR_FONT} fonts/bold ${WARPGLASS_BOLD_FONT})

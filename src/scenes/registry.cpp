@@ -5,12 +5,13 @@
 #include "compute/input_error.hpp"
 #include "scenes/life/scene.hpp"
 #include "scenes/nbody/scene.hpp"
+#include "scenes/ocean/scene.hpp"
 #include "scenes/ripples/scene.hpp"
 
 namespace warpglass {
 
 std::span<const SceneInfo> all_scenes() {
-    static const std::vector<SceneInfo> scenes{nbody::nbody_scene(), ripples_scene(), life_scene()};
+    static const std::vector<SceneInfo> scenes{nbody::nbody_scene(), ripples_scene(), life_scene(), ocean_scene()};
     return scenes;
 }
 

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <glm/mat3x3.hpp>
+#include <glm/vec3.hpp>
+
+#include "kernels/ocean/surface.hpp"
+#include "scenes/pointer.hpp"
+
+namespace warpglass::ocean {
+
+// What a camera sees in one picture.
+struct View {
+    glm::vec3 eye;     // before any wave lifts it
+    glm::mat3 axes;    // right, up and forward
+    glm::vec2 extent;  // the tangents of half the field of view
+};
+
+// Flies freely above the waves. Plain data, so a StateArchive takes it whole.
+struct Camera {
+    glm::vec2 place{};
+    float clearance = 1.5F;  // above an ordinary crest
+    float heading = 0;       // radians from +x towards +z
+    float pitch = -0.1F;     // radians above the horizon
+
+    void steer(const Pointer& pointer);
+
+    View view(Size picture, float significant_height) const;
+    // Covers all the water that can come into view.
+    Fan fan(Size picture, float significant_height, Size vertices) const;
+};
+
+}  // namespace warpglass::ocean

@@ -1,0 +1,88 @@
+#include "scenes/ocean/scene.hpp"
+
+#include "compute/late_value.hpp"
+#include "scenes/ocean/kernel_cases.hpp"
+#include "scenes/ocean/parameters.hpp"
+#include "scenes/ocean/renderer.hpp"
+
+namespace warpglass::ocean {
+namespace {
+
+class OceanScene final : public Scene {
+public:
+    OceanScene(const SceneContext& context, const Settings& settings)
+        : stream_(context.stream),
+          waves_(stream_, std::stoi(settings.text("resolution")), settings.integer("cascades"), sea_state_of(settings),
+                 context.seed),
+          late_height_(stream_.device()),
+          renderer_(context, waves_.cascades(), Quality::named(settings.text("quality"))) {
+        update(settings);
+    }
+
+    void update(const Settings& settings) override {
+        const SeaState sea = sea_state_of(settings);
+        if (sea != waves_.sea()) waves_.set_sea(sea);
+        waves_.set_foam_life(static_cast<float>(settings.real("foam_life")));
+        look_ = {.weather = weather_of(settings),
+                 .significant_height = Spectrum(sea).significant_height(),
+                 .foam = static_cast<float>(settings.real("foam")),
+                 .wireframe = settings.toggle("wireframe")};
+    }
+
+    void resize(Size picture) override { renderer_.resize(picture); }
+    void pointer(const Pointer& pointer) override { camera_.steer(pointer); }
+
+    int steps_per_frame() const override { return 1; }
+    void step(int count) override { waves_.advance(count); }
+
+    std::span<const Use> outputs() override { return renderer_.outputs(); }
+    void write(const Frame& frame) override { renderer_.write(stream_, frame, waves_.fields(), camera_, look_); }
+    void draw(const Canvas& canvas) override { renderer_.draw(canvas, waves_.cascades(), camera_, look_); }
+
+    std::vector<Stat> stats() override { return stats_with(waves_.significant_height()); }
+
+    std::vector<Stat> readout() override {
+        if (late_height_.idle()) late_height_.request(stream_, waves_.measure_significant_height());
+        return stats_with(late_height_.latest().value_or(0));
+    }
+
+    void exchange_state(StateArchive& archive) override {
+        std::uint32_t clock = waves_.clock();
+        archive.value("clock", clock);
+        archive.array("foam", waves_.foam(), stream_);
+        archive.value("camera", camera_);
+        if (archive.is_loading()) waves_.set_clock(clock);
+    }
+
+private:
+    std::vector<Stat> stats_with(double significant_height) const {
+        return {{"significant_wave_height", "Significant height", significant_height, "m"},
+                {"peak_wavelength", "Peak wavelength", double{Spectrum(waves_.sea()).peak_wavelength()}, "m"}};
+    }
+
+    const Stream& stream_;
+    Waves waves_;
+    LateValue<float> late_height_;
+    Look look_;
+    Camera camera_;
+    Renderer renderer_;
+};
+
+}  // namespace
+}  // namespace warpglass::ocean
+
+namespace warpglass {
+
+SceneInfo ocean_scene() {
+    return {.name = "ocean",
+            .title = "Ocean",
+            .summary = "Wind waves out to the horizon: a measured spectrum, brought to life by FFTs.",
+            .controls = "Drag to look around, right-drag to travel, scroll to sink or climb.",
+            .parameters = ocean::parameters(),
+            .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
+                return std::make_unique<ocean::OceanScene>(context, settings);
+            },
+            .kernel_cases = ocean::kernel_cases};
+}
+
+}  // namespace warpglass
