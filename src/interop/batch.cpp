@@ -7,7 +7,7 @@ void Batch::begin(StreamHandle stream) {
     try {
         map_and_acquire();
     } catch (...) {
-        clear();
+        abandon();
         throw;
     }
 }
@@ -16,7 +16,7 @@ void Batch::end() {
     try {
         send_and_unmap();
     } catch (...) {
-        clear();
+        abandon();
         throw;
     }
     for (const Entry& entry : entries_) entry.path->publish(entry.access);
@@ -56,15 +56,22 @@ void Batch::send_and_unmap() {
     route_.cross_back(stream_);
 }
 
-void Batch::clear() noexcept {
+void Batch::abandon() noexcept {
     try {
         if (std::exchange(mapped_, false)) {
             const DeviceScope scope(route_.display());
             route_.display().cuda().unmap(registrations_, display_stream_);
+        } else if (!entries_.empty() && route_.compute().is_cuda()) {
+            // A queued copy must not outlive the host memory of its path.
+            route_.compute().cuda().synchronize(stream_);
         }
     } catch (const Error&) {
         // The failure that led here is the one to report.
     }
+    clear();
+}
+
+void Batch::clear() noexcept {
     entries_.clear();
     registrations_.clear();
 }

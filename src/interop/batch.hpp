@@ -11,7 +11,7 @@ class Batch {
 public:
     explicit Batch(Route& route) : route_(route) {}
     // Unmaps what is still mapped.
-    ~Batch() { clear(); }
+    ~Batch() { abandon(); }
     Batch(const Batch&) = delete;
     Batch& operator=(const Batch&) = delete;
 
@@ -32,6 +32,7 @@ private:
 
     void map_and_acquire();
     void send_and_unmap();
+    void abandon() noexcept;
     void clear() noexcept;
 
     Route& route_;

@@ -27,7 +27,7 @@ std::string stat_text(const Stat& stat) {
 // A translucent card over the scene, which lets the mouse through.
 void begin_card(const char* name, ImVec2 at, ImVec2 pivot) {
     ImGui::SetNextWindowPos(at, ImGuiCond_Always, pivot);
-    ImGui::SetNextWindowBgAlpha(0.72F);
+    ImGui::SetNextWindowBgAlpha(0.8F);
     ImGui::Begin(name, nullptr, fixed | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoInputs);
 }
 
@@ -131,11 +131,11 @@ void Interface::draw_overlay() {
             ImGui::EndTable();
         }
         ImGui::End();
-        const FontScope font(Font::small);
-        const char* controls = engine->setup().info->controls.c_str();
-        const ImVec2 at{corner.x + margin, corner.y + size.y - margin - ImGui::GetFontSize()};
-        ImGui::GetBackgroundDrawList()->AddText({at.x + 1, at.y + 1}, packed(0, 0.6F), controls);
-        ImGui::GetBackgroundDrawList()->AddText(at, packed(colours::text, 0.75F), controls);
+        ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.7F), em(0.55F)});
+        begin_card("controls", {corner.x + margin, corner.y + size.y - margin}, {0, 1});
+        ImGui::PopStyleVar();
+        text(engine->setup().info->controls, colours::text, Font::small);
+        ImGui::End();
     }
 
     std::vector<Notice>& notices = workbench_.notices();
@@ -143,7 +143,7 @@ void Interface::draw_overlay() {
         return notice.age.milliseconds() > (notice.is_problem ? problem_ms : news_ms);
     });
     if (notices.empty()) return;
-    begin_card("notices", {corner.x + size.x / 2, corner.y + size.y - em(2.6F)}, {0.5F, 1});
+    begin_card("notices", {corner.x + size.x / 2, corner.y + size.y - em(3.4F)}, {0.5F, 1});
     ImGui::PushTextWrapPos(em(44));
     for (const Notice& notice : notices) text(notice.text, notice.is_problem ? colours::warning : colours::text);
     ImGui::PopTextWrapPos();
