@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compute/input_error.hpp"
+#include "scenes/fluid/scene.hpp"
 #include "scenes/life/scene.hpp"
 #include "scenes/nbody/scene.hpp"
 #include "scenes/ocean/scene.hpp"
@@ -11,7 +12,8 @@
 namespace warpglass {
 
 std::span<const SceneInfo> all_scenes() {
-    static const std::vector<SceneInfo> scenes{nbody::nbody_scene(), ripples_scene(), life_scene(), ocean_scene()};
+    static const std::vector<SceneInfo> scenes{nbody::nbody_scene(), ripples_scene(), life_scene(), fluid_scene(),
+                                               ocean_scene()};
     return scenes;
 }
 

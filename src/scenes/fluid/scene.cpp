@@ -1,0 +1,179 @@
+#include "scenes/fluid/scene.hpp"
+
+#include <algorithm>
+#include <glm/common.hpp>
+#include <glm/trigonometric.hpp>
+
+#include "compute/late_value.hpp"
+#include "kernels/fluid/solver.hpp"
+#include "scenes/fluid/kernel_cases.hpp"
+#include "scenes/fluid/parameters.hpp"
+#include "scenes/fluid/renderer.hpp"
+
+namespace warpglass::fluid {
+namespace {
+
+Preset preset_named(const std::string& name) {
+    if (name == "fountain") return Preset::fountain;
+    return name == "double-dam" ? Preset::double_dam : Preset::dam_break;
+}
+
+// Tilted about z and then about x, by these radians, with its lowest corner on the floor.
+Pose pose_of(const Tank& tank, glm::vec2 tilt) {
+    const glm::vec2 sine = glm::sin(tilt);
+    const glm::vec2 cosine = glm::cos(tilt);
+    Pose pose{.x = {cosine.x, sine.x * cosine.y, sine.x * sine.y},
+              .y = {-sine.x, cosine.x * cosine.y, cosine.x * sine.y},
+              .z = {0, -sine.y, cosine.y},
+              .corner = {},
+              .width = tank.width()};
+    pose.corner = Vec3{0, std::abs(pose.x.y) + std::abs(pose.z.y) / 2, 0} - pose.x - pose.z * 0.5F;
+    return pose;
+}
+
+// What the mouse is doing to the tank. It lets go after a frame's steps unless it is heard from again.
+struct Hand {
+    Paddle paddle;
+    glm::vec2 lean{};
+    int stirring_steps = 0;
+    int leaning_steps = 0;
+};
+
+class FluidScene final : public Scene {
+public:
+    FluidScene(const SceneContext& context, const Settings& settings)
+        : stream_(context.stream),
+          solver_(stream_, Tank(settings.integer("particles")), preset_named(settings.text("preset")), context.seed),
+          late_compression_(stream_.device()),
+          renderer_(context, solver_.tank(), static_cast<float>(settings.real("detail"))) {
+        update(settings);
+    }
+
+    void update(const Settings& settings) override {
+        const auto real = [&](const char* key) { return static_cast<float>(settings.real(key)); };
+        renderer_.set_detail(real("detail"));
+        look_ = settings.text("view") == "spheres" ? Look::spheres : Look::surface;
+        gravity_ = real("gravity");
+        set_tilt_ = glm::radians(real("tilt"));
+        forces_.viscosity = real("viscosity");
+        forces_.vorticity = real("vorticity");
+        forces_.cohesion = real("cohesion");
+        forces_.iterations = settings.integer("iterations");
+    }
+
+    void resize(Size picture) override { renderer_.resize(picture); }
+
+    void pointer(const Pointer& pointer) override {
+        camera_.zoom(pointer, 1.4F, 7);
+        if (pointer.right) {
+            constexpr float lowest_pitch = 0.02F;
+            camera_.orbit(pointer);
+            camera_.pitch = std::max(camera_.pitch, lowest_pitch);
+        } else if (pointer.middle || (pointer.left && pointer.shift)) {
+            lean(pointer);
+        } else if (pointer.left) {
+            stir(pointer);
+        }
+    }
+
+    int steps_per_frame() const override { return solver_.tank().steps_per_frame(); }
+
+    void step(int count) override {
+        for (int i = 0; i < count; ++i) {
+            if (hand_.stirring_steps == 0) hand_.paddle = {};
+            if (hand_.leaning_steps == 0) hand_.lean = {};
+            hand_.stirring_steps = std::max(hand_.stirring_steps - 1, 0);
+            hand_.leaning_steps = std::max(hand_.leaning_steps - 1, 0);
+            tilt_ = glm::mix(tilt_, hand_.lean, 0.15F / static_cast<float>(steps_per_frame()));
+            forces_.gravity = pose().turn_to_tank({0, -gravity_, 0});
+            forces_.paddle = hand_.paddle;
+            solver_.step(forces_);
+        }
+    }
+
+    std::span<const Use> outputs() override { return renderer_.outputs(); }
+    void write(const Frame& frame) override {
+        renderer_.write(frame, solver_.particles().data(), solver_.count(), camera_, pose(), look_);
+    }
+    void draw(const Canvas& canvas) override { renderer_.draw(canvas, solver_.count(), camera_, look_); }
+
+    std::vector<Stat> stats() override { return stats_with(solver_.mean_compression()); }
+
+    std::vector<Stat> readout() override {
+        if (late_compression_.idle()) late_compression_.request(stream_, solver_.measure_compression());
+        return stats_with(late_compression_.latest().value_or(Solver::Compression{}).mean());
+    }
+
+    void exchange_state(StateArchive& archive) override {
+        archive.array("particles", solver_.particles(), stream_);
+        archive.value("ledger", solver_.ledger());
+        archive.value("hand", hand_);
+        archive.value("tilt", tilt_);
+        archive.value("camera", camera_);
+    }
+
+private:
+    Pose pose() const { return pose_of(solver_.tank(), tilt_ + glm::vec2(set_tilt_, 0)); }
+
+    // The paddle lies along the pointer's ray, so it finds the water at any depth.
+    void stir(const Pointer& pointer) {
+        Pointer before = pointer;
+        before.position -= pointer.motion;
+        const Pose now = pose();
+        const Vec3 swept = to_vec3(camera_.ray(pointer) - camera_.ray(before)) * camera_.distance;
+        const Vec3 velocity = now.turn_to_tank(swept) * (now.width / static_cast<float>(steps_per_frame()));
+        hand_.paddle = {.axis = now.to_tank({to_vec3(camera_.eye()), to_vec3(camera_.ray(pointer))}),
+                        .velocity = no_longer_than(1, velocity),
+                        .radius = 0.2F * now.width};
+        hand_.stirring_steps = steps_per_frame();
+    }
+
+    // The tank's top follows the drag, whichever way the camera faces.
+    void lean(const Pointer& pointer) {
+        constexpr float steepest = 0.35F;
+        const glm::vec2 drag = pointer.motion / static_cast<float>(pointer.picture.height);
+        const float sine = std::sin(camera_.yaw);
+        const float cosine = std::cos(camera_.yaw);
+        const glm::vec2 turn{-drag.x * cosine - drag.y * sine, drag.y * cosine - drag.x * sine};
+        hand_.lean = glm::clamp(hand_.lean + turn, -steepest, steepest);
+        hand_.leaning_steps = steps_per_frame();
+    }
+
+    std::vector<Stat> stats_with(float compression) const {
+        return {{"particles", "Particles", std::int64_t{solver_.count()}},
+                {"density_error", "Mean compression", double{compression}}};
+    }
+
+    const Stream& stream_;
+    Solver solver_;
+    LateValue<Solver::Compression> late_compression_;
+    Forces forces_;
+    float gravity_ = 0;
+    float set_tilt_ = 0;
+    Look look_ = Look::surface;
+
+    Hand hand_;
+    glm::vec2 tilt_{};  // follows the hand's lean
+    OrbitCamera camera_{
+        .target = {0, 0.43F, 0}, .distance = 3.15F, .yaw = 0.42F, .pitch = 0.33F, .field_of_view = 0.6F};
+    Renderer renderer_;
+};
+
+}  // namespace
+}  // namespace warpglass::fluid
+
+namespace warpglass {
+
+SceneInfo fluid_scene() {
+    return {.name = "fluid",
+            .title = "Fluid",
+            .summary = "A dam break in a glass tank: position-based fluids, with refraction, caustics and spray.",
+            .controls = "Drag to stir, shift-drag to tilt the tank, right-drag to orbit, scroll to zoom.",
+            .parameters = fluid::parameters(),
+            .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
+                return std::make_unique<fluid::FluidScene>(context, settings);
+            },
+            .kernel_cases = fluid::kernel_cases};
+}
+
+}  // namespace warpglass
