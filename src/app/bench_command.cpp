@@ -1,10 +1,10 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 
 #include "app/commands.hpp"
 #include "app/headless_context.hpp"
+#include "app/progress_line.hpp"
 #include "bench/columns.hpp"
 #include "bench/export.hpp"
 #include "bench/plans.hpp"
@@ -13,16 +13,11 @@ namespace warpglass {
 namespace {
 
 void run_with_progress(bench::Runner& runner) {
-    const bool terminal = isatty(STDERR_FILENO) != 0;
-    std::string shown;
+    ProgressLine line;
     while (!runner.done() && !interrupted()) {
-        if (terminal || runner.activity() != shown) {
-            shown = runner.activity();
-            fmt::print(stderr, "[{:3.0f}%] {}{}", runner.progress() * 100, shown, terminal ? "\x1b[K\r" : "\n");
-        }
+        line.show(runner.progress(), runner.activity());
         runner.advance();
     }
-    if (terminal) fmt::print(stderr, "\x1b[K");
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "compute/input_error.hpp"
 #include "io/file.hpp"
+#include "io/recorder.hpp"
 #include "scenes/registry.hpp"
 
 namespace warpglass {
@@ -73,6 +74,9 @@ void add_render_options(CLI::App& command, Options& options) {
         ->check(count_from(0))
         ->excludes("--frames");
     command.add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("F.png");
+    command.add_option("--record", options.record, "Save every frame, as video or for F.png as numbered pictures")
+        ->type_name("F.mp4")
+        ->excludes("--steps");
 }
 
 void add_bench_options(CLI::App& command, Options& options) {
@@ -85,13 +89,23 @@ void add_bench_options(CLI::App& command, Options& options) {
     command.add_option("--compare", options.compare, "Mark changes from an earlier run")->type_name("OLD.json");
 }
 
+SceneSetup setup_of(const SceneInfo& scene, const Options& options, Backend backend) {
+    Settings settings(scene.parameters, backend);
+    settings.assign(options.assignments);
+    return {&scene, settings, options.seed};
+}
+
 void look_up(const Words& words, Options& options) {
-    options.scene = words.scene.empty() ? options.scenes.data() : &scene_named(options.scenes, words.scene);
+    if (!words.scene.empty()) options.scene = &scene_named(options.scenes, words.scene);
     options.interop.mode = mode_named(words.mode);
     if (words.backend != "auto") options.interop.backend = words.backend == "cpu" ? Backend::cpu : Backend::cuda;
     if (!words.size.empty()) options.size = parse_size(words.size);
     // A wrong parameter is the user's to fix, whether or not this machine can open a context.
-    if (!options.assignments.empty()) options.scene_setup(Backend::cpu);
+    if (!options.assignments.empty()) {
+        if (options.scene == nullptr) options.scene = options.scenes.data();
+        setup_of(*options.scene, options, Backend::cpu);
+    }
+    if (!options.record.empty()) io::Recorder::require_recordable(options.record);
     if (!options.screenshot.empty()) {
         if (io::extension_of(options.screenshot) != ".png") {
             throw InputError(fmt::format("--screenshot cannot be '{}': its name must end in .png", options.screenshot));
@@ -102,10 +116,17 @@ void look_up(const Words& words, Options& options) {
 
 }  // namespace
 
-SceneSetup Options::scene_setup(Backend backend) const {
-    Settings settings(scene->parameters, backend);
-    settings.assign(assignments);
-    return {scene, settings, seed};
+void Options::load_scene(Engine& engine) const {
+    if (scene != nullptr) return engine.load(setup_of(*scene, *this, engine.backend()));
+    for (const SceneInfo& candidate : scenes) {
+        try {
+            return engine.load(setup_of(candidate, *this, engine.backend()));
+        } catch (const Error& error) {
+            if (interop.strict || is_sticky(error) || &candidate == &scenes.back()) throw;
+            fmt::print(stderr, "warpglass: {} cannot start, so the next scene does: {}\n", candidate.name,
+                       error.what());
+        }
+    }
 }
 
 std::optional<Options> parse_options(int argc, const char* const* argv, std::span<const SceneInfo> scenes) {

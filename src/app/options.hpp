@@ -16,7 +16,7 @@ struct Options {
     Command command = Command::window;
     std::span<const SceneInfo> scenes;
 
-    const SceneInfo* scene = nullptr;
+    const SceneInfo* scene = nullptr;  // null if the user named none
     std::vector<std::string> assignments;
     std::uint64_t seed = default_seed;
     std::optional<Size> size;
@@ -26,6 +26,7 @@ struct Options {
     std::optional<int> steps;
     std::optional<int> frames;
     std::string screenshot;
+    std::string record;
     bool json = false;
 
     std::vector<std::string> suites;
@@ -34,7 +35,8 @@ struct Options {
     std::vector<std::string> outputs;
     std::string compare;
 
-    SceneSetup scene_setup(Backend backend) const;
+    // If the user asked for nothing in particular, a scene that cannot start gives way to the next.
+    void load_scene(Engine& engine) const;
 };
 
 // Throws InputError. Returns nothing after printing the help or the version.

@@ -1,9 +1,11 @@
 #include "app/commands.hpp"
 #include "app/headless_context.hpp"
 #include "app/json.hpp"
+#include "app/progress_line.hpp"
 #include "engine/auto_mode.hpp"
 #include "gl/error_log.hpp"
 #include "io/png.hpp"
+#include "io/recorder.hpp"
 
 namespace warpglass {
 namespace {
@@ -14,26 +16,41 @@ void stop_if_interrupted() {
     if (interrupted()) throw Error("interrupted; nothing was saved");
 }
 
-// Returns the number of steps taken.
-std::int64_t advance(Engine& engine, const Options& options) {
-    std::int64_t taken = 0;
-    if (!options.steps) {
-        for (int frame = 0; frame < options.frames.value_or(1); ++frame) {
-            stop_if_interrupted();
-            taken += engine.scene().steps_per_frame();
-            engine.frame();
+// Both return the number of steps taken.
+std::int64_t run_frames(Engine& engine, const Options& options) {
+    constexpr int second = io::Recorder::frames_per_second;
+    std::optional<io::Recorder> recorder;
+    if (!options.record.empty()) recorder.emplace(options.record, engine.target().size());
+    const int frames = options.frames.value_or(recorder ? 10 * second : 1);
+    ProgressLine line;
+    std::int64_t steps = 0;
+    for (int frame = 0; frame < frames; ++frame) {
+        if (interrupted() && recorder && frame > 0) {
+            recorder->finish();
+            throw Error(fmt::format("interrupted; the recording holds {} frames", frame));
         }
-        return taken;
-    }
-    // In pieces, so that Ctrl+C is heard.
-    const std::int64_t piece = std::int64_t{4} * std::max(1, engine.scene().steps_per_frame());
-    for (; taken < *options.steps; taken += piece) {
         stop_if_interrupted();
-        engine.scene().step(static_cast<int>(std::min(piece, *options.steps - taken)));
+        steps += engine.scene().steps_per_frame();
+        engine.frame();
+        if (!recorder) continue;
+        line.show(1.0 * frame / frames,
+                  fmt::format("recording second {} of {}", frame / second + 1, divide_up(frames, second)));
+        recorder->add(engine.picture());
+    }
+    if (recorder) recorder->finish();
+    return steps;
+}
+
+std::int64_t run_steps(Engine& engine, int steps) {
+    // In pieces, so that Ctrl+C is heard.
+    const int piece = 16 * std::max(1, engine.scene().steps_per_frame());
+    for (int left = steps; left > 0; left -= piece) {
+        stop_if_interrupted();
+        engine.scene().step(std::min(piece, left));
         engine.stream().synchronize();
     }
     engine.frame(0);
-    return *options.steps;
+    return steps;
 }
 
 void print_result(Engine& engine, std::int64_t steps, bool as_json) {
@@ -62,16 +79,13 @@ void run_render(const Options& options) {
     if (options.gl_debug) gl_errors.emplace();
 
     Engine engine(options.interop, options.size.value_or(default_picture));
-    engine.load(options.scene_setup(engine.backend()));
+    options.load_scene(engine);
     if (!options.interop.mode) engine.interop().set_mode(fastest_mode(engine));
-    const std::int64_t steps = advance(engine, options);
+    const std::int64_t steps = options.steps ? run_steps(engine, *options.steps) : run_frames(engine, options);
     engine.finish();
     if (gl_errors) gl_errors->throw_if_any();
 
-    if (!options.screenshot.empty()) {
-        const gl::RenderTarget& target = engine.target();
-        io::write_png(options.screenshot, target.size(), gl::read_pixels(target.framebuffer(), target.size()));
-    }
+    if (!options.screenshot.empty()) io::write_png(options.screenshot, engine.target().size(), engine.picture());
     print_result(engine, steps, options.json);
 }
 

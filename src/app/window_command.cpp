@@ -19,12 +19,13 @@ using ui::Action;
 constexpr Size default_window{1440, 860};
 
 void handle_key(KeyPress press, ui::Interface& interface, ui::Workbench& workbench) {
-    constexpr std::array<std::pair<int, Action>, 8> plain_keys{{{GLFW_KEY_SPACE, Action::pause},
+    constexpr std::array<std::pair<int, Action>, 9> plain_keys{{{GLFW_KEY_SPACE, Action::pause},
                                                                 {GLFW_KEY_N, Action::step},
                                                                 {GLFW_KEY_R, Action::reset},
                                                                 {GLFW_KEY_B, Action::benchmark},
                                                                 {GLFW_KEY_P, Action::toggle_panel},
                                                                 {GLFW_KEY_F1, Action::help},
+                                                                {GLFW_KEY_F11, Action::record},
                                                                 {GLFW_KEY_F12, Action::screenshot},
                                                                 {GLFW_KEY_ESCAPE, Action::dismiss}}};
     if (press.control) {
@@ -77,6 +78,7 @@ std::string title_of(const ui::Workbench& workbench) {
     Engine* engine = workbench.engine();
     if (engine == nullptr) return "Warpglass: CUDA has stopped";
     const char* state = workbench.running_benchmark() != nullptr ? ", benchmarking"
+                        : workbench.recorder() != nullptr        ? ", recording"
                         : workbench.paused                       ? ", paused"
                                                                  : "";
     return fmt::format("Warpglass: {}, {}, {}{}", engine->setup().info->name, name_of(engine->backend()),
@@ -101,7 +103,7 @@ void run_window(const Options& options) {
     if (options.gl_debug) gl_errors.emplace();
     ImGuiLayer imgui(window);
     ui::Workbench workbench(
-        options.scenes, options.interop, [&](Backend backend) { return options.scene_setup(backend); },
+        options.scenes, options.interop, [&](Engine& engine) { options.load_scene(engine); },
         window.framebuffer_size());
     workbench.real_time = !options.frames;
     workbench.on_benchmark_end = [](const bench::Report& report) {
@@ -133,6 +135,7 @@ void run_window(const Options& options) {
         if (options.frames) --frames_left;
     }
     workbench.cancel_benchmark();
+    workbench.stop_recording();
 }
 
 }  // namespace warpglass

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <ranges>
 
 namespace warpglass::bench {
 namespace {
@@ -42,15 +41,24 @@ double meeting_point(const Row& leader_before, const Row& rival_before, const Ro
 
 using RowsByMode = std::map<std::string, const Row*>;
 
+// In a near tie the advice agrees with `--mode auto`, not with the noise.
+std::string first_among_equals(const RowsByMode& rows, const Row& best) {
+    for (const auto& [mode, row] : rows) {
+        if (row->auto_ms && best.ms >= row->ms * clear_win) return mode;
+    }
+    return best.mode;
+}
+
 // Walks down from the largest size, where the choice matters most, so that near ties below do not unseat its winner.
 void find_crossovers(SizeChart& chart, const std::map<double, RowsByMode>& sizes) {
     const RowsByMode* larger = nullptr;
     std::string leader;
     for (auto size = sizes.rbegin(); size != sizes.rend(); ++size) {
         const RowsByMode& rows = size->second;
-        const Row& best = *std::ranges::min(std::views::values(rows), {}, &Row::ms);
+        const Row& best =
+            *std::ranges::min_element(rows, {}, [](const auto& entry) { return entry.second->ms; })->second;
         const bool comparable = larger != nullptr && rows.contains(leader) && larger->contains(best.mode);
-        if (larger == nullptr) leader = best.mode;
+        if (larger == nullptr) leader = first_among_equals(rows, best);
         if (comparable && best.ms < rows.at(leader)->ms * clear_win) {
             const double bytes = meeting_point(*larger->at(leader), *larger->at(best.mode), *rows.at(leader), best);
             chart.crossovers.insert(chart.crossovers.begin(), {bytes, leader, size_label(*larger->at(leader))});

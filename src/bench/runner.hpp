@@ -12,7 +12,7 @@ struct Effort {
     double ms_per_variant;
 };
 
-inline constexpr Effort quick_effort{3, 6, 0.02, 120};
+inline constexpr Effort quick_effort{3, 5, 0.02, 80};
 inline constexpr Effort full_effort{5, 20, 0.005, 700};
 
 struct Plan {

@@ -14,6 +14,7 @@ constexpr std::size_t most_host_bytes = std::size_t{8} << 20;
 constexpr double milliseconds_per_mode = 20;
 // Closer than this, the earlier candidate stays, so that the choice does not flip from run to run.
 constexpr double clear_win = 0.96;
+constexpr double far_behind = 3;
 
 Payload shrunk_to(Payload payload, std::size_t bytes) {
     if (payload.bytes() <= bytes) return payload;
@@ -33,7 +34,7 @@ double frame_milliseconds(Engine& trial, double rival) {
     };
     run(1);  // pays for first touches
     double best = run(1);
-    if (best > 4 * rival) return best;
+    if (best > far_behind * rival) return best;
     const int frames = std::clamp(static_cast<int>(milliseconds_per_mode / 2 / best), 1, 16);
     for (const Stopwatch total; total.milliseconds() < milliseconds_per_mode;) best = std::min(best, run(frames));
     return best;
@@ -69,6 +70,8 @@ Mode fastest_mode(Interop& interop, Size picture, Payload payload) {
                 fastest = mode;
                 fastest_time = time;
             }
+            // The remaining modes cross the same bus, and add a copy by the CPU.
+            if (mode == Mode::ring && time > far_behind * fastest_time) break;
         } catch (const Error& error) {
             // A mode that fails here is no candidate.
             if (is_sticky(error)) throw;

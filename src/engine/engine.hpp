@@ -32,7 +32,6 @@ public:
 
     // Starts afresh, or from a saved state.
     void load(const SceneSetup& setup, const SceneState* state = nullptr);
-    bool has_scene() const { return scene_ != nullptr; }
     Scene& scene() { return *scene_; }
     const SceneSetup& setup() const { return setup_.value(); }
     SceneState save_state();
@@ -46,6 +45,8 @@ public:
     void frame() { frame(scene_->steps_per_frame()); }
     void finish();
 
+    // The last frame, top row first.
+    std::vector<uchar4> picture() const { return gl::read_pixels(target_.framebuffer(), target_.size()); }
     // Of the outputs as OpenGL holds them.
     std::uint64_t output_hash();
 

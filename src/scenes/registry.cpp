@@ -12,8 +12,8 @@
 namespace warpglass {
 
 std::span<const SceneInfo> all_scenes() {
-    static const std::vector<SceneInfo> scenes{nbody::nbody_scene(), ripples_scene(), life_scene(), fluid_scene(),
-                                               ocean_scene()};
+    static const std::vector<SceneInfo> scenes{ocean_scene(), nbody::nbody_scene(), fluid_scene(), ripples_scene(),
+                                               life_scene()};
     return scenes;
 }
 

@@ -53,6 +53,7 @@ void Interface::draw_keys() {
     row("R", "Reset the scene");
     row("B", "Benchmark: compare modes");
     row("P", "Show or hide the panel");
+    row("F11", "Start or stop recording video");
     row("F12", "Save a screenshot in the working folder");
     row("Esc", "Cancel the benchmark, or close dialogs");
     row("Ctrl+Q", "Quit");

@@ -50,6 +50,10 @@ void Interface::perform(Action action) {
         case Action::step: workbench_.step_once(); break;
         case Action::reset: workbench_.reset(); break;
         case Action::screenshot: workbench_.take_screenshot(); break;
+        case Action::record:
+            if (workbench_.recorder() != nullptr) return workbench_.stop_recording();
+            workbench_.start_recording(".mp4");
+            break;
         case Action::toggle_panel: show_panel_ = !show_panel_; break;
         case Action::help: show_keys_ = !show_keys_; break;
         case Action::quit: quit_ = true; break;
@@ -135,6 +139,17 @@ void Interface::draw_overlay() {
         begin_card("controls", {corner.x + margin, corner.y + size.y - margin}, {0, 1});
         ImGui::PopStyleVar();
         text(engine->setup().info->controls, colours::text, Font::small);
+        ImGui::End();
+    }
+
+    if (const io::Recorder* recorder = workbench_.recorder()) {
+        constexpr double second = io::Recorder::frames_per_second;
+        begin_card("recording", {corner.x + margin, corner.y + margin}, {0, 0});
+        text(fmt::format("Recording: {:.1f} of {:.0f} s. F11 stops.", recorder->frames() / second,
+                         Workbench::longest_recording / second),
+             colours::warning);
+        ImGui::ProgressBar(static_cast<float>(recorder->frames()) / Workbench::longest_recording, {em(16), em(0.3F)},
+                           "");
         ImGui::End();
     }
 

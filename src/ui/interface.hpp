@@ -6,7 +6,7 @@
 
 namespace warpglass::ui {
 
-enum class Action { pause, step, reset, benchmark, screenshot, toggle_panel, help, dismiss, quit };
+enum class Action { pause, step, reset, benchmark, screenshot, record, toggle_panel, help, dismiss, quit };
 
 // The menu bar, the side panel and the dialogs, laid out around the scene.
 class Interface {

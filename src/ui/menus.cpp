@@ -9,6 +9,11 @@ void Interface::draw_menu_bar() {
     const bool idle = workbench_.engine() != nullptr && workbench_.running_benchmark() == nullptr;
     if (ImGui::BeginMenu("File")) {
         if (ImGui::MenuItem("Save screenshot", "F12", false, idle)) perform(Action::screenshot);
+        const bool recording = workbench_.recorder() != nullptr;
+        if (ImGui::MenuItem(recording ? "Stop recording" : "Record video", "F11", false, idle)) perform(Action::record);
+        if (ImGui::MenuItem("Record PNG frames", nullptr, false, idle && !recording))
+            workbench_.start_recording(".png");
+        ImGui::Separator();
         if (ImGui::MenuItem("Quit", "Ctrl+Q")) perform(Action::quit);
         ImGui::EndMenu();
     }

@@ -17,16 +17,16 @@ constexpr double benchmark_slice_ms = 80;
 
 }  // namespace
 
-Workbench::Workbench(std::span<const SceneInfo> scenes, InteropOptions options, const StartingScene& starting_scene,
+Workbench::Workbench(std::span<const SceneInfo> scenes, InteropOptions options, const LoadScene& load_scene,
                      Size picture)
     : scenes_(scenes), options_(std::move(options)), picture_(picture) {
     options_.warn = [this](const std::string& text) { tell(text, true); };
-    start_engine(starting_scene);
+    start_engine(load_scene);
 }
 
-void Workbench::start_engine(const StartingScene& starting_scene) {
+void Workbench::start_engine(const LoadScene& load_scene) {
     auto engine = std::make_unique<Engine>(options_, picture_);
-    engine->load(starting_scene(engine->backend()));
+    load_scene(*engine);
     engine->time_stages(true);
     for (const Mode mode : all_modes) engine->interop().status(mode);  // now, so that the panel never probes
     device_name_ = engine->interop().device().info().name;
@@ -83,15 +83,19 @@ void Workbench::choose_mode_if_automatic() {
 
 void Workbench::advance(Size picture, const std::optional<Pointer>& pointer) {
     const double frame_ms = frame_clock_.lap();
-    if (!engine_) return;
+    if (!engine_) return stop_recording();
     if (runner_) return run_benchmark_slice();
-    if (std::exchange(picture_, picture) != picture) attempt([&] { engine_->resize(picture); });
+    if (!recorder_ && std::exchange(picture_, picture) != picture) attempt([&] { engine_->resize(picture); });
     if (engine_ && !attempt([&] { run_frame(frame_ms, pointer); })) paused = true;
+    if (!engine_ || !recorder_) return;
+    if (!attempt([&] { recorder_->add(engine_->picture()); }) || recorder_->frames() == longest_recording)
+        stop_recording();
 }
 
 int Workbench::steps_due(double frame_ms) {
     if (paused) return std::exchange(single_steps_, 0);
-    steps_owed_ += engine_->scene().steps_per_frame() * (real_time ? std::min(1.0, frame_ms / nominal_frame_ms) : 1);
+    steps_owed_ +=
+        engine_->scene().steps_per_frame() * (real_time && !recorder_ ? std::min(1.0, frame_ms / nominal_frame_ms) : 1);
     const int steps = static_cast<int>(steps_owed_);
     steps_owed_ -= steps;
     return steps;
@@ -133,10 +137,25 @@ void Workbench::step_once() {
 void Workbench::take_screenshot() {
     if (!engine_) return;
     attempt([&] {
-        const gl::RenderTarget& target = engine_->target();
         const std::filesystem::path path = io::fresh_path("warpglass-" + engine_->setup().info->name, ".png");
-        io::write_png(path, target.size(), gl::read_pixels(target.framebuffer(), target.size()));
+        io::write_png(path, engine_->target().size(), engine_->picture());
         tell("saved " + path.string(), false);
+    });
+}
+
+void Workbench::start_recording(const char* extension) {
+    change([&](Engine& engine) {
+        recorder_ = std::make_unique<io::Recorder>(io::fresh_path("warpglass-" + engine.setup().info->name, extension),
+                                                   engine.target().size());
+    });
+}
+
+void Workbench::stop_recording() {
+    const std::unique_ptr<io::Recorder> recorder = std::move(recorder_);
+    if (!recorder || recorder->frames() == 0) return;
+    attempt([&] {
+        recorder->finish();
+        tell(fmt::format("saved {} frames as {}", recorder->frames(), recorder->path().string()), false);
     });
 }
 
@@ -193,8 +212,8 @@ void Workbench::continue_on_cpu() {
     const SceneSetup lost = *lost_setup_;
     // The state went with the device, and sizes chosen for a GPU would bring the CPU to a halt.
     attempt([&] {
-        start_engine([&](Backend backend) {
-            return SceneSetup{lost.info, Settings(lost.info->parameters, backend), lost.seed};
+        start_engine([&](Engine& engine) {
+            engine.load({lost.info, Settings(lost.info->parameters, Backend::cpu), lost.seed});
         });
         lost_setup_.reset();
         paused = false;

@@ -5,6 +5,7 @@
 #include "bench/plans.hpp"
 #include "engine/engine.hpp"
 #include "engine/stopwatch.hpp"
+#include "io/recorder.hpp"
 #include "ui/frame_history.hpp"
 
 namespace warpglass::ui {
@@ -19,11 +20,10 @@ struct Notice {
 // No action throws: a failure becomes a notice, and the running scene goes on.
 class Workbench {
 public:
-    using StartingScene = std::function<SceneSetup(Backend)>;
+    using LoadScene = std::function<void(Engine&)>;
 
     // Throws if the first scene cannot start.
-    Workbench(std::span<const SceneInfo> scenes, InteropOptions options, const StartingScene& starting_scene,
-              Size picture);
+    Workbench(std::span<const SceneInfo> scenes, InteropOptions options, const LoadScene& load_scene, Size picture);
 
     // One frame of the scene or, while one runs, a slice of the benchmark.
     void advance(Size picture, const std::optional<Pointer>& pointer);
@@ -43,6 +43,13 @@ public:
     void reset();
     void step_once();
     void take_screenshot();
+
+    // Every frame takes its full steps and the picture keeps its size, until stopped or the length is reached.
+    void start_recording(const char* extension);
+    void stop_recording();
+    // Null unless it is recording.
+    const io::Recorder* recorder() const { return recorder_.get(); }
+    static constexpr int longest_recording = 60 * io::Recorder::frames_per_second;
 
     // No mode means auto.
     void select_mode(std::optional<Mode> mode);
@@ -71,7 +78,7 @@ private:
     bool attempt(const std::function<void()>& action);
     // For what replaces the scene or its outputs.
     void change(const std::function<void(Engine&)>& action);
-    void start_engine(const StartingScene& starting_scene);
+    void start_engine(const LoadScene& load_scene);
     void choose_mode_if_automatic();
     int steps_due(double frame_ms);
     void run_frame(double frame_ms, const std::optional<Pointer>& pointer);
@@ -93,6 +100,7 @@ private:
     std::vector<Stat> readout_;
     std::vector<Notice> notices_;
 
+    std::unique_ptr<io::Recorder> recorder_;
     std::optional<bench::Runner> runner_;
     bench::Report report_;
 };

@@ -50,6 +50,23 @@ exits 1 "${life[@]}" --backend cpu --mode surface --strict
 exits 0 render --scene ripples --steps 0 --size 1x1 --json
 json '.steps == 0'
 
+film=(render --scene life --set width=64 --set height=64 --size 33x17 --frames 3 --record)
+name='-a: 100% "b"; c.mp4'
+exits 0 "${film[@]}" "./$name"
+holds err 'recording second 1 of 1'
+ffprobe -v error -of json -show_streams "./$name" >out
+json '.streams[0] | .nb_frames == "3" and .width == 34 and .r_frame_rate == "60/1"'
+exits 0 "${film[@]}" still.png
+holds still-00003.png PNG
+refuses 'must end in .mp4' "${film[@]}" film.txt
+echo precious >film.mp4
+mkdir tools
+PATH=$PWD/tools exits 1 "${film[@]}" film.mp4
+holds err 'cannot start ffmpeg.*install it'
+ln -s /bin/false tools/ffmpeg
+PATH=$PWD/tools exits 1 "${film[@]}" film.mp4
+holds film.mp4 precious
+
 start warpglass_faulty render --set illegal=true
 ends_with 1
 holds err 'illegal memory access'

@@ -32,9 +32,7 @@ protected:
     }
 
     // Top row first.
-    static std::vector<uchar4> picture(Engine& engine) {
-        return gl::read_pixels(engine.target().framebuffer(), engine.target().size());
-    }
+    static std::vector<uchar4> picture(Engine& engine) { return engine.picture(); }
 
 private:
     CheckedContext context_;

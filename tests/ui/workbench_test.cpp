@@ -17,9 +17,9 @@ constexpr Size picture{64, 48};
 class WorkbenchTest : public BackendTest {
 protected:
     static std::unique_ptr<Workbench> open(const SceneInfo& scene) {
-        const auto setup = [&](Backend backend) { return SceneSetup{&scene, Settings(scene.parameters, backend), 1}; };
+        const auto load = [&](Engine& engine) { engine.load({&scene, Settings(scene.parameters, GetParam()), 1}); };
         auto workbench = std::make_unique<Workbench>(
-            all_scenes(), InteropOptions{.backend = GetParam(), .mode = Mode::ring}, setup, picture);
+            all_scenes(), InteropOptions{.backend = GetParam(), .mode = Mode::ring}, load, picture);
         workbench->real_time = false;
         return workbench;
     }
