@@ -49,7 +49,7 @@ void main() {
         squeeze += texel.w * foam_weights[i];
     }
     variance = max(variance, 0.0) + 3e-4;
-    float pattern = texture(lace, rest * 0.13).r;
+    float pattern = texture(lace, rest * 0.17).r;
 
     float range = length(from_eye);
     vec3 view = from_eye / -range;
@@ -84,6 +84,7 @@ void main() {
     vec3 white = 1.1 * mix(ambient, ambient.ggg, 0.5) + direct * (0.25 + 0.7 * max(dot(normal, sun), 0.0));
     light = mix(light, white * (0.7 + 0.8 * pattern), foam);
 
-    vec3 haze = textureLod(sky, 0.5 - view.xz * (0.995 * sky_radius), sky_levels - 7.0).rgb;
+    // Haze has the colour of the horizon, and straight down that of the whole sky.
+    vec3 haze = textureLod(sky, 0.5 - view.xz * (0.995 * sky_radius), sky_levels - 7.0 + 8.0 * abs(view.y)).rgb;
     colour = develop(mix(light, haze, range / (range + mix(1500.0, 7000.0, sunshine))));
 }

@@ -68,7 +68,7 @@ gl::Texture make_billows() {
 }
 
 gl::Texture make_lace() {
-    static const std::vector<float> texels = cellular_noise(lace_side, 1, 8, 0.8F);
+    static const std::vector<float> texels = cellular_noise(lace_side, 1, 8, 0.92F);
     constexpr int levels = 10;
     gl::Texture lace = gl::make_texture({lace_side, lace_side}, GL_R8, levels);
     const gl::PixelTransfer transfer(gl::PixelTransfer::Direction::to_texture);
