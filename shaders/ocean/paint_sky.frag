@@ -11,7 +11,7 @@ const float earth_radius = 4000.0;
 const float cloud_base = 1.1;
 const float cloud_depth = 1.3;
 const float extinction = 14.0;
-const float firmness = STEPS > 16 ? 7.0 : 4.0;  // long strides need soft edges
+const float firmness = STEPS > 16 ? 9.0 : 4.0;  // long strides need soft edges
 
 // Henyey and Greenstein's phase function, with a mean of 1.
 float scattering(float cosine, float forwardness) {
@@ -49,7 +49,9 @@ float cloudiness(vec3 point, float cover) {
     float shape = cover + 0.8 * billow(vec3(point.xz / 41.0, 0.3)) + billow(place / 9.0);
     shape -= 0.3 * height * height + 0.25 * max(1.0 - 8.0 * height, 0.0) + max(height - 0.85, 0.0) * 3.0;
     if (shape < -0.15) return shape;
-    return shape + 0.36 * billow(place / 1.9) + (STEPS > 16 ? 0.13 * billow(place.zxy / 0.53) : 0.0);
+    shape += 0.36 * billow(place / 1.9);
+    if (STEPS > 16) shape += 0.17 * billow(place.zxy / 0.61) + 0.08 * billow(place.yzx / 0.23);
+    return shape;
 }
 
 float cloud(vec3 point, float cover) {

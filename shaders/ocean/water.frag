@@ -14,10 +14,10 @@ uniform float per_wave_height;
 uniform float foam_threshold;
 uniform float sky_levels;
 
-const vec3 deep_water = vec3(0.004, 0.062, 0.105);
+const vec3 deep_water = vec3(0.003, 0.052, 0.095);
 const vec3 thin_water = vec3(0.02, 0.55, 0.52);
 // Small waves only fray the foam that large ones make.
-const vec4 foam_weights = vec4(1.0, 1.0, 0.45, 0.2);
+const vec4 foam_weights = vec4(1.0, 0.8, 0.3, 0.15);
 
 float fresnel(float cosine) {
     float grazing = 1.0 - clamp(cosine, 0.0, 1.0);
@@ -49,7 +49,7 @@ void main() {
         squeeze += texel.w * foam_weights[i];
     }
     variance = max(variance, 0.0) + 3e-4;
-    float pattern = texture(lace, rest * 0.17).r;
+    float pattern = texture(lace, rest * 0.11).r + 0.7 * (texture(lace, rest.yx * 0.47).r - 0.5);
 
     float range = length(from_eye);
     vec3 view = from_eye / -range;
@@ -71,20 +71,20 @@ void main() {
     float face = clamp(0.12 - 2.6 * dot(swell + 0.25 * slope, view.xz), 0.0, 1.0);
     float backlit = 0.55 - 0.45 * dot(view.xz, sun.xz);
     vec3 body = deep_water * (ambient + direct * (0.2 + sun.y)) +
-                thin_water * (crest * crest * face) * (0.7 * direct.g * backlit * backlit + 0.35 * ambient.g);
+                thin_water * (crest * crest * face) * (direct.g * backlit * backlit + 0.35 * ambient.g);
 
     // Fresh foam is solid, and it thins to lace as it fades. Bubbles under it brighten the water.
     float excess = squeeze - foam_threshold;
-    float foam = clamp(5.0 * excess + 2.0 * (pattern - 0.45), 0.0, 1.0);
-    foam *= (0.35 + 0.6 * foam) * smoothstep(-0.18, 0.0, excess);
+    float foam = clamp(5.5 * excess + 1.8 * (pattern - 0.45), 0.0, 1.0);
+    foam *= (0.3 + 0.65 * foam) * smoothstep(-0.17, -0.03, excess);
     body += thin_water * ambient.g * 0.4 * smoothstep(-0.16, 0.25, excess);
 
-    vec3 light = mix(body, reflected, fresnel(facing));
+    vec3 light = mix(body, reflected, fresnel(facing + 0.15 * deviation));
     light += direct * sqrt(sunlight) * (0.12 * glitter(slope, variance, view, facing));
-    vec3 white = 1.1 * mix(ambient, ambient.ggg, 0.5) + direct * (0.25 + 0.7 * max(dot(normal, sun), 0.0));
-    light = mix(light, white * (0.7 + 0.8 * pattern), foam);
+    vec3 white = (0.7 + 0.9 * crest) * mix(ambient, ambient.ggg, 0.5) + direct * max(0.35 + 1.3 * dot(normal, sun), 0.1);
+    light = mix(light, white * (0.5 + 1.1 * pattern), foam);
 
     // Haze has the colour of the horizon, and straight down that of the whole sky.
     vec3 haze = textureLod(sky, 0.5 - view.xz * (0.995 * sky_radius), sky_levels - 7.0 + 8.0 * abs(view.y)).rgb;
-    colour = develop(mix(light, haze, range / (range + mix(1500.0, 7000.0, sunshine))));
+    colour = develop(mix(light, haze, range / (range + mix(1200.0, 4000.0, sunshine))));
 }

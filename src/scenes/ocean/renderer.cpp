@@ -42,7 +42,7 @@ Quality Quality::named(const std::string& name) {
         return {.mesh = {72, 112}, .scale = 1, .most_pixels = 768 * 432, .anisotropy = 2, .cloud_steps = 16};
     if (name == "ultra")
         return {.mesh = {640, 1024}, .scale = 2, .most_pixels = 7680 * 4320, .anisotropy = 16, .cloud_steps = 96};
-    return {.mesh = {192, 320}, .scale = 1, .most_pixels = INFINITY, .anisotropy = 4, .cloud_steps = 48};
+    return {.mesh = {256, 448}, .scale = 1, .most_pixels = INFINITY, .anisotropy = 8, .cloud_steps = 48};
 }
 
 Renderer::Renderer(const SceneContext& context, const Cascades& cascades, const Quality& quality)
@@ -115,7 +115,7 @@ void Renderer::draw_water(const Cascades& cascades, const View& view, const Look
     set_daylight(water_, look.weather);
     water_.set("patches_per_metre", patches_per_metre);
     water_.set("per_wave_height", 1 / look.significant_height);
-    water_.set("foam_threshold", look.foam > 0 ? 0.66F - 0.42F * look.foam : 100);
+    water_.set("foam_threshold", look.foam > 0 ? 0.68F - 0.42F * look.foam : 100);
     water_.set("sky_levels", std::log2(static_cast<float>(sky_.side())));
 
     const auto draw_mesh = [&](const Shader& shader) {
