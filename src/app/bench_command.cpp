@@ -33,11 +33,11 @@ void run_bench(const Options& options) {
     const DeviceScope device(interop.device());
     bench::Runner runner(bench::plan_suites(interop, options.scenes, {options.suites, options.filter, options.quick}));
 
-    std::exception_ptr failure;
+    std::optional<CudaError> loss;
     try {
         run_with_progress(runner);
-    } catch (const Error&) {
-        failure = std::current_exception();  // the finished rows are still worth having
+    } catch (const CudaError& error) {
+        loss = error;  // the finished rows are still worth having
     }
 
     bench::Report report = runner.report();
@@ -46,7 +46,7 @@ void run_bench(const Options& options) {
     if (!report.rows.empty()) {
         for (const std::string& output : options.outputs) bench::export_report(report, output);
     }
-    if (failure) std::rethrow_exception(failure);
+    if (loss) exit_if_cuda_is_lost(*loss);
     if (!report.complete) throw Error(fmt::format("interrupted; {} finished rows were kept", report.rows.size()));
     if (std::ranges::any_of(report.skipped, &bench::Skipped::failed)) throw Error("some cases failed");
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <csignal>
+#include <cstdlib>
 
 #include "compute/input_error.hpp"
 
@@ -32,6 +33,14 @@ void dispatch(const Options& options) {
 
 }  // namespace
 
+void exit_if_cuda_is_lost(const std::exception& error) {
+    if (!is_sticky(error)) return;
+    fmt::print(stderr, "warpglass: {}\nCUDA is lost until the program restarts; --backend cpu runs without it.\n",
+               error.what());
+    std::fflush(nullptr);
+    std::_Exit(1);
+}
+
 bool interrupted() {
     return signal_arrived != 0;
 }
@@ -42,9 +51,8 @@ int run(int argc, const char* const* argv, std::span<const SceneInfo> scenes) {
         if (const std::optional<Options> options = parse_options(argc, argv, scenes)) dispatch(*options);
         return 0;
     } catch (const std::exception& error) {
+        exit_if_cuda_is_lost(error);
         fmt::print(stderr, "warpglass: {}\n", error.what());
-        if (is_sticky(error))
-            fmt::print(stderr, "CUDA is lost until the program restarts; --backend cpu runs without it.\n");
         return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
     }
 }

@@ -13,6 +13,10 @@ void run_bench(const Options& options);
 void run_doctor(const Options& options);
 void run_list(const Options& options);
 
+// After a sticky CUDA error, says so and exits with status 1 at once: closing a GL context that shared memory with the
+// lost device can block in the driver. Returns for any other error.
+void exit_if_cuda_is_lost(const std::exception& error);
+
 // True once SIGINT or SIGTERM has arrived. Every long loop asks, so that the program closes in order.
 bool interrupted();
 

@@ -81,8 +81,14 @@ void run_render(const Options& options) {
     Engine engine(options.interop, options.size.value_or(default_picture));
     options.load_scene(engine);
     if (!options.interop.mode) engine.interop().set_mode(fastest_mode(engine));
-    const std::int64_t steps = options.steps ? run_steps(engine, *options.steps) : run_frames(engine, options);
-    engine.finish();
+    std::int64_t steps = 0;
+    try {
+        steps = options.steps ? run_steps(engine, *options.steps) : run_frames(engine, options);
+        engine.finish();
+    } catch (const Error& error) {
+        exit_if_cuda_is_lost(error);
+        throw;
+    }
     if (gl_errors) gl_errors->throw_if_any();
 
     if (!options.screenshot.empty()) io::write_png(options.screenshot, engine.target().size(), engine.picture());

@@ -34,7 +34,7 @@ void Interface::draw_dialogs() {
     if (begin_dialog("About", show_about_, em(28))) {
         text("Warpglass " WARPGLASS_VERSION, colours::text, Font::bold);
         wrapped("CUDA simulations in mapped OpenGL buffers. MIT licence.");
-        wrapped("Made with Dear ImGui, GLFW, glm, {fmt}, CLI11, nlohmann/json, stb and the Inter typeface.",
+        wrapped("Made with Dear ImGui, GLFW, glm, {fmt}, CLI11, nlohmann/json, stb, KissFFT and the Inter typeface.",
                 colours::muted);
         ImGui::End();
     }
