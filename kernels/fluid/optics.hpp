@@ -58,9 +58,9 @@ struct Crossing {
 
 // What is left of white light after this many tank widths of water.
 WARPGLASS_HD Vec3 transmittance(float distance) {
-    const float blue = 1 / (1 + 0.07F * distance);
-    const float green = 1 / (1 + 0.3F * distance);
-    const float red = 1 / (1 + 0.7F * distance);
+    const float blue = 1 / (1 + 0.12F * distance);
+    const float green = 1 / (1 + 0.4F * distance);
+    const float red = 1 / (1 + 0.9F * distance);
     const Vec3 root{red * red * red, green * green, blue};
     return root * root;
 }

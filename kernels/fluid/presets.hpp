@@ -14,7 +14,7 @@ constexpr float least_pool = 0.6F;
 // Their serials count from 0.
 std::vector<Particle> first_particles(const Tank& tank, Preset preset, std::uint64_t seed);
 
-// One layer of the fountain's jets, with velocities of length 1.
+// One layer of the fountain's jets, with speeds relative to that of the middle jet.
 std::vector<Particle> nozzle_layer(const Tank& tank);
 
 }  // namespace warpglass::fluid

@@ -66,19 +66,19 @@ struct Studio {
         if (squared > 64) return backdrop();
         Vec3 lamp{1, 1, 1};
         map.around(place, [&](int texel, float weight) { lamp += lamplight[texel].xyz * weight; });
-        const Vec3 light = lamp * Vec3{0.95F, 0.88F, 0.76F} + Vec3{0.17F, 0.22F, 0.3F};
-        const float falloff = 1 / (1 + 0.45F * squared + 0.45F * squared * squared);
+        const Vec3 light = lamp * Vec3{0.92F, 0.88F, 0.8F} + Vec3{0.1F, 0.17F, 0.28F};
+        const float falloff = 1 / (1 + 0.7F * squared + 1.1F * squared * squared);
         const float footprint = (blur + spread * distance) * inverse_root(-ray.direction.y);
         return mix(backdrop(), light * tiles(place, footprint), falloff * ramp(64, 9, squared));
     }
 
 private:
-    WARPGLASS_HD static Vec3 backdrop() { return {0.008F, 0.016F, 0.034F}; }
+    WARPGLASS_HD static Vec3 backdrop() { return {0.006F, 0.015F, 0.036F}; }
 
     // A glow overhead, the lamp, and two long soft boxes that show the water's shape.
     WARPGLASS_HD static Vec3 ceiling(Vec3 direction) {
         const float behind =
-            ramp(0.48F, 0.54F, direction.y) * ramp(0.72F, 0.64F, direction.y) * ramp(-0.45F, -0.6F, direction.z);
+            ramp(0.55F, 0.6F, direction.y) * ramp(0.75F, 0.68F, direction.y) * ramp(-0.45F, -0.6F, direction.z);
         const float beside = ramp(0.2F, 0.3F, direction.y) * ramp(0.75F, 0.85F, direction.x);
         const float lamp = ramp(0.975F, 0.992F, dot(direction, to_lamp()));
         return backdrop() + Vec3{0.3F, 0.6F, 1} * (1.2F * ramp(0.02F, 0.7F, direction.y)) +
@@ -87,14 +87,14 @@ private:
 
     // A triangle wave steepened into a square one, as sharp as the footprint allows.
     WARPGLASS_HD static float tiles(Vec3 place, float footprint) {
-        constexpr float period = 1.0F / 3;
+        constexpr float period = 0.25F;
         const float sharpness = period / (footprint + 1e-4F);
         const auto stripe = [&](float along) {
             const float cycles = along / period + 64.25F;
             const float triangle = std::fabs(cycles - static_cast<float>(static_cast<int>(cycles)) - 0.5F) - 0.25F;
             return clamp(2 * triangle * sharpness, -1.0F, 1.0F);
         };
-        return 0.8F + 0.14F * stripe(place.x) * stripe(place.z);
+        return 0.74F + 0.1F * stripe(place.x) * stripe(place.z);
     }
 };
 

@@ -21,7 +21,7 @@ struct Stage {
 
     // How much of what lies under this part of the surface its foam hides.
     WARPGLASS_HD float foam_cover(Vec3 place) const {
-        return 0.85F * ramp(0.2F, 1.1F, volume.sample(volume.foam, place) / volume.sample(volume.fullness, place));
+        return 0.8F * ramp(0.35F, 1.2F, volume.sample(volume.foam, place) / volume.sample(volume.fullness, place));
     }
 
     // Whether a ray in the tank meets no water on its way out, once it has left its own particle.
@@ -87,13 +87,18 @@ struct GatherLight {
     }
 };
 
-// A filmic curve, then a gamma of 2.
-WARPGLASS_HD uchar4 develop(Vec3 light, float alpha, float dither) {
-    const auto channel = [&](float value) {
-        const float shown = value * (1.6F * value + 0.5F) / (value * (1.55F * value + 0.85F) + 0.55F);
-        return static_cast<unsigned char>(std::sqrt(clamp(shown, 0.0F, 1.0F)) * 254.9F + dither);
+// A filmic curve, from any brightness to between 0 and 1.
+WARPGLASS_HD Vec3 compress(Vec3 light) {
+    const auto curve = [](float v) {
+        return clamp(v * (2.3F * v + 0.35F) / (v * (2.2F * v + 0.75F) + 0.5F), 0.0F, 1.0F);
     };
-    return {channel(light.x), channel(light.y), channel(light.z), static_cast<unsigned char>(alpha * 255)};
+    return {curve(light.x), curve(light.y), curve(light.z)};
+}
+
+// With a gamma of 2.
+WARPGLASS_HD uchar4 encode(Vec3 colour, float alpha, float dither = 0) {
+    const auto channel = [&](float value) { return static_cast<unsigned char>(std::sqrt(value) * 254.9F + dither); };
+    return {channel(colour.x), channel(colour.y), channel(colour.z), static_cast<unsigned char>(alpha * 255)};
 }
 
 // The light that reaches the eye along one ray.
@@ -118,8 +123,8 @@ struct Sight {
         const Vec3 left = transmittance(widths);
         for (int i = 0; i < stretches; ++i) {
             const float bubbles = stage.volume.sample(stage.volume.foam, ray.at(distance * (i + 0.5F) / stretches));
-            cover({0.55F, 0.85F, 1}, least(6 * bubbles * bubbles * widths, 0.4F));
-            light += filter * Vec3{0.005F, 0.1F, 0.3F} * (1 - left.y);
+            cover({0.3F, 0.85F, 1.15F}, least(4 * bubbles * bubbles * widths, 0.3F));
+            light += filter * Vec3{0.002F, 0.09F, 0.26F} * (1 - left.y);
             filter = filter * left;
         }
     }
@@ -127,8 +132,10 @@ struct Sight {
     WARPGLASS_HD void enter(Vec3 place, Vec3 normal, const Crossing& crossing) {
         cover(room({place, crossing.reflected}), crossing.reflectance);
         const float lit = 0.5F + 0.5F * dot(stage.shot.pose.turn_to_room(normal), to_lamp());
-        cover(mix(Vec3{0.3F, 0.52F, 0.75F}, Vec3{1.5F, 1.55F, 1.55F}, lit * lit), stage.foam_cover(place));
-        blur *= 1.5F;
+        cover(mix(Vec3{0.3F, 0.68F, 1.05F}, Vec3{1.7F, 1.85F, 1.9F}, lit * lit), stage.foam_cover(place));
+        // A hint of colour even in a thin sheet, which would otherwise be as grey as the floor behind it.
+        cover({0.1F, 0.6F, 1.1F}, 0.03F);
+        filter = filter * Vec3{0.8F, 0.96F, 1};
     }
 
     // The glass shows as bright lines along its edges. The ray starts on a wall, or close to one.
@@ -140,9 +147,13 @@ struct Sight {
         const Vec3 squares = gap * gap;
         const float largest = most(most(squares.x, squares.y), squares.z);
         const Vec3 edge = squares.x == largest ? Vec3{1, 0, 0} : squares.y == largest ? Vec3{0, 1, 0} : Vec3{0, 0, 1};
-        const float miss = std::fabs(dot(gap, unit(cross(edge, ray.direction)))) / stage.shot.pose.width;
+        const Vec3 sideways = cross(edge, ray.direction);
+        const float miss = std::fabs(dot(gap, unit(sideways))) / stage.shot.pose.width;
         const float width = half_line + blur;
-        if (miss < width) cover({0.55F, 0.8F, 0.9F}, strength * half_line / width * ramp(width, 0, miss));
+        if (miss >= width) return;
+        const Vec3 closest = ray.at(-dot(cross(edge, gap), sideways) / (dot(sideways, sideways) + 1e-9F));
+        if (dot(closest, edge) < 0 || dot(far - closest, edge) < 0) return;
+        cover({0.55F, 0.8F, 0.9F}, strength * half_line / width * ramp(width, 0, miss));
     }
 };
 
@@ -152,10 +163,23 @@ struct TracePixel : Stage {
     int first_row;
     float pixel_angle;
 
+    // The samples lie on a golden-ratio lattice, so that no two share a row or a column. Bright ones are compressed
+    // before they are averaged, or a glint would still be a jagged one.
     WARPGLASS_HD void operator()(int x, int row) const {
         const int y = first_row + row;
-        const float u = (static_cast<float>(x) + 0.5F) / static_cast<float>(picture.width()) - 0.5F;
-        const float v = 0.5F - (static_cast<float>(y) + 0.5F) / static_cast<float>(picture.height());
+        const float share = 1 / static_cast<float>(shot.samples);
+        Vec3 sum;
+        for (int i = 0; i < shot.samples; ++i) {
+            const float right = (static_cast<float>(i) + 0.5F) * share;
+            const float turns = 8.5F + 0.618F * (static_cast<float>(i) - 0.5F * static_cast<float>(shot.samples - 1));
+            const float down = turns - static_cast<float>(static_cast<int>(turns));
+            sum += compress(light_from((static_cast<float>(x) + right) / static_cast<float>(picture.width()) - 0.5F,
+                                       0.5F - (static_cast<float>(y) + down) / static_cast<float>(picture.height())));
+        }
+        picture.store(x, y, encode(sum * share, 1, static_cast<float>((x * 5 + y * 3) % 8) / 8));
+    }
+
+    WARPGLASS_HD Vec3 light_from(float u, float v) const {
         Ray ray = shot.pose.to_tank({shot.eye, unit(shot.forward + shot.across * u + shot.upward * v)});
         Sight sight{*this, studio, 0, pixel_angle};
         const Span span(ray, volume.voxels.extent());
@@ -174,7 +198,7 @@ struct TracePixel : Stage {
             sight.pass_glass(ray, 0.4F);
         }
         sight.cover(sight.room(ray), 1);
-        picture.store(x, y, develop(sight.light, 1, static_cast<float>((x * 5 + y * 3) % 8) / 8));
+        return sight.light;
     }
 };
 
@@ -195,12 +219,13 @@ struct DressParticle : Stage {
     WARPGLASS_HD uchar4 as_spray(const Particle& particle) const {
         const float wetness = volume.wetness(particle.position);
         const float drop = ramp(0.02F, -0.1F, wetness);
-        const float fleck = ramp(0.4F, 0.1F, wetness) * ramp(0, 0.3F, particle.foam - random_unit(0, particle.serial));
+        const float fleck =
+            ramp(0.4F, 0.1F, wetness) * ramp(0, 0.2F, 1.3F * particle.foam - 0.1F - random_unit(0, particle.serial));
         const float alpha = most(drop, 0.8F * fleck);
         if (alpha < 0.02F) return {};
         const Vec3 to_eye = unit(shot.pose.to_tank({shot.eye, {}}).origin - particle.position);
         const Vec3 colour = mix(Vec3{0.5F, 0.9F, 1.4F}, Vec3{2, 2.1F, 2.2F}, particle.foam);
-        return develop(colour, in_the_clear({particle.position, to_eye}) ? alpha : 0.1F * alpha, 0);
+        return encode(compress(colour), in_the_clear({particle.position, to_eye}) ? alpha : 0.15F * alpha);
     }
 
     // Spheres that others hide are left out. The rest are coloured by speed, and darker in the shade.
@@ -214,7 +239,7 @@ struct DressParticle : Stage {
         const Vec3 water =
             mix(Vec3{0.01F, 0.14F, 0.7F}, Vec3{0.1F, 0.9F, 1.3F}, ramp(0, 0.8F, length(particle.velocity)));
         const bool lit = in_the_clear({place, shot.pose.turn_to_tank(to_lamp())});
-        return develop(mix(water, Vec3{1.8F, 1.9F, 2}, particle.foam * particle.foam) * (lit ? 1 : 0.45F), 1, 0);
+        return encode(compress(mix(water, Vec3{1.8F, 1.9F, 2}, particle.foam * particle.foam) * (lit ? 1 : 0.6F)), 1);
     }
 };
 
@@ -243,7 +268,7 @@ void Tracer::trace(const Particle* particles, int count, const Shot& shot, Image
     for_each(stream_, map_.size, GatherLight{map_.size, photons_.data(), lamplight_.data()});
 
     // A large picture takes several launches, so that none trips a display's watchdog.
-    const int band = std::max((1 << 22) / picture.width(), 1);
+    const int band = std::max((1 << 23) / shot.samples / picture.width(), 1);
     const float pixel_angle = length(shot.upward) / static_cast<float>(picture.height());
     for (int row = 0; row < picture.height(); row += band) {
         for_each(stream_, Size{picture.width(), std::min(band, picture.height() - row)},

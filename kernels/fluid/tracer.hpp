@@ -13,6 +13,7 @@ struct Shot {
     // In the room. The rays through the picture are `forward` plus up to half of the other two, either way.
     Vec3 eye, forward, across, upward;
     Look look = Look::surface;
+    int samples = 1;  // rays for each pixel
 };
 
 // Draws the room and the water by following rays, and leaves the particles for OpenGL to draw over that.

@@ -72,10 +72,18 @@ std::vector<Parameter> parameters() {
         {.key = "detail",
          .label = "Detail",
          .initial = "1",
-         .initial_cpu = "0.45",
+         .initial_cpu = "0.4",
          .min = 0.2,
-         .max = 2,
-         .help = "Rays for each pixel, along each side. At 2, edges are smooth."},
+         .max = 1,
+         .help = "The size of the traced image, as a share of the picture's."},
+        {.key = "samples",
+         .label = "Samples",
+         .kind = Kind::integer,
+         .initial = "3",
+         .initial_cpu = "1",
+         .min = 1,
+         .max = 16,
+         .help = "Rays for each pixel of the traced image. More make edges and glints smoother."},
     };
 }
 

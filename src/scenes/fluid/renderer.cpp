@@ -7,9 +7,7 @@ namespace warpglass::fluid {
 namespace {
 
 Size traced_size(Size picture, float detail) {
-    constexpr float longest_side = 8192;
-    const float scale = std::min(detail, longest_side / static_cast<float>(std::max(picture.width, picture.height)));
-    const auto scaled = [&](int side) { return std::max(static_cast<int>(static_cast<float>(side) * scale), 1); };
+    const auto scaled = [&](int side) { return std::max(static_cast<int>(static_cast<float>(side) * detail), 1); };
     return {scaled(picture.width), scaled(picture.height)};
 }
 
@@ -43,12 +41,13 @@ void Renderer::reshape(Size picture, float detail) {
 }
 
 void Renderer::write(const Frame& frame, const Particle* particles, int count, const OrbitCamera& camera,
-                     const Pose& pose, Look look) {
+                     const Pose& pose, Look look, int samples) {
     const glm::mat3 axes = glm::transpose(glm::mat3(camera.view()));
     const float height = view_height(camera);
     const float width = height * static_cast<float>(picture_.width) / static_cast<float>(picture_.height);
-    const Shot shot{pose, to_vec3(camera.eye()), to_vec3(-axes[2]), to_vec3(axes[0] * width), to_vec3(axes[1] * height),
-                    look};
+    const Shot shot{
+        pose,   to_vec3(camera.eye()), to_vec3(-axes[2]), to_vec3(axes[0] * width), to_vec3(axes[1] * height), look,
+        samples};
     tracer_.trace(particles, count, shot, frame[traced_], frame[positions_], frame[colours_]);
 }
 

@@ -21,7 +21,7 @@ public:
     void set_detail(float detail) { reshape(picture_, detail); }
     std::span<const Use> outputs() const { return outputs_; }
     void write(const Frame& frame, const Particle* particles, int count, const OrbitCamera& camera, const Pose& pose,
-               Look look);
+               Look look, int samples);
     void draw(const Canvas& canvas, int count, const OrbitCamera& camera, Look look) const;
 
 private:

@@ -53,6 +53,7 @@ public:
         const auto real = [&](const char* key) { return static_cast<float>(settings.real(key)); };
         renderer_.set_detail(real("detail"));
         look_ = settings.text("view") == "spheres" ? Look::spheres : Look::surface;
+        samples_ = settings.integer("samples");
         gravity_ = real("gravity");
         set_tilt_ = glm::radians(real("tilt"));
         forces_.viscosity = real("viscosity");
@@ -93,9 +94,9 @@ public:
 
     std::span<const Use> outputs() override { return renderer_.outputs(); }
     void write(const Frame& frame) override {
-        renderer_.write(frame, solver_.particles().data(), solver_.count(), camera_, pose(), look_);
+        renderer_.write(frame, solver_.particles().data(), solver_.count(), camera(), pose(), look_, samples_);
     }
-    void draw(const Canvas& canvas) override { renderer_.draw(canvas, solver_.count(), camera_, look_); }
+    void draw(const Canvas& canvas) override { renderer_.draw(canvas, solver_.count(), camera(), look_); }
 
     std::vector<Stat> stats() override { return stats_with(solver_.mean_compression()); }
 
@@ -115,6 +116,14 @@ public:
 private:
     Pose pose() const { return pose_of(solver_.tank(), tilt_ + glm::vec2(set_tilt_, 0)); }
 
+    // It rises with the tank.
+    OrbitCamera camera() const {
+        const Pose now = pose();
+        OrbitCamera raised = camera_;
+        raised.target.y += (now.corner + now.x + now.z * 0.5F).y;
+        return raised;
+    }
+
     // The paddle lies along the pointer's ray, so it finds the water at any depth.
     void stir(const Pointer& pointer) {
         Pointer before = pointer;
@@ -122,7 +131,7 @@ private:
         const Pose now = pose();
         const Vec3 swept = to_vec3(camera_.ray(pointer) - camera_.ray(before)) * camera_.distance;
         const Vec3 velocity = now.turn_to_tank(swept) * (now.width / static_cast<float>(steps_per_frame()));
-        hand_.paddle = {.axis = now.to_tank({to_vec3(camera_.eye()), to_vec3(camera_.ray(pointer))}),
+        hand_.paddle = {.axis = now.to_tank({to_vec3(camera().eye()), to_vec3(camera_.ray(pointer))}),
                         .velocity = no_longer_than(1, velocity),
                         .radius = 0.2F * now.width};
         hand_.stirring_steps = steps_per_frame();
@@ -151,11 +160,11 @@ private:
     float gravity_ = 0;
     float set_tilt_ = 0;
     Look look_ = Look::surface;
+    int samples_ = 1;
 
     Hand hand_;
     glm::vec2 tilt_{};  // follows the hand's lean
-    OrbitCamera camera_{
-        .target = {0, 0.43F, 0}, .distance = 3.15F, .yaw = 0.42F, .pitch = 0.33F, .field_of_view = 0.6F};
+    OrbitCamera camera_{.target = {0, 0.41F, 0}, .distance = 3.2F, .yaw = 0.52F, .pitch = 0.36F, .field_of_view = 0.6F};
     Renderer renderer_;
 };
 
