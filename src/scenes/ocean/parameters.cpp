@@ -45,7 +45,7 @@ std::vector<Parameter> parameters() {
                      preset("golden-hour", {"14", "100000", "1.25", "0", "0.55", "9", "0.45"}),
                      preset("sunset", {"8", "100000", "1.1", "0.05", "0.25", "2.5", "0.55"}),
                      preset("gale", {"18", "120000", "1.3", "0", "0.65", "24", "0.7"}),
-                     preset("storm", {"27", "200000", "1.35", "0", "0.75", "17", "0.95"})},
+                     preset("storm", {"27", "200000", "1.35", "0", "0.63", "17", "0.95"})},
          .help = "Sets the wind, the waves' shape, the foam and the sky."},
         {.key = "spectrum",
          .label = "Spectrum",

@@ -131,7 +131,7 @@ void Renderer::draw_water(const Cascades& cascades, const View& view, const Look
         glEnable(GL_POLYGON_OFFSET_LINE);
         glPolygonOffset(-1, -1);
         glEnable(GL_BLEND);
-        glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+        glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
         wires_.set("reach", 10 * view.eye.y);
         draw_mesh(wires_);
         glDisable(GL_BLEND);
