@@ -39,7 +39,7 @@ glm::mat4 projection(const View& view) {
 
 Quality Quality::named(const std::string& name) {
     if (name == "low")
-        return {.mesh = {72, 112}, .scale = 1, .most_pixels = 768 * 432, .anisotropy = 2, .cloud_steps = 16};
+        return {.mesh = {72, 112}, .scale = 1, .most_pixels = 640 * 360, .anisotropy = 2, .cloud_steps = 16};
     if (name == "ultra")
         return {.mesh = {640, 1024}, .scale = 2, .most_pixels = 7680 * 4320, .anisotropy = 16, .cloud_steps = 96};
     return {.mesh = {256, 448}, .scale = 1, .most_pixels = INFINITY, .anisotropy = 8, .cloud_steps = 48};
