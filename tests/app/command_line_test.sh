@@ -67,7 +67,8 @@ ln -s /bin/false tools/ffmpeg
 PATH=$PWD/tools exits 1 "${film[@]}" film.mp4
 holds film.mp4 precious
 
-start warpglass_faulty render --set illegal=true
+# In copy mode: a real fault while GL memory is mapped can stall the whole GPU (docs/troubleshooting.md).
+start warpglass_faulty render --mode copy --set illegal=true
 ends_with 1
 holds err 'illegal memory access'
 holds err 'CUDA is lost'

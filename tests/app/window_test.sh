@@ -62,7 +62,8 @@ open warpglass --scene ripples
 kill -INT "$running"
 ends_with 0
 
-open warpglass_faulty --set illegal=true
+# In copy mode: a real fault while GL memory is mapped can stall the whole GPU (docs/troubleshooting.md).
+open warpglass_faulty --mode copy --set illegal=true
 eventually titled 'CUDA has stopped'
 press Escape 'faulty, cpu'
 [ "$(grep -c 'CUDA is lost' err)" = 1 ] || fail "a sticky error must be reported once"
