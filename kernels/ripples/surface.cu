@@ -57,7 +57,8 @@ struct WriteVertex {
         const float upright = 1 / sqrtf(1 + slope_x * slope_x + slope_y * slope_y);
 
         const int vertex = row * mesh.side + column;
-        positions[vertex] = {x * spacing - 1, height_at(x, y), y * spacing - 1};
+        constexpr float highest = 0.06F;  // undamped rain piles up without end, and would leave the pool
+        positions[vertex] = {x * spacing - 1, fminf(fmaxf(height_at(x, y), -highest), highest), y * spacing - 1};
         normals[vertex] = {-slope_x * upright, upright, -slope_y * upright};
 
         const float pixels_per_slope = bending * floor_depth * upright * static_cast<float>(mesh.side) / 2;

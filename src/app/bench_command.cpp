@@ -42,6 +42,10 @@ void run_bench(const Options& options) {
 
     bench::Report report = runner.report();
     bench::compare(report, earlier);
+    if (!options.compare.empty() &&
+        std::ranges::none_of(report.rows, [](const auto& row) { return row.change.has_value(); })) {
+        fmt::print(stderr, "warpglass: {} has no case, back end and mode in common with this run\n", options.compare);
+    }
     fmt::print("{}", options.json ? bench::to_json(report) : bench::to_text(report));
     if (!report.rows.empty()) {
         for (const std::string& output : options.outputs) bench::export_report(report, output);

@@ -19,6 +19,7 @@ void catch_signals() {
     action.sa_flags = SA_RESETHAND | SA_RESTART;  // a second Ctrl+C kills
     sigaction(SIGINT, &action, nullptr);
     sigaction(SIGTERM, &action, nullptr);
+    if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);  // unless under nohup
 }
 
 void dispatch(const Options& options) {
@@ -49,6 +50,7 @@ int run(int argc, const char* const* argv, std::span<const SceneInfo> scenes) {
     try {
         catch_signals();
         if (const std::optional<Options> options = parse_options(argc, argv, scenes)) dispatch(*options);
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw Error("cannot write to standard output");
         return 0;
     } catch (const std::exception& error) {
         exit_if_cuda_is_lost(error);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <limits>
 
 #include "compute/input_error.hpp"
@@ -23,8 +24,20 @@ struct Words {
     std::string size;
 };
 
-CLI::Validator count_from(int least) {
-    return CLI::Range(least, std::numeric_limits<int>::max()).description("");
+// CLI11 alone would read 010 as octal, and clamp what is too large.
+template <class Integer>
+CLI::Validator count_from(Integer least) {
+    const auto to_decimal = [least](std::string& text) {
+        Integer number = 0;
+        const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+        if (error != std::errc() || stop != text.data() + text.size() || number < least) {
+            return fmt::format("'{}' is not a whole number from {} to {}", text, least,
+                               std::numeric_limits<Integer>::max());
+        }
+        text = std::to_string(number);
+        return std::string();
+    };
+    return {to_decimal, ""};
 }
 
 Size parse_size(const std::string& text) {
@@ -50,7 +63,7 @@ void add_device_options(CLI::App& command, Options& options, Words& words) {
     command
         .add_option("--device", options.interop.device,
                     "The CUDA device that computes (default: the one that drives GL)")
-        ->check(count_from(0));
+        ->transform(count_from(0));
 }
 
 void add_scene_options(CLI::App& command, Options& options, Words& words) {
@@ -62,16 +75,16 @@ void add_scene_options(CLI::App& command, Options& options, Words& words) {
     command.add_option("--set", options.assignments, "A scene parameter; may repeat")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
-    command.add_option("--seed", options.seed, "The random seed")->check(CLI::NonNegativeNumber.description(""));
+    command.add_option("--seed", options.seed, "The random seed")->transform(count_from<std::uint64_t>(0));
     command.add_option("--size", words.size, "The size of the picture")->type_name("WxH");
     command.add_option("--frames", options.frames, "Run this many frames at a fixed time step, then exit")
-        ->check(count_from(1));
+        ->transform(count_from(1));
     command.add_flag("--gl-debug", options.gl_debug, "Fail on any OpenGL error");
 }
 
 void add_render_options(CLI::App& command, Options& options) {
     command.add_option("--steps", options.steps, "Advance exactly this many steps, then draw one frame")
-        ->check(count_from(0))
+        ->transform(count_from(0))
         ->excludes("--frames");
     command.add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("F.png");
     command.add_option("--record", options.record, "Save every frame, as video or for F.png as numbered pictures")

@@ -1,5 +1,6 @@
 #include "device.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <limits>
 #include <thread>
@@ -25,6 +26,16 @@ std::size_t host_memory(std::string_view key) {
     return kibibytes.empty() ? std::numeric_limits<std::size_t>::max() : std::stoull(kibibytes) * 1024;
 }
 
+// What a container's limit leaves. Only anonymous memory counts as used, since the page cache gives way.
+std::size_t memory_left_in_cgroup() {
+    std::size_t limit = 0;
+    if (!(std::ifstream("/sys/fs/cgroup/memory.max") >> limit)) return std::numeric_limits<std::size_t>::max();
+    std::string first_key;
+    std::size_t anonymous = 0;
+    std::ifstream("/sys/fs/cgroup/memory.stat") >> first_key >> anonymous;
+    return limit - std::min(limit, anonymous);
+}
+
 }  // namespace
 
 std::string_view name_of(Backend backend) {
@@ -40,7 +51,7 @@ DeviceInfo Device::info() const {
 }
 
 std::size_t Device::free_memory() const {
-    if (!is_cuda()) return host_memory("MemAvailable");
+    if (!is_cuda()) return std::min(host_memory("MemAvailable"), memory_left_in_cgroup());
     const DeviceScope scope(*this);
     return cuda_->free_memory();
 }

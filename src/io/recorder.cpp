@@ -19,6 +19,10 @@
 namespace warpglass::io {
 namespace {
 
+std::filesystem::path numbered(const std::filesystem::path& path, int frame) {
+    return path.parent_path() / fmt::format("{}-{:05}.png", path.stem().string(), frame);
+}
+
 // Returns 0 or an errno. The child gets a process group of its own, so that Ctrl+C leaves it to finish the file.
 int spawn_reading_from(int input, std::vector<std::string> arguments, pid_t& child) {
     std::vector<char*> pointers;
@@ -46,6 +50,14 @@ void Recorder::require_recordable(const std::filesystem::path& path) {
             fmt::format("cannot record {}: the name must end in .mp4, .mkv, .mov, .webm or .png", path.string()));
     }
     require_writable(path);
+    if (ending == ".png" && std::filesystem::exists(numbered(path, 1))) {
+        throw InputError(
+            fmt::format("cannot record {}: {} belongs to an earlier take", path.string(), numbered(path, 1).string()));
+    }
+}
+
+std::filesystem::path Recorder::first_file() const {
+    return unfinished_.empty() ? numbered(path_, 1) : path_;
 }
 
 Recorder::Recorder(std::filesystem::path path, Size size) : path_(std::move(path)), size_(size) {
@@ -108,10 +120,7 @@ bool Recorder::stop_ffmpeg() {
 
 void Recorder::add(std::span<const uchar4> pixels) {
     ++frames_;
-    if (unfinished_.empty()) {
-        return write_png(path_.parent_path() / fmt::format("{}-{:05}.png", path_.stem().string(), frames_), size_,
-                         pixels);
-    }
+    if (unfinished_.empty()) return write_png(numbered(path_, frames_), size_, pixels);
     if (std::fwrite(pixels.data(), sizeof(uchar4), pixels.size(), input_) != pixels.size()) {
         throw Error(fmt::format("ffmpeg stopped at frame {} of {}; its own message says why", frames_, path_.string()));
     }

@@ -16,7 +16,8 @@ class Recorder {
 public:
     static constexpr int frames_per_second = 60;
 
-    // Throws InputError unless the path can be written and has one of those endings.
+    // Throws InputError unless the path can be written and has one of those endings, or if PNGs would mix with an
+    // earlier take.
     static void require_recordable(const std::filesystem::path& path);
 
     Recorder(std::filesystem::path path, Size size);
@@ -24,7 +25,7 @@ public:
     Recorder(const Recorder&) = delete;
     Recorder& operator=(const Recorder&) = delete;
 
-    const std::filesystem::path& path() const { return path_; }
+    std::filesystem::path first_file() const;
     int frames() const { return frames_; }
 
     // Top row first.

@@ -15,6 +15,16 @@ namespace {
 constexpr double nominal_frame_ms = 1000.0 / 60;
 constexpr double benchmark_slice_ms = 80;
 
+// While recording, or after a refused resize, the picture is shown at another size than its own.
+Pointer stretched(Pointer pointer, Size picture) {
+    const glm::vec2 scale =
+        glm::vec2(picture.width, picture.height) / glm::vec2(pointer.picture.width, pointer.picture.height);
+    pointer.position *= scale;
+    pointer.motion *= scale;
+    pointer.picture = picture;
+    return pointer;
+}
+
 }  // namespace
 
 Workbench::Workbench(std::span<const SceneInfo> scenes, InteropOptions options, const LoadScene& load_scene,
@@ -50,7 +60,7 @@ bool Workbench::attempt(const std::function<void()>& action) {
         return true;
     } catch (const std::bad_alloc&) {
         tell("not enough host memory", true);
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
         if (!is_sticky(error)) {
             tell(error.what(), true);
             return false;
@@ -77,7 +87,9 @@ void Workbench::change(const std::function<void(Engine&)>& action) {
 
 void Workbench::choose_mode_if_automatic() {
     const std::size_t bytes = payload_of(engine_->scene()).bytes();
-    if (!mode_is_automatic() || bytes == std::exchange(bytes_when_chosen_, bytes)) return;
+    const bool similar = bytes <= 2 * bytes_when_chosen_ && bytes_when_chosen_ <= 2 * bytes;
+    if (!mode_is_automatic() || similar) return;
+    bytes_when_chosen_ = bytes;
     engine_->interop().set_mode(fastest_mode(*engine_));
 }
 
@@ -102,16 +114,19 @@ int Workbench::steps_due(double frame_ms) {
 }
 
 void Workbench::run_frame(double frame_ms, const std::optional<Pointer>& pointer) {
-    if (pointer) engine_->scene().pointer(*pointer);
+    if (pointer) engine_->scene().pointer(stretched(*pointer, engine_->target().size()));
     engine_->filter = filter;
     engine_->frame(steps_due(frame_ms));
     while (const std::optional<StageTimes> times = engine_->take_stage_times()) history_.add_stages(*times);
-    if (history_.add_frame(frame_ms)) readout_ = engine_->scene().readout();
+    if (!history_.add_frame(frame_ms)) return;
+    readout_ = engine_->scene().readout();
+    choose_mode_if_automatic();  // a slider or the window may have resized the outputs
 }
 
 void Workbench::select_scene(const SceneInfo& scene) {
     change([&](Engine& engine) {
         engine.load({&scene, Settings(scene.parameters, engine.backend()), engine.setup().seed});
+        bytes_when_chosen_ = 0;
     });
 }
 
@@ -155,7 +170,7 @@ void Workbench::stop_recording() {
     if (!recorder || recorder->frames() == 0) return;
     attempt([&] {
         recorder->finish();
-        tell(fmt::format("saved {} frames as {}", recorder->frames(), recorder->path().string()), false);
+        tell(fmt::format("recorded {} frames: {}", recorder->frames(), recorder->first_file().string()), false);
     });
 }
 

@@ -23,7 +23,8 @@ refuses 'this scene has .*resolution' render --scene ripples --set nope=1
 refuses 'a whole number from' render --scene life --set width=0
 refuses 'must be WxH' render --size 100
 refuses 'from 1 to 16384' render --size 99999x1
-refuses 'seed' render --seed -1
+refuses 'seed.*from 0 to 18446744073709551615' render --seed -1
+refuses 'seed' render --seed 99999999999999999999999
 refuses 'excludes' render --steps 1 --frames 1
 refuses 'must end in .png' render --screenshot picture.jpg
 refuses 'No such file' render --screenshot missing/picture.png
@@ -49,6 +50,9 @@ json ".mode == \"ring\" and .output_hash == $hash"
 exits 1 "${life[@]}" --backend cpu --mode surface --strict
 exits 0 render --scene ripples --steps 0 --size 1x1 --json
 json '.steps == 0'
+exits 0 render --scene ripples --steps 010 --size 1x1 --json
+json '.steps == 10'
+! "$programs/warpglass" list >/dev/full 2>err || fail "a lost result must be an error"
 
 film=(render --scene life --set width=64 --set height=64 --size 33x17 --frames 3 --record)
 name='-a: 100% "b"; c.mp4'
@@ -58,6 +62,7 @@ ffprobe -v error -of json -show_streams "./$name" >out
 json '.streams[0] | .nb_frames == "3" and .width == 34 and .r_frame_rate == "60/1"'
 exits 0 "${film[@]}" still.png
 holds still-00003.png PNG
+refuses 'an earlier take' "${film[@]}" still.png
 refuses 'must end in .mp4' "${film[@]}" film.txt
 echo precious >film.mp4
 mkdir tools

@@ -50,7 +50,7 @@ eventually grep -q 'saved .*png' err
 xdotool key F11
 eventually titled 'recording$'
 press F11 'copy$'
-holds err 'saved [0-9]+ frames as .*mp4'
+holds err 'recorded [0-9]+ frames: .*mp4'
 
 xdotool windowsize "$window" 1 1 && answers
 xdotool windowunmap --sync "$window" windowsize "$window" 500 400 windowmap --sync "$window" windowfocus --sync "$window"

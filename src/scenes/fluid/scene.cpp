@@ -34,6 +34,7 @@ Pose pose_of(const Tank& tank, glm::vec2 tilt) {
 // What the mouse is doing to the tank. It lets go after a frame's steps unless it is heard from again.
 struct Hand {
     Paddle paddle;
+    Vec3 sweep{};  // how far the paddle lags the pointer; it makes that up over about a frame's steps
     glm::vec2 lean{};
     int stirring_steps = 0;
     int leaning_steps = 0;
@@ -81,7 +82,13 @@ public:
 
     void step(int count) override {
         for (int i = 0; i < count; ++i) {
-            if (hand_.stirring_steps == 0) hand_.paddle = {};
+            if (hand_.stirring_steps == 0) {
+                hand_.paddle = {};
+                hand_.sweep = {};
+            }
+            const Vec3 catching_up = hand_.sweep * (1 / static_cast<float>(steps_per_frame()));
+            hand_.paddle.velocity = no_longer_than(1, catching_up);
+            hand_.sweep = hand_.sweep - catching_up;
             if (hand_.leaning_steps == 0) hand_.lean = {};
             hand_.stirring_steps = std::max(hand_.stirring_steps - 1, 0);
             hand_.leaning_steps = std::max(hand_.leaning_steps - 1, 0);
@@ -130,9 +137,9 @@ private:
         before.position -= pointer.motion;
         const Pose now = pose();
         const Vec3 swept = to_vec3(camera_.ray(pointer) - camera_.ray(before)) * camera_.distance;
-        const Vec3 velocity = now.turn_to_tank(swept) * (now.width / static_cast<float>(steps_per_frame()));
+        hand_.sweep = hand_.sweep + now.turn_to_tank(swept) * now.width;
         hand_.paddle = {.axis = now.to_tank({to_vec3(camera().eye()), to_vec3(camera_.ray(pointer))}),
-                        .velocity = no_longer_than(1, velocity),
+                        .velocity = {},
                         .radius = 0.2F * now.width};
         hand_.stirring_steps = steps_per_frame();
     }

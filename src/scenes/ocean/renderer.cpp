@@ -77,7 +77,10 @@ Renderer::Renderer(const SceneContext& context, const Cascades& cascades, const 
 }
 
 void Renderer::resize(Size picture) {
-    const float scale = std::min(quality_.scale, std::sqrt(quality_.most_pixels / static_cast<float>(picture.area())));
+    const int most_whole_scale =
+        std::max(1, gl::integer(GL_MAX_TEXTURE_SIZE) / std::max(picture.width, picture.height));
+    const float scale = std::min({quality_.scale, static_cast<float>(most_whole_scale),
+                                  std::sqrt(quality_.most_pixels / static_cast<float>(picture.area()))});
     const auto scaled = [&](int pixels) { return static_cast<int>(std::ceil(scale * static_cast<float>(pixels))); };
     const Size drawn{scaled(picture.width), scaled(picture.height)};
     gl::RenderTarget target;

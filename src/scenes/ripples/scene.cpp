@@ -18,6 +18,7 @@ constexpr float frames_per_second = 60;
 constexpr int cells_per_frame_step = 256;  // a pool of this side takes one step a frame
 constexpr float least_wavelength_cells = 6;
 constexpr float drop_steepness = 0.3F;  // a drop's depth over its wavelength
+constexpr float deepest_drop = 0.03F;   // metres; a coarse pool has very wide drops
 
 class RipplesScene final : public Scene {
 public:
@@ -95,7 +96,8 @@ private:
         const float cells_per_metre = static_cast<float>(pool_.side() - 1) / 2;
         const float cells = std::max(size * wavelength_ * cells_per_metre, least_wavelength_cells);
         const glm::vec2 centre = (place + 1.0F) * cells_per_metre;
-        pool_.disturb({{centre.x, centre.y}, cells, strength * drop_steepness * cells / cells_per_metre});
+        pool_.disturb(
+            {{centre.x, centre.y}, cells, strength * std::min(drop_steepness * cells / cells_per_metre, deepest_drop)});
     }
 
     void let_rain_fall(std::uint64_t period) {
