@@ -19,16 +19,17 @@ foreach(resource IN LISTS resources)
 endforeach()
 warpglass_embed(warpglass_scenes ${embedded})
 
-# From here down no C++ is in a hot loop, and -O1 halves the time to build it.
+# From here down no C++ is in a hot loop, and less optimisation halves the time to build it.
+set(WARPGLASS_LIGHT_OPTIMISATION $<$<COMPILE_LANGUAGE:CXX>:$<IF:$<BOOL:${WARPGLASS_SANITIZE}>,-O0,-O1>>)
 warpglass_layer(warpglass_engine src/io src/engine src/bench)
 target_link_libraries(warpglass_engine PUBLIC warpglass_scenes nlohmann_json::nlohmann_json
     PRIVATE PkgConfig::stb ${CMAKE_DL_LIBS})
 target_compile_definitions(warpglass_engine PUBLIC WARPGLASS_VERSION="${PROJECT_VERSION}")
-target_compile_options(warpglass_engine PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+target_compile_options(warpglass_engine PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
 
 warpglass_layer(warpglass_app src/ui src/app)
 target_link_libraries(warpglass_app PUBLIC warpglass_engine OpenGL::EGL PRIVATE CLI11::CLI11 glfw warpglass_imgui)
-target_compile_options(warpglass_app PRIVATE -O1)
+target_compile_options(warpglass_app PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
 
 add_executable(warpglass src/main.cpp)
 warpglass_compile_options(warpglass)
