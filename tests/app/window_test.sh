@@ -4,6 +4,9 @@
 # shellcheck source=tests/app/checks.sh
 source "$(dirname "$0")/checks.sh"
 
+# Mesa's GLX driver leaks, and is unloaded before LeakSanitizer could tell its memory from ours.
+export ASAN_OPTIONS=detect_leaks=0
+
 find_window() {
     window=$(xdotool search --onlyvisible --name '^Warpglass: ')
 }
