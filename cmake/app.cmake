@@ -1,12 +1,15 @@
 # The app's layers. Each links only those above it.
-foreach(dependency IN ITEMS openmp glm fmt kissfft inter stb json cli11 glfw imgui)
+foreach(dependency IN ITEMS openmp glm fmt kissfft inter stb zlib bzip2 json cli11 glfw imgui)
     include(third_party/${dependency}.cmake)
 endforeach()
 include(cmake/embed.cmake)
 
+warpglass_layer(warpglass_io src/io)
+target_link_libraries(warpglass_io PUBLIC warpglass_interop fmt::fmt PRIVATE PkgConfig::stb ZLIB::ZLIB BZip2::BZip2)
+
 warpglass_layer(warpglass_scenes kernels src/scenes)
 target_include_directories(warpglass_scenes PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(warpglass_scenes PUBLIC warpglass_interop warpglass_openmp glm::glm fmt::fmt)
+target_link_libraries(warpglass_scenes PUBLIC warpglass_io warpglass_openmp glm::glm)
 # cuFFT is loaded when it is first needed, so that the program starts without it.
 target_link_libraries(warpglass_scenes PRIVATE warpglass_kissfft ${CMAKE_DL_LIBS})
 set_source_files_properties(kernels/ocean/fft_cuda.cu PROPERTIES
@@ -21,9 +24,8 @@ warpglass_embed(warpglass_scenes ${embedded})
 
 # From here down no C++ is in a hot loop, and less optimisation halves the time to build it.
 set(WARPGLASS_LIGHT_OPTIMISATION $<$<COMPILE_LANGUAGE:CXX>:$<IF:$<BOOL:${WARPGLASS_SANITIZE}>,-O0,-O1>>)
-warpglass_layer(warpglass_engine src/io src/engine src/bench)
-target_link_libraries(warpglass_engine PUBLIC warpglass_scenes nlohmann_json::nlohmann_json
-    PRIVATE PkgConfig::stb ${CMAKE_DL_LIBS})
+warpglass_layer(warpglass_engine src/engine src/bench)
+target_link_libraries(warpglass_engine PUBLIC warpglass_scenes nlohmann_json::nlohmann_json PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(warpglass_engine PUBLIC WARPGLASS_VERSION="${PROJECT_VERSION}")
 target_compile_options(warpglass_engine PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
 

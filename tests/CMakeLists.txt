@@ -13,7 +13,7 @@ function(warpglass_test_program target)
 endfunction()
 
 # These need no OpenGL.
-warpglass_test_program(warpglass_compute_tests compute kernels)
+warpglass_test_program(warpglass_compute_tests compute kernels io)
 target_link_libraries(warpglass_compute_tests PRIVATE warpglass_scenes)
 target_compile_options(warpglass_compute_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 

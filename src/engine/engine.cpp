@@ -1,5 +1,7 @@
 #include "engine/engine.hpp"
 
+#include <fmt/core.h>
+
 #if WARPGLASS_HAS_CUDA
 #include <nvtx3/nvToolsExt.h>
 #endif
@@ -9,6 +11,10 @@ namespace {
 
 gl::RenderTarget make_target(Size picture) {
     return {picture, GL_RGBA8, gl::RenderTarget::Depth::attached};
+}
+
+void warn_on_standard_error(const std::string& text) {
+    fmt::print(stderr, "warpglass: {}\n", text);
 }
 
 void reset_draw_state() {
@@ -36,10 +42,12 @@ public:
     StageScope& operator=(const StageScope&) = delete;
 };
 
-Engine::Engine(const InteropOptions& options, Size picture) : interop_(options), target_(make_target(picture)) {}
+Engine::Engine(const InteropOptions& options, Size picture)
+    : warn_(options.warn ? options.warn : warn_on_standard_error), interop_(options), target_(make_target(picture)) {}
 
 void Engine::load(const SceneSetup& setup, const SceneState* state) {
-    std::unique_ptr<Scene> scene = setup.info->create({interop_, stream_, setup.seed, target_.size()}, setup.settings);
+    std::unique_ptr<Scene> scene =
+        setup.info->create({interop_, stream_, setup.seed, target_.size(), setup.document, warn_}, setup.settings);
     if (state != nullptr) {
         StateArchive archive = StateArchive::loading(*state);
         scene->exchange_state(archive);
@@ -57,7 +65,7 @@ SceneState Engine::save_state() {
 }
 
 void Engine::configure(const Settings& settings) {
-    if (settings.restarts_from(setup().settings)) return load({setup().info, settings, setup().seed});
+    if (settings.restarts_from(setup().settings)) return load({setup().info, settings, setup().seed, setup().document});
     scene_->update(settings);
     setup_.value().settings = settings;
 }

@@ -15,6 +15,7 @@ struct SceneSetup {
     const SceneInfo* info;
     Settings settings;
     std::uint64_t seed;
+    std::shared_ptr<Document> document{};
 };
 
 inline constexpr std::uint64_t default_seed = 1;
@@ -58,6 +59,7 @@ public:
 private:
     class StageScope;
 
+    std::function<void(const std::string&)> warn_;
     Interop interop_;
     DeviceScope device_scope_{interop_.device()};
     Stream stream_{interop_.device()};

@@ -21,7 +21,7 @@ struct Choice {
 
 struct Parameter {
     enum class Kind { integer, real, toggle, choice, text };
-    enum class Change { live, restarts };
+    enum class Change { live, restarts, rereads };  // `rereads` restarts the scene from a new reading of its file
 
     std::string key;
     std::string label;

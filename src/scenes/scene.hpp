@@ -1,12 +1,16 @@
 // One frame: pointer() -> step() -> map outputs() -> write() -> unmap -> draw().
 #pragma once
 
+#include <array>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "compute/stream.hpp"
 #include "gl/render_target.hpp"
 #include "interop/interop.hpp"
+#include "scenes/document.hpp"
 #include "scenes/image_painter.hpp"
 #include "scenes/kernel_case.hpp"
 #include "scenes/pointer.hpp"
@@ -21,6 +25,10 @@ struct SceneContext {
     const Stream& stream;
     std::uint64_t seed;
     Size picture;
+    // What the scene's own reader made of the user's file, or null.
+    std::shared_ptr<const Document> document{};
+    // Tells the user something, at each call.
+    std::function<void(const std::string&)> warn = [](const std::string&) {};
 };
 
 // The target is bound, with RGBA8 colour and depth, and holds anything. Blending and depth testing are off.
@@ -35,6 +43,17 @@ struct Stat {
     std::string label;
     Value value;
     std::string unit{};
+};
+
+struct Histogram {
+    struct Series {
+        std::array<float, 3> colour;
+        std::vector<float> counts;
+    };
+
+    std::vector<Series> series;
+    double low = 0;  // the values at its two ends
+    double high = 1;
 };
 
 class Scene {
@@ -61,9 +80,13 @@ public:
     virtual std::vector<Stat> stats() = 0;
     // For the panel, a few times a second: never waits, so the values may be late.
     virtual std::vector<Stat> readout() = 0;
+    // Shown under the readout, and on the same terms.
+    virtual Histogram histogram() { return {}; }
 
-    // Lists all that a scene made with the same settings and seed needs to go on from here, camera included.
+    // Lists all that a scene made with the same settings, seed and document needs to go on from here, camera included.
     virtual void exchange_state(StateArchive& archive) = 0;
+    // The contents of a file in one of SceneInfo::exports.
+    virtual std::string export_as(std::string_view /*extension*/) { return {}; }
 };
 
 struct SceneInfo {
@@ -75,6 +98,8 @@ struct SceneInfo {
     // Throws InputError for settings that do not go together, or OutOfMemory.
     std::unique_ptr<Scene> (*create)(const SceneContext& context, const Settings& settings) = nullptr;
     std::vector<KernelCase> (*kernel_cases)(Backend backend) = nullptr;
+    std::optional<FileReader> reader{};
+    std::vector<ExportFormat> exports{};
 };
 
 }  // namespace warpglass

@@ -54,7 +54,7 @@ void Settings::assign(std::span<const std::string> key_equals_values) {
 bool Settings::restarts_from(const Settings& other) const {
     for (std::size_t index = 0; index < parameters_.size(); ++index) {
         const bool changed = values_[index] != other.values_[index];
-        if (changed && parameters_[index].change == Parameter::Change::restarts) return true;
+        if (changed && parameters_[index].change != Parameter::Change::live) return true;
     }
     return false;
 }

@@ -37,7 +37,7 @@ void ParameterEditor::draw(Workbench& workbench, const Settings& settings) {
         ImGui::PushID(&parameter);
         ImGui::AlignTextToFramePadding();
         text(parameter.label, colours::muted);
-        const bool restarts = parameter.change == Parameter::Change::restarts;
+        const bool restarts = parameter.change != Parameter::Change::live;
         tooltip(fmt::format("{}{}\n\n--set {}={}", parameter.help, restarts ? " Restarts the scene." : "",
                             parameter.key, to_text(settings.value(parameter.key))));
         ImGui::SameLine(em(9.4F));

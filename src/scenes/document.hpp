@@ -1,0 +1,67 @@
+// Users' files, on their way into a scene.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/progress.hpp"
+#include "scenes/settings.hpp"
+#include "scenes/state_archive.hpp"
+
+namespace warpglass {
+
+// What a scene's reader made of a file: plain host data, which nothing changes afterwards.
+struct Document {
+    virtual ~Document() = default;
+
+    // Lists the data, so that a saved state needs no other file. Loading checks them, and throws InputError.
+    virtual void exchange_state(StateArchive& archive) = 0;
+
+    // KEY=VALUE settings that suit the file. The user's own outrank them.
+    std::vector<std::string> assignments;
+    // If there are any, they replace the scene's.
+    std::vector<Parameter> parameters;
+    // Filled in after the reader returns.
+    std::filesystem::path path;
+};
+
+// Enough of a file to tell whose it is.
+struct FileHead {
+    std::string extension;  // in lower case, with its dot, and without a last ".gz"
+    std::string bytes;      // the first 4096
+};
+
+// The scene with the strongest claim opens a file.
+enum class Claim { none, possible, likely, certain };
+
+struct ReadRequest {
+    std::filesystem::path path;
+    std::string_view contents;
+    // The scene's defaults, with what the user set of its own parameters.
+    const Settings& settings;
+    std::vector<std::string> keys_set_by_user;
+    Device device;
+    io::Progress& progress;
+};
+
+struct FileReader {
+    std::string kind;                     // in the Open dialog: "Life patterns"
+    std::vector<std::string> extensions;  // there too; a file with another may still be claimed
+    std::size_t most_bytes = 0;
+    Claim (*claim)(const FileHead& head) = nullptr;
+    // Runs on another thread, with no GL context. Throws InputError with the place and the cause, as in
+    // "line 7: 'abc' is not a number"; the caller adds the file's name.
+    std::unique_ptr<Document> (*read)(const ReadRequest& request) = nullptr;
+    // An empty one, for a saved state to fill.
+    std::unique_ptr<Document> (*blank)() = nullptr;
+};
+
+struct ExportFormat {
+    std::string extension;  // ".rle"
+    std::string title;      // "RLE pattern"
+};
+
+}  // namespace warpglass
