@@ -26,6 +26,8 @@ warpglass_test_program(warpglass_gl_tests interop scenes engine bench ui)
 target_link_libraries(warpglass_gl_tests PRIVATE warpglass_test_support GTest::gmock)
 target_compile_options(warpglass_gl_tests PRIVATE -O0) # optimising them costs more time than it saves
 
+add_subdirectory(fuzz)
+
 # These run the real program.
 add_executable(warpglass_faulty app/faulty_main.cpp)
 warpglass_compile_options(warpglass_faulty)

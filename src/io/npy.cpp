@@ -1,0 +1,155 @@
+#include "io/npy.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "compute/input_error.hpp"
+
+namespace warpglass::io {
+namespace {
+
+constexpr std::string_view magic = "\x93NUMPY";
+constexpr std::size_t most_axes = 32;
+constexpr std::size_t most_elements = std::size_t{1} << 48;
+// In the order of Element.
+constexpr std::string_view element_codes[] = {"u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f2", "f4", "f8"};
+
+[[noreturn]] void refuse(std::size_t offset, std::string_view cause) {
+    throw InputError(fmt::format("offset {}: {}", offset, cause));
+}
+
+// The header is a Python dictionary: {'descr': '<f8', 'fortran_order': False, 'shape': (64, 7), }
+struct Dictionary {
+    std::string_view text;  // from the start of the file, so that a position is an offset
+
+    std::size_t value_of(std::string_view key) const {
+        const std::size_t colon = text.find(':', text.find(key));
+        const std::size_t value = colon == text.npos ? colon : text.find_first_not_of(' ', colon + 1);
+        if (value == text.npos) refuse(magic.size(), fmt::format("the .npy header has no '{}'", key));
+        return value;
+    }
+
+    void read_type(NpyHeader& header) const {
+        const std::size_t at = value_of("descr");
+        if (text[at] == '[') refuse(at, "structured arrays are not supported: save a plain array of numbers");
+        const std::string_view type = text.substr(at + 1, text.find(text[at], at + 1) - at - 1);
+        const std::string_view code = type.substr(std::min(type.find_first_not_of("<>|="), type.size()));
+        header.is_bool = code == "b1";
+        const auto* found = std::ranges::find(element_codes, header.is_bool ? "u1" : code);
+        if (found == std::end(element_codes)) {
+            refuse(at, fmt::format("dtype '{:.16}' is not supported: use bool, integers or floats", type));
+        }
+        header.format = {static_cast<Element>(found - element_codes),
+                         type.starts_with('>') ? std::endian::big : std::endian::little};
+    }
+
+    void read_shape(NpyHeader& header) const {
+        std::size_t at = value_of("shape");
+        if (text[at] != '(') refuse(at, "the shape is not a tuple");
+        // Python 2 put an L after long integers.
+        while (at = text.find_first_not_of("(, L", at), at != text.npos && text[at] != ')') {
+            std::size_t length = 0;
+            const auto [end, error] = std::from_chars(&text[at], text.data() + text.size(), length);
+            if (error == std::errc::invalid_argument) refuse(at, "the shape holds something other than lengths");
+            if (error != std::errc{} || length > most_elements / std::max<std::size_t>(header.count, 1) ||
+                header.shape.size() == most_axes) {
+                refuse(at, "the shape is too large");
+            }
+            header.shape.push_back(length);
+            header.count *= length;
+            at = end - text.data();
+        }
+        if (at == text.npos) refuse(text.size(), "the shape has no closing bracket");
+    }
+};
+
+// Which element of a file in Fortran order starts a row of the array in C order.
+std::size_t start_of_row(std::span<const std::size_t> shape, std::size_t row) {
+    std::size_t index = 0;
+    for (std::size_t axis = shape.size() - 1; axis-- > 0; row /= shape[axis])
+        index = index * shape[axis] + row % shape[axis];
+    return index;
+}
+
+}  // namespace
+
+std::string NpyHeader::shape_text() const {
+    return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+}
+
+bool is_npy(std::string_view bytes) {
+    return bytes.starts_with(magic);
+}
+
+NpyHeader read_npy_header(std::string_view bytes) {
+    if (!is_npy(bytes)) refuse(0, "this is not a .npy file");
+    constexpr std::size_t length_at = 8;
+    constexpr std::string_view cut_short = "the file ends inside the .npy header";
+    if (bytes.size() < length_at + 4) refuse(bytes.size(), cut_short);
+    const int version = static_cast<unsigned char>(bytes[magic.size()]);
+    if (version < 1 || version > 3) refuse(magic.size(), fmt::format(".npy version {} is not supported", version));
+
+    NpyHeader header;
+    const NumberFormat length{version == 1 ? Element::u2 : Element::u4};
+    header.data_offset = length_at + length.bytes() + static_cast<std::size_t>(decode_one(length, &bytes[length_at]));
+    if (bytes.size() < header.data_offset) refuse(bytes.size(), cut_short);
+    const Dictionary dictionary{bytes.substr(0, header.data_offset)};
+    dictionary.read_type(header);
+    dictionary.read_shape(header);
+    header.fortran_order = bytes[dictionary.value_of("fortran_order")] == 'T';
+    return header;
+}
+
+std::optional<NpyHeader> peek_npy_header(std::string_view bytes) {
+    try {
+        return read_npy_header(bytes);
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+template <class Real>
+std::vector<Real> read_npy_elements(const NpyHeader& header, std::string_view bytes, Progress& progress) {
+    const std::size_t size = header.format.bytes();
+    if (const std::size_t end = header.data_offset + header.count * size; bytes.size() < end) {
+        refuse(bytes.size(), fmt::format("the file ends early: shape {} needs {} bytes", header.shape_text(), end));
+    }
+    const char* data = bytes.data() + header.data_offset;
+    const bool transposed = header.fortran_order && header.shape.size() > 1;
+    const std::size_t piece = transposed ? header.shape.back() : 1 << 16;
+    std::vector<Real> elements(header.count);
+    for (std::size_t done = 0; done < header.count; done += piece) {
+        progress.report(done, header.count);
+        const auto to = std::span(elements).subspan(done, std::min(piece, header.count - done));
+        if (transposed) {
+            decode(header.format, data + start_of_row(header.shape, done / piece) * size, to,
+                   header.count / piece * size);
+        } else {
+            decode(header.format, data + done * size, to);
+        }
+    }
+    return elements;
+}
+
+template std::vector<float> read_npy_elements(const NpyHeader&, std::string_view, Progress&);
+template std::vector<double> read_npy_elements(const NpyHeader&, std::string_view, Progress&);
+
+std::string write_npy(Element element, std::span<const std::size_t> shape, std::span<const std::byte> elements) {
+    NpyHeader header;
+    header.shape.assign(shape.begin(), shape.end());
+    std::string dictionary = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': {}, }}",
+                                         std::endian::native == std::endian::little ? '<' : '>',
+                                         element_codes[static_cast<int>(element)], header.shape_text());
+    // The elements start at a multiple of 64, after the magic, the version and the length.
+    constexpr std::size_t prefix = 10;
+    dictionary.append(63 - (prefix + dictionary.size()) % 64, ' ').push_back('\n');
+
+    std::string bytes = std::string(magic).append({1, 0});
+    append_number(bytes, static_cast<std::uint16_t>(dictionary.size()), std::endian::little);
+    bytes.append(dictionary).append(reinterpret_cast<const char*>(elements.data()), elements.size());
+    return bytes;
+}
+
+}  // namespace warpglass::io

@@ -1,0 +1,40 @@
+// NumPy's .npy files, versions 1 to 3.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "io/numbers.hpp"
+#include "io/progress.hpp"
+
+namespace warpglass::io {
+
+struct NpyHeader {
+    NumberFormat format;
+    bool is_bool = false;  // stored as u1
+    bool fortran_order = false;
+    std::vector<std::size_t> shape;
+    std::size_t count = 1;  // the product of the shape
+    std::size_t data_offset = 0;
+
+    // "(64, 7)"
+    std::string shape_text() const;
+};
+
+bool is_npy(std::string_view bytes);
+
+// Needs only the file's first bytes. Throws InputError for a broken header, or elements that are not real numbers.
+NpyHeader read_npy_header(std::string_view bytes);
+// The same, but gives nothing in place of an error.
+std::optional<NpyHeader> peek_npy_header(std::string_view bytes);
+
+// The elements as float or double, with the last axis fastest. Throws InputError, before it allocates, if the file is
+// too short for them.
+template <class Real>
+std::vector<Real> read_npy_elements(const NpyHeader& header, std::string_view bytes, Progress& progress);
+
+// `elements` are the bytes of an array in this machine's byte order, with the last axis fastest.
+std::string write_npy(Element element, std::span<const std::size_t> shape, std::span<const std::byte> elements);
+
+}  // namespace warpglass::io
