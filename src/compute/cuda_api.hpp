@@ -13,6 +13,10 @@ struct cudaArray;
 
 namespace warpglass {
 
+namespace detail {
+struct TextureLayout;
+}
+
 using GraphicsHandle = cudaGraphicsResource*;
 
 enum class MapFlags { none, read_only, write_discard };
@@ -50,6 +54,13 @@ public:
     virtual void copy(void* to, const void* from, std::size_t bytes, StreamHandle stream) = 0;
     virtual void copy_peer(void* to, int to_device, const void* from, int from_device, std::size_t bytes,
                            StreamHandle stream) = 0;
+
+    virtual cudaArray* create_array(const detail::TextureLayout& layout) = 0;
+    virtual void copy_to_array(cudaArray* array, const void* texels, const detail::TextureLayout& layout,
+                               StreamHandle stream) = 0;
+    virtual unsigned long long create_texture(cudaArray* array, const detail::TextureLayout& layout) = 0;
+    // With its texture object, unless that is 0. Waits for the kernels that may still read them.
+    virtual void destroy_array(cudaArray* array, unsigned long long texture) noexcept = 0;
 
     virtual StreamHandle create_stream() = 0;
     virtual void destroy_stream(StreamHandle stream) noexcept = 0;

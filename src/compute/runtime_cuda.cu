@@ -3,6 +3,7 @@
 
 #include "cuda_api.hpp"
 #include "cuda_check.hpp"
+#include "texture.hpp"
 
 namespace warpglass {
 namespace {
@@ -95,6 +96,46 @@ public:
     void copy_peer(void* to, int to_device, const void* from, int from_device, std::size_t bytes,
                    StreamHandle stream) override {
         check(cudaMemcpyPeerAsync(to, to_device, from, from_device, bytes, stream), "cudaMemcpyPeerAsync");
+    }
+
+    cudaArray* create_array(const detail::TextureLayout& layout) override {
+        const int bits = 8 * layout.channel_bytes;
+        const int other_bits = layout.channels == 4 ? bits : 0;
+        const cudaChannelFormatDesc format{bits, other_bits, other_bits, other_bits,
+                                           bits == 32 ? cudaChannelFormatKindFloat : cudaChannelFormatKindUnsigned};
+        const int depth = layout.dimensions == 3 ? layout.size[2] : 0;  // 0 asks for a 2D array
+        cudaArray* array = nullptr;
+        check(cudaMalloc3DArray(&array, &format, make_cudaExtent(layout.size[0], layout.size[1], depth)),
+              "cudaMalloc3DArray");
+        return array;
+    }
+    void copy_to_array(cudaArray* array, const void* texels, const detail::TextureLayout& layout,
+                       StreamHandle stream) override {
+        const auto [width, height, depth] = layout.size;
+        cudaMemcpy3DParms copy{};
+        copy.srcPtr = make_cudaPitchedPtr(const_cast<void*>(texels), width * layout.texel_bytes(), width, height);
+        copy.dstArray = array;
+        copy.extent = make_cudaExtent(width, height, depth);
+        copy.kind = cudaMemcpyDefault;
+        check(cudaMemcpy3DAsync(&copy, stream), "cudaMemcpy3DAsync");
+    }
+    unsigned long long create_texture(cudaArray* array, const detail::TextureLayout& layout) override {
+        cudaResourceDesc resource{};
+        resource.resType = cudaResourceTypeArray;
+        resource.res.array.array = array;
+        cudaTextureDesc reading{};
+        for (cudaTextureAddressMode& mode : reading.addressMode)
+            mode = layout.address == TextureAddress::wrap ? cudaAddressModeWrap : cudaAddressModeClamp;
+        reading.filterMode = layout.filter == TextureFilter::linear ? cudaFilterModeLinear : cudaFilterModePoint;
+        reading.readMode = layout.channel_bytes == 4 ? cudaReadModeElementType : cudaReadModeNormalizedFloat;
+        reading.normalizedCoords = layout.normalised ? 1 : 0;
+        cudaTextureObject_t texture = 0;
+        check(cudaCreateTextureObject(&texture, &resource, &reading, nullptr), "cudaCreateTextureObject");
+        return texture;
+    }
+    void destroy_array(cudaArray* array, unsigned long long texture) noexcept override {
+        discard(cudaFreeArray(array));  // first, because it waits for the device and the other does not
+        if (texture != 0) discard(cudaDestroyTextureObject(texture));
     }
 
     StreamHandle create_stream() override {

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "compute/error.hpp"
+#include "compute/texture.hpp"
 
 namespace warpglass {
 
@@ -18,7 +19,8 @@ FakeCuda::~FakeCuda() {
 std::size_t FakeCuda::live_objects() const {
     const auto blocks =
         std::ranges::count_if(blocks_, [](const auto& entry) { return entry.second.device != no_device; });
-    return blocks + pinned_.size() + streams_.size() + events_.size() + registered_.size() + surfaces_.size();
+    return blocks + pinned_.size() + streams_.size() + events_.size() + registered_.size() + surfaces_.size() +
+           textures_.size();
 }
 
 void FakeCuda::enter(const std::string& call) {
@@ -132,6 +134,26 @@ void FakeCuda::copy_peer(void* to, int to_device, const void* from, int from_dev
         expect_reachable(from, from_device);
         if (!loses_peer_writes) std::memcpy(to, from, bytes);
     });
+}
+
+cudaArray* FakeCuda::create_array(const detail::TextureLayout& layout) {
+    return static_cast<cudaArray*>(allocate("create_array", layout.texels() * layout.texel_bytes(), current_));
+}
+
+void FakeCuda::copy_to_array(cudaArray* array, const void* texels, const detail::TextureLayout& layout,
+                             StreamHandle stream) {
+    copy(array, texels, layout.texels() * layout.texel_bytes(), stream);
+}
+
+unsigned long long FakeCuda::create_texture(cudaArray* array, const detail::TextureLayout& /*layout*/) {
+    enter("create_texture");
+    expect_reachable(array, current_);
+    return *textures_.insert(++last_handle_).first;
+}
+
+void FakeCuda::destroy_array(cudaArray* array, unsigned long long texture) noexcept {
+    release_device(array);
+    EXPECT_EQ(textures_.erase(texture), texture != 0 ? 1U : 0U);
 }
 
 StreamHandle FakeCuda::create_stream() {

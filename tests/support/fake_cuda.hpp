@@ -49,6 +49,12 @@ public:
     void copy_peer(void* to, int to_device, const void* from, int from_device, std::size_t bytes,
                    StreamHandle stream) override;
 
+    cudaArray* create_array(const detail::TextureLayout& layout) override;
+    void copy_to_array(cudaArray* array, const void* texels, const detail::TextureLayout& layout,
+                       StreamHandle stream) override;
+    unsigned long long create_texture(cudaArray* array, const detail::TextureLayout& layout) override;
+    void destroy_array(cudaArray* array, unsigned long long texture) noexcept override;
+
     StreamHandle create_stream() override;
     void destroy_stream(StreamHandle stream) noexcept override;
     void synchronize(StreamHandle stream) override;
@@ -124,6 +130,7 @@ private:
     std::map<EventHandle, Marker> events_;
     std::map<GraphicsHandle, Registered> registered_;
     std::map<unsigned long long, void*> surfaces_;
+    std::set<unsigned long long> textures_;
 };
 
 }  // namespace warpglass

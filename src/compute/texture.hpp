@@ -1,0 +1,111 @@
+// Filtered, read-only 2D and 3D data: CUDA texture objects, or host memory on the CPU back end.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "memory.hpp"
+#include "stream.hpp"
+#include "texture_sampler.hpp"
+
+struct cudaArray;
+
+namespace warpglass {
+
+struct TextureDescription {
+    // The coordinates of the two outer edges of an axis.
+    struct Domain {
+        float low = 0;
+        float high = 1;
+    };
+
+    TextureFilter filter = TextureFilter::linear;
+    TextureAddress address = TextureAddress::clamp;
+    // Coordinates run from 0 to 1. Otherwise they count texels, whose centres lie at i + 0.5.
+    bool normalised = false;
+    // An axis that has one takes its coordinates from it instead.
+    std::array<std::optional<Domain>, 3> domain{};
+};
+
+namespace detail {
+
+// A texture as CUDA is asked for it.
+struct TextureLayout {
+    int dimensions = 2;
+    std::array<int, 3> size{1, 1, 1};
+    int channels = 1;
+    int channel_bytes = 4;  // 1 and 2 are unsigned integers, 4 is float
+    TextureFilter filter = TextureFilter::linear;
+    TextureAddress address = TextureAddress::clamp;
+    bool normalised = false;
+
+    std::size_t texels() const { return static_cast<std::size_t>(size[0]) * size[1] * size[2]; }
+    std::size_t texel_bytes() const { return static_cast<std::size_t>(channels) * channel_bytes; }
+};
+
+class TextureStorage {
+public:
+    TextureStorage() = default;
+    TextureStorage(Device device, std::span<const int> size, int channels, int channel_bytes,
+                   const TextureDescription& description);
+
+    void upload(const Stream& stream, const void* texels, std::size_t count);
+    SamplerState sampler() const;
+    std::string describe() const;
+
+private:
+    struct Release {
+        Device device;
+        unsigned long long object;
+        void operator()(cudaArray* array) const noexcept;
+    };
+
+    void require_texels() const;
+
+    TextureLayout layout_;
+    TextureDescription description_;
+    Device device_;
+    Memory host_;
+    std::unique_ptr<cudaArray, Release> array_;
+};
+
+}  // namespace detail
+
+// T is uchar4, std::uint16_t, float or float4. Texels lie in tight rows, first axis fastest.
+template <class T, int Dimensions>
+class Texture {
+    static_assert(Dimensions == 2 || Dimensions == 3);
+
+public:
+    Texture() = default;
+    // Throws UsageError for a size or a description that CUDA would refuse or change, or OutOfMemory.
+    Texture(const Stream& stream, const std::array<int, Dimensions>& size, std::span<const T> texels,
+            const TextureDescription& description = {})
+        : storage_(stream.device(), size, channels, sizeof(T) / channels, description) {
+        upload(stream, texels);
+    }
+
+    // Replaces every texel, in the stream's order. Device and pinned memory must last until the stream gets there.
+    void upload(const Stream& stream, std::span<const T> texels) {
+        storage_.upload(stream, texels.data(), texels.size());
+    }
+
+    // Valid while the texels have an owner, and only on their device.
+    Sampler<T, Dimensions> sampler() const { return Sampler<T, Dimensions>(storage_.sampler()); }
+    // "64x64 float4, linear, clamp, x in texels, y from -1 to 1"
+    std::string describe() const { return storage_.describe(); }
+
+private:
+    static constexpr int channels = sizeof(typename Sampler<T, Dimensions>::Result) / sizeof(float);
+
+    detail::TextureStorage storage_;
+};
+
+template <class T>
+using Texture2D = Texture<T, 2>;
+template <class T>
+using Texture3D = Texture<T, 3>;
+
+}  // namespace warpglass
