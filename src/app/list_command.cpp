@@ -18,7 +18,7 @@ const char* summary_of(Mode mode) {
 }
 
 Json describe(const Parameter& parameter, const Value& initial) {
-    constexpr std::array types{"integer", "real", "boolean", "choice", "text"};
+    constexpr std::array types{"integer", "real", "boolean", "choice", "text", "transfer"};
     Json entry{{"key", parameter.key},
                {"label", parameter.label},
                {"type", types.at(static_cast<std::size_t>(parameter.kind))},
@@ -30,6 +30,7 @@ Json describe(const Parameter& parameter, const Value& initial) {
         entry["max"] = parameter.max;
     }
     for (const Choice& choice : parameter.choices) entry["choices"].push_back(choice.name);
+    for (const Condition& condition : parameter.shown_when) entry["shown_when"][condition.key] = condition.values;
     return entry;
 }
 

@@ -36,16 +36,18 @@ std::string Parameter::valid_values() const {
         case Kind::real: return fmt::format("{:g} to {:g}", min, max);
         case Kind::toggle: return "true, false";
         case Kind::text: return "text";
+        case Kind::transfer:
         case Kind::choice: break;
     }
     std::string names;
     for (const Choice& choice : choices) names += (names.empty() ? "" : ", ") + choice.name;
-    return names;
+    return kind == Kind::transfer ? names + ", or POSITION:RRGGBB:OPACITY,..." : names;
 }
 
 Value Parameter::parse(const std::string& text) const {
     const char* expected = "one of";
     switch (kind) {
+        case Kind::transfer:
         case Kind::text: return normalise != nullptr ? normalise(text) : text;
         case Kind::integer:
         case Kind::real: {

@@ -19,8 +19,15 @@ struct Choice {
     std::vector<std::pair<std::string, std::string>> implies{};
 };
 
+// Another parameter has one of these values, as to_text spells them.
+struct Condition {
+    std::string key;
+    std::vector<std::string> values;
+};
+
 struct Parameter {
-    enum class Kind { integer, real, toggle, choice, text };
+    // `transfer` is text that spells a transfer function, which the panel lets the user draw.
+    enum class Kind { integer, real, toggle, choice, text, transfer };
     enum class Change { live, restarts, rereads };  // `rereads` restarts the scene from a new reading of its file
 
     std::string key;
@@ -36,6 +43,8 @@ struct Parameter {
     // For text: returns the usual spelling, or throws InputError with the cause.
     std::string (*normalise)(const std::string& text) = nullptr;
     Change change = Change::live;
+    // The panel shows it only while all of these hold. --set takes it at any time.
+    std::vector<Condition> shown_when{};
     std::string help;
 
     // Throws InputError, naming what is valid.

@@ -29,11 +29,18 @@ double tidy(const Parameter& parameter, double value) {
     return std::clamp(std::round(value / grain) * grain, parameter.min, parameter.max);
 }
 
+bool is_shown(const Parameter& parameter, const Settings& settings) {
+    return std::ranges::all_of(parameter.shown_when, [&](const Condition& condition) {
+        return std::ranges::count(condition.values, to_text(settings.value(condition.key))) > 0;
+    });
+}
+
 }  // namespace
 
 void ParameterEditor::draw(Workbench& workbench, const Settings& settings) {
     std::optional<std::pair<std::string, std::string>> change;
     for (const Parameter& parameter : settings.parameters()) {
+        if (!is_shown(parameter, settings)) continue;
         ImGui::PushID(&parameter);
         ImGui::AlignTextToFramePadding();
         text(parameter.label, colours::muted);
@@ -52,6 +59,7 @@ void ParameterEditor::draw(Workbench& workbench, const Settings& settings) {
 std::optional<std::string> ParameterEditor::edit(const Parameter& parameter, const Value& value) {
     switch (parameter.kind) {
         case Parameter::Kind::choice: return pick(parameter, std::get<std::string>(value), 0);
+        case Parameter::Kind::transfer:
         case Parameter::Kind::text: return edit_text(parameter, std::get<std::string>(value));
         case Parameter::Kind::toggle: {
             bool on = std::get<bool>(value);
