@@ -1,7 +1,7 @@
 // The room around the tank. Here lengths are in tank widths, and the floor is at y = 0.
 #pragma once
 
-#include "kernels/fluid/vec3.hpp"
+#include "kernels/vec3.hpp"
 
 namespace warpglass::fluid {
 

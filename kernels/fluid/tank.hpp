@@ -2,7 +2,7 @@
 // the origin, and y is up.
 #pragma once
 
-#include "kernels/fluid/vec3.hpp"
+#include "kernels/vec3.hpp"
 
 namespace warpglass::fluid {
 

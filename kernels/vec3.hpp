@@ -4,7 +4,7 @@
 
 #include "compute/types.hpp"
 
-namespace warpglass::fluid {
+namespace warpglass {
 
 // One instruction each on both back ends, where fminf() is a call on the CPU.
 WARPGLASS_HD float least(float a, float b) {
@@ -79,4 +79,4 @@ struct Ray {
     WARPGLASS_HD Vec3 at(float distance) const { return origin + direction * distance; }
 };
 
-}  // namespace warpglass::fluid
+}  // namespace warpglass
