@@ -29,6 +29,9 @@ ImGuiLayer::ImGuiLayer(const Window& window) : window_(window) {
         auto& layer = *static_cast<ImGuiLayer*>(glfwGetWindowUserPointer(source));
         layer.keys_.push_back({as_labelled(key, scancode), (modifiers & GLFW_MOD_CONTROL) != 0});
     });
+    glfwSetDropCallback(window.handle(), [](GLFWwindow* target, int count, const char** paths) {
+        if (count > 0) static_cast<ImGuiLayer*>(glfwGetWindowUserPointer(target))->dropped_ = paths[0];
+    });
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
     ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
@@ -40,6 +43,7 @@ ImGuiLayer::~ImGuiLayer() {
     ImGui_ImplGlfw_Shutdown();
     ImGui::DestroyContext();
     glfwSetKeyCallback(window_.handle(), nullptr);
+    glfwSetDropCallback(window_.handle(), nullptr);
 }
 
 void ImGuiLayer::follow_display_scale() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "app/window.hpp"
@@ -21,6 +23,8 @@ public:
 
     // Returns the keys pressed since the last frame, unless they went into a text field.
     std::vector<KeyPress> begin_frame();
+    // The first, if several were dropped at once.
+    std::optional<std::string> take_dropped_file() { return std::exchange(dropped_, std::nullopt); }
     // Draws over the window's framebuffer.
     void end_frame();
 
@@ -31,6 +35,7 @@ private:
     float scale_ = 0;
     float density_ = 0;
     std::vector<KeyPress> keys_;
+    std::optional<std::string> dropped_;
 };
 
 }  // namespace warpglass

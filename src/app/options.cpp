@@ -14,12 +14,10 @@
 namespace warpglass {
 namespace {
 
-constexpr int largest_side = 16384;
-
 // Options as typed, before they are looked up.
 struct Words {
     std::string scene;
-    std::string mode = "auto";
+    std::string mode;
     std::string backend = "auto";
     std::string size;
 };
@@ -46,7 +44,7 @@ Size parse_size(const std::string& text) {
                          .kind = Parameter::Kind::integer,
                          .initial = {},
                          .min = 1,
-                         .max = largest_side,
+                         .max = largest_picture_side,
                          .help = {}};
     const std::size_t cross = text.find_first_of("xX");
     if (cross == std::string::npos)
@@ -69,16 +67,19 @@ void add_device_options(CLI::App& command, Options& options, Words& words) {
 void add_scene_options(CLI::App& command, Options& options, Words& words) {
     std::vector<std::string> modes{"auto"};
     for (const Mode mode : all_modes) modes.emplace_back(name_of(mode));
+    command.add_option("FILE", options.request.path,
+                       "A pattern, bodies, an image, a volume, a kernel or a saved state");
     command.add_option("--scene", words.scene, "The scene; `warpglass list` shows them")->type_name("NAME");
     command.add_option("--mode", words.mode, "The buffer mode")->transform(CLI::IsMember(modes, CLI::ignore_case));
     command.add_flag("--strict", options.interop.strict, "Fail where the run would have fallen back");
-    command.add_option("--set", options.assignments, "A scene parameter; may repeat")
+    command.add_option("--set", options.request.assignments, "A scene parameter; may repeat")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
-    command.add_option("--seed", options.seed, "The random seed")->transform(count_from<std::uint64_t>(0));
+    command.add_option("--seed", options.request.seed, "The random seed")->transform(count_from<std::uint64_t>(0));
     command.add_option("--size", words.size, "The size of the picture")->type_name("WxH");
     command.add_option("--frames", options.frames, "Run this many frames at a fixed time step, then exit")
         ->transform(count_from(1));
+    command.add_flag("--trust", options.request.trusted, "Let a saved state run the live kernel that it holds");
     command.add_flag("--gl-debug", options.gl_debug, "Fail on any OpenGL error");
 }
 
@@ -87,6 +88,9 @@ void add_render_options(CLI::App& command, Options& options) {
         ->transform(count_from(0))
         ->excludes("--frames");
     command.add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("F.png");
+    command.add_option("--save", options.saves, "Save the state (.wgs) or the scene's data, by extension; may repeat")
+        ->type_name("F")
+        ->allow_extra_args(false);
     command.add_option("--record", options.record, "Save every frame, as video or for F.png as numbered pictures")
         ->type_name("F.mp4")
         ->excludes("--steps");
@@ -102,21 +106,17 @@ void add_bench_options(CLI::App& command, Options& options) {
     command.add_option("--compare", options.compare, "Mark changes from an earlier run")->type_name("OLD.json");
 }
 
-SceneSetup setup_of(const SceneInfo& scene, const Options& options, Backend backend) {
-    Settings settings(scene.parameters, backend);
-    settings.assign(options.assignments);
-    return {&scene, settings, options.seed};
-}
-
 void look_up(const Words& words, Options& options) {
-    if (!words.scene.empty()) options.scene = &scene_named(options.scenes, words.scene);
+    Request& request = options.request;
+    if (!words.scene.empty()) request.scene = &scene_named(options.scenes, words.scene);
+    options.names_a_mode = !words.mode.empty();
     options.interop.mode = mode_named(words.mode);
     if (words.backend != "auto") options.interop.backend = words.backend == "cpu" ? Backend::cpu : Backend::cuda;
     if (!words.size.empty()) options.size = parse_size(words.size);
     // A wrong parameter is the user's to fix, whether or not this machine can open a context.
-    if (!options.assignments.empty()) {
-        if (options.scene == nullptr) options.scene = options.scenes.data();
-        setup_of(*options.scene, options, Backend::cpu);
+    if (!request.assignments.empty() && request.path.empty()) {
+        if (request.scene == nullptr) request.scene = options.scenes.data();
+        if (!request.scene->takes_code()) Settings(request.scene->parameters, Backend::cpu).assign(request.assignments);
     }
     if (!options.record.empty()) io::Recorder::require_recordable(options.record);
     if (!options.screenshot.empty()) {
@@ -128,19 +128,6 @@ void look_up(const Words& words, Options& options) {
 }
 
 }  // namespace
-
-void Options::load_scene(Engine& engine) const {
-    if (scene != nullptr) return engine.load(setup_of(*scene, *this, engine.backend()));
-    for (const SceneInfo& candidate : scenes) {
-        try {
-            return engine.load(setup_of(candidate, *this, engine.backend()));
-        } catch (const Error& error) {
-            if (interop.strict || is_sticky(error) || &candidate == &scenes.back()) throw;
-            fmt::print(stderr, "warpglass: {} cannot start, so the next scene does: {}\n", candidate.name,
-                       error.what());
-        }
-    }
-}
 
 std::optional<Options> parse_options(int argc, const char* const* argv, std::span<const SceneInfo> scenes) {
     Options options;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/engine.hpp"
+#include "engine/opening.hpp"
 
 namespace warpglass {
 
@@ -16,16 +16,16 @@ struct Options {
     Command command = Command::window;
     std::span<const SceneInfo> scenes;
 
-    const SceneInfo* scene = nullptr;  // null if the user named none
-    std::vector<std::string> assignments;
-    std::uint64_t seed = default_seed;
+    Request request;
     std::optional<Size> size;
     InteropOptions interop;  // no mode means auto
+    bool names_a_mode = false;
     bool gl_debug = false;
 
     std::optional<int> steps;
     std::optional<int> frames;
     std::string screenshot;
+    std::vector<std::string> saves;
     std::string record;
     bool json = false;
 
@@ -34,9 +34,6 @@ struct Options {
     bool quick = false;
     std::vector<std::string> outputs;
     std::string compare;
-
-    // If the user asked for nothing in particular, a scene that cannot start gives way to the next.
-    void load_scene(Engine& engine) const;
 };
 
 // Throws InputError. Returns nothing after printing the help or the version.

@@ -2,7 +2,9 @@
 #include "app/headless_context.hpp"
 #include "app/json.hpp"
 #include "app/progress_line.hpp"
+#include "compute/input_error.hpp"
 #include "engine/auto_mode.hpp"
+#include "engine/saving.hpp"
 #include "gl/error_log.hpp"
 #include "io/png.hpp"
 #include "io/recorder.hpp"
@@ -14,6 +16,20 @@ constexpr Size default_picture{1920, 1080};
 
 void stop_if_interrupted() {
     if (interrupted()) throw Error("interrupted; nothing was saved");
+}
+
+void load_scene(Engine& engine, const Options& options) {
+    const Request& request = options.request;
+    if (request.scene == nullptr && request.path.empty()) {
+        return load_first_that_starts(engine, options.scenes, request.seed, options.interop.strict);
+    }
+    io::Progress unwatched;
+    const Opened opened = open(options.scenes, request, engine.stream().device(), unwatched);
+    if (opened.needs_trust()) {
+        throw InputError(request.path.string() + ": it holds a live kernel, which is code; add --trust to run it");
+    }
+    if (opened.picture && !options.size) engine.resize(*opened.picture);
+    opened.load_into(engine);
 }
 
 // Both return the number of steps taken.
@@ -79,7 +95,8 @@ void run_render(const Options& options) {
     if (options.gl_debug) gl_errors.emplace();
 
     Engine engine(options.interop, options.size.value_or(default_picture));
-    options.load_scene(engine);
+    load_scene(engine, options);
+    for (const std::string& path : options.saves) require_saveable(*engine.setup().info, path);
     if (!options.interop.mode) engine.interop().set_mode(fastest_mode(engine));
     std::int64_t steps = 0;
     try {
@@ -92,6 +109,7 @@ void run_render(const Options& options) {
     if (gl_errors) gl_errors->throw_if_any();
 
     if (!options.screenshot.empty()) io::write_png(options.screenshot, engine.target().size(), engine.picture());
+    for (const std::string& path : options.saves) save(engine, path);
     print_result(engine, steps, options.json);
 }
 

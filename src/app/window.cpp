@@ -2,6 +2,7 @@
 
 #include <GLFW/glfw3.h>
 
+#include <cmath>
 #include <utility>
 
 #include "compute/error.hpp"
@@ -50,6 +51,13 @@ Size Window::framebuffer_size() const {
     Size size;
     glfwGetFramebufferSize(window_, &size.width, &size.height);
     return size;
+}
+
+Size Window::unscaled_size() const {
+    const auto unscale = [&](int pixels) {
+        return static_cast<int>(std::lround(static_cast<float>(pixels) / scale()));
+    };
+    return {unscale(framebuffer_size().width), unscale(framebuffer_size().height)};
 }
 
 bool Window::is_minimised() const {

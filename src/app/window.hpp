@@ -23,6 +23,8 @@ public:
 
     // In pixels; 0x0 on some systems while minimised.
     Size framebuffer_size() const;
+    // What the constructor would need to give a window like this one.
+    Size unscaled_size() const;
     bool is_minimised() const;
     // How large the user wants things: 2 on a typical HiDPI display.
     float scale() const;

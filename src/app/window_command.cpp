@@ -6,8 +6,8 @@
 
 #include "app/commands.hpp"
 #include "app/imgui_layer.hpp"
+#include "app/window_start.hpp"
 #include "bench/columns.hpp"
-#include "engine/diagnosis.hpp"
 #include "gl/error_log.hpp"
 #include "ui/interface.hpp"
 
@@ -15,8 +15,6 @@ namespace warpglass {
 namespace {
 
 using ui::Action;
-
-constexpr Size default_window{1440, 860};
 
 void handle_key(KeyPress press, ui::Interface& interface, ui::Workbench& workbench) {
     constexpr std::array<std::pair<int, Action>, 9> plain_keys{{{GLFW_KEY_SPACE, Action::pause},
@@ -28,12 +26,15 @@ void handle_key(KeyPress press, ui::Interface& interface, ui::Workbench& workben
                                                                 {GLFW_KEY_F11, Action::record},
                                                                 {GLFW_KEY_F12, Action::screenshot},
                                                                 {GLFW_KEY_ESCAPE, Action::dismiss}}};
-    if (press.control) {
-        if (press.key == GLFW_KEY_Q) interface.perform(Action::quit);
-        return;
-    }
-    if (press.key >= GLFW_KEY_1 && press.key <= GLFW_KEY_6) workbench.select_mode(all_modes.at(press.key - GLFW_KEY_1));
-    for (const auto& [key, action] : plain_keys) {
+    constexpr std::array<std::pair<int, Action>, 5> control_keys{{{GLFW_KEY_O, Action::open},
+                                                                  {GLFW_KEY_S, Action::save},
+                                                                  {GLFW_KEY_C, Action::copy},
+                                                                  {GLFW_KEY_V, Action::paste},
+                                                                  {GLFW_KEY_Q, Action::quit}}};
+    if (!press.control && press.key >= GLFW_KEY_1 && press.key <= GLFW_KEY_6)
+        workbench.select_mode(all_modes.at(press.key - GLFW_KEY_1));
+    using Keys = std::span<const std::pair<int, Action>>;
+    for (const auto& [key, action] : press.control ? Keys(control_keys) : Keys(plain_keys)) {
         if (key == press.key) interface.perform(action);
     }
 }
@@ -44,7 +45,7 @@ struct Viewport {
     Size size;
 };
 
-Viewport viewport_of(ui::Interface::Area area, float density) {
+Viewport viewport_of(ui::Area area, float density) {
     const auto pixels = [&](float units) { return static_cast<int>(std::lround(units * density)); };
     return {{pixels(area.corner.x), pixels(area.corner.y)}, {pixels(area.size.x), pixels(area.size.y)}};
 }
@@ -81,38 +82,38 @@ std::string title_of(const ui::Workbench& workbench) {
                         : workbench.recorder() != nullptr        ? ", recording"
                         : workbench.paused                       ? ", paused"
                                                                  : "";
-    return fmt::format("Warpglass: {}, {}, {}{}", engine->setup().info->name, name_of(engine->backend()),
-                       name_of(engine->interop().mode()), state);
+    const SceneSetup& setup = engine->setup();
+    const bool has_file = setup.document && !setup.document->path.empty();
+    return fmt::format("Warpglass: {}{}, {}, {}{}", has_file ? setup.document->path.filename().string() + ", " : "",
+                       setup.info->name, name_of(engine->backend()), name_of(engine->interop().mode()), state);
 }
 
-// Auto passes over the modes that do not work, so this is the only word of a GPU that is held back.
-void mention_missing_interop(ui::Workbench& workbench) {
-    Interop& interop = workbench.engine()->interop();
-    if (!interop.device().is_cuda() || interop.status(Mode::interop).available) return;
-    Diagnosis diagnosis = diagnose(&interop, system_cuda());
-    diagnosis.gl_is_a_window = true;
-    for (const Remedy& remedy : remedies(diagnosis)) workbench.tell(remedy.problem + " " + remedy.fix, false);
+// A file on the command line that does not open ends the program, as any wrong argument does.
+bool has_started(ui::Files& files) {
+    if (const std::optional<ui::Files::Failure> failure = files.take_failure()) std::rethrow_exception(failure->error);
+    return !files.is_busy();
 }
 
 }  // namespace
 
 void run_window(const Options& options) {
+    Preferences preferences = Preferences::load();
     // Everything is destroyed before the context that it lives in.
-    Window window(options.size.value_or(default_window), Window::Visibility::shown);
+    Window window(options.size.value_or(preferences.window), Window::Visibility::shown);
+    if (preferences.maximised && !options.size) glfwMaximizeWindow(window.handle());
     std::optional<gl::ErrorLog> gl_errors;
     if (options.gl_debug) gl_errors.emplace();
     ImGuiLayer imgui(window);
-    ui::Workbench workbench(
-        options.scenes, options.interop, [&](Engine& engine) { options.load_scene(engine); },
-        window.framebuffer_size());
-    workbench.real_time = !options.frames;
+    const std::unique_ptr<ui::Workbench> owner = start_workbench(options, preferences, window.framebuffer_size());
+    ui::Workbench& workbench = *owner;
     workbench.on_benchmark_end = [](const bench::Report& report) {
         fmt::print("{}", bench::to_text(report));
         std::fflush(stdout);
     };
-    mention_missing_interop(workbench);
     ui::Interface interface(workbench);
+    interface.show_panel = preferences.panel;
 
+    bool started = false;
     int frames_left = options.frames.value_or(1);
     while (frames_left > 0 && !interface.wants_to_quit() && !interrupted() &&
            glfwWindowShouldClose(window.handle()) == GLFW_FALSE) {
@@ -122,9 +123,11 @@ void run_window(const Options& options) {
             continue;
         }
         for (const KeyPress press : imgui.begin_frame()) handle_key(press, interface, workbench);
+        if (const auto dropped = imgui.take_dropped_file()) workbench.files().open({.path = *dropped});
         interface.draw();
         const Viewport viewport = viewport_of(interface.scene_area(), window.density());
         workbench.advance(viewport.size, pointer_over(viewport, window.density()));
+        started = started || has_started(workbench.files());
         show_scene(workbench.engine(), viewport, window.framebuffer_size());
         imgui.end_frame();
 
@@ -132,10 +135,18 @@ void run_window(const Options& options) {
         window.set_vsync(workbench.vsync && workbench.running_benchmark() == nullptr);
         glfwSwapBuffers(window.handle());
         if (gl_errors) gl_errors->throw_if_any();
-        if (options.frames) --frames_left;
+        if (options.frames && started) --frames_left;
     }
     workbench.cancel_benchmark();
     workbench.stop_recording();
+
+    remember(workbench, options, preferences);
+    preferences.panel = interface.show_panel;
+    if (!options.size) {
+        preferences.maximised = glfwGetWindowAttrib(window.handle(), GLFW_MAXIMIZED) == GLFW_TRUE;
+        if (!preferences.maximised && !window.is_minimised()) preferences.window = window.unscaled_size();
+    }
+    preferences.save();
 }
 
 }  // namespace warpglass

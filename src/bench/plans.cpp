@@ -93,7 +93,8 @@ std::vector<Case> all_cases(Interop& interop, std::span<const SceneInfo> scenes,
         }
     }
     for (const SceneInfo& scene : scenes) {
-        const SceneSetup setup{&scene, Settings(scene.parameters, device.backend()), default_seed};
+        if (!scene.obstacle(device).empty() || scene.takes_code()) continue;
+        const SceneSetup setup = default_setup(scene, nullptr, device.backend());
         cases.push_back({"scenes", scene.name, "frames/s", 1, 0,
                          scene_variants(device, available_modes(interop), setup, bench_picture)});
     }

@@ -24,6 +24,12 @@ void reset_draw_state() {
 
 }  // namespace
 
+SceneSetup default_setup(const SceneInfo& scene, std::shared_ptr<Document> document, Backend backend) {
+    const bool own = document && !document->parameters.empty();
+    return {&scene, Settings(own ? document->parameters : scene.parameters, backend), default_seed,
+            std::move(document)};
+}
+
 // Marks a stage for the timer, and as an NVTX range for profilers.
 class Engine::StageScope {
 public:
@@ -65,7 +71,8 @@ SceneState Engine::save_state() {
 }
 
 void Engine::configure(const Settings& settings) {
-    if (settings.restarts_from(setup().settings)) return load({setup().info, settings, setup().seed, setup().document});
+    if (settings.restarts_from(setup().settings) != nullptr)
+        return load({setup().info, settings, setup().seed, setup().document});
     scene_->update(settings);
     setup_.value().settings = settings;
 }

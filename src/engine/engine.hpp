@@ -19,6 +19,10 @@ struct SceneSetup {
 };
 
 inline constexpr std::uint64_t default_seed = 1;
+inline constexpr int largest_picture_side = 16384;
+
+// The document may be null.
+SceneSetup default_setup(const SceneInfo& scene, std::shared_ptr<Document> document, Backend backend);
 
 // The frame loop that the window, `render` and `bench` share. It draws off-screen, in the current GL context.
 // A change that throws leaves the running scene as it was.
@@ -30,6 +34,8 @@ public:
     Backend backend() const { return stream_.device().backend(); }
     const Stream& stream() const { return stream_; }
     const gl::RenderTarget& target() const { return target_; }
+
+    void warn(const std::string& text) const { warn_(text); }
 
     // Starts afresh, or from a saved state.
     void load(const SceneSetup& setup, const SceneState* state = nullptr);

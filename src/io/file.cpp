@@ -1,8 +1,10 @@
 #include "io/file.hpp"
 
 #include <fmt/chrono.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <fstream>
@@ -14,28 +16,58 @@ namespace warpglass::io {
 
 namespace fs = std::filesystem;
 
-std::string read_file(const fs::path& path, std::size_t most_bytes) {
+namespace {
+
+std::size_t size_of(const fs::path& path) {
     std::error_code error;
     const std::size_t bytes = fs::file_size(path, error);
     if (error) throw InputError(fmt::format("cannot read {}: {}", path.string(), error.message()));
-    if (bytes > most_bytes) {
-        throw InputError(
-            fmt::format("{} holds {}; the limit is {}", path.string(), bytes_text(bytes), bytes_text(most_bytes)));
-    }
+    return bytes;
+}
+
+std::string read_exactly(const fs::path& path, std::size_t bytes, Progress* progress) {
+    constexpr std::size_t piece = 1 << 24;
     std::string contents(bytes, '\0');
-    if (!std::ifstream(path, std::ios::binary).read(contents.data(), static_cast<std::streamsize>(bytes))) {
-        throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
+    std::ifstream stream(path, std::ios::binary);
+    for (std::size_t done = 0; done < bytes; done += piece) {
+        if (progress != nullptr) progress->report(done, bytes);
+        if (!stream.read(&contents[done], static_cast<std::streamsize>(std::min(piece, bytes - done)))) {
+            throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
+        }
     }
     return contents;
 }
 
-void write_file(const fs::path& path, std::string_view contents) {
-    const std::string temporary = fmt::format("{}.{}.part", path.string(), getpid());
+}  // namespace
+
+std::string read_file(const fs::path& path, std::size_t most_bytes, Progress* progress) {
+    const std::size_t bytes = size_of(path);
+    if (bytes > most_bytes) {
+        throw InputError(
+            fmt::format("{} holds {}; the limit is {}", path.string(), bytes_text(bytes), bytes_text(most_bytes)));
+    }
+    return read_exactly(path, bytes, progress);
+}
+
+std::string read_start(const fs::path& path, std::size_t bytes) {
+    return read_exactly(path, std::min(bytes, size_of(path)), nullptr);
+}
+
+void write_file(const fs::path& path, std::span<const std::string_view> pieces) {
+    // A link goes on leading to the file, and the file keeps its permissions.
+    std::error_code is_new;
+    const fs::path existing = fs::canonical(path, is_new);
+    const fs::path& target = is_new ? path : existing;
+    const std::string temporary = fmt::format("{}.{}.part", target.string(), getpid());
     std::FILE* file = std::fopen(temporary.c_str(), "wb");
-    const bool written = file != nullptr && std::fwrite(contents.data(), 1, contents.size(), file) == contents.size() &&
-                         std::fflush(file) == 0 && fsync(fileno(file)) == 0;
+    if (file != nullptr && !is_new) fchmod(fileno(file), static_cast<mode_t>(fs::status(target).permissions()));
+    const auto put = [file](std::string_view piece) {
+        return piece.empty() || std::fwrite(piece.data(), 1, piece.size(), file) == piece.size();
+    };
+    const bool written =
+        file != nullptr && std::ranges::all_of(pieces, put) && std::fflush(file) == 0 && fsync(fileno(file)) == 0;
     const bool closed = file != nullptr && std::fclose(file) == 0;
-    if (written && closed && std::rename(temporary.c_str(), path.c_str()) == 0) return;
+    if (written && closed && std::rename(temporary.c_str(), target.c_str()) == 0) return;
     const std::string cause = std::strerror(errno);
     std::remove(temporary.c_str());
     throw Error(fmt::format("cannot write {}: {}", path.string(), cause));

@@ -1,16 +1,24 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
+
+#include "io/progress.hpp"
 
 namespace warpglass::io {
 
 // Throws InputError if the file cannot be read or is larger than the limit.
-std::string read_file(const std::filesystem::path& path, std::size_t most_bytes);
+std::string read_file(const std::filesystem::path& path, std::size_t most_bytes, Progress* progress = nullptr);
+// As much of the first `bytes` as there is.
+std::string read_start(const std::filesystem::path& path, std::size_t bytes);
 
 // Writes beside the path and then renames, so a full disk or a kill leaves an existing file whole.
-void write_file(const std::filesystem::path& path, std::string_view contents);
+void write_file(const std::filesystem::path& path, std::span<const std::string_view> pieces);
+inline void write_file(const std::filesystem::path& path, std::string_view contents) {
+    write_file(path, std::span(&contents, 1));
+}
 
 // Throws InputError if the path's folder is missing, so that a long run does not end in nothing.
 void require_writable(const std::filesystem::path& path);

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <sys/types.h>
-
-#include <cstdio>
 #include <filesystem>
 #include <span>
 
 #include "compute/types.hpp"
+#include "io/process.hpp"
 
 namespace warpglass::io {
 
@@ -34,15 +32,12 @@ public:
 
 private:
     void start_ffmpeg();
-    // Returns true if it ended well.
-    bool stop_ffmpeg();
 
     std::filesystem::path path_;
     std::filesystem::path unfinished_;  // empty for PNGs
     Size size_;
     int frames_ = 0;
-    pid_t ffmpeg_ = 0;
-    std::FILE* input_ = nullptr;
+    Child ffmpeg_;
 };
 
 }  // namespace warpglass::io

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compute/input_error.hpp"
 #include "io/progress.hpp"
 #include "scenes/settings.hpp"
 #include "scenes/state_archive.hpp"
@@ -19,12 +20,14 @@ struct Document {
 
     // Lists the data, so that a saved state needs no other file. Loading checks them, and throws InputError.
     virtual void exchange_state(StateArchive& archive) = 0;
+    // The source of a document that is a program.
+    virtual std::string_view code() const { return {}; }
 
     // KEY=VALUE settings that suit the file. The user's own outrank them.
     std::vector<std::string> assignments;
     // If there are any, they replace the scene's.
     std::vector<Parameter> parameters;
-    // Filled in after the reader returns.
+    // Filled in after the reader returns; empty if there is no file to read again.
     std::filesystem::path path;
 };
 
@@ -47,6 +50,16 @@ struct ReadRequest {
     io::Progress& progress;
 };
 
+// A mistake in a program. Its message names the file and the line itself.
+struct CodeError : InputError {
+    using InputError::InputError;
+};
+
+struct Starter {
+    std::string name;
+    std::string_view source;
+};
+
 struct FileReader {
     std::string kind;                     // in the Open dialog: "Life patterns"
     std::vector<std::string> extensions;  // there too; a file with another may still be claimed
@@ -57,6 +70,9 @@ struct FileReader {
     std::unique_ptr<Document> (*read)(const ReadRequest& request) = nullptr;
     // An empty one, for a saved state to fill.
     std::unique_ptr<Document> (*blank)() = nullptr;
+    // Only a reader of programs has these. Its file is read again whenever it is saved, and a saved state that holds
+    // one runs only with the user's consent. With no file, read() is called all the same, on an empty path.
+    std::vector<Starter> starters{};
 };
 
 struct ExportFormat {

@@ -100,6 +100,14 @@ struct SceneInfo {
     std::vector<KernelCase> (*kernel_cases)(Backend backend) = nullptr;
     std::optional<FileReader> reader{};
     std::vector<ExportFormat> exports{};
+    // Why the scene cannot run on a device; empty if it can.
+    std::string (*obstacle)(Device device) = [](Device) { return std::string(); };
+
+    bool takes_code() const { return reader && !reader->starters.empty(); }
+    void require_available(Device device) const {
+        if (const std::string why = obstacle(device); !why.empty())
+            throw Error("the scene " + name + " cannot run: " + why);
+    }
 };
 
 }  // namespace warpglass

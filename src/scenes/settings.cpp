@@ -51,12 +51,24 @@ void Settings::assign(std::span<const std::string> key_equals_values) {
     for (const auto& [index, typed] : explicit_values) values_[index] = typed;
 }
 
-bool Settings::restarts_from(const Settings& other) const {
+std::vector<std::string> Settings::assignments() const {
+    std::vector<std::string> all;
+    for (const Parameter& parameter : parameters_) all.push_back(parameter.key + "=" + to_text(value(parameter.key)));
+    return all;
+}
+
+std::vector<std::string> Settings::changes_from(const Settings& other) const {
+    std::vector<std::string> changes = assignments();
+    for (const std::string& unchanged : other.assignments()) std::erase(changes, unchanged);
+    return changes;
+}
+
+const Parameter* Settings::restarts_from(const Settings& other) const {
     for (std::size_t index = 0; index < parameters_.size(); ++index) {
         const bool changed = values_[index] != other.values_[index];
-        if (changed && parameters_[index].change != Parameter::Change::live) return true;
+        if (changed && parameters_[index].change != Parameter::Change::live) return &parameters_[index];
     }
-    return false;
+    return nullptr;
 }
 
 }  // namespace warpglass

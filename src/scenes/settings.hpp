@@ -25,8 +25,12 @@ public:
     bool toggle(std::string_view key) const { return std::get<bool>(value(key)); }
     const std::string& text(std::string_view key) const { return std::get<std::string>(value(key)); }
 
-    // True if going from the other settings to these needs a new scene.
-    bool restarts_from(const Settings& other) const;
+    // Each value as KEY=VALUE.
+    std::vector<std::string> assignments() const;
+    // Those that differ from the other's, which has the same parameters.
+    std::vector<std::string> changes_from(const Settings& other) const;
+    // The first parameter for which going from the other settings to these needs a new scene, or null.
+    const Parameter* restarts_from(const Settings& other) const;
 
 private:
     std::size_t index_of(std::string_view key) const;

@@ -7,7 +7,7 @@
 namespace warpglass {
 
 const std::vector<std::byte>& StateArchive::block(const std::string& key) const {
-    const auto found = source_->find(key);
+    const auto found = source_->find(prefix_ + key);
     if (found == source_->end()) throw InputError(fmt::format("the saved state lacks '{}'", key));
     return found->second;
 }
@@ -21,7 +21,7 @@ void StateArchive::exchange(const std::string& key, void* data, std::size_t byte
         stream.copy(data, saved.data(), bytes);
     } else {
         require_memory(Device(), bytes);
-        std::vector<std::byte>& saved = (*destination_)[key];
+        std::vector<std::byte>& saved = (*destination_)[prefix_ + key];
         saved.resize(bytes);
         stream.copy(saved.data(), data, bytes);
     }

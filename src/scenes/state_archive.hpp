@@ -19,6 +19,14 @@ public:
     static StateArchive saving(SceneState& state) { return {&state, &state}; }
     static StateArchive loading(const SceneState& state) { return {&state, nullptr}; }
 
+    // The same state, with this before each key.
+    StateArchive within(const std::string& prefix) const {
+        StateArchive inner = *this;
+        inner.prefix_ += prefix;
+        return inner;
+    }
+
+    bool has(const std::string& key) const { return source_->contains(prefix_ + key); }
     bool is_loading() const { return destination_ == nullptr; }
 
     template <class T>
@@ -41,6 +49,11 @@ public:
         exchange(key, values.data(), values.size() * sizeof(T), Stream(Device()));
     }
 
+    void text(const std::string& key, std::string& text) {
+        if (is_loading()) text.resize(block(key).size());
+        exchange(key, text.data(), text.size(), Stream(Device()));
+    }
+
 private:
     StateArchive(const SceneState* source, SceneState* destination) : source_(source), destination_(destination) {}
 
@@ -49,6 +62,7 @@ private:
 
     const SceneState* source_;
     SceneState* destination_;
+    std::string prefix_;
 };
 
 }  // namespace warpglass

@@ -74,4 +74,32 @@ void draw_ranking(const bench::Ranking& ranking) {
     ImGui::Spacing();
 }
 
+void draw_histogram(const Histogram& histogram) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 size{em(12), em(3.5F)};
+    float highest = 1;
+    for (const Histogram::Series& series : histogram.series) {
+        for (const float count : series.counts) highest = std::max(highest, count);
+    }
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    const float opacity = histogram.series.size() == 1 ? 0.9F : 0.55F;
+    for (const auto& [rgb, counts] : histogram.series) {
+        const ImU32 ink = ImGui::GetColorU32({rgb[0], rgb[1], rgb[2], opacity});
+        const float step = size.x / static_cast<float>(counts.size());
+        float left = corner.x;
+        for (const float count : counts) {
+            // On a square root, so that one tall bin does not flatten the rest.
+            const float top = corner.y + size.y * (1 - std::sqrt(count / highest));
+            canvas.AddRectFilled({left, top}, {left + step, corner.y + size.y}, ink);
+            left += step;
+        }
+    }
+    ImGui::Dummy(size);
+    const FontScope small(Font::small);
+    const std::string high = fmt::format("{:.4g}", histogram.high);
+    text(fmt::format("{:.4g}", histogram.low), colours::muted, Font::small);
+    ImGui::SameLine(ImGui::GetCursorPosX() + size.x - ImGui::CalcTextSize(high.c_str()).x);
+    text(high, colours::muted, Font::small);
+}
+
 }  // namespace warpglass::ui

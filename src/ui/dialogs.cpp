@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <sstream>
 
 #include "ui/interface.hpp"
@@ -6,36 +5,27 @@
 
 namespace warpglass::ui {
 
-// Centred on the scene, and as tall as its contents allow.
-bool Interface::begin_dialog(const char* title, bool& open, float width) const {
-    if (!open) return false;
-    const auto [corner, size] = scene_area_;
-    const ImVec2 most{std::max(em(20), std::min(width, size.x - em(2))), std::max(em(10), size.y - em(2))};
-    ImGui::SetNextWindowPos({corner.x + size.x / 2, corner.y + em()}, ImGuiCond_Appearing, {0.5F, 0});
-    ImGui::SetNextWindowSizeConstraints({most.x, 0}, most);
-    ImGui::Begin(title, &open, ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_AlwaysAutoResize);
-    return true;
-}
-
 void Interface::draw_dialogs() {
-    if (begin_dialog("Benchmark", show_benchmark_, em(60))) {
+    if (begin_dialog("Benchmark", show_benchmark_, em(60), scene_area_)) {
         draw_benchmark(workbench_);
         ImGui::End();
         if (!show_benchmark_) workbench_.cancel_benchmark();
     }
-    if (begin_dialog("Keys and mouse", show_keys_, em(28))) {
+    if (begin_dialog("Keys and mouse", show_keys_, em(28), scene_area_)) {
         draw_keys();
         ImGui::End();
     }
-    if (begin_dialog("Doctor", show_doctor_, em(48))) {
+    if (begin_dialog("Doctor", show_doctor_, em(48), scene_area_)) {
         draw_doctor();
         ImGui::End();
     }
-    if (begin_dialog("About", show_about_, em(28))) {
+    if (begin_dialog("About", show_about_, em(28), scene_area_)) {
         text("Warpglass " WARPGLASS_VERSION, colours::text, Font::bold);
         wrapped("CUDA simulations in mapped OpenGL buffers. MIT licence.");
-        wrapped("Made with Dear ImGui, GLFW, glm, {fmt}, CLI11, nlohmann/json, stb, KissFFT and the Inter typeface.",
-                colours::muted);
+        wrapped(
+            "Made with Dear ImGui, GLFW, glm, {fmt}, CLI11, nlohmann/json, stb, zlib, bzip2, KissFFT and the Inter "
+            "typeface.",
+            colours::muted);
         ImGui::End();
     }
     if (workbench_.engine() == nullptr) draw_cuda_loss();
@@ -55,7 +45,10 @@ void Interface::draw_keys() {
     row("P", "Show or hide the panel");
     row("F11", "Start or stop recording video");
     row("F12", "Save a screenshot in the working folder");
-    row("Esc", "Cancel the benchmark, or close dialogs");
+    row("Esc", "Cancel the benchmark or a read, or close dialogs");
+    row("Ctrl+O", "Open a file, or drop one on the window");
+    row("Ctrl+S", "Save the scene's state");
+    row("Ctrl+C, V", "Copy or paste a Life pattern as RLE");
     row("Ctrl+Q", "Quit");
     row("Ctrl+click", "Type a slider's value");
     ImGui::Separator();
@@ -76,7 +69,7 @@ void Interface::draw_doctor() const {
 
 void Interface::draw_cuda_loss() {
     bool open = true;
-    begin_dialog("CUDA has stopped", open, em(32));
+    begin_dialog("CUDA has stopped", open, em(32), scene_area_);
     wrapped(workbench_.cuda_loss(), colours::warning);
     wrapped("CUDA cannot be used again until Warpglass restarts. The scene can start afresh on the CPU.");
     if (ImGui::Button("Continue on the CPU") || !open) workbench_.continue_on_cpu();

@@ -4,13 +4,11 @@
 
 #include <algorithm>
 
-#include "ui/theme.hpp"
+#include "engine/saving.hpp"
 
 namespace warpglass::ui {
 namespace {
 
-constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
-                                   ImGuiWindowFlags_NoFocusOnAppearing;
 constexpr double problem_ms = 9000;
 constexpr double news_ms = 4000;
 
@@ -24,11 +22,20 @@ std::string stat_text(const Stat& stat) {
     return stat.unit.empty() ? digits : digits + " " + stat.unit;
 }
 
-// A translucent card over the scene, which lets the mouse through.
-void begin_card(const char* name, ImVec2 at, ImVec2 pivot) {
-    ImGui::SetNextWindowPos(at, ImGuiCond_Always, pivot);
-    ImGui::SetNextWindowBgAlpha(0.8F);
-    ImGui::Begin(name, nullptr, fixed | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoInputs);
+void draw_readout(const Workbench& workbench, ImVec2 top_right) {
+    if (workbench.readout().empty()) return;
+    begin_card("readout", top_right, {1, 0});
+    if (ImGui::BeginTable("values", 2, ImGuiTableFlags_SizingFixedFit)) {
+        for (const Stat& stat : workbench.readout()) {
+            ImGui::TableNextColumn();
+            text(stat.label, colours::muted, Font::small);
+            ImGui::TableNextColumn();
+            text(stat_text(stat), colours::text, Font::small);
+        }
+        ImGui::EndTable();
+    }
+    if (!workbench.histogram().series.empty()) draw_histogram(workbench.histogram());
+    ImGui::End();
 }
 
 }  // namespace
@@ -37,15 +44,26 @@ void Interface::draw() {
     draw_menu_bar();
     const ImVec2 display = ImGui::GetIO().DisplaySize;
     const float top = ImGui::GetFrameHeight();
-    const float panel_width = show_panel_ && workbench_.engine() != nullptr ? em(22) : 0;
+    const float panel_width = show_panel && workbench_.engine() != nullptr ? em(22) : 0;
     scene_area_ = {{panel_width, top}, {std::max(1.0F, display.x - panel_width), std::max(1.0F, display.y - top)}};
     if (panel_width > 0) draw_panel({{0, top}, {panel_width, scene_area_.size.y}});
     draw_overlay();
     draw_dialogs();
+    file_dialogs_.draw(scene_area_);
 }
 
 void Interface::perform(Action action) {
     switch (action) {
+        case Action::open: file_dialogs_.ask_to_open(); break;
+        case Action::save: file_dialogs_.ask_to_save(saved_state_format); break;
+        case Action::copy:
+            if (const auto pattern = workbench_.files().copy()) ImGui::SetClipboardText(pattern->c_str());
+            break;
+        case Action::paste: {
+            const char* pasted = ImGui::GetClipboardText();
+            workbench_.files().paste(pasted == nullptr ? "" : pasted);
+            break;
+        }
         case Action::pause: workbench_.paused = !workbench_.paused; break;
         case Action::step: workbench_.step_once(); break;
         case Action::reset: workbench_.reset(); break;
@@ -54,7 +72,7 @@ void Interface::perform(Action action) {
             if (workbench_.recorder() != nullptr) return workbench_.stop_recording();
             workbench_.start_recording(".mp4");
             break;
-        case Action::toggle_panel: show_panel_ = !show_panel_; break;
+        case Action::toggle_panel: show_panel = !show_panel; break;
         case Action::help: show_keys_ = !show_keys_; break;
         case Action::quit: quit_ = true; break;
         case Action::benchmark:
@@ -64,6 +82,8 @@ void Interface::perform(Action action) {
         case Action::dismiss:
             if (workbench_.running_benchmark() != nullptr) return workbench_.cancel_benchmark();
             workbench_.continue_on_cpu();  // if that is the open question
+            workbench_.files().cancel();
+            file_dialogs_.dismiss();
             show_benchmark_ = show_keys_ = show_doctor_ = show_about_ = false;
             break;
     }
@@ -74,7 +94,7 @@ void Interface::draw_panel(Area area) {
     ImGui::SetNextWindowSize(area.size);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
-    ImGui::Begin("panel", nullptr, fixed | ImGuiWindowFlags_NoBringToFrontOnFocus);
+    ImGui::Begin("panel", nullptr, fixed_window | ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::PopStyleVar(2);
 
     draw_timing(workbench_);
@@ -106,10 +126,7 @@ void Interface::draw_scene_controls(Engine& engine) {
     ImGui::SameLine(em(9.4F));
     ImGui::SetNextItemWidth(-FLT_MIN);
     if (ImGui::BeginCombo("##scene", current->title.c_str(), ImGuiComboFlags_HeightLarge)) {
-        for (const SceneInfo& scene : workbench_.scenes()) {
-            if (ImGui::Selectable(scene.title.c_str(), &scene == current)) workbench_.select_scene(scene);
-            tooltip(scene.summary);
-        }
+        draw_scene_choices(workbench_);
         ImGui::EndCombo();
     }
     const ImVec2 third{(ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3, 0};
@@ -123,18 +140,8 @@ void Interface::draw_scene_controls(Engine& engine) {
 void Interface::draw_overlay() {
     const auto [corner, size] = scene_area_;
     const float margin = em(0.8F);
-    if (const Engine* engine = workbench_.engine(); engine != nullptr && show_panel_) {
-        begin_card("readout", {corner.x + size.x - margin, corner.y + margin}, {1, 0});
-        if (ImGui::BeginTable("values", 2, ImGuiTableFlags_SizingFixedFit)) {
-            for (const Stat& stat : workbench_.readout()) {
-                ImGui::TableNextColumn();
-                text(stat.label, colours::muted, Font::small);
-                ImGui::TableNextColumn();
-                text(stat_text(stat), colours::text, Font::small);
-            }
-            ImGui::EndTable();
-        }
-        ImGui::End();
+    if (const Engine* engine = workbench_.engine(); engine != nullptr && show_panel) {
+        draw_readout(workbench_, {corner.x + size.x - margin, corner.y + margin});
         ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.7F), em(0.55F)});
         begin_card("controls", {corner.x + margin, corner.y + size.y - margin}, {0, 1});
         ImGui::PopStyleVar();

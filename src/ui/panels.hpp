@@ -2,6 +2,8 @@
 #pragma once
 
 #include "bench/charts.hpp"
+#include "ui/cards.hpp"
+#include "ui/theme.hpp"
 #include "ui/workbench.hpp"
 
 namespace warpglass::ui {
@@ -9,10 +11,13 @@ namespace warpglass::ui {
 // FPS, the frame-time graph and the stage bar.
 void draw_timing(const Workbench& workbench);
 void draw_modes(Workbench& workbench, Engine& engine);
+// One item for each scene, in a menu or a combo.
+void draw_scene_choices(Workbench& workbench);
 // Progress, advice, charts and the table.
 void draw_benchmark(Workbench& workbench);
 void draw_size_chart(const bench::SizeChart& chart);
 void draw_ranking(const bench::Ranking& ranking);
+void draw_histogram(const Histogram& histogram);
 
 // The scene's parameters, built from their declarations.
 class ParameterEditor {

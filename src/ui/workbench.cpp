@@ -40,17 +40,37 @@ void Workbench::start_engine(const LoadScene& load_scene) {
     engine->time_stages(true);
     for (const Mode mode : all_modes) engine->interop().status(mode);  // now, so that the panel never probes
     device_name_ = engine->interop().device().info().name;
+    obstacles_.clear();
+    for (const SceneInfo& scene : scenes_) obstacles_.push_back(scene.obstacle(engine->interop().device()));
     engine_ = std::move(engine);
     bytes_when_chosen_ = 0;
+    settle();
+}
+
+// After the scene or its outputs have been replaced.
+void Workbench::settle() {
     choose_mode_if_automatic();
-    readout_ = engine_->scene().readout();
     history_.restart();
+    take_readout();
+}
+
+void Workbench::take_readout() {
+    readout_ = engine_->scene().readout();
+    histogram_ = engine_->scene().histogram();
+}
+
+void Workbench::load(const Opened& opened) {
+    if (opened.setup.info != engine_->setup().info) bytes_when_chosen_ = 0;
+    opened.load_into(*engine_);
+    settle();
+}
+
+void Workbench::log(const std::string& text) {
+    fmt::print(stderr, "warpglass: {}\n", text);
 }
 
 void Workbench::tell(const std::string& text, bool is_problem) {
-    if (std::erase_if(notices_, [&](const Notice& notice) { return notice.text == text; }) == 0) {
-        fmt::print(stderr, "warpglass: {}\n", text);
-    }
+    if (std::erase_if(notices_, [&](const Notice& notice) { return notice.text == text; }) == 0) log(text);
     notices_.push_back({text, is_problem});
 }
 
@@ -61,27 +81,30 @@ bool Workbench::attempt(const std::function<void()>& action) {
     } catch (const std::bad_alloc&) {
         tell("not enough host memory", true);
     } catch (const std::exception& error) {
-        if (!is_sticky(error)) {
+        if (is_sticky(error)) {
+            lose_cuda(error);
+        } else {
             tell(error.what(), true);
-            return false;
         }
-        // Every further call would fail too, so the engine goes and this is said once.
-        cuda_loss_ = error.what();
-        fmt::print(stderr, "warpglass: CUDA is lost until the program restarts: {}\n", cuda_loss_);
-        cancel_benchmark();
-        lost_setup_ = engine_->setup();
-        engine_.reset();
     }
     return false;
+}
+
+// Every further call would fail too, so the engine goes and this is said once.
+void Workbench::lose_cuda(const std::exception& error) {
+    cuda_loss_ = error.what();
+    log("CUDA is lost until the program restarts: " + cuda_loss_);
+    cancel_benchmark();
+    files_.forget();
+    lost_setup_ = engine_->setup();
+    engine_.reset();
 }
 
 void Workbench::change(const std::function<void(Engine&)>& action) {
     if (!engine_ || runner_) return;
     attempt([&] {
         action(*engine_);
-        choose_mode_if_automatic();
-        history_.restart();
-        readout_ = engine_->scene().readout();
+        settle();
     });
 }
 
@@ -98,6 +121,7 @@ void Workbench::advance(Size picture, const std::optional<Pointer>& pointer) {
     if (!engine_) return stop_recording();
     if (runner_) return run_benchmark_slice();
     if (!recorder_ && std::exchange(picture_, picture) != picture) attempt([&] { engine_->resize(picture); });
+    if (engine_) files_.advance();
     if (engine_ && !attempt([&] { run_frame(frame_ms, pointer); })) paused = true;
     if (!engine_ || !recorder_) return;
     if (!attempt([&] { recorder_->add(engine_->picture()); }) || recorder_->frames() == longest_recording)
@@ -119,15 +143,15 @@ void Workbench::run_frame(double frame_ms, const std::optional<Pointer>& pointer
     engine_->frame(steps_due(frame_ms));
     while (const std::optional<StageTimes> times = engine_->take_stage_times()) history_.add_stages(*times);
     if (!history_.add_frame(frame_ms)) return;
-    readout_ = engine_->scene().readout();
+    take_readout();
     choose_mode_if_automatic();  // a slider or the window may have resized the outputs
 }
 
 void Workbench::select_scene(const SceneInfo& scene) {
-    change([&](Engine& engine) {
-        engine.load({&scene, Settings(scene.parameters, engine.backend()), engine.setup().seed});
-        bytes_when_chosen_ = 0;
-    });
+    if (!engine_ || runner_) return;
+    const std::uint64_t seed = engine_->setup().seed;
+    if (scene.takes_code()) return files_.open({.scene = &scene, .seed = seed});  // compiling takes a moment
+    if (attempt([&] { load({built_in(scene, engine_->stream().device(), {}, seed)}); })) files_.forget();
 }
 
 void Workbench::set_parameter(const std::string& key, const std::string& text) {
@@ -135,9 +159,18 @@ void Workbench::set_parameter(const std::string& key, const std::string& text) {
     Settings settings = engine_->setup().settings;
     if (!attempt([&] { settings.set(key, text); })) return;
     const auto configure = [&](Engine& engine) { engine.configure(settings); };
-    // A dragged slider lands here in every frame, and the figures should go on meanwhile.
-    if (settings.restarts_from(engine_->setup().settings)) return change(configure);
-    attempt([&] { configure(*engine_); });
+    const SceneSetup& setup = engine_->setup();
+    const Parameter* cause = settings.restarts_from(setup.settings);
+    if (cause == nullptr) {
+        // A dragged slider lands here in every frame, and the figures should go on meanwhile.
+        attempt([&] { configure(*engine_); });
+    } else if (cause->change != Parameter::Change::rereads || !setup.document) {
+        change(configure);
+    } else if (setup.document->path.empty() && !setup.info->takes_code()) {
+        tell(fmt::format("{} applies when a file is read: open the original, not a saved state", cause->label), true);
+    } else {
+        files_.read_again(settings);
+    }
 }
 
 void Workbench::reset() {
@@ -228,7 +261,9 @@ void Workbench::continue_on_cpu() {
     // The state went with the device, and sizes chosen for a GPU would bring the CPU to a halt.
     attempt([&] {
         start_engine([&](Engine& engine) {
-            engine.load({lost.info, Settings(lost.info->parameters, Backend::cpu), lost.seed});
+            if (lost.info->obstacle(Device()).empty())
+                return engine.load(built_in(*lost.info, Device(), {}, lost.seed));
+            load_first_that_starts(engine, scenes_, lost.seed, false);
         });
         lost_setup_.reset();
         paused = false;

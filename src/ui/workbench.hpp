@@ -6,6 +6,7 @@
 #include "engine/engine.hpp"
 #include "engine/stopwatch.hpp"
 #include "io/recorder.hpp"
+#include "ui/files.hpp"
 #include "ui/frame_history.hpp"
 
 namespace warpglass::ui {
@@ -37,6 +38,11 @@ public:
     std::vector<Notice>& notices() { return notices_; }
     // Shows a notice, and writes it to standard error.
     void tell(const std::string& text, bool is_problem);
+    static void log(const std::string& text);
+    Files& files() { return files_; }
+    const Histogram& histogram() const { return histogram_; }
+    // Why a scene cannot run here; empty if it can.
+    const std::string& obstacle(const SceneInfo& scene) const { return obstacles_.at(&scene - scenes_.data()); }
 
     void select_scene(const SceneInfo& scene);
     void set_parameter(const std::string& key, const std::string& text);
@@ -75,7 +81,14 @@ public:
     std::function<void(const bench::Report&)> on_benchmark_end;
 
 private:
+    friend class Files;
+
     bool attempt(const std::function<void()>& action);
+    void lose_cuda(const std::exception& error);
+    // Throws, unlike the actions.
+    void load(const Opened& opened);
+    void settle();
+    void take_readout();
     // For what replaces the scene or its outputs.
     void change(const std::function<void(Engine&)>& action);
     void start_engine(const LoadScene& load_scene);
@@ -89,6 +102,7 @@ private:
     Size picture_;
     std::unique_ptr<Engine> engine_;
     std::string device_name_;
+    std::vector<std::string> obstacles_;
     std::size_t bytes_when_chosen_ = 0;
     std::optional<SceneSetup> lost_setup_;
     std::string cuda_loss_;
@@ -98,11 +112,13 @@ private:
     int single_steps_ = 0;
     FrameHistory history_;
     std::vector<Stat> readout_;
+    Histogram histogram_;
     std::vector<Notice> notices_;
 
     std::unique_ptr<io::Recorder> recorder_;
     std::optional<bench::Runner> runner_;
     bench::Report report_;
+    Files files_{*this};
 };
 
 }  // namespace warpglass::ui

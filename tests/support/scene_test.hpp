@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "engine/auto_mode.hpp"
+#include "engine/opening.hpp"
 #include "scenes/registry.hpp"
 #include "support/backend_test.hpp"
 #include "support/gl_test.hpp"
@@ -15,11 +16,21 @@ protected:
     // An engine on this test's back end, with a scene as `--scene NAME --set ...` would start it.
     std::unique_ptr<Engine> start(std::string_view name, const std::vector<std::string>& assignments = {},
                                   Size picture = {160, 90}, std::uint64_t seed = default_seed) const {
-        const SceneInfo& info = scene_named(all_scenes(), name);
-        Settings settings(info.parameters, GetParam());
-        settings.assign(assignments);
         auto engine = std::make_unique<Engine>(strict_options(stream().device()), picture);
-        engine->load({&info, settings, seed});
+        engine->load(built_in(scene_named(all_scenes(), name), stream().device(), assignments, seed));
+        return engine;
+    }
+
+    // The same for `warpglass FILE --set ...`. Without contents, the file is read from the disk.
+    std::unique_ptr<Engine> open(const std::filesystem::path& file, std::optional<std::string> contents,
+                                 const std::vector<std::string>& assignments = {}, Size picture = {160, 90}) {
+        InteropOptions options = strict_options(stream().device());
+        options.warn = [this](const std::string& text) { warnings.push_back(text); };
+        auto engine = std::make_unique<Engine>(options, picture);
+        io::Progress progress;
+        warpglass::open(all_scenes(), {.path = file, .contents = std::move(contents), .assignments = assignments},
+                        stream().device(), progress)
+            .load_into(*engine);
         return engine;
     }
 
@@ -33,6 +44,8 @@ protected:
 
     // Top row first.
     static std::vector<uchar4> picture(Engine& engine) { return engine.picture(); }
+
+    std::vector<std::string> warnings;  // from what open() started
 
 private:
     CheckedContext context_;

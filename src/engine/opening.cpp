@@ -1,0 +1,163 @@
+#include "engine/opening.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "compute/input_error.hpp"
+#include "engine/saving.hpp"
+#include "io/file.hpp"
+#include "io/state_file.hpp"
+
+namespace warpglass {
+namespace {
+
+template <class Action>
+auto blaming(const std::filesystem::path& path, const Action& action) {
+    try {
+        return action();
+    } catch (const CodeError&) {
+        throw;
+    } catch (const InputError& error) {
+        if (path.empty()) throw;
+        throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+    }
+}
+
+FileHead head_of(const Request& request) {
+    constexpr std::size_t length = 4096;
+    const bool packed = io::extension_of(request.path) == ".gz";
+    return {io::extension_of(packed ? request.path.stem() : request.path),
+            request.contents ? request.contents->substr(0, length) : io::read_start(request.path, length)};
+}
+
+const SceneInfo& owner_of(const FileHead& head, std::span<const SceneInfo> scenes) {
+    Claim strongest = Claim::none;
+    std::vector<const SceneInfo*> owners;
+    for (const SceneInfo& scene : scenes) {
+        if (!scene.reader) continue;
+        const Claim claim = scene.reader->claim(head);
+        if (claim > strongest) owners.clear();
+        strongest = std::max(strongest, claim);
+        if (claim == strongest) owners.push_back(&scene);
+    }
+    if (strongest != Claim::none && owners.size() == 1) return *owners.front();
+    std::vector<std::string> names;
+    names.reserve(owners.size());
+    for (const SceneInfo* scene : owners) names.push_back(scene->name);
+    throw InputError(fmt::format(
+        "{}; name its scene with --scene: {}",
+        strongest == Claim::none ? "its format is not one that Warpglass knows" : "more than one scene could open it",
+        fmt::join(names, ", ")));
+}
+
+void grant_wishes(Settings& settings, const std::vector<std::string>& wishes) {
+    Settings trial = settings;
+    std::vector<std::string> fitting;
+    for (const std::string& wish : wishes) {
+        try {
+            trial.assign({&wish, 1});
+            fitting.push_back(wish);
+        } catch (const InputError&) {  // the parameter has gone, or its range has changed
+        }
+    }
+    settings.assign(fitting);
+}
+
+std::shared_ptr<Document> read_document(const SceneInfo& scene, const Request& request, std::string_view contents,
+                                        Device device, io::Progress& progress) {
+    // The document may declare more parameters, so the user's other keys are checked afterwards.
+    Settings settings(scene.parameters, device.backend());
+    grant_wishes(settings, request.wishes);
+    std::vector<std::string> keys;
+    for (const std::string& assignment : request.assignments) {
+        const std::string key = assignment.substr(0, assignment.find('='));
+        if (std::ranges::count(scene.parameters, key, &Parameter::key) == 0) continue;
+        settings.assign({&assignment, 1});
+        keys.push_back(key);
+    }
+    std::shared_ptr<Document> document = scene.reader->read({request.path, contents, settings, keys, device, progress});
+    if (!request.contents) document->path = request.path;
+    return document;
+}
+
+Opened set_up(const SceneInfo& scene, std::shared_ptr<Document> document, const Request& request, Device device) {
+    SceneSetup setup = default_setup(scene, std::move(document), device.backend());
+    if (setup.document) blaming(request.path, [&] { setup.settings.assign(setup.document->assignments); });
+    grant_wishes(setup.settings, request.wishes);
+    setup.settings.assign(request.assignments);
+    setup.seed = request.seed;
+    return {.setup = std::move(setup), .path = request.path};
+}
+
+Opened open_saved_state(std::span<const SceneInfo> scenes, const Request& request, Device device,
+                        io::Progress& progress) {
+    std::ifstream stream(request.path, std::ios::binary);
+    Opened opened = unpack_state(io::read_state_file(stream, progress), scenes, device.backend());
+    opened.path = request.path;
+    opened.trusted = request.trusted;
+    const SceneInfo& scene = *opened.setup.info;
+    if (request.scene != nullptr && request.scene != &scene) {
+        throw InputError(fmt::format("it holds the scene {}, not {}", scene.name, request.scene->name));
+    }
+    scene.require_available(device);
+    const Settings saved = opened.setup.settings;
+    opened.setup.settings.assign(request.assignments);
+    if (const Parameter* fixed = opened.setup.settings.restarts_from(saved)) {
+        throw InputError(fmt::format("{} cannot change in a saved state, since it restarts the scene", fixed->key));
+    }
+    return opened;
+}
+
+}  // namespace
+
+void Opened::load_into(Engine& engine) const {
+    blaming(path, [&] { engine.load(setup, state ? &*state : nullptr); });
+}
+
+Opened open(std::span<const SceneInfo> scenes, const Request& request, Device device, io::Progress& progress) {
+    if (request.path.empty()) {
+        const SceneInfo& scene = *request.scene;
+        scene.require_available(device);
+        return set_up(scene, scene.takes_code() ? read_document(scene, request, {}, device, progress) : nullptr,
+                      request, device);
+    }
+    const FileHead head = head_of(request);
+    if (head.bytes.empty()) throw InputError(request.path.string() + ": it is empty");
+    if (!request.contents &&
+        (head.extension == saved_state_format.extension || head.bytes.starts_with(io::state_file_magic))) {
+        return blaming(request.path, [&] { return open_saved_state(scenes, request, device, progress); });
+    }
+    const SceneInfo& scene =
+        request.scene != nullptr ? *request.scene : *blaming(request.path, [&] { return &owner_of(head, scenes); });
+    if (!scene.reader) {
+        throw InputError(
+            fmt::format("{}: the scene {} opens only its saved states", request.path.string(), scene.name));
+    }
+    scene.require_available(device);
+    const std::string contents =
+        request.contents ? *request.contents : io::read_file(request.path, scene.reader->most_bytes, &progress);
+    return set_up(scene,
+                  blaming(request.path, [&] { return read_document(scene, request, contents, device, progress); }),
+                  request, device);
+}
+
+void load_first_that_starts(Engine& engine, std::span<const SceneInfo> scenes, std::uint64_t seed, bool strict) {
+    for (const SceneInfo& candidate : scenes) {
+        try {
+            return engine.load(built_in(candidate, engine.stream().device(), {}, seed));
+        } catch (const Error& error) {
+            if (strict || is_sticky(error) || &candidate == &scenes.back()) throw;
+            engine.warn(fmt::format("{} cannot start, so the next scene does: {}", candidate.name, error.what()));
+        }
+    }
+}
+
+SceneSetup built_in(const SceneInfo& scene, Device device, const std::vector<std::string>& assignments,
+                    std::uint64_t seed) {
+    io::Progress unwatched;
+    return open({}, {.scene = &scene, .assignments = assignments, .seed = seed}, device, unwatched).setup;
+}
+
+}  // namespace warpglass

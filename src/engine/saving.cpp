@@ -1,0 +1,82 @@
+#include "engine/saving.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "compute/input_error.hpp"
+#include "io/file.hpp"
+#include "io/state_file.hpp"
+#include "scenes/registry.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr const char* setup_block = "setup";
+constexpr const char* document_prefix = "document/";
+
+SceneState pack_state(Engine& engine) {
+    const SceneSetup& setup = engine.setup();
+    const Size picture = engine.target().size();
+    SceneState blocks = engine.save_state();
+    if (setup.document) {
+        StateArchive archive = StateArchive::saving(blocks).within(document_prefix);
+        setup.document->exchange_state(archive);
+    }
+    const nlohmann::json description{{"scene", setup.info->name},
+                                     {"seed", setup.seed},
+                                     {"picture", {picture.width, picture.height}},
+                                     {"document", setup.document != nullptr},
+                                     {"settings", setup.settings.assignments()}};
+    std::string text = description.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    StateArchive::saving(blocks).text(setup_block, text);
+    return blocks;
+}
+
+std::shared_ptr<Document> unpack_document(const SceneState& blocks, const SceneInfo& scene) {
+    if (!scene.reader) throw InputError(fmt::format("it holds a file, and the scene {} takes none", scene.name));
+    std::shared_ptr<Document> document = scene.reader->blank();
+    StateArchive archive = StateArchive::loading(blocks).within(document_prefix);
+    document->exchange_state(archive);
+    return document;
+}
+
+}  // namespace
+
+void require_saveable(const SceneInfo& scene, const std::filesystem::path& path) {
+    std::vector<std::string> extensions{saved_state_format.extension};
+    for (const ExportFormat& format : scene.exports) extensions.push_back(format.extension);
+    if (std::ranges::count(extensions, io::extension_of(path)) == 0) {
+        throw InputError(fmt::format("cannot save {}: for the scene {} the name must end in {}", path.string(),
+                                     scene.name, fmt::join(extensions, " or ")));
+    }
+    io::require_writable(path);
+}
+
+void save(Engine& engine, const std::filesystem::path& path) {
+    require_saveable(*engine.setup().info, path);
+    const std::string extension = io::extension_of(path);
+    if (extension == saved_state_format.extension) return io::write_state_file(path, pack_state(engine));
+    io::write_file(path, engine.scene().export_as(extension));
+}
+
+Opened unpack_state(SceneState blocks, std::span<const SceneInfo> scenes, Backend backend) try {
+    std::string text;
+    StateArchive::loading(blocks).text(setup_block, text);
+    const nlohmann::json description = nlohmann::json::parse(text);
+    const SceneInfo& scene = scene_named(scenes, description.at("scene").get<std::string>());
+    const bool has_document = description.at("document").get<bool>() || scene.takes_code();
+    SceneSetup setup = default_setup(scene, has_document ? unpack_document(blocks, scene) : nullptr, backend);
+    setup.settings.assign(description.at("settings").get<std::vector<std::string>>());
+    description.at("seed").get_to(setup.seed);
+    const auto [width, height] = description.at("picture").get<std::pair<int, int>>();
+    if (std::min(width, height) < 1 || std::max(width, height) > largest_picture_side) {
+        throw InputError(fmt::format("its picture cannot be {}x{}", width, height));
+    }
+    return {std::move(setup), std::move(blocks), Size{width, height}};
+} catch (const nlohmann::json::exception& error) {
+    throw InputError(fmt::format("its '{}' block is damaged: {}", setup_block, error.what()));
+}
+
+}  // namespace warpglass

@@ -1,0 +1,129 @@
+#include "io/state_file.hpp"
+
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include <bit>
+#include <cstdint>
+#include <deque>
+
+#include "compute/input_error.hpp"
+#include "compute/memory.hpp"
+#include "io/file.hpp"
+
+namespace warpglass::io {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "numbers are stored as they lie in memory");
+
+constexpr std::uint32_t version = 1;
+constexpr std::uint32_t most_blocks = 1024;
+constexpr std::uint32_t longest_name = 256;
+
+std::uint32_t extend_checksum(std::uint32_t checksum, const char* bytes, std::size_t count) {
+    return count == 0 ? checksum : crc32_z(checksum, reinterpret_cast<const Bytef*>(bytes), count);
+}
+
+class CheckedReader {
+public:
+    CheckedReader(std::istream& stream, Progress& progress)
+        : stream_(stream), progress_(progress), size_(stream.seekg(0, std::ios::end).tellg()) {
+        stream.seekg(0);
+    }
+
+    std::uint32_t checksum() const { return checksum_; }
+    bool at_end() const { return offset_ == size_; }
+    [[noreturn]] void fail(const std::string& cause) const {
+        throw InputError(fmt::format("offset {}: {}", offset_, cause));
+    }
+
+    template <class Bytes>
+    Bytes bytes(std::uint64_t count) {
+        if (count > size_ - offset_) {
+            fail(fmt::format("the file is cut short or damaged: {} bytes should follow, and {} do", count,
+                             size_ - offset_));
+        }
+        if (count > piece) require_memory(Device(), count);
+        Bytes result(count, {});
+        read(reinterpret_cast<char*>(result.data()), count);
+        return result;
+    }
+
+    template <class Number>
+    Number number() {
+        Number result = 0;
+        bytes<std::string>(sizeof result).copy(reinterpret_cast<char*>(&result), sizeof result);
+        return result;
+    }
+
+private:
+    static constexpr std::size_t piece = 1 << 24;
+
+    void read(char* next, std::size_t count) {
+        for (const char* end = next + count; next < end;) {
+            const std::size_t length = std::min<std::size_t>(piece, end - next);
+            if (!stream_.read(next, static_cast<std::streamsize>(length))) fail("the file cannot be read");
+            checksum_ = extend_checksum(checksum_, next, length);
+            next += length;
+            progress_.report(offset_ += length, size_);
+        }
+    }
+
+    std::istream& stream_;
+    Progress& progress_;
+    std::size_t size_;
+    std::size_t offset_ = 0;
+    std::uint32_t checksum_ = 0;
+};
+
+}  // namespace
+
+void write_state_file(const std::filesystem::path& path, const Blocks& blocks) {
+    std::vector<std::string_view> pieces;
+    std::deque<std::string> numbers;
+    std::uint32_t checksum = 0;
+    const auto add = [&](std::string_view bytes) {
+        pieces.push_back(bytes);
+        checksum = extend_checksum(checksum, bytes.data(), bytes.size());
+    };
+    const auto add_number = [&](auto number) {
+        add(numbers.emplace_back(reinterpret_cast<const char*>(&number), sizeof number));
+    };
+    add(state_file_magic);
+    add_number(version);
+    add_number(static_cast<std::uint32_t>(blocks.size()));
+    for (const auto& [name, bytes] : blocks) {
+        add_number(static_cast<std::uint32_t>(name.size()));
+        add(name);
+        add_number(std::uint64_t{bytes.size()});
+        add({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    }
+    add_number(checksum);
+    write_file(path, pieces);
+}
+
+Blocks read_state_file(std::istream& stream, Progress& progress) {
+    CheckedReader reader(stream, progress);
+    if (reader.bytes<std::string>(state_file_magic.size()) != state_file_magic) {
+        throw InputError("offset 0: it does not start as a saved state does");
+    }
+    if (const auto found = reader.number<std::uint32_t>(); found != version) {
+        throw InputError(
+            fmt::format("offset 8: its format is version {}, and this Warpglass reads version {}", found, version));
+    }
+    const auto count = reader.number<std::uint32_t>();
+    if (count > most_blocks) reader.fail(fmt::format("it claims {} blocks; the limit is {}", count, most_blocks));
+    Blocks blocks;
+    for (std::uint32_t index = 0; index < count; ++index) {
+        const auto length = reader.number<std::uint32_t>();
+        if (length > longest_name) reader.fail("the file is damaged: a block's name is too long");
+        const auto name = reader.bytes<std::string>(length);
+        blocks[name] = reader.bytes<std::vector<std::byte>>(reader.number<std::uint64_t>());
+    }
+    const std::uint32_t checksum = reader.checksum();
+    if (reader.number<std::uint32_t>() != checksum) reader.fail("the file is damaged: its checksum does not match");
+    if (!reader.at_end()) reader.fail("the file is damaged: more bytes follow its checksum");
+    return blocks;
+}
+
+}  // namespace warpglass::io

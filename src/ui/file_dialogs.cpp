@@ -1,0 +1,217 @@
+#include "ui/file_dialogs.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <iterator>
+#include <sstream>
+
+#include "io/file.hpp"
+
+namespace warpglass::ui {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double quiet_read_ms = 200;
+
+void fill(std::span<char> field, const std::string& text) {
+    field[text.copy(field.data(), field.size() - 1)] = '\0';
+}
+
+std::string with_home_expanded(const std::string& path) {
+    const char* home = std::getenv("HOME");
+    return path.starts_with("~/") && home != nullptr ? home + path.substr(1) : path;
+}
+
+fs::path last_folder(const Files& files) {
+    std::error_code ignored;
+    return files.recent.empty() ? fs::current_path(ignored) : fs::path(files.recent.front()).parent_path();
+}
+
+FileQuestion open_question(Workbench& workbench) {
+    std::vector<FileFilter> filters{{"All that Warpglass opens", {".wgs"}}, {"Saved states", {".wgs"}}};
+    for (const SceneInfo& scene : workbench.scenes()) {
+        if (!scene.reader) continue;
+        filters.push_back({scene.reader->kind, scene.reader->extensions});
+        std::ranges::copy(scene.reader->extensions, std::back_inserter(filters.front().extensions));
+    }
+    filters.push_back({"Any file", {""}});
+    return {"Open", false, last_folder(workbench.files()) / "", filters};
+}
+
+void label(const char* words) {
+    ImGui::AlignTextToFramePadding();
+    text(words, colours::muted);
+    ImGui::SameLine(em(5.5F));
+    ImGui::SetNextItemWidth(-FLT_MIN);
+}
+
+}  // namespace
+
+void FileDialogs::ask(FileQuestion question, std::function<void(const std::string&)> save) {
+    dismiss();
+    question_ = std::move(question);
+    save_ = std::move(save);
+    fill(path_, question_.suggestion);
+    try {
+        desktop_.emplace(question_);
+    } catch (const std::system_error&) {
+        show_fields();
+    }
+}
+
+void FileDialogs::ask_to_open() {
+    ask(open_question(workbench_), {});
+}
+
+void FileDialogs::ask_to_open_with_options() {
+    dismiss();
+    question_ = open_question(workbench_);
+    save_ = {};
+    fill(path_, question_.suggestion);
+    show_fields();
+}
+
+void FileDialogs::ask_to_save(const ExportFormat& format) {
+    if (workbench_.engine() == nullptr) return;
+    const fs::path name = io::fresh_path(workbench_.engine()->setup().info->name, format.extension).filename();
+    ask({"Save", true, last_folder(workbench_.files()) / name, {{format.title, {format.extension}}}},
+        [this](const std::string& path) { workbench_.files().save(path); });
+}
+
+void FileDialogs::ask_for_new_kernel(const Starter& starter) {
+    ask({"New kernel", true, last_folder(workbench_.files()) / (starter.name + ".cu"), {{"CUDA source", {".cu"}}}},
+        [this, &starter](const std::string& path) { workbench_.files().write_and_open(path, starter.source); });
+}
+
+void FileDialogs::show_fields() {
+    show_fields_ = focus_path_ = true;
+}
+
+void FileDialogs::dismiss() {
+    desktop_.reset();
+    show_fields_ = false;
+    scene_ = nullptr;
+    assignments_ = {};
+    pasted_.reset();
+    problem_.clear();
+    to_replace_.clear();
+    workbench_.files().answer_trust(false);
+}
+
+void FileDialogs::accept(std::string path, bool may_replace) {
+    if (!save_) {
+        std::istringstream words(assignments_.data());
+        workbench_.files().open({.path = path,
+                                 .contents = pasted_,
+                                 .scene = scene_,
+                                 .assignments = {std::istream_iterator<std::string>(words), {}}});
+        return dismiss();
+    }
+    if (!fs::path(path).has_extension()) {
+        path += question_.filters.front().extensions.front();
+        may_replace = false;
+    }
+    if (std::error_code ignored; !may_replace && fs::exists(path, ignored)) {
+        fill(path_, to_replace_ = path);
+        return show_fields();
+    }
+    dismiss();
+    save_(path);
+}
+
+void FileDialogs::draw(Area scene_area) {
+    if (std::optional<Files::Failure> failure = workbench_.files().take_failure()) {
+        workbench_.log(failure->message);
+        ask_to_open_with_options();
+        question_.title = "Cannot open";
+        problem_ = failure->message;
+        fill(path_, failure->request.path);
+        fill(assignments_, fmt::format("{}", fmt::join(failure->request.assignments, " ")));
+        scene_ = failure->request.scene;
+        pasted_ = std::move(failure->request.contents);
+        focus_path_ = false;
+    }
+    if (const std::optional<std::string> answer = desktop_ ? desktop_->take_answer() : std::nullopt) {
+        desktop_.reset();
+        if (!answer->empty()) accept(*answer, true);
+    }
+    draw_fields(scene_area);
+    draw_progress(scene_area);
+    draw_code_error(scene_area);
+    if (const std::optional<Opened>& opened = workbench_.files().untrusted()) draw_trust(scene_area, *opened);
+}
+
+void FileDialogs::draw_fields(Area scene_area) {
+    if (!begin_dialog(question_.title.c_str(), show_fields_, em(38), scene_area)) return;
+    if (!problem_.empty()) wrapped(problem_, colours::warning);
+    label("File");
+    if (std::exchange(focus_path_, false)) ImGui::SetKeyboardFocusHere();
+    bool entered = ImGui::InputText("##path", path_.data(), path_.size(), ImGuiInputTextFlags_EnterReturnsTrue);
+    if (ImGui::IsItemEdited()) pasted_.reset();
+    if (!save_) draw_open_options();
+    const std::string path = with_home_expanded(path_.data());
+    const bool replaces = !path.empty() && path == to_replace_;
+    if (replaces) wrapped("This file exists.", colours::warning);
+    entered |= ImGui::Button(replaces ? "Replace" : save_ ? "Save" : "Open", {em(6), 0});
+    ImGui::SameLine();
+    if (ImGui::Button("Cancel", {em(6), 0})) dismiss();
+    ImGui::End();
+    if (entered && !path.empty()) accept(path, replaces);
+}
+
+void FileDialogs::draw_open_options() {
+    constexpr const char* automatic = "As the file says";
+    label("Scene");
+    if (ImGui::BeginCombo("##scene", scene_ == nullptr ? automatic : scene_->title.c_str())) {
+        if (ImGui::Selectable(automatic, scene_ == nullptr)) scene_ = nullptr;
+        for (const SceneInfo& scene : workbench_.scenes()) {
+            if (scene.reader && ImGui::Selectable(scene.title.c_str(), &scene == scene_)) scene_ = &scene;
+        }
+        ImGui::EndCombo();
+    }
+    label("Settings");
+    ImGui::InputTextWithHint("##settings", "Optional, as for --set: raw_size=256x256x128 raw_type=uint16",
+                             assignments_.data(), assignments_.size());
+}
+
+void FileDialogs::draw_progress(Area scene_area) {
+    Files& files = workbench_.files();
+    if (!files.is_busy() || files.busy_milliseconds() < quiet_read_ms) return;
+    const auto [corner, size] = scene_area;
+    begin_card("progress", {corner.x + size.x / 2, corner.y + em(0.8F)}, {0.5F, 0});
+    const std::string name = files.request().path.filename();
+    text(name.empty() ? "Compiling" : fmt::format("Reading {}. Esc cancels.", name));
+    ImGui::ProgressBar(files.progress(), {-FLT_MIN, em(0.3F)}, "");
+    ImGui::End();
+}
+
+void FileDialogs::draw_code_error(Area scene_area) const {
+    const std::string& error = workbench_.files().code_error();
+    if (error.empty()) return;
+    const auto [corner, size] = scene_area;
+    begin_card("code error", {corner.x + em(0.8F), corner.y + em(0.8F)}, {0, 0});
+    ImGui::PushTextWrapPos(std::max(em(20), size.x - em(16)));
+    text("The kernel does not compile. Save it again to retry.", colours::warning, Font::bold);
+    text(error);
+    ImGui::PopTextWrapPos();
+    ImGui::End();
+}
+
+void FileDialogs::draw_trust(Area scene_area, const Opened& opened) {
+    bool open = true;
+    begin_dialog("Run this kernel?", open, em(44), scene_area);
+    wrapped(opened.path.filename().string() +
+            " holds a live kernel, which is code. Run it only if you trust its source.");
+    ImGui::BeginChild("source", {0, em(18)}, true, ImGuiWindowFlags_HorizontalScrollbar);
+    text(std::string(opened.setup.document->code()), colours::muted, Font::small);
+    ImGui::EndChild();
+    const bool trusted = ImGui::Button("Run", {em(6), 0});
+    ImGui::SameLine();
+    const bool refused = ImGui::Button("Cancel", {em(6), 0}) || !open;
+    ImGui::End();
+    if (trusted || refused) workbench_.files().answer_trust(trusted);
+}
+
+}  // namespace warpglass::ui

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <future>
+
+#include "engine/opening.hpp"
+#include "engine/stopwatch.hpp"
+#include "io/file_watch.hpp"
+
+namespace warpglass::ui {
+
+class Workbench;
+
+// The window's dealings with files. They are read on another thread, while the scene goes on.
+class Files {
+public:
+    struct Failure {
+        Request request;
+        std::exception_ptr error;
+        std::string message;
+    };
+
+    explicit Files(Workbench& workbench) : workbench_(workbench) {}
+
+    // Replaces any earlier request.
+    void open(Request request);
+    void paste(std::string text);
+    // After a change of a parameter that the reader uses.
+    void read_again(const Settings& settings);
+    // Once a frame: takes over what has been read, and follows a live kernel's file.
+    void advance();
+    // The scene is no longer the one that any file asked for.
+    void forget();
+
+    void save(const std::filesystem::path& path);
+    // The scene's data for the clipboard; nothing if that failed, or it has no format that suits.
+    std::optional<std::string> copy();
+    bool can_copy() const;
+    void write_and_open(const std::filesystem::path& path, std::string_view contents);
+
+    bool is_busy() const { return job_ != nullptr; }
+    // These describe the read that is under way.
+    const Request& request() const { return job_->request; }
+    float progress() const { return job_->progress.fraction(); }
+    double busy_milliseconds() const { return job_->age.milliseconds(); }
+    void cancel() { job_.reset(); }
+
+    // Why the last file did not open. Given once.
+    std::optional<Failure> take_failure() { return std::exchange(failure_, std::nullopt); }
+    // What is wrong with the kernel that is being followed; empty if nothing is.
+    const std::string& code_error() const { return code_error_; }
+    // A saved state whose code waits for the user's word.
+    const std::optional<Opened>& untrusted() const { return untrusted_; }
+    void answer_trust(bool trusted);
+
+    std::vector<std::string> recent;  // newest first
+
+private:
+    struct Job {
+        ~Job() { progress.cancel(); }
+
+        Request request;
+        bool is_reload = false;
+        std::optional<io::FileWatch> watch;  // from before the read, so that no save is missed
+        io::Progress progress;
+        Stopwatch age;
+        std::future<Opened> result;  // last, since its end waits for the thread that uses the rest
+    };
+
+    void start(Request request, bool is_reload);
+    void reload();
+    void finish(Job& job);
+    void load(const Opened& opened);
+    void remember(const std::filesystem::path& path);
+
+    Workbench& workbench_;
+    std::unique_ptr<Job> job_;
+    std::optional<io::FileWatch> watch_;
+    Stopwatch since_last_look_;
+    std::optional<Failure> failure_;
+    std::optional<Opened> untrusted_;
+    std::string code_error_;
+};
+
+}  // namespace warpglass::ui
