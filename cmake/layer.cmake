@@ -20,8 +20,7 @@ function(warpglass_compile_options target)
         CXX_STANDARD 20 CXX_EXTENSIONS OFF CUDA_RUNTIME_LIBRARY Static)
     # Without errno, square roots vectorise.
     set(host -Wall -Wextra -fno-math-errno)
-    # CMake before 3.25.2 has no flag for CUDA C++20.
-    set(device -std=c++20 --expt-relaxed-constexpr -Xfatbin=-compress-all)
+    set(device --expt-relaxed-constexpr -Xfatbin=-compress-all)
     if(WARPGLASS_WERROR)
         list(APPEND host -Werror)
         list(APPEND device -Werror=all-warnings)

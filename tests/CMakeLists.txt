@@ -37,3 +37,13 @@ foreach(name IN ITEMS command_line window)
     add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/${name}_test.sh ${PROJECT_BINARY_DIR})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 RUN_SERIAL ON)
 endforeach()
+
+# Programs outside could not link a library that was built with sanitizers.
+if(NOT WARPGLASS_SANITIZE)
+    set(options -DWARPGLASS_CUDA=${WARPGLASS_HAS_CUDA})
+    if(WARPGLASS_HAS_CUDA)
+        list(APPEND options -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER} -DCMAKE_CUDA_ARCHITECTURES=75)
+    endif()
+    add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/package_test.sh ${PROJECT_BINARY_DIR} ${options})
+    set_tests_properties(package PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 RUN_SERIAL ON)
+endif()

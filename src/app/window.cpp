@@ -31,6 +31,7 @@ Window::Window(Size size, Visibility visibility) {
     glfwWindowHint(GLFW_ALPHA_BITS, 0);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_VISIBLE, visibility == Visibility::shown ? GLFW_TRUE : GLFW_FALSE);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "warpglass");  // ties the window to the desktop entry
     window_ = glfwCreateWindow(size.width, size.height, title_.c_str(), nullptr, nullptr);
     if (window_ == nullptr) {
         const std::string cause = last_glfw_error();

@@ -36,11 +36,14 @@ void for_each([[maybe_unused]] const Stream& stream, std::size_t count, const Bo
     if (count == 0) return;
 #ifdef __CUDACC__
     if (stream.is_cuda()) {
+        const DeviceScope scope(stream.device());
         detail::each_index<<<divide_up<std::size_t>(count, 256), 256, 0, stream.handle()>>>(count, body);
         return check_launch("for_each");
     }
 #endif
+#ifdef _OPENMP
 #pragma omp parallel for if (count >= 1024) firstprivate(body)
+#endif
     for (std::size_t index = 0; index < count; ++index) body(index);
 }
 
@@ -50,12 +53,15 @@ void for_each([[maybe_unused]] const Stream& stream, Size size, const Body& body
     if (size.area() == 0) return;
 #ifdef __CUDACC__
     if (stream.is_cuda()) {
+        const DeviceScope scope(stream.device());
         const dim3 tiles(divide_up(size.width, 32), divide_up(size.height, 8));
         detail::each_pixel<<<tiles, dim3(32, 8), 0, stream.handle()>>>(size, body);
         return check_launch("for_each");
     }
 #endif
+#ifdef _OPENMP
 #pragma omp parallel for if (size.area() >= 1024) firstprivate(body) schedule(dynamic, 8)
+#endif
     for (int y = 0; y < size.height; ++y) {
         for (int x = 0; x < size.width; ++x) body(x, y);
     }

@@ -6,13 +6,13 @@
 
 namespace warpglass {
 
-Stream::Stream(Device device) : device_(device) {
+Stream::Stream(Device device) : device_(device), owned_(device.is_cuda()) {
     const DeviceScope scope(device);
-    if (is_cuda()) handle_ = device.cuda().create_stream();
+    if (owned_) handle_ = device.cuda().create_stream();
 }
 
 Stream::~Stream() {
-    if (is_cuda()) device_.cuda().destroy_stream(handle_);
+    if (owned_) device_.cuda().destroy_stream(handle_);
 }
 
 void Stream::synchronize() const {

@@ -11,6 +11,8 @@ namespace warpglass {
 class Stream {
 public:
     explicit Stream(Device device);
+    // Stands for the caller's own cudaStream_t, which must outlive this.
+    Stream(Device device, StreamHandle borrowed) : device_(device), handle_(borrowed) {}
     ~Stream();
     Stream(const Stream&) = delete;
     Stream& operator=(const Stream&) = delete;
@@ -27,6 +29,7 @@ public:
 private:
     Device device_;
     StreamHandle handle_ = nullptr;
+    bool owned_ = false;
 };
 
 // A moment in a stream.

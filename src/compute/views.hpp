@@ -36,9 +36,9 @@ public:
     WARPGLASS_HD int height() const { return size_.height; }
     WARPGLASS_HD bool contains(int x, int y) const { return x >= 0 && y >= 0 && x < width() && y < height(); }
 
-    // Null in surface mode.
+    // Null where the texture itself is mapped: in surface mode, and for an adopted one in interop too.
     WARPGLASS_HD T* data() const { return data_; }
-    // A cudaSurfaceObject_t in surface mode, else 0.
+    // A cudaSurfaceObject_t there, else 0.
     WARPGLASS_HD unsigned long long surface() const { return surface_; }
 
     WARPGLASS_HD void store(int x, int y, T pixel) const {

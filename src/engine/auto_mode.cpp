@@ -55,7 +55,7 @@ Mode fastest_mode(Interop& interop, Size picture, Payload payload) {
     double fastest_time = std::numeric_limits<double>::infinity();
     Engine trial(strict_options(interop.device(), fastest), picture);
     trial.load(test_card(Payload::image({1, 1})));
-    for (const Mode mode : {Mode::surface, Mode::interop, Mode::p2p, Mode::ring, Mode::zero_copy, Mode::copy}) {
+    for (const Mode mode : modes_fastest_first) {
         if (mode == Mode::surface && !payload.is_image) continue;                    // the same as interop
         if (mode == Mode::p2p && interop.status(Mode::interop).available) continue;  // interop plus a copy
         if (!interop.status(mode).available) continue;

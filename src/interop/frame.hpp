@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 #include "resource.hpp"
 
@@ -21,8 +22,8 @@ class [[nodiscard]] Frame {
 public:
     // Never throws: a failure here is thrown by the next map().
     ~Frame();
-    Frame(const Frame&) = delete;
-    Frame& operator=(const Frame&) = delete;
+    Frame(Frame&& other) noexcept : Frame(other.link_, std::exchange(other.serial_, ended)) {}
+    Frame& operator=(Frame&&) = delete;
 
     template <class T>
     BufferView<T> operator[](const Buffer<T>& buffer) const {
@@ -40,6 +41,8 @@ public:
 
 private:
     friend class Interop;
+
+    static constexpr std::uint64_t ended = UINT64_MAX;  // no frame has this number
 
     Frame(std::shared_ptr<detail::Link> link, std::uint64_t serial) : link_(std::move(link)), serial_(serial) {}
     detail::Target target_of(const Resource& resource) const;

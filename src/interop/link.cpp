@@ -9,8 +9,6 @@
 namespace warpglass::detail {
 namespace {
 
-constexpr std::array fastest_first{Mode::surface, Mode::interop, Mode::p2p, Mode::ring, Mode::zero_copy, Mode::copy};
-
 [[noreturn]] void refuse(const char* action, const std::string& cause) {
     throw UsageError(std::string("cannot ") + action + ": " + cause);
 }
@@ -60,7 +58,7 @@ const ModeStatus& Link::status(Mode mode) {
 }
 
 Mode Link::best_mode() {
-    for (const Mode mode : fastest_first) {
+    for (const Mode mode : modes_fastest_first) {
         if (status(mode).available) return mode;
     }
     throw Error("no buffer mode works, not even copy: " + status(Mode::copy).reason);
@@ -138,6 +136,8 @@ void Link::require_valid(std::span<const Use> uses) const {
     for (const Use& use : uses) {
         if (use.resource->share().link.get() != this) refuse("map", "a resource belongs to another Interop");
         if (std::ranges::count(uses, use.resource, &Use::resource) > 1) refuse("map", "a resource is listed twice");
+        if (use.resource->shape().quirk == Quirk::depth && writes(use.access))
+            refuse("map", "a depth texture must be read_only");
     }
 }
 

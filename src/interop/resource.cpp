@@ -1,5 +1,6 @@
 #include "resource.hpp"
 
+#include "adoption.hpp"
 #include "link.hpp"
 
 namespace warpglass {
@@ -26,6 +27,16 @@ Resource::Resource(Interop& interop, const detail::Shape& shape) {
     share_ = std::make_unique<detail::Share>(interop.link_, shape);
 }
 
+detail::Shape Resource::inspect_buffer(Interop& interop, unsigned buffer, std::size_t element_bytes) {
+    interop.link_->require_context("adopt a buffer");
+    return detail::shape_of_buffer(buffer, element_bytes);
+}
+
+detail::Shape Resource::inspect_texture(Interop& interop, unsigned texture, PixelFormat format) {
+    interop.link_->require_context("adopt a texture");
+    return detail::shape_of_texture(texture, format);
+}
+
 Resource::Resource(Resource&& other) noexcept = default;
 Resource& Resource::operator=(Resource&& other) noexcept = default;
 Resource::~Resource() = default;
@@ -42,6 +53,8 @@ const detail::Shape& Resource::shape() const {
 void Resource::reshape(const detail::Shape& wanted) {
     share().link->require_unmapped(share(), "resize");
     if (wanted.width == shape().width && wanted.height == shape().height) return;
+    if (shape().adopted != 0)
+        throw UsageError("cannot resize an adopted object: let go of it, resize it and adopt it again");
     share_ = std::make_unique<detail::Share>(share_->link, wanted);
 }
 

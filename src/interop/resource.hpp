@@ -18,12 +18,22 @@ namespace detail {
 class Link;
 class Share;
 
+// What an adopted object may be that the library's own never are.
+enum class Quirk {
+    none,
+    sealed,  // a buffer that takes no uploads, only copies from another
+    depth,   // CUDA cannot map this kind of texture or the next, so their pixels go through a buffer
+    srgb,
+};
+
 // A buffer is one row of `width` elements with no pixel format.
 struct Shape {
     std::size_t width = 0;
     std::size_t height = 1;
     std::size_t element_bytes = 0;
     PixelFormat format{};
+    unsigned adopted = 0;  // the caller's GL name
+    Quirk quirk = Quirk::none;
 
     bool is_image() const { return format.channels != 0; }
     std::size_t bytes() const { return width * height * element_bytes; }
@@ -50,6 +60,8 @@ public:
 
 protected:
     Resource(Interop& interop, const detail::Shape& shape);
+    static detail::Shape inspect_buffer(Interop& interop, unsigned buffer, std::size_t element_bytes);
+    static detail::Shape inspect_texture(Interop& interop, unsigned texture, PixelFormat format);
 
     detail::Share& share() const;
     const detail::Shape& shape() const;
@@ -80,12 +92,20 @@ class Buffer : public Resource {
 public:
     Buffer(Interop& interop, std::size_t size) : Resource(interop, {size, 1, sizeof(T)}) {}
 
+    // Shares the caller's GL buffer as it is. It stays the caller's, and must keep its storage while this lives.
+    static Buffer adopt(Interop& interop, unsigned buffer) {
+        return {inspect_buffer(interop, buffer, sizeof(T)), interop};
+    }
+
     std::size_t size() const { return shape().width; }
     // A new size gives zeros and a new GL name. If it throws, nothing has changed.
     void resize(std::size_t size) { reshape({size, 1, sizeof(T)}); }
     // The GL buffer.
     unsigned name() const { return gl_name(); }
     std::vector<T> read() const { return read_as<T>(); }
+
+private:
+    Buffer(const detail::Shape& shape, Interop& interop) : Resource(interop, shape) {}
 };
 
 // The cheapest way for a shader to read an image.
@@ -115,7 +135,16 @@ class Image : public ImageResource {
 public:
     Image(Interop& interop, Size size) : ImageResource(interop, detail::image_shape(size, pixel_format_of<T>)) {}
 
+    // The same for level 0 of a GL_TEXTURE_2D, which is up to date as soon as a frame ends. A depth texture is adopted
+    // as an Image<float>, for reading.
+    static Image adopt(Interop& interop, unsigned texture) {
+        return {inspect_texture(interop, texture, pixel_format_of<T>), interop};
+    }
+
     std::vector<T> read() const { return read_as<T>(); }
+
+private:
+    Image(const detail::Shape& shape, Interop& interop) : ImageResource(interop, shape) {}
 };
 
 // A resource and what this frame does with it. A bare resource is written.

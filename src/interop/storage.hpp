@@ -5,14 +5,17 @@
 
 namespace warpglass::detail {
 
+GLenum internal_format_of(PixelFormat format);
+
 // The GL buffer or texture that holds a resource's contents, whatever the mode.
 class Storage {
 public:
     explicit Storage(const Shape& shape);
 
     const Shape& shape() const { return shape_; }
-    GLuint name() const { return shape_.is_image() ? texture_.name() : buffer_.name(); }
-    GLenum internal_format() const;
+    GLuint name() const { return name_; }
+    // False for a texture that CUDA would refuse.
+    bool maps_as_texture() const { return shape_.is_image() && shape_.quirk == Quirk::none; }
 
     void clear();
     void upload(const void* host);
@@ -25,7 +28,8 @@ private:
     void pack(GLuint buffer, void* pixels) const;
 
     Shape shape_;
-    gl::Buffer buffer_;
+    GLuint name_;
+    gl::Buffer buffer_;  // for a sealed buffer, where uploads go first
     gl::Texture texture_;
 };
 

@@ -90,6 +90,75 @@ TEST_P(EveryMode, AKernelSeesWhatOpenGlWrote) {
     EXPECT_EQ(rig->run(image, Access::read, 0), Bytes(image.bytes(), 9));
 }
 
+TEST_P(EveryMode, SharesTheCallersBuffersAndLeavesThemAlive) {
+    const Bytes before(64, 5);
+    const gl::Buffer sealed = gl::make_buffer(std::span(before));
+    const gl::Buffer classic = gl::make_buffer(before.size(), GL_DYNAMIC_STORAGE_BIT, before.data());
+    for (const GLuint name : {sealed.name(), classic.name()}) {
+        {
+            auto adopted = Buffer<float4>::adopt(rig->interop, name);
+            EXPECT_EQ(adopted.size(), 4U);
+            EXPECT_EQ(rig->run(adopted, Access::read_write, 1), before);
+            EXPECT_THROW(adopted.resize(5), UsageError);
+        }
+        Bytes after(before.size());
+        glGetNamedBufferSubData(name, 0, after.size(), after.data());
+        EXPECT_EQ(after, stamped(before, 1));
+    }
+}
+
+TEST_P(EveryMode, KeepsTheCallersTextureUpToDate) {
+    const Bytes before(std::size_t{4} * 5 * 3, 9);
+    for (const GLint format : {GL_RGBA8, GL_RGBA, GL_SRGB8_ALPHA8}) {
+        GLuint name = 0;
+        glGenTextures(1, &name);
+        const gl::Texture texture(name);
+        glBindTexture(GL_TEXTURE_2D, name);
+        glTexImage2D(GL_TEXTURE_2D, 0, format, 5, 3, 0, GL_RGBA, GL_UNSIGNED_BYTE, before.data());
+        auto adopted = Image<uchar4>::adopt(rig->interop, name);
+        EXPECT_EQ(rig->run(adopted, Access::read_write, 1), before) << format;
+        EXPECT_EQ(gl::integer(GL_TEXTURE_BINDING_2D), static_cast<GLint>(name));
+        Bytes after(before.size());
+        glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, after.data());
+        EXPECT_EQ(after, stamped(before, 1)) << format;
+    }
+}
+
+TEST_P(EveryMode, ReadsTheCallersDepthTexture) {
+    for (const GLenum format : {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT24, GL_DEPTH24_STENCIL8}) {
+        const gl::Texture texture = gl::make_texture({3, 2}, format);
+        const gl::Framebuffer framebuffer = gl::make_framebuffer();
+        glNamedFramebufferTexture(framebuffer.name(), GL_DEPTH_ATTACHMENT, texture.name(), 0);
+        auto depth = Image<float>::adopt(rig->interop, texture.name());
+        for (const float drawn : {0.25F, 0.75F}) {
+            glClearNamedFramebufferfv(framebuffer.name(), GL_DEPTH, 0, &drawn);
+            float seen = 0;
+            std::memcpy(&seen, &rig->run(depth, Access::read, 0).at(5 * sizeof seen), sizeof seen);
+            EXPECT_NEAR(seen, drawn, 1e-6) << format;
+        }
+        EXPECT_EQ(message_of<UsageError>([&] { rig->run(depth, Access::write, 0); }),
+                  "cannot map: a depth texture must be read_only");
+    }
+}
+
+TEST_F(GlTest, AdoptionSaysWhatStandsInTheWay) {
+    Interop interop({.backend = Backend::cpu});
+    const auto refusal = [&](auto adopt, unsigned name) {
+        const std::string message = message_of<UsageError>([&] { adopt(interop, name); });
+        return message.substr(message.find(": ") + 2);
+    };
+    const gl::Buffer odd = gl::make_buffer(20);
+    EXPECT_EQ(refusal(Buffer<float4>::adopt, 999), "this context has no such buffer");
+    EXPECT_EQ(refusal(Buffer<float4>::adopt, odd.name()), "its 20 bytes are not a whole number of 16-byte elements");
+    EXPECT_EQ(refusal(Image<float>::adopt, 999), "this context has no such texture");
+    EXPECT_EQ(refusal(Image<float>::adopt, gl::make_buffer_texture(odd.name(), GL_R32F).name()),
+              "it is not a GL_TEXTURE_2D");
+    EXPECT_EQ(refusal(Image<uchar4>::adopt, gl::make_texture({2, 2}, GL_DEPTH_COMPONENT24).name()),
+              "it holds depth, which is shared as an Image<float>");
+    EXPECT_TRUE(
+        refusal(Image<uchar4>::adopt, gl::make_texture({2, 2}, GL_RGB8).name()).starts_with("its format does not"));
+}
+
 TEST_P(EveryMode, NoFrameIsStaleOrTornBehindASlowKernel) {
     const Size size{64, 32};
     Image<uchar4> image(rig->interop, size);

@@ -64,6 +64,11 @@ int FakeCuda::gl_device() {
 GraphicsHandle FakeCuda::add_registration(const std::string& call, unsigned name, bool is_texture) {
     enter(call);
     if (current_ != gl_runs_on) throw CudaError(304, call + ": OS call failed");
+    if (is_texture) {
+        GLint depth_bits = 0;
+        glGetTextureLevelParameteriv(name, 0, GL_TEXTURE_DEPTH_SIZE, &depth_bits);
+        if (depth_bits != 0) throw CudaError(1, call + ": invalid argument");
+    }
     return registered_.emplace(new_handle<GraphicsHandle>(), Registered{name, is_texture}).first->first;
 }
 

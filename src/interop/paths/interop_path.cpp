@@ -10,7 +10,7 @@ InteropPath::InteropPath(Route& route, Storage& storage)
       registration_(route.display(), Registration::Of::buffer, is_image() ? pixel_buffer_.name() : storage.name()) {
     const auto most_texels = static_cast<std::size_t>(gl::integer(GL_MAX_TEXTURE_BUFFER_SIZE));
     if (is_image() && storage.shape().size().area() <= most_texels) {
-        buffer_texture_ = gl::make_buffer_texture(pixel_buffer_.name(), storage.internal_format());
+        buffer_texture_ = gl::make_buffer_texture(pixel_buffer_.name(), internal_format_of(storage.shape().format));
     }
 }
 
@@ -28,6 +28,7 @@ Target InteropPath::acquire(Access /*access*/, StreamHandle /*stream*/) {
 
 void InteropPath::publish(Access access) {
     if (writes(access) && is_image()) texture_is_stale_ = true;
+    if (storage_.shape().adopted != 0) flush();  // its owner does not ask us before using it
 }
 
 void InteropPath::flush() {
@@ -41,6 +42,8 @@ TexelSource InteropPath::texels() {
 }
 
 std::unique_ptr<Path> make_interop_path(Route& route, Storage& storage) {
+    // An adopted texture has to be up to date in every frame, so a PBO would only add a copy.
+    if (storage.shape().adopted != 0 && storage.maps_as_texture()) return make_surface_path(route, storage);
     return std::make_unique<InteropPath>(route, storage);
 }
 

@@ -48,7 +48,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Path> make_surface_path(Route& route, Storage& storage) {
-    if (!storage.shape().is_image()) return make_interop_path(route, storage);
+    if (!storage.maps_as_texture()) return make_interop_path(route, storage);
     return std::make_unique<SurfacePath>(route, storage);
 }
 

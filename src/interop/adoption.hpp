@@ -1,0 +1,11 @@
+// What OpenGL says about a caller's own object. Both throw UsageError, naming what stands in the way of sharing it.
+#pragma once
+
+#include "resource.hpp"
+
+namespace warpglass::detail {
+
+Shape shape_of_buffer(unsigned buffer, std::size_t element_bytes);
+Shape shape_of_texture(unsigned texture, PixelFormat format);
+
+}  // namespace warpglass::detail

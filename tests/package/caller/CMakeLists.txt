@@ -1,0 +1,11 @@
+# A plain C++ project that takes the library from a git URL.
+cmake_minimum_required(VERSION 3.24)
+project(caller LANGUAGES CXX)
+
+include(FetchContent)
+FetchContent_Declare(warpglass GIT_REPOSITORY ${REPOSITORY} GIT_TAG main)
+FetchContent_MakeAvailable(warpglass)
+
+find_package(OpenGL REQUIRED COMPONENTS EGL)
+add_executable(caller caller.cc)
+target_link_libraries(caller PRIVATE warpglass::interop OpenGL::EGL)

@@ -1,0 +1,59 @@
+#!/usr/bin/env bash
+# Uses Warpglass from outside, in the three ways that others do. Usage: package_test.sh BUILD-FOLDER [CMAKE-OPTION...]
+[ -n "${DISPLAY:-}" ] || { echo "skipped: no display"; exit 77; }
+root=$(realpath "$(dirname "$0")/../..")
+# shellcheck source=tests/app/checks.sh
+source "$root/tests/app/checks.sh"
+options=("${@:2}")
+
+succeeds() { # COMMAND...
+    "$@" >out 2>err || fail "$*"
+}
+
+builds() { # SOURCE-FOLDER BUILD-FOLDER CMAKE-OPTION...
+    succeeds cmake -G Ninja -S "$1" -B "$2" "${options[@]}" "${@:3}"
+    succeeds cmake --build "$2" --parallel "$(nproc)"
+}
+
+renders() { # PROGRAM
+    succeeds "$1" render --scene life --set width=512 --set height=512 --set pattern=r-pentomino --steps 100 --size 64x64
+    holds out '^population +121$'
+}
+
+# The packages, unpacked away from the checkout.
+succeeds cpack --config "$programs/CPackConfig.cmake" -G TGZ -B packages
+mkdir unpacked
+tar -xf packages/*.tar.gz -C unpacked --strip-components 1
+renders unpacked/bin/warpglass
+holds unpacked/share/applications/warpglass.desktop '^Icon=warpglass$'
+holds unpacked/share/icons/hicolor/scalable/apps/warpglass.svg '<svg'
+succeeds readelf --dynamic unpacked/bin/warpglass
+! grep -E 'NEEDED.*(cuda|cufft|nvrtc)' out || fail "the program must start without NVIDIA's libraries"
+if dpkg-query --search "$(realpath "$(ldd "$programs/warpglass" | awk '/libglfw/ {print $3}')")" >/dev/null 2>&1; then
+    succeeds cpack --config "$programs/CPackConfig.cmake" -G DEB -B packages
+    dpkg-deb --extract packages/*.deb deb
+    renders deb/usr/bin/warpglass
+    succeeds dpkg-deb --field packages/*.deb Depends
+    holds out libglfw3
+fi
+
+# The examples, on the installed library.
+builds unpacked/share/doc/warpglass/examples examples -DCMAKE_PREFIX_PATH="$PWD/unpacked"
+succeeds examples/image 3
+succeeds examples/mesh 3
+succeeds examples/read_framebuffer
+holds out 'covers 0.500 of'
+succeeds examples/output_buffer 3
+holds out 'pixel is 127 127 160'
+
+# The library alone, from a git URL.
+mkdir repository
+cp -r "$root"/{CMakeLists.txt,cmake,src,third_party} repository
+git -C repository init --quiet --initial-branch main
+git -C repository add .
+git -C repository -c user.name=test -c user.email= -c commit.gpgsign=false commit --quiet --message test
+builds "$root/tests/package/caller" caller -DREPOSITORY="file://$PWD/repository"
+! grep -iE '^(glfw|imgui|glm|fmt|cli11|nlohmann|zlib)' caller/CMakeCache.txt || fail "the library must not look for the app's dependencies"
+succeeds caller/caller
+holds out 'OpenGL holds 1729'
+echo "the packages work"
