@@ -85,14 +85,16 @@ Cells typed_pattern(std::string_view name) {
     throw UsageError(fmt::format("there is no pattern called '{}'", name));
 }
 
-void put_in_centre(Universe& universe, const Cells& pattern) {
-    const Size room = universe.size();
-    const Size size = pattern.size;
+int2 centred_corner(Size room, Size size) {
     if (size.width > room.width || size.height > room.height) {
         throw InputError(fmt::format("the pattern is {}x{} cells, which does not fit in a universe of {}x{}",
                                      size.width, size.height, room.width, room.height));
     }
-    universe.put({room.width / 2 - size.width / 2, room.height / 2 - size.height / 2}, pattern);
+    return {room.width / 2 - size.width / 2, room.height / 2 - size.height / 2};
+}
+
+void put_in_centre(Universe& universe, const Cells& pattern) {
+    universe.put(centred_corner(universe.size(), pattern.size), pattern);
 }
 
 void put_pattern(Universe& universe, std::string_view name, double density, std::uint64_t seed) {

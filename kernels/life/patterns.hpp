@@ -13,7 +13,8 @@ Cells cells_from_text(std::string_view text);
 // r-pentomino, acorn, diehard, rabbits, switch-engine or gosper-gun.
 Cells typed_pattern(std::string_view name);
 
-// Puts a pattern where Golly does. Throws InputError if it does not fit.
+// Where Golly puts a pattern of this size. Throws InputError if it does not fit.
+int2 centred_corner(Size room, Size size);
 void put_in_centre(Universe& universe, const Cells& pattern);
 
 // Fills an empty universe with a typed pattern, or with random, mandala, cross, gun-battery or empty.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "compute/array.hpp"
 #include "kernels/life/cells.hpp"
 #include "kernels/life/transition.hpp"
@@ -28,6 +30,13 @@ struct Stroke {
     bool alive;
 };
 
+// Cells side by side in one state.
+struct Run {
+    int2 start;
+    int length;
+    int state;
+};
+
 // A grid of cells under one rule, on either back end. It starts empty; x runs right and y down.
 class Universe {
 public:
@@ -50,6 +59,10 @@ public:
     // These wait for the stream. The rectangle must lie inside the universe, and the states must be the rule's.
     void put(int2 corner, const Cells& cells);
     Cells get(int2 corner, Size size) const;
+    // The same for sparse patterns. A run must fall on dead cells, or on cells in its own state.
+    void put(std::span<const Run> runs);
+    // Gives the runs of live and dying cells in reading order.
+    void get(const std::function<void(const Run&)>& take) const;
 
     // Queues a count of the live and dying cells, and returns where on the device it will be.
     const std::uint64_t* count_population();

@@ -34,6 +34,18 @@ struct Randomise {
     }
 };
 
+// Bit n is a cell's bit in plane n.
+WARPGLASS_HD int bits_of_state(int state) {
+    return state < 2 ? state : (state - 1) << 1;
+}
+
+WARPGLASS_HD int state_at(const Word* word, int bit, int planes, std::size_t plane_words) {
+    int bits = 0;
+    for (int plane = 0; plane < planes; ++plane)
+        bits |= static_cast<int>((word[plane * plane_words] >> bit) & 1) << plane;
+    return bits < 2 ? bits : (bits >> 1) + 1;
+}
+
 constexpr int unchanged = -1;
 
 // Gives each cell of a rectangle the state that `source` returns for it. Cells a strip apart share a word, so one
@@ -52,7 +64,7 @@ struct SetCells {
         for (int x = corner.x + offset; x < corner.x + width; x += layout.strip) {
             const int state = source(x, y);
             if (state == unchanged) continue;
-            const int bits = state < 2 ? state : (state - 1) << 1;
+            const int bits = bits_of_state(state);
             const Word cell = Word{1} << (x / layout.strip);
             for (int plane = 0; plane < planes; ++plane) {
                 Word& word = words[plane * layout.plane_words() + layout.index(x % layout.strip, y)];
@@ -105,13 +117,55 @@ struct GetCells {
         const Layout& layout = universe.layout;
         const int x = corner.x + column;
         const Word* word = universe.words + layout.index(x % layout.strip, corner.y + row);
-        unsigned bits = 0;
-        for (int plane = 0; plane < universe.planes; ++plane) {
-            bits |= ((word[plane * layout.plane_words()] >> (x / layout.strip)) & 1) << plane;
-        }
-        states[static_cast<std::size_t>(row) * width + column] = bits < 2 ? bits : (bits >> 1) + 1;
+        states[static_cast<std::size_t>(row) * width + column] =
+            state_at(word, x / layout.strip, universe.planes, layout.plane_words());
     }
 };
+
+struct AddRuns {
+    Layout layout;
+    Word* words;
+    const Run* runs;
+
+    WARPGLASS_HD void operator()(std::size_t index) const {
+        const Run run = runs[index];
+        const int last = run.start.x + run.length - 1;
+        for (int x = run.start.x; x <= last && x < run.start.x + layout.strip; ++x) {
+            // The run's cells in this word lie a strip apart.
+            const Word cells = all_bits >> (word_bits - 1 - (last - x) / layout.strip) << (x / layout.strip);
+            Word* word = words + layout.index(x % layout.strip, run.start.y);
+            for (int bits = bits_of_state(run.state); bits != 0; bits >>= 1, word += layout.plane_words()) {
+                if ((bits & 1) == 0) continue;
+#ifdef __CUDA_ARCH__
+                atomicOr(word, cells);
+#else
+                __atomic_fetch_or(word, cells, __ATOMIC_RELAXED);
+#endif
+            }
+        }
+    }
+};
+
+// Finds the runs in row y of a copy on the host. Most strips of a sparse pattern are empty, and are passed over.
+void find_runs(const UniverseView& slab, int y, int top, const std::function<void(const Run&)>& take) {
+    const Layout& layout = slab.layout;
+    Word strips = 0;
+    for (int column = 0; column < layout.strip; ++column) strips |= slab.occupied(column, y);
+    Run run{};
+    for (; strips != 0; strips &= strips - 1) {
+        const int bit = __builtin_ctz(strips);
+        const int first = bit * layout.strip;
+        for (int x = first; x < std::min(first + layout.strip, layout.width); ++x) {
+            const int state = state_at(slab.words + layout.index(x - first, y), bit, slab.planes, layout.plane_words());
+            if (state != run.state || x != run.start.x + run.length) {
+                if (run.state != 0) take(run);
+                run = {{x, top + y}, 0, state};
+            }
+            ++run.length;
+        }
+    }
+    if (run.state != 0) take(run);
+}
 
 // Work on a whole universe goes in slabs of this many rows, so that no launch runs long.
 constexpr int slab_rows = 4096;
@@ -162,6 +216,36 @@ Cells Universe::get(int2 corner, Size size) const {
     for_each(*stream_, size, GetCells{view(), corner, size.width, states.data()});
     cells.states = states.download(*stream_);
     return cells;
+}
+
+void Universe::put(std::span<const Run> runs) {
+    for (const Run& run : runs) {
+        require_inside(run.start, {run.length, 1});
+        if (run.state < 0 || run.state >= rule_.states) throw UsageError("a run has a state that the rule lacks");
+    }
+    if (runs.empty()) return;
+    const Array<Run> on_device(*stream_, runs);
+    for (std::size_t first = 0; first < runs.size(); first += slab_rows) {
+        for_each(*stream_, std::min<std::size_t>(slab_rows, runs.size() - first),
+                 AddRuns{layout_, cells_.data(), on_device.data() + first});
+    }
+    seal();
+    stream_->synchronize();
+}
+
+void Universe::get(const std::function<void(const Run&)>& take) const {
+    std::vector<Word> words;
+    for (int top = 0; top < layout_.height; top += slab_rows) {
+        const Layout slab(layout_.width, std::min(slab_rows, layout_.height - top));
+        words.resize(slab.plane_words() * planes());
+        for (int plane = 0; plane < planes(); ++plane) {
+            stream_->copy(&words[plane * slab.plane_words()],
+                          cells_.data() + plane * layout_.plane_words() + layout_.index(-margin, top),
+                          slab.plane_words() * sizeof(Word));
+        }
+        stream_->synchronize();
+        for (int y = 0; y < slab.height; ++y) find_runs({slab, planes(), words.data()}, y, top, take);
+    }
 }
 
 void Universe::require_inside(int2 corner, Size size) const {

@@ -22,6 +22,15 @@ double Camera::fitting_zoom(Size universe, Size picture) {
     return std::clamp(std::min(ratio.x, ratio.y), min_zoom, max_zoom);
 }
 
+void Camera::look_at(int2 corner, Size box, Size picture) {
+    static constexpr int least_room = 48;
+    const auto with_room = [](int side) { return side + std::max(side / 8, least_room); };
+    centre = glm::dvec2(corner.x, corner.y) + extent_of(box) / 2.0;
+    zoom = fitting_zoom({with_room(box.width), with_room(box.height)}, picture);
+    // Every cell gets the same number of pixels.
+    if (zoom > 1) zoom = std::floor(zoom);
+}
+
 void Camera::pan(const Pointer& pointer, Size universe) {
     centre = glm::clamp(centre - glm::dvec2(pointer.motion) / zoom, glm::dvec2(0), extent_of(universe));
 }

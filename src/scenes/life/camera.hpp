@@ -25,6 +25,8 @@ struct Camera {
     // The zoom at which the whole universe just shows.
     static double fitting_zoom(Size universe, Size picture);
 
+    // Shows a box of cells, with room around it.
+    void look_at(int2 corner, Size box, Size picture);
     void pan(const Pointer& pointer, Size universe);
     // Keeps the cell under the pointer where it is.
     void zoom_at(const Pointer& pointer, Size universe);

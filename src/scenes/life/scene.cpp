@@ -1,14 +1,18 @@
 #include "scenes/life/scene.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <optional>
 
 #include "compute/late_value.hpp"
+#include "kernels/life/edge_watch.hpp"
 #include "kernels/life/patterns.hpp"
 #include "kernels/life/picture.hpp"
 #include "scenes/life/camera.hpp"
 #include "scenes/life/kernel_cases.hpp"
 #include "scenes/life/parameters.hpp"
+#include "scenes/life/pattern_file.hpp"
 
 namespace warpglass::life {
 namespace {
@@ -25,17 +29,25 @@ class LifeScene final : public Scene {
 public:
     LifeScene(const SceneContext& context, const Settings& settings)
         : stream_(context.stream),
-          universe_(stream_, {settings.integer("width"), settings.integer("height")},
-                    settings.text("topology") == "torus" ? Topology::torus : Topology::plane,
+          warn_(context.warn),
+          grid_(grid_of(settings)),
+          universe_(stream_, grid_.size, grid_.topology == "torus" ? Topology::torus : Topology::plane,
                     parse_rule(settings.text("rule"))),
           late_population_(stream_.device()),
+          late_sightings_(stream_.device()),
           picture_size_(context.picture),
           picture_(stream_, image_size(picture_size_)),
           image_(context.interop, image_size(picture_size_)) {
-        put_pattern(universe_, settings.text("pattern"), settings.real("density"), context.seed);
-        camera_.centre = glm::dvec2(universe_.size().width, universe_.size().height) / 2.0;
+        camera_.centre = glm::dvec2(grid_.size.width, grid_.size.height) / 2.0;
+        camera_.zoom = zoom_setting_ = settings.real("zoom");
+        if (settings.text("pattern") == "file") {
+            put_file(pattern_file_in(context));
+        } else {
+            put_pattern(universe_, settings.text("pattern"), settings.real("density"), context.seed);
+        }
+        camera_.zoom = std::max(camera_.zoom, Camera::fitting_zoom(grid_.size, picture_size_));
+        if (grid_.topology == "unbounded") edge_.emplace(stream_).look(stream_, universe_.view());
         update(settings);
-        camera_.zoom = std::max(camera_.zoom, Camera::fitting_zoom(universe_.size(), picture_size_));
     }
 
     void update(const Settings& settings) override {
@@ -68,6 +80,7 @@ public:
                             .to = camera_.cell_at(pointer.position, pointer.picture),
                             .radius = static_cast<float>(std::max(brush_ / camera_.zoom, 1.0) / 2),
                             .alive = !pointer.shift});
+            if (edge_) edge_->look(stream_, universe_.view());
         }
     }
 
@@ -76,12 +89,11 @@ public:
     // The trails see every generation that they would remember. The earlier ones run at full speed.
     void step(int count) override {
         const int watched = trails_ ? std::min(count, Trails::memory) : 0;
-        universe_.advance(count - watched);
+        advance(count - watched);
         for (int i = 0; i < watched; ++i) {
-            universe_.advance(1);
+            advance(1);
             trails_->record(stream_, universe_.view());
         }
-        generation_ += count;
     }
 
     std::span<const Use> outputs() override { return {&output_, 1}; }
@@ -98,10 +110,15 @@ public:
         if (canvas.filter == Filter::nearest && camera_.zoom >= least_zoom_with_gaps) draw_gaps(framing.region);
     }
 
-    std::vector<Stat> stats() override { return stats_with(universe_.population()); }
+    std::vector<Stat> stats() override {
+        if (edge_) note_sightings(edge_->sightings().download(stream_).front());
+        return stats_with(universe_.population());
+    }
 
     std::vector<Stat> readout() override {
         if (late_population_.idle()) late_population_.request(stream_, universe_.count_population());
+        if (edge_ && late_sightings_.idle()) late_sightings_.request(stream_, edge_->sightings().data());
+        note_sightings(late_sightings_.latest().value_or(0));
         return stats_with(late_population_.latest().value_or(0));
     }
 
@@ -110,9 +127,45 @@ public:
         if (trails_) archive.array("trails", trails_->words(), stream_);
         archive.value("generation", generation_);
         archive.value("camera", camera_);
+        if (edge_) archive.array("edge_sightings", edge_->sightings(), stream_);
     }
 
+    std::string export_as(std::string_view /*extension*/) override { return to_rle(universe_, grid_, generation_); }
+
 private:
+    void put_file(const PatternFile& file) {
+        const int2 corner = file.put(universe_, grid_);
+        generation_ = file.pattern.generation;
+        if (file.keeps_zoom) {
+            const Size box = file.pattern.size;
+            camera_.centre = glm::dvec2(corner.x + box.width / 2.0, corner.y + box.height / 2.0);
+        } else if (grid_.topology != "unbounded" && Camera::fitting_zoom(grid_.size, picture_size_) >= 1) {
+            camera_.zoom = Camera::fitting_zoom(grid_.size, picture_size_);
+        } else {
+            camera_.look_at(corner, file.pattern.size, picture_size_);
+        }
+    }
+
+    // The edge is looked at in the same generations however the steps are split.
+    void advance(int count) {
+        while (count > 0) {
+            const int to_look = EdgeWatch::reach - static_cast<int>(generation_ % EdgeWatch::reach);
+            const int made = edge_ ? std::min(count, to_look) : count;
+            universe_.advance(made);
+            if (edge_ && made == to_look) edge_->look(stream_, universe_.view());
+            generation_ += made;
+            count -= made;
+        }
+    }
+
+    void note_sightings(std::uint64_t sightings) {
+        if (sightings == 0 || std::exchange(reached_edge_, true)) return;
+        warn_(
+            fmt::format("live cells have reached the edge of the {}x{} grid, so the pattern may differ from one on an "
+                        "unbounded plane: set a larger width and height",
+                        grid_.size.width, grid_.size.height));
+    }
+
     // Multiplies the picture by a mask that rounds each cell off.
     void draw_gaps(const ImageRegion& region) const {
         gaps_.set("origin", region.origin);
@@ -125,18 +178,27 @@ private:
     }
 
     std::vector<Stat> stats_with(std::uint64_t population) const {
-        return {{"generation", "Generation", generation_},
-                {"population", "Population", static_cast<std::int64_t>(population)},
-                {"width", "Width", std::int64_t{universe_.size().width}},
-                {"height", "Height", std::int64_t{universe_.size().height}},
-                {"rule", "Rule", to_string(universe_.rule())}};
+        std::vector<Stat> stats{{"generation", "Generation", generation_},
+                                {"population", "Population", static_cast<std::int64_t>(population)},
+                                {"width", "Width", std::int64_t{universe_.size().width}},
+                                {"height", "Height", std::int64_t{universe_.size().height}},
+                                {"rule", "Rule", to_string(universe_.rule())},
+                                {"topology", "Topology", grid_.topology}};
+        if (edge_) stats.push_back({"reached_edge", "Reached the edge", reached_edge_});
+        return stats;
     }
 
     const Stream& stream_;
+    std::function<void(const std::string&)> warn_;
+    Grid grid_;
     Universe universe_;
     std::optional<Trails> trails_;
     std::int64_t generation_ = 0;
     LateValue<std::uint64_t> late_population_;
+
+    std::optional<EdgeWatch> edge_;
+    LateValue<std::uint64_t> late_sightings_;
+    bool reached_edge_ = false;
 
     int speed_ = 1;
     int brush_ = 1;
@@ -164,7 +226,9 @@ SceneInfo life_scene() {
             .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
                 return std::make_unique<life::LifeScene>(context, settings);
             },
-            .kernel_cases = life::kernel_cases};
+            .kernel_cases = life::kernel_cases,
+            .reader = life::pattern_reader(),
+            .exports = {{".rle", "RLE pattern"}}};
 }
 
 }  // namespace warpglass

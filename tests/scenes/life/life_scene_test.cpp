@@ -27,6 +27,10 @@ TEST_P(LifeScene, EveryListedPatternStarts) {
     for (const Choice& choice : pattern.choices) {
         Settings settings = engine->setup().settings;
         settings.set("pattern", choice.name);
+        if (choice.name == "file") {
+            EXPECT_THROW(engine->configure(settings), InputError);
+            continue;
+        }
         engine->configure(settings);
         EXPECT_EQ(population(*engine) == 0, choice.name == "empty") << choice.name;
     }
