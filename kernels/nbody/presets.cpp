@@ -6,7 +6,7 @@
 #include <span>
 
 #include "kernels/nbody/galaxy.hpp"
-#include "kernels/nbody/sampling.hpp"
+#include "kernels/nbody/starlight.hpp"
 
 namespace warpglass::nbody {
 namespace {
@@ -26,17 +26,6 @@ void centre(std::vector<Body>& bodies) {
             body.velocity[axis] -= sum.velocity[axis] / sum.mass;
         }
     }
-}
-
-// Mostly the glow of faint stars, with a sprinkling of red giants and blue stragglers.
-Appearance cluster_star(double spacing, double count, Sampler& random) {
-    const auto light = static_cast<float>(4 / count);
-    if (random.uniform() < 0.6) return {0.5F * light, static_cast<float>(12 * spacing), 255, 220, 180};
-    const auto bright = light * static_cast<float>(0.15 * std::pow(random.uniform(20 / (count + 400), 1), -0.75));
-    const double kind = random.uniform();
-    if (kind < 0.25) return {bright, 0, 255, 150, 70};
-    if (kind < 0.45) return {bright, 0, 110, 160, 255};
-    return {bright, 0, 255, 235, 215};
 }
 
 template <class Draw>

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <cstdint>
 #include <numbers>
+#include <span>
+#include <vector>
 
 #include "compute/random.hpp"
 #include "kernels/nbody/body.hpp"
@@ -36,5 +38,16 @@ private:
     std::uint64_t seed_;
     std::uint64_t drawn_ = 0;
 };
+
+// Up to `most` bodies, one at random from each equal stretch: a file's rows may be grouped, or repeat with a period.
+inline std::vector<Body> even_sample(std::span<const Body> bodies, std::size_t most) {
+    std::vector<Body> sample(std::min(bodies.size(), most));
+    for (std::size_t i = 0; i < sample.size(); ++i) {
+        const std::size_t first = i * bodies.size() / sample.size();
+        const std::size_t end = (i + 1) * bodies.size() / sample.size();
+        sample[i] = bodies[first + random_bits(0, i) % (end - first)];
+    }
+    return sample;
+}
 
 }  // namespace warpglass::nbody

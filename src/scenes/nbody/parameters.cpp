@@ -1,9 +1,28 @@
 #include "scenes/nbody/parameters.hpp"
 
+#include <fmt/core.h>
+#include <strings.h>
+
+#include <charconv>
+
+#include "compute/input_error.hpp"
 #include "kernels/nbody/limits.hpp"
 #include "kernels/nbody/presets.hpp"
+#include "scenes/nbody/units.hpp"
 
 namespace warpglass::nbody {
+
+double parse_g(const std::string& text) {
+    std::string names;
+    for (const auto& [name, g] : named_g) {
+        if (strcasecmp(text.c_str(), name) == 0) return g;
+        names += fmt::format(", {}", name);
+    }
+    double g = 0;
+    const char* end = text.data() + text.size();
+    if (std::from_chars(text.data(), end, g).ptr == end && g >= 1e-40 && g <= 1e40) return g;
+    throw InputError(fmt::format("G cannot be '{}': it must be a number from 1e-40 to 1e40{}", text, names));
+}
 
 std::vector<Parameter> parameters() {
     using Kind = Parameter::Kind;
@@ -11,16 +30,20 @@ std::vector<Parameter> parameters() {
     const auto preset = [](const char* name, double dt, double softening) {
         return Choice{name, {{"dt", to_text(dt)}, {"softening", to_text(softening)}}};
     };
+    std::vector<Choice> systems{{"1"}};
+    for (const auto& named : named_g) systems.push_back({named.first});
     return {
         {.key = "preset",
          .label = "Preset",
          .kind = Kind::choice,
          .initial = "galaxies",
-         .choices = {preset("galaxies", 0.025, 0.06), preset("plummer", 0.005, 0.01),
-                     preset("figure-eight", figure_eight_period / 1000, 0)},
+         .choices = {preset("galaxies", 0.025, 0.06),
+                     preset("plummer", 0.005, 0.01),
+                     preset("figure-eight", figure_eight_period / 1000, 0),
+                     {"file"}},
          .change = restarts,
-         .help =
-             "Two colliding galaxies, a star cluster, or three bodies on one orbit. Sets the time step and softening."},
+         .help = "Two colliding galaxies, a star cluster, three bodies on one orbit, or the file that you opened. Sets "
+                 "the time step and softening."},
         {.key = "bodies",
          .label = "Bodies",
          .kind = Kind::integer,
@@ -30,7 +53,21 @@ std::vector<Parameter> parameters() {
          .max = max_bodies,
          .logarithmic = true,
          .change = restarts,
-         .help = "Stars, dust and dark matter together. The figure-eight always has three."},
+         .shown_when = {{"preset", {"galaxies", "plummer"}}},
+         .help = "Stars, dust and dark matter together. The figure-eight and a file have their own number."},
+        {.key = "G",
+         .label = "G",
+         .kind = Kind::text,
+         .initial = "1",
+         .choices = systems,
+         .normalise =
+             [](const std::string& text) {
+                 parse_g(text);
+                 return text;
+             },
+         .change = Parameter::Change::rereads,
+         .shown_when = {{"preset", {"file"}}},
+         .help = "The constant of gravity in a file's units: a number, or the name of a system of units."},
         {.key = "renderer",
          .label = "Renderer",
          .kind = Kind::choice,
@@ -70,7 +107,7 @@ std::vector<Parameter> parameters() {
          .min = 1e-9,
          .max = 1000,
          .logarithmic = true,
-         .help = "The time that one step covers, in units in which G is 1."},
+         .help = "The time that one step covers, in the bodies' own units."},
         {.key = "softening",
          .label = "Softening",
          .initial = "0.06",

@@ -5,56 +5,29 @@
 
 #include "compute/late_value.hpp"
 #include "kernels/nbody/limits.hpp"
-#include "kernels/nbody/presets.hpp"
 #include "scenes/nbody/kernel_cases.hpp"
 #include "scenes/nbody/parameters.hpp"
 #include "scenes/nbody/renderer.hpp"
+#include "scenes/nbody/start.hpp"
 
 namespace warpglass::nbody {
 namespace {
-
-Gravity gravity_of(const Settings& settings) {
-    const std::string& solver = settings.text("solver");
-    const Method method = solver == "auto" ? Method::automatic : (solver == "tree" ? Method::tree : Method::direct);
-    return {method, settings.real("softening"), settings.real("theta")};
-}
-
-Precision precision_of(const Settings& settings) {
-    return settings.text("precision") == "double" ? Precision::float64 : Precision::float32;
-}
-
-struct Start {
-    Model model;
-    OrbitCamera camera;
-    int steps_per_frame = 1;
-    float pull_back = 0;  // how much further the camera comes to stand, as a share of its distance
-};
-
-Start start_of(const SceneContext& context, const Settings& settings) {
-    const std::string& preset = settings.text("preset");
-    if (preset == "figure-eight") return {figure_eight(), {.distance = 3.2F, .field_of_view = 0.5F}, 3};
-    const auto bodies = static_cast<std::size_t>(settings.integer("bodies"));
-    require_count(context.stream.device().backend(), bodies, gravity_of(settings).method);
-    require_room(context.stream.device(), bodies, precision_of(settings));
-    if (preset == "plummer") return {plummer_sphere(bodies, context.seed), {.distance = 9, .field_of_view = 0.5F}};
-    return {colliding_galaxies(bodies, context.seed),
-            {.target = {0.9F, -0.2F, 0}, .distance = 26, .pitch = -0.3F, .field_of_view = 0.5F},
-            1,
-            0.6F};
-}
 
 class GravityScene final : public Scene {
 public:
     GravityScene(const SceneContext& context, const Settings& settings, Start start)
         : context_(context),
           bodies_(start.model.bodies.size()),
-          steps_per_frame_(start.steps_per_frame),
-          pull_back_(start.pull_back),
-          gravity_(gravity_of(settings)),
+          staging_(start.staging),
+          file_(start.file),
+          units_(start.units),
+          g_(start.g),
+          gravity_(gravity_of(settings, units_)),
           simulation_(Simulation::create(context.stream, start.model.bodies, precision_of(settings), gravity_)),
+          total_mass_(file_ != nullptr ? file_->total_mass() : simulation_->total_mass()),
           trails_(context.stream, *simulation_, bodies_),
           appearances_(trails_.extend(std::move(start.model.appearances))),
-          view_{start.camera} {
+          view_{staging_.camera} {
         restart_drift();
         update(settings);
     }
@@ -65,12 +38,12 @@ public:
         std::unique_ptr<Renderer> renderer;
         if (!renderer_ || splats != splats_)
             renderer = (splats ? make_splat_renderer : make_star_renderer)(context_, appearances_);
-        const Gravity gravity = gravity_of(settings);
+        const Gravity gravity = gravity_of(settings, units_);
         simulation_->set_gravity(gravity);
 
         if (renderer) renderer_ = std::move(renderer);
         splats_ = splats;
-        dt_ = settings.real("dt");
+        dt_ = settings.real("dt") / units_.time;
         view_.exposure = static_cast<float>(settings.real("exposure"));
         // Another softening is another potential, so the old energy says nothing about drift.
         if (std::exchange(gravity_, gravity).softening != gravity.softening) restart_drift();
@@ -87,10 +60,10 @@ public:
         } else if (pointer.left) {
             view_.camera.orbit(pointer);
         }
-        view_.camera.zoom(pointer, 0.5F, 1000);
+        view_.camera.zoom(pointer, staging_.nearest, 1000);
     }
 
-    int steps_per_frame() const override { return steps_per_frame_; }
+    int steps_per_frame() const override { return staging_.steps_per_frame; }
 
     void step(int count) override {
         for (int i = 0; i < count; ++i, ++steps_since_energy_) {
@@ -134,13 +107,35 @@ public:
         trails_.exchange_state(archive);
     }
 
+    std::string export_as(std::string_view extension) override {
+        return write_bodies(extension, table(), gravity_.softening * units_.length);
+    }
+
 private:
+    double time() const { return (file_ != nullptr ? file_->bodies.time : 0) + simulation_->time() * units_.time; }
+
+    // What has not changed since a file was read keeps all the digits that it had there.
+    io::Bodies table() const {
+        io::Bodies table = file_ != nullptr ? file_->bodies : io::Bodies{std::vector<double>(7 * bodies_)};
+        if (file_ != nullptr && simulation_->time() == 0) return table;
+        table.time = time();
+        const int first_column = file_ != nullptr ? 1 : 0;
+        const Snapshot snapshot = simulation_->snapshot();
+        for (std::size_t index = 0; index < bodies_; ++index) {
+            const std::array<double, 7> row = units_.row_of(snapshot.bodies[index], g_);
+            std::copy(row.begin() + first_column, row.end(), &table.values[7 * index + first_column]);
+        }
+        return table;
+    }
+
     // The camera draws back as the tidal tails grow, and exposes for longer as they thin out.
     View view() const {
         View view = view_;
-        const float wider = 1 + pull_back_ * glm::smoothstep(3.0F, 24.0F, static_cast<float>(simulation_->time()));
+        const float wider =
+            1 + staging_.pull_back * glm::smoothstep(3.0F, 24.0F, static_cast<float>(simulation_->time()));
         view.camera.distance *= wider;
         view.exposure *= wider * wider;
+        view.camera.target += staging_.drift * static_cast<float>(simulation_->time());
         return view;
     }
 
@@ -154,9 +149,9 @@ private:
         const double drift = first_energy_ == 0 ? 0 : (energy - first_energy_) / std::abs(first_energy_);
         return {{"bodies", "Bodies", static_cast<std::int64_t>(bodies_)},
                 {"solver", "Solver", std::string(tree ? "tree" : "direct")},
-                {"total_mass", "Total mass", simulation_->total_mass()},
-                {"time", "Time", simulation_->time()},
-                {"energy", "Energy", energy},
+                {"total_mass", "Total mass", total_mass_},
+                {"time", "Time", time()},
+                {"energy", "Energy", energy * units_.mass(g_) * units_.speed() * units_.speed()},
                 {"energy_drift", "Energy drift", drift}};
     }
 
@@ -171,11 +166,14 @@ private:
 
     SceneContext context_;
     std::size_t bodies_;
-    int steps_per_frame_;
-    float pull_back_;
+    Staging staging_;
+    const BodyFile* file_;  // The context keeps it alive.
+    Units units_;
+    double g_;
     Gravity gravity_;
     double dt_ = 0;
     std::unique_ptr<Simulation> simulation_;
+    double total_mass_;
 
     double first_energy_ = 0;
     double exact_energy_ = 0;  // shown until a late one arrives
@@ -204,7 +202,9 @@ SceneInfo nbody_scene() {
             "Drag to orbit, right-drag to pan, scroll to zoom.",
             parameters(),
             create,
-            kernel_cases};
+            kernel_cases,
+            body_reader(),
+            body_exports()};
 }
 
 }  // namespace warpglass::nbody

@@ -1,0 +1,51 @@
+// Point masses: text tables, Tipsy and .npy.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/progress.hpp"
+
+namespace warpglass::io {
+
+struct Bodies {
+    static constexpr std::size_t most_bytes = std::size_t{1} << 32;
+    static constexpr std::size_t most_unpacked_bytes = std::size_t{1} << 28;
+    static constexpr std::size_t most_bodies = std::size_t{1} << 26;
+    static constexpr double most_magnitude = 1e60;
+    static constexpr std::array<std::string_view, 7> columns{"mass", "x", "y", "z", "vx", "vy", "vz"};
+
+    std::vector<double> values;  // row by row, in the order of `columns`
+    // Only Tipsy has these. The gas comes first and the stars last, with dark matter between them.
+    double time = 0;
+    std::uint64_t gas = 0, stars = 0;
+
+    std::size_t count() const { return values.size() / columns.size(); }
+    std::span<const double, 7> row(std::size_t index) const {
+        return std::span<const double, 7>(&values[7 * index], 7);
+    }
+    bool operator==(const Bodies&) const = default;
+};
+
+// What is wrong with a body's values, or nothing.
+std::string fault_of(std::span<const double, 7> row);
+
+// These tell by the content, of which the start will do.
+bool is_tipsy(std::string_view bytes);
+bool is_body_table(std::string_view bytes);
+
+// These throw InputError with the line or offset and the cause. The first reads any of the formats, gzipped or not.
+Bodies read_bodies(std::string_view bytes, Progress& progress);
+Bodies read_body_table(std::string_view text, Progress& progress);
+Bodies read_tipsy(std::string_view bytes, Progress& progress);
+
+std::string write_body_table(const Bodies& bodies);
+std::string write_body_array(const Bodies& bodies);
+// Big-endian and padded, which is the standard form. Throws InputError for a value that a float cannot hold.
+std::string write_tipsy(const Bodies& bodies, double softening);
+
+}  // namespace warpglass::io

@@ -1,0 +1,218 @@
+// Rows of `mass x y z vx vy vz`, or of whatever columns a header names.
+#include <charconv>
+
+#include "io/bodies.hpp"
+#include "io/fields.hpp"
+#include "io/lines.hpp"
+
+namespace warpglass::io {
+namespace {
+
+// In the order in which they are tried: a comma may be a decimal mark between any of the others.
+constexpr std::string_view separators = ";\t|, ";
+constexpr int column_count = Bodies::columns.size();
+constexpr int mass = 0, first_position = 1, first_velocity = 4;
+constexpr int absent = -1;
+
+// Which of Bodies::columns a name such as "Vel_X (km/s)" or "mass_kg" stands for.
+int column_named(std::string_view field) {
+    std::string name;
+    for (const char letter : field.substr(0, field.find_first_of("([/"))) {
+        if (to_lower(letter) >= 'a' && to_lower(letter) <= 'z') name += to_lower(letter);
+        if (is_digit(letter)) name += letter;
+    }
+    for (const char* unit : {"", "kg", "g", "msun", "m", "cm", "km", "au", "pc", "kpc", "ms", "kms"}) {
+        if (!name.ends_with(unit)) continue;
+        const std::string stem = name.substr(0, name.size() - std::string_view(unit).size());
+        if (stem == "mass" || stem == "masses" || (stem == "m" && *unit != 'm')) return mass;
+        for (int axis = 0; axis < 3; ++axis) {
+            const std::string letter(1, static_cast<char>('x' + axis));
+            const auto is = [&](const char* word) { return stem == word + letter || stem == letter + word; };
+            if (is("") || is("pos") || is("position") || is("r")) return first_position + axis;
+            if (is("v") || is("vel") || is("velocity")) return first_velocity + axis;
+        }
+    }
+    return absent;
+}
+
+struct Header {
+    std::array<int, column_count> field_of{0, 1, 2, 3, 4, 5, 6};
+    std::size_t fields = column_count;
+    std::string fault;  // It may turn out to be a title, so this is not thrown at once.
+    std::string_view text;
+    std::size_t line = 0;
+};
+
+std::string missing_from(const Header& header) {
+    const auto has = [&](int column) { return header.field_of[column] != absent; };
+    const auto named = static_cast<std::size_t>(column_count - std::ranges::count(header.field_of, absent));
+    // Bodies may be flat or at rest, unless a column with an unknown name could be the one that is missing.
+    const bool flat = !has(first_position + 2) && !has(first_velocity + 2);
+    const bool at_rest =
+        !has(first_velocity) && !has(first_velocity + 1) && !has(first_velocity + 2) && named == header.fields;
+    for (int column = 0; column < column_count; ++column) {
+        const bool is_z = column == first_position + 2 || column == first_velocity + 2;
+        if (has(column) || (flat && is_z) || (at_rest && column >= first_velocity)) continue;
+        return fmt::format("the header names no column '{}'", Bodies::columns[column]);
+    }
+    return "";
+}
+
+std::optional<Header> header_in(std::string_view line) {
+    std::vector<std::string_view> fields;
+    for (const char separator : separators) {
+        split_fields(line, separator, fields);
+        if (separator == ' ')
+            std::erase_if(fields, [](std::string_view unit) { return unit.find_first_of("([") == 0; });
+        Header header;
+        header.field_of.fill(absent);
+        header.fields = fields.size();
+        int named = 0;
+        for (std::size_t field = 0; field < fields.size(); ++field) {
+            const int column = column_named(fields[field]);
+            if (column == absent) continue;
+            if (header.field_of[column] != absent)
+                header.fault = fmt::format("the header names '{}' twice", Bodies::columns[column]);
+            header.field_of[column] = static_cast<int>(field);
+            ++named;
+        }
+        if (named < 3) continue;
+        if (header.fault.empty()) header.fault = missing_from(header);
+        return header;
+    }
+    return std::nullopt;
+}
+
+bool is_comment(std::string_view line) {
+    return line.starts_with('#') || line.starts_with('%') || line.starts_with('!') || line.starts_with("//");
+}
+
+class TableReader {
+public:
+    TableReader(std::string_view text, Progress& progress) : lines_(text, progress) {}
+
+    // Passes over titles and comments, noting a header among them. Stops on the first row of numbers.
+    bool find_rows() {
+        constexpr std::size_t most_lines_above = 10000;
+        constexpr std::size_t longest_header = 1 << 16;
+        while (lines_.next() && lines_.number() <= most_lines_above) {
+            std::string_view line = lines_.line();
+            if (!is_comment(line) && find_separator()) return true;
+            line.remove_prefix(std::min(line.find_first_not_of("#%!/"), line.size()));
+            const bool has_tabs_first = !is_comment(lines_.line()) && lines_.whole_line().starts_with('\t');
+            if (auto header = header_in((has_tabs_first ? lines_.whole_line() : line).substr(0, longest_header))) {
+                header_ = *header;
+                header_.text = lines_.line();
+                header_.line = lines_.number();
+            }
+        }
+        return false;
+    }
+
+    std::size_t fields() const { return fields_.size(); }
+
+    Bodies read() {
+        if (!find_rows()) lines_.refuse("found no rows of 'mass x y z vx vy vz'");
+        if (!header_.fault.empty()) throw InputError(fmt::format("line {}: {}", header_.line, header_.fault));
+        Bodies bodies;
+        do {
+            if (is_comment(lines_.line()) || lines_.line() == header_.text) continue;
+            split_fields(lines_.whole_line(), separator_, fields_);
+            if (fields_.empty()) continue;
+            if (bodies.count() == Bodies::most_bodies)
+                lines_.refuse(fmt::format("there are more than the limit of {} bodies", Bodies::most_bodies));
+            const std::array<double, column_count> row = read_row();
+            bodies.values.insert(bodies.values.end(), row.begin(), row.end());
+        } while (lines_.next());
+        return bodies;
+    }
+
+private:
+    // A row has three numbers or more, which make up half of it unless a header says what the rest is. Of the
+    // separators the one that leaves the fewest other fields wins.
+    bool find_separator() {
+        std::size_t fewest_others = SIZE_MAX;
+        for (const char separator : separators) {
+            split_fields(lines_.whole_line(), separator, fields_);
+            std::size_t numbers = 0;
+            std::size_t others = 0;
+            for (const std::string_view field : fields_) {
+                if (!field.empty()) ++(parse_field(field) ? numbers : others);
+            }
+            if (numbers < 3 || (others > numbers && header_.line == 0) || others >= fewest_others) continue;
+            fewest_others = others;
+            separator_ = separator;
+        }
+        split_fields(lines_.whole_line(), separator_, fields_);
+        return fewest_others != SIZE_MAX;
+    }
+
+    std::array<double, column_count> read_row() {
+        const auto needed = static_cast<std::size_t>(std::ranges::max(header_.field_of) + 1);
+        // Between blanks a field cannot be empty, so one that is left out would shift the rest.
+        if (fields_.size() > header_.fields || fields_.size() < (separator_ == ' ' ? header_.fields : needed)) {
+            lines_.refuse(
+                header_.line == 0
+                    ? fmt::format("the row has {} fields, but 'mass x y z vx vy vz' is 7; other tables need a header",
+                                  fields_.size())
+                    : fmt::format("the row has {} fields, but the header has {}", fields_.size(), header_.fields));
+        }
+        std::array<double, column_count> row{};
+        for (int column = 0; column < column_count; ++column) {
+            if (header_.field_of[column] != absent)
+                row[column] = read_number(fields_[header_.field_of[column]], column);
+        }
+        if (const std::string fault = fault_of(row); !fault.empty()) lines_.refuse(fault);
+        return row;
+    }
+
+    double read_number(std::string_view field, int column) {
+        const std::optional<FieldNumber> number = parse_field(field);
+        if (field.empty()) lines_.refuse(fmt::format("{} is empty", Bodies::columns[column]));
+        if (!number)
+            lines_.refuse(fmt::format("{} is {}, which is not a number", Bodies::columns[column], excerpt(field)));
+        if (decimal_mark_ == 0) decimal_mark_ = number->decimal_mark;
+        if (number->decimal_mark != 0 && number->decimal_mark != decimal_mark_) {
+            lines_.refuse(fmt::format(
+                "{} is {}, but earlier numbers have '{}' as their decimal mark: remove any thousands separators",
+                Bodies::columns[column], excerpt(field), decimal_mark_));
+        }
+        return number->value;
+    }
+
+    Lines lines_;
+    Header header_;
+    char separator_ = ' ';
+    char decimal_mark_ = 0;
+    std::vector<std::string_view> fields_;
+};
+
+}  // namespace
+
+bool is_body_table(std::string_view bytes) {
+    if (bytes.find('\0') != bytes.npos) return false;
+    try {
+        Progress unwatched;
+        TableReader reader(bytes, unwatched);
+        return reader.find_rows() && reader.fields() > 3;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+Bodies read_body_table(std::string_view text, Progress& progress) {
+    if (text.empty()) throw InputError("line 1: the file is empty");
+    return TableReader(text, progress).read();
+}
+
+std::string write_body_table(const Bodies& bodies) {
+    std::string text = "mass,x,y,z,vx,vy,vz\n";
+    for (std::size_t index = 0; index < bodies.values.size(); ++index) {
+        char digits[32];  // the fewest that read back as the same double
+        text.append(digits, std::to_chars(digits, std::end(digits), bodies.values[index]).ptr);
+        text += (index + 1) % column_count == 0 ? '\n' : ',';
+    }
+    return text;
+}
+
+}  // namespace warpglass::io

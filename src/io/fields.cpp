@@ -1,0 +1,64 @@
+#include "io/fields.hpp"
+
+#include <array>
+#include <charconv>
+
+#include "io/lines.hpp"
+
+namespace warpglass::io {
+namespace {
+
+std::optional<double> parse_plain(std::string_view text) {
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+    return value;
+}
+
+}  // namespace
+
+void split_fields(std::string_view line, char separator, std::vector<std::string_view>& fields) {
+    // No table of bodies is wider, and so a file with no line ends takes no memory.
+    constexpr std::size_t most_fields = 4096;
+    fields.clear();
+    for (std::size_t at = 0; at < line.size() && fields.size() < most_fields; ++at) {
+        while (at < line.size() && is_blank(line[at]) && (line[at] != separator || separator == ' ')) ++at;
+        if (at == line.size() || line[at] == '#') break;
+        const std::size_t start = at;
+        if (line[at] == '"') {
+            // Inside quotes, a quote is doubled.
+            while (at < line.size() && line[at] == '"') at = std::min(line.find('"', at + 1), line.size() - 1) + 1;
+        }
+        while (at < line.size() && (separator == ' ' ? !is_blank(line[at]) : line[at] != separator)) ++at;
+        std::string_view field = trimmed(line.substr(start, at - start));
+        if (field.size() >= 2 && field.front() == '"' && field.back() == '"')
+            field = trimmed(field.substr(1, field.size() - 2));
+        fields.push_back(field);
+    }
+    while (!fields.empty() && fields.back().empty()) fields.pop_back();
+}
+
+std::optional<FieldNumber> parse_field(std::string_view field) {
+    if (const auto value = parse_plain(field)) return FieldNumber{*value, field.find('.') == field.npos ? '\0' : '.'};
+
+    constexpr std::string_view minus_sign = "\u2212";
+    std::array<char, 64> plain;
+    std::size_t length = 0;
+    if (field.starts_with(minus_sign)) {
+        field.remove_prefix(minus_sign.size());
+        plain[length++] = '-';
+    } else if (field.starts_with('+')) {
+        field.remove_prefix(1);
+    }
+    if (field.size() >= plain.size()) return std::nullopt;
+    char mark = 0;
+    for (const char letter : field) {
+        if (letter == '.' || letter == ',') mark = letter;
+        plain[length++] = letter == ',' ? '.' : (to_lower(letter) == 'd' ? 'e' : letter);
+    }
+    const auto value = parse_plain({plain.data(), length});
+    if (!value) return std::nullopt;
+    return FieldNumber{*value, mark};
+}
+
+}  // namespace warpglass::io

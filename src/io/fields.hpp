@@ -1,0 +1,22 @@
+// The fields of a table's line, as spreadsheets and scripts write them.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace warpglass::io {
+
+// A separator of ' ' stands for any run of blanks. Quotes and blanks round a field are dropped, and so are empty fields
+// and a '#' comment at the line's end.
+void split_fields(std::string_view line, char separator, std::vector<std::string_view>& fields);
+
+struct FieldNumber {
+    double value;
+    char decimal_mark;  // '.', ',' or 0
+};
+
+// Takes either decimal mark, a leading '+', Fortran's D for E, and "nan" and "inf". No thousands separators.
+std::optional<FieldNumber> parse_field(std::string_view field);
+
+}  // namespace warpglass::io

@@ -1,0 +1,130 @@
+// A header, then records of floats for gas, dark matter and stars. Each starts with mass, position and velocity.
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+#include <optional>
+
+#include "compute/input_error.hpp"
+#include "io/bodies.hpp"
+#include "io/numbers.hpp"
+
+namespace warpglass::io {
+namespace {
+
+// The time as a double, then five integers: bodies, dimensions, and the size of each family.
+constexpr std::size_t header_bytes = 28;
+constexpr std::size_t pad_bytes = 4;
+constexpr std::size_t count_offset = 8, dimensions_offset = 12, families_offset = 16;
+
+struct Family {
+    std::size_t floats;
+    std::size_t softening_at;  // for gas, the smoothing length
+};
+constexpr Family families[] = {{12, 9}, {9, 7}, {11, 9}};
+
+std::optional<std::endian> order_of(std::string_view bytes) {
+    if (bytes.size() < header_bytes) return std::nullopt;
+    for (const std::endian order : {std::endian::big, std::endian::little}) {
+        const double dimensions = decode_one({Element::u4, order}, &bytes[dimensions_offset]);
+        if (dimensions >= 1 && dimensions <= 3) return order;
+    }
+    return std::nullopt;
+}
+
+struct Counts {
+    Counts(std::string_view bytes, std::endian order) {
+        const auto at = [&](std::size_t offset) {
+            return static_cast<std::size_t>(decode_one({Element::u4, order}, &bytes[offset]));
+        };
+        total = at(count_offset);
+        for (std::size_t family = 0; family < of.size(); ++family) of[family] = at(families_offset + 4 * family);
+    }
+
+    bool add_up() const { return total != 0 && of[0] + of[1] + of[2] == total; }
+
+    std::size_t total;
+    std::array<std::size_t, 3> of{};
+};
+
+[[noreturn]] void refuse(std::size_t offset, std::string_view cause) {
+    throw InputError(fmt::format("offset {}: {}", offset, cause));
+}
+
+// Only the file's size tells whether the header is padded.
+std::size_t first_record(const Counts& counts, std::size_t file_bytes) {
+    std::size_t records = 0;
+    for (std::size_t family = 0; family < counts.of.size(); ++family)
+        records += counts.of[family] * families[family].floats * 4;
+    const std::size_t padded = header_bytes + pad_bytes + records;
+    if (file_bytes != padded && file_bytes != padded - pad_bytes) {
+        refuse(std::min(file_bytes, padded),
+               fmt::format("the file {}: {} gas, {} dark and {} star records need {} bytes",
+                           file_bytes < padded ? "ends early" : "is too long", counts.of[0], counts.of[1], counts.of[2],
+                           padded));
+    }
+    return file_bytes - records;
+}
+
+}  // namespace
+
+bool is_tipsy(std::string_view bytes) {
+    const std::optional<std::endian> order = order_of(bytes);
+    return order && Counts(bytes, *order).add_up();
+}
+
+Bodies read_tipsy(std::string_view bytes, Progress& progress) {
+    if (bytes.size() < header_bytes) refuse(bytes.size(), "the file ends inside the Tipsy header");
+    const std::optional<std::endian> order = order_of(bytes);
+    if (!order) refuse(dimensions_offset, "this is no Tipsy file: ndim is not 1, 2 or 3 in either byte order");
+    const Counts counts(bytes, *order);
+    if (counts.total < 1 || counts.total > Bodies::most_bodies) {
+        refuse(count_offset,
+               fmt::format("there are {} bodies, but there must be 1 to {}", counts.total, Bodies::most_bodies));
+    }
+    if (!counts.add_up())
+        refuse(count_offset, fmt::format("the gas, dark and star counts do not add up to {}", counts.total));
+    std::size_t offset = first_record(counts, bytes.size());
+
+    Bodies bodies{std::vector<double>(counts.total * Bodies::columns.size()),
+                  decode_one({Element::f8, *order}, bytes.data()), counts.of[0], counts.of[2]};
+    if (!std::isfinite(bodies.time)) refuse(0, "the time is not a finite number");
+    std::size_t index = 0;
+    for (std::size_t family = 0; family < counts.of.size(); ++family) {
+        for (std::size_t i = 0; i < counts.of[family]; ++i, ++index, offset += 4 * families[family].floats) {
+            progress.report(index, counts.total);
+            decode({Element::f4, *order}, &bytes[offset], std::span(bodies.values).subspan(7 * index, 7));
+            const std::string fault = fault_of(bodies.row(index));
+            if (!fault.empty()) refuse(offset, fmt::format("body {}: {}", index + 1, fault));
+        }
+    }
+    return bodies;
+}
+
+std::string write_tipsy(const Bodies& bodies, double softening) {
+    constexpr std::endian order = std::endian::big;
+    const std::size_t counts[] = {bodies.gas, bodies.count() - bodies.gas - bodies.stars, bodies.stars};
+    std::string bytes;
+    append_number(bytes, bodies.time, order);
+    for (const std::size_t number : {bodies.count(), std::size_t{3}, counts[0], counts[1], counts[2], std::size_t{0}}) {
+        append_number(bytes, static_cast<std::uint32_t>(number), order);
+    }
+    std::size_t index = 0;
+    for (std::size_t family = 0; family < std::size(counts); ++family) {
+        for (std::size_t i = 0; i < counts[family]; ++i, ++index) {
+            for (std::size_t field = 0; field < families[family].floats; ++field) {
+                const double other = field == families[family].softening_at ? softening : 0;
+                const double value = field < Bodies::columns.size() ? bodies.row(index)[field] : other;
+                if (std::abs(value) > std::numeric_limits<float>::max()) {
+                    throw InputError(fmt::format(
+                        "body {} has the value {:g}, which Tipsy's floats cannot hold: save as .csv or .npy", index + 1,
+                        value));
+                }
+                append_number(bytes, static_cast<float>(value), order);
+            }
+        }
+    }
+    return bytes;
+}
+
+}  // namespace warpglass::io

@@ -1,0 +1,79 @@
+#include "scenes/nbody/start.hpp"
+
+#include <cmath>
+
+#include "kernels/nbody/limits.hpp"
+#include "kernels/nbody/starlight.hpp"
+#include "kernels/nbody/survey.hpp"
+
+namespace warpglass::nbody {
+namespace {
+
+glm::vec3 to_floats(const Vector& v) {
+    return {v[0], v[1], v[2]};
+}
+
+void require_fit(const SceneContext& context, const Settings& settings, std::size_t bodies) {
+    require_count(context.stream.device().backend(), bodies, gravity_of(settings, {}).method);
+    require_room(context.stream.device(), bodies, precision_of(settings));
+}
+
+// Faces the broad side of a flat system. The pitch stops short of the pole.
+void face(OrbitCamera& camera, const Survey& found) {
+    const auto [x, y, z] = found.spread;
+    if (x < 0.5 * std::min(y, z) || (x < 0.1 * z && y < 0.1 * z)) {
+        camera.yaw = 1.35F;
+    } else if (y < 0.5 * std::min(x, z)) {
+        camera.pitch = 1.2F;
+    }
+}
+
+Start start_of_file(const SceneContext& context, const Settings& settings) {
+    const BodyFile& file = body_file_in(context);
+    const io::Bodies& table = file.bodies;
+    require_fit(context, settings, table.count());
+    const double g = parse_g(settings.text("G"));
+    Start start{{file.scaled(g), {}}, {}, &file, file.units, g};
+    const std::vector<Body>& bodies = start.model.bodies;
+    require_in_range(bodies);
+
+    const Survey found = survey(bodies);
+    // Dark matter alone is all that there is to see.
+    const std::size_t dark = table.gas + table.stars == 0 ? 0 : table.count() - table.gas - table.stars;
+    start.model.appearances = light_up(bodies, found.radius, table.gas, dark, context.seed);
+    start.staging = {.camera = {.target = to_floats(found.centre),
+                                .distance = static_cast<float>(4.8 * found.radius),
+                                .field_of_view = 0.5F},
+                     .steps_per_frame = bodies.size() <= most_in_handful ? 3 : 1,
+                     .nearest = 0.01F,
+                     .drift = to_floats(found.drift)};
+    face(start.staging.camera, found);
+    if (!file.notice.empty()) context.warn(file.notice);
+    return start;
+}
+
+}  // namespace
+
+Precision precision_of(const Settings& settings) {
+    return settings.text("precision") == "double" ? Precision::float64 : Precision::float32;
+}
+
+Gravity gravity_of(const Settings& settings, const Units& units) {
+    const std::string& solver = settings.text("solver");
+    const Method method = solver == "auto" ? Method::automatic : (solver == "tree" ? Method::tree : Method::direct);
+    return {method, settings.real("softening") / units.length, settings.real("theta")};
+}
+
+Start start_of(const SceneContext& context, const Settings& settings) {
+    const std::string& preset = settings.text("preset");
+    if (preset == "file") return start_of_file(context, settings);
+    if (preset == "figure-eight") return {figure_eight(), {{.distance = 3.2F, .field_of_view = 0.5F}, 3}};
+    const auto bodies = static_cast<std::size_t>(settings.integer("bodies"));
+    require_fit(context, settings, bodies);
+    if (preset == "plummer") return {plummer_sphere(bodies, context.seed), {{.distance = 9, .field_of_view = 0.5F}}};
+    return {colliding_galaxies(bodies, context.seed),
+            {.camera = {.target = {0.9F, -0.2F, 0}, .distance = 26, .pitch = -0.3F, .field_of_view = 0.5F},
+             .pull_back = 0.6F}};
+}
+
+}  // namespace warpglass::nbody
