@@ -20,10 +20,11 @@ public:
 
     // The planes of heat, lowest bit first.
     const Word* heat() const { return words_.data(); }
-    Array<Word>& words() { return words_; }
+    Array<Word>& words();
 
 private:
-    Array<Word> words_;  // the heat, then the live cells of the last two generations
+    Array<Word> words_;                     // the heat, then the live cells of the last two generations
+    std::vector<std::uint8_t> blank_rows_;  // 1 where the CPU knows that a row of every plane is 0
 };
 
 }  // namespace warpglass::life

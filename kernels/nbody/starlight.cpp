@@ -100,7 +100,7 @@ std::vector<Appearance> light_up(std::span<const Body> bodies, double radius, st
     const Crowding crowding(bodies);
     const double area = radius * radius;
     // Few bodies are each drawn as a star. Of many, most merge into a glow.
-    const double sharp_share = std::clamp(1500 / count, 0.15, 0.85);
+    const double sharp_share = std::clamp(2500 / count, 0.15, 1.0);
 
     std::vector<Appearance> looks(bodies.size());
 #pragma omp parallel for
@@ -109,7 +109,7 @@ std::vector<Appearance> light_up(std::span<const Body> bodies, double radius, st
         const double width = crowding.width_at(bodies[i].position);
         const double openness = std::clamp(width * std::cbrt(crowding.leaves()) / (4 * radius), 0.0, 1.0);
         const double blur =
-            std::min(radius * (1 + 24 * openness) / std::sqrt(count), 0.12 * radius) * random.uniform(0.6, 1.4);
+            std::min(radius * (1 + 24 * openness) / std::sqrt(count), 0.08 * radius) * random.uniform(0.6, 1.4);
         const bool is_gas = i < gas;
         const bool is_dark = !is_gas && i < gas + dark;
         const Colour tint = is_gas ? mix(gas_core, gas_edge, openness) : (is_dark ? violet : mix(warm, blue, openness));

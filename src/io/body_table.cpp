@@ -128,8 +128,9 @@ public:
     }
 
 private:
-    // A row has three numbers or more, which make up half of it unless a header says what the rest is. Of the
-    // separators the one that leaves the fewest other fields wins.
+    // A row is two numbers or more, or three among other fields, which make up half of it at most unless a header
+    // names them. A lone number is a count of the bodies. Of the separators the one that leaves the fewest other fields
+    // wins.
     bool find_separator() {
         std::size_t fewest_others = SIZE_MAX;
         for (const char separator : separators) {
@@ -139,7 +140,8 @@ private:
             for (const std::string_view field : fields_) {
                 if (!field.empty()) ++(parse_field(field) ? numbers : others);
             }
-            if (numbers < 3 || (others > numbers && header_.line == 0) || others >= fewest_others) continue;
+            if (numbers < (others == 0 ? 2 : 3) || (others > numbers && header_.line == 0) || others >= fewest_others)
+                continue;
             fewest_others = others;
             separator_ = separator;
         }

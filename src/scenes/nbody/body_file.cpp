@@ -47,7 +47,7 @@ std::string choose_g(const Survey& found, std::string& notice) {
             fmt::format("the speeds suit G = {:g}, so the units are taken to be '{}': set G if they are not", g, name);
         return name;
     }
-    if (implied > 0 && (implied < 0.01 || implied > 20)) {
+    if (implied > 0 && (implied < 5e-4 || implied > 1e4)) {
         notice =
             fmt::format("G is 1, but the speeds would suit about {:.1g}: set G if the file has other units", implied);
     }

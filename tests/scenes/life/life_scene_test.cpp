@@ -63,6 +63,70 @@ TEST_P(LifeScene, FiveCellsShowFromFarAway) {
     EXPECT_GT(pixels[middle].z, pixels[middle + 10].z + 10);
 }
 
+TEST_P(LifeScene, AFileSetsTheRuleAndTheGridUnlessTheUserDoes) {
+    const std::string file = "x = 3, y = 3, rule = 23/3:P100,75\nb2o$2o$bo!";
+    const auto engine = open("r.rle", file);
+    engine->frame(1000);
+    EXPECT_EQ(population(*engine), 107);
+    const auto torus = open("clipboard", file, {"topology=torus"});
+    torus->frame(1000);
+    EXPECT_EQ(population(*torus), 142);
+    EXPECT_TRUE(warnings.empty());
+
+    const auto unbounded = open("r.cells", ".OO\nOO\n.O\n", {"trails=false"});
+    EXPECT_EQ(stat<std::string>(*unbounded, "topology"), "unbounded");
+    EXPECT_GT(stat<std::int64_t>(*unbounded, "width"), 4096);
+}
+
+TEST_P(LifeScene, WhatCannotRunIsRefusedByName) {
+    for (const std::string name : {"B2-a/S12", "R5,C0,M1,S34..58,B34..45,NM", "B0/S8", ":K20*,20", ":S20", ":T20+3,20",
+                                   ":T0,20", ":T2,2", ":P300000"}) {
+        try {
+            open("a.rle", "#C\nx = 3, y = 1, rule = " + (name.starts_with(':') ? "Life" + name : name) + "\n3o!");
+            ADD_FAILURE() << name;
+        } catch (const InputError& error) {
+            const std::string message = error.what();
+            EXPECT_TRUE(message.starts_with("a.rle: line 2: ")) << message;
+            EXPECT_NE(message.find(name.substr(1)), message.npos) << message;
+        }
+    }
+    EXPECT_THROW(open("a.rle", "x = 1, y = 1, rule = /2/3\nC!"), InputError);
+}
+
+TEST_P(LifeScene, CellsThatReachedTheEdgeAreToldOfOnceEvenIfTheyHaveDied) {
+    // Under this rule a live domino with a dying one behind it flies at the speed of light, and is lost at the edge.
+    for (const char* ship : {"AB$AB!", "BA$BA!", "2A$2B!", "2B$2A!"}) {
+        warnings.clear();
+        const auto engine =
+            open("ship.rle", std::string("x = 2, y = 2, rule = /2/3\n") + ship, {"width=301", "height=299"});
+        engine->frame(130);
+        EXPECT_FALSE(stat<bool>(*engine, "reached_edge"));
+        engine->frame(100);
+        EXPECT_EQ(population(*engine), 0);
+        EXPECT_TRUE(stat<bool>(*engine, "reached_edge"));
+        EXPECT_EQ(warnings.size(), 1U) << ship;
+    }
+}
+
+TEST_P(LifeScene, SavedRleHoldsThePlaceAndGoesOnAlike) {
+    const auto glider = open("g.rle", "#CXRLE Pos=-1000000000000,7 Gen=5\nbo$2bo$3o!", {"width=64", "height=64"});
+    glider->frame(8);
+    EXPECT_EQ(glider->scene().export_as(".rle"),
+              "#CXRLE Pos=-999999999998,9 Gen=13\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
+
+    for (const char* rule : {"rule=B3/S23", "rule=345/2/30"}) {
+        const auto soup = start("life", {rule, "width=301", "height=45", "topology=plane", "density=0.4"});
+        soup->frame(40);
+        const auto copy = open("soup.rle", soup->scene().export_as(".rle"));
+        EXPECT_GT(population(*copy), 0);
+        soup->frame(9);
+        copy->frame(9);
+        EXPECT_EQ(population(*copy), population(*soup));
+        EXPECT_EQ(copy->scene().export_as(".rle"), soup->scene().export_as(".rle"));
+    }
+    EXPECT_EQ(population(*open("line.rle", "x = 700, y = 1, rule = Life:T777,3\n700o!")), 700);
+}
+
 ON_BOTH_BACKENDS(LifeScene);
 
 TEST(LifeCamera, ZoomKeepsTheCellUnderThePointerAndItsTilesCoverThePicture) {

@@ -1,6 +1,8 @@
 #include <cmath>
+#include <numbers>
 
 #include "compute/input_error.hpp"
+#include "io/bodies.hpp"
 #include "kernels/nbody/presets.hpp"
 #include "support/scene_test.hpp"
 
@@ -40,6 +42,64 @@ protected:
         return std::get<double>(std::ranges::find(shown, "energy", &Stat::key)->value);
     }
 };
+
+io::Bodies bodies_in(const std::string& bytes) {
+    io::Progress unwatched;
+    return io::read_bodies(bytes, unwatched);
+}
+
+TEST_P(GravitySceneTest, TheEarthInSiUnitsGoesRoundTheSunInAYear) {
+    const auto engine = open("sun.csv", "mass,x,y,vx,vy\n1.98847e30,0,0,0,0\n5.972e24,1.495979e11,0,0,29785\n");
+    EXPECT_EQ(warnings.size(), 1U);
+    const double dt = engine->setup().settings.real("dt");
+    constexpr double year = 365.256 * 86400;
+    engine->frame(static_cast<int>(year / dt));
+    const double angle = 2 * std::numbers::pi * stat<double>(*engine, "time") / year;
+    const io::Bodies after = bodies_in(engine->scene().export_as(".csv"));
+    EXPECT_EQ(after.row(1)[0], 5.972e24);
+    EXPECT_NEAR(after.row(1)[1] / 1.495979e11, std::cos(angle), 2e-3);
+    EXPECT_NEAR(after.row(1)[2] / 1.495979e11, std::sin(angle), 2e-3);
+    EXPECT_NEAR(stat<double>(*engine, "energy") / -2.649e33, 1, 2e-3);
+}
+
+TEST_P(GravitySceneTest, AClusterMovesAndLooksAlikeAtAnyScaleAndPlace) {
+    const io::Bodies cluster = bodies_in(start("nbody", {"preset=plummer", "bodies=300"})->scene().export_as(".npy"));
+    std::vector<double> first;
+    for (const double length : {1.0, 1e-6, 1e20}) {
+        io::Bodies scaled = cluster;
+        for (std::size_t i = 0; i < scaled.values.size(); i += 7) {
+            for (std::size_t column = 0; column < 4; ++column) scaled.values[i + column] *= length;
+            scaled.values[i + 1] += length == 1 ? 0 : 1e7 * length;
+        }
+        const auto engine = open("cluster.npy", io::write_body_array(scaled));
+        EXPECT_EQ(bodies_in(engine->scene().export_as(".csv")), scaled);
+        engine->frame(0);
+        const std::vector<double> blocks = blocks_of(picture(*engine));
+        if (first.empty()) first = blocks;
+        EXPECT_GT(blocks[4 * 16 + 8], 5 * blocks[0]);
+        EXPECT_LT(mean_difference(blocks, first), 0.5);
+
+        engine->frame(50);
+        EXPECT_GT(stat<double>(*engine, "time") / length, 0.2);
+        EXPECT_NEAR(stat<double>(*engine, "energy") / length, -0.25, 0.05);
+        EXPECT_LT(std::abs(stat<double>(*engine, "energy_drift")), 1e-3);
+    }
+    EXPECT_TRUE(warnings.empty());
+    EXPECT_THROW(start("nbody", {"preset=file"}), InputError);
+}
+
+TEST_P(GravitySceneTest, FilesWithNoSizeMassOrMotionStillRun) {
+    for (const char* row : {"3 1e9 0 0 0 0.1 0\n", "0 0 0 0 0 0 0\n"}) {
+        for (const int count : {1, 3, 40}) {
+            std::string table;
+            for (int i = 0; i < count; ++i) table += row;
+            const auto engine = open("bodies.txt", table);
+            engine->frame(5);
+            EXPECT_TRUE(std::isfinite(stat<double>(*engine, "energy")));
+            EXPECT_EQ(bodies_in(engine->scene().export_as(".tipsy")).row(0)[1], bodies_in(row).row(0)[1]);
+        }
+    }
+}
 
 ON_BOTH_BACKENDS(GravitySceneTest);
 

@@ -1,0 +1,258 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <random>
+
+#include "compute/input_error.hpp"
+#include "io/bodies.hpp"
+#include "io/gzip.hpp"
+#include "io/npy.hpp"
+#include "io/pattern.hpp"
+
+namespace warpglass::io {
+namespace {
+
+using namespace std::string_literals;
+using Case = std::pair<std::string, const char*>;  // a file, and words of its refusal
+
+Progress unwatched;
+
+template <class Read>
+void expect_refusals(Read read, const std::vector<Case>& cases) {
+    for (const auto& [file, words] : cases) {
+        try {
+            read(file, unwatched);
+            ADD_FAILURE() << "it was read: " << file;
+        } catch (const InputError& error) {
+            EXPECT_NE(std::string(error.what()).find(words), std::string::npos) << error.what() << "\nlacks: " << words;
+        }
+    }
+}
+
+// One stored block, which needs no compressor.
+std::string gzipped(const std::string& text) {
+    std::uint32_t crc = ~0U;
+    for (const unsigned char letter : text) {
+        crc ^= letter;
+        for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ ((crc & 1) * 0xedb88320U);
+    }
+    std::string bytes = "\x1f\x8b\x08\0\0\0\0\0\0\x03\x01"s;
+    append_number(bytes, static_cast<std::uint16_t>(text.size()), std::endian::little);
+    append_number(bytes, static_cast<std::uint16_t>(~text.size()), std::endian::little);
+    bytes += text;
+    append_number(bytes, ~crc, std::endian::little);
+    append_number(bytes, static_cast<std::uint32_t>(text.size()), std::endian::little);
+    return bytes;
+}
+
+TEST(Gzip, JoinsMembersAndRefusesBrokenOrOversizedStreams) {
+    const std::string packed = gzipped("one, ") + gzipped("two");
+    EXPECT_EQ(gunzip(packed, 8, unwatched), "one, two");
+    EXPECT_EQ(gunzip_start(packed.substr(0, 18), 100), "one");
+    std::string flipped = packed;
+    flipped[16] ^= 1;
+    expect_refusals([](std::string_view bytes, Progress& progress) { gunzip(bytes, 7, progress); },
+                    {{packed, "more than the limit"},
+                     {packed.substr(0, 18), "offset 18: the gzip stream ends early"},
+                     {flipped, "corrupt"}});
+}
+
+std::string npy(const std::string& type, const std::string& order, const std::string& shape, const std::string& data) {
+    const std::string dictionary = "{'descr': " + type + ", 'fortran_order': " + order + ", 'shape': " + shape + "}\n";
+    std::string bytes = "\x93NUMPY\x02\0"s;
+    append_number(bytes, static_cast<std::uint32_t>(dictionary.size()), std::endian::little);
+    return bytes + dictionary + data;
+}
+
+std::vector<float> elements_of(std::string_view bytes, Progress& progress = unwatched) {
+    return read_npy_elements<float>(read_npy_header(bytes), bytes, progress);
+}
+
+TEST(Npy, ReadsEachOrderAndKindOfNumber) {
+    using Floats = std::vector<float>;
+    EXPECT_EQ(elements_of(npy("'|u1'", "True", "(2, 3, 2)", "\0\6\2\10\4\12\1\7\3\11\5\13"s)),
+              (Floats{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}));
+    EXPECT_EQ(elements_of(npy("'>i2'", "False", "(2,)", "\xff\xfe\x01\x00"s)), (Floats{-2, 256}));
+    EXPECT_EQ(elements_of(npy("'<f2'", "False", "(3,)", "\x00\xc1\x01\x00\xff\x7b"s)),
+              (Floats{-2.5F, 0x1p-24F, 65504}));
+    EXPECT_EQ(elements_of(npy("'|b1'", "False", "()", "\1")), Floats{1});
+    expect_refusals(elements_of, {{npy("'<c8'", "False", "(1,)", "12345678"), "dtype '<c8'"},
+                                  {npy("[('a', '<f4')]", "False", "(1,)", "1234"), "structured"},
+                                  {npy("'<f8'", "False", "(1000000, 1000000)", ""), "ends early"},
+                                  {npy("'<f8'", "False", "(4294967296, 4294967296)", ""), "too large"},
+                                  {npy("'<f8'", "False", "(1,)", "").substr(0, 30), "offset 30"}});
+}
+
+TEST(Patterns, EveryFormatAndSpellingGivesTheSameGlider) {
+    const std::vector<CellRun> glider{{1, 0, 1, 1}, {2, 1, 1, 1}, {0, 2, 3, 1}};
+    const std::vector<std::string> files{
+        "x = 3, y = 3, rule = B3/S23\nbob$2bo$3o!\n",
+        "\xef\xbb\xbfMy glider!\r\n\r\n#C caf\xe9\r\n  X=3,Y=3,RULE=b3/s23\r\n  BO$2\r\n\r\nBO$3O! and 2o$2o!",
+        "bo$2bx$\rooo",
+        "x = 0, y = 0\n3$5bo$6bo$4b3o!",
+        "x = 4, y = 3, rule = LifeHistory\nBA$.BC$AEAD!",
+        "A title\n!Name: Glider\n\n.O\n..*\nOOO\n",
+        ".o.\n..o\nooo",
+        "#Life 1.05\n#N\n#P 10 8\n***\n#P 11 6\n*\n.*\n",
+        "#life 1.06\r\n-2000000000000 0\r\n-1999999999999 1\r\n-2000000000001 2\r\n-2000000000000 2\r\n-1999999999999 "
+        "2\r\n",
+        "[M2] (golly 3.3)\n#R B3/S23\n.*$..*$***$\n4 0 0 0 1\n5 2 0 0 0\n",
+        gzipped("bo$2bo$3o!")};
+    for (const std::string& file : files) {
+        Pattern pattern = read_pattern(file, unwatched);
+        std::ranges::stable_sort(pattern.runs, {}, &CellRun::y);
+        EXPECT_EQ(pattern.runs, glider) << file;
+        EXPECT_EQ(pattern.size, (Size{3, 3})) << file;
+    }
+}
+
+TEST(Patterns, KeepTheirRuleGridPlaceAndGeneration) {
+    const Pattern placed = read_pattern("#CXRLE Pos=-7,4 Gen=12\nx = 3, y = 1, rule = /2/30:T20,10\n.BpA!", unwatched);
+    EXPECT_EQ(placed.rule, "/2/30");
+    EXPECT_EQ(placed.grid, "T20,10");
+    EXPECT_EQ(placed.corner, (Place{-6, 4}));
+    EXPECT_EQ(placed.generation, 12);
+    EXPECT_EQ(placed.runs, (std::vector<CellRun>{{0, 0, 1, 2}, {1, 0, 1, 25}}));
+    EXPECT_EQ(read_pattern("x = 9, y = 5, rule = 23/3:P20\n$bo!", unwatched).corner, (Place{-3, -1}));
+    EXPECT_EQ(read_pattern("#R -49 -59\nx = 1, y = 1\no!", unwatched).corner, (Place{-49, -59}));
+    EXPECT_EQ(read_pattern("#Life 1.05\n#R B234\n#P\n**", unwatched).rule, "B234");
+    EXPECT_EQ(read_pattern("!\nO\n\nO", unwatched).size, (Size{1, 3}));
+    EXPECT_EQ(read_pattern("[M2]\n#R /2/3\n1 0 1 2 0\n", unwatched).runs,
+              (std::vector<CellRun>{{1, 0, 1, 1}, {0, 1, 1, 2}}));
+}
+
+// Each level repeats the one below, in all four quarters or in two opposite ones.
+std::string macrocell_tower(int levels, bool full) {
+    std::string file = "[M2]\n*.*.*.*$*.*.*.*$\n";
+    for (int level = 4; level <= levels; ++level) {
+        const std::string below = " " + std::to_string(level - 3);
+        file += std::to_string(level) + below + (full ? below + below : " 0 0") + below + "\n";
+    }
+    return file;
+}
+
+TEST(Patterns, BadOnesAreRefusedWithTheLineAndTheCause) {
+    expect_refusals(read_pattern, {{"", "empty"},
+                                   {"Dear reader,\n", "found no RLE"},
+                                   {"x = 3, y = 3\nbo$2b", "line 2: the file ends after 2 of 3 rows"},
+                                   {"x = 3, y = 3\nbo$2bo$3", "inside a run"},
+                                   {"x = 3, y = 3\n\nbo$?!", "line 3: '?' is not a cell"},
+                                   {"x = 3\no!", "line 1: the header"},
+                                   {"x = 9999999999, y = 1\no!", "limit"},
+                                   {"x = 1, y = 1\n99999999999999999999o!", "a run is longer"},
+                                   {"o200000$200000$o!", "higher than"},
+                                   {"#CXRLE Pos=9223372036854775807,0\no!", "1e18"},
+                                   {"!\n.O\n.Q\n", "line 3: 'Q'"},
+                                   {"#Life 1.06\n0 0\n2000000000000 0\n", "line 3: the pattern is wider"},
+                                   {"#Life 1.06\n0 0\n1", "line 3: a y coordinate is missing"},
+                                   {"[M2]\n*$\n4 2 0 0 0\n", "line 3: 2 is not an earlier node"},
+                                   {"[M2]\n*$\n.*$\n", "nothing uses node 1"},
+                                   {"[M2]\n.........*$\n", "8x8"},
+                                   {macrocell_tower(40, false), "spans"},
+                                   {macrocell_tower(18, true), "runs of cells"}});
+}
+
+TEST(Patterns, SurviveARoundTrip) {
+    std::mt19937 random(6);
+    const auto below = [&](int end) { return static_cast<int>(random() % end); };
+    for (int trial = 0; trial < 200; ++trial) {
+        const int states = trial % 2 == 0 ? 2 : 3 + below(254);
+        const Place corner{below(2000) * 1'000'000'007LL - 999'999'999'999, below(100) - 50};
+        PatternBuilder cells;
+        for (int y = 0; y < 40; y += 1 + below(12)) {
+            for (int x = below(30), length = 1; x < 300; x += length + below(3) * below(20)) {
+                length = 1 + below(3) * below(9);
+                ASSERT_EQ(cells.add({corner.x + x, corner.y + y}, length, 1 + below(states - 1)), nullptr);
+            }
+        }
+        Pattern pattern;
+        cells.finish(pattern);
+        pattern.rule = states == 2 ? "B36/S23" : "/2/" + std::to_string(states);
+        pattern.grid = trial % 3 == 0 ? "T500,400" : "";
+        pattern.generation = below(1000);
+        const Pattern back = read_pattern(write_rle(pattern), unwatched);
+        ASSERT_EQ(back.runs, pattern.runs);
+        ASSERT_EQ(std::tie(back.corner, back.size, back.rule, back.grid, back.generation),
+                  std::tie(pattern.corner, pattern.size, pattern.rule, pattern.grid, pattern.generation));
+    }
+}
+
+TEST(BodyTables, EverySpellingGivesTheSameBodies) {
+    const std::vector<double> expected{1.5, -2, 3e-3, 0, 4, 5, 0, 2, 0, 1000, 0, 0.25, -1, 0};
+    const std::vector<std::string> files{
+        "1.5 -2 3e-3 0 4 5 0\n2 0 1000 0 .25 -1 0",
+        "2\n  1.5\t-2  3D-3 0 +4 5 0 # the first\n\n% more\n2 0 1E+3 0 0.25 \u22121 0\n",
+        "\xef\xbb\xbfRun 7, 2 bodies\r\n\r\nMass,X,Y,Z,VX,VY,VZ\r\n1.5,-2,0.003,0,4,5,0\r\n,,,,,,\r\n2, 0, 1000, 0, "
+        "0.25, -1, 0,\r\n",
+        "m;x;y;z;vx;vy;vz\r1,5;-2;0,003;0;4;5;0\r2;0;1000;0;0,25;-1;0\r",
+        "1,5 -2 0,003 0 4 5 0\n2 0 1000 0 0,25 -1 0\n",
+        ",name,vel_y,vel_x,y (m),x (m),mass_kg\n0,\"Sun, \"\"the\"\"\",5,4,0.003,-2,\"1.5\"\n1,,-1,0.25,1000,0,2\n",
+        "# x [pc] y [pc] v_x v_y m [Msun]\n-2 0.003 4 5 1.5\n0 1000 0.25 -1 2\n",
+        gzipped("1.5 -2 3e-3 0 4 5 0\n2 0 1000 0 .25 -1 0")};
+    for (const std::string& file : files) EXPECT_EQ(read_bodies(file, unwatched).values, expected) << file;
+}
+
+TEST(Bodies, BadOnesAreRefusedWithThePlaceAndTheCause) {
+    const std::string row = "1 2 3 4 5 6 7\n";
+    const Bodies two{{1, 2, 3, 4, 5, 6, 7, 1, 2, NAN, 4, 5, 6, 7}};
+    const std::string tipsy = write_tipsy(two, 0);
+    expect_refusals(read_bodies, {{"", "empty"},
+                                  {"mass,x,y,z,vx,vy,vz\n", "no rows"},
+                                  {row + "1 2 3 4 5 6\n", "line 2: the row has 6 fields"},
+                                  {"1 2 3 4 5\n" + row, "line 1: the row has 5 fields"},
+                                  {"1 2\n" + row, "line 1: the row has 2 fields"},
+                                  {"1 2 abc 4 5 6 7\n" + row, "line 1: y is 'abc'"},
+                                  {row + "\n1 2 3 NaN 5 6 7\n", "line 3: z is NaN"},
+                                  {row + "-1 2 3 4 5 6 7\n", "negative"},
+                                  {row + "1 2 3 4 5 6 1e300\n", "past the limit"},
+                                  {"1,2,,4,5,6,7\n", "y is empty"},
+                                  {"1.5;2;3;4;5;6;1,234\n", "thousands"},
+                                  {"weight x y z vx vy vz\n" + row, "line 1: the header names no column 'mass'"},
+                                  {"m x y z u v w\n" + row, "no column 'vx'"},
+                                  {"\xff\xfe"
+                                   "1\0 \0"s,
+                                   "UTF-16"},
+                                  {tipsy, "offset 68: body 2: y is NaN"},
+                                  {tipsy.substr(0, 90), "offset 90: the file ends early"},
+                                  {tipsy.substr(0, 8) + '\x7f' + tipsy.substr(9), "must be 1 to"},
+                                  {write_body_array(two), "body 2: y is NaN"},
+                                  {npy("'<f4'", "False", "(1, 1)", "1234"), "shape (1, 1)"}});
+    EXPECT_THROW(write_tipsy({{2e42, 0, 0, 0, 0, 0, 0}}, 0), InputError);
+}
+
+TEST(Tipsy, IsReadInEitherByteOrderWithOrWithoutItsPad) {
+    for (const std::endian order : {std::endian::little, std::endian::big}) {
+        for (const char* pad : {"", "junk"}) {
+            std::string bytes;
+            append_number(bytes, 2.5, order);
+            for (const int number : {3, 3, 1, 1, 1}) append_number(bytes, number, order);
+            bytes += pad;
+            for (int number = 0; number < 12 + 9 + 11; ++number)
+                append_number(bytes, static_cast<float>(number), order);
+            EXPECT_EQ(
+                read_bodies(bytes, unwatched),
+                (Bodies{{0, 1, 2, 3, 4, 5, 6, 12, 13, 14, 15, 16, 17, 18, 21, 22, 23, 24, 25, 26, 27}, 2.5, 1, 1}));
+        }
+    }
+}
+
+TEST(Bodies, SurviveARoundTrip) {
+    std::mt19937 random(6);
+    std::uniform_real_distribution<double> unit(-1, 1);
+    for (int trial = 0; trial < 200; ++trial) {
+        Bodies bodies{std::vector<double>(7 * (1 + random() % 20))};
+        for (double& value : bodies.values) value = unit(random) * std::pow(10, 30 * unit(random));
+        for (std::size_t i = 0; i < bodies.count(); ++i) bodies.values[7 * i] = std::abs(bodies.values[7 * i]);
+        ASSERT_EQ(read_bodies(write_body_table(bodies), unwatched), bodies);
+        ASSERT_EQ(read_bodies(write_body_array(bodies), unwatched), bodies);
+
+        for (double& value : bodies.values) value = static_cast<float>(value);
+        bodies.time = unit(random);
+        bodies.gas = random() % (bodies.count() + 1);
+        bodies.stars = random() % (bodies.count() - bodies.gas + 1);
+        ASSERT_EQ(read_bodies(write_tipsy(bodies, 0.1), unwatched), bodies);
+    }
+}
+
+}  // namespace
+}  // namespace warpglass::io
