@@ -84,7 +84,7 @@ std::optional<Header> header_in(std::string_view line) {
 }
 
 bool is_comment(std::string_view line) {
-    return line.starts_with('#') || line.starts_with('%') || line.starts_with('!') || line.starts_with("//");
+    return is_hash_comment(line) || line.starts_with('%') || line.starts_with('!') || line.starts_with("//");
 }
 
 class TableReader {

@@ -17,13 +17,19 @@ std::optional<double> parse_plain(std::string_view text) {
 
 }  // namespace
 
+bool is_hash_comment(std::string_view text) {
+    constexpr std::string_view errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
+    return text.starts_with('#') &&
+           std::ranges::none_of(errors, [&](std::string_view error) { return text.starts_with(error); });
+}
+
 void split_fields(std::string_view line, char separator, std::vector<std::string_view>& fields) {
     // No table of bodies is wider, and so a file with no line ends takes no memory.
     constexpr std::size_t most_fields = 4096;
     fields.clear();
     for (std::size_t at = 0; at < line.size() && fields.size() < most_fields; ++at) {
         while (at < line.size() && is_blank(line[at]) && (line[at] != separator || separator == ' ')) ++at;
-        if (at == line.size() || line[at] == '#') break;
+        if (at == line.size() || is_hash_comment(line.substr(at))) break;
         const std::size_t start = at;
         if (line[at] == '"') {
             // Inside quotes, a quote is doubled.

@@ -7,6 +7,9 @@
 
 namespace warpglass::io {
 
+// It starts with '#', and is not a spreadsheet's error such as #N/A.
+bool is_hash_comment(std::string_view text);
+
 // A separator of ' ' stands for any run of blanks. Quotes and blanks round a field are dropped, and so are empty fields
 // and a '#' comment at the line's end.
 void split_fields(std::string_view line, char separator, std::vector<std::string_view>& fields);

@@ -206,6 +206,8 @@ TEST(Bodies, BadOnesAreRefusedWithThePlaceAndTheCause) {
                                   {row + "-1 2 3 4 5 6 7\n", "negative"},
                                   {row + "1 2 3 4 5 6 1e300\n", "past the limit"},
                                   {"1,2,,4,5,6,7\n", "y is empty"},
+                                  {"1,#DIV/0!,3,4,5,6,7\n", "line 1: x is '#DIV/0!'"},
+                                  {row + "#N/A 2 3 4 5 6 7\n", "line 2: mass is '#N/A'"},
                                   {"1.5;2;3;4;5;6;1,234\n", "thousands"},
                                   {"weight x y z vx vy vz\n" + row, "line 1: the header names no column 'mass'"},
                                   {"m x y z u v w\n" + row, "no column 'vx'"},
