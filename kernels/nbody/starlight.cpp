@@ -106,14 +106,18 @@ std::vector<Appearance> light_up(std::span<const Body> bodies, double radius, st
 #pragma omp parallel for
     for (std::size_t i = 0; i < bodies.size(); ++i) {
         Sampler random(seed, i);
-        const double width = crowding.width_at(bodies[i].position);
+        // Looking a little to one side hides the edges of the leaves.
+        Vector nearby = random.on_sphere(crowding.width_at(bodies[i].position) * random.uniform());
+        for (int axis = 0; axis < 3; ++axis) nearby[axis] += bodies[i].position[axis];
+        const double width = crowding.width_at(nearby);
         const double openness = std::clamp(width * std::cbrt(crowding.leaves()) / (4 * radius), 0.0, 1.0);
         const double blur =
             std::min(radius * (1 + 24 * openness) / std::sqrt(count), 0.08 * radius) * random.uniform(0.6, 1.4);
         const bool is_gas = i < gas;
         const bool is_dark = !is_gas && i < gas + dark;
-        const Colour tint = is_gas ? mix(gas_core, gas_edge, openness) : (is_dark ? violet : mix(warm, blue, openness));
-        const double light = area * (is_dark ? 0.1 : 0.5) / (count + 500);
+        const Colour tint = is_gas ? mix(gas_core, gas_edge, openness)
+                                   : (is_dark ? violet : mix(warm, blue, std::min(2.5 * openness, 1.0)));
+        const double light = area * (is_dark ? 0.15 : 0.7) / (count + 500);
         if (bodies[i].mass > mass / 10) {
             looks[i] = look_of(0.05 * area, 0, white);
         } else if (random.uniform() > sharp_share) {
