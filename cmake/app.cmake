@@ -1,19 +1,19 @@
 # The app's layers. Each links only those above it.
-foreach(dependency IN ITEMS egl openmp glm fmt kissfft inter stb zlib bzip2 json cli11 glfw imgui)
+foreach(dependency IN ITEMS egl openmp glm fmt inter zlib bzip2 png jpeg json cli11 glfw imgui)
     include(third_party/${dependency}.cmake)
 endforeach()
 include(cmake/embed.cmake)
 
 warpglass_layer(warpglass_io src/io)
 target_include_directories(warpglass_io PUBLIC src)
-target_link_libraries(warpglass_io PUBLIC warpglass_interop fmt::fmt PRIVATE PkgConfig::stb ZLIB::ZLIB BZip2::BZip2)
+target_link_libraries(warpglass_io PUBLIC warpglass_interop fmt::fmt
+    PRIVATE ZLIB::ZLIB BZip2::BZip2 PNG::PNG JPEG::JPEG)
 
 warpglass_layer(warpglass_scenes kernels src/scenes)
 target_include_directories(warpglass_scenes PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(warpglass_scenes PUBLIC warpglass_io OpenGL::OpenGL warpglass_openmp glm::glm)
-# cuFFT is loaded when it is first needed, so that the program starts without it.
-target_link_libraries(warpglass_scenes PRIVATE warpglass_kissfft ${CMAKE_DL_LIBS})
-set_source_files_properties(kernels/ocean/fft_cuda.cu PROPERTIES
+target_link_libraries(warpglass_scenes PRIVATE ${CMAKE_DL_LIBS})
+set_source_files_properties(kernels/shared_library.cpp PROPERTIES
     COMPILE_DEFINITIONS WARPGLASS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/* assets/*)

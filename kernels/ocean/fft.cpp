@@ -1,9 +1,10 @@
+// The CPU's transform: radix 2 down the columns, a strip at a time. A butterfly then joins two rows under one twiddle
+// factor, so it vectorises with no shuffles, and the strip stays in the cache.
 #include "kernels/ocean/fft.hpp"
 
-#include <kissfft/kiss_fft.h>
-
-#include <algorithm>
 #include <array>
+#include <cmath>
+#include <numbers>
 #include <vector>
 
 #include "kernels/ocean/cascades.hpp"
@@ -11,53 +12,72 @@
 namespace warpglass::ocean {
 namespace {
 
-class KissFft final : public InverseFft {
+constexpr int strip_width = 16;
+static_assert(Cascades::min_side % strip_width == 0);
+
+struct StripRow {
+    std::array<float, strip_width> real, imaginary;
+};
+
+class CpuFft final : public InverseFft {
 public:
-    KissFft(int side, int count) : side_(side), count_(count) {
-        std::size_t bytes = 0;
-        kiss_fft_alloc(side, 1, nullptr, &bytes);
-        plan_memory_.resize(bytes);
-        plan_ = kiss_fft_alloc(side, 1, plan_memory_.data(), &bytes);
+    CpuFft(int side, int count) : side_(side), count_(count), reversed_(side), twiddles_(side / 2) {
+        for (int i = 1; i < side; ++i) reversed_[i] = reversed_[i / 2] / 2 + i % 2 * side / 2;
+        for (int i = 0; i < side / 2; ++i) {
+            const double angle = 2 * std::numbers::pi * i / side;
+            twiddles_[i] = {static_cast<float>(std::cos(angle)), static_cast<float>(std::sin(angle))};
+        }
     }
 
     void run(float2* squares) override {
-        auto* values = reinterpret_cast<kiss_fft_cpx*>(squares);
 #pragma omp parallel for schedule(dynamic)
         for (int square = 0; square < count_; ++square) {
-            kiss_fft_cpx* first = values + square * Size{side_, side_}.area();
-            for (int row = 0; row < side_; ++row) transform_row(first + row * side_);
-            transpose(first);
-            for (int row = 0; row < side_; ++row) transform_row(first + row * side_);
-            transpose(first);
+            float2* first = squares + square * Size{side_, side_}.area();
+            std::vector<StripRow> strip(side_);
+            // The rows are the columns of the same square, read with its strides exchanged.
+            for (int x = 0; x < side_; x += strip_width) transform(first + x, side_, 1, strip.data());
+            for (int y = 0; y < side_; y += strip_width) transform(first + y * side_, 1, side_, strip.data());
         }
     }
 
 private:
-    // Half the rows of a band-limited spectrum are empty.
-    void transform_row(kiss_fft_cpx* row) const {
-        if (std::all_of(row, row + side_, [](kiss_fft_cpx value) { return value.r == 0 && value.i == 0; })) return;
-        std::array<kiss_fft_cpx, Cascades::max_side> result;
-        kiss_fft(plan_, row, result.data());
-        std::copy_n(result.begin(), side_, row);
+    WARPGLASS_VECTORISED void transform(float2* values, int along, int across, StripRow* strip) const {
+        for (int i = 0; i < side_; ++i) {
+            StripRow& row = strip[reversed_[i]];
+            for (int lane = 0; lane < strip_width; ++lane) {
+                row.real[lane] = values[i * along + lane * across].x;
+                row.imaginary[lane] = values[i * along + lane * across].y;
+            }
+        }
+        for (int half = 1, stride = side_ / 2; half < side_; half *= 2, stride /= 2) {
+            for (int start = 0; start < side_; start += 2 * half) {
+                for (int i = 0; i < half; ++i)
+                    butterfly(strip[start + i], strip[start + i + half], twiddles_[i * stride]);
+            }
+        }
+        for (int i = 0; i < side_; ++i) {
+            for (int lane = 0; lane < strip_width; ++lane) {
+                values[i * along + lane * across] = {strip[i].real[lane], strip[i].imaginary[lane]};
+            }
+        }
     }
 
-    void transpose(kiss_fft_cpx* square) const {
-        constexpr int tile = 8;  // a cache line
-        for (int top = 0; top < side_; top += tile) {
-            for (int left = 0; left <= top; left += tile) {
-                for (int y = top; y < top + tile; ++y) {
-                    for (int x = left; x < std::min(left + tile, y); ++x) {
-                        std::swap(square[y * side_ + x], square[x * side_ + y]);
-                    }
-                }
-            }
+    static WARPGLASS_HD void butterfly(StripRow& even, StripRow& odd, float2 twiddle) {
+#pragma omp simd
+        for (int lane = 0; lane < strip_width; ++lane) {
+            const float real = twiddle.x * odd.real[lane] - twiddle.y * odd.imaginary[lane];
+            const float imaginary = twiddle.x * odd.imaginary[lane] + twiddle.y * odd.real[lane];
+            odd.real[lane] = even.real[lane] - real;
+            odd.imaginary[lane] = even.imaginary[lane] - imaginary;
+            even.real[lane] += real;
+            even.imaginary[lane] += imaginary;
         }
     }
 
     int side_;
     int count_;
-    std::vector<std::byte> plan_memory_;
-    kiss_fft_cfg plan_;
+    std::vector<int> reversed_;  // each index with its bits in the other order
+    std::vector<float2> twiddles_;
 };
 
 }  // namespace
@@ -66,7 +86,7 @@ std::unique_ptr<InverseFft> make_inverse_fft([[maybe_unused]] const Stream& stre
 #if WARPGLASS_HAS_CUDA
     if (stream.is_cuda()) return make_cufft(stream, side, count);
 #endif
-    return std::make_unique<KissFft>(side, count);
+    return std::make_unique<CpuFft>(side, count);
 }
 
 }  // namespace warpglass::ocean

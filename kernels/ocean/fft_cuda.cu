@@ -1,33 +1,20 @@
 #include <cufft.h>
-#include <dlfcn.h>
 
 #include <string>
 
 #include "compute/error.hpp"
 #include "kernels/ocean/fft.hpp"
+#include "kernels/shared_library.hpp"
 
 namespace warpglass::ocean {
 namespace {
 
-// It is never closed: cuFFT keeps state in the CUDA context until the process ends.
-void* open_library() {
-    const std::string name = "libcufft.so." + std::to_string(CUFFT_VER_MAJOR);
-    for (const std::string& path : {name, WARPGLASS_CUDA_LIBRARY_DIR "/" + name}) {
-        if (void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL)) return library;
-    }
-    throw Error("the ocean needs cuFFT on CUDA, and " + name +
-                " was not found: install it, add its folder to LD_LIBRARY_PATH, or use --backend cpu");
+const SharedLibrary& cufft() {
+    static const SharedLibrary library("libcufft.so." + std::to_string(CUFFT_VER_MAJOR));
+    return library;
 }
 
-template <class Function>
-Function* cufft_function(const char* name) {
-    static void* const library = open_library();
-    void* address = dlsym(library, name);
-    if (address == nullptr) throw Error(std::string("the installed cuFFT has no ") + name);
-    return reinterpret_cast<Function*>(address);
-}
-
-#define CUFFT_FUNCTION(name) cufft_function<decltype(name)>(#name)
+#define CUFFT_FUNCTION(name) WARPGLASS_FUNCTION(cufft(), name)
 
 void check(cufftResult status, const std::string& action) {
     if (status == CUFFT_ALLOC_FAILED) throw OutOfMemory("cuFFT has no memory to " + action);

@@ -5,6 +5,7 @@
 #include "compute/input_error.hpp"
 #include "engine/auto_mode.hpp"
 #include "engine/saving.hpp"
+#include "engine/stopwatch.hpp"
 #include "gl/error_log.hpp"
 #include "io/png.hpp"
 #include "io/recorder.hpp"
@@ -58,12 +59,17 @@ std::int64_t run_frames(Engine& engine, const Options& options) {
 }
 
 std::int64_t run_steps(Engine& engine, int steps) {
-    // In pieces, so that Ctrl+C is heard.
-    const int piece = 16 * std::max(1, engine.scene().steps_per_frame());
-    for (int left = steps; left > 0; left -= piece) {
+    // In pieces, so that Ctrl+C is heard. They grow while they are quick, since some scenes run faster in long ones.
+    constexpr double quick_ms = 200;
+    std::int64_t piece = std::max(1, engine.scene().steps_per_frame());
+    for (int left = steps; left > 0;) {
         stop_if_interrupted();
-        engine.scene().step(std::min(piece, left));
+        const Stopwatch clock;
+        const int count = static_cast<int>(std::min<std::int64_t>(piece, left));
+        engine.scene().step(count);
         engine.stream().synchronize();
+        left -= count;
+        if (clock.milliseconds() < quick_ms) piece *= 2;
     }
     engine.frame(0);
     return steps;

@@ -10,6 +10,7 @@
 #include "compute/cuda_api.hpp"
 #include "compute/input_error.hpp"
 #include "engine/auto_mode.hpp"
+#include "engine/opening.hpp"
 #include "gl/context.hpp"
 
 namespace warpglass::bench {
@@ -45,12 +46,6 @@ Plan empty_plan(Interop& interop, Effort effort) {
         if (!status.available) plan.report.skipped.push_back({"every case", std::string(name_of(mode)), status.reason});
     }
     return plan;
-}
-
-std::vector<Mode> available_modes(Interop& interop) {
-    std::vector<Mode> modes(all_modes.begin(), all_modes.end());
-    std::erase_if(modes, [&](Mode mode) { return !interop.status(mode).available; });
-    return modes;
 }
 
 std::vector<Payload> payloads(bool quick) {
@@ -93,8 +88,8 @@ std::vector<Case> all_cases(Interop& interop, std::span<const SceneInfo> scenes,
         }
     }
     for (const SceneInfo& scene : scenes) {
-        if (!scene.obstacle(device).empty() || scene.takes_code()) continue;
-        const SceneSetup setup = default_setup(scene, nullptr, device.backend());
+        if (!scene.obstacle(device).empty()) continue;
+        const auto setup = [&scene, device] { return built_in(scene, device); };
         cases.push_back({"scenes", scene.name, "frames/s", 1, 0,
                          scene_variants(device, available_modes(interop), setup, bench_picture)});
     }
@@ -128,8 +123,9 @@ Plan plan_comparison(Engine& engine) {
     Interop& interop = engine.interop();
     Plan plan = empty_plan(interop, full_effort);
     plan.cases.push_back({"scenes", engine.setup().info->name, "frames/s", 1, 0,
-                          scene_variants(interop.device(), available_modes(interop), engine.setup(),
-                                         engine.target().size(), std::make_shared<SceneState>(engine.save_state()))});
+                          scene_variants(
+                              interop.device(), available_modes(interop), [setup = engine.setup()] { return setup; },
+                              engine.target().size(), std::make_shared<SceneState>(engine.save_state()))});
     return plan;
 }
 

@@ -69,7 +69,8 @@ void wipe_outputs(Engine& engine) {
 
 }  // namespace
 
-std::vector<Variant> scene_variants(Device device, std::span<const Mode> modes, const SceneSetup& setup, Size picture,
+std::vector<Variant> scene_variants(Device device, std::span<const Mode> modes,
+                                    const std::function<SceneSetup()>& setup, Size picture,
                                     std::shared_ptr<const SceneState> state) {
     struct Shared {
         std::shared_ptr<const SceneState> state;
@@ -92,7 +93,7 @@ std::vector<Variant> scene_variants(Device device, std::span<const Mode> modes, 
                                 if (!engine) {
                                     shared->engine = engine =
                                         std::make_shared<Engine>(strict_options(device, mode), picture);
-                                    engine->load(setup, shared->state.get());
+                                    engine->load(setup(), shared->state.get());
                                 }
                                 return std::make_unique<FrameWorkload>(engine, mode, check);
                             }});

@@ -8,7 +8,8 @@ namespace warpglass::bench {
 inline constexpr Size bench_picture{1920, 1080};
 
 // Whole frames of one scene in each mode. The variants share the scene, and must agree on its outputs.
-std::vector<Variant> scene_variants(Device device, std::span<const Mode> modes, const SceneSetup& setup, Size picture,
+std::vector<Variant> scene_variants(Device device, std::span<const Mode> modes,
+                                    const std::function<SceneSetup()>& setup, Size picture,
                                     std::shared_ptr<const SceneState> state = nullptr);
 
 Variant transport_variant(Device device, Mode mode, Payload payload);

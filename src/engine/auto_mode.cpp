@@ -96,4 +96,10 @@ Mode fastest_mode(Engine& engine) {
     return fastest_mode(engine.interop(), engine.target().size(), payload_of(engine.scene()));
 }
 
+std::vector<Mode> available_modes(Interop& interop) {
+    std::vector<Mode> modes(all_modes.begin(), all_modes.end());
+    std::erase_if(modes, [&](Mode mode) { return !interop.status(mode).available; });
+    return modes;
+}
+
 }  // namespace warpglass

@@ -16,4 +16,6 @@ Mode fastest_mode(Engine& engine);
 // Options for another Interop on the same device, which never falls back and never prints.
 InteropOptions strict_options(Device device, std::optional<Mode> mode = std::nullopt);
 
+std::vector<Mode> available_modes(Interop& interop);
+
 }  // namespace warpglass

@@ -25,8 +25,8 @@ void reset_draw_state() {
 }  // namespace
 
 SceneSetup default_setup(const SceneInfo& scene, std::shared_ptr<Document> document, Backend backend) {
-    const bool own = document && !document->parameters.empty();
-    return {&scene, Settings(own ? document->parameters : scene.parameters, backend), default_seed,
+    const bool own = document && document->parameters;
+    return {&scene, Settings(own ? *document->parameters : scene.parameters, backend), default_seed,
             std::move(document)};
 }
 

@@ -67,14 +67,19 @@ void grant_wishes(Settings& settings, const std::vector<std::string>& wishes) {
 
 std::shared_ptr<Document> read_document(const SceneInfo& scene, const Request& request, std::string_view contents,
                                         Device device, io::Progress& progress) {
-    // The document may declare more parameters, so the user's other keys are checked afterwards.
+    // The document may declare more parameters or widen their ranges, so other keys and numbers are judged afterwards.
     Settings settings(scene.parameters, device.backend());
     grant_wishes(settings, request.wishes);
     std::vector<std::string> keys;
     for (const std::string& assignment : request.assignments) {
         const std::string key = assignment.substr(0, assignment.find('='));
-        if (std::ranges::count(scene.parameters, key, &Parameter::key) == 0) continue;
-        settings.assign({&assignment, 1});
+        const auto known = std::ranges::find(scene.parameters, key, &Parameter::key);
+        if (known == scene.parameters.end()) continue;
+        if (known->kind == Parameter::Kind::real) {
+            grant_wishes(settings, {assignment});
+        } else {
+            settings.assign({&assignment, 1});
+        }
         keys.push_back(key);
     }
     std::shared_ptr<Document> document = scene.reader->read({request.path, contents, settings, keys, device, progress});

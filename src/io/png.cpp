@@ -1,21 +1,29 @@
 #include "io/png.hpp"
 
-#include <stb_image_write.h>
+#include <png.h>
 
 #include "compute/error.hpp"
 #include "io/file.hpp"
 
 namespace warpglass::io {
 
-void write_png(const std::filesystem::path& path, Size size, std::span<const uchar4> pixels) {
-    std::string encoded;
-    const auto append = [](void* text, void* data, int bytes) {
-        static_cast<std::string*>(text)->append(static_cast<const char*>(data), bytes);
-    };
-    if (stbi_write_png_to_func(append, &encoded, size.width, size.height, 4, pixels.data(), 0) == 0) {
-        throw OutOfMemory("not enough memory to encode " + path.string());
+std::string encode_png(Size size, std::span<const uchar4> pixels) {
+    png_image image{};
+    image.version = PNG_IMAGE_VERSION;
+    image.width = size.width;
+    image.height = size.height;
+    image.format = PNG_FORMAT_RGBA;
+    png_alloc_size_t bytes = PNG_IMAGE_PNG_SIZE_MAX(image);
+    std::string encoded(bytes, '\0');
+    if (png_image_write_to_memory(&image, encoded.data(), &bytes, 0, pixels.data(), 0, nullptr) == 0) {
+        throw Error(std::string("cannot encode a PNG: ") + image.message);
     }
-    write_file(path, encoded);
+    encoded.resize(bytes);
+    return encoded;
+}
+
+void write_png(const std::filesystem::path& path, Size size, std::span<const uchar4> pixels) {
+    write_file(path, encode_png(size, pixels));
 }
 
 }  // namespace warpglass::io

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,8 +26,8 @@ struct Document {
 
     // KEY=VALUE settings that suit the file. The user's own outrank them.
     std::vector<std::string> assignments;
-    // If there are any, they replace the scene's.
-    std::vector<Parameter> parameters;
+    // In place of the scene's own.
+    std::optional<std::vector<Parameter>> parameters;
     // Filled in after the reader returns; empty if there is no file to read again.
     std::filesystem::path path;
 };

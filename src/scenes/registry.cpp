@@ -5,6 +5,7 @@
 #include "compute/input_error.hpp"
 #include "scenes/fluid/scene.hpp"
 #include "scenes/life/scene.hpp"
+#include "scenes/live/scene.hpp"
 #include "scenes/nbody/scene.hpp"
 #include "scenes/ocean/scene.hpp"
 #include "scenes/ripples/scene.hpp"
@@ -12,8 +13,8 @@
 namespace warpglass {
 
 std::span<const SceneInfo> all_scenes() {
-    static const std::vector<SceneInfo> scenes{ocean_scene(), nbody::nbody_scene(), fluid_scene(), ripples_scene(),
-                                               life_scene()};
+    static const std::vector<SceneInfo> scenes{ocean_scene(),   nbody::nbody_scene(), fluid_scene(),
+                                               ripples_scene(), life_scene(),         live_scene()};
     return scenes;
 }
 

@@ -41,6 +41,10 @@ public:
         exchange(key, array.data(), array.bytes(), stream);
     }
 
+    void memory(const std::string& key, std::span<std::byte> on_device, const Stream& stream) {
+        exchange(key, on_device.data(), on_device.size(), stream);
+    }
+
     // Takes its size from the archive.
     template <class T>
     void vector(const std::string& key, std::vector<T>& values) {

@@ -23,7 +23,8 @@ void Interface::draw_dialogs() {
         text("Warpglass " WARPGLASS_VERSION, colours::text, Font::bold);
         wrapped("CUDA simulations in mapped OpenGL buffers. MIT licence.");
         wrapped(
-            "Made with Dear ImGui, GLFW, glm, {fmt}, CLI11, nlohmann/json, stb, zlib, bzip2, KissFFT and the Inter "
+            "Made with Dear ImGui, GLFW, glm, {fmt}, CLI11, nlohmann/json, zlib, bzip2, libpng, libjpeg-turbo and the "
+            "Inter "
             "typeface.",
             colours::muted);
         ImGui::End();

@@ -151,8 +151,9 @@ TEST_F(GlTest, AdoptionSaysWhatStandsInTheWay) {
     EXPECT_EQ(refusal(Buffer<float4>::adopt, 999), "this context has no such buffer");
     EXPECT_EQ(refusal(Buffer<float4>::adopt, odd.name()), "its 20 bytes are not a whole number of 16-byte elements");
     EXPECT_EQ(refusal(Image<float>::adopt, 999), "this context has no such texture");
-    EXPECT_EQ(refusal(Image<float>::adopt, gl::make_buffer_texture(odd.name(), GL_R32F).name()),
-              "it is not a GL_TEXTURE_2D");
+    GLuint cube = 0;
+    glCreateTextures(GL_TEXTURE_CUBE_MAP, 1, &cube);
+    EXPECT_EQ(refusal(Image<float>::adopt, gl::Texture(cube).name()), "it is not a GL_TEXTURE_2D");
     EXPECT_EQ(refusal(Image<uchar4>::adopt, gl::make_texture({2, 2}, GL_DEPTH_COMPONENT24).name()),
               "it holds depth, which is shared as an Image<float>");
     EXPECT_TRUE(

@@ -5,7 +5,9 @@
 #include <fstream>
 #include <random>
 
+#include "engine/saving.hpp"
 #include "support/scene_test.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace warpglass {
 namespace {
@@ -22,12 +24,6 @@ std::vector<std::string> small(const SceneInfo& scene) {
     return assignments;
 }
 
-std::vector<Mode> available_modes(Engine& engine) {
-    std::vector<Mode> modes(all_modes.begin(), all_modes.end());
-    std::erase_if(modes, [&](Mode mode) { return !engine.interop().status(mode).available; });
-    return modes;
-}
-
 double resident_mebibytes() {
     double pages = 0;
     std::ifstream("/proc/self/statm") >> pages >> pages;
@@ -40,6 +36,14 @@ protected:
         return start(scene.name, small(scene), {97, 61}, seed);
     }
 
+    std::vector<std::reference_wrapper<const SceneInfo>> scenes() const {
+        std::vector<std::reference_wrapper<const SceneInfo>> runnable;
+        for (const SceneInfo& scene : all_scenes()) {
+            if (scene.obstacle(stream().device()).empty()) runnable.emplace_back(scene);
+        }
+        return runnable;
+    }
+
     static std::uint64_t hash_after(Engine& engine, std::initializer_list<int> frames) {
         for (const int steps : frames) engine.frame(steps);
         return engine.output_hash();
@@ -49,10 +53,10 @@ protected:
 ON_BOTH_BACKENDS(EveryScene);
 
 TEST_P(EveryScene, GivesTheSameOutputsInEveryModeAndAcrossSwitches) {
-    for (const SceneInfo& scene : all_scenes()) {
+    for (const SceneInfo& scene : scenes()) {
         const auto engine = start_small(scene);
         const std::uint64_t expected = hash_after(*engine, {12});
-        for (const Mode mode : available_modes(*engine)) {
+        for (const Mode mode : available_modes(engine->interop())) {
             engine->load(engine->setup());
             engine->frame(5);
             engine->interop().set_mode(mode);
@@ -62,7 +66,7 @@ TEST_P(EveryScene, GivesTheSameOutputsInEveryModeAndAcrossSwitches) {
 }
 
 TEST_P(EveryScene, DependsOnItsSeedAndItsSteps) {
-    for (const SceneInfo& scene : all_scenes()) {
+    for (const SceneInfo& scene : scenes()) {
         const auto engine = start_small(scene);
         const std::uint64_t hash = hash_after(*engine, {40});
         EXPECT_NE(hash_after(*engine, {1}), hash) << scene.name;
@@ -70,19 +74,28 @@ TEST_P(EveryScene, DependsOnItsSeedAndItsSteps) {
     }
 }
 
-TEST_P(EveryScene, GoesOnFromASavedState) {
-    for (const SceneInfo& scene : all_scenes()) {
-        const auto engine = start_small(scene);
+TEST_P(EveryScene, GoesOnFromASavedStateOnEitherBackEnd) {
+    const ScratchFolder folder;
+    for (const SceneInfo& scene : scenes()) {
+        const auto engine = start_small(scene, 5);
+        engine->scene().pointer({.motion = {3, 4}, .picture = {97, 61}, .scroll = 1, .right = true});
         engine->frame(9);
-        const SceneState state = engine->save_state();
+        save(*engine, folder / "saved.wgs");
         const std::uint64_t expected = hash_after(*engine, {9});
-        engine->load(engine->setup(), &state);
-        EXPECT_EQ(hash_after(*engine, {9}), expected) << scene.name;
+        EXPECT_EQ(hash_after(*open(folder / "saved.wgs", std::nullopt, {}, {97, 61}), {9}), expected) << scene.name;
+
+        if (!stream().is_cuda() || scene.takes_code()) continue;
+        Engine on_cpu(strict_options(Device()), {97, 61});
+        io::Progress progress;
+        warpglass::open(all_scenes(), {.path = folder / "saved.wgs"}, Device(), progress).load_into(on_cpu);
+        const SceneState before = open(folder / "saved.wgs", std::nullopt, {}, {97, 61})->save_state();
+        EXPECT_TRUE(on_cpu.save_state() == before) << scene.name;
+        on_cpu.frame();
     }
 }
 
 TEST_P(EveryScene, DrawsItsDefaultAndSurvivesOnePixel) {
-    for (const SceneInfo& scene : all_scenes()) {
+    for (const SceneInfo& scene : scenes()) {
         const auto engine = start(scene.name, {}, {1, 1});
         engine->scene().pointer({.motion = {3, 4}, .picture = {1, 1}, .scroll = 1, .left = true, .pressed = true});
         engine->frame();
@@ -97,8 +110,9 @@ TEST_P(EveryScene, DrawsItsDefaultAndSurvivesOnePixel) {
 TEST_P(EveryScene, SoakLeavesMemoryAndObjectsFlat) {
     const bool gpu = stream().is_cuda();
     const auto engine = start_small(all_scenes().front());
-    const SceneSetup first = engine->setup();
-    const std::vector<Mode> modes = available_modes(*engine);
+    std::vector<SceneSetup> setups;
+    for (const SceneInfo& scene : scenes()) setups.push_back(built_in(scene, stream().device(), small(scene)));
+    const std::vector<Mode> modes = available_modes(engine->interop());
     std::mt19937 random(3);
     const auto soak = [&](int changes) {
         for (int change = 0; change < changes; ++change) {
@@ -106,16 +120,11 @@ TEST_P(EveryScene, SoakLeavesMemoryAndObjectsFlat) {
             if (kind < 6) engine->interop().set_mode(modes[random() % modes.size()]);
             if (kind >= 6 && kind < 9)
                 engine->resize({static_cast<int>(1 + random() % 400), static_cast<int>(1 + random() % 300)});
-            if (kind == 9) {
-                const SceneInfo& scene = all_scenes()[random() % all_scenes().size()];
-                Settings settings(scene.parameters, GetParam());
-                settings.assign(small(scene));
-                engine->load({&scene, settings, default_seed});
-            }
+            if (kind == 9) engine->load(setups[random() % setups.size()]);
             engine->frame(1);
         }
         engine->resize({97, 61});
-        engine->load(first);
+        engine->load(setups.front());
         engine->interop().set_mode(Mode::ring);
         engine->frame(1);
         engine->finish();

@@ -1,0 +1,67 @@
+// The runtime can load modules only since CUDA 12.8, so this asks the driver.
+#include <cuda.h>
+
+#include "compute/cuda_check.hpp"
+#include "kernels/live/module.hpp"
+#include "kernels/shared_library.hpp"
+
+#define DRIVER(name) WARPGLASS_FUNCTION(driver(), name)
+
+namespace warpglass::live {
+namespace {
+
+const SharedLibrary& driver() {
+    static const SharedLibrary library("libcuda.so.1");
+    return library;
+}
+
+// The driver and the runtime number their errors alike.
+void check_driver(CUresult status, const char* call) {
+    check(static_cast<cudaError_t>(status), call);
+}
+
+class DriverModule final : public Module {
+public:
+    DriverModule(const Stream& stream, const std::string& code) : stream_(stream.handle()) {
+        check_driver(DRIVER(cuModuleLoadData)(&module_, code.data()), "loading the live kernel");
+    }
+    ~DriverModule() override {
+        cudaStreamSynchronize(stream_);
+        unload_(module_);
+    }
+    DriverModule(const DriverModule&) = delete;
+    DriverModule& operator=(const DriverModule&) = delete;
+
+    std::span<std::byte> variable(const std::string& name) const override {
+        CUdeviceptr address = 0;
+        std::size_t bytes = 0;
+        const CUresult status = DRIVER(cuModuleGetGlobal)(&address, &bytes, module_, name.c_str());
+        if (status == CUDA_ERROR_NOT_FOUND) return {};
+        check_driver(status, "cuModuleGetGlobal");
+        return {reinterpret_cast<std::byte*>(address), bytes};
+    }
+
+    void launch(const char* kernel, Size grid, std::span<void*> arguments) const override {
+        CUfunction function = nullptr;
+        check_driver(get_function_(&function, module_, kernel), "cuModuleGetFunction");
+        const Size block = grid.height < 8 ? Size{256, 1} : Size{32, 8};
+        check_driver(launch_(function, divide_up(grid.width, block.width), divide_up(grid.height, block.height), 1,
+                             block.width, block.height, 1, 0, stream_, arguments.data(), nullptr),
+                     "launching the live kernel");
+    }
+
+private:
+    decltype(&cuModuleUnload) unload_ = DRIVER(cuModuleUnload);
+    decltype(&cuModuleGetFunction) get_function_ = DRIVER(cuModuleGetFunction);
+    decltype(&cuLaunchKernel) launch_ = DRIVER(cuLaunchKernel);
+    StreamHandle stream_;
+    CUmodule module_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Module> Module::load(const Stream& stream, const std::string& code) {
+    return std::make_unique<DriverModule>(stream, code);
+}
+
+}  // namespace warpglass::live

@@ -1,0 +1,26 @@
+// In a build with no CUDA Toolkit, every way to a live kernel ends in the same error.
+#if !WARPGLASS_HAS_CUDA
+
+#include "compute/error.hpp"
+#include "kernels/live/compiler.hpp"
+#include "kernels/live/module.hpp"
+
+namespace warpglass::live {
+
+constexpr const char* no_toolkit = "this program was built without the CUDA Toolkit";
+
+void require_compiler() {
+    throw Error(no_toolkit);
+}
+
+Compilation compile(const SourceFile& /*source*/, std::span<const SourceFile> /*headers*/, int /*compute_capability*/) {
+    throw Error(no_toolkit);
+}
+
+std::unique_ptr<Module> Module::load(const Stream& /*stream*/, const std::string& /*code*/) {
+    throw Error(no_toolkit);
+}
+
+}  // namespace warpglass::live
+
+#endif

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+namespace warpglass {
+
+// One of NVIDIA's libraries, loaded when it is first needed so that the program starts without it.
+// It is never closed: they keep state in the CUDA context until the process ends.
+class SharedLibrary {
+public:
+    // Throws Error, which names the file and what to do.
+    explicit SharedLibrary(std::string file);
+
+    template <class Function>
+    Function* find(const char* name) const {
+        return reinterpret_cast<Function*>(address_of(name));
+    }
+
+private:
+    void* address_of(const char* name) const;
+
+    std::string file_;
+    void* handle_ = nullptr;
+};
+
+}  // namespace warpglass
+
+// The function that a header declares under this name. Some names are macros for a newer version, as in cuMemAlloc_v2.
+#define WARPGLASS_FUNCTION(library, name) WARPGLASS_EXPANDED_FUNCTION(library, name)
+#define WARPGLASS_EXPANDED_FUNCTION(library, name) (library).find<decltype(name)>(#name)

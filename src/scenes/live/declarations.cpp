@@ -1,0 +1,98 @@
+#include "scenes/live/declarations.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <sstream>
+
+#include "scenes/document.hpp"
+
+namespace warpglass::live {
+namespace {
+
+using Kind = Parameter::Kind;
+
+constexpr std::string_view opening = "PARAMETER(";
+constexpr std::size_t most_parameters = 64;
+constexpr std::size_t longest_declaration = 1024;
+constexpr double logarithmic_from_ratio = 100;
+
+// "1.5f" and "+2" as a user would type them after --set.
+std::string plain_number(std::string literal) {
+    if (literal.ends_with('f') || literal.ends_with('F')) literal.pop_back();
+    return literal.starts_with('+') ? literal.substr(1) : literal;
+}
+
+double limit_of(const std::string& literal, Kind kind) {
+    const double most = kind == Kind::integer ? std::numeric_limits<int>::max() : 1e30;
+    const Parameter limit{.key = "a limit", .label = {}, .initial = {}, .min = -most, .max = most, .help = {}};
+    return std::get<double>(limit.parse(plain_number(literal)));
+}
+
+std::string label_of(std::string name) {
+    std::ranges::replace(name, '_', ' ');
+    name.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(name.front())));
+    return name;
+}
+
+// From just after the opening bracket.
+Parameter parse_declaration(std::string_view text) {
+    const std::size_t stop = std::min(text.find_first_of("\")"), text.size());
+    std::string arguments(text.substr(0, stop));
+    std::ranges::replace(arguments, ',', ' ');
+    std::vector<std::string> words;
+    std::istringstream stream(arguments);
+    for (std::string word; stream >> word;) words.push_back(word);
+
+    const std::string type = words.empty() ? "" : words.front();
+    const bool is_number = (type == "float" || type == "int") && words.size() == 5;
+    if (!is_number && !(type == "bool" && words.size() == 3)) {
+        throw InputError(
+            R"(write PARAMETER(float or int, name, default, min, max, "help") or PARAMETER(bool, name, default, "help"))");
+    }
+    Parameter parameter{
+        .key = words[1], .label = label_of(words[1]), .kind = Kind::toggle, .initial = words[2], .help = {}};
+    if (text.substr(stop).starts_with('"')) {
+        const std::string_view rest = text.substr(stop + 1);
+        parameter.help = rest.substr(0, rest.find('"'));
+    }
+    if (is_number) {
+        parameter.kind = type == "int" ? Kind::integer : Kind::real;
+        parameter.initial = plain_number(words[2]);
+        parameter.min = limit_of(words[3], parameter.kind);
+        parameter.max = limit_of(words[4], parameter.kind);
+        parameter.logarithmic = parameter.min > 0 && parameter.max >= logarithmic_from_ratio * parameter.min;
+    }
+    parameter.parse(parameter.initial);
+    return parameter;
+}
+
+}  // namespace
+
+std::vector<Parameter> declared_parameters(const SourceFile& source) {
+    std::vector<Parameter> parameters;
+    std::string_view rest = source.text;
+    for (int line = 1; !rest.empty(); ++line) {
+        rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
+        try {
+            if (rest.starts_with(opening)) {
+                Parameter parameter = parse_declaration(rest.substr(opening.size(), longest_declaration));
+                if (std::ranges::count(parameters, parameter.key, &Parameter::key) != 0) {
+                    throw InputError(parameter.key + " is declared twice");
+                }
+                if (parameters.size() == most_parameters) {
+                    throw InputError(fmt::format("the limit is {} parameters", most_parameters));
+                }
+                parameters.push_back(std::move(parameter));
+            }
+        } catch (const InputError& error) {
+            throw CodeError(fmt::format("{}({}): error: {}", source.name, line, error.what()));
+        }
+        const std::size_t end = rest.find('\n');
+        rest.remove_prefix(end == std::string_view::npos ? rest.size() : end + 1);
+    }
+    return parameters;
+}
+
+}  // namespace warpglass::live

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/live/compiler.hpp"
+#include "scenes/parameter.hpp"
+
+namespace warpglass::live {
+
+// Reads each PARAMETER(type, name, default, min, max, "help") that starts a line. Throws CodeError.
+std::vector<Parameter> declared_parameters(const SourceFile& source);
+
+}  // namespace warpglass::live

@@ -1,0 +1,133 @@
+#include "ui/files.hpp"
+
+#include <gmock/gmock-matchers.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <sstream>
+
+#include "engine/saving.hpp"
+#include "io/state_file.hpp"
+#include "support/scene_test.hpp"
+#include "support/scratch_folder.hpp"
+#include "ui/workbench.hpp"
+
+namespace warpglass::ui {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+constexpr const char* glider = "x = 3, y = 3, rule = B3/S23:T16,16\nbo$2bo$3o!";
+
+class FilesTest : public SceneTest {
+protected:
+    std::string refusal(const fs::path& file, const std::vector<std::string>& assignments = {}) {
+        return message_of<InputError>([&] { open(file, std::nullopt, assignments); });
+    }
+
+    fs::path saved_glider() {
+        save(*open("glider.rle", glider), folder / "glider.wgs");
+        return folder / "glider.wgs";
+    }
+
+    ScratchFolder folder;
+};
+
+ON_BOTH_BACKENDS(FilesTest);
+
+TEST_P(FilesTest, ASavedStateHoldsItsSourceFile) {
+    const auto engine = open(saved_glider(), std::nullopt, {"speed=7"});
+    EXPECT_EQ(engine->scene().steps_per_frame(), 7);
+    engine->load(engine->setup());
+    EXPECT_EQ(stat<std::int64_t>(*engine, "population"), 5);
+    EXPECT_THAT(refusal(saved_glider(), {"width=17"}), HasSubstr("width cannot change in a saved state"));
+}
+
+TEST_P(FilesTest, AnyCutOrFlippedByteOfASavedStateIsRefused) {
+    const std::string whole = io::read_file(saved_glider(), 1 << 20);
+    const auto read = [](const std::string& bytes) {
+        std::istringstream stream(bytes);
+        io::Progress progress;
+        return io::read_state_file(stream, progress);
+    };
+    EXPECT_TRUE(read(whole).contains("setup"));
+    for (std::size_t at = 0; at < whole.size(); at += 3) {
+        std::string flipped = whole;
+        flipped[at] ^= 0x10;
+        EXPECT_THAT(message_of<InputError>([&] { read(flipped); }), StartsWith("offset ")) << at;
+        EXPECT_THAT(message_of<InputError>([&] { read(whole.substr(0, at)); }), HasSubstr("cut short")) << at;
+    }
+    std::string future = whole;
+    future[8] = 2;
+    EXPECT_THAT(refusal(folder.write("future.wgs", future)),
+                HasSubstr("future.wgs: offset 8: its format is version 2"));
+}
+
+TEST_P(FilesTest, AFileThatNoSceneTakesIsNamedWithTheCause) {
+    EXPECT_THAT(refusal(folder / "gone.rle"), HasSubstr("gone.rle: No such file"));
+    EXPECT_THAT(refusal(folder / ""), HasSubstr("Is a directory"));
+    EXPECT_THAT(refusal(folder.write("empty.rle", "")), HasSubstr("empty.rle: it is empty"));
+    EXPECT_THAT(refusal(folder.write("a.wgs", "some other file")), HasSubstr("does not start as a saved state"));
+    EXPECT_THAT(refusal(folder.write("a.xyzzy", std::string(64, '\1'))), HasSubstr("name its scene with --scene"));
+}
+
+TEST_P(FilesTest, AFailedSaveLeavesTheOldFileAndAGoodOneKeepsItsLink) {
+    const auto engine = open("glider.rle", glider);
+    const fs::path old = folder.write("old.wgs", "precious");
+    rlimit limit{};
+    getrlimit(RLIMIT_FSIZE, &limit);
+    const rlimit full_disk{100, limit.rlim_max};
+    std::signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &full_disk);
+    const std::string message = message_of<Error>([&] { save(*engine, old); });
+    setrlimit(RLIMIT_FSIZE, &limit);
+    EXPECT_THAT(message, HasSubstr("old.wgs: File too large"));
+    EXPECT_EQ(io::read_file(old, 100), "precious");
+    EXPECT_EQ(std::distance(fs::directory_iterator(folder / ""), {}), 1);
+
+    fs::permissions(old, fs::perms::owner_read | fs::perms::owner_write);
+    fs::create_symlink(old, folder / "link.wgs");
+    save(*engine, folder / "link.wgs");
+    EXPECT_EQ(io::read_start(old, 8), io::state_file_magic);
+    EXPECT_EQ(fs::status(old).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+}
+
+TEST_P(FilesTest, TheWindowsSceneGoesOnUntilAFileOpens) {
+    Workbench workbench(
+        all_scenes(), {.backend = GetParam(), .mode = Mode::copy},
+        [&](Engine& engine) {
+            engine.load(built_in(scene_named(all_scenes(), "ripples"), stream().device(), {"resolution=64"}));
+        },
+        {8, 8});
+    Files& files = workbench.files();
+    const auto scene_after_reading = [&] {
+        while (files.is_busy()) workbench.advance({8, 8}, std::nullopt);
+        return workbench.engine()->setup().info->name;
+    };
+    files.open({.path = folder.write("short.csv", "m,x,y,z,vx,vy,vz\n1,0,0,0,0,0,0\n1,2\n")});
+    EXPECT_EQ(scene_after_reading(), "ripples");
+    EXPECT_THAT(files.take_failure().value().message, HasSubstr("short.csv: line 3"));
+    EXPECT_FALSE(files.copy());
+
+    files.paste(glider);
+    files.cancel();
+    EXPECT_EQ(scene_after_reading(), "ripples");
+
+    workbench.paused = true;
+    files.paste(glider);
+    EXPECT_EQ(scene_after_reading(), "life");
+    EXPECT_THAT(files.copy().value(), HasSubstr("bo$2bo$3o!"));
+    EXPECT_TRUE(files.recent.empty());
+
+    const fs::path file = folder.write("pair.csv", "1,1,0,0,0,0.5,0\n1,-1,0,0,0,-0.5,0\n");
+    for (int repeat = 0; repeat < 2; ++repeat) {
+        files.open({.path = file});
+        EXPECT_EQ(scene_after_reading(), "nbody");
+    }
+    EXPECT_EQ(files.recent, std::vector<std::string>{file});
+}
+
+}  // namespace
+}  // namespace warpglass::ui
