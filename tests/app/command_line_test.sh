@@ -54,6 +54,21 @@ exits 0 render --scene ripples --steps 010 --size 1x1 --json
 json '.steps == 10'
 ! "$programs/warpglass" list >/dev/full 2>err || fail "a lost result must be an error"
 
+# shellcheck disable=SC2016
+printf 'x = 3, y = 3, rule = B3/S23:T64,64\nb2o$2o$bo!' >r.rle
+exits 0 render r.rle --steps 200 --size 64x48 --json
+cp out unbroken.json
+exits 0 render r.rle --steps 100 --size 64x48 --save half.wgs --save half.rle
+holds half.rle 'Gen=100'
+exits 0 render half.wgs --steps 100 --json
+json ".output_hash == $(jq .output_hash unbroken.json) and .stats.generation == 200"
+refuses 'must end in .wgs or .rle' render r.rle --save r.csv
+refuses 'it holds the scene life, not ocean' render half.wgs --scene ocean
+refuses 'opens only its saved states' render r.rle --scene ocean
+head -c 999 half.wgs >cut.wgs
+refuses 'cut.wgs: offset [0-9]+: the file is cut short' render cut.wgs
+[ ! -e "$XDG_CONFIG_HOME" ] || fail "render must leave the window's settings alone"
+
 film=(render --scene life --set width=64 --set height=64 --size 33x17 --frames 3 --record)
 name='-a: 100% "b"; c.mp4'
 exits 0 "${film[@]}" "./$name"

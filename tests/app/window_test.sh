@@ -11,10 +11,14 @@ find_window() {
     window=$(xdotool search --onlyvisible --name '^Warpglass: ')
 }
 
-open() { # PROGRAM ARGUMENT...
-    start "$@" --size 800x720 --gl-debug
+focus() {
     eventually find_window
     xdotool windowmove "$window" 0 0 windowfocus --sync "$window"
+}
+
+open() { # PROGRAM ARGUMENT...
+    start "$@" --size 800x720 --gl-debug
+    focus
 }
 
 titled() { # PATTERN
@@ -32,13 +36,19 @@ answers() {
     press space '(copy|ring)$'
 }
 
+# ImGui 1.86 sees a key only if a frame runs while it is down, and the title cannot answer from inside a text field.
+type_path() { # KEY PATH
+    xdotool key "$1" sleep 2 type "$2"
+    xdotool sleep 1 keydown Return sleep 1 keyup Return
+}
+
 click() { # X Y
     xdotool mousemove --window "$window" "$1" "$2" && answers
     xdotool mousedown 1 && answers
     xdotool mouseup 1 && answers
 }
 
-open warpglass --scene life --mode copy
+open warpglass --scene life --set width=256 --set height=256 --mode copy
 press 3 'life, .*, ring$'
 click 100 250
 eventually titled 'copy$'
@@ -61,9 +71,32 @@ answers
 xdotool key ctrl+q
 ends_with 0
 
-open warpglass --scene ripples
+# The window comes back as it was left. With no dialog program on the PATH, it asks for paths itself.
+mkdir tools
+echo '1,1,0,0,0,0.5,0 1,-1,0,0,0,-0.5,0' | tr ' ' '\n' >pair.csv
+PATH=$PWD/tools start warpglass --mode copy --size 800x720 --gl-debug
+focus
+titled 'Warpglass: life, ' || fail "the last scene must come back"
+xdotool key ctrl+c
+eventually grep -q 'copied the pattern' err
+type_path ctrl+s saved
+eventually grep -q 'saved saved.wgs' err
+type_path ctrl+o missing.rle
+eventually grep -q 'cannot read missing.rle' err
+printf '#!/bin/sh\necho pair.csv\n' >tools/zenity
+chmod +x tools/zenity
+press ctrl+o 'pair.csv, nbody'
+press ctrl+v 'Warpglass: life, '
 kill -INT "$running"
 ends_with 0
+holds config/warpglass/settings.json '/pair.csv"'
+
+echo '{"version": 2}' >config/warpglass/settings.json
+start warpglass saved.wgs --size 500x300 --frames 3 --gl-debug
+ends_with 0
+holds config/warpglass/settings.json '"version": 2'
+start warpglass missing.rle
+ends_with 2
 
 # In copy mode: a real fault while GL memory is mapped can stall the whole GPU (docs/troubleshooting.md).
 open warpglass_faulty --mode copy --set illegal=true
