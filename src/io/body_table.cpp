@@ -93,11 +93,12 @@ public:
 
     // Passes over titles and comments, noting a header among them. Stops on the first row of numbers.
     bool find_rows() {
-        constexpr std::size_t most_lines_above = 10000;
+        constexpr std::size_t most_titles = 100;
         constexpr std::size_t longest_header = 1 << 16;
-        while (lines_.next() && lines_.number() <= most_lines_above) {
+        for (std::size_t titles = 0; titles <= most_titles && lines_.next();) {
             std::string_view line = lines_.line();
             if (!is_comment(line) && find_separator()) return true;
+            if (!is_comment(line) && !line.empty()) ++titles;
             line.remove_prefix(std::min(line.find_first_not_of("#%!/"), line.size()));
             const bool has_tabs_first = !is_comment(lines_.line()) && lines_.whole_line().starts_with('\t');
             if (auto header = header_in((has_tabs_first ? lines_.whole_line() : line).substr(0, longest_header))) {
@@ -150,7 +151,7 @@ private:
     }
 
     std::array<double, column_count> read_row() {
-        const auto needed = static_cast<std::size_t>(std::ranges::max(header_.field_of) + 1);
+        const auto needed = static_cast<std::size_t>(std::ranges::max(header_.field_of)) + 1;
         // Between blanks a field cannot be empty, so one that is left out would shift the rest.
         if (fields_.size() > header_.fields || fields_.size() < (separator_ == ' ' ? header_.fields : needed)) {
             lines_.refuse(
