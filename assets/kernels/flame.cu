@@ -7,7 +7,7 @@ PARAMETER(int, arms, 5, 1, 12, "Rotational symmetry.");
 PARAMETER(float, exposure, 1, 0.1, 10, "Brightness.");
 
 constexpr int side = 1280, walkers = 1 << 16, hops = 64, settling = 16;
-constexpr float radius = 1.9F;
+constexpr float radius = 1.65F;
 
 // Sums of whole numbers come out the same in any order, so every run gives the same picture.
 struct Bin {
@@ -52,7 +52,7 @@ __device__ float3 shade(int x, int y, Frame frame) {
     const Bin bin = bins[row * side + column];
     const float3 light = float3{float(bin.red), float(bin.green), float(bin.blue)} / (255.0F * max(frame.age, 1));
     // On a logarithmic scale, both the wisps and the knots show.
-    const float density = light.x + light.y + light.z + 1e-9F, level = 0.22F * exposure * log1pf(2 * density);
+    const float density = light.x + light.y + light.z + 1e-9F, level = 0.25F * exposure * log1pf(2 * density);
     return 1.9F * level * light / density + 0.3F * level * level * level;
 }
 

@@ -1,8 +1,8 @@
 // Perlin noise, summed over octaves and bent by more of itself. Save this file, and the picture follows.
 
-PARAMETER(float, scale, 1.6, 0.2, 20, "Features across the picture's height.");
-PARAMETER(int, octaves, 5, 1, 8, "Layers of finer and fainter noise.");
-PARAMETER(float, warp, 2.2, 0, 6, "How far the noise bends itself.");
+PARAMETER(float, scale, 1.3, 0.2, 20, "Features across the picture's height.");
+PARAMETER(int, octaves, 4, 1, 8, "Layers of finer and fainter noise.");
+PARAMETER(float, warp, 3, 0, 6, "How far the noise bends itself.");
 PARAMETER(float, speed, 0.08, 0, 1, "How fast it changes.");
 
 // Each lattice point holds a random slope. Perlin noise blends the planes of the eight points around p.
@@ -31,12 +31,12 @@ __device__ float layered(float3 p, unsigned seed) {
 __device__ float3 shade(int x, int y, Frame frame) {
     const float3 p{scale * x / frame.height, scale * y / frame.height, speed * frame.time + 0.37F};
     const float3 bend{layered(p, frame.seed + 100), layered(p, frame.seed + 200), 0};
-    const float value = layered(p + warp * bend, frame.seed);
+    const auto height = [&](float3 offset) { return layered(p + warp * bend + offset, frame.seed); };
+    const float value = height({}), slope = (height({0.03, 0.03, 0}) - value) / 0.03F;
 
-    const float3 deep = mix(float3{0.02, 0.03, 0.12}, float3{0.05, 0.62, 0.66}, smoothstep(-0.45F, 0.35F, value));
-    const float3 warm = mix(float3{0.85, 0.2, 0.3}, float3{1, 0.85, 0.55}, smoothstep(0, 0.6F, value));
-    const float3 colour = mix(deep, warm, smoothstep(0.05F, 0.4F, bend.x + 0.5F * value));
-    return colour * (0.45F + 0.55F * smoothstep(-0.4F, 0.2F, value)) + 0.35F * expf(-900 * value * value) * warm;
+    const float3 cool = mix(float3{0.01, 0.04, 0.14}, float3{0.15, 0.7, 0.8}, smoothstep(-0.5F, 0.6F, value));
+    const float3 warm = mix(float3{0.35, 0.03, 0.15}, float3{1, 0.75, 0.4}, smoothstep(-0.4F, 0.45F, value));
+    return mix(cool, warm, smoothstep(-0.1F, 0.35F, bend.x)) * (1 + 0.25F * slope) + 0.03F * slope * fmaxf(slope, 0);
 }
 
 IMAGE(shade);

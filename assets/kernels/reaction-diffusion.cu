@@ -1,8 +1,8 @@
 // Gray-Scott reaction-diffusion: one chemical feeds on another, and both spread. Hold the button to pour more in.
 
 PARAMETER(float, feed, 0.034, 0.01, 0.08, "How fast the food is replaced.");
-PARAMETER(float, decay, 0.059, 0.04, 0.07, "How fast the eater is removed.");
-PARAMETER(float, variety, 0.005, 0, 0.01, "How much the decay changes from left to right.");
+PARAMETER(float, decay, 0.0602, 0.04, 0.07, "How fast the eater is removed.");
+PARAMETER(float, variety, 0.0035, 0, 0.01, "How much the decay changes from left to right.");
 
 constexpr int columns = 960, rows = 540;
 

@@ -149,7 +149,9 @@ std::uint64_t Link::begin_frame(StreamHandle stream, std::span<const Use> uses) 
     with_fallback([&] {
         for (const Use& use : uses) attach(use.resource->share());
         for (const Use& use : uses) {
-            if (Path* path = use.resource->share().path.get()) batch_.add(*path, use.access);
+            Share& share = use.resource->share();
+            share.storage.refresh();
+            if (share.path) batch_.add(*share.path, use.access);
         }
         batch_.begin(stream);
     });

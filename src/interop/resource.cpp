@@ -9,6 +9,7 @@ namespace {
 detail::Storage& current_storage(detail::Share& share, const char* action) {
     share.link->require_unmapped(share, action);
     if (share.path) share.path->flush();
+    share.storage.refresh();
     return share.storage;
 }
 
@@ -63,6 +64,7 @@ unsigned Resource::gl_name() const {
 }
 
 void Resource::clear() {
+    if (shape().quirk == detail::Quirk::depth) throw UsageError("cannot clear a depth texture: it is only read");
     current_storage(share(), "clear").clear();
 }
 

@@ -22,8 +22,8 @@ class Share;
 enum class Quirk {
     none,
     sealed,  // a buffer that takes no uploads, only copies from another
-    depth,   // CUDA cannot map this kind of texture or the next, so their pixels go through a buffer
-    srgb,
+    depth,   // CUDA cannot map it, so it is copied into a texture of floats
+    srgb,    // nor this, which goes through a buffer
 };
 
 // A buffer is one row of `width` elements with no pixel format.

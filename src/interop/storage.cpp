@@ -15,9 +15,8 @@ using Direction = gl::PixelTransfer::Direction;
 // OpenGL counts the bytes of a pixel transfer in a signed 32-bit integer, and many drivers count a buffer's so too.
 constexpr std::size_t most_bytes = (std::size_t{1} << 31) - 1;
 
-GLenum layout_of(const Shape& shape) {
-    if (shape.quirk == Quirk::depth) return GL_DEPTH_COMPONENT;
-    return std::array<GLenum, 3>{GL_RED, GL_RG, GL_RGBA}.at(shape.format.channels / 2);
+GLenum layout_of(PixelFormat format) {
+    return std::array<GLenum, 3>{GL_RED, GL_RG, GL_RGBA}.at(format.channels / 2);
 }
 
 GLenum type_of(PixelFormat format) {
@@ -36,7 +35,8 @@ Storage::Storage(const Shape& shape) : shape_(shape), name_(shape.adopted) {
     if (shape.width > most_bytes / shape.element_bytes / shape.height) {
         throw OutOfMemory("a shared buffer or image must be smaller than " + bytes_text(most_bytes + 1));
     }
-    if (shape.adopted != 0) return;
+    if (shape.quirk == Quirk::depth) depth_copier_.emplace();
+    if (shape.adopted != 0 && !depth_copier_) return;
     if (shape.is_image()) {
         texture_ = gl::make_texture(shape.size(), internal_format_of(shape.format));
         name_ = texture_.name();
@@ -47,8 +47,12 @@ Storage::Storage(const Shape& shape) : shape_(shape), name_(shape.adopted) {
     clear();
 }
 
+void Storage::refresh() {
+    if (depth_copier_) depth_copier_->copy(shape_.adopted, name_, shape_.size());
+}
+
 void Storage::clear() {
-    if (shape_.is_image()) return glClearTexImage(name(), 0, layout_of(shape_), type_of(shape_.format), nullptr);
+    if (shape_.is_image()) return glClearTexImage(name(), 0, layout_of(shape_.format), type_of(shape_.format), nullptr);
     glClearNamedBufferData(name(), GL_R8, GL_RED, GL_UNSIGNED_BYTE, nullptr);
     gl::keep_clear_ahead_of_uploads();
 }
@@ -79,12 +83,13 @@ void Storage::copy_to(GLuint buffer, std::size_t offset) const {
 void Storage::unpack(GLuint buffer, const void* pixels) {
     const gl::PixelTransfer transfer(Direction::to_texture, buffer);
     const Size size = shape_.size();
-    glTextureSubImage2D(name(), 0, 0, 0, size.width, size.height, layout_of(shape_), type_of(shape_.format), pixels);
+    glTextureSubImage2D(name(), 0, 0, 0, size.width, size.height, layout_of(shape_.format), type_of(shape_.format),
+                        pixels);
 }
 
 void Storage::pack(GLuint buffer, void* pixels) const {
     const gl::PixelTransfer transfer(Direction::from_texture, buffer);
-    glGetTextureImage(name(), 0, layout_of(shape_), type_of(shape_.format), shape_.bytes(), pixels);
+    glGetTextureImage(name(), 0, layout_of(shape_.format), type_of(shape_.format), shape_.bytes(), pixels);
 }
 
 }  // namespace warpglass::detail

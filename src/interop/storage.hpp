@@ -1,6 +1,8 @@
 #pragma once
 
-#include "../gl/object.hpp"
+#include <optional>
+
+#include "../gl/depth_copier.hpp"
 #include "resource.hpp"
 
 namespace warpglass::detail {
@@ -15,8 +17,10 @@ public:
     const Shape& shape() const { return shape_; }
     GLuint name() const { return name_; }
     // False for a texture that CUDA would refuse.
-    bool maps_as_texture() const { return shape_.is_image() && shape_.quirk == Quirk::none; }
+    bool maps_as_texture() const { return shape_.is_image() && shape_.quirk != Quirk::srgb; }
 
+    // For an adopted depth texture, whose contents are read from a copy.
+    void refresh();
     void clear();
     void upload(const void* host);
     void download(void* host) const;
@@ -31,6 +35,7 @@ private:
     GLuint name_;
     gl::Buffer buffer_;  // for a sealed buffer, where uploads go first
     gl::Texture texture_;
+    std::optional<gl::DepthCopier> depth_copier_;
 };
 
 }  // namespace warpglass::detail

@@ -135,6 +135,7 @@ TEST_P(EveryMode, ReadsTheCallersDepthTexture) {
             float seen = 0;
             std::memcpy(&seen, &rig->run(depth, Access::read, 0).at(5 * sizeof seen), sizeof seen);
             EXPECT_NEAR(seen, drawn, 1e-6) << format;
+            EXPECT_EQ(gl::integer(GL_CURRENT_PROGRAM) + gl::integer(GL_TEXTURE_BINDING_2D), 0);
         }
         EXPECT_EQ(message_of<UsageError>([&] { rig->run(depth, Access::write, 0); }),
                   "cannot map: a depth texture must be read_only");
