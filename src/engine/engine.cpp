@@ -90,6 +90,8 @@ void Engine::frame(int steps) {
 
     std::optional<StageScope> stage(std::in_place, *this, Stage::step);
     if (steps > 0) scene_->step(steps);
+    reset_draw_state();
+    scene_->draw_inputs();
 
     stage.emplace(*this, Stage::map);
     Frame mapped = interop_.map(stream_.handle(), scene_->outputs());

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "../compute/error.hpp"
+#include "../gl/workarounds.hpp"
 #include "storage.hpp"
 
 namespace warpglass::detail {
@@ -43,9 +44,7 @@ Shape shape_of_buffer(unsigned buffer, std::size_t element_bytes) {
 
 Shape shape_of_texture(unsigned texture, PixelFormat format) {
     if (glIsTexture(texture) == GL_FALSE) refuse("texture", texture, "this context has no such texture");
-    GLint target = 0;
-    glGetTextureParameteriv(texture, GL_TEXTURE_TARGET, &target);
-    if (target != GL_TEXTURE_2D) refuse("texture", texture, "it is not a GL_TEXTURE_2D");
+    if (!gl::is_2d_texture(texture)) refuse("texture", texture, "it is not a GL_TEXTURE_2D");
     const Size size{level_parameter(texture, GL_TEXTURE_WIDTH), level_parameter(texture, GL_TEXTURE_HEIGHT)};
     if (size.area() == 0) refuse("texture", texture, "it has no storage yet");
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compute/input_error.hpp"
+#include "scenes/depth/scene.hpp"
 #include "scenes/fluid/scene.hpp"
 #include "scenes/life/scene.hpp"
 #include "scenes/live/scene.hpp"
@@ -13,8 +14,8 @@
 namespace warpglass {
 
 std::span<const SceneInfo> all_scenes() {
-    static const std::vector<SceneInfo> scenes{ocean_scene(),   nbody::nbody_scene(), fluid_scene(),
-                                               ripples_scene(), life_scene(),         live_scene()};
+    static const std::vector<SceneInfo> scenes{ocean_scene(), nbody::nbody_scene(), fluid_scene(), ripples_scene(),
+                                               life_scene(),  depth_scene(),        live_scene()};
     return scenes;
 }
 

@@ -1,4 +1,4 @@
-// One frame: pointer() -> step() -> map outputs() -> write() -> unmap -> draw().
+// One frame: pointer() -> step() -> draw_inputs() -> map outputs() -> write() -> unmap -> draw().
 #pragma once
 
 #include <array>
@@ -71,6 +71,8 @@ public:
     // The result must not depend on how the steps are split between calls.
     virtual void step(int count) = 0;
 
+    // For a scene whose kernels read what OpenGL draws. It lists those images as read_only outputs.
+    virtual void draw_inputs() {}
     virtual std::span<const Use> outputs() = 0;
     // Also runs while paused, so it must not advance the simulation.
     virtual void write(const Frame& frame) = 0;

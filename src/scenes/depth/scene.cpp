@@ -1,0 +1,189 @@
+#include "scenes/depth/scene.hpp"
+
+#include <cmath>
+#include <glm/matrix.hpp>
+
+#include "compute/late_value.hpp"
+#include "kernels/depth/effect.hpp"
+#include "scenes/depth/cloud_renderer.hpp"
+#include "scenes/depth/parameters.hpp"
+#include "scenes/depth/stage.hpp"
+
+namespace warpglass::depth {
+namespace {
+
+// All that has the size of the frame that OpenGL draws.
+struct Pipeline {
+    Pipeline(const SceneContext& context, Size size)
+        : plate(size),
+          colours(Image<uchar4>::adopt(context.interop, plate.target.colour())),
+          depths(Image<float>::adopt(context.interop, plate.depth.name())),
+          sensor(context.stream, size),
+          effect(context.stream, size),
+          picture(context.interop, size),
+          cloud(context.interop, Sensor::cloud_size(size)) {}
+
+    Plate plate;
+    Image<uchar4> colours;
+    Image<float> depths;
+    Sensor sensor;
+    Effect effect;
+    Image<uchar4> picture;
+    CloudBuffers cloud;
+    std::array<Use, 6> uses{read_only(colours), read_only(depths), picture,
+                            cloud.positions,    cloud.normals,     cloud.colours};
+};
+
+Lens lens_of(const OrbitCamera& camera, Size size) {
+    const auto plain = [](glm::vec3 v) { return Vec3{v.x, v.y, v.z}; };
+    const glm::mat3 axes = glm::transpose(glm::mat3(camera.view()));
+    return {plain(camera.eye()), plain(axes[0]), plain(axes[1]), plain(-axes[2]),
+            2 * std::tan(camera.field_of_view / 2) / static_cast<float>(size.height)};
+}
+
+class DepthScene final : public Scene {
+public:
+    DepthScene(const SceneContext& context, const Settings& settings)
+        : context_(context), late_census_(context.stream.device()) {
+        update(settings);
+    }
+
+    void update(const Settings& settings) override {
+        fit(context_.picture, settings.real("scale"));
+        shows_cloud_ = settings.text("view") == "cloud";
+        columns_ = settings.integer("columns");
+        look_ = {.occlusion = static_cast<float>(settings.real("occlusion")),
+                 .aperture = static_cast<float>(settings.real("aperture") / 100),
+                 .samples = settings.integer("samples")};
+    }
+
+    void resize(Size picture) override { fit(picture, scale_); }
+
+    void pointer(const Pointer& pointer) override {
+        OrbitCamera& camera = shows_cloud_ ? viewer_ : camera_;
+        if (pointer.left) camera.orbit(pointer);
+        if (shows_cloud_ && (pointer.right || pointer.middle)) camera.pan(pointer);
+        camera.zoom(pointer, 4, 40);
+        camera_.pitch = std::max(camera_.pitch, 0.1F);  // above the columns
+    }
+
+    int steps_per_frame() const override { return 1; }
+    void step(int count) override { steps_ += count; }
+
+    void draw_inputs() override {
+        stage_.draw(pipeline_->plate, camera_, static_cast<double>(steps_) / 60, columns_,
+                    static_cast<int>(context_.seed));
+    }
+
+    std::span<const Use> outputs() override { return pipeline_->uses; }
+
+    void write(const Frame& frame) override {
+        auto& [plate, colours, depths, sensor, effect, picture, cloud, uses] = *pipeline_;
+        sensor.capture(context_.stream, lens_of(camera_, colours.size()), frame[colours], frame[depths]);
+        look_.focus = camera_.distance - 1;
+        effect.apply(context_.stream, sensor.view(), look_, frame[picture]);
+        sensor.write_cloud(context_.stream, {frame[cloud.positions], frame[cloud.normals], frame[cloud.colours]});
+    }
+
+    void draw(const Canvas& canvas) override {
+        const Size whole = canvas.target.size();
+        if (shows_cloud_) {
+            cloud_renderer_.draw(pipeline_->cloud, viewer_, whole, static_cast<float>(2 / scale_), 1);
+        } else {
+            canvas.painter.draw(pipeline_->picture, canvas.filter);
+        }
+
+        const Size inset{divide_up(whole.width, 4), divide_up(whole.height, 4)};
+        const int margin = whole.height / 60;
+        glViewport(whole.width - inset.width - margin, margin, inset.width, inset.height);
+        glScissor(whole.width - inset.width - margin, margin, inset.width, inset.height);
+        glEnable(GL_SCISSOR_TEST);
+        if (shows_cloud_) {
+            canvas.painter.draw(pipeline_->picture, Filter::linear);
+        } else {
+            cloud_renderer_.draw(pipeline_->cloud, viewer_, inset, static_cast<float>(1 / scale_), 3);
+        }
+        glDisable(GL_SCISSOR_TEST);
+    }
+
+    std::vector<Stat> stats() override {
+        Census census{};
+        context_.stream.copy(&census, pipeline_->sensor.count(context_.stream), sizeof census);
+        context_.stream.synchronize();
+        return stats_with(census);
+    }
+
+    std::vector<Stat> readout() override { return stats_with(late_census()); }
+
+    Histogram histogram() override {
+        constexpr std::array<std::array<float, 3>, 3> inks{{{1, 0.3F, 0.3F}, {0.3F, 0.9F, 0.4F}, {0.35F, 0.5F, 1}}};
+        const Census census = late_census();
+        Histogram result{.series = {}, .high = 255};
+        for (int channel = 0; channel < 3; ++channel) {
+            result.series.push_back(
+                {inks.at(channel), {std::begin(census.counts[channel]), std::end(census.counts[channel])}});
+        }
+        return result;
+    }
+
+    void exchange_state(StateArchive& archive) override {
+        archive.value("steps", steps_);
+        archive.value("camera", camera_);
+        archive.value("viewer", viewer_);
+    }
+
+private:
+    void fit(Size picture, double scale) {
+        const auto scaled = [&](int side) { return static_cast<int>(std::ceil(side * scale)); };
+        const Size size{scaled(picture.width), scaled(picture.height)};
+        if (!pipeline_ || pipeline_->picture.size() != size) pipeline_ = std::make_unique<Pipeline>(context_, size);
+        context_.picture = picture;
+        scale_ = scale;
+    }
+
+    Census late_census() {
+        if (late_census_.idle()) late_census_.request(context_.stream, pipeline_->sensor.count(context_.stream));
+        return late_census_.latest().value_or(Census{});
+    }
+
+    std::vector<Stat> stats_with(const Census& census) const {
+        const Size size = pipeline_->picture.size();
+        return {{"width", "Width", std::int64_t{size.width}},
+                {"height", "Height", std::int64_t{size.height}},
+                {"coverage", "Coverage", 100.0 * census.hits / static_cast<double>(size.area()), "%"},
+                {"points", "Points", static_cast<std::int64_t>(pipeline_->cloud.positions.size())}};
+    }
+
+    SceneContext context_;
+    double scale_ = 1;
+    bool shows_cloud_ = false;
+    int columns_ = 0;
+    Look look_;
+
+    std::int64_t steps_ = 0;
+    OrbitCamera camera_{.target = {0, 2.4F, 0}, .distance = 11.5F, .yaw = 0.15F, .pitch = 0.4F, .field_of_view = 0.7F};
+    OrbitCamera viewer_{.target = {0, 1.4F, 0}, .distance = 13, .yaw = 0.7F, .pitch = 0.5F, .field_of_view = 0.7F};
+
+    Stage stage_;
+    CloudRenderer cloud_renderer_;
+    std::unique_ptr<Pipeline> pipeline_;
+    LateValue<Census> late_census_;
+};
+
+}  // namespace
+}  // namespace warpglass::depth
+
+namespace warpglass {
+
+SceneInfo depth_scene() {
+    return {.name = "depth",
+            .title = "Depth",
+            .summary = "OpenGL draws, and CUDA reads the colour and depth back for an effect and a point cloud.",
+            .controls = "Drag to orbit, scroll to zoom. Right-drag pans the cloud.",
+            .parameters = depth::parameters(),
+            .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
+                return std::make_unique<depth::DepthScene>(context, settings);
+            }};
+}
+
+}  // namespace warpglass
