@@ -114,6 +114,7 @@ SamplerState TextureStorage::sampler() const {
         const auto [low, high] = domain_of(description_, axis).value_or(TextureDescription::Domain{0, texels});
         state.scale[axis] = (array_ && layout_.normalised ? 1 : texels) / (high - low);
         state.offset[axis] = -low * state.scale[axis];
+        if (!array_ && layout_.filter == TextureFilter::linear) state.offset[axis] -= 0.5F;
     }
     return state;
 }

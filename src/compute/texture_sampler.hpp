@@ -17,26 +17,33 @@ struct SamplerState {
     unsigned long long object = 0;  // a cudaTextureObject_t, or 0 on the CPU
     const void* texels = nullptr;   // null on the GPU
     int size[3]{};
-    // From the caller's coordinates to those of the texture object, or to texels on the CPU.
+    // From the caller's coordinates to those of the texture object, or on the CPU to the number of the first texel
+    // read.
     float scale[3]{};
     float offset[3]{};
     TextureFilter filter = TextureFilter::linear;
     TextureAddress address = TextureAddress::clamp;
 };
 
-// Integers read as 0 to 1, which lets CUDA filter them.
-WARPGLASS_HD float texel_value(std::uint16_t texel) {
-    return static_cast<float>(texel) * (1.0F / 65535);
-}
-WARPGLASS_HD float texel_value(float texel) {
+WARPGLASS_HD float widened(std::uint16_t texel) {
     return texel;
 }
-WARPGLASS_HD float4 texel_value(uchar4 texel) {
-    const auto unit = [](unsigned char channel) { return static_cast<float>(channel) * (1.0F / 255); };
-    return {unit(texel.x), unit(texel.y), unit(texel.z), unit(texel.w)};
-}
-WARPGLASS_HD float4 texel_value(float4 texel) {
+WARPGLASS_HD float widened(float texel) {
     return texel;
+}
+WARPGLASS_HD float4 widened(uchar4 texel) {
+    return {static_cast<float>(texel.x), static_cast<float>(texel.y), static_cast<float>(texel.z),
+            static_cast<float>(texel.w)};
+}
+WARPGLASS_HD float4 widened(float4 texel) {
+    return texel;
+}
+
+WARPGLASS_HD float scaled(float value, float scale) {
+    return value * scale;
+}
+WARPGLASS_HD float4 scaled(float4 value, float scale) {
+    return {value.x * scale, value.y * scale, value.z * scale, value.w * scale};
 }
 
 WARPGLASS_HD float blend(float a, float b, float weight) {
@@ -46,32 +53,28 @@ WARPGLASS_HD float4 blend(float4 a, float4 b, float weight) {
     return {blend(a.x, b.x, weight), blend(a.y, b.y, weight), blend(a.z, b.z, weight), blend(a.w, b.w, weight)};
 }
 
-// The two texels of one axis that a coordinate falls between, and the share of the second.
+// Where a coordinate falls on one axis: a texel, the way from it to the next, and the share of that one.
 struct Taps {
-    std::size_t first;
-    std::size_t second;
+    int first;
+    int onward;
     float weight;
 };
 
-WARPGLASS_HD Taps taps_at(const SamplerState& state, int axis, float coordinate) {
-    const int size = state.size[axis];
-    const float centre = state.filter == TextureFilter::linear ? 0.5F : 0.0F;
-    float position = coordinate * state.scale[axis] + (state.offset[axis] - centre);
-    // Each comparison is also false for NaN, so that no coordinate can lead outside the texels.
-    if (state.address == TextureAddress::clamp) {
-        const auto last = static_cast<float>(size - 1);
-        position = position > 0 ? position : 0;
-        position = position < last ? position : last;
-        const int first = static_cast<int>(position);
-        return {static_cast<std::size_t>(first), static_cast<std::size_t>(first + (first + 1 < size ? 1 : 0)),
-                position - static_cast<float>(first)};
-    }
+// Each comparison in these two is false for NaN, so that no coordinate can lead outside the texels.
+WARPGLASS_HD Taps clamped_taps(float position, int size) {
+    const auto last = static_cast<float>(size - 1);
+    position = position > 0 ? position : 0;
+    position = position < last ? position : last;
+    const int first = static_cast<int>(position);
+    return {first, first + 1 < size ? 1 : 0, position - static_cast<float>(first)};
+}
+
+WARPGLASS_HD Taps wrapped_taps(float position, int size) {
     position = position > -0x1p30F && position < 0x1p30F ? position : 0;
     int below = static_cast<int>(position);
     if (static_cast<float>(below) > position) --below;
     const int first = (below % size + size) % size;
-    return {static_cast<std::size_t>(first), static_cast<std::size_t>(first + 1 < size ? first + 1 : 0),
-            position - static_cast<float>(below)};
+    return {first, first + 1 < size ? 1 : -first, position - static_cast<float>(below)};
 }
 
 }  // namespace detail
@@ -81,7 +84,7 @@ template <class T, int Dimensions>
 class Sampler {
 public:
     // float for one channel, else float4.
-    using Result = decltype(detail::texel_value(std::declval<T>()));
+    using Result = decltype(detail::widened(std::declval<T>()));
 
     Sampler() = default;
     explicit Sampler(const detail::SamplerState& state) : state_(state) {}
@@ -96,7 +99,7 @@ public:
 #ifdef __CUDA_ARCH__
         return tex2D<Result>(state_.object, mapped(0, x), mapped(1, y));
 #else
-        return in_slice(0, detail::taps_at(state_, 0, x), detail::taps_at(state_, 1, y));
+        return on_the_cpu({mapped(0, x), mapped(1, y)});
 #endif
     }
 
@@ -105,12 +108,7 @@ public:
 #ifdef __CUDA_ARCH__
         return tex3D<Result>(state_.object, mapped(0, x), mapped(1, y), mapped(2, z));
 #else
-        const detail::Taps column = detail::taps_at(state_, 0, x);
-        const detail::Taps row = detail::taps_at(state_, 1, y);
-        const detail::Taps slice = detail::taps_at(state_, 2, z);
-        const Result front = in_slice(slice.first, column, row);
-        if (state_.filter == TextureFilter::point) return front;
-        return detail::blend(front, in_slice(slice.second, column, row), slice.weight);
+        return on_the_cpu({mapped(0, x), mapped(1, y), mapped(2, z)});
 #endif
     }
 
@@ -119,15 +117,34 @@ private:
         return coordinate * state_.scale[axis] + state_.offset[axis];
     }
 
-    WARPGLASS_HD Result in_slice(std::size_t slice, detail::Taps column, detail::Taps row) const {
-        using detail::blend, detail::texel_value;
-        const T* texels = static_cast<const T*>(state_.texels);
-        const T* upper = texels + (slice * state_.size[1] + row.first) * state_.size[0];
-        if (state_.filter == TextureFilter::point) return texel_value(upper[column.first]);
-        const T* lower = texels + (slice * state_.size[1] + row.second) * state_.size[0];
-        return blend(blend(texel_value(upper[column.first]), texel_value(upper[column.second]), column.weight),
-                     blend(texel_value(lower[column.first]), texel_value(lower[column.second]), column.weight),
-                     row.weight);
+    WARPGLASS_HD Result on_the_cpu(const float (&position)[Dimensions]) const {
+        // Integers read as 0 to 1, which lets CUDA filter them.
+        constexpr float unit = std::is_same_v<T, uchar4> ? 1.0F / 255 : std::is_integral_v<T> ? 1.0F / 65535 : 1;
+        detail::Taps taps[3]{};
+        if (state_.address == TextureAddress::clamp) {
+            for (int axis = 0; axis < Dimensions; ++axis) taps[axis] = detail::clamped_taps(position[axis], size(axis));
+        } else {
+            for (int axis = 0; axis < Dimensions; ++axis) taps[axis] = detail::wrapped_taps(position[axis], size(axis));
+        }
+        const std::ptrdiff_t row = size(0);
+        const std::ptrdiff_t slice = row * size(1);
+        const T* first =
+            static_cast<const T*>(state_.texels) + taps[0].first + taps[1].first * row + taps[2].first * slice;
+        if (state_.filter == TextureFilter::point) return detail::scaled(detail::widened(*first), unit);
+
+        const std::ptrdiff_t down = taps[1].onward * row;
+        Result value = in_plane(first, down, taps[0], taps[1].weight);
+        if constexpr (Dimensions == 3) {
+            const Result behind = in_plane(first + taps[2].onward * slice, down, taps[0], taps[1].weight);
+            value = detail::blend(value, behind, taps[2].weight);
+        }
+        return detail::scaled(value, unit);
+    }
+
+    WARPGLASS_HD static Result in_plane(const T* first, std::ptrdiff_t down, detail::Taps across, float weight) {
+        using detail::blend, detail::widened;
+        return blend(blend(widened(first[0]), widened(first[across.onward]), across.weight),
+                     blend(widened(first[down]), widened(first[down + across.onward]), across.weight), weight);
     }
 
     detail::SamplerState state_;
