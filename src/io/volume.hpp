@@ -1,0 +1,57 @@
+// Volumes as plain data, and the formats that need no header of their own: raw and .npy.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "io/numbers.hpp"
+#include "io/progress.hpp"
+
+namespace warpglass::io {
+
+using VolumeSize = std::array<std::int64_t, 3>;
+
+struct Volume {
+    static constexpr std::int64_t longest_side = 4096;
+    static constexpr std::int64_t most_voxels = 1 << 30;
+    static constexpr std::size_t most_bytes = std::size_t{4} << 30;  // of the values, as stored and unpacked
+    static constexpr double most_stretch = 1e4;                      // of one spacing over another
+
+    struct Facts {
+        VolumeSize size{1, 1, 1};
+        std::array<double, 3> spacing{1, 1, 1};
+        // Of the finite values.
+        double min = 0;
+        double max = 0;
+        double sum = 0;
+        std::int64_t not_finite = 0;
+    };
+
+    Facts facts;
+    // With x fastest: 0 for `min` and for what is not finite, 65535 for `max`.
+    std::vector<std::uint16_t> levels;
+};
+
+// Throws InputError for a size or spacing past the limits, and gives the number of voxels.
+std::size_t checked_voxels(const Volume::Facts& facts);
+// The same, giving the bytes that the values take.
+std::size_t checked_bytes(const Volume::Facts& facts, NumberFormat format);
+
+// Takes the size and the spacing from `shape`. Throws InputError, before it allocates, if there are too few bytes.
+Volume decode_volume(const Volume::Facts& shape, NumberFormat format, std::string_view values, Progress& progress);
+
+// A C, NRRD or NumPy name in lower case, such as "short", "uint16" or ">u2". It is little-endian unless it says not.
+std::optional<NumberFormat> number_format_named(std::string_view name);
+// "256x256x128"
+std::optional<VolumeSize> parse_volume_size(std::string_view text);
+
+// What is not given comes from a name like "skull_256x256x128_uint16.raw", or else from the length of a cube.
+Volume read_raw_volume(std::string_view bytes, std::string_view file_name, std::optional<VolumeSize> size,
+                       std::optional<NumberFormat> format, Progress& progress);
+// The last axis is x.
+Volume read_npy_volume(std::string_view bytes, Progress& progress);
+
+}  // namespace warpglass::io

@@ -1,0 +1,133 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "compute/input_error.hpp"
+#include "io/npy.hpp"
+#include "io/nrrd.hpp"
+
+namespace warpglass::io {
+namespace {
+
+using namespace std::string_literals;
+using Levels = std::vector<std::uint16_t>;
+
+// 1, 2, 3 and -1 as little-endian shorts: bare, from gzip and from bzip2.
+const std::string shorts = "\1\0\2\0\3\0\xff\xff"s;
+const std::string gzipped =
+    "\x1f\x8b\x08\x00\x00\x00\x00\x00\x02\x03\x63\x64\x60\x62\x60\x66\xf8\xff\x1f\x00\xed\xc3\xd3\x48\x08\x00\x00\x00"s;
+const std::string bzipped =
+    "\x42\x5a\x68\x39\x31\x41\x59\x26\x53\x59\x64\x35\x54\x8f\x00\x00\x01\xc0\x00\xf8\x00\x00\x00\xa0\x00\x21\x9a\x01"
+    "\x9a\x02\x5d\x90\x71\x77\x24\x53\x85\x09\x06\x43\x55\x48\xf0"s;
+const Levels their_levels{32768, 49151, 65535, 0};
+const std::string header = "NRRD0004\ntype: short\ndimension: 3\nsizes: 2 1 2\nendian: little\n";
+
+Volume nrrd(const std::string& bytes, const std::string& detached = "") {
+    Progress progress;
+    return read_nrrd(
+        bytes, [&](const std::string& name) { return name == "my data.raw" ? detached : ""; }, progress);
+}
+
+Volume raw(std::size_t length, const char* name, std::optional<VolumeSize> size = {}, const char* type = "") {
+    Progress progress;
+    return read_raw_volume(std::string(length, '\1'), name, size, number_format_named(type), progress);
+}
+
+template <class Action>
+void expect_refusal(const Action& action, const std::string& words) {
+    try {
+        action();
+        ADD_FAILURE() << "not refused: " << words;
+    } catch (const InputError& error) {
+        EXPECT_NE(std::string(error.what()).find(words), std::string::npos) << error.what();
+    }
+}
+
+TEST(Nrrd, EveryEncodingAndSkipGivesTheSameVolume) {
+    const std::pair<std::string, std::string> files[] = {
+        {"encoding: raw\n\n" + shorts, ""},
+        {"# a: comment\r\nbyte skip:= 9\r\nencoding: RAW\r\n\r\n" + shorts + "\n", ""},
+        {"encoding: raw\nendian: big\n\n\0\1\0\2\0\3\xff\xff"s, ""},
+        {"encoding: gz\nline skip: 2\n\none\ntwo\n" + gzipped, ""},
+        {"encoding: gzip\nbyte skip: 8\n\n" + gzipped + gzipped, ""},
+        {"encoding: bzip2\nbyteskip: -1\n\n" + bzipped + bzipped, ""},
+        {"encoding: ASCII\n\n1 +2,\n3e0\t-1", ""},
+        {"encoding: raw\nbyte skip: -1\ndata file: my data.raw", "front" + shorts},
+        {"encoding: bz2\ndatafile: my data.raw\n", bzipped}};
+    for (const auto& [rest, detached] : files) {
+        const Volume volume = nrrd(header + rest, detached);
+        EXPECT_EQ(volume.levels, their_levels) << rest;
+        EXPECT_EQ(std::tuple(volume.facts.size, volume.facts.min, volume.facts.max, volume.facts.sum),
+                  std::tuple(VolumeSize{2, 1, 2}, -1, 3, 5));
+    }
+}
+
+TEST(Nrrd, TakesSpacingsAndOtherDimensions) {
+    const auto facts = [](const std::string& fields) {
+        const Volume volume = nrrd("NRRD0001\ntype: unsigned char\nencoding: raw\n" + fields + "\n\nabcdef");
+        return std::pair(volume.facts.size, volume.facts.spacing);
+    };
+    using Facts = std::pair<VolumeSize, std::array<double, 3>>;
+    EXPECT_EQ(facts("dimension: 1\nsizes: 6\nspacings: 2"), (Facts{{6, 1, 1}, {2, 2, 2}}));
+    EXPECT_EQ(facts("dimension: 3\nsizes: 1 2 3\nspacings: 0.5 nan -3"), (Facts{{1, 2, 3}, {0.5, 0.5, 3}}));
+    EXPECT_EQ(facts("dimension: 4\nsizes: 1 3 2 1\nspace directions: none (3,4,0) ( 0, -2, 0 ) (0,0,7)"),
+              (Facts{{3, 2, 1}, {5, 2, 7}}));
+}
+
+TEST(Nrrd, NamesWhatIsWrong) {
+    const std::pair<std::string, const char*> files[] = {
+        {"\n" + shorts, "no 'encoding' field"},
+        {"encoding: hex\n\n", "line 6: the encoding 'hex'"},
+        {"nonsense\n\n", "line 6: 'nonsense' is not"},
+        {"encoding: raw\ntype: block\n\n", "line 7: 'block' is not a type"},
+        {"encoding: raw\nsizes: 2 2\n\n", "line 7: '2 2' should have 3 numbers"},
+        {"encoding: raw\nsizes: 2 -2 1\n\n", "cannot be 2x-2x1"},
+        {"encoding: raw\nsizes: 4096 4096 65\n\n", "1073741824 voxels"},
+        {"encoding: raw\ntype: double\nsizes: 1024 1024 1024\n\n", "the limit is 4.0 GiB"},
+        {"encoding: raw\nsizes: 1024 1024 1024\n\nab", "take 2147483648 bytes, and there are 2"},
+        {"encoding: raw\ndimension: 4\nsizes: 2 2 2 2\n\n", "at most three sizes"},
+        {"encoding: raw\nspacings: 1 0 1\n\n", "the spacings cannot be"},
+        {"encoding: raw\nspace directions: (1,0,0) (0,1\n\n", "should have 3 vectors"},
+        {"encoding: raw\ndata file: LIST\na.raw\n", "must be in one file"},
+        {"encoding: raw\ndata file: s%02d.raw 1 9 1\n", "must be in one file"},
+        {"encoding: text\n\n1 2 three 4", "value 3: 'three' is not a number"},
+        {"encoding: text\n\n1 2", "after 2 of 4 values"},
+        {"encoding: text\n\nnan inf nan nan", "none of its values is finite"},
+        {"encoding: gzip\n\n" + gzipped.substr(0, 15), "gzip stream ends early"},
+        {"encoding: bzip2\n\n" + bzipped.substr(0, 25), "bzip2 stream ends early"},
+        {"encoding: bzip2\n\n" + shorts, "bzip2 stream is corrupt"}};
+    for (const auto& file : files) expect_refusal([&] { nrrd(header + file.first); }, file.second);
+}
+
+TEST(RawVolume, TakesItsShapeFromTheUserTheNameOrItsLength) {
+    const auto size_and_value = [](const Volume& volume) { return std::pair(volume.facts.size, volume.facts.max); };
+    using Found = std::pair<VolumeSize, double>;
+    EXPECT_EQ(size_and_value(raw(27, "a.raw")), (Found{{3, 3, 3}, 1}));
+    EXPECT_EQ(size_and_value(raw(54, "a.raw")), (Found{{3, 3, 3}, 257}));
+    EXPECT_EQ(size_and_value(raw(48, "scan2_2x3x4_uint16.raw")), (Found{{2, 3, 4}, 257}));
+    EXPECT_EQ(size_and_value(raw(64, "int32-8x2x1.raw")), (Found{{8, 2, 1}, 0x01010101}));
+    EXPECT_EQ(size_and_value(raw(48, "a_2x3x4_uint16.raw", VolumeSize{48, 1, 1}, "int8")), (Found{{48, 1, 1}, 1}));
+    EXPECT_EQ(number_format_named("uint16be").value().order, std::endian::big);
+    expect_refusal([] { raw(28, "a.raw"); }, "28 bytes are not a cube: give --set raw_size");
+    expect_refusal([] { raw(47, "a_2x3x4_uint16.raw"); }, "47 bytes are not 2x3x4 voxels of 2 bytes each");
+    expect_refusal([] { raw(8, "a_9999x1x1.raw"); }, "cannot be 9999x1x1");
+}
+
+TEST(NpyVolume, HasItsLastAxisAlongXInEitherOrder) {
+    std::vector<float> values(24);
+    values[1] = 5;
+    values[2] = NAN;
+    const std::size_t shape[] = {2, 3, 4};
+    std::string file = write_npy(Element::f4, shape, std::as_bytes(std::span(values)));
+    Progress progress;
+    const Volume volume = read_npy_volume(file, progress);
+    EXPECT_EQ(volume.facts.size, (VolumeSize{4, 3, 2}));
+    EXPECT_EQ(std::pair(volume.facts.sum, volume.facts.not_finite), std::pair(5.0, std::int64_t{1}));
+    EXPECT_EQ(volume.levels[1], 65535);
+    file.replace(file.find("False"), 5, "True ");
+    EXPECT_EQ(read_npy_volume(file, progress).levels[12], 65535);
+    expect_refusal([&] { read_npy_volume(file.substr(0, file.size() - 1), progress); }, "the data end early");
+}
+
+}  // namespace
+}  // namespace warpglass::io
