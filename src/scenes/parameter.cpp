@@ -24,10 +24,18 @@ std::optional<double> parse_number(const std::string& text) {
     return number;
 }
 
+std::string text_of(const auto& held) {
+    return fmt::format("{}", held);
+}
+
+std::string text_of(const std::array<std::int64_t, 3>& sides) {
+    return fmt::format("{}", fmt::join(sides, "x"));
+}
+
 }  // namespace
 
 std::string to_text(const Value& value) {
-    return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
+    return std::visit([](const auto& held) { return text_of(held); }, value);
 }
 
 std::string Parameter::valid_values() const {

@@ -1,6 +1,7 @@
 // A scene declares each parameter once. The panel, --set, `list` and validation all work from that.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -9,7 +10,8 @@
 
 namespace warpglass {
 
-using Value = std::variant<std::int64_t, double, bool, std::string>;
+// The three sides of a block are for stats only.
+using Value = std::variant<std::int64_t, double, bool, std::string, std::array<std::int64_t, 3>>;
 
 std::string to_text(const Value& value);
 

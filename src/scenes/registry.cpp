@@ -10,12 +10,13 @@
 #include "scenes/nbody/scene.hpp"
 #include "scenes/ocean/scene.hpp"
 #include "scenes/ripples/scene.hpp"
+#include "scenes/volume/scene.hpp"
 
 namespace warpglass {
 
 std::span<const SceneInfo> all_scenes() {
     static const std::vector<SceneInfo> scenes{ocean_scene(), nbody::nbody_scene(), fluid_scene(), ripples_scene(),
-                                               life_scene(),  depth_scene(),        live_scene()};
+                                               life_scene(),  volume_scene(),       depth_scene(), live_scene()};
     return scenes;
 }
 

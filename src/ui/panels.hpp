@@ -4,6 +4,7 @@
 #include "bench/charts.hpp"
 #include "ui/cards.hpp"
 #include "ui/theme.hpp"
+#include "ui/transfer_editor.hpp"
 #include "ui/workbench.hpp"
 
 namespace warpglass::ui {
@@ -33,6 +34,7 @@ private:
     const Parameter* dragged_ = nullptr;
     double dragged_value_ = 0;
     std::string typed_;
+    TransferEditor transfer_;
 };
 
 }  // namespace warpglass::ui

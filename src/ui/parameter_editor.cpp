@@ -59,7 +59,13 @@ void ParameterEditor::draw(Workbench& workbench, const Settings& settings) {
 std::optional<std::string> ParameterEditor::edit(const Parameter& parameter, const Value& value) {
     switch (parameter.kind) {
         case Parameter::Kind::choice: return pick(parameter, std::get<std::string>(value), 0);
-        case Parameter::Kind::transfer:
+        case Parameter::Kind::transfer: {
+            const auto& text = std::get<std::string>(value);
+            const bool is_preset = std::ranges::count(parameter.choices, text, &Choice::name) > 0;
+            const std::optional<std::string> preset = pick(parameter, is_preset ? text : "custom", 0);
+            const std::optional<std::string> drawn = transfer_.draw(text);
+            return preset ? preset : drawn;
+        }
         case Parameter::Kind::text: return edit_text(parameter, std::get<std::string>(value));
         case Parameter::Kind::toggle: {
             bool on = std::get<bool>(value);

@@ -1,0 +1,65 @@
+// Runs a ray for each pixel. Include it from a .cu file.
+#pragma once
+
+#include <algorithm>
+
+#include "compute/for_each.hpp"
+#include "compute/views.hpp"
+#include "kernels/volume/shot.hpp"
+
+namespace warpglass::volume {
+
+// The pixels that one ray stands for.
+struct Patch {
+    int x, y, side;
+    Size picture;
+
+    // A place in it, as Shot takes them.
+    WARPGLASS_HD float2 at(float across = 0.5F, float down = 0.5F) const {
+        const auto width = static_cast<float>(side);
+        return {(static_cast<float>(x) + across * width) / static_cast<float>(picture.width),
+                (static_cast<float>(y) + down * width) / static_cast<float>(picture.height)};
+    }
+    WARPGLASS_HD std::size_t index() const { return static_cast<std::size_t>(y) * picture.width + x; }
+    // A lattice of irrational slopes, which has no low frequencies.
+    WARPGLASS_HD float dither() const {
+        return static_cast<float>(static_cast<unsigned>(x) * 0xc13fa9a9U + static_cast<unsigned>(y) * 0x91e10da6U) *
+               0x1p-32F;
+    }
+    WARPGLASS_HD void fill(const ImageView<uchar4>& image, uchar4 colour) const {
+        for (int row = y; row < std::min(y + side, picture.height); ++row) {
+            for (int column = x; column < std::min(x + side, picture.width); ++column) image.store(column, row, colour);
+        }
+    }
+};
+
+template <class Body>
+struct InTiles {
+    Body body;
+    Size picture;
+    int stride, first_row;
+
+    // for_each gives a warp 32x1 pixels of a 32x8 block. As 8x4, its rays share more texels and end more nearly at
+    // once.
+    WARPGLASS_HD void operator()(int x, int y) const {
+        const int lane = x & 31;
+        const int warp = y & 7;
+        const int column = ((x - lane) + (warp & 3) * 8 + (lane & 7)) * stride;
+        const int row = (first_row + (y - warp) + (warp >> 2) * 4 + (lane >> 3)) * stride;
+        if (column < picture.width && row < picture.height) body(Patch{column, row, stride, picture});
+    }
+};
+
+// Calls body(patch) all over a picture, in bands that stay short even if each ray crosses the grid this many times.
+template <class Body>
+void expose(const Stream& stream, Size picture, const Shot& shot, Lattice grid, float crossings, const Body& body) {
+    constexpr float samples_per_launch = 4e9F;
+    const int width = divide_up(picture.width, 32 * shot.stride) * 32;
+    const int height = divide_up(picture.height, 8 * shot.stride) * 8;
+    const float samples_per_row = static_cast<float>(width) * crossings * length(grid.sides()) / shot.voxels_per_step;
+    const int band = 8 * static_cast<int>(clamp(samples_per_launch / samples_per_row / 8, 1.0F, 1e6F));
+    for (int row = 0; row < height; row += band)
+        for_each(stream, Size{width, std::min(band, height - row)}, InTiles<Body>{body, picture, shot.stride, row});
+}
+
+}  // namespace warpglass::volume

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "kernels/volume/march.hpp"
+#include "kernels/volume/studio.hpp"
+
+namespace warpglass::volume {
+
+// Each texel holds how much arrives of the lamp's light (x), of that light after scattering (y), and of the sky's (z).
+struct LightView {
+    Studio studio;
+    Sampler3D<uchar4> in_volume;
+    Sampler2D<uchar4> on_floor;
+    float cell;  // the side of a texel
+
+    // The light that leaves a place for the eye. `firmness` goes from 0 in fog to 1 on a surface.
+    WARPGLASS_HD Vec3 shade(Vec3 place, Vec3 normal, float firmness, Vec3 colour, Vec3 to_eye) const {
+        // A little way out, or a surface would lie in its own shadow.
+        const Vec3 out = place + normal * (cell * firmness);
+        const float4 arriving = in_volume(out.x, out.y, out.z);
+        const float facing = mix(0.5F, most(dot(normal, studio.to_lamp), 0), firmness);
+        float gleam = most(dot(normal, unit(studio.to_lamp + to_eye)), 0);
+        for (int squaring = 0; squaring < 6; ++squaring) gleam *= gleam;
+        const float from_sky = Studio::sky_strength(normal * (0.5F * firmness)) * 1.5F * arriving.z;
+        const float from_eye = 0.1F * mix(0.5F, std::abs(dot(normal, to_eye)), firmness);
+
+        const Vec3 scattered = colour * Vec3{1, 0.62F, 0.58F} * (0.22F * arriving.y + 0.07F);
+        const float direct = 0.62F * facing * arriving.x + from_eye * (0.3F + arriving.z);
+        const Vec3 diffuse = Studio::lamp() * (scattered + Vec3{direct, direct, direct}) + Studio::sky() * from_sky;
+        return colour * diffuse + Studio::lamp() * (0.16F * gleam * firmness * arriving.x);
+    }
+
+    WARPGLASS_HD Vec3 shade_floor(Vec3 place) const {
+        const Vec3 colour = Studio::floor_colour(place);
+        if (colour.z == 0) return {};
+        const float4 arriving = on_floor(place.x, place.y);
+        return colour * (Studio::lamp() * (studio.to_lamp.z * arriving.x) + Studio::sky() * (1.2F * arriving.z));
+    }
+};
+
+// Shadows and ambient occlusion on a coarse grid. They do not depend on the eye, so a steady frame only reads them.
+class Lighting {
+public:
+    Lighting(const Stream& stream, const GridView& grid);
+
+    void illuminate(const MediumView& medium, const Studio& studio);
+    const LightView& view() const { return view_; }
+
+private:
+    const Stream& stream_;
+    int resolution_;
+    Lattice cells_;
+    int floor_side_;
+    Array<uchar4> texels_;
+    Texture3D<uchar4> in_volume_;
+    Texture2D<uchar4> on_floor_;
+    LightView view_{};
+};
+
+}  // namespace warpglass::volume

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "kernels/volume/grid.hpp"
+
+namespace warpglass::volume {
+
+// A water lily in a cube of this many voxels a side. Levels rise along the petals, and are highest in the stamens.
+Grid grow_lily(const Stream& stream, int resolution, std::uint64_t seed);
+
+}  // namespace warpglass::volume

@@ -1,0 +1,165 @@
+// Rays through a volume. A ray leaps over clear bricks, and elsewhere takes four samples at once, so that their fetches
+// overlap. The transfer function is integrated between samples, so no step can miss a thin layer.
+// Limit: the texture unit's rate of trilinear fetches.
+#pragma once
+
+#include "kernels/volume/grid.hpp"
+
+namespace warpglass::volume {
+
+constexpr int table_entries = 1024;
+
+WARPGLASS_HD float decay(float optical_depth) {
+#ifdef __CUDA_ARCH__
+    return __expf(-optical_depth);
+#else
+    return std::exp(-optical_depth);
+#endif
+}
+
+WARPGLASS_HD float quick_inverse(float value) {
+#ifdef __CUDA_ARCH__
+    return __fdividef(1, value);
+#else
+    return 1 / value;
+#endif
+}
+
+// A ray in voxels, and the distances between which it is inside the box.
+struct Passage {
+    Ray ray;
+    Vec3 inverse;
+    float enter, leave;
+
+    WARPGLASS_HD Passage(const GridView& grid, const Ray& outside)
+        : ray(grid.to_voxels(outside)), inverse(reciprocal(ray.direction)) {
+        const Vec3 low = -ray.origin * inverse;
+        const Vec3 high = (grid.size.sides() - ray.origin) * inverse;
+        enter = most(most(least(low.x, high.x), least(low.y, high.y)), most(least(low.z, high.z), 0));
+        leave = least(least(most(low.x, high.x), most(low.y, high.y)), most(low.z, high.z));
+    }
+
+    // The distance in which it crosses this many voxels.
+    WARPGLASS_HD float step(float voxels) const { return voxels * inverse_root(dot(ray.direction, ray.direction)); }
+
+    // Bounded, in case rounding has stretched the box for a ray from far away.
+    WARPGLASS_HD float steps(float steps_per_length) const { return least((leave - enter) * steps_per_length, 32768); }
+
+    // Where it leaves the cube of bricks that are fewer than `reach` away from this one.
+    WARPGLASS_HD float leave_bricks(int3 brick, int reach) const {
+        const Vec3 centre = (centre_of(brick) * brick_side - ray.origin) * inverse;
+        const float half = (static_cast<float>(reach) - 0.5F) * brick_side;
+        const float exit = least(centre.x + half * std::abs(inverse.x), centre.y + half * std::abs(inverse.y));
+        return least(least(exit, centre.z + half * std::abs(inverse.z)), leave);
+    }
+};
+
+// One step of a ray.
+struct Stretch {
+    float start, length;
+    float rise;  // of the level, in entries of the table
+    Vec3 tint;   // its mean colour, times its depth
+    float depth;
+};
+using Batch = Stretch[batch_steps];
+
+// A grid seen through a transfer function.
+struct MediumView {
+    GridView grid;
+    const Vec4* integral;           // of opacity times colour, and of opacity, from the first entry up to each
+    const Vec4* palette;            // linear colours
+    const std::uint8_t* clearance;  // from each brick to the nearest with anything in it, as a king moves
+    float density;                  // the optical depth of a unit of length at full opacity
+    float clear_below;              // no lower level has any opacity
+
+    WARPGLASS_HD Vec3 colour(float level) const {
+        return palette[static_cast<int>(clamp(level, 0.0F, 1.0F) * table_entries)].xyz;
+    }
+    WARPGLASS_HD int clearance_of(int3 brick) const { return clearance[grid.bricks.index(brick.x, brick.y, brick.z)]; }
+
+    // Calls visit(batch) from front to back for all that may not be clear, until that returns false.
+    template <class Visit>
+    WARPGLASS_HD void march(const Ray& ray, float voxels_per_step, Visit visit) const {
+        const Passage passage(grid, ray);
+        if (!(passage.enter < passage.leave)) return;
+        const float step = passage.step(voxels_per_step);
+        const float steps_per_length = 1 / step;
+        const float steps = passage.steps(steps_per_length);
+        const auto distance = [&](float count) { return least(passage.enter + count * step, passage.leave); };
+
+        float behind = 0;
+        bool adrift = true;  // `behind` is not the level at `taken`
+        for (float taken = 0; taken < steps;) {
+            // It leaps by whole steps, so that the samples fall where they would have.
+            for (float probe = taken; probe < steps;) {
+                const int3 brick = grid.brick_at(passage.ray.at(distance(probe)));
+                const int reach = clearance_of(brick);
+                if (reach == 0) break;
+                const float clear_to = passage.leave_bricks(brick, reach);
+                if (clear_to >= passage.leave) return;
+                const auto whole = static_cast<int>((clear_to - passage.enter) * steps_per_length);
+                taken = most(static_cast<float>(whole), probe);
+                probe = taken + 1;
+                adrift = true;
+            }
+            if (adrift) behind = grid.sample(passage.ray.at(distance(taken)));
+            adrift = false;
+
+            float ends[batch_steps];
+            for (int i = 0; i < batch_steps; ++i) ends[i] = distance(taken + static_cast<float>(i + 1));
+            float levels[batch_steps + 1] = {behind};
+            grid.sample(passage.ray, ends, levels + 1);
+            behind = levels[batch_steps];
+            float highest = 0;
+            for (const float level : levels) highest = most(highest, level);
+            if (highest >= clear_below) {
+                Batch batch;
+                Reading from = read(levels[0]);
+                for (int i = 0; i < batch_steps; ++i) {
+                    const Reading to = read(levels[i + 1]);
+                    const float start = i == 0 ? distance(taken) : ends[i - 1];
+                    batch[i] = stretch(from, to, start, ends[i] - start);
+                    from = to;
+                }
+                if (!visit(batch)) return;
+            }
+            taken += batch_steps;
+        }
+    }
+
+    // It stops counting once past `enough`.
+    WARPGLASS_HD float optical_depth(const Ray& ray, float voxels_per_step, float enough) const {
+        float depth = 0;
+        march(ray, voxels_per_step, [&](const Batch& batch) {
+            for (const Stretch& stretch : batch) depth += stretch.depth;
+            return depth < enough;
+        });
+        return depth;
+    }
+
+private:
+    struct Reading {
+        float entry;
+        Vec4 integral, slope;
+    };
+
+    WARPGLASS_HD Reading read(float level) const {
+        const float entry = level * table_entries;
+        const int below = static_cast<int>(entry);
+        const float share = entry - static_cast<float>(below);
+        const Vec4 low = integral[below];
+        const Vec4 high = integral[below + 1];
+        const Vec4 slope{high.xyz - low.xyz, high.w - low.w};
+        return {entry, {low.xyz + slope.xyz * share, low.w + slope.w * share}, slope};
+    }
+
+    WARPGLASS_HD Stretch stretch(const Reading& from, const Reading& to, float start, float length) const {
+        const float rise = to.entry - from.entry;
+        const bool level = std::abs(rise) < 0.5F;  // then the difference of the integrals would be mostly rounding
+        const float scale = density * length * (level ? 1 : quick_inverse(rise));
+        return {start, length, rise, (level ? to.slope.xyz : to.integral.xyz - from.integral.xyz) * scale,
+                (level ? to.slope.w : to.integral.w - from.integral.w) * scale};
+    }
+};
+
+}  // namespace warpglass::volume

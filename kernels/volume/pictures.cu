@@ -1,0 +1,174 @@
+// Compositing gathers the steps of a ray into layers and shades each layer once, which spares most samples the seven
+// fetches for the gradient and the shadows. Limit: as in march.hpp.
+
+#include "kernels/volume/pictures.hpp"
+
+#include "kernels/volume/expose.hpp"
+
+namespace warpglass::volume {
+namespace {
+
+struct Slice {
+    MediumView medium;
+    Shot shot;
+    ImageView<uchar4> image;
+
+    WARPGLASS_HD void operator()(const Patch& patch) const {
+        const Vec3 voxel = medium.grid.to_voxels(shot.eye + shot.offset(patch.at()));
+        const Vec3 beyond = medium.grid.size.sides() - voxel;
+        const bool inside =
+            least(least(least(voxel.x, voxel.y), least(beyond.x, beyond.y)), least(voxel.z, beyond.z)) >= 0;
+        patch.fill(image, encode(inside ? medium.colour(medium.grid.sample(voxel)) : Studio::backdrop(), 0.5F));
+    }
+};
+
+struct Maximum {
+    MediumView medium;
+    Shot shot;
+    ImageView<uchar4> image;
+
+    // It passes over each brick that holds nothing above what it has seen.
+    WARPGLASS_HD float highest_level(const Passage& passage) const {
+        const GridView& grid = medium.grid;
+        const float step = passage.step(shot.voxels_per_step);
+        const float steps_per_length = 1 / step;
+        const float steps = passage.steps(steps_per_length);
+        const auto distance = [&](float count) { return least(passage.enter + count * step, passage.leave); };
+        float highest = 0;
+        for (float taken = 0; taken < steps;) {
+            const int3 brick = grid.brick_at(passage.ray.at(distance(taken)));
+            if (static_cast<float>(grid.ranges[grid.bricks.index(brick.x, brick.y, brick.z)].high) >
+                highest * top_level) {
+                float distances[batch_steps];
+                for (float& next : distances) next = distance(taken++);
+                float levels[batch_steps];
+                grid.sample(passage.ray, distances, levels);
+                for (const float level : levels) highest = most(highest, level);
+            } else {
+                const auto whole =
+                    static_cast<int>((passage.leave_bricks(brick, 1) - passage.enter) * steps_per_length);
+                taken = most(static_cast<float>(whole), taken) + 1;
+            }
+        }
+        return highest;
+    }
+
+    WARPGLASS_HD void operator()(const Patch& patch) const {
+        const Passage passage(medium.grid, shot.ray(patch.at()));
+        const bool hits = passage.enter < passage.leave;
+        patch.fill(image, encode(medium.colour(hits ? highest_level(passage) : 0), 0.5F));
+    }
+};
+
+// Steps that follow each other, each weighted by how much of the pixel it covers.
+struct Layer {
+    Vec3 colour;
+    float weight = 0;
+    // Its face is where the level rises. In the middle of a thin sheet there would be no slope to shade by.
+    float face_distance = 0;
+    float face_weight = 0;
+    int batches = 0;
+
+    WARPGLASS_HD void add(const Stretch& stretch, float covered) {
+        colour += stretch.tint * (covered * quick_inverse(stretch.depth));
+        weight += covered;
+        const float facing = covered * most(stretch.rise, 0.1F);
+        face_distance += facing * (stretch.start + stretch.length / 2);
+        face_weight += facing;
+    }
+};
+
+struct Composite {
+    static constexpr float unseen = 0.006F;
+    static constexpr int batches_per_layer = 2;
+
+    MediumView medium;
+    LightView light;
+    Shot shot;
+    ImageView<uchar4> image;
+
+    WARPGLASS_HD Vec3 shade(const Layer& layer, const Ray& ray) const {
+        const Vec3 place = ray.at(layer.face_distance * quick_inverse(layer.face_weight));
+        const Vec3 slope = medium.grid.downhill(medium.grid.to_voxels(place));
+        // A slope that faces away is mirrored, since reversing it would leave a seam along each outline.
+        const Vec3 normal = unit(slope - ray.direction * (2 * most(dot(slope, ray.direction), 0)));
+        const float firmness = least(length(slope) * 25, 1);
+        const Vec3 colour = layer.colour * quick_inverse(layer.weight);
+        return light.shade(place, normal, firmness, colour, -ray.direction) * layer.weight;
+    }
+
+    // Adds what the volume sends back along a ray, and takes what it hides from `clear`.
+    WARPGLASS_HD void gather(const Ray& ray, float voxels_per_step, Vec3& sum, float& clear) const {
+        constexpr float faintest = 1e-6F;
+        Layer layer;
+        medium.march(ray, voxels_per_step, [&](const Batch& batch) {
+            for (const Stretch& stretch : batch) {
+                if (stretch.depth < faintest) continue;
+                const float covered = clear * (1 - decay(stretch.depth));
+                layer.add(stretch, covered);
+                clear -= covered;
+            }
+            if (layer.weight == 0) return true;
+            if (clear <= unseen) return false;
+            if (++layer.batches == batches_per_layer || batch[batch_steps - 1].depth < faintest) {
+                sum += shade(layer, ray);
+                layer = {};
+            }
+            return true;
+        });
+        if (layer.weight > 0) sum += shade(layer, ray);
+    }
+
+    WARPGLASS_HD void operator()(const Patch& patch) const {
+        Ray ray = shot.ray(patch.at());
+        Vec3 sum;
+        float clear = 1;
+        // The second round is the reflection in the floor, which is faint enough for longer steps.
+        for (float voxels_per_step = shot.voxels_per_step;; voxels_per_step *= 2) {
+            const float reflected = clear;
+            gather(ray, voxels_per_step, sum, clear);
+            if (reflected == 1) sum += Studio::backdrop() * clear;
+            const float distance = light.studio.floor_distance(ray);
+            if (clear <= unseen || distance == Studio::no_floor) break;
+            ray.origin = ray.at(distance);
+            sum += light.shade_floor(ray.origin) * clear;
+            clear *= Studio::floor_gloss(ray.direction);
+            ray.direction = Studio::mirrored(ray.direction);
+        }
+        patch.fill(image, develop(sum, patch.dither()));
+    }
+};
+
+struct EmptyStudio {
+    LightView light;
+    Shot shot;
+    ImageView<uchar4> image;
+
+    WARPGLASS_HD void operator()(const Patch& patch) const {
+        const Ray ray = shot.ray(patch.at());
+        const float distance = light.studio.floor_distance(ray);
+        const Vec3 floor = distance == Studio::no_floor ? Vec3{} : light.shade_floor(ray.at(distance));
+        patch.fill(image, develop(Studio::backdrop() + floor, patch.dither()));
+    }
+};
+
+}  // namespace
+
+void draw_slice(const Stream& stream, const MediumView& medium, const Shot& shot, ImageView<uchar4> image) {
+    expose(stream, image.size(), shot, {}, 1, Slice{medium, shot, image});
+}
+
+void draw_maximum(const Stream& stream, const MediumView& medium, const Shot& shot, ImageView<uchar4> image) {
+    expose(stream, image.size(), shot, medium.grid.size, 1, Maximum{medium, shot, image});
+}
+
+void draw_composite(const Stream& stream, const MediumView& medium, const LightView& light, const Shot& shot,
+                    ImageView<uchar4> image) {
+    expose(stream, image.size(), shot, medium.grid.size, 2, Composite{medium, light, shot, image});
+}
+
+void draw_studio(const Stream& stream, const LightView& light, const Shot& shot, ImageView<uchar4> image) {
+    expose(stream, image.size(), shot, {}, 1, EmptyStudio{light, shot, image});
+}
+
+}  // namespace warpglass::volume

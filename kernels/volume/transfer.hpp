@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace warpglass::volume {
+
+// Colour and opacity for each of a volume's values: straight lines between points, and level beyond the outer ones.
+struct Transfer {
+    static constexpr std::size_t most_points = 32;
+
+    struct Point {
+        float position = 0;             // 0 at the volume's least value and 1 at its greatest
+        std::array<float, 3> colour{};  // as displayed
+        float opacity = 0;
+    };
+
+    std::vector<Point> points;  // one or more, in order of position
+
+    // A preset's name, or POSITION:RRGGBB:OPACITY,... Throws InputError with the cause.
+    static Transfer parse(const std::string& text);
+    static std::vector<std::string> preset_names();
+
+    std::string text() const;
+    Point at(float position) const;
+};
+
+}  // namespace warpglass::volume

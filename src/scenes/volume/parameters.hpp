@@ -1,0 +1,9 @@
+#pragma once
+
+#include "scenes/parameter.hpp"
+
+namespace warpglass::volume {
+
+std::vector<Parameter> parameters();
+
+}  // namespace warpglass::volume

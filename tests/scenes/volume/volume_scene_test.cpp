@@ -1,0 +1,133 @@
+#include <set>
+
+#include "io/npy.hpp"
+#include "io/volume.hpp"
+#include "scenes/volume/pace.hpp"
+#include "support/scene_test.hpp"
+
+namespace warpglass {
+namespace {
+
+// A ball that fades from 200 in its middle, in 24x24x12 voxels that make a cube.
+std::string ball() {
+    std::string file = "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 24 24 12\nspacings: 1 1 2\nencoding: raw\n\n";
+    for (int i = 0; i < 24 * 24 * 12; ++i) {
+        const int x = i % 24 - 12;
+        const int y = i / 24 % 24 - 12;
+        const int z = i / (24 * 24) * 2 - 12;
+        file += static_cast<char>(std::max(200 - 2 * (x * x + y * y + z * z), 0));
+    }
+    return file;
+}
+
+class VolumeScene : public SceneTest {
+protected:
+    static void set(Engine& engine, const char* key, const char* value) {
+        Settings settings = engine.setup().settings;
+        settings.set(key, value);
+        engine.configure(settings);
+    }
+    static std::uint64_t hash_after(Engine& engine, std::initializer_list<int> frames) {
+        for (const int steps : frames) engine.frame(steps);
+        return engine.output_hash();
+    }
+};
+ON_BOTH_BACKENDS(VolumeScene);
+
+TEST_P(VolumeScene, EachViewShowsAFileAndRepeatsInAnotherModeAndFromASavedState) {
+    std::set<std::uint64_t> hashes;
+    for (const std::string view : {"slice", "mip", "composite", "path-trace", "surface"}) {
+        const auto engine = open("ball.nrrd", ball(), {"view=" + view, "detail=1"}, {64, 48});
+        const std::uint64_t hash = hash_after(*engine, {5});
+        hashes.insert(hash);
+        const std::vector<uchar4> pixels = picture(*engine);
+        EXPECT_GT(pixels[24 * 64 + 32].x, pixels[0].x + 40) << view;
+
+        engine->load(engine->setup());
+        engine->frame(0);
+        engine->frame(2);
+        const SceneState state = engine->save_state();
+        engine->interop().set_mode(engine->interop().mode() == Mode::ring ? Mode::copy : Mode::ring);
+        engine->load(engine->setup(), &state);
+        EXPECT_EQ(hash_after(*engine, {1, 0, 2}), hash) << view;
+    }
+    EXPECT_EQ(hashes.size(), 5U);
+}
+
+TEST_P(VolumeScene, TheMeshFollowsTheThresholdAndItsBuffersGrow) {
+    const auto engine = open("ball.nrrd", ball(), {"view=surface", "threshold=0.9"});
+    const auto index_bytes = [&] { return engine->scene().outputs()[2].resource->bytes(); };
+    const std::size_t at_first = index_bytes();
+    std::int64_t triangles = 0;
+    for (const char* threshold : {"0.8", "0.5", "0.1"}) {
+        set(*engine, "threshold", threshold);
+        engine->frame();
+        EXPECT_GT(stat<std::int64_t>(*engine, "triangles"), triangles);
+        triangles = stat<std::int64_t>(*engine, "triangles");
+        EXPECT_EQ(stat<std::int64_t>(*engine, "vertices"), triangles / 2 + 2);
+        EXPECT_GE(index_bytes(), 12U * triangles);
+    }
+    EXPECT_GT(index_bytes(), at_first);
+    set(*engine, "view", "mip");
+    EXPECT_EQ(engine->scene().outputs().size(), 1U);
+}
+
+TEST_P(VolumeScene, PathsAddUpUntilSomethingChanges) {
+    const auto engine = open("ball.nrrd", ball(), {"view=path-trace"}, {40, 30});
+    const auto paths_after = [&](int steps) {
+        engine->frame(steps);
+        return stat<std::int64_t>(*engine, "paths");
+    };
+    EXPECT_EQ(paths_after(3), 4);
+    engine->scene().pointer({.motion = {5, 0}, .picture = {40, 30}});  // no button
+    EXPECT_EQ(paths_after(1), 5);
+    set(*engine, "transfer", "ice");
+    EXPECT_EQ(paths_after(2), 3);
+    engine->resize({50, 30});
+    EXPECT_EQ(paths_after(1), 2);
+    engine->scene().pointer({.motion = {5, 0}, .picture = {50, 30}, .left = true});
+    EXPECT_EQ(paths_after(0), 1);
+}
+
+TEST_P(VolumeScene, ASliceAcrossZLiesLikeAnImageAndKeepsItsSpacing) {
+    const auto engine =
+        open("a.nrrd", "NRRD0004\ntype: int\ndimension: 2\nsizes: 2 2\nspacings: 2 1\nencoding: text\n\n-5 35 -5 -5",
+             {"transfer=grey", "detail=1"}, {44, 44});
+    engine->frame();
+    const std::vector<uchar4> pixels = picture(*engine);
+    EXPECT_EQ(pixels[13 * 44 + 40].x, 255);
+    EXPECT_EQ(pixels[13 * 44 + 4].x, 0);
+    EXPECT_EQ(pixels[30 * 44 + 40].x, 0);
+    EXPECT_LT(pixels[10 * 44 + 40].x, 20);
+    EXPECT_EQ(stat<io::VolumeSize>(*engine, "size"), (io::VolumeSize{2, 2, 1}));
+    EXPECT_EQ(std::tuple(stat<double>(*engine, "min"), stat<double>(*engine, "max"), stat<double>(*engine, "sum")),
+              std::tuple(-5, 35, 20));
+}
+
+TEST_P(VolumeScene, TakesRawAndNumPyFilesAndRefusesWhatItCannotUse) {
+    const auto sum = [&](const char* name, const std::string& contents, const std::vector<std::string>& assignments) {
+        return stat<double>(*open(name, contents, assignments), "sum");
+    };
+    EXPECT_EQ(sum("a.raw", "\xff\xfe\x01\x02", {"raw_size=2x1x1", "raw_type=int16be"}), -2 + 258);
+    const std::size_t shape[] = {1, 1, 2};
+    EXPECT_EQ(sum("a.npy", io::write_npy(io::Element::u1, shape, std::as_bytes(std::span("\3\4", 2))), {}), 7);
+    EXPECT_THROW(sum("a.raw", "abc", {}), InputError);
+    EXPECT_THROW(sum("a.raw", "a", {"raw_size=1x1"}), InputError);
+    EXPECT_THROW(sum("a.nhdr", "NRRD0004\ntype: uint8\ndimension: 1\nsizes: 1\nencoding: raw\ndata file: .", {}),
+                 InputError);
+    EXPECT_THROW(start("volume", {"source=file"}), InputError);
+}
+
+TEST(VolumePace, SpreadsRaysOnlyWhileTheCameraMovesAndOnlyAsFarAsNeeded) {
+    EXPECT_EQ(volume::Pace::stride_for(15, 16), 1);
+    EXPECT_EQ(volume::Pace::stride_for(60, 16), 2);
+    EXPECT_EQ(volume::Pace::stride_for(70, 16), 3);
+    EXPECT_EQ(volume::Pace::stride_for(1e6, 16), 8);
+    const Stream stream{Device()};
+    volume::Pace pace(stream);
+    EXPECT_FALSE(pace.moving());
+    pace.run([](int stride) { EXPECT_EQ(stride, 1); });
+}
+
+}  // namespace
+}  // namespace warpglass
