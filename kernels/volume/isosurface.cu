@@ -187,9 +187,10 @@ struct WriteCell {
         const Vec3 voxel = corner_of(cell) - Vec3{0.5F, 0.5F, 0.5F} + sum * quick_inverse(crossed);
         const Vec3 place = (voxel - grid.size.sides() * 0.5F) * reciprocal(grid.voxels_per_length);
         const Vec3 normal = unit(on_the_box ? outward * grid.voxels_per_length : grid.downhill(voxel));
-        // All of the surface has one level, so it takes the colour of what lies just under it.
+        // All of the surface has one level, so it takes most of its colour from what lies just under it.
         const Vec3 inward = unit(normal * grid.voxels_per_length) * -most(1, 0.0035F * grid.size.sides().x);
-        const Vec3 colour = medium.colour(most(grid.sample(voxel + inward), grid.sample(voxel + inward * 2)));
+        const float beneath = most(grid.sample(voxel + inward), grid.sample(voxel + inward * 2));
+        const Vec3 colour = medium.colour(mix(threshold / top_level, beneath, 0.8F));
         return {place, develop(light.shade(place, normal, 1, colour, unit(eye - place)), 0.5F)};
     }
 

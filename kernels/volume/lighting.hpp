@@ -20,11 +20,11 @@ struct LightView {
         const float facing = mix(0.5F, most(dot(normal, studio.to_lamp), 0), firmness);
         float gleam = most(dot(normal, unit(studio.to_lamp + to_eye)), 0);
         for (int squaring = 0; squaring < 6; ++squaring) gleam *= gleam;
-        const float from_sky = Studio::sky_strength(normal * (0.5F * firmness)) * 1.5F * arriving.z;
-        const float from_eye = 0.1F * mix(0.5F, std::abs(dot(normal, to_eye)), firmness);
+        const float from_sky = Studio::sky_strength(normal * (0.5F * firmness)) * 1.1F * arriving.z;
+        const float from_eye = 0.06F * mix(0.5F, std::abs(dot(normal, to_eye)), firmness);
 
-        const Vec3 scattered = colour * Vec3{1, 0.62F, 0.58F} * (0.22F * arriving.y + 0.07F);
-        const float direct = 0.62F * facing * arriving.x + from_eye * (0.3F + arriving.z);
+        const Vec3 scattered = colour * Vec3{1, 0.5F, 0.48F} * (0.22F * arriving.y + 0.06F);
+        const float direct = 0.85F * facing * arriving.x + from_eye * (0.3F + arriving.z);
         const Vec3 diffuse = Studio::lamp() * (scattered + Vec3{direct, direct, direct}) + Studio::sky() * from_sky;
         return colour * diffuse + Studio::lamp() * (0.16F * gleam * firmness * arriving.x);
     }

@@ -50,7 +50,7 @@ io::Volume read_volume(const ReadRequest& request) {
 std::unique_ptr<Document> read(const ReadRequest& request) {
     auto document = std::make_unique<VolumeDocument>();
     document->volume = read_volume(request);
-    document->assignments = {"source=file", "transfer=ember", "density=100", "threshold=0.4", "axis=z"};
+    document->assignments = {"source=file", "transfer=ember", "density=100", "threshold=0.4", "slice=0.5"};
     if (document->volume.facts.size[2] == 1) document->assignments.emplace_back("view=slice");
     return document;
 }
