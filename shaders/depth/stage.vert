@@ -1,5 +1,6 @@
 // Each shape is a grid of cells, drawn as one strip with a repeated vertex at both ends of each row.
 uniform mat4 view_projection;
+uniform vec3 eye;
 uniform float time;
 uniform int seed;
 uniform int columns;
@@ -41,16 +42,22 @@ void knot(vec2 uv) {
 // Rings from the foot, by the bevel, to the middle of the top. They stand on a hexagonal lattice.
 void column(ivec2 corner) {
     ivec2 cell = ivec2(gl_InstanceID % columns, gl_InstanceID / columns);
+    // Nearest first, so that the depth test spares the shading of what is hidden.
+    if (abs(eye.x) > abs(eye.z)) cell = cell.yx;
+    cell = mix(cell, columns - 1 - cell, greaterThan(eye.xz, vec2(0.0)));
     float spacing = 44.0 / float(columns);
     vec2 foot = spacing * (vec2(cell) - 0.5 * float(columns) + vec2(0.5 * float(cell.y % 2), 0.0)) * vec2(1.0, 0.866);
-    uint bits = (uint(gl_InstanceID) + 0x9e3779b9u * uint(seed)) * 0x85ebca77u;
-    float chance = float(((bits ^ bits >> 15) * 0xc2b2ae3du) >> 8) / 16777216.0;
-
     float out_from_middle = length(foot);
+    if (out_from_middle > 20.0) {  // lost in the haze
+        position = normal = paint = vec3(0.0);
+        return;
+    }
+    uint bits = (uint(cell.y * columns + cell.x) + 0x9e3779b9u * uint(seed)) * 0x85ebca77u;
+    float chance = float(((bits ^ bits >> 15) * 0xc2b2ae3du) >> 8) / 16777216.0;
     float wave = sin(0.75 * out_from_middle - 0.8 * time) + 0.5 * sin(0.4 * foot.x + 0.5 * foot.y + 0.5 * time);
     float top = 0.6 * wave + 0.55 * chance - 0.6 + 0.004 * out_from_middle * out_from_middle;
     float radius = 0.555 * spacing * (corner.y < 2 ? 1.0 : corner.y == 2 ? 0.88 : 0.0);
-    float height = corner.y == 0 ? top - 3.0 : corner.y == 1 ? top - 0.06 * spacing : top;
+    float height = corner.y == 0 ? top - 0.7 - spacing : corner.y == 1 ? top - 0.06 * spacing : top;
     float angle = turn * float(corner.x) / 6.0;
     position = vec3(foot.x + radius * sin(angle), height, foot.y + radius * cos(angle));
     normal = vec3(0.0);
