@@ -30,7 +30,9 @@ struct SensorView {
 
     // Right, up and forward of the eye.
     WARPGLASS_HD Vec3 seen_at(int x, int y) const {
-        const auto slope = [&](int pixel, int side) { return (pixel + 0.5F - 0.5F * side) * lens.pixel_angle; };
+        const auto slope = [&](int pixel, int side) {
+            return (clamp(pixel, 0, side - 1) + 0.5F - 0.5F * side) * lens.pixel_angle;
+        };
         return Vec3{slope(x, size.width), slope(y, size.height), 1} * depth(x, y);
     }
 
