@@ -5,6 +5,7 @@ option(WARPGLASS_CUDA "Use the CUDA Toolkit where one is found" ON)
 option(WARPGLASS_APP "Build the app as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(WARPGLASS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WARPGLASS_WERROR "Treat warnings as errors" OFF)
+option(WARPGLASS_UNITY "Compile each folder as one unit, which suits a build from nothing" OFF)
 option(WARPGLASS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

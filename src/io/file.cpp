@@ -88,7 +88,9 @@ std::string extension_of(const fs::path& path) {
 }
 
 fs::path fresh_path(std::string_view stem, std::string_view extension) {
-    const std::string dated = fmt::format("{}-{:%Y%m%d-%H%M%S}", stem, fmt::localtime(std::time(nullptr)));
+    const std::time_t now = std::time(nullptr);
+    std::tm local{};
+    const std::string dated = fmt::format("{}-{:%Y%m%d-%H%M%S}", stem, *localtime_r(&now, &local));
     fs::path path = fs::absolute(fmt::format("{}{}", dated, extension));
     for (int copy = 2; fs::exists(path); ++copy) path.replace_filename(fmt::format("{}-{}{}", dated, copy, extension));
     return path;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "compute/input_error.hpp"
+#include "io/refusal.hpp"
 
 namespace warpglass::io {
 namespace {
@@ -16,10 +16,6 @@ constexpr std::size_t most_elements = std::size_t{1} << 48;
 // In the order of Element.
 constexpr std::string_view element_codes[] = {"u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f2", "f4", "f8"};
 
-[[noreturn]] void refuse(std::size_t offset, std::string_view cause) {
-    throw InputError(fmt::format("offset {}: {}", offset, cause));
-}
-
 // The header is a Python dictionary: {'descr': '<f8', 'fortran_order': False, 'shape': (64, 7), }
 struct Dictionary {
     std::string_view text;  // from the start of the file, so that a position is an offset
@@ -27,19 +23,19 @@ struct Dictionary {
     std::size_t value_of(std::string_view key) const {
         const std::size_t colon = text.find(':', text.find(key));
         const std::size_t value = colon == text.npos ? colon : text.find_first_not_of(' ', colon + 1);
-        if (value == text.npos) refuse(magic.size(), fmt::format("the .npy header has no '{}'", key));
+        if (value == text.npos) refuse_at(magic.size(), fmt::format("the .npy header has no '{}'", key));
         return value;
     }
 
     void read_type(NpyHeader& header) const {
         const std::size_t at = value_of("descr");
-        if (text[at] == '[') refuse(at, "structured arrays are not supported: save a plain array of numbers");
+        if (text[at] == '[') refuse_at(at, "structured arrays are not supported: save a plain array of numbers");
         const std::string_view type = text.substr(at + 1, text.find(text[at], at + 1) - at - 1);
         const std::string_view code = type.substr(std::min(type.find_first_not_of("<>|="), type.size()));
         header.is_bool = code == "b1";
         const auto* found = std::ranges::find(element_codes, header.is_bool ? "u1" : code);
         if (found == std::end(element_codes)) {
-            refuse(at, fmt::format("dtype '{:.16}' is not supported: use bool, integers or floats", type));
+            refuse_at(at, fmt::format("dtype '{:.16}' is not supported: use bool, integers or floats", type));
         }
         header.format = {static_cast<Element>(found - element_codes),
                          type.starts_with('>') ? std::endian::big : std::endian::little};
@@ -47,21 +43,21 @@ struct Dictionary {
 
     void read_shape(NpyHeader& header) const {
         std::size_t at = value_of("shape");
-        if (text[at] != '(') refuse(at, "the shape is not a tuple");
+        if (text[at] != '(') refuse_at(at, "the shape is not a tuple");
         // Python 2 put an L after long integers.
         while (at = text.find_first_not_of("(, L", at), at != text.npos && text[at] != ')') {
             std::size_t length = 0;
             const auto [end, error] = std::from_chars(&text[at], text.data() + text.size(), length);
-            if (error == std::errc::invalid_argument) refuse(at, "the shape holds something other than lengths");
+            if (error == std::errc::invalid_argument) refuse_at(at, "the shape holds something other than lengths");
             if (error != std::errc{} || length > most_elements / std::max<std::size_t>(header.count, 1) ||
                 header.shape.size() == most_axes) {
-                refuse(at, "the shape is too large");
+                refuse_at(at, "the shape is too large");
             }
             header.shape.push_back(length);
             header.count *= length;
             at = end - text.data();
         }
-        if (at == text.npos) refuse(text.size(), "the shape has no closing bracket");
+        if (at == text.npos) refuse_at(text.size(), "the shape has no closing bracket");
     }
 };
 
@@ -84,17 +80,17 @@ bool is_npy(std::string_view bytes) {
 }
 
 NpyHeader read_npy_header(std::string_view bytes) {
-    if (!is_npy(bytes)) refuse(0, "this is not a .npy file");
+    if (!is_npy(bytes)) refuse_at(0, "this is not a .npy file");
     constexpr std::size_t length_at = 8;
     constexpr std::string_view cut_short = "the file ends inside the .npy header";
-    if (bytes.size() < length_at + 4) refuse(bytes.size(), cut_short);
+    if (bytes.size() < length_at + 4) refuse_at(bytes.size(), cut_short);
     const int version = static_cast<unsigned char>(bytes[magic.size()]);
-    if (version < 1 || version > 3) refuse(magic.size(), fmt::format(".npy version {} is not supported", version));
+    if (version < 1 || version > 3) refuse_at(magic.size(), fmt::format(".npy version {} is not supported", version));
 
     NpyHeader header;
     const NumberFormat length{version == 1 ? Element::u2 : Element::u4};
     header.data_offset = length_at + length.bytes() + static_cast<std::size_t>(decode_one(length, &bytes[length_at]));
-    if (bytes.size() < header.data_offset) refuse(bytes.size(), cut_short);
+    if (bytes.size() < header.data_offset) refuse_at(bytes.size(), cut_short);
     const Dictionary dictionary{bytes.substr(0, header.data_offset)};
     dictionary.read_type(header);
     dictionary.read_shape(header);
@@ -114,7 +110,7 @@ template <class Real>
 std::vector<Real> read_npy_elements(const NpyHeader& header, std::string_view bytes, Progress& progress) {
     const std::size_t size = header.format.bytes();
     if (const std::size_t end = header.data_offset + header.count * size; bytes.size() < end) {
-        refuse(bytes.size(), fmt::format("the file ends early: shape {} needs {} bytes", header.shape_text(), end));
+        refuse_at(bytes.size(), fmt::format("the file ends early: shape {} needs {} bytes", header.shape_text(), end));
     }
     const char* data = bytes.data() + header.data_offset;
     const bool transposed = header.fortran_order && header.shape.size() > 1;

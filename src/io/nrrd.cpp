@@ -83,10 +83,10 @@ bool names_several_files(std::string_view value) {
 }
 
 // Fields go by their names in lower case and without spaces, since "line skip" and "lineskip" are one.
-class Header {
+class NrrdHeader {
 public:
     // Takes the header off the front of the text.
-    explicit Header(std::string_view& text) {
+    explicit NrrdHeader(std::string_view& text) {
         constexpr std::size_t most_fields = 1000;
         if (!is_nrrd(next_line(text))) throw InputError("line 1: a NRRD file starts with NRRD0001 to NRRD0005");
         std::size_t number = 2;
@@ -140,7 +140,7 @@ std::vector<double> direction_lengths(const Field& field, std::size_t axes) {
     return lengths;
 }
 
-Volume::Facts read_shape(const Header& header) {
+Volume::Facts read_shape(const NrrdHeader& header) {
     const std::size_t axes = header.require("dimension").integer(1, 16);
     const Field& field = header.require("sizes");
     std::vector<std::int64_t> sizes = field.numbers<std::int64_t>(field.value, axes, axes);
@@ -204,7 +204,7 @@ Volume read_nrrd(std::string_view bytes, const DataFileReader& read_data_file, P
     constexpr std::size_t spare_bytes = 1 << 20;  // that a packed stream may hold beside its values
 
     std::string_view data = bytes;
-    const Header header(data);
+    const NrrdHeader header(data);
     const Volume::Facts shape = read_shape(header);
     const Field& type = header.require("type");
     std::optional<NumberFormat> format = number_format_named(lower_case(type.value));

@@ -7,9 +7,9 @@
 #include <cstdint>
 #include <deque>
 
-#include "compute/input_error.hpp"
 #include "compute/memory.hpp"
 #include "io/file.hpp"
+#include "io/refusal.hpp"
 
 namespace warpglass::io {
 namespace {
@@ -33,9 +33,7 @@ public:
 
     std::uint32_t checksum() const { return checksum_; }
     bool at_end() const { return offset_ == size_; }
-    [[noreturn]] void fail(const std::string& cause) const {
-        throw InputError(fmt::format("offset {}: {}", offset_, cause));
-    }
+    [[noreturn]] void fail(const std::string& cause) const { refuse_at(offset_, cause); }
 
     template <class Bytes>
     Bytes bytes(std::uint64_t count) {
@@ -105,11 +103,10 @@ void write_state_file(const std::filesystem::path& path, const Blocks& blocks) {
 Blocks read_state_file(std::istream& stream, Progress& progress) {
     CheckedReader reader(stream, progress);
     if (reader.bytes<std::string>(state_file_magic.size()) != state_file_magic) {
-        throw InputError("offset 0: it does not start as a saved state does");
+        refuse_at(0, "it does not start as a saved state does");
     }
     if (const auto found = reader.number<std::uint32_t>(); found != version) {
-        throw InputError(
-            fmt::format("offset 8: its format is version {}, and this Warpglass reads version {}", found, version));
+        refuse_at(8, fmt::format("its format is version {}, and this Warpglass reads version {}", found, version));
     }
     const auto count = reader.number<std::uint32_t>();
     if (count > most_blocks) reader.fail(fmt::format("it claims {} blocks; the limit is {}", count, most_blocks));

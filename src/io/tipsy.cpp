@@ -5,9 +5,9 @@
 #include <limits>
 #include <optional>
 
-#include "compute/input_error.hpp"
 #include "io/bodies.hpp"
 #include "io/numbers.hpp"
+#include "io/refusal.hpp"
 
 namespace warpglass::io {
 namespace {
@@ -47,10 +47,6 @@ struct Counts {
     std::array<std::size_t, 3> of{};
 };
 
-[[noreturn]] void refuse(std::size_t offset, std::string_view cause) {
-    throw InputError(fmt::format("offset {}: {}", offset, cause));
-}
-
 // Only the file's size tells whether the header is padded.
 std::size_t first_record(const Counts& counts, std::size_t file_bytes) {
     std::size_t records = 0;
@@ -58,10 +54,10 @@ std::size_t first_record(const Counts& counts, std::size_t file_bytes) {
         records += counts.of[family] * families[family].floats * 4;
     const std::size_t padded = header_bytes + pad_bytes + records;
     if (file_bytes != padded && file_bytes != padded - pad_bytes) {
-        refuse(std::min(file_bytes, padded),
-               fmt::format("the file {}: {} gas, {} dark and {} star records need {} bytes",
-                           file_bytes < padded ? "ends early" : "is too long", counts.of[0], counts.of[1], counts.of[2],
-                           padded));
+        refuse_at(std::min(file_bytes, padded),
+                  fmt::format("the file {}: {} gas, {} dark and {} star records need {} bytes",
+                              file_bytes < padded ? "ends early" : "is too long", counts.of[0], counts.of[1],
+                              counts.of[2], padded));
     }
     return file_bytes - records;
 }
@@ -74,28 +70,28 @@ bool is_tipsy(std::string_view bytes) {
 }
 
 Bodies read_tipsy(std::string_view bytes, Progress& progress) {
-    if (bytes.size() < header_bytes) refuse(bytes.size(), "the file ends inside the Tipsy header");
+    if (bytes.size() < header_bytes) refuse_at(bytes.size(), "the file ends inside the Tipsy header");
     const std::optional<std::endian> order = order_of(bytes);
-    if (!order) refuse(dimensions_offset, "this is no Tipsy file: ndim is not 1, 2 or 3 in either byte order");
+    if (!order) refuse_at(dimensions_offset, "this is no Tipsy file: ndim is not 1, 2 or 3 in either byte order");
     const Counts counts(bytes, *order);
     if (counts.total < 1 || counts.total > Bodies::most_bodies) {
-        refuse(count_offset,
-               fmt::format("there are {} bodies, but there must be 1 to {}", counts.total, Bodies::most_bodies));
+        refuse_at(count_offset,
+                  fmt::format("there are {} bodies, but there must be 1 to {}", counts.total, Bodies::most_bodies));
     }
     if (!counts.add_up())
-        refuse(count_offset, fmt::format("the gas, dark and star counts do not add up to {}", counts.total));
+        refuse_at(count_offset, fmt::format("the gas, dark and star counts do not add up to {}", counts.total));
     std::size_t offset = first_record(counts, bytes.size());
 
     Bodies bodies{std::vector<double>(counts.total * Bodies::columns.size()),
                   decode_one({Element::f8, *order}, bytes.data()), counts.of[0], counts.of[2]};
-    if (!std::isfinite(bodies.time)) refuse(0, "the time is not a finite number");
+    if (!std::isfinite(bodies.time)) refuse_at(0, "the time is not a finite number");
     std::size_t index = 0;
     for (std::size_t family = 0; family < counts.of.size(); ++family) {
         for (std::size_t i = 0; i < counts.of[family]; ++i, ++index, offset += 4 * families[family].floats) {
             progress.report(index, counts.total);
             decode({Element::f4, *order}, &bytes[offset], std::span(bodies.values).subspan(7 * index, 7));
             const std::string fault = fault_of(bodies.row(index));
-            if (!fault.empty()) refuse(offset, fmt::format("body {}: {}", index + 1, fault));
+            if (!fault.empty()) refuse_at(offset, fmt::format("body {}: {}", index + 1, fault));
         }
     }
     return bodies;

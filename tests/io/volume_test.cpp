@@ -14,7 +14,7 @@ using Levels = std::vector<std::uint16_t>;
 
 // 1, 2, 3 and -1 as little-endian shorts: bare, from gzip and from bzip2.
 const std::string shorts = "\1\0\2\0\3\0\xff\xff"s;
-const std::string gzipped =
+const std::string gzipped_voxels =
     "\x1f\x8b\x08\x00\x00\x00\x00\x00\x02\x03\x63\x64\x60\x62\x60\x66\xf8\xff\x1f\x00\xed\xc3\xd3\x48\x08\x00\x00\x00"s;
 const std::string bzipped =
     "\x42\x5a\x68\x39\x31\x41\x59\x26\x53\x59\x64\x35\x54\x8f\x00\x00\x01\xc0\x00\xf8\x00\x00\x00\xa0\x00\x21\x9a\x01"
@@ -48,8 +48,8 @@ TEST(Nrrd, EveryEncodingAndSkipGivesTheSameVolume) {
         {"encoding: raw\n\n" + shorts, ""},
         {"# a: comment\r\nbyte skip:= 9\r\nencoding: RAW\r\n\r\n" + shorts + "\n", ""},
         {"encoding: raw\nendian: big\n\n\0\1\0\2\0\3\xff\xff"s, ""},
-        {"encoding: gz\nline skip: 2\n\none\ntwo\n" + gzipped, ""},
-        {"encoding: gzip\nbyte skip: 8\n\n" + gzipped + gzipped, ""},
+        {"encoding: gz\nline skip: 2\n\none\ntwo\n" + gzipped_voxels, ""},
+        {"encoding: gzip\nbyte skip: 8\n\n" + gzipped_voxels + gzipped_voxels, ""},
         {"encoding: bzip2\nbyteskip: -1\n\n" + bzipped + bzipped, ""},
         {"encoding: ASCII\n\n1 +2,\n3e0\t-1", ""},
         {"encoding: raw\nbyte skip: -1\ndata file: my data.raw", "front" + shorts},
@@ -93,7 +93,7 @@ TEST(Nrrd, NamesWhatIsWrong) {
         {"encoding: text\n\n1 2 three 4", "value 3: 'three' is not a number"},
         {"encoding: text\n\n1 2", "after 2 of 4 values"},
         {"encoding: text\n\nnan inf nan nan", "none of its values is finite"},
-        {"encoding: gzip\n\n" + gzipped.substr(0, 15), "gzip stream ends early"},
+        {"encoding: gzip\n\n" + gzipped_voxels.substr(0, 15), "gzip stream ends early"},
         {"encoding: bzip2\n\n" + bzipped.substr(0, 25), "bzip2 stream ends early"},
         {"encoding: bzip2\n\n" + shorts, "bzip2 stream is corrupt"}};
     for (const auto& file : files) expect_refusal([&] { nrrd(header + file.first); }, file.second);

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include "compute/input_error.hpp"
+
+namespace warpglass::io {
+
+// How a reader of binary data names a fault.
+[[noreturn]] inline void refuse_at(std::size_t offset, std::string_view cause) {
+    throw InputError(fmt::format("offset {}: {}", offset, cause));
+}
+
+}  // namespace warpglass::io
