@@ -26,6 +26,7 @@ dependencies:
   - libegl-devel
   - glfw
   - imgui=1.92
+  - libvulkan-headers  # the imgui package asks for them
   - font-inter
   - glm
   - fmt

@@ -1,6 +1,6 @@
 #include "kernels/volume/transfer.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "app/commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "app/preferences.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,7 @@
 #include "bench/plans.hpp"
 
 #include <fmt/chrono.h>
+#include <fmt/ranges.h>
 #include <sys/utsname.h>
 
 #include <algorithm>

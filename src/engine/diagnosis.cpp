@@ -1,6 +1,6 @@
 #include "engine/diagnosis.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glob.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "engine/engine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #if WARPGLASS_HAS_CUDA
 #include <nvtx3/nvToolsExt.h>

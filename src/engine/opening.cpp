@@ -1,6 +1,6 @@
 #include "engine/opening.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <fstream>
@@ -52,6 +52,10 @@ const SceneInfo& owner_of(const FileHead& head, std::span<const SceneInfo> scene
         fmt::join(names, ", ")));
 }
 
+std::string key_of(const std::string& assignment) {
+    return assignment.substr(0, assignment.find('='));
+}
+
 void grant_wishes(Settings& settings, const std::vector<std::string>& wishes) {
     Settings trial = settings;
     std::vector<std::string> fitting;
@@ -71,8 +75,9 @@ std::shared_ptr<Document> read_document(const SceneInfo& scene, const Request& r
     Settings settings(scene.parameters, device.backend());
     grant_wishes(settings, request.wishes);
     std::vector<std::string> keys;
+    for (const std::string& wish : request.wishes) keys.push_back(key_of(wish));
     for (const std::string& assignment : request.assignments) {
-        const std::string key = assignment.substr(0, assignment.find('='));
+        const std::string key = key_of(assignment);
         const auto known = std::ranges::find(scene.parameters, key, &Parameter::key);
         if (known == scene.parameters.end()) continue;
         if (known->kind == Parameter::Kind::real) {
@@ -107,9 +112,12 @@ Opened open_saved_state(std::span<const SceneInfo> scenes, const Request& reques
         throw InputError(fmt::format("it holds the scene {}, not {}", scene.name, request.scene->name));
     }
     scene.require_available(device);
-    const Settings saved = opened.setup.settings;
-    opened.setup.settings.assign(request.assignments);
-    if (const Parameter* fixed = opened.setup.settings.restarts_from(saved)) {
+    if (request.seed != default_seed && request.seed != opened.setup.seed)
+        throw InputError("a saved state keeps its own seed");
+    if (request.assignments.empty()) return opened;
+    Settings& changed = opened.changed.emplace(opened.setup.settings);
+    changed.assign(request.assignments);
+    if (const Parameter* fixed = changed.restarts_from(opened.setup.settings)) {
         throw InputError(fmt::format("{} cannot change in a saved state, since it restarts the scene", fixed->key));
     }
     return opened;
@@ -119,6 +127,7 @@ Opened open_saved_state(std::span<const SceneInfo> scenes, const Request& reques
 
 void Opened::load_into(Engine& engine) const {
     blaming(path, [&] { engine.load(setup, state ? &*state : nullptr); });
+    if (changed) engine.configure(*changed);
 }
 
 Opened open(std::span<const SceneInfo> scenes, const Request& request, Device device, io::Progress& progress) {

@@ -21,6 +21,7 @@ struct Opened {
     // These come with a saved state.
     std::optional<SceneState> state{};
     std::optional<Size> picture{};
+    std::optional<Settings> changed{};  // what the user set on top, which applies once the state is in
     std::filesystem::path path{};
     bool trusted = false;
 

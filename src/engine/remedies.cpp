@@ -1,5 +1,5 @@
 // From what was found to what the user can do about it. docs/troubleshooting.md lists the same cases.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

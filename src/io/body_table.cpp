@@ -62,6 +62,8 @@ std::optional<Header> header_in(std::string_view line) {
     std::vector<std::string_view> fields;
     for (const char separator : separators) {
         split_fields(line, separator, fields);
+        if (separator == ' ' && !fields.empty() && fields.front().ends_with(':'))
+            fields.erase(fields.begin());  // "Columns:"
         if (separator == ' ')
             std::erase_if(fields, [](std::string_view unit) { return unit.find_first_of("([") == 0; });
         Header header;
@@ -97,15 +99,19 @@ public:
         constexpr std::size_t longest_header = 1 << 16;
         for (std::size_t titles = 0; titles <= most_titles && lines_.next();) {
             std::string_view line = lines_.line();
-            if (!is_comment(line) && find_separator()) return true;
-            if (!is_comment(line) && !line.empty()) ++titles;
+            if (!is_comment(line) && is_row()) return true;
+            if (!is_comment(line) && !line.empty()) {
+                ++titles;
+                last_title_ = {line, lines_.number()};
+            }
             line.remove_prefix(std::min(line.find_first_not_of("#%!/"), line.size()));
             const bool has_tabs_first = !is_comment(lines_.line()) && lines_.whole_line().starts_with('\t');
-            if (auto header = header_in((has_tabs_first ? lines_.whole_line() : line).substr(0, longest_header))) {
-                header_ = *header;
-                header_.text = lines_.line();
-                header_.line = lines_.number();
-            }
+            const auto header = header_in((has_tabs_first ? lines_.whole_line() : line).substr(0, longest_header));
+            // A remark such as "# x y z in kpc" does not undo a sound header.
+            if (!header || (has_sound_header() && !header->fault.empty() && is_comment(lines_.line()))) continue;
+            header_ = *header;
+            header_.text = lines_.line();
+            header_.line = lines_.number();
         }
         return false;
     }
@@ -115,6 +121,7 @@ public:
     Bodies read() {
         if (!find_rows()) lines_.refuse("found no rows of 'mass x y z vx vy vz'");
         if (!header_.fault.empty()) throw InputError(fmt::format("line {}: {}", header_.line, header_.fault));
+        if (header_.line == 0) require_no_unknown_header();
         Bodies bodies;
         do {
             if (is_comment(lines_.line()) || lines_.line() == header_.text) continue;
@@ -129,6 +136,36 @@ public:
     }
 
 private:
+    bool has_sound_header() const { return header_.line != 0 && header_.fault.empty(); }
+
+    // A broken first row must not pass for a title, since it is often the central body.
+    bool is_row() {
+        const bool has_numbers = find_separator();
+        if (has_numbers) return header_.line != 0 || fields_.size() == column_count || parse_field(fields_.front());
+        const std::string_view line = lines_.line();
+        const std::size_t end = std::min(line.find_first_of(separators), line.size());
+        if (!parse_field(line.substr(0, end))) return false;
+        separator_ = end < line.size() ? line[end] : ' ';
+        if (has_sound_header() && !is_comment(header_.text)) return true;
+        return separator_ != ' ' && std::ranges::count(line, separator_) >= column_count - 1;
+    }
+
+    // Rather than take columns with strange names for the usual ones.
+    void require_no_unknown_header() const {
+        std::vector<std::string_view> names;
+        split_fields(last_title_.first, separator_, names);
+        if (names.size() != column_count) return;
+        bool known = separator_ == ' ';  // between blanks, seven words may well be a title
+        bool misplaced = false;
+        for (int field = 0; field < column_count; ++field) {
+            const int column = column_named(names[field]);
+            known |= column == field;
+            misplaced |= column != field && column != absent;
+        }
+        if (known && !misplaced) return;
+        throw InputError(fmt::format("line {}: name the columns mass, x, y, z, vx, vy and vz", last_title_.second));
+    }
+
     // A row is two numbers or more, or three among other fields, which make up half of it at most unless a header
     // names them. A lone number is a count of the bodies. Of the separators the one that leaves the fewest other fields
     // wins.
@@ -185,6 +222,7 @@ private:
 
     Lines lines_;
     Header header_;
+    std::pair<std::string_view, std::size_t> last_title_;  // and its line
     char separator_ = ' ';
     char decimal_mark_ = 0;
     std::vector<std::string_view> fields_;

@@ -1,7 +1,7 @@
 #include "io/bzip2.hpp"
 
 #include <bzlib.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>

@@ -1,7 +1,7 @@
 // Text files, a line at a time.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string>

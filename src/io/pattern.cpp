@@ -8,8 +8,16 @@
 namespace warpglass::io {
 namespace {
 
+constexpr int most_title_lines = 16;
+
+bool rle_header_follows(Lines lines) {
+    for (int ahead = 0; ahead < most_title_lines && lines.next(); ++ahead) {
+        if (is_rle_header(lines.line())) return true;
+    }
+    return false;
+}
+
 PatternFormat format_of(Lines lines) {
-    constexpr int most_title_lines = 16;
     bool has_blocks = false;
     for (int titles = 0; titles <= most_title_lines && lines.next();) {
         std::string_view line = lines.line();
@@ -23,6 +31,7 @@ PatternFormat format_of(Lines lines) {
         } else if (is_rle_header(line)) {
             return PatternFormat::rle;
         } else if (line.starts_with('!') || is_cell_row(line)) {
+            if (rle_header_follows(lines)) return PatternFormat::rle;  // so this is a title or a banner
             return has_blocks ? PatternFormat::life_105 : PatternFormat::plaintext;
         } else if (is_rle_body(line)) {
             return PatternFormat::bare_rle;

@@ -11,11 +11,11 @@
 
 namespace warpglass::io {
 
-bool Child::finish() {
-    if (pipe == nullptr) return false;
+int Child::finish() {
+    if (pipe == nullptr) return -1;
     const bool closed = std::fclose(std::exchange(pipe, nullptr)) == 0;
     int status = 0;
-    return waitpid(id, &status, 0) == id && status == 0 && closed;
+    return waitpid(id, &status, 0) == id && WIFEXITED(status) && closed ? WEXITSTATUS(status) : -1;
 }
 
 Child spawn(std::vector<std::string> arguments, Pipe direction) {

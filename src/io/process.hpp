@@ -12,8 +12,8 @@ struct Child {
     pid_t id = 0;
     std::FILE* pipe = nullptr;
 
-    // Closes the pipe and waits. True if both went well and the program's exit status was 0.
-    bool finish();
+    // Closes the pipe and waits. Returns the program's exit status, or -1 if it was killed or the pipe failed.
+    int finish();
 };
 
 enum class Pipe { to_child, from_child };

@@ -1,6 +1,6 @@
 #include "io/recorder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -78,7 +78,7 @@ void Recorder::add(std::span<const uchar4> pixels) {
 
 void Recorder::finish() {
     if (unfinished_.empty()) return;
-    if (!ffmpeg_.finish())
+    if (ffmpeg_.finish() != 0)
         throw Error(fmt::format("ffmpeg could not write {}; its own message says why", path_.string()));
     if (std::rename(unfinished_.c_str(), path_.c_str()) != 0) {
         throw Error(fmt::format("cannot write {}: {}", path_.string(), std::strerror(errno)));

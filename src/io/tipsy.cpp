@@ -1,5 +1,5 @@
 // A header, then records of floats for gas, dark matter and stars. Each starts with mass, position and velocity.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <limits>

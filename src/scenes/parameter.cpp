@@ -1,6 +1,6 @@
 #include "scenes/parameter.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <strings.h>
 
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "scenes/registry.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "compute/input_error.hpp"
 #include "scenes/depth/scene.hpp"

@@ -1,6 +1,6 @@
 #include "scenes/state_archive.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "compute/input_error.hpp"
 

@@ -26,7 +26,6 @@ public:
         return inner;
     }
 
-    bool has(const std::string& key) const { return source_->contains(prefix_ + key); }
     bool is_loading() const { return destination_ == nullptr; }
 
     template <class T>

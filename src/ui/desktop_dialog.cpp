@@ -1,6 +1,6 @@
 #include "ui/desktop_dialog.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <csignal>
@@ -68,7 +68,10 @@ std::optional<std::string> DesktopDialog::take_answer() {
     if (output_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return std::nullopt;
     std::string path = output_.get();
     if (path.ends_with('\n')) path.pop_back();
-    return child_.finish() ? path : std::string();
+    constexpr int gave_up = 1;
+    const int status = child_.finish();
+    if (status != 0 && status != gave_up) throw std::system_error(std::make_error_code(std::errc::broken_pipe));
+    return status == 0 ? path : std::string();
 }
 
 }  // namespace warpglass::ui

@@ -31,6 +31,7 @@ public:
     DesktopDialog& operator=(const DesktopDialog&) = delete;
 
     // Nothing while it is open. Then, once, the path; an empty one if the user gave up.
+    // Throws std::system_error if the program broke down.
     std::optional<std::string> take_answer();
 
 private:

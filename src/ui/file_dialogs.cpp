@@ -1,6 +1,6 @@
 #include "ui/file_dialogs.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdlib>
 #include <iterator>
@@ -121,6 +121,16 @@ void FileDialogs::accept(std::string path, bool may_replace) {
     save_(path);
 }
 
+void FileDialogs::hear_desktop() try {
+    const std::optional<std::string> answer = desktop_->take_answer();
+    if (!answer) return;
+    desktop_.reset();
+    if (!answer->empty()) accept(*answer, true);
+} catch (const std::system_error&) {
+    desktop_.reset();
+    show_fields();
+}
+
 void FileDialogs::draw(Area scene_area) {
     if (std::optional<Files::Failure> failure = workbench_.files().take_failure()) {
         workbench_.log(failure->message);
@@ -133,10 +143,7 @@ void FileDialogs::draw(Area scene_area) {
         pasted_ = std::move(failure->request.contents);
         focus_path_ = false;
     }
-    if (const std::optional<std::string> answer = desktop_ ? desktop_->take_answer() : std::nullopt) {
-        desktop_.reset();
-        if (!answer->empty()) accept(*answer, true);
-    }
+    if (desktop_) hear_desktop();
     draw_fields(scene_area);
     draw_progress(scene_area);
     draw_code_error(scene_area);

@@ -26,6 +26,7 @@ private:
 
     void ask(FileQuestion question, std::function<void(const std::string&)> save);
     void show_fields();
+    void hear_desktop();
     void accept(std::string path, bool may_replace);
     void draw_fields(Area scene_area);
     void draw_open_options();

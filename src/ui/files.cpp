@@ -54,8 +54,7 @@ void Files::read_again(const Settings& settings) {
 void Files::reload() {
     const Engine& engine = *workbench_.engine();
     const SceneSetup& setup = engine.setup();
-    if (!setup.document || setup.document->path != watch_->path()) return open({.path = watch_->path()});
-    start({.path = watch_->path(),
+    start({.path = running_->path(),
            .scene = setup.info,
            .wishes = changes_in(setup, setup.settings, engine.backend()),
            .seed = setup.seed},
@@ -66,9 +65,10 @@ void Files::advance() {
     if (job_) {
         if (job_->result.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
             finish(*std::exchange(job_, nullptr));
-    } else if (watch_ && since_last_look_.milliseconds() > between_looks_ms) {
+    } else if (since_last_look_.milliseconds() > between_looks_ms) {
         since_last_look_.lap();
-        if (watch_->changed()) reload();
+        if (broken_ && broken_->watch.changed()) return open(broken_->request);
+        if (running_ && running_->changed()) reload();
     }
 }
 
@@ -80,11 +80,11 @@ void Files::finish(Job& job) try {
     }
     if (job.is_reload) opened.state = workbench_.engine()->save_state();
     load(opened);
-    if (opened.setup.info->takes_code() && !opened.setup.document->path.empty()) watch_ = std::move(job.watch);
+    if (opened.setup.info->takes_code() && !opened.setup.document->path.empty()) running_ = std::move(job.watch);
     if (!job.request.contents) remember(opened.path);
 } catch (const CodeError& error) {
     code_error_ = error.what();
-    watch_ = std::move(job.watch);
+    if (!job.is_reload && job.watch) broken_ = {std::move(job.request), std::move(*job.watch)};
     workbench_.log(code_error_);
 } catch (const std::exception& error) {
     if (is_sticky(error)) return workbench_.lose_cuda(error);
@@ -93,7 +93,8 @@ void Files::finish(Job& job) try {
 
 void Files::load(const Opened& opened) {
     workbench_.load(opened);
-    watch_.reset();
+    running_.reset();
+    broken_.reset();
     code_error_.clear();
 }
 
@@ -103,9 +104,15 @@ void Files::answer_trust(bool trusted) {
     if (workbench_.attempt([&] { load(*opened); })) remember(opened->path);
 }
 
+void Files::cancel() {
+    job_.reset();
+    if (std::exchange(broken_, std::nullopt)) code_error_.clear();
+}
+
 void Files::forget() {
     job_.reset();
-    watch_.reset();
+    running_.reset();
+    broken_.reset();
     code_error_.clear();
 }
 

@@ -42,7 +42,8 @@ public:
     const Request& request() const { return job_->request; }
     float progress() const { return job_->progress.fraction(); }
     double busy_milliseconds() const { return job_->age.milliseconds(); }
-    void cancel() { job_.reset(); }
+    // Gives up on that, and on a kernel that has never compiled.
+    void cancel();
 
     // Why the last file did not open. Given once.
     std::optional<Failure> take_failure() { return std::exchange(failure_, std::nullopt); }
@@ -66,6 +67,11 @@ private:
         std::future<Opened> result;  // last, since its end waits for the thread that uses the rest
     };
 
+    struct Followed {
+        Request request;
+        io::FileWatch watch;
+    };
+
     void start(Request request, bool is_reload);
     void reload();
     void finish(Job& job);
@@ -74,7 +80,8 @@ private:
 
     Workbench& workbench_;
     std::unique_ptr<Job> job_;
-    std::optional<io::FileWatch> watch_;
+    std::optional<io::FileWatch> running_;  // the kernel on screen
+    std::optional<Followed> broken_;        // one that was asked for, and has not compiled yet
     Stopwatch since_last_look_;
     std::optional<Failure> failure_;
     std::optional<Opened> untrusted_;

@@ -89,6 +89,7 @@ TEST(Patterns, EveryFormatAndSpellingGivesTheSameGlider) {
     const std::vector<std::string> files{
         "x = 3, y = 3, rule = B3/S23\nbob$2bo$3o!\n",
         "\xef\xbb\xbfMy glider!\r\n\r\n#C caf\xe9\r\n  X=3,Y=3,RULE=b3/s23\r\n  BO$2\r\n\r\nBO$3O! and 2o$2o!",
+        "!Name: glider\n*****\nx = 3, y = 3\nbo$2bo$3o!",
         "bo$2bx$\rooo",
         "x = 0, y = 0\n3$5bo$6bo$4b3o!",
         "x = 4, y = 3, rule = LifeHistory\nBA$.BC$AEAD!",
@@ -185,6 +186,9 @@ TEST(BodyTables, EverySpellingGivesTheSameBodies) {
         "2\n  1.5\t-2  3D-3 0 +4 5 0 # the first\n\n% more\n2 0 1E+3 0 0.25 \u22121 0\n",
         "\xef\xbb\xbfRun 7, 2 bodies\r\n\r\nMass,X,Y,Z,VX,VY,VZ\r\n1.5,-2,0.003,0,4,5,0\r\n,,,,,,\r\n2, 0, 1000, 0, "
         "0.25, -1, 0,\r\n",
+        "# Columns: mass x y z vx vy vz\n# x y z in kpc\n1.5 -2 3e-3 0 4 5 0\n2 0 1000 0 .25 -1 0",
+        "Plummer sphere 2 1.0 0.05\n1.5 -2 3e-3 0 4 5 0\n2 0 1000 0 .25 -1 0",
+        "m,x1,x2,x3,v1,v2,v3\n1.5,-2,3e-3,0,4,5,0\n2,0,1000,0,.25,-1,0",
         "m;x;y;z;vx;vy;vz\r1,5;-2;0,003;0;4;5;0\r2;0;1000;0;0,25;-1;0\r",
         "1,5 -2 0,003 0 4 5 0\n2 0 1000 0 0,25 -1 0\n",
         ",name,vel_y,vel_x,y (m),x (m),mass_kg\n0,\"Sun, \"\"the\"\"\",5,4,0.003,-2,\"1.5\"\n1,,-1,0.25,1000,0,2\n",
@@ -211,6 +215,11 @@ TEST(Bodies, BadOnesAreRefusedWithThePlaceAndTheCause) {
                                   {row + "#N/A 2 3 4 5 6 7\n", "line 2: mass is '#N/A'"},
                                   {"1.5;2;3;4;5;6;1,234\n", "thousands"},
                                   {"weight x y z vx vy vz\n" + row, "line 1: the header names no column 'mass'"},
+                                  {"x1 x2 x3 v1 v2 v3 mass\n" + row, "line 1: name the columns"},
+                                  {"a,b,c,d,e,f,g\n1,2,3,4,5,6,7\n", "line 1: name the columns"},
+                                  {"m,x,y,z,vx,vy,vz\n5,1,NA,NA,NA,NA,NA\n1,2,3,4,5,6,7\n", "line 2: y is 'NA'"},
+                                  {"m x y z vx vy vz\n5\n" + row, "line 2: the row has 1 fields"},
+                                  {"5,,,,,,\n1,2,3,4,5,6,7\n", "line 1: the row has 1 fields"},
                                   {"m x y z u v w\n" + row, "no column 'vx'"},
                                   {"\xff\xfe"
                                    "1\0 \0"s,

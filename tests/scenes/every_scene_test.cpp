@@ -14,6 +14,7 @@ namespace {
 
 // Sizes are the whole numbers that restart a scene.
 std::vector<std::string> small(const SceneInfo& scene) {
+    if (scene.name == "volume") return {"resolution=32"};
     std::vector<std::string> assignments;
     for (const Parameter& parameter : scene.parameters) {
         if (parameter.kind == Parameter::Kind::integer && parameter.change == Parameter::Change::restarts &&

@@ -45,6 +45,21 @@ TEST_P(FilesTest, ASavedStateHoldsItsSourceFile) {
     EXPECT_THAT(refusal(saved_glider(), {"width=17"}), HasSubstr("width cannot change in a saved state"));
 }
 
+TEST_P(FilesTest, SettingsApplyOnTopOfASavedState) {
+    save(*open("glider.rle", glider, {"trails=false"}), folder / "plain.wgs");
+    EXPECT_EQ(stat<std::int64_t>(*open(folder / "plain.wgs", std::nullopt, {"trails=true"}), "population"), 5);
+}
+
+TEST_P(FilesTest, ComingBackToAFilesBodiesBringsBackItsTimeStep) {
+    save(*open("earth.csv", "2e30,0,0,0,0,0,0\n6e24,1.5e11,0,0,0,29800,0\n"), folder / "earth.wgs");
+    SceneSetup setup = open(folder / "earth.wgs", std::nullopt)->setup();
+    const double dt = setup.settings.real("dt");
+    EXPECT_GT(dt, 3600);
+    setup.settings.set("preset", "plummer");
+    setup.settings.set("preset", "file");
+    EXPECT_EQ(setup.settings.real("dt"), dt);
+}
+
 TEST_P(FilesTest, AnyCutOrFlippedByteOfASavedStateIsRefused) {
     const std::string whole = io::read_file(saved_glider(), 1 << 20);
     const auto read = [](const std::string& bytes) {

@@ -1,6 +1,6 @@
 #include "scenes/nbody/body_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -54,9 +54,14 @@ std::string choose_g(const Survey& found, std::string& notice) {
     return "1";
 }
 
-std::vector<Parameter> parameters_for(const Units& units) {
+std::vector<Parameter> parameters_for(const Units& units, const Stepping& stepping) {
     std::vector<Parameter> widened = parameters();
     for (Parameter& parameter : widened) {
+        if (parameter.key == "preset") {
+            std::ranges::find(parameter.choices, "file", &Choice::name)->implies = {
+                {"dt", fmt::format("{:.2g}", stepping.dt * units.time)},
+                {"softening", fmt::format("{:.2g}", stepping.softening * units.length)}};
+        }
         if (parameter.key != "dt" && parameter.key != "softening") continue;
         const double unit = parameter.key == "dt" ? units.time : units.length;
         parameter.min *= std::min(unit, 1.0);
@@ -73,13 +78,11 @@ std::unique_ptr<Document> read(const ReadRequest& request) {
     const std::string g_text = g_is_set ? request.settings.text("G") : choose_g(found, file->notice);
     const double g = parse_g(g_text);
     file->units = units_for(found, g);
-    file->parameters = parameters_for(file->units);
-
     constexpr double least_dt = 2e-9;
-    const Stepping stepping = suggest_stepping(file->scaled(g));
-    file->assignments = {"preset=file", "G=" + g_text,
-                         fmt::format("dt={:.2g}", std::max(stepping.dt, least_dt) * file->units.time),
-                         fmt::format("softening={:.2g}", stepping.softening * file->units.length)};
+    file->stepping = suggest_stepping(file->scaled(g));
+    file->stepping.dt = std::max(file->stepping.dt, least_dt);
+    file->parameters = parameters_for(file->units, file->stepping);
+    file->assignments = {"preset=file", "G=" + g_text};
     return file;
 }
 
@@ -103,6 +106,7 @@ void BodyFile::exchange_state(StateArchive& archive) {
     archive.value("file_gas", bodies.gas);
     archive.value("file_stars", bodies.stars);
     archive.value("file_units", units);
+    archive.value("file_stepping", stepping);
     if (!archive.is_loading()) return;
 
     const auto is_unit = [](double unit) { return unit >= 1 / widest_unit && unit <= widest_unit; };
@@ -111,7 +115,7 @@ void BodyFile::exchange_state(StateArchive& archive) {
                  bodies.stars <= count - bodies.gas && is_unit(units.length) && is_unit(units.time);
     for (std::size_t index = 0; whole && index < count; ++index) whole = io::fault_of(bodies.row(index)).empty();
     if (!whole) throw InputError("the saved bodies are damaged");
-    parameters = parameters_for(units);
+    parameters = parameters_for(units, stepping);
 }
 
 std::vector<Body> BodyFile::scaled(double g) const {

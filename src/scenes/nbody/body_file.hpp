@@ -3,6 +3,7 @@
 
 #include "io/bodies.hpp"
 #include "kernels/nbody/presets.hpp"
+#include "kernels/nbody/survey.hpp"
 #include "scenes/nbody/units.hpp"
 #include "scenes/scene.hpp"
 
@@ -11,7 +12,8 @@ namespace warpglass::nbody {
 struct BodyFile final : Document {
     io::Bodies bodies;
     Units units;
-    std::string notice;  // what the user should know about G, if anything
+    Stepping stepping{};  // in those units
+    std::string notice;   // what the user should know about G, if anything
 
     void exchange_state(StateArchive& archive) override;
 
