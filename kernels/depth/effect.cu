@@ -53,8 +53,10 @@ struct Occlude {
                 const Vec3 tap = spiral.next();
                 const float out = pixels * tap.z;  // crowds the taps towards the middle, where creases are
                 const Vec3 toward = sensor.seen_at(x + nearest(out * tap.x), y + nearest(out * tap.y)) - here;
-                const float rise = dot(normal, unit(toward));
-                hidden += most(rise - 0.1F, 0) * most(1 - dot(toward, toward) / (4 * reach * reach), 0);
+                // A tap on this very pixel leaves only rounding, whose direction must not count.
+                const float squared = dot(toward, toward) + 1e-6F;
+                const float rise = dot(normal, toward) * inverse_root(squared);
+                hidden += most(rise - 0.1F, 0) * most(1 - squared / (4 * reach * reach), 0);
             }
         }
         shade[sensor.index(x, y)] = hidden / samples;
