@@ -25,6 +25,7 @@ target_compile_options(warpglass_test_support PRIVATE $<$<COMPILE_LANGUAGE:CXX>:
 target_link_libraries(warpglass_test_support PUBLIC warpglass_app)
 warpglass_test_program(warpglass_gl_tests interop scenes engine bench ui)
 target_link_libraries(warpglass_gl_tests PRIVATE warpglass_test_support GTest::gmock)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/saved_states ${PROJECT_BINARY_DIR}/saved_states SYMBOLIC)
 target_compile_options(warpglass_gl_tests PRIVATE -O0) # optimising them costs more time than it saves
 
 add_subdirectory(fuzz)

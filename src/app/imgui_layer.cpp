@@ -25,7 +25,7 @@ ImGuiLayer::ImGuiLayer(const Window& window) : window_(window) {
     // Before ImGui's own callback, which passes keys on to this one.
     glfwSetWindowUserPointer(window.handle(), this);
     glfwSetKeyCallback(window.handle(), [](GLFWwindow* source, int key, int scancode, int action, int modifiers) {
-        if (action != GLFW_PRESS || ImGui::GetIO().WantTextInput) return;
+        if (action != GLFW_PRESS || (ImGui::GetIO().WantTextInput && key != GLFW_KEY_ESCAPE)) return;
         auto& layer = *static_cast<ImGuiLayer*>(glfwGetWindowUserPointer(source));
         layer.keys_.push_back({as_labelled(key, scancode), (modifiers & GLFW_MOD_CONTROL) != 0});
     });

@@ -21,7 +21,7 @@ public:
     ImGuiLayer(const ImGuiLayer&) = delete;
     ImGuiLayer& operator=(const ImGuiLayer&) = delete;
 
-    // Returns the keys pressed since the last frame, unless they went into a text field.
+    // Returns the keys pressed since the last frame, unless they went into a text field. Esc always comes through.
     std::vector<KeyPress> begin_frame();
     // The first, if several were dropped at once.
     std::optional<std::string> take_dropped_file() { return std::exchange(dropped_, std::nullopt); }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <sstream>
 
 #include "ui/interface.hpp"
@@ -62,7 +63,14 @@ void Interface::draw_doctor() const {
         const std::size_t indent = line.find_first_not_of(' ');
         if (indent == std::string::npos) continue;
         ImGui::SetCursorPosX(ImGui::GetCursorPosX() + em(0.4F * static_cast<float>(indent)));
-        wrapped(line.substr(indent), indent == 0 ? colours::accent : colours::text,
+        std::size_t start = indent;
+        // The text lines its columns up with spaces, which a proportional font would leave ragged.
+        if (const std::size_t gap = line.find("  ", indent); gap != std::string::npos) {
+            text(line.substr(indent, gap - indent), colours::muted);
+            ImGui::SameLine(em(8));
+            start = std::min(line.find_first_not_of(' ', gap), line.size());
+        }
+        wrapped(line.substr(start), indent == 0 ? colours::accent : colours::text,
                 indent == 0 ? Font::bold : Font::regular);
     }
     if (ImGui::Button("Copy")) ImGui::SetClipboardText(doctor_text_.c_str());

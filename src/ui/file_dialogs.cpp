@@ -155,7 +155,9 @@ void FileDialogs::draw_fields(Area scene_area) {
     if (!problem_.empty()) wrapped(problem_, colours::warning);
     label("File");
     if (std::exchange(focus_path_, false)) ImGui::SetKeyboardFocusHere();
-    bool entered = ImGui::InputText("##path", path_.data(), path_.size(), ImGuiInputTextFlags_EnterReturnsTrue);
+    const ImGuiInputTextFlags flags =
+        ImGuiInputTextFlags_EnterReturnsTrue | (ImGui::IsMouseDown(0) ? 0 : ImGuiInputTextFlags_AutoSelectAll);
+    bool entered = ImGui::InputText("##path", path_.data(), path_.size(), flags);
     if (ImGui::IsItemEdited()) pasted_.reset();
     if (!save_) draw_open_options();
     const std::string path = with_home_expanded(path_.data());

@@ -13,6 +13,7 @@ constexpr double problem_ms = 9000;
 constexpr double news_ms = 4000;
 
 std::string stat_text(const Stat& stat) {
+    if (const bool* truth = std::get_if<bool>(&stat.value)) return *truth ? "yes" : "no";
     std::string digits = to_text(stat.value);
     if (const double* real = std::get_if<double>(&stat.value)) digits = fmt::format("{:.4g}", *real);
     if (std::holds_alternative<std::int64_t>(stat.value)) {

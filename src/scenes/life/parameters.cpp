@@ -69,6 +69,7 @@ std::vector<Parameter> parameters() {
          .min = 0,
          .max = 1,
          .change = restarts,
+         .shown_when = {{"pattern", {"random", "mandala"}}},
          .help = "The share of live cells in the random and mandala patterns."},
         {.key = "speed",
          .label = "Speed",
