@@ -15,7 +15,7 @@ endfunction()
 
 # These need no OpenGL.
 warpglass_test_program(warpglass_compute_tests compute kernels io)
-target_link_libraries(warpglass_compute_tests PRIVATE warpglass_scenes)
+target_link_libraries(warpglass_compute_tests PRIVATE warpglass_scenes PNG::PNG JPEG::JPEG)
 target_compile_options(warpglass_compute_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 
 # These open a context with EGL; llvmpipe will do.

@@ -1,25 +1,115 @@
+// libpng's error handlers must not return. They throw, which unwinds through its C frames as longjmp would.
 #include "io/png.hpp"
 
+#include <fmt/format.h>
 #include <png.h>
 
-#include "compute/error.hpp"
 #include "io/file.hpp"
+#include "io/raster.hpp"
+#include "io/refusal.hpp"
 
 namespace warpglass::io {
+namespace {
+
+void ignore_png_warning(png_structp, png_const_charp) {}
+
+struct PngDecoder {
+    std::string_view bytes;
+    std::size_t offset = 0;
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, refuse, ignore_png_warning);
+    png_infop info = png_create_info_struct(png);
+
+    ~PngDecoder() { png_destroy_read_struct(&png, &info, nullptr); }
+
+    [[noreturn]] static void refuse(png_structp png, png_const_charp cause) {
+        const auto& self = *static_cast<PngDecoder*>(png_get_error_ptr(png));
+        refuse_at(self.offset, fmt::format("the PNG is damaged: {}", cause));
+    }
+
+    [[noreturn]] void refuse_as_short() const { refuse_at(bytes.size(), "the PNG ends early"); }
+
+    static void read(png_structp png, png_bytep to, std::size_t count) {
+        auto& self = *static_cast<PngDecoder*>(png_get_io_ptr(png));
+        if (count > self.bytes.size() - self.offset) self.refuse_as_short();
+        self.offset += self.bytes.copy(reinterpret_cast<char*>(to), count, self.offset);
+    }
+};
+
+struct PngEncoder {
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, fail, ignore_png_warning);
+    png_infop info = png_create_info_struct(png);
+
+    ~PngEncoder() { png_destroy_write_struct(&png, &info); }
+
+    [[noreturn]] static void fail(png_structp, png_const_charp cause) {
+        throw Error(std::string("cannot encode a PNG: ") + cause);
+    }
+
+    static void append(png_structp png, png_bytep from, std::size_t count) {
+        static_cast<std::string*>(png_get_io_ptr(png))->append(reinterpret_cast<const char*>(from), count);
+    }
+};
+
+std::string encode_png_rows(Size size, int channels, int depth, const void* samples) {
+    constexpr int colour_types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA, PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA};
+    const PngEncoder encoder;
+    if (encoder.info == nullptr) throw OutOfMemory("cannot start the PNG encoder");
+    std::string encoded;
+    png_set_write_fn(encoder.png, &encoded, PngEncoder::append, [](png_structp) {});
+    png_set_IHDR(encoder.png, encoder.info, size.width, size.height, depth, colour_types[channels - 1],
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_compression_level(encoder.png, 3);  // higher levels take several times as long, and gain little
+    png_write_info(encoder.png, encoder.info);
+    if (std::endian::native == std::endian::little) png_set_swap(encoder.png);
+    const std::size_t row_bytes = png_get_rowbytes(encoder.png, encoder.info);
+    for (int y = 0; y < size.height; ++y)
+        png_write_row(encoder.png, static_cast<png_const_bytep>(samples) + y * row_bytes);
+    png_write_end(encoder.png, nullptr);
+    return encoded;
+}
+
+}  // namespace
+
+Raster read_png(std::string_view bytes, Progress& progress) {
+    PngDecoder decoder{bytes};
+    if (decoder.info == nullptr) throw OutOfMemory("cannot start the PNG decoder");
+    png_structp png = decoder.png;
+    png_infop info = decoder.info;
+    png_set_read_fn(png, &decoder, PngDecoder::read);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);             // ours come with a better message
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);  // all but pixels and transparency
+    png_read_info(png, info);
+
+    const int depth = png_get_bit_depth(png, info);
+    const bool expands =
+        png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE || png_get_valid(png, info, PNG_INFO_tRNS) != 0;
+    Raster raster = Raster::shaped(png_get_image_width(png, info), png_get_image_height(png, info), 1,
+                                   depth == 16 ? Element::u2 : Element::u1,
+                                   static_cast<float>(expands && depth < 8 ? 255 : (1 << depth) - 1));
+    constexpr std::size_t best_deflate_ratio = 1032;
+    if (png_get_rowbytes(png, info) * raster.size.height > best_deflate_ratio * bytes.size()) decoder.refuse_as_short();
+
+    expands ? png_set_expand(png) : png_set_packing(png);
+    if (std::endian::native == std::endian::little) png_set_swap(png);
+    const int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    raster.channels = png_get_channels(png, info);
+    raster.samples.resize(raster.bytes());
+    const std::size_t rows = raster.size.height;
+    for (std::size_t done = 0; done < passes * rows; ++done) {
+        progress.report(done, passes * rows);
+        png_read_row(png, reinterpret_cast<png_bytep>(&raster.samples[done % rows * raster.row_bytes()]), nullptr);
+    }
+    png_read_end(png, nullptr);
+    return raster;
+}
+
+std::string encode_png(const Raster& raster) {
+    return encode_png_rows(raster.size, raster.channels, raster.element == Element::u1 ? 8 : 16, raster.samples.data());
+}
 
 std::string encode_png(Size size, std::span<const uchar4> pixels) {
-    png_image image{};
-    image.version = PNG_IMAGE_VERSION;
-    image.width = size.width;
-    image.height = size.height;
-    image.format = PNG_FORMAT_RGBA;
-    png_alloc_size_t bytes = PNG_IMAGE_PNG_SIZE_MAX(image);
-    std::string encoded(bytes, '\0');
-    if (png_image_write_to_memory(&image, encoded.data(), &bytes, 0, pixels.data(), 0, nullptr) == 0) {
-        throw Error(std::string("cannot encode a PNG: ") + image.message);
-    }
-    encoded.resize(bytes);
-    return encoded;
+    return encode_png_rows(size, 4, 8, pixels.data());
 }
 
 void write_png(const std::filesystem::path& path, Size size, std::span<const uchar4> pixels) {

@@ -7,6 +7,11 @@
 
 namespace warpglass::io {
 
+struct Raster;
+
+// Its samples are u1 or u2.
+std::string encode_png(const Raster& raster);
+
 // Top row first.
 std::string encode_png(Size size, std::span<const uchar4> pixels);
 void write_png(const std::filesystem::path& path, Size size, std::span<const uchar4> pixels);

@@ -5,6 +5,7 @@
 #include "compute/input_error.hpp"
 #include "scenes/depth/scene.hpp"
 #include "scenes/fluid/scene.hpp"
+#include "scenes/image/scene.hpp"
 #include "scenes/life/scene.hpp"
 #include "scenes/live/scene.hpp"
 #include "scenes/nbody/scene.hpp"
@@ -15,8 +16,9 @@
 namespace warpglass {
 
 std::span<const SceneInfo> all_scenes() {
-    static const std::vector<SceneInfo> scenes{ocean_scene(), nbody::nbody_scene(), fluid_scene(), ripples_scene(),
-                                               life_scene(),  volume_scene(),       depth_scene(), live_scene()};
+    static const std::vector<SceneInfo> scenes{ocean_scene(),   nbody::nbody_scene(), fluid_scene(),
+                                               ripples_scene(), life_scene(),         volume_scene(),
+                                               image_scene(),   depth_scene(),        live_scene()};
     return scenes;
 }
 

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+
+#include "compute/array.hpp"
+#include "kernels/image/pixels.hpp"
+
+namespace warpglass::image {
+
+// An image at full size, at half of that, and so on down to one pixel. Sizes round up.
+struct Levels {
+    static constexpr int most = 17;
+
+    Pixels level[most];
+    int count = 0;
+};
+
+// Plain memory rather than textures, since the filters write it a band at a time.
+class Pyramid {
+public:
+    Pyramid() = default;
+    Pyramid(const Stream& stream, Size size, bool deep);
+
+    static std::size_t bytes_for(Size size, bool deep) { return Pixels{nullptr, size, deep}.bytes() / 3 * 4; }
+
+    const Levels& levels() const { return levels_; }
+    const Pixels& full() const { return levels_.level[0]; }
+
+    // Fills every level from host memory, and waits for the stream.
+    void upload(const Stream& stream, std::span<const std::byte> samples, Packing packing);
+    // Brings the smaller levels up to date with some rows of the full one.
+    void shrink(const Stream& stream, Rows rows);
+
+private:
+    Levels levels_;
+    std::vector<Array<std::byte>> memory_;
+};
+
+// Into host memory. Waits for the stream.
+std::vector<std::byte> download(const Stream& stream, const Pixels& pixels, Packing packing);
+
+}  // namespace warpglass::image

@@ -1,0 +1,87 @@
+// PGM and PPM: P2 and P3 in text, P5 and P6 in binary.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+
+#include "io/raster.hpp"
+#include "io/refusal.hpp"
+
+namespace warpglass::io {
+namespace {
+
+struct NetpbmCursor {
+    std::string_view bytes;
+    std::size_t at = 0;
+
+    [[noreturn]] void refuse(std::string_view cause) const { refuse_at(at, cause); }
+
+    bool at_blank() const { return bytes[at] == ' ' || (bytes[at] >= '\t' && bytes[at] <= '\r'); }
+
+    void skip_comment() {
+        if (at < bytes.size() && bytes[at] == '#') at = std::min(bytes.find_first_of("\r\n", at), bytes.size());
+    }
+
+    std::size_t number(std::string_view what) {
+        for (skip_comment(); at < bytes.size() && at_blank(); skip_comment()) ++at;
+        if (at == bytes.size()) refuse(fmt::format("the file ends early, before {}", what));
+        std::size_t value = 0;
+        const auto [end, error] = std::from_chars(&bytes[at], bytes.data() + bytes.size(), value);
+        at = end - bytes.data();
+        if (error != std::errc{} || (at < bytes.size() && !at_blank() && bytes[at] != '#'))
+            refuse(fmt::format("{} is not a whole number, or is too large", what));
+        return value;
+    }
+
+    // The caller has made sure that it is there.
+    std::size_t binary_number(bool wide) {
+        const auto next = [&]() -> std::size_t { return static_cast<unsigned char>(bytes[at++]); };
+        const std::size_t first = next();
+        return wide ? first << 8 | next() : first;
+    }
+};
+
+}  // namespace
+
+Raster read_netpbm(std::string_view bytes, Progress& progress) {
+    NetpbmCursor cursor{bytes};
+    const char kind = bytes.size() < 2 ? '?' : bytes[1];
+    const bool binary = kind == '5' || kind == '6';
+    if (!binary && kind != '2' && kind != '3') cursor.refuse("PBM bitmaps are not supported: save a PGM or a PNG");
+    cursor.at = 2;
+    const std::size_t width = cursor.number("the width");
+    const std::size_t height = cursor.number("the height");
+    const std::size_t white = cursor.number("the maximum value");
+    if (white < 1 || white > 65535) cursor.refuse(fmt::format("the maximum value, {}, is not from 1 to 65535", white));
+    const bool wide = white > 255;
+    Raster raster = Raster::shaped(width, height, kind == '3' || kind == '6' ? 3 : 1, wide ? Element::u2 : Element::u1,
+                                   static_cast<float>(white));
+    if (binary) {
+        cursor.skip_comment();
+        // One blank ends the header. A CRLF counts as one where the length shows that it must.
+        const bool crlf = bytes.substr(cursor.at, 2) == "\r\n" && bytes.size() == cursor.at + 2 + raster.bytes();
+        cursor.at += crlf ? 2 : 1;
+        if (const std::size_t end = cursor.at + raster.bytes(); end > bytes.size()) {
+            cursor.at = bytes.size();
+            cursor.refuse(fmt::format("the file ends early: {}x{} pixels need {} bytes", width, height, end));
+        }
+    }
+    for (std::size_t y = 0; y < height; ++y) {
+        progress.report(y, height);
+        std::byte* row = raster.add_row();
+        for (std::size_t i = 0; i < raster.row_samples(); ++i) {
+            const std::size_t value = binary ? cursor.binary_number(wide) : cursor.number("a sample");
+            if (value > white) cursor.refuse(fmt::format("the sample {} is above the maximum value, {}", value, white));
+            const auto sample = static_cast<std::uint16_t>(value);
+            if (wide) {
+                std::memcpy(row + 2 * i, &sample, sizeof sample);
+            } else {
+                row[i] = static_cast<std::byte>(sample);
+            }
+        }
+    }
+    return raster;
+}
+
+}  // namespace warpglass::io

@@ -1,0 +1,90 @@
+#include "io/raster.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <cstring>
+
+#include "io/npy.hpp"
+#include "io/refusal.hpp"
+
+namespace warpglass::io {
+namespace {
+
+using RasterReader = Raster (*)(std::string_view, Progress&);
+
+RasterReader raster_reader_for(std::string_view bytes) {
+    if (bytes.starts_with("\x89PNG")) return read_png;
+    if (bytes.starts_with("\xff\xd8\xff")) return read_jpeg;
+    if (bytes.starts_with("#?RADIANCE") || bytes.starts_with("#?RGBE")) return read_radiance;
+    const bool netpbm = bytes.size() > 2 && bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '6' &&
+                        bytes.find_first_of(" \t\r\n#") == 2;
+    return netpbm ? read_netpbm : nullptr;
+}
+
+Raster read_npy_raster(std::string_view bytes, Progress& progress) {
+    const NpyHeader header = read_npy_header(bytes);
+    const std::vector<std::size_t>& shape = header.shape;
+    if (shape.size() != 2 && (shape.size() != 3 || shape[2] < 1 || shape[2] > 4)) {
+        throw InputError(fmt::format("shape {} is not that of an image: use HxW, HxWx3 or HxWx4", header.shape_text()));
+    }
+    const bool is_bytes = header.format.element == Element::u1;
+    Raster raster = Raster::shaped(shape[1], shape[0], shape.size() == 2 ? 1 : static_cast<int>(shape[2]),
+                                   is_bytes ? Element::u1 : Element::f4, header.is_bool ? 1 : (is_bytes ? 255 : 0));
+    const std::vector<float> values = read_npy_elements<float>(header, bytes, progress);
+    raster.samples.resize(raster.bytes());
+    if (is_bytes) {
+        for (std::size_t i = 0; i < values.size(); ++i)
+            raster.samples[i] = static_cast<std::byte>(static_cast<int>(values[i]));
+    } else {
+        std::memcpy(raster.samples.data(), values.data(), raster.bytes());
+    }
+    return raster;
+}
+
+}  // namespace
+
+Raster Raster::shaped(std::size_t width, std::size_t height, int channels, Element element, float white) {
+    if (width == 0 || height == 0) throw InputError(fmt::format("a {}x{} image has no pixels", width, height));
+    if (width > most_side || height > most_side || width * height > most_pixels) {
+        throw InputError(fmt::format("a {}x{} image is too large: the limits are {} pixels a side and {} in all", width,
+                                     height, most_side, most_pixels));
+    }
+    return {{static_cast<int>(width), static_cast<int>(height)}, channels, element, white};
+}
+
+std::byte* Raster::add_row() {
+    samples.resize(samples.size() + row_bytes());
+    return samples.data() + samples.size() - row_bytes();
+}
+
+std::vector<float> Raster::row(int y) const {
+    std::vector<float> values(row_samples());
+    decode(format(), reinterpret_cast<const char*>(samples.data()) + y * row_bytes(), values);
+    return values;
+}
+
+void Raster::require_finite() const {
+    for (int y = 0; element == Element::f4 && y < size.height; ++y) {
+        const std::vector<float> values = row(y);
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            if (std::abs(values[i]) <= most_value) continue;
+            throw InputError(fmt::format("row {}, column {}: the value is {}", y, i / channels,
+                                         std::isnan(values[i]) ? "NaN" : "infinite, or larger than 1e30"));
+        }
+    }
+}
+
+bool is_image_file(std::string_view bytes) {
+    return raster_reader_for(bytes) != nullptr;
+}
+
+Raster read_raster(std::string_view bytes, Progress& progress) {
+    const RasterReader read = is_npy(bytes) ? read_npy_raster : raster_reader_for(bytes);
+    if (read == nullptr) refuse_at(0, "this is not a PNG, JPEG, PGM, PPM, Radiance HDR or .npy file");
+    Raster raster = read(bytes, progress);
+    raster.require_finite();
+    return raster;
+}
+
+}  // namespace warpglass::io

@@ -1,0 +1,51 @@
+// Images, as their files hold them.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "compute/types.hpp"
+#include "io/numbers.hpp"
+#include "io/progress.hpp"
+
+namespace warpglass::io {
+
+struct Raster {
+    static constexpr std::size_t most_bytes = std::size_t{4} << 30;  // of a file
+    static constexpr std::size_t most_side = 65536;
+    static constexpr std::size_t most_pixels = std::size_t{1} << 28;
+    static constexpr float most_value = 1e30F;
+
+    Size size;
+    int channels = 1;                  // grey, grey and alpha, RGB or RGBA
+    Element element = Element::u1;     // u1, u2 or f4
+    float white = 0;                   // the top of the format's range, or 0 if it has none
+    bool is_linear = false;            // The values are light itself, with no gamma.
+    std::vector<std::byte> samples{};  // tight rows from the top, in this machine's byte order
+
+    // With no samples yet. Throws InputError for a size that is empty or past the limits.
+    static Raster shaped(std::size_t width, std::size_t height, int channels, Element element, float white);
+
+    NumberFormat format() const { return {element, std::endian::native}; }
+    std::size_t row_samples() const { return static_cast<std::size_t>(size.width) * channels; }
+    std::size_t row_bytes() const { return row_samples() * format().bytes(); }
+    std::size_t bytes() const { return row_bytes() * size.height; }
+
+    // Readers grow the samples as they go, so that a header alone cannot claim much memory.
+    std::byte* add_row();
+    std::vector<float> row(int y) const;
+    // Throws InputError with the place of a value that is NaN or too large.
+    void require_finite() const;
+};
+
+// True for all that read_raster knows but .npy, which may hold other things.
+bool is_image_file(std::string_view bytes);
+
+// PNG, JPEG, PGM, PPM, Radiance HDR or .npy, by its first bytes. All these throw InputError with the cause.
+Raster read_raster(std::string_view bytes, Progress& progress);
+Raster read_png(std::string_view bytes, Progress& progress);
+Raster read_jpeg(std::string_view bytes, Progress& progress);
+Raster read_netpbm(std::string_view bytes, Progress& progress);
+Raster read_radiance(std::string_view bytes, Progress& progress);
+
+}  // namespace warpglass::io

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <vector>
+
+#include "scenes/kernel_case.hpp"
+
+namespace warpglass::image {
+
+std::vector<KernelCase> kernel_cases(Backend backend);
+
+}  // namespace warpglass::image

@@ -1,0 +1,182 @@
+#include <gmock/gmock.h>
+
+#include <numeric>
+
+#include "engine/saving.hpp"
+#include "io/file.hpp"
+#include "io/npy.hpp"
+#include "io/raster.hpp"
+#include "support/scene_test.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace warpglass {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+class ImageScene : public SceneTest {
+protected:
+    static constexpr const char* steps_pgm = "P2 4 2 65535  0 1000 30000 65535  1 2 3 4";
+    static constexpr Size screen{80, 40};
+
+    static io::Raster exported(Engine& engine, const char* extension) {
+        io::Progress progress;
+        return io::read_raster(engine.scene().export_as(extension), progress);
+    }
+
+    static std::string floats_npy(const std::vector<std::size_t>& shape, std::vector<float> values = {}) {
+        values.resize(std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies()), 1);
+        return io::write_npy(io::Element::f4, shape, std::as_bytes(std::span(values)));
+    }
+
+    static void set(Engine& engine, const std::vector<std::string>& assignments) {
+        Settings settings = engine.setup().settings;
+        settings.assign(assignments);
+        engine.configure(settings);
+    }
+
+    static std::string readout_at(Engine& engine, glm::vec2 position, std::string_view key) {
+        engine.scene().pointer({.position = position, .picture = screen});
+        engine.frame(0);
+        engine.finish();
+        for (const Stat& stat : engine.scene().readout()) {
+            if (stat.key == key) return to_text(stat.value);
+        }
+        return "";
+    }
+
+    static uchar4 shown_at(Engine& engine, int x, int y) {
+        engine.frame(0);
+        return picture(engine)[y * screen.width + x];
+    }
+};
+
+ON_BOTH_BACKENDS(ImageScene);
+
+TEST_P(ImageScene, ShowsAFileStillAndGivesItsValuesBack) {
+    const auto engine = open("steps.pgm", steps_pgm, {"sampling=nearest"}, screen);
+    EXPECT_EQ(stat<std::int64_t>(*engine, "width"), 4);
+    EXPECT_EQ(stat<std::int64_t>(*engine, "height"), 2);
+    EXPECT_EQ(shown_at(*engine, 50, 10).x, 117);
+    EXPECT_EQ(readout_at(*engine, {50, 10}, "value"), "30000");
+    EXPECT_EQ(readout_at(*engine, {70, 30}, "pixel"), "3, 1");
+    EXPECT_EQ(readout_at(*engine, {-1, 30}, "value"), "");
+    for (const char* extension : {".png", ".npy"}) {
+        EXPECT_THAT(exported(*engine, extension).row(0), ElementsAre(0, 1000, 30000, 65535));
+        EXPECT_THAT(exported(*engine, extension).row(1), ElementsAre(1, 2, 3, 4));
+    }
+    set(*engine, {"filter=sobel"});
+    engine->frame(1);
+    const std::uint64_t hash = engine->output_hash();
+    engine->frame(50);
+    EXPECT_EQ(engine->output_hash(), hash);
+}
+
+TEST_P(ImageScene, KeepsColourAndAlphaThroughAnExport) {
+    const std::string rgba = "\1\2\3\4\xfd\xfe\xff\x80";
+    const std::size_t shape[] = {1, 2, 4};
+    const auto engine = open("two.npy", io::write_npy(io::Element::u1, shape, std::as_bytes(std::span(rgba))));
+    for (const char* extension : {".png", ".npy"})
+        EXPECT_THAT(exported(*engine, extension).row(0), ElementsAre(1, 2, 3, 4, 253, 254, 255, 128));
+}
+
+TEST_P(ImageScene, TheWindowTheColourMapAndTheHighlightColourTheValues) {
+    const auto engine = open("field.npy", floats_npy({1, 4}, {-50, 0, 25, 150}), {"sampling=nearest"}, screen);
+    EXPECT_THAT(exported(*engine, ".png").row(0), ElementsAre(0, 16384, 24576, 65535));
+    set(*engine, {"low=0", "high=100", "gamma=2"});
+    EXPECT_THAT(exported(*engine, ".png").row(0), ElementsAre(0, 0, 32768, 65535));
+    EXPECT_THAT(exported(*engine, ".npy").row(0), ElementsAre(-50, 0, 25, 150));
+
+    set(*engine, {"colour_map=diverging"});
+    EXPECT_GT(shown_at(*engine, 10, 20).z, shown_at(*engine, 10, 20).x + 80);
+    EXPECT_GT(shown_at(*engine, 50, 20).y, 235);
+    EXPECT_GT(shown_at(*engine, 70, 20).x, shown_at(*engine, 70, 20).z + 80);
+    EXPECT_EQ(exported(*engine, ".png").channels, 3);
+
+    set(*engine, {"colour_map=none", "highlight=clipped", "opacity=1"});
+    EXPECT_EQ(shown_at(*engine, 10, 20).z, 255);
+    EXPECT_EQ(shown_at(*engine, 50, 20).y, 128);
+    EXPECT_EQ(shown_at(*engine, 70, 20).y, 0);
+    set(*engine, {"highlight=threshold", "threshold=25"});
+    EXPECT_EQ(shown_at(*engine, 30, 20).y, 0);
+    EXPECT_EQ(shown_at(*engine, 50, 20).y, 255);
+}
+
+TEST_P(ImageScene, TheHistogramCountsEachPixelAndFollowsTheWindow) {
+    const auto engine = open("steps.pgm", steps_pgm);
+    const auto counts = [&] {
+        engine->scene().histogram();
+        engine->finish();
+        return engine->scene().histogram().series.at(0).counts;
+    };
+    std::vector<float> expected(128);
+    expected[0] = 5;
+    expected[1] = expected[58] = expected[127] = 1;
+    EXPECT_EQ(counts(), expected);
+    set(*engine, {"high=128"});
+    EXPECT_EQ(counts()[4], 1);
+    EXPECT_EQ(counts()[127], 3);
+}
+
+TEST_P(ImageScene, TheDividerAndTheViewFollowThePointer) {
+    const auto engine = open("flat.pgm", "P2 2 1 255 200 200", {"filter=sobel"}, screen);
+    EXPECT_EQ(shown_at(*engine, 10, 0).x, 200);
+    engine->scene().pointer({.position = {42, 5}, .picture = screen, .left = true, .pressed = true});
+    engine->scene().pointer({.position = {2, 5}, .motion = {-40, 0}, .picture = screen, .left = true});
+    EXPECT_EQ(shown_at(*engine, 10, 0).x, 0);
+    EXPECT_EQ(readout_at(*engine, {39, 5}, "pixel"), "0, 0");
+
+    engine->scene().pointer({.position = {60, 20}, .picture = screen, .scroll = 4});
+    EXPECT_EQ(readout_at(*engine, {21, 20}, "pixel"), "1, 0");
+    EXPECT_EQ(readout_at(*engine, {19, 20}, "pixel"), "0, 0");
+    engine->scene().pointer({.motion = {30, 0}, .picture = screen, .right = true});
+    EXPECT_EQ(readout_at(*engine, {49, 20}, "pixel"), "0, 0");
+}
+
+TEST_P(ImageScene, ANewFilterStartsInViewAndStillCoversTheImage) {
+    const std::vector<std::string> small{"width=200", "filter=bilateral"};
+    const auto watched = start("image", {"width=200", "filter=sobel"});
+    watched->scene().readout();
+    watched->scene().pointer({.position = {80, 80}, .picture = {160, 90}, .scroll = 8});
+    watched->frame(0);
+    set(*watched, small);
+    EXPECT_EQ(watched->scene().readout().at(3).key, "rows_left");
+    EXPECT_TRUE(watched->scene().export_as(".npy") == start("image", small)->scene().export_as(".npy"));
+}
+
+TEST_P(ImageScene, ASavedStateHoldsTheImageAndItsMask) {
+    const ScratchFolder folder;
+    io::write_file(folder / "labels.pgm", "P2 4 2 9  0 0 7 0  0 0 0 0");
+    io::write_file(folder / "small.pgm", "P2 1 1 9 0");
+    EXPECT_THAT([&] { open(folder / "steps.pgm", steps_pgm, {"mask=small.pgm"}); },
+                ThrowsMessage<InputError>(HasSubstr("small.pgm: it is 1x1, and the image is 4x2")));
+    EXPECT_THROW(start("image", {"source=file"}), InputError);
+
+    const auto engine =
+        open(folder / "steps.pgm", steps_pgm, {"mask=labels.pgm", "filter=knn", "high=40000", "divider=0"}, screen);
+    EXPECT_NE(shown_at(*engine, 50, 10).x, shown_at(*engine, 50, 10).z);
+    EXPECT_EQ(shown_at(*engine, 70, 10).x, shown_at(*engine, 70, 10).z);
+    save(*engine, folder / "saved.wgs");
+    std::filesystem::remove(folder / "labels.pgm");
+    const auto loaded = open(folder / "saved.wgs", std::nullopt, {}, screen);
+    EXPECT_EQ(readout_at(*loaded, {50, 10}, "label"), "7");
+    EXPECT_EQ(loaded->output_hash(), engine->output_hash());
+}
+
+TEST_P(ImageScene, SharesNpyFilesWithTheOtherScenes) {
+    const auto scene_for = [&](const std::vector<std::size_t>& shape) {
+        io::Progress progress;
+        return warpglass::open(all_scenes(), {.path = "array.npy", .contents = floats_npy(shape)}, stream().device(),
+                               progress)
+            .setup.info->name;
+    };
+    EXPECT_EQ(scene_for({5, 6}), "image");
+    EXPECT_EQ(scene_for({5, 6, 3}), "image");
+    EXPECT_EQ(scene_for({1, 7}), "nbody");
+    EXPECT_EQ(scene_for({5, 6, 5}), "volume");
+}
+
+}  // namespace
+}  // namespace warpglass
