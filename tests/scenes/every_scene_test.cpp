@@ -44,11 +44,6 @@ protected:
         }
         return runnable;
     }
-
-    static std::uint64_t hash_after(Engine& engine, std::initializer_list<int> frames) {
-        for (const int steps : frames) engine.frame(steps);
-        return engine.output_hash();
-    }
 };
 
 ON_BOTH_BACKENDS(EveryScene);

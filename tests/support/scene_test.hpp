@@ -34,6 +34,20 @@ protected:
         return engine;
     }
 
+    static void assign(Engine& engine, const std::vector<std::string>& assignments) {
+        Settings settings = engine.setup().settings;
+        settings.assign(assignments);
+        engine.configure(settings);
+    }
+    static void set(Engine& engine, const std::string& key, const std::string& value) {
+        assign(engine, {key + "=" + value});
+    }
+
+    static std::uint64_t hash_after(Engine& engine, std::initializer_list<int> frames) {
+        for (const int steps : frames) engine.frame(steps);
+        return engine.output_hash();
+    }
+
     template <class T>
     static T stat(Engine& engine, std::string_view key) {
         for (const Stat& entry : engine.scene().stats()) {

@@ -54,7 +54,6 @@ std::vector<Parameter> parameters() {
          .logarithmic = true,
          .change = restarts,
          .shown_when = {{"preset", {"galaxies", "plummer"}}},
-         .shown_when = {{"preset", {"galaxies", "plummer"}}},
          .help = "Stars, dust and dark matter together, in the galaxies or the cluster."},
         {.key = "G",
          .label = "G",

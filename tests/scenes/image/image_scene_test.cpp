@@ -31,12 +31,6 @@ protected:
         return io::write_npy(io::Element::f4, shape, std::as_bytes(std::span(values)));
     }
 
-    static void set(Engine& engine, const std::vector<std::string>& assignments) {
-        Settings settings = engine.setup().settings;
-        settings.assign(assignments);
-        engine.configure(settings);
-    }
-
     static std::string readout_at(Engine& engine, glm::vec2 position, std::string_view key) {
         engine.scene().pointer({.position = position, .picture = screen});
         engine.frame(0);
@@ -67,7 +61,7 @@ TEST_P(ImageScene, ShowsAFileStillAndGivesItsValuesBack) {
         EXPECT_THAT(exported(*engine, extension).row(0), ElementsAre(0, 1000, 30000, 65535));
         EXPECT_THAT(exported(*engine, extension).row(1), ElementsAre(1, 2, 3, 4));
     }
-    set(*engine, {"filter=sobel"});
+    assign(*engine, {"filter=sobel"});
     engine->frame(1);
     const std::uint64_t hash = engine->output_hash();
     engine->frame(50);
@@ -85,21 +79,21 @@ TEST_P(ImageScene, KeepsColourAndAlphaThroughAnExport) {
 TEST_P(ImageScene, TheWindowTheColourMapAndTheHighlightColourTheValues) {
     const auto engine = open("field.npy", floats_npy({1, 4}, {-50, 0, 25, 150}), {"sampling=nearest"}, screen);
     EXPECT_THAT(exported(*engine, ".png").row(0), ElementsAre(0, 16384, 24576, 65535));
-    set(*engine, {"low=0", "high=100", "gamma=2"});
+    assign(*engine, {"low=0", "high=100", "gamma=2"});
     EXPECT_THAT(exported(*engine, ".png").row(0), ElementsAre(0, 0, 32768, 65535));
     EXPECT_THAT(exported(*engine, ".npy").row(0), ElementsAre(-50, 0, 25, 150));
 
-    set(*engine, {"colour_map=diverging"});
+    assign(*engine, {"colour_map=diverging"});
     EXPECT_GT(shown_at(*engine, 10, 20).z, shown_at(*engine, 10, 20).x + 80);
     EXPECT_GT(shown_at(*engine, 50, 20).y, 235);
     EXPECT_GT(shown_at(*engine, 70, 20).x, shown_at(*engine, 70, 20).z + 80);
     EXPECT_EQ(exported(*engine, ".png").channels, 3);
 
-    set(*engine, {"colour_map=none", "highlight=clipped", "opacity=1"});
+    assign(*engine, {"colour_map=none", "highlight=clipped", "opacity=1"});
     EXPECT_EQ(shown_at(*engine, 10, 20).z, 255);
     EXPECT_EQ(shown_at(*engine, 50, 20).y, 128);
     EXPECT_EQ(shown_at(*engine, 70, 20).y, 0);
-    set(*engine, {"highlight=threshold", "threshold=25"});
+    assign(*engine, {"highlight=threshold", "threshold=25"});
     EXPECT_EQ(shown_at(*engine, 30, 20).y, 0);
     EXPECT_EQ(shown_at(*engine, 50, 20).y, 255);
 }
@@ -115,7 +109,7 @@ TEST_P(ImageScene, TheHistogramCountsEachPixelAndFollowsTheWindow) {
     expected[0] = 5;
     expected[1] = expected[58] = expected[127] = 1;
     EXPECT_EQ(counts(), expected);
-    set(*engine, {"high=128"});
+    assign(*engine, {"high=128"});
     EXPECT_EQ(counts()[4], 1);
     EXPECT_EQ(counts()[127], 3);
 }
@@ -141,7 +135,7 @@ TEST_P(ImageScene, ANewFilterStartsInViewAndStillCoversTheImage) {
     watched->scene().readout();
     watched->scene().pointer({.position = {80, 80}, .picture = {160, 90}, .scroll = 8});
     watched->frame(0);
-    set(*watched, small);
+    assign(*watched, small);
     EXPECT_EQ(watched->scene().readout().at(3).key, "rows_left");
     EXPECT_TRUE(watched->scene().export_as(".npy") == start("image", small)->scene().export_as(".npy"));
 }

@@ -26,12 +26,6 @@ double mean_difference(const std::vector<double>& a, const std::vector<double>& 
 
 class GravitySceneTest : public SceneTest {
 protected:
-    static void change(Engine& engine, const char* key, const char* value) {
-        Settings settings = engine.setup().settings;
-        settings.set(key, value);
-        engine.configure(settings);
-    }
-
     static std::vector<double> look_at(Engine& engine) {
         engine.frame(0);
         return blocks_of(picture(engine));
@@ -133,7 +127,7 @@ TEST_P(GravitySceneTest, BothRenderersShowTheSameGalaxies) {
     engine->scene().pointer({.motion = {10, 10}, .picture = {160, 90}, .left = true});
     const std::vector<double> stars = look_at(*engine);
     EXPECT_FALSE(engine->scene().outputs()[0].resource->is_image());
-    change(*engine, "renderer", "splat");
+    set(*engine, "renderer", "splat");
     const std::vector<double> splats = look_at(*engine);
     EXPECT_TRUE(engine->scene().outputs()[0].resource->is_image());
     EXPECT_GT(std::ranges::max(splats), 100);
@@ -147,8 +141,8 @@ TEST_P(GravitySceneTest, TheSolverChangesWithoutARestart) {
     const auto engine = start("nbody", {"preset=plummer", "bodies=1000"});
     EXPECT_EQ(stat<std::string>(*engine, "solver"), "direct");
     engine->frame(4);
-    change(*engine, "solver", "tree");
-    change(*engine, "softening", "0.2");
+    set(*engine, "solver", "tree");
+    set(*engine, "softening", "0.2");
     engine->frame(4);
     EXPECT_EQ(stat<std::string>(*engine, "solver"), "tree");
     EXPECT_NEAR(stat<double>(*engine, "time"), 0.04, 1e-12);

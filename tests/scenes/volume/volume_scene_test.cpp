@@ -20,18 +20,7 @@ std::string ball() {
     return file;
 }
 
-class VolumeScene : public SceneTest {
-protected:
-    static void set(Engine& engine, const char* key, const char* value) {
-        Settings settings = engine.setup().settings;
-        settings.set(key, value);
-        engine.configure(settings);
-    }
-    static std::uint64_t hash_after(Engine& engine, std::initializer_list<int> frames) {
-        for (const int steps : frames) engine.frame(steps);
-        return engine.output_hash();
-    }
-};
+using VolumeScene = SceneTest;
 ON_BOTH_BACKENDS(VolumeScene);
 
 TEST_P(VolumeScene, EachViewShowsAFileAndRepeatsInAnotherModeAndFromASavedState) {
