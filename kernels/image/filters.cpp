@@ -131,7 +131,8 @@ WARPGLASS_VECTORISED void denoise_tile(Filtering filtering, Pixels from, Pixels 
 
 }  // namespace
 
-void apply_filter(const Stream& stream, const Filtering& filtering, const Pixels& from, const Pixels& to, Rows rows) {
+void apply_filter([[maybe_unused]] const Stream& stream, const Filtering& filtering, const Pixels& from,
+                  const Pixels& to, Rows rows) {
     const bool sobel = filtering.kind == FilterKind::sobel;
 #if WARPGLASS_HAS_CUDA
     if (stream.is_cuda()) {

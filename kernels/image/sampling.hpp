@@ -16,8 +16,11 @@ struct Between {
     int before;
     float share;
 
-    WARPGLASS_HD explicit Between(float at)
-        : before(static_cast<int>(at + 0.5F) - 1), share(at - 0.5F - static_cast<float>(before)) {}
+    WARPGLASS_HD explicit Between(float at) {
+        const float past_centre = at + 0.5F;  // of pixel -1, so that the cast rounds down
+        before = static_cast<int>(past_centre) - 1;
+        share = at - 0.5F - static_cast<float>(before);
+    }
 
     // The Catmull-Rom weight of pixel `before + i`, for i from -1 to 2.
     WARPGLASS_HD float cubic(int i) const {

@@ -27,8 +27,8 @@ class ImageFilters : public BackendTest {
 protected:
     template <class Paint>
     Darkroom darkroom_with(Size size, bool deep, Paint paint) const {
-        std::vector<Vec4> values;
-        for (int i = 0; i < size.width * size.height; ++i) values.push_back(paint(i % size.width, i / size.width));
+        std::vector<Vec4> values(size.area());
+        for (int i = 0; i < size.width * size.height; ++i) values[i] = paint(i % size.width, i / size.width);
         Darkroom darkroom(stream(), size, deep);
         darkroom.source().upload(stream(), std::as_bytes(std::span(values)), {4, 4});
         return darkroom;
