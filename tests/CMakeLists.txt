@@ -49,3 +49,11 @@ if(NOT WARPGLASS_SANITIZE)
     add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/package_test.sh ${PROJECT_BINARY_DIR} ${options})
     set_tests_properties(package PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 RUN_SERIAL ON)
 endif()
+
+# The package test builds these outside. This tells the linter how they compile.
+if(NOT WARPGLASS_HAS_CUDA)
+    warpglass_sources(outsiders ${PROJECT_SOURCE_DIR}/examples package)
+    add_library(warpglass_outsiders OBJECT EXCLUDE_FROM_ALL ${outsiders})
+    warpglass_compile_options(warpglass_outsiders)
+    target_link_libraries(warpglass_outsiders PRIVATE warpglass::interop)
+endif()

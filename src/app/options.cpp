@@ -100,7 +100,7 @@ void add_bench_options(CLI::App& command, Options& options) {
     command.add_option("--suite", options.suites, "Run only this suite; may repeat")
         ->transform(CLI::IsMember({"transport", "kernels", "scenes"}, CLI::ignore_case));
     command.add_option("--filter", options.filter, "Run only the cases whose name holds this text");
-    command.add_flag("--quick", options.quick, "Fewer sizes and samples: under 30 seconds");
+    command.add_flag("--quick", options.quick, "Fewer cases and samples: under 30 seconds");
     command.add_option("--output", options.outputs, "Save the results as .json, .csv or .html; may repeat")
         ->type_name("F");
     command.add_option("--compare", options.compare, "Mark changes from an earlier run")->type_name("OLD.json");

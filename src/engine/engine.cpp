@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "compute/random.hpp"
+
 #if WARPGLASS_HAS_CUDA
 #include <nvtx3/nvToolsExt.h>
 #endif
@@ -117,11 +119,11 @@ void Engine::finish() {
 }
 
 std::uint64_t Engine::output_hash() {
-    std::uint64_t hash = 0xcbf29ce484222325;  // 64-bit FNV-1a
+    std::uint64_t hash = 0;
     for (const Use& output : scene_->outputs()) {
-        for (const std::byte byte : output.resource->read_bytes()) {
-            hash = (hash ^ static_cast<std::uint64_t>(byte)) * 0x100000001b3;
-        }
+        const std::vector<std::byte> bytes = output.resource->read_bytes();
+        hash =
+            mix_bits(hash) ^ std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     }
     return hash;
 }

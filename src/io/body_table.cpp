@@ -85,6 +85,33 @@ std::optional<Header> header_in(std::string_view line) {
     return std::nullopt;
 }
 
+bool has_usual_order(const Header& header) {
+    return std::ranges::is_sorted(header.field_of) && header.field_of.front() != absent;
+}
+
+// Seven names of columns, such as `q1 q2 q3 p1 p2 p3 w`, that cannot be taken for the usual ones in the usual order.
+bool has_strange_names(std::string_view line, bool in_comment) {
+    std::vector<std::string_view> names;
+    for (const char separator : separators) {
+        split_fields(line, separator, names);
+        if (names.size() != column_count) continue;
+        int numbered = 0;
+        bool in_place = false;
+        bool misplaced = false;
+        for (int field = 0; field < column_count; ++field) {
+            const std::string_view name = names[field];
+            const int column = column_named(name);
+            numbered += !name.empty() && is_digit(name.back()) && !parse_field(name) ? 1 : 0;
+            in_place |= column == field;
+            misplaced |= column != field && column != absent;
+        }
+        // Between blanks, seven words may well be a title.
+        if (separator == ' ' && numbered < 3) return misplaced && !in_comment;
+        return misplaced || !in_place;
+    }
+    return false;
+}
+
 bool is_comment(std::string_view line) {
     return is_hash_comment(line) || line.starts_with('%') || line.starts_with('!') || line.starts_with("//");
 }
@@ -100,18 +127,15 @@ public:
         for (std::size_t titles = 0; titles <= most_titles && lines_.next();) {
             std::string_view line = lines_.line();
             if (!is_comment(line) && is_row()) return true;
-            if (!is_comment(line) && !line.empty()) {
-                ++titles;
-                last_title_ = {line, lines_.number()};
-            }
+            if (!is_comment(line) && !line.empty()) ++titles;
             line.remove_prefix(std::min(line.find_first_not_of("#%!/"), line.size()));
             const bool has_tabs_first = !is_comment(lines_.line()) && lines_.whole_line().starts_with('\t');
-            const auto header = header_in((has_tabs_first ? lines_.whole_line() : line).substr(0, longest_header));
-            // A remark such as "# x y z in kpc" does not undo a sound header.
-            if (!header || (has_sound_header() && !header->fault.empty() && is_comment(lines_.line()))) continue;
-            header_ = *header;
-            header_.text = lines_.line();
-            header_.line = lines_.number();
+            line = (has_tabs_first ? lines_.whole_line() : line).substr(0, longest_header);
+            if (std::optional<Header> header = header_in(line)) {
+                consider(std::move(*header));
+            } else if (has_strange_names(line, is_comment(lines_.line()))) {
+                strange_header_line_ = lines_.number();
+            }
         }
         return false;
     }
@@ -120,8 +144,13 @@ public:
 
     Bodies read() {
         if (!find_rows()) lines_.refuse("found no rows of 'mass x y z vx vy vz'");
+        if (is_comment(header_.text) && header_.fields != fields_.size() && has_usual_order(header_))
+            header_ = {};  // mere prose
         if (!header_.fault.empty()) throw InputError(fmt::format("line {}: {}", header_.line, header_.fault));
-        if (header_.line == 0) require_no_unknown_header();
+        if (header_.line == 0 && strange_header_line_ != 0) {
+            throw InputError(
+                fmt::format("line {}: name the columns mass, x, y, z, vx, vy and vz", strange_header_line_));
+        }
         Bodies bodies;
         do {
             if (is_comment(lines_.line()) || lines_.line() == header_.text) continue;
@@ -138,32 +167,31 @@ public:
 private:
     bool has_sound_header() const { return header_.line != 0 && header_.fault.empty(); }
 
+    // A remark such as "# x y z in kpc" does not undo a sound header, unless it has fewer words and so looks more like
+    // one.
+    void consider(Header header) {
+        header.text = lines_.line();
+        header.line = lines_.number();
+        if (has_sound_header() && is_comment(header.text)) {
+            if (!header.fault.empty() || header.fields > header_.fields) return;
+            if (header.fields == header_.fields && header.field_of != header_.field_of)
+                header.fault = fmt::format("the header on line {} gives the columns another order", header_.line);
+        }
+        header_ = std::move(header);
+    }
+
     // A broken first row must not pass for a title, since it is often the central body.
     bool is_row() {
-        const bool has_numbers = find_separator();
-        if (has_numbers) return header_.line != 0 || fields_.size() == column_count || parse_field(fields_.front());
+        if (find_separator())
+            return header_.line != 0 || fields_.size() >= column_count || parse_field(fields_.front());
         const std::string_view line = lines_.line();
         const std::size_t end = std::min(line.find_first_of(separators), line.size());
         if (!parse_field(line.substr(0, end))) return false;
         separator_ = end < line.size() ? line[end] : ' ';
+        split_fields(line, separator_, fields_);
         if (has_sound_header() && !is_comment(header_.text)) return true;
-        return separator_ != ' ' && std::ranges::count(line, separator_) >= column_count - 1;
-    }
-
-    // Rather than take columns with strange names for the usual ones.
-    void require_no_unknown_header() const {
-        std::vector<std::string_view> names;
-        split_fields(last_title_.first, separator_, names);
-        if (names.size() != column_count) return;
-        bool known = separator_ == ' ';  // between blanks, seven words may well be a title
-        bool misplaced = false;
-        for (int field = 0; field < column_count; ++field) {
-            const int column = column_named(names[field]);
-            known |= column == field;
-            misplaced |= column != field && column != absent;
-        }
-        if (known && !misplaced) return;
-        throw InputError(fmt::format("line {}: name the columns mass, x, y, z, vx, vy and vz", last_title_.second));
+        if (separator_ != ' ') return std::ranges::count(line, separator_) >= column_count - 1;
+        return fields_.size() == column_count && parse_field(fields_[1]);
     }
 
     // A row is two numbers or more, or three among other fields, which make up half of it at most unless a header
@@ -190,6 +218,7 @@ private:
     std::array<double, column_count> read_row() {
         const auto needed = static_cast<std::size_t>(std::ranges::max(header_.field_of)) + 1;
         // Between blanks a field cannot be empty, so one that is left out would shift the rest.
+        if (fields_.size() == 1) lines_.refuse("the row has only one field; if that counts the bodies, remove it");
         if (fields_.size() > header_.fields || fields_.size() < (separator_ == ' ' ? header_.fields : needed)) {
             lines_.refuse(
                 header_.line == 0
@@ -222,7 +251,7 @@ private:
 
     Lines lines_;
     Header header_;
-    std::pair<std::string_view, std::size_t> last_title_;  // and its line
+    std::size_t strange_header_line_ = 0;
     char separator_ = ' ';
     char decimal_mark_ = 0;
     std::vector<std::string_view> fields_;

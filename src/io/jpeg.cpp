@@ -36,11 +36,14 @@ struct JpegDecoder {
         refuse_at(of(jpeg).offset(), fmt::format("the JPEG cannot be read: {}", cause));
     }
 
-    // The library only warns of lost data, and paints them grey. Slips among the headers do no harm.
+    // The library only warns of lost data, and paints them grey. Slips among the headers, and the padding that some
+    // cameras leave before the end, do no harm.
     static void judge(j_common_ptr jpeg, int level) {
         const bool in_headers = of(jpeg).jpeg.input_scan_number == 0;
         const int code = jpeg->err->msg_code;
-        if (level < 0 && (code == JWRN_JPEG_EOF || (!in_headers && code != JWRN_ADOBE_XFORM))) refuse(jpeg);
+        const bool is_padding = code == JWRN_EXTRANEOUS_DATA && jpeg->err->msg_parm.i[1] == JPEG_EOI;
+        const bool harmless = in_headers || is_padding || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL;
+        if (level < 0 && (code == JWRN_JPEG_EOF || !harmless)) refuse(jpeg);
     }
 
     static void watch(j_common_ptr jpeg) {

@@ -16,7 +16,6 @@ struct NumberFormat {
     std::endian order = std::endian::little;
 
     std::size_t bytes() const;
-    bool is_integer() const { return element < Element::f2; }
 };
 
 // Fills `to` from numbers that lie `stride` bytes apart, or side by side if that is 0. They need not be aligned.

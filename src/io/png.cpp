@@ -68,9 +68,7 @@ std::string encode_png_rows(Size size, int channels, int depth, const void* samp
     return encoded;
 }
 
-}  // namespace
-
-Raster read_png(std::string_view bytes, Progress& progress) {
+Raster decode_png(std::string_view bytes, Progress& progress, bool keep_indices) {
     PngDecoder decoder{bytes};
     if (decoder.info == nullptr) throw OutOfMemory("cannot start the PNG decoder");
     png_structp png = decoder.png;
@@ -81,8 +79,8 @@ Raster read_png(std::string_view bytes, Progress& progress) {
     png_read_info(png, info);
 
     const int depth = png_get_bit_depth(png, info);
-    const bool expands =
-        png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE || png_get_valid(png, info, PNG_INFO_tRNS) != 0;
+    const bool has_palette = png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
+    const bool expands = has_palette ? !keep_indices : png_get_valid(png, info, PNG_INFO_tRNS) != 0;
     Raster raster = Raster::shaped(png_get_image_width(png, info), png_get_image_height(png, info), 1,
                                    depth == 16 ? Element::u2 : Element::u1,
                                    static_cast<float>(expands && depth < 8 ? 255 : (1 << depth) - 1));
@@ -104,16 +102,22 @@ Raster read_png(std::string_view bytes, Progress& progress) {
     return raster;
 }
 
+}  // namespace
+
+Raster read_png(std::string_view bytes, Progress& progress) {
+    return decode_png(bytes, progress, false);
+}
+
+Raster read_mask(std::string_view bytes, Progress& progress) {
+    return bytes.starts_with("\x89PNG") ? decode_png(bytes, progress, true) : read_raster(bytes, progress);
+}
+
 std::string encode_png(const Raster& raster) {
     return encode_png_rows(raster.size, raster.channels, raster.element == Element::u1 ? 8 : 16, raster.samples.data());
 }
 
-std::string encode_png(Size size, std::span<const uchar4> pixels) {
-    return encode_png_rows(size, 4, 8, pixels.data());
-}
-
 void write_png(const std::filesystem::path& path, Size size, std::span<const uchar4> pixels) {
-    write_file(path, encode_png(size, pixels));
+    write_file(path, encode_png_rows(size, 4, 8, pixels.data()));
 }
 
 }  // namespace warpglass::io

@@ -13,7 +13,6 @@ struct Raster;
 std::string encode_png(const Raster& raster);
 
 // Top row first.
-std::string encode_png(Size size, std::span<const uchar4> pixels);
 void write_png(const std::filesystem::path& path, Size size, std::span<const uchar4> pixels);
 
 }  // namespace warpglass::io

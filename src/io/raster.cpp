@@ -5,11 +5,14 @@
 #include <cmath>
 #include <cstring>
 
+#include "io/gzip.hpp"
 #include "io/npy.hpp"
 #include "io/refusal.hpp"
 
 namespace warpglass::io {
 namespace {
+
+constexpr std::size_t most_unpacked_image_bytes = std::size_t{256} << 20;
 
 using RasterReader = Raster (*)(std::string_view, Progress&);
 
@@ -80,8 +83,11 @@ bool is_image_file(std::string_view bytes) {
 }
 
 Raster read_raster(std::string_view bytes, Progress& progress) {
+    std::string unpacked;
+    if (is_gzip(bytes)) bytes = unpacked = gunzip(bytes, most_unpacked_image_bytes, progress);
     const RasterReader read = is_npy(bytes) ? read_npy_raster : raster_reader_for(bytes);
-    if (read == nullptr) refuse_at(0, "this is not a PNG, JPEG, PGM, PPM, Radiance HDR or .npy file");
+    if (read == nullptr)
+        refuse_at(0, "this is not a PNG, JPEG, PGM, PPM, Radiance HDR or .npy file; convert it to one of those");
     Raster raster = read(bytes, progress);
     raster.require_finite();
     return raster;

@@ -43,6 +43,8 @@ bool is_image_file(std::string_view bytes);
 
 // PNG, JPEG, PGM, PPM, Radiance HDR or .npy, by its first bytes. All these throw InputError with the cause.
 Raster read_raster(std::string_view bytes, Progress& progress);
+// The same, but a PNG with a palette gives its indices, which is how segmentations are stored.
+Raster read_mask(std::string_view bytes, Progress& progress);
 Raster read_png(std::string_view bytes, Progress& progress);
 Raster read_jpeg(std::string_view bytes, Progress& progress);
 Raster read_netpbm(std::string_view bytes, Progress& progress);

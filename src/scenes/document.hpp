@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "compute/input_error.hpp"
+#include "io/gzip.hpp"
 #include "io/progress.hpp"
 #include "scenes/settings.hpp"
 #include "scenes/state_archive.hpp"
@@ -36,6 +37,8 @@ struct Document {
 struct FileHead {
     std::string extension;  // in lower case, with its dot, and without a last ".gz"
     std::string bytes;      // the first 4096
+
+    std::string unpacked() const { return io::is_gzip(bytes) ? io::gunzip_start(bytes, 4096) : bytes; }
 };
 
 // The scene with the strongest claim opens a file.

@@ -25,6 +25,13 @@ struct KernelCase {
     double work = 0;   // cells, interactions or the like in one run()
     double bytes = 0;  // the least memory traffic of one run(), where that is what bounds it
     std::function<std::unique_ptr<KernelRun>(const Stream& stream)> start;
+    bool in_quick_run = true;
 };
+
+// For a variation on another case.
+inline KernelCase not_in_quick_run(KernelCase kernel) {
+    kernel.in_quick_run = false;
+    return kernel;
+}
 
 }  // namespace warpglass

@@ -8,10 +8,6 @@
 namespace warpglass {
 namespace {
 
-float aspect(Size picture) {
-    return static_cast<float>(picture.width) / static_cast<float>(picture.height);
-}
-
 // In picture heights, so that a drag does the same on any display.
 glm::vec2 drag(const Pointer& pointer) {
     return pointer.motion / static_cast<float>(pointer.picture.height);

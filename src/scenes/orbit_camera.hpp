@@ -7,6 +7,10 @@
 
 namespace warpglass {
 
+inline float aspect(Size picture) {
+    return static_cast<float>(picture.width) / static_cast<float>(picture.height);
+}
+
 // Looks at a target from a point on a sphere around it, with y up. Plain data, so a StateArchive takes it whole.
 struct OrbitCamera {
     glm::vec3 target{};

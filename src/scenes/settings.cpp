@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "compute/input_error.hpp"
 
 namespace warpglass {
@@ -20,6 +22,11 @@ std::size_t Settings::index_of(std::string_view key) const {
     std::vector<std::string> keys;
     for (const Parameter& parameter : parameters_) keys.push_back(parameter.key);
     throw InputError(fmt::format("unknown parameter '{}': this scene has {}", key, fmt::join(keys, ", ")));
+}
+
+int Settings::choice_index(std::string_view key) const {
+    const std::vector<Choice>& choices = parameters_[index_of(key)].choices;
+    return static_cast<int>(std::ranges::find(choices, text(key), &Choice::name) - choices.begin());
 }
 
 void Settings::set(std::string_view key, const std::string& text) {

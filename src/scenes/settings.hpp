@@ -22,6 +22,11 @@ public:
     const Value& value(std::string_view key) const { return values_[index_of(key)]; }
     int integer(std::string_view key) const { return static_cast<int>(std::get<std::int64_t>(value(key))); }
     double real(std::string_view key) const { return std::get<double>(value(key)); }
+    // The place of a choice in its parameter's list, as an enum in the same order.
+    template <class Enum>
+    Enum choice(std::string_view key) const {
+        return static_cast<Enum>(choice_index(key));
+    }
     bool toggle(std::string_view key) const { return std::get<bool>(value(key)); }
     const std::string& text(std::string_view key) const { return std::get<std::string>(value(key)); }
 
@@ -34,6 +39,7 @@ public:
 
 private:
     std::size_t index_of(std::string_view key) const;
+    int choice_index(std::string_view key) const;
     void apply_implied(std::size_t index);
 
     std::span<const Parameter> parameters_;

@@ -87,6 +87,11 @@ TEST(Png, KeepsTheFilesOwnValuesInEveryLayout) {
                   {3, 3}, 255, {1, 2, 3, 4, 5, 6, 7, 8, 9});
 }
 
+TEST(Png, AMaskKeepsItsPaletteIndices) {
+    Progress progress;
+    EXPECT_EQ(samples_of(read_mask(typed_png({2, 1}, 2, PNG_COLOR_TYPE_PALETTE, {"\x90"}), progress)), (Samples{2, 1}));
+}
+
 TEST(Png, ReadsBackWhatItWrites) {
     for (const Element element : {Element::u1, Element::u2}) {
         for (int channels = 1; channels <= 4; ++channels) {
@@ -147,6 +152,8 @@ TEST(Jpeg, ReadsBaselineAndProgressiveAndRefusesEitherCutShort) {
         EXPECT_NEAR(raster.row(12)[90], 0, 4);
         const std::string bytes = typed_jpeg(1, progressive);
         expect_every_cut_refused(bytes);
+        const std::string padded = bytes.substr(0, bytes.size() - 2) + std::string(24, '\0') + "\xff\xd9";
+        EXPECT_EQ(raster_from(padded).samples, raster_from(bytes).samples);
         expect_no_raster(bytes.substr(0, bytes.size() - 4) + "\xff\xd9", "the JPEG cannot be read");
     }
     expect_no_raster(typed_jpeg(4, false), "CMYK");

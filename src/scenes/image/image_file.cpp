@@ -54,7 +54,7 @@ Tones survey_tones(const io::Raster& raster, Packing packing) {
 
 // A grey value is its own label, and a colour is 0xRRGGBB. A transparent pixel has none.
 std::vector<std::uint32_t> read_labels(const std::filesystem::path& path, Size size, io::Progress& progress) {
-    const io::Raster mask = io::read_raster(io::read_file(path, io::Raster::most_bytes, &progress), progress);
+    const io::Raster mask = io::read_mask(io::read_file(path, io::Raster::most_bytes, &progress), progress);
     if (mask.size != size) {
         throw InputError(fmt::format("it is {}x{}, and the image is {}x{}", mask.size.width, mask.size.height,
                                      size.width, size.height));
@@ -98,12 +98,17 @@ std::unique_ptr<Document> read_image_file(const ReadRequest& request) {
 
 // Seven columns are more likely bodies, and a stack with another last axis a volume.
 Claim claim_image(const FileHead& head) {
-    if (io::is_image_file(head.bytes)) return Claim::certain;
-    if (!io::is_npy(head.bytes)) {
-        const bool named = head.extension != ".npy" && std::ranges::count(image_extensions, head.extension) != 0;
-        return named ? Claim::likely : Claim::none;
+    const std::string bytes = head.unpacked();
+    if (io::is_image_file(bytes)) return Claim::certain;
+    if (!io::is_npy(bytes)) {
+        constexpr std::array refused_by_name{".tif", ".tiff", ".bmp", ".gif", ".webp", ".exr"};
+        const bool named = std::ranges::count(image_extensions, head.extension) +
+                               std::ranges::count(refused_by_name, head.extension) !=
+                           0;
+        return named && head.extension != ".npy" ? Claim::likely : Claim::none;
     }
-    const std::vector<std::size_t> shape = io::peek_npy_header(head.bytes).value_or(io::NpyHeader{}).shape;
+    const std::vector<std::size_t> shape = io::peek_npy_header(bytes).value_or(io::NpyHeader{}).shape;
+    if (shape.size() == 3 && shape[2] == 1) return Claim::certain;
     if (shape.size() == 2) return shape[1] == 7 ? Claim::possible : Claim::likely;
     return shape.size() == 3 && (shape[2] == 3 || shape[2] == 4) ? Claim::likely : Claim::none;
 }

@@ -84,9 +84,9 @@ std::vector<KernelCase> kernel_cases(Backend backend) {
     const int large = backend == Backend::cuda ? 8192 : 2048;
     const int small = backend == Backend::cuda ? 4096 : 512;
     return {filter_case("sobel", FilterKind::sobel, large),
-            filter_case("sobel-float", FilterKind::sobel, large / 2, true),
-            filter_case("bilateral", FilterKind::bilateral, small), filter_case("knn", FilterKind::knn, small),
-            filter_case("nlm", FilterKind::nlm, small)};
+            not_in_quick_run(filter_case("sobel-float", FilterKind::sobel, large / 2, true)),
+            filter_case("bilateral", FilterKind::bilateral, small),
+            not_in_quick_run(filter_case("knn", FilterKind::knn, small)), filter_case("nlm", FilterKind::nlm, small)};
 }
 
 }  // namespace warpglass::image

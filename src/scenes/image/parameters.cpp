@@ -186,9 +186,4 @@ std::vector<Parameter> file_parameters(const Tones& tones) {
     return parameters_for(tones, true);
 }
 
-int choice_index(const Settings& settings, std::string_view key) {
-    const std::vector<Choice>& choices = std::ranges::find(settings.parameters(), key, &Parameter::key)->choices;
-    return static_cast<int>(std::ranges::find(choices, settings.text(key), &Choice::name) - choices.begin());
-}
-
 }  // namespace warpglass::image

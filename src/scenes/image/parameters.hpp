@@ -24,7 +24,4 @@ std::vector<Parameter> parameters();
 // With ranges and defaults in a file's units.
 std::vector<Parameter> file_parameters(const Tones& tones);
 
-// The choices of such a parameter are in the order of its enum.
-int choice_index(const Settings& settings, std::string_view key);
-
 }  // namespace warpglass::image

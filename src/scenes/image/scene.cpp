@@ -69,17 +69,17 @@ public:
         look_ = {.window = {real("low"), real("high")},
                  .gamma = real("gamma"),
                  .opaque = tones_.opaque,
-                 .colour_map = static_cast<ColourMap>(choice_index(settings, "colour_map")),
-                 .highlight = static_cast<Highlight>(choice_index(settings, "highlight")),
+                 .colour_map = settings.choice<ColourMap>("colour_map"),
+                 .highlight = settings.choice<Highlight>("highlight"),
                  .threshold = real("threshold"),
                  .mask_opacity = real("opacity")};
         gain_ = real("gain");
-        sampling_ = static_cast<Sampling>(choice_index(settings, "sampling"));
+        sampling_ = settings.choice<Sampling>("sampling");
         if (std::exchange(zoom_setting_, real("zoom")) != real("zoom")) camera_.magnification = zoom_setting_;
         if (std::exchange(divider_setting_, real("divider")) != real("divider")) divider_ = {divider_setting_};
 
         const auto [low, high] = tones_.usual();
-        darkroom_.set_filtering({.kind = static_cast<FilterKind>(choice_index(settings, "filter")),
+        darkroom_.set_filtering({.kind = settings.choice<FilterKind>("filter"),
                                  .radius = settings.integer("radius"),
                                  .noise = std::max(real("strength") / 100 * (high - low), 1e-30F),
                                  .origin = tones_.trimmed.low},

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "compute/input_error.hpp"
-#include "io/gzip.hpp"
 #include "io/npy.hpp"
 #include "kernels/nbody/limits.hpp"
 #include "kernels/nbody/survey.hpp"
@@ -87,7 +86,7 @@ std::unique_ptr<Document> read(const ReadRequest& request) {
 }
 
 Claim claim(const FileHead& head) {
-    const std::string bytes = io::is_gzip(head.bytes) ? io::gunzip_start(head.bytes, 4096) : head.bytes;
+    const std::string bytes = head.unpacked();
     if (io::is_npy(bytes)) {
         const auto header = io::peek_npy_header(bytes);
         const bool fits = header && header->shape.size() == 2 && header->shape[1] == io::Bodies::columns.size();

@@ -66,9 +66,9 @@ std::vector<KernelCase> kernel_cases(Backend backend) {
     const Gravity direct{Method::direct, 0.01};
     const Gravity tree{Method::tree, 0};
     return {make_case("direct", {uniform_cube, few, Precision::float32, direct, 1e-5, 1e-4}),
-            make_case("direct-double", {uniform_cube, few, Precision::float64, direct, 1e-12, 1e-11}),
+            not_in_quick_run(make_case("direct-double", {uniform_cube, few, Precision::float64, direct, 1e-12, 1e-11})),
             make_case("tree", {uniform_cube, many, Precision::float32, tree, 1e-3, 6e-3}),
-            make_case("tree-plummer", {plummer_sphere, many, Precision::float32, tree, 1e-3, 6e-3})};
+            not_in_quick_run(make_case("tree-plummer", {plummer_sphere, many, Precision::float32, tree, 1e-3, 6e-3}))};
 }
 
 }  // namespace warpglass::nbody

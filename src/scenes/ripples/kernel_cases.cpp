@@ -68,7 +68,7 @@ std::vector<KernelCase> kernel_cases(Backend backend) {
     constexpr double pass_bytes = 4 * sizeof(float);
     if (backend == Backend::cpu) return {noise_case("ripples", 2048, &Pool::advance, step_bytes)};
     return {noise_case("ripples", 16384, &Pool::advance, pass_bytes / margin),
-            noise_case("ripples-plain", 16384, &Pool::advance_plainly, step_bytes)};
+            not_in_quick_run(noise_case("ripples-plain", 16384, &Pool::advance_plainly, step_bytes))};
 }
 
 }  // namespace warpglass::ripples

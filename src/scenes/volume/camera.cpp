@@ -15,10 +15,6 @@ Vec3 to_volume(glm::vec3 v) {
     return {v.x, -v.z, v.y};
 }
 
-float aspect(Size picture) {
-    return static_cast<float>(picture.width) / static_cast<float>(picture.height);
-}
-
 // A narrow picture sees more above and below, so that it keeps the volume's width in view.
 OrbitCamera fitted(OrbitCamera orbit, Size picture) {
     constexpr float narrowest = 1.35F;

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t most_file_bytes = io::Volume::most_bytes + (1 << 20);  // with room for a header
 
 Claim claim(const FileHead& head) {
-    const std::string bytes = io::is_gzip(head.bytes) ? io::gunzip_start(head.bytes, 4096) : head.bytes;
+    const std::string bytes = head.unpacked();
     if (io::is_nrrd(bytes)) return Claim::certain;
     if (const auto header = io::peek_npy_header(bytes); header && header->shape.size() >= 3) {
         const bool like_colours = header->shape.back() == 3 || header->shape.back() == 4;

@@ -124,7 +124,7 @@ std::vector<KernelCase> kernel_cases(Backend backend) {
          .work = static_cast<double>(Lattice{side, side, side}.count()),
          .start = [=](const Stream& stream) { return std::make_unique<SurfaceRun>(stream, side); }}};
     // The worst case: no brick is clear, and no ray stops early.
-    if (backend == Backend::cuda) cases.push_back(composite("fog", "0:ffffff:0.002,1:ff8000:0.01"));
+    if (backend == Backend::cuda) cases.push_back(not_in_quick_run(composite("fog", "0:ffffff:0.002,1:ff8000:0.01")));
     return cases;
 }
 

@@ -20,11 +20,6 @@ constexpr int most_paths = 16384;  // for each pixel; then the picture is left a
 
 enum class View { slice, maximum, composite, path_trace, surface };
 
-View view_named(const std::string& name) {
-    constexpr std::array names{"slice", "mip", "composite", "path-trace", "surface"};
-    return static_cast<View>(std::ranges::find(names, name) - names.begin());
-}
-
 // Null for the lily.
 const io::Volume* chosen_file(const SceneContext& context, const Settings& settings) {
     if (settings.text("source") != "file") return nullptr;
@@ -188,7 +183,7 @@ private:
     float real(std::string_view key) const { return static_cast<float>(settings_.real(key)); }
 
     void apply(const Settings& settings, bool first) {
-        const View view = view_named(settings.text("view"));
+        const View view = settings.choice<View>("view");
         const auto changed = [&](const char* key) { return first || settings.value(key) != settings_.value(key); };
         const bool reclassify = first || (view == View::surface) != (mesh_ != nullptr) || changed("transfer") ||
                                 changed(view == View::surface ? "threshold" : "density");
@@ -231,7 +226,7 @@ private:
 
     Shot shot(int stride) const {
         Shot shot = view_ == View::slice
-                        ? camera_.slice_shot(picture_, grid_.view(), settings_.text("axis")[0] - 'x', real("slice"))
+                        ? camera_.slice_shot(picture_, grid_.view(), settings_.choice<int>("axis"), real("slice"))
                         : camera_.shot(picture_);
         shot.voxels_per_step = 1 / real("sampling");
         shot.stride = stride;

@@ -7,5 +7,5 @@ FetchContent_Declare(warpglass GIT_REPOSITORY ${REPOSITORY} GIT_TAG main)
 FetchContent_MakeAvailable(warpglass)
 
 find_package(OpenGL REQUIRED COMPONENTS EGL)
-add_executable(caller caller.cc)
+add_executable(caller caller.cpp)
 target_link_libraries(caller PRIVATE warpglass::interop OpenGL::EGL)
