@@ -22,7 +22,7 @@ void check_driver(CUresult status, const char* call) {
 
 class DriverModule final : public Module {
 public:
-    DriverModule(const Stream& stream, const std::string& code) : stream_(stream.handle()) {
+    DriverModule(const Stream& stream, const std::string& code) : stream_(stream.handle()), code_(code) {
         check_driver(DRIVER(cuModuleLoadData)(&module_, code.data()), "loading the live kernel");
     }
     ~DriverModule() override {
@@ -33,6 +33,8 @@ public:
     DriverModule& operator=(const DriverModule&) = delete;
 
     std::span<std::byte> variable(const std::string& name) const override {
+        // Asking in vain does no harm, but compute-sanitizer would report it as an error of the user's.
+        if (code_.find(name) == std::string::npos) return {};
         CUdeviceptr address = 0;
         std::size_t bytes = 0;
         const CUresult status = DRIVER(cuModuleGetGlobal)(&address, &bytes, module_, name.c_str());
@@ -55,6 +57,7 @@ private:
     decltype(&cuModuleGetFunction) get_function_ = DRIVER(cuModuleGetFunction);
     decltype(&cuLaunchKernel) launch_ = DRIVER(cuLaunchKernel);
     StreamHandle stream_;
+    std::string code_;
     CUmodule module_ = nullptr;
 };
 

@@ -96,8 +96,8 @@ void draw_histogram(const Histogram& histogram) {
     }
     ImGui::Dummy(size);
     const FontScope small(Font::small);
-    const std::string high = fmt::format("{:.4g}", histogram.high);
-    text(fmt::format("{:.4g}", histogram.low), colours::muted, Font::small);
+    const std::string high = fmt::format("{:.5g}", histogram.high);
+    text(fmt::format("{:.5g}", histogram.low), colours::muted, Font::small);
     ImGui::SameLine(ImGui::GetCursorPosX() + size.x - ImGui::CalcTextSize(high.c_str()).x);
     text(high, colours::muted, Font::small);
 }
