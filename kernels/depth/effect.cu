@@ -2,6 +2,7 @@
 // bandwidth.
 #include "compute/for_each.hpp"
 #include "kernels/depth/effect.hpp"
+#include "kernels/rounding.hpp"
 
 namespace warpglass::depth {
 namespace {
@@ -111,9 +112,7 @@ struct Defocus {
             sum += other.xyz * weight;
             count += weight;
         }
-        const auto level = [&](float light) {
-            return static_cast<unsigned char>(255 * std::sqrt(light / count) + 0.5F);
-        };
+        const auto level = [&](float light) { return rounded<unsigned char>(255 * std::sqrt(light / count)); };
         picture.store(x, sensor.size.height - 1 - y, {level(sum.x), level(sum.y), level(sum.z), 255});
     }
 };

@@ -7,6 +7,7 @@
 #include "kernels/atomic_add.hpp"
 #include "kernels/fluid/optics.hpp"
 #include "kernels/fluid/tracer.hpp"
+#include "kernels/rounding.hpp"
 
 namespace warpglass::fluid {
 namespace {
@@ -62,7 +63,7 @@ struct SendPhoton : Stage {
     }
 
     WARPGLASS_HD void add(int texel, Vec3 power) const {
-        const auto fixed = [](float value) { return std::uint64_t{static_cast<unsigned>(value * photon_unit + 0.5F)}; };
+        const auto fixed = [](float value) { return std::uint64_t{rounded<unsigned>(value * photon_unit)}; };
         atomic_add(photons + texel, fixed(power.x) | fixed(power.y) << photon_bits | fixed(power.z) << 2 * photon_bits);
     }
 };

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "compute/for_each.hpp"
+#include "kernels/rounding.hpp"
 
 namespace warpglass::life {
 namespace {
@@ -19,9 +20,7 @@ struct Colour {
 };
 
 WARPGLASS_HD uchar4 to_pixel(Colour colour) {
-    const auto level = [](float light) {
-        return static_cast<unsigned char>(255 * sqrtf(std::min(light, 1.0F)) + 0.5F);
-    };
+    const auto level = [](float light) { return rounded<unsigned char>(255 * sqrtf(std::min(light, 1.0F))); };
     return {level(colour.red), level(colour.green), level(colour.blue), 255};
 }
 

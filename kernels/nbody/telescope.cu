@@ -3,6 +3,7 @@
 #include "kernels/nbody/telescope.hpp"
 
 #include "compute/for_each.hpp"
+#include "kernels/rounding.hpp"
 
 namespace warpglass::nbody {
 namespace {
@@ -35,9 +36,7 @@ WARPGLASS_HD Light decode(Telescope::Tally tally) {
 }
 
 WARPGLASS_HD void add_pair(unsigned long long& sums, float low, float high) {
-    const auto fixed = [](float value) -> unsigned long long {
-        return static_cast<unsigned>(value * fixed_one + 0.5F);
-    };
+    const auto fixed = [](float value) -> unsigned long long { return rounded<unsigned>(value * fixed_one); };
     const unsigned long long pair = fixed(low) | fixed(high) << 32;
     if (pair == 0) return;
 #ifdef __CUDA_ARCH__
@@ -157,7 +156,7 @@ struct Develop {
         const float white = stretched * stretched * stretched * stretched * 0.5F;
         const auto channel = [&](float value, float sky) {
             const float shown = sqrtf(1 - expf(-1.5F * (gain * value + white) - sky));
-            return static_cast<unsigned char>(255 * shown + 0.5F);
+            return rounded<unsigned char>(255 * shown);
         };
         picture.store(x, y, {channel(red, 0.0002F), channel(green, 0.0003F), channel(blue, 0.0009F), 255});
     }

@@ -5,6 +5,7 @@
 
 #include "compute/for_each.hpp"
 #include "kernels/atomic_add.hpp"
+#include "kernels/rounding.hpp"
 
 namespace warpglass::ripples {
 namespace {
@@ -31,7 +32,7 @@ struct WriteVertex {
                 const float share = (dx == 0 ? 1 - (x - left) : x - left) * (dy == 0 ? 1 - (y - top) : y - top);
                 const int pixel =
                     mesh.mirrored(static_cast<int>(top) + dy) * mesh.side + mesh.mirrored(static_cast<int>(left) + dx);
-                atomic_add(light + pixel, static_cast<unsigned>(share * light_unit + 0.5F));
+                atomic_add(light + pixel, rounded<unsigned>(share * light_unit));
             }
         }
     }
@@ -82,7 +83,7 @@ struct WriteCaustic {
             }
         }
         const float share = std::min(sum / (light_unit * Surface::max_light), 1.0F);
-        caustics.store(x, y, static_cast<unsigned char>(255 * sqrtf(share) + 0.5F));
+        caustics.store(x, y, rounded<unsigned char>(255 * sqrtf(share)));
     }
 };
 

@@ -129,8 +129,8 @@ std::uint64_t Engine::output_hash() {
 }
 
 void Engine::time_stages(bool enabled) {
-    timer_.reset();
-    if (enabled) timer_.emplace(stream_);
+    if (!enabled) return timer_.reset();
+    timer_.emplace(stream_);
 }
 
 }  // namespace warpglass

@@ -88,7 +88,7 @@ TEST_P(Textures, TakeDeviceMemoryAndMoveWithTheirTexels) {
     first.upload(stream(), {texels.data(), texels.size()});
     const Texture2D<float> second = std::move(first);
     EXPECT_EQ(read(stream(), second, {{3.5, 1.5, 0}}), std::vector<float>{11});
-    EXPECT_THROW(first.sampler(), UsageError);
+    EXPECT_THROW(first.sampler(), UsageError);  // NOLINT(bugprone-use-after-move)
 }
 
 TEST_P(Textures, WhatCudaWouldRefuseOrChangeIsNamed) {
