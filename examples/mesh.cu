@@ -13,7 +13,8 @@ struct Wave {
     float time;
 
     WARPGLASS_HD float4 operator()(std::size_t index) const {
-        const float x = 2.0F * (index % side) / side - 1, z = 2.0F * (index / side) / side - 1;
+        const std::size_t column = index % side, row = index / side;
+        const float x = 2.0F * column / side - 1, z = 2.0F * row / side - 1;
         const float height = 0.15F * sinf(5 * x + time) * cosf(5 * z + time);
         return {0.9F * (x - 0.3F * z), height + 0.5F * z + 0.15F * x, 0, 1.5F + 0.3F * z};  // in perspective
     }

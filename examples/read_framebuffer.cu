@@ -43,7 +43,7 @@ void run() {
     std::printf("the triangle covers %.3f of the picture\n", std::reduce(rows.begin(), rows.end(), 0.0) / side / side);
 }
 
-int main() {
+int main() try {
     if (!glfwInit()) return 1;
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     GLFWwindow* window = glfwCreateWindow(1, 1, "", nullptr, nullptr);
@@ -51,4 +51,7 @@ int main() {
     glfwMakeContextCurrent(window);
     run();
     glfwTerminate();
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
 }
