@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "compute/input_error.hpp"
+#include "engine/log.hpp"
 
 namespace warpglass {
 namespace {
@@ -54,7 +55,7 @@ int run(int argc, const char* const* argv, std::span<const SceneInfo> scenes) {
         return 0;
     } catch (const std::exception& error) {
         exit_if_cuda_is_lost(error);
-        fmt::print(stderr, "warpglass: {}\n", error.what());
+        log_line(error.what());
         return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
     }
 }

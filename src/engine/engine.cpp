@@ -1,8 +1,7 @@
 #include "engine/engine.hpp"
 
-#include <fmt/format.h>
-
 #include "compute/random.hpp"
+#include "engine/log.hpp"
 
 #if WARPGLASS_HAS_CUDA
 #include <nvtx3/nvToolsExt.h>
@@ -13,10 +12,6 @@ namespace {
 
 gl::RenderTarget make_target(Size picture) {
     return {picture, GL_RGBA8, gl::RenderTarget::Depth::attached};
-}
-
-void warn_on_standard_error(const std::string& text) {
-    fmt::print(stderr, "warpglass: {}\n", text);
 }
 
 void reset_draw_state() {
@@ -51,7 +46,7 @@ public:
 };
 
 Engine::Engine(const InteropOptions& options, Size picture)
-    : warn_(options.warn ? options.warn : warn_on_standard_error), interop_(options), target_(make_target(picture)) {}
+    : warn_(options.warn ? options.warn : log_line), interop_(options), target_(make_target(picture)) {}
 
 void Engine::load(const SceneSetup& setup, const SceneState* state) {
     std::unique_ptr<Scene> scene =

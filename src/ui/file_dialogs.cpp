@@ -6,6 +6,7 @@
 #include <iterator>
 #include <sstream>
 
+#include "engine/log.hpp"
 #include "io/file.hpp"
 
 namespace warpglass::ui {
@@ -133,7 +134,7 @@ void FileDialogs::hear_desktop() try {
 
 void FileDialogs::draw(Area scene_area) {
     if (std::optional<Files::Failure> failure = workbench_.files().take_failure()) {
-        workbench_.log(failure->message);
+        log_line(failure->message);
         ask_to_open_with_options();
         question_.title = "Cannot open";
         problem_ = failure->message;

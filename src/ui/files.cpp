@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/log.hpp"
 #include "engine/saving.hpp"
 #include "io/file.hpp"
 #include "ui/workbench.hpp"
@@ -85,7 +86,7 @@ void Files::finish(Job& job) try {
 } catch (const CodeError& error) {
     code_error_ = error.what();
     if (!job.is_reload && job.watch) broken_ = {std::move(job.request), std::move(*job.watch)};
-    workbench_.log(code_error_);
+    log_line(code_error_);
 } catch (const std::exception& error) {
     if (is_sticky(error)) return workbench_.lose_cuda(error);
     failure_ = {std::move(job.request), std::current_exception(), error.what()};

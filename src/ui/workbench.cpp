@@ -6,6 +6,7 @@
 
 #include "bench/export.hpp"
 #include "engine/auto_mode.hpp"
+#include "engine/log.hpp"
 #include "io/file.hpp"
 #include "io/png.hpp"
 
@@ -65,12 +66,8 @@ void Workbench::load(const Opened& opened) {
     settle();
 }
 
-void Workbench::log(const std::string& text) {
-    fmt::print(stderr, "warpglass: {}\n", text);
-}
-
 void Workbench::tell(const std::string& text, bool is_problem) {
-    if (std::erase_if(notices_, [&](const Notice& notice) { return notice.text == text; }) == 0) log(text);
+    if (std::erase_if(notices_, [&](const Notice& notice) { return notice.text == text; }) == 0) log_line(text);
     notices_.push_back({text, is_problem});
 }
 
@@ -93,7 +90,7 @@ bool Workbench::attempt(const std::function<void()>& action) {
 // Every further call would fail too, so the engine goes and this is said once.
 void Workbench::lose_cuda(const std::exception& error) {
     cuda_loss_ = error.what();
-    log("CUDA is lost until the program restarts: " + cuda_loss_);
+    log_line("CUDA is lost until the program restarts: " + cuda_loss_);
     cancel_benchmark();
     files_.forget();
     lost_setup_ = engine_->setup();

@@ -38,7 +38,6 @@ public:
     std::vector<Notice>& notices() { return notices_; }
     // Shows a notice, and writes it to standard error.
     void tell(const std::string& text, bool is_problem);
-    static void log(const std::string& text);
     Files& files() { return files_; }
     const Histogram& histogram() const { return histogram_; }
     // Why a scene cannot run here; empty if it can.
