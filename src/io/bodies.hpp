@@ -23,6 +23,9 @@ struct Bodies {
     // Only Tipsy has these. The gas comes first and the stars last, with dark matter between them.
     double time = 0;
     std::uint64_t gas = 0, stars = 0;
+    // Only a table has these.
+    std::string units{};                 // of mass, length and speed, as its header has them, like "msun pc kms"
+    std::vector<std::string> notices{};  // what the reader had to assume
 
     std::size_t count() const { return values.size() / columns.size(); }
     std::span<const double, 7> row(std::size_t index) const {

@@ -4,123 +4,30 @@
 #include "io/bodies.hpp"
 #include "io/fields.hpp"
 #include "io/lines.hpp"
+#include "io/table_header.hpp"
 
 namespace warpglass::io {
 namespace {
 
-// In the order in which they are tried: a comma may be a decimal mark between any of the others.
-constexpr std::string_view separators = ";\t|, ";
 constexpr int column_count = Bodies::columns.size();
-constexpr int mass = 0, first_position = 1, first_velocity = 4;
-constexpr int absent = -1;
-
-// Which of Bodies::columns a name such as "Vel_X (km/s)" or "mass_kg" stands for.
-int column_named(std::string_view field) {
-    std::string name;
-    for (const char letter : field.substr(0, field.find_first_of("([/"))) {
-        if (to_lower(letter) >= 'a' && to_lower(letter) <= 'z') name += to_lower(letter);
-        if (is_digit(letter)) name += letter;
-    }
-    for (const char* unit : {"", "kg", "g", "msun", "m", "cm", "km", "au", "pc", "kpc", "ms", "kms"}) {
-        if (!name.ends_with(unit)) continue;
-        const std::string stem = name.substr(0, name.size() - std::string_view(unit).size());
-        if (stem == "mass" || stem == "masses" || (stem == "m" && *unit != 'm')) return mass;
-        for (int axis = 0; axis < 3; ++axis) {
-            const std::string letter(1, static_cast<char>('x' + axis));
-            const auto is = [&](const char* word) { return stem == word + letter || stem == letter + word; };
-            if (is("") || is("pos") || is("position") || is("r")) return first_position + axis;
-            if (is("v") || is("vel") || is("velocity")) return first_velocity + axis;
-        }
-    }
-    return absent;
-}
-
-struct Header {
-    std::array<int, column_count> field_of{0, 1, 2, 3, 4, 5, 6};
-    std::size_t fields = column_count;
-    std::string fault;  // It may turn out to be a title, so this is not thrown at once.
-    std::string_view text;
-    std::size_t line = 0;
-};
-
-std::string missing_from(const Header& header) {
-    const auto has = [&](int column) { return header.field_of[column] != absent; };
-    const auto named = static_cast<std::size_t>(column_count - std::ranges::count(header.field_of, absent));
-    // Bodies may be flat or at rest, unless a column with an unknown name could be the one that is missing.
-    const bool flat = !has(first_position + 2) && !has(first_velocity + 2);
-    const bool at_rest =
-        !has(first_velocity) && !has(first_velocity + 1) && !has(first_velocity + 2) && named == header.fields;
-    for (int column = 0; column < column_count; ++column) {
-        const bool is_z = column == first_position + 2 || column == first_velocity + 2;
-        if (has(column) || (flat && is_z) || (at_rest && column >= first_velocity)) continue;
-        return fmt::format("the header names no column '{}'", Bodies::columns[column]);
-    }
-    return "";
-}
-
-std::optional<Header> header_in(std::string_view line) {
-    std::vector<std::string_view> fields;
-    for (const char separator : separators) {
-        split_fields(line, separator, fields);
-        if (separator == ' ' && !fields.empty() && fields.front().ends_with(':'))
-            fields.erase(fields.begin());  // "Columns:"
-        if (separator == ' ')
-            std::erase_if(fields, [](std::string_view unit) { return unit.find_first_of("([") == 0; });
-        Header header;
-        header.field_of.fill(absent);
-        header.fields = fields.size();
-        int named = 0;
-        for (std::size_t field = 0; field < fields.size(); ++field) {
-            const int column = column_named(fields[field]);
-            if (column == absent) continue;
-            if (header.field_of[column] != absent)
-                header.fault = fmt::format("the header names '{}' twice", Bodies::columns[column]);
-            header.field_of[column] = static_cast<int>(field);
-            ++named;
-        }
-        if (named < 3) continue;
-        if (header.fault.empty()) header.fault = missing_from(header);
-        return header;
-    }
-    return std::nullopt;
-}
-
-bool has_usual_order(const Header& header) {
-    return std::ranges::is_sorted(header.field_of) && header.field_of.front() != absent;
-}
-
-// Seven names of columns, such as `q1 q2 q3 p1 p2 p3 w`, that cannot be taken for the usual ones in the usual order.
-bool has_strange_names(std::string_view line, bool in_comment) {
-    std::vector<std::string_view> names;
-    for (const char separator : separators) {
-        split_fields(line, separator, names);
-        if (names.size() != column_count) continue;
-        int numbered = 0;
-        bool in_place = false;
-        bool misplaced = false;
-        for (int field = 0; field < column_count; ++field) {
-            const std::string_view name = names[field];
-            const int column = column_named(name);
-            numbered += !name.empty() && is_digit(name.back()) && !parse_field(name) ? 1 : 0;
-            in_place |= column == field;
-            misplaced |= column != field && column != absent;
-        }
-        // Between blanks, seven words may well be a title.
-        if (separator == ' ' && numbered < 3) return misplaced && !in_comment;
-        return misplaced || !in_place;
-    }
-    return false;
-}
 
 bool is_comment(std::string_view line) {
     return is_hash_comment(line) || line.starts_with('%') || line.starts_with('!') || line.starts_with("//");
+}
+
+// "1,000" is either 1 or 1000, but "0,125" and "1,25" have a decimal mark for sure.
+bool could_be_thousands(std::string_view number, char mark) {
+    number.remove_prefix(number.find_first_of("+-") == 0 ? 1 : 0);
+    const std::size_t at = number.find(mark);
+    return at >= 1 && at <= 3 && number.size() == at + 4 && number.front() != '0' &&
+           std::ranges::all_of(number.substr(at + 1), is_digit);
 }
 
 class TableReader {
 public:
     TableReader(std::string_view text, Progress& progress) : lines_(text, progress) {}
 
-    // Passes over titles and comments, noting a header among them. Stops on the first row of numbers.
+    // Passes over titles and comments, noting a header among them. Stops on the first row.
     bool find_rows() {
         constexpr std::size_t most_titles = 100;
         constexpr std::size_t longest_header = 1 << 16;
@@ -130,49 +37,73 @@ public:
             if (!is_comment(line) && !line.empty()) ++titles;
             line.remove_prefix(std::min(line.find_first_not_of("#%!/"), line.size()));
             const bool has_tabs_first = !is_comment(lines_.line()) && lines_.whole_line().starts_with('\t');
-            line = (has_tabs_first ? lines_.whole_line() : line).substr(0, longest_header);
-            if (std::optional<Header> header = header_in(line)) {
-                consider(std::move(*header));
-            } else if (has_strange_names(line, is_comment(lines_.line()))) {
-                strange_header_line_ = lines_.number();
-            }
+            if (!take_preamble((has_tabs_first ? lines_.whole_line() : line).substr(0, longest_header))) return true;
         }
         return false;
     }
 
-    std::size_t fields() const { return fields_.size(); }
+    bool looks_like_bodies() const { return header_.is_sound() || fields_.size() > 3; }
 
     Bodies read() {
         if (!find_rows()) lines_.refuse("found no rows of 'mass x y z vx vy vz'");
-        if (is_comment(header_.text) && header_.fields != fields_.size() && has_usual_order(header_))
-            header_ = {};  // mere prose
-        if (!header_.fault.empty()) throw InputError(fmt::format("line {}: {}", header_.line, header_.fault));
-        if (header_.line == 0 && strange_header_line_ != 0) {
-            throw InputError(
-                fmt::format("line {}: name the columns mass, x, y, z, vx, vy and vz", strange_header_line_));
-        }
+        settle_header();
         Bodies bodies;
         do {
+            if (is_comment(lines_.line())) note_comment();
             if (is_comment(lines_.line()) || lines_.line() == header_.text) continue;
-            split_fields(lines_.whole_line(), separator_, fields_);
+            split_row(separator_);
             if (fields_.empty()) continue;
             if (bodies.count() == Bodies::most_bodies)
                 lines_.refuse(fmt::format("there are more than the limit of {} bodies", Bodies::most_bodies));
             const std::array<double, column_count> row = read_row();
             bodies.values.insert(bodies.values.end(), row.begin(), row.end());
         } while (lines_.next());
+        if (!doubt_of_thousands_.empty() && !is_mark_sure_) throw InputError(doubt_of_thousands_);
+        bodies.units = header_.units;
+        bodies.notices = notices();
         return bodies;
     }
 
 private:
-    bool has_sound_header() const { return header_.line != 0 && header_.fault.empty(); }
+    // A '#' inside the header's columns is a cell, such as a colour, and no comment.
+    void split_row(char separator) {
+        const bool has_cells = header_.is_sound() && header_.has_other_columns();
+        split_fields(lines_.whole_line(), separator, fields_, has_cells ? header_.fields : 0);
+    }
+
+    // Takes what a line above the numbers says. Returns false if it is in fact a row, and so a broken one.
+    bool take_preamble(std::string_view line) {
+        const bool in_comment = is_comment(lines_.line());
+        has_preamble_ |= !line.empty();
+        if (in_comment) note_comment();
+        split_fields(line, header_.separator, fields_);
+        if (header_.is_sound() && header_.take_units(fields_)) return true;
+        if (std::optional<TableHeader> header = header_in(line)) {
+            consider(std::move(*header));
+        } else if (!in_comment && is_under_header(line)) {
+            separator_ = header_.separator;
+            return false;
+        } else if (const auto name = listed_name(line, listed_.size() + 1)) {
+            listed_.push_back(*name);
+            list_line_ = lines_.number();
+        } else if (has_strange_names(line, in_comment)) {
+            strange_header_line_ = lines_.number();
+        }
+        return true;
+    }
+
+    bool is_under_header(std::string_view line) const {
+        const bool is_ruler = line.find_first_not_of("-=_+:;|, \t") == line.npos;
+        const bool has_columns = header_.separator == ' ' ? fields_.size() == header_.fields : fields_.size() > 1;
+        return header_.is_sound() && !is_comment(header_.text) && has_columns && !is_ruler;
+    }
 
     // A remark such as "# x y z in kpc" does not undo a sound header, unless it has fewer words and so looks more like
     // one.
-    void consider(Header header) {
+    void consider(TableHeader header) {
         header.text = lines_.line();
         header.line = lines_.number();
-        if (has_sound_header() && is_comment(header.text)) {
+        if (header_.is_sound() && is_comment(header.text)) {
             if (!header.fault.empty() || header.fields > header_.fields) return;
             if (header.fields == header_.fields && header.field_of != header_.field_of)
                 header.fault = fmt::format("the header on line {} gives the columns another order", header_.line);
@@ -180,16 +111,58 @@ private:
         header_ = std::move(header);
     }
 
+    // With the first row at hand.
+    void settle_header() {
+        const bool may_be_remark = is_comment(header_.text) || !header_.fault.empty();
+        if (may_be_remark && header_.fields != fields_.size() && header_.could_be_prose()) header_ = {};
+        if (std::optional<TableHeader> list = header_of(listed_);
+            list && header_.line == 0 && list->fields == fields_.size()) {
+            header_ = std::move(*list);
+            header_.line = list_line_;
+        }
+        if (!header_.fault.empty()) throw InputError(fmt::format("line {}: {}", header_.line, header_.fault));
+        if (header_.line == 0 && strange_header_line_ != 0) {
+            throw InputError(
+                fmt::format("line {}: name the columns mass, x, y, z, vx, vy and vz", strange_header_line_));
+        }
+    }
+
+    // "#2,1.5,..." may be a body with that name, or one that its owner has set aside.
+    void note_comment() {
+        if (row_in_comment_ != 0 || !header_.is_sound() || std::ranges::count(header_.field_of, 0) != 0) return;
+        split_fields(lines_.line(), header_.separator, fields_, header_.fields);
+        const auto is_number = [&](int field) { return field == TableHeader::absent || parse_field(fields_[field]); };
+        if (fields_.size() == header_.fields && std::ranges::all_of(header_.field_of, is_number))
+            row_in_comment_ = lines_.number();
+    }
+
+    std::vector<std::string> notices() const {
+        constexpr int z = 3;
+        std::vector<std::string> notices;
+        if (header_.line == 0 && has_preamble_)
+            notices.emplace_back("no line names the columns, so they are taken to be mass, x, y, z, vx, vy and vz");
+        if (header_.field_of[z] == TableHeader::absent && header_.has_other_columns())
+            notices.emplace_back("no columns are named z and vz, so the bodies are taken to lie in a plane");
+        if (row_in_comment_ != 0) {
+            notices.push_back(fmt::format(
+                "line {} starts as a comment, so it is left out: if it is a body, put its first cell in quotes",
+                row_in_comment_));
+        }
+        return notices;
+    }
+
     // A broken first row must not pass for a title, since it is often the central body.
     bool is_row() {
-        if (find_separator())
+        if (find_separator()) {
+            if (header_.line == 0 && separator_ != ' ' && counts_the_columns(fields_)) return false;
             return header_.line != 0 || fields_.size() >= column_count || parse_field(fields_.front());
+        }
         const std::string_view line = lines_.line();
-        const std::size_t end = std::min(line.find_first_of(separators), line.size());
+        const std::size_t end = std::min(line.find_first_of(table_separators), line.size());
         if (!parse_field(line.substr(0, end))) return false;
         separator_ = end < line.size() ? line[end] : ' ';
         split_fields(line, separator_, fields_);
-        if (has_sound_header() && !is_comment(header_.text)) return true;
+        if (header_.is_sound() && !is_comment(header_.text)) return true;
         if (separator_ != ' ') return std::ranges::count(line, separator_) >= column_count - 1;
         return fields_.size() == column_count && parse_field(fields_[1]);
     }
@@ -199,8 +172,8 @@ private:
     // wins.
     bool find_separator() {
         std::size_t fewest_others = SIZE_MAX;
-        for (const char separator : separators) {
-            split_fields(lines_.whole_line(), separator, fields_);
+        for (const char separator : table_separators) {
+            split_row(separator);
             std::size_t numbers = 0;
             std::size_t others = 0;
             for (const std::string_view field : fields_) {
@@ -211,7 +184,7 @@ private:
             fewest_others = others;
             separator_ = separator;
         }
-        split_fields(lines_.whole_line(), separator_, fields_);
+        split_row(separator_);
         return fewest_others != SIZE_MAX;
     }
 
@@ -228,7 +201,7 @@ private:
         }
         std::array<double, column_count> row{};
         for (int column = 0; column < column_count; ++column) {
-            if (header_.field_of[column] != absent)
+            if (header_.field_of[column] != TableHeader::absent)
                 row[column] = read_number(fields_[header_.field_of[column]], column);
         }
         if (const std::string fault = fault_of(row); !fault.empty()) lines_.refuse(fault);
@@ -246,15 +219,32 @@ private:
                 "{} is {}, but earlier numbers have '{}' as their decimal mark: remove any thousands separators",
                 Bodies::columns[column], excerpt(field), decimal_mark_));
         }
+        // Semicolons go with decimal commas, and the other separators with points.
+        if (!is_mark_sure_ && number->decimal_mark == (separator_ == ';' ? '.' : ',')) {
+            is_mark_sure_ = !could_be_thousands(field, decimal_mark_);
+            if (doubt_of_thousands_.empty()) {
+                doubt_of_thousands_ = fmt::format(
+                    "line {}: {} is {}, where '{}' could mark decimals or thousands: remove any thousands separators",
+                    lines_.number(), Bodies::columns[column], excerpt(field), decimal_mark_);
+            }
+        }
         return number->value;
     }
 
     Lines lines_;
-    Header header_;
-    std::size_t strange_header_line_ = 0;
-    char separator_ = ' ';
-    char decimal_mark_ = 0;
     std::vector<std::string_view> fields_;
+    char separator_ = ' ';
+
+    TableHeader header_;
+    bool has_preamble_ = false;
+    std::vector<std::string_view> listed_;  // names that are given one to a line
+    std::size_t list_line_ = 0;
+    std::size_t strange_header_line_ = 0;
+    std::size_t row_in_comment_ = 0;
+
+    char decimal_mark_ = 0;
+    bool is_mark_sure_ = false;
+    std::string doubt_of_thousands_;
 };
 
 }  // namespace
@@ -264,7 +254,7 @@ bool is_body_table(std::string_view bytes) {
     try {
         Progress unwatched;
         TableReader reader(bytes, unwatched);
-        return reader.find_rows() && reader.fields() > 3;
+        return reader.find_rows() && reader.looks_like_bodies();
     } catch (const InputError&) {
         return false;
     }

@@ -23,13 +23,13 @@ bool is_hash_comment(std::string_view text) {
            std::ranges::none_of(errors, [&](std::string_view error) { return text.starts_with(error); });
 }
 
-void split_fields(std::string_view line, char separator, std::vector<std::string_view>& fields) {
+void split_fields(std::string_view line, char separator, std::vector<std::string_view>& fields, std::size_t cells) {
     // No table of bodies is wider, and so a file with no line ends takes no memory.
     constexpr std::size_t most_fields = 4096;
     fields.clear();
     for (std::size_t at = 0; at < line.size() && fields.size() < most_fields; ++at) {
         while (at < line.size() && is_blank(line[at]) && (line[at] != separator || separator == ' ')) ++at;
-        if (at == line.size() || is_hash_comment(line.substr(at))) break;
+        if (at == line.size() || (fields.size() >= cells && is_hash_comment(line.substr(at)))) break;
         const std::size_t start = at;
         if (line[at] == '"') {
             // Inside quotes, a quote is doubled.

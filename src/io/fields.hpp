@@ -11,8 +11,8 @@ namespace warpglass::io {
 bool is_hash_comment(std::string_view text);
 
 // A separator of ' ' stands for any run of blanks. Quotes and blanks round a field are dropped, and so are empty fields
-// and a '#' comment at the line's end.
-void split_fields(std::string_view line, char separator, std::vector<std::string_view>& fields);
+// and a '#' comment at the line's end. None of the first `cells` fields starts such a comment.
+void split_fields(std::string_view line, char separator, std::vector<std::string_view>& fields, std::size_t cells = 0);
 
 struct FieldNumber {
     double value;

@@ -19,9 +19,10 @@ bool rle_header_follows(Lines lines) {
 
 PatternFormat format_of(Lines lines) {
     bool has_blocks = false;
+    PatternFormat unless_more = PatternFormat::none;
     for (int titles = 0; titles <= most_title_lines && lines.next();) {
         std::string_view line = lines.line();
-        if (line.find('\0') != line.npos) break;
+        if (line.find('\0') != line.npos || (line == "!" && unless_more == PatternFormat::bare_rle)) break;
         if (take_word(line, "[m2]")) return PatternFormat::macrocell;
         if (take_word(line, "#life")) {
             if (line.starts_with("1.05")) return PatternFormat::life_105;
@@ -33,13 +34,14 @@ PatternFormat format_of(Lines lines) {
         } else if (line.starts_with('!') || is_cell_row(line)) {
             if (rle_header_follows(lines)) return PatternFormat::rle;  // so this is a title or a banner
             return has_blocks ? PatternFormat::life_105 : PatternFormat::plaintext;
-        } else if (is_rle_body(line)) {
-            return PatternFormat::bare_rle;
         } else if (!line.empty()) {
+            // A single row of runs, such as "B29" or "Bob!", may be a title.
+            if (is_rle_body(line)) unless_more = PatternFormat::bare_rle;
+            if (is_rle_body(line) && line.find('$') != line.npos) break;
             ++titles;
         }
     }
-    return PatternFormat::none;
+    return unless_more;
 }
 
 Pattern read_text(std::string_view text, Progress& progress) {

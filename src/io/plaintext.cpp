@@ -32,7 +32,10 @@ bool read_life_comment(PatternReader& reader, std::string_view line) {
 }  // namespace
 
 bool is_cell_row(std::string_view line) {
-    return !line.empty() && line.find_first_not_of(".Oo*") == line.npos;
+    const auto is_cell = [](char letter) { return std::string_view(".Oo*").find(letter) != std::string_view::npos; };
+    // A mistyped first row, such as ".0.", must not pass for a title.
+    return 2 * std::ranges::count_if(line, is_cell) > std::ssize(line) &&
+           line.find_first_of(" \t$!b123456789") == line.npos && (is_cell(line.front()) || line.find('.') != line.npos);
 }
 
 void read_plaintext(PatternReader& reader) {

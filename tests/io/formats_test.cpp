@@ -95,6 +95,9 @@ TEST(Patterns, EveryFormatAndSpellingGivesTheSameGlider) {
         "x = 4, y = 3, rule = LifeHistory\nBA$.BC$AEAD!",
         "A title\n!Name: Glider\n\n.O\n..*\nOOO\n",
         ".o.\n..o\nooo",
+        "B29\n.O.\n..O\nOOO",
+        "Bob!\nx = 3, y = 3\nbo$2bo$3o!",
+        "1b\no$2bo$3o!",
         "#Life 1.05\n#N\n#P 10 8\n***\n#P 11 6\n*\n.*\n",
         "#life 1.06\r\n-2000000000000 0\r\n-1999999999999 1\r\n-2000000000001 2\r\n-2000000000000 2\r\n-1999999999999 "
         "2\r\n",
@@ -118,6 +121,7 @@ TEST(Patterns, KeepTheirRuleGridPlaceAndGeneration) {
     EXPECT_EQ(read_pattern("x = 9, y = 5, rule = 23/3:P20\n$bo!", unwatched).corner, (Place{-3, -1}));
     EXPECT_EQ(read_pattern("#R -49 -59\nx = 1, y = 1\no!", unwatched).corner, (Place{-49, -59}));
     EXPECT_EQ(read_pattern("#Life 1.05\n#R B234\n#P\n**", unwatched).rule, "B234");
+    EXPECT_EQ(read_pattern("3o\n!", unwatched).size, (Size{3, 1}));
     EXPECT_EQ(read_pattern("!\nO\n\nO", unwatched).size, (Size{1, 3}));
     EXPECT_EQ(read_pattern("[M2]\n#R /2/3\n1 0 1 2 0\n", unwatched).runs,
               (std::vector<CellRun>{{1, 0, 1, 1}, {0, 1, 1, 2}}));
@@ -145,6 +149,7 @@ TEST(Patterns, BadOnesAreRefusedWithTheLineAndTheCause) {
                                    {"o200000$200000$o!", "higher than"},
                                    {"#CXRLE Pos=9223372036854775807,0\no!", "1e18"},
                                    {"!\n.O\n.Q\n", "line 3: 'Q'"},
+                                   {".0.\n..O\nOOO\n", "line 1: '0'"},
                                    {"#Life 1.06\n0 0\n2000000000000 0\n", "line 3: the pattern is wider"},
                                    {"#Life 1.06\n0 0\n1", "line 3: a y coordinate is missing"},
                                    {"[M2]\n*$\n4 2 0 0 0\n", "line 3: 2 is not an earlier node"},
@@ -197,8 +202,36 @@ TEST(BodyTables, EverySpellingGivesTheSameBodies) {
         "1,5 -2 0,003 0 4 5 0\n2 0 1000 0 0,25 -1 0\n",
         ",name,vel_y,vel_x,y (m),x (m),mass_kg\n0,\"Sun, \"\"the\"\"\",5,4,0.003,-2,\"1.5\"\n1,,-1,0.25,1000,0,2\n",
         "# x [pc] y [pc] v_x v_y m [Msun]\n-2 0.003 4 5 1.5\n0 1000 0.25 -1 2\n",
+        "# 1:x 2:y 3:z 4:vx 5:vy 6:vz 7:mass\n-2 3e-3 0 4 5 0 1.5\n0 1000 0 .25 -1 0 2",
+        "# Column 1: x (pc)\n# Column 2: y\n# 3 vx along x\n# 4 vy\n# (5) mass\n-2 3e-3 4 5 1.5\n0 1000 .25 -1 2",
+        "# Plummer sphere N=1000 G=1 M=1 R=1 t=0\n# x, y, z in kpc\n1.5 -2 3e-3 0 4 5 0\n2 0 1000 0 .25 -1 0",
+        "0,1,2,3,4,5,6\n1.5,-2,3e-3,0,4,5,0\n2,0,1000,0,.25,-1,0",
+        "m,x,y,vx,vy\nkg,m,m,m/s,m/s\n--,--,--,--,--\n1.5,-2,3e-3,4,5\n2,0,1000,.25,-1",
+        "name,colour,m,x,y,vx,vy\nSun,#ffcc00,1.5,-2,3e-3,4,5\nEarth,#0000ff,2,0,1000,.25,-1,# home",
+        "m\tx\ty\tvx\tvy\n1,500\t-2\t0,003\t4\t5\n2\t0\t1000\t0,250\t-1",
         gzipped("1.5 -2 3e-3 0 4 5 0\n2 0 1000 0 .25 -1 0")};
     for (const std::string& file : files) EXPECT_EQ(read_bodies(file, unwatched).values, expected) << file;
+}
+
+TEST(BodyTables, GiveTheirUnitsAndSayWhatWasAssumed) {
+    const std::string row = "\n1,2,3,4,5\n";
+    const auto units = [&](const std::string& header) { return read_bodies(header + row, unwatched).units; };
+    EXPECT_EQ(units("m,x,y,vx,vy"), "");
+    EXPECT_EQ(units("m(1),x(2),y(3),vx(4),vy(5)"), "");
+    EXPECT_EQ(units("Mass (M_sun),x (pc),y (pc),vx (km s^-1),vy (km s^-1)"), "msun pc kms");
+    EXPECT_EQ(units("m_msun,x_au,y_au,vx_au/yr,vy_au/yr"), "msun au auyr");
+    EXPECT_EQ(units("# m [solMass] x [kpc] y [kpc] vx [km/s] vy [km/s]"), "msun kpc kms");
+    EXPECT_EQ(units("m,x,y,vx,vy\nkg,m,m,m/s,m/s"), "kg m ms");
+
+    const auto notices = [](const char* file) { return testing::PrintToString(read_bodies(file, unwatched).notices); };
+    for (const char* plain : {"1 2 3 4 5 6 7", "Run 7\nm,x,y,vx,vy\n#1,2,3,4,5\n1,2,3,4,5"})
+        EXPECT_EQ(notices(plain), "{}");
+    for (const auto& [file, words] : {std::pair{"# Run 7\n1 2 3 4 5 6 7", "no line names the columns"},
+                                      {"m,x,y,height,vx,vy,w\n1,2,3,4,5,6,7", "lie in a plane"},
+                                      {"id,m,x,y,z,vx,vy,vz\n#1,1,2,3,4,5,6,7\nb,1,2,3,4,5,6,7", "line 2 starts as"},
+                                      {"id,m,x,y,z,vx,vy,vz\na,1,2,3,4,5,6,7\n#2,1,2,3,4,5,6,7", "line 3 starts as"}}) {
+        EXPECT_NE(notices(file).find(words), std::string::npos) << file;
+    }
 }
 
 TEST(Bodies, BadOnesAreRefusedWithThePlaceAndTheCause) {
@@ -230,6 +263,15 @@ TEST(Bodies, BadOnesAreRefusedWithThePlaceAndTheCause) {
                      {"m,x,y,z,vx,vy,vz\n5,1,NA,NA,NA,NA,NA\n1,2,3,4,5,6,7\n", "line 2: y is 'NA'"},
                      {"m x y z vx vy vz\n5\n" + row, "line 2: the row has only one field"},
                      {"5,,,,,,\n1,2,3,4,5,6,7\n", "line 1: the row has only one field"},
+                     {"name,m,x,y,z,vx,vy,vz\nSun,1,,,,,,\nEarth,1,2,3,4,5,6,7\n", "line 2: the row has 2 fields"},
+                     {"name,m,x,y,vx,vy\nSun,1,-,-,-,-\nEarth,1,2,3,4,5\n", "line 2: x is '-'"},
+                     {"m x y vx vy\nNA NA NA NA NA\n1 2 3 4 5\n", "line 2: mass is 'NA'"},
+                     {"# pos[0] pos[1] pos[2] vel[0] vel[1] vel[2] mass\n" + row, "line 1: name the columns"},
+                     {"mass,vx0,vy0,vz0,x0,y0,z0\n1,2,3,4,5,6,7\n", "line 1: name the columns"},
+                     {"# x y z vx vy vz\n" + row, "no column 'mass'"},
+                     {"# Columns 1-3: x y z\n" + row, "no column 'mass'"},
+                     {"m,x,y,vx,vy\n\"1,000\",0,0,0,0\n5,10,0,0,10\n", "line 2: mass is '1,000', where ','"},
+                     {"5;0;0;0;0;0;0\n5;-12.500;0;0;0;0;0\n", "line 2: x is '-12.500', where '.'"},
                      {"m x y z u v w\n" + row, "no column 'vx'"},
                      {"\xff\xfe"
                       "1\0 \0"s,

@@ -36,19 +36,28 @@ Units units_for(const Survey& found, double g) {
     return units;
 }
 
-// No file states its G. Speeds that would hold the bodies in orbit under a metric G are ten million times off under 1,
-// and so leave no doubt. Other units are too close to each other, or to a cold start, to be chosen for the user.
-std::string choose_g(const Survey& found, std::string& notice) {
+// Few files state their units. Speeds that would hold the bodies in orbit under a metric G are ten million times off
+// under 1, and so leave no doubt. Other units are too close to each other, or to a cold start, to be chosen for the
+// user.
+std::string choose_g(const Survey& found, const std::string& stated, std::vector<std::string>& notices) {
+    for (const auto& [name, g, units] : named_g) {
+        // Bodies at rest have no unit of speed.
+        if (stated != units && stated != units.substr(0, units.rfind(' ') + 1)) continue;
+        notices.push_back(fmt::format("the header's units are '{}', so G is {:g}", name, g));
+        return name;
+    }
     const double implied = found.orbital_g;
-    for (const auto& [name, g] : std::span(named_g).first(3)) {
+    for (const auto& [name, g, units] : std::span(named_g).first(3)) {
         if (implied < g / 20 || implied > g * 20) continue;
-        notice =
-            fmt::format("the speeds suit G = {:g}, so the units are taken to be '{}': set G if they are not", g, name);
+        notices.push_back(
+            fmt::format("the speeds suit G = {:g}, so the units are taken to be '{}': set G if they are not", g, name));
         return name;
     }
     if (implied > 0 && (implied < 5e-4 || implied > 1e4)) {
-        notice =
-            fmt::format("G is 1, but the speeds would suit about {:.1g}: set G if the file has other units", implied);
+        notices.push_back(
+            fmt::format("G is 1, but the speeds would suit about {:.1g}: set G if the file has other units", implied));
+    } else if (!stated.empty()) {
+        notices.emplace_back("G is 1, which may not suit the units in the header: set G for them");
     }
     return "1";
 }
@@ -74,7 +83,8 @@ std::unique_ptr<Document> read(const ReadRequest& request) {
     file->bodies = io::read_bodies(request.contents, request.progress);
     const Survey found = survey(file->scaled(1));
     const bool g_is_set = std::ranges::count(request.keys_set_by_user, "G") != 0;
-    const std::string g_text = g_is_set ? request.settings.text("G") : choose_g(found, file->notice);
+    const std::string g_text =
+        g_is_set ? request.settings.text("G") : choose_g(found, file->bodies.units, file->bodies.notices);
     const double g = parse_g(g_text);
     file->units = units_for(found, g);
     constexpr double least_dt = 2e-9;

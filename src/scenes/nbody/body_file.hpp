@@ -13,7 +13,6 @@ struct BodyFile final : Document {
     io::Bodies bodies;
     Units units;
     Stepping stepping{};  // in those units
-    std::string notice;   // what the user should know about G, if anything
 
     void exchange_state(StateArchive& archive) override;
 

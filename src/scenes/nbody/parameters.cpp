@@ -14,7 +14,7 @@ namespace warpglass::nbody {
 
 double parse_g(const std::string& text) {
     std::string names;
-    for (const auto& [name, g] : named_g) {
+    for (const auto& [name, g, units] : named_g) {
         if (strcasecmp(text.c_str(), name) == 0) return g;
         names += fmt::format(", {}", name);
     }
@@ -31,7 +31,7 @@ std::vector<Parameter> parameters() {
         return Choice{name, {{"dt", to_text(dt)}, {"softening", to_text(softening)}}};
     };
     std::vector<Choice> systems{{"1"}};
-    for (const auto& named : named_g) systems.push_back({named.first});
+    for (const auto& named : named_g) systems.push_back({named.name});
     return {
         {.key = "preset",
          .label = "Preset",

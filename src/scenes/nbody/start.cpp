@@ -48,7 +48,7 @@ Start start_of_file(const SceneContext& context, const Settings& settings) {
                      .nearest = 0.01F,
                      .drift = to_floats(found.drift)};
     face(start.staging.camera, found);
-    if (!file.notice.empty()) context.warn(file.notice);
+    for (const std::string& notice : table.notices) context.warn(notice);
     return start;
 }
 

@@ -39,14 +39,20 @@ struct Units {
 };
 
 // The constant of gravity in systems of units that have a name.
-inline constexpr std::pair<const char*, double> named_g[] = {
-    {"si", 6.6743e-11},             // m, kg, s
-    {"cgs", 6.6743e-8},             // cm, g, s
-    {"km", 6.6743e-20},             // km, kg, s
-    {"au-year", 39.4784176043574},  // and solar masses, as below
-    {"au-day", 2.959122082855911e-4},
-    {"pc", 4.30091727e-3},   // and km/s
-    {"kpc", 4.30091727e-6},  // and km/s
+struct NamedG {
+    const char* name;
+    double g;
+    std::string_view units;  // as in io::Bodies
+};
+
+inline constexpr NamedG named_g[] = {
+    {"si", 6.6743e-11, "kg m ms"},
+    {"cgs", 6.6743e-8, "g cm cms"},
+    {"km", 6.6743e-20, "kg km kms"},
+    {"au-year", 39.4784176043574, "msun au auyr"},
+    {"au-day", 2.959122082855911e-4, "msun au auday"},
+    {"pc", 4.30091727e-3, "msun pc kms"},
+    {"kpc", 4.30091727e-6, "msun kpc kms"},
 };
 
 // Reads one of those names or a positive number. Throws InputError.

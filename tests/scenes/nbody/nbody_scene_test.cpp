@@ -42,6 +42,16 @@ io::Bodies bodies_in(const std::string& bytes) {
     return io::read_bodies(bytes, unwatched);
 }
 
+TEST_P(GravitySceneTest, TheUnitsInAHeaderChooseG) {
+    const std::string rows = "\n1,0,0,0,0\n1e-6,1,0,0,6.283185307\n";
+    const auto earth = open("earth.csv", "mass (Msun),x (AU),y (AU),vx (AU/yr),vy (AU/yr)" + rows);
+    EXPECT_NEAR(stat<double>(*earth, "energy") / (-2e-6 * std::numbers::pi * std::numbers::pi), 1, 1e-5);
+    const auto other = open("other.csv", "mass (lb),x (ft),y (ft),vx (mph),vy (mph)" + rows);
+    EXPECT_EQ(other->setup().settings.text("G"), "1");
+    ASSERT_EQ(warnings.size(), 2U);
+    EXPECT_NE(warnings.back().find("may not suit the units"), std::string::npos);
+}
+
 TEST_P(GravitySceneTest, TheEarthInSiUnitsGoesRoundTheSunInAYear) {
     const auto engine = open("sun.csv", "mass,x,y,vx,vy\n1.98847e30,0,0,0,0\n5.972e24,1.495979e11,0,0,29785\n");
     EXPECT_EQ(warnings.size(), 1U);

@@ -1,0 +1,199 @@
+#include "io/table_header.hpp"
+
+#include "io/fields.hpp"
+#include "io/lines.hpp"
+
+namespace warpglass::io {
+namespace {
+
+constexpr int column_count = Bodies::columns.size();
+constexpr int mass = 0, first_position = 1, first_velocity = 4;
+constexpr int absent = TableHeader::absent;
+
+std::string plain_word(std::string_view text) {
+    std::string word;
+    for (const char letter : text) {
+        if (is_digit(letter) || (to_lower(letter) >= 'a' && to_lower(letter) <= 'z')) word += to_lower(letter);
+    }
+    return word;
+}
+
+std::string unit_spelt(std::string_view text) {
+    constexpr std::pair<std::string_view, const char*> spellings[] = {
+        {"solmass", "msun"}, {"msol", "msun"}, {"msolar", "msun"}, {"auyear", "auyr"}, {"aud", "auday"}};
+    std::string unit = plain_word(text);
+    if (unit.ends_with("s1")) unit.pop_back();  // km s^-1
+    for (const auto& [spelling, usual] : spellings) {
+        if (unit == spelling) return usual;
+    }
+    return unit;
+}
+
+std::string joined_units(const std::string& of_mass, const std::string& of_length, const std::string& of_speed) {
+    const bool has_any = !of_mass.empty() || !of_length.empty() || !of_speed.empty();
+    return has_any ? fmt::format("{} {} {}", of_mass, of_length, of_speed) : "";
+}
+
+// Without the "3:" or "(3)" before it.
+std::string_view unnumbered(std::string_view name) {
+    const std::string_view number = name.substr(0, name.find_first_not_of("0123456789()[]:.-_= \t"));
+    return std::ranges::any_of(number, is_digit) ? name.substr(number.size()) : name;
+}
+
+struct Column {
+    int index = absent;  // in Bodies::columns
+    std::string unit{};
+};
+
+// What a name such as "Vel_X (km/s)", "mass_kg" or "2:x" stands for.
+Column column_named(std::string_view field) {
+    field = unnumbered(field);
+    const std::size_t end = std::min(field.find_first_of("([/"), field.size());
+    const std::string name = plain_word(field.substr(0, end));
+    for (const std::string suffix :
+         {"", "kg", "g", "msun", "m", "cm", "km", "au", "pc", "kpc", "ms", "cms", "kms", "auyr", "auday"}) {
+        if (!name.ends_with(suffix)) continue;
+        const std::string stem = name.substr(0, name.size() - suffix.size());
+        const std::string_view rest = field.substr(end);
+        const bool is_numbered = std::ranges::all_of(plain_word(rest), is_digit);  // "x(2)"
+        const std::string unit = unit_spelt(suffix + std::string(is_numbered ? "" : rest));
+        if (stem == "mass" || stem == "masses" || (stem == "m" && (suffix == "msun" || !suffix.starts_with('m'))))
+            return {mass, unit};
+        for (int axis = 0; axis < 3; ++axis) {
+            const std::string letter(1, static_cast<char>('x' + axis));
+            const auto is = [&](const char* word) { return stem == word + letter || stem == letter + word; };
+            if (is("") || is("pos") || is("position") || is("r")) return {first_position + axis, unit};
+            if (is("v") || is("vel") || is("velocity")) return {first_velocity + axis, unit};
+        }
+    }
+    return {};
+}
+
+// Between blanks, a unit in brackets belongs to the name before it.
+std::vector<std::string_view> names_in(std::string_view line, char separator) {
+    std::vector<std::string_view> words;
+    split_fields(line, separator, words);
+    if (separator != ' ') return words;
+    std::vector<std::string_view> names;
+    for (const std::string_view word : words) {
+        if (word.find_first_of("([") != 0 || column_named(word).index != absent) {
+            names.push_back(word);
+        } else if (!names.empty()) {
+            names.back() = {names.back().data(), word.data() + word.size()};
+        }
+    }
+    if (!names.empty() && names.front().ends_with(':')) names.erase(names.begin());  // "Columns:"
+    return names;
+}
+
+std::string missing_from(const TableHeader& header) {
+    const auto has = [&](int column) { return header.field_of[column] != absent; };
+    // Bodies may be flat or at rest, unless a column with an unknown name could be the one that is missing.
+    const bool flat = !has(first_position + 2) && !has(first_velocity + 2);
+    const bool at_rest =
+        !has(first_velocity) && !has(first_velocity + 1) && !has(first_velocity + 2) && !header.has_other_columns();
+    for (int column = 0; column < column_count; ++column) {
+        const bool is_z = column == first_position + 2 || column == first_velocity + 2;
+        if (has(column) || (flat && is_z) || (at_rest && column >= first_velocity)) continue;
+        return fmt::format("the header names no column '{}'", Bodies::columns[column]);
+    }
+    return "";
+}
+
+}  // namespace
+
+bool TableHeader::has_other_columns() const {
+    return fields + std::ranges::count(field_of, absent) > field_of.size();
+}
+
+bool TableHeader::could_be_prose() const {
+    std::vector<int> named(field_of.begin(), field_of.end());
+    std::erase(named, absent);
+    if (!std::ranges::is_sorted(named)) return false;
+    // Digits may well say where the columns are, as in "1-3: x y z".
+    return field_of[mass] != absent || (has_other_columns() && std::ranges::none_of(text, is_digit));
+}
+
+bool TableHeader::take_units(Fields row) {
+    const auto under = [&](int column) {
+        const auto field = static_cast<std::size_t>(field_of[column]);
+        return field < row.size() ? unit_spelt(row[field]) : "";
+    };
+    const bool has_numbers =
+        std::ranges::any_of(row, [](std::string_view field) { return parse_field(field).has_value(); });
+    const std::string length = under(first_position);
+    if (has_numbers || row.size() != fields || length != under(first_position + 1) || length == under(mass))
+        return false;
+    units = joined_units(under(mass), length, under(first_velocity));
+    return true;
+}
+
+std::optional<TableHeader> header_of(TableHeader::Fields names) {
+    TableHeader header;
+    header.field_of.fill(absent);
+    header.fields = names.size();
+    std::array<std::string, column_count> units;
+    int named = 0;
+    for (std::size_t field = 0; field < names.size(); ++field) {
+        auto [column, unit] = column_named(names[field]);
+        if (column == absent) continue;
+        if (header.field_of[column] != absent)
+            header.fault = fmt::format("the header names '{}' twice", Bodies::columns[column]);
+        header.field_of[column] = static_cast<int>(field);
+        units[column] = std::move(unit);
+        ++named;
+    }
+    if (named < 3) return std::nullopt;
+    if (header.fault.empty()) header.fault = missing_from(header);
+    header.units = joined_units(units[mass], units[first_position], units[first_velocity]);
+    return header;
+}
+
+std::optional<TableHeader> header_in(std::string_view line) {
+    for (const char separator : table_separators) {
+        std::optional<TableHeader> header = header_of(names_in(line, separator));
+        if (!header) continue;
+        header->separator = separator;
+        return header;
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string_view> listed_name(std::string_view line, std::size_t number) {
+    line = trimmed(line);
+    if (!take_word(line, "column")) take_word(line, "col");
+    const std::string_view rest = unnumbered(line);
+    const std::vector<std::string_view> names = names_in(rest, ' ');
+    if (names.empty() || plain_word(line.substr(0, line.size() - rest.size())) != std::to_string(number))
+        return std::nullopt;
+    return names.front();
+}
+
+bool has_strange_names(std::string_view line, bool in_comment) {
+    if (line.find('=') != line.npos) return false;  // "N=1000 G=1"
+    std::vector<std::string_view> names;
+    for (const char separator : table_separators) {
+        split_fields(line, separator, names);
+        if (names.size() != column_count || counts_the_columns(names)) continue;
+        int numbered = 0;
+        bool in_place = false;
+        bool misplaced = false;
+        for (int field = 0; field < column_count; ++field) {
+            const std::string_view name = names[field];
+            const int column = column_named(name).index;
+            numbered += std::ranges::any_of(name, is_digit) && !parse_field(name) ? 1 : 0;
+            in_place |= column == field;
+            misplaced |= column != field && column != absent;
+        }
+        // Between blanks, seven words may well be a title.
+        if (separator == ' ' && numbered < 3) return misplaced && !in_comment;
+        return misplaced || !in_place || plain_word(names[first_position]).starts_with('v');
+    }
+    return false;
+}
+
+bool counts_the_columns(TableHeader::Fields fields) {
+    return std::ranges::equal(fields, std::array<std::string_view, column_count>{"0", "1", "2", "3", "4", "5", "6"});
+}
+
+}  // namespace warpglass::io
