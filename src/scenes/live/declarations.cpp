@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <limits>
 #include <sstream>
 
@@ -13,7 +14,6 @@ namespace {
 
 using Kind = Parameter::Kind;
 
-constexpr std::string_view opening = "PARAMETER(";
 constexpr std::size_t most_parameters = 64;
 constexpr std::size_t longest_declaration = 1024;
 constexpr double logarithmic_from_ratio = 100;
@@ -68,29 +68,49 @@ Parameter parse_declaration(std::string_view text) {
     return parameter;
 }
 
+bool is_in_name(char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+
+// Of the comment, string, name or other character that the code starts with.
+std::size_t token_length(std::string_view code) {
+    if (code.starts_with("//")) return std::min(code.find('\n'), code.size());
+    if (code.starts_with("/*")) return std::min(code.find("*/", 2), code.size() - 2) + 2;
+    std::size_t length = 1;
+    if (code.starts_with('"')) {
+        while (length < code.size() && code[length] != '"' && code[length] != '\n')
+            length += code[length] == '\\' ? 2 : 1;
+        return std::min(length + 1, code.size());
+    }
+    while (is_in_name(code.front()) && length < code.size() && is_in_name(code[length])) ++length;
+    return length;
+}
+
+void add_parameter(std::vector<Parameter>& parameters, Parameter parameter) {
+    if (std::ranges::count(parameters, parameter.key, &Parameter::key) != 0)
+        throw InputError(parameter.key + " is declared twice");
+    if (parameters.size() == most_parameters)
+        throw InputError(fmt::format("the limit is {} parameters", most_parameters));
+    parameters.push_back(std::move(parameter));
+}
+
 }  // namespace
 
 std::vector<Parameter> declared_parameters(const SourceFile& source) {
     std::vector<Parameter> parameters;
-    std::string_view rest = source.text;
-    for (int line = 1; !rest.empty(); ++line) {
-        rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
+    std::ptrdiff_t line = 1;
+    for (std::string_view rest = source.text; !rest.empty();) {
+        const std::string_view token = rest.substr(0, token_length(rest));
+        rest.remove_prefix(token.size());
+        line += std::ranges::count(token, '\n');
+        if (token != "PARAMETER") continue;
+        const std::size_t bracket = rest.find_first_not_of(" \t\r\n");
+        if (bracket == std::string_view::npos || rest[bracket] != '(') continue;
         try {
-            if (rest.starts_with(opening)) {
-                Parameter parameter = parse_declaration(rest.substr(opening.size(), longest_declaration));
-                if (std::ranges::count(parameters, parameter.key, &Parameter::key) != 0) {
-                    throw InputError(parameter.key + " is declared twice");
-                }
-                if (parameters.size() == most_parameters) {
-                    throw InputError(fmt::format("the limit is {} parameters", most_parameters));
-                }
-                parameters.push_back(std::move(parameter));
-            }
+            add_parameter(parameters, parse_declaration(rest.substr(bracket + 1, longest_declaration)));
         } catch (const InputError& error) {
             throw CodeError(fmt::format("{}({}): error: {}", source.name, line, error.what()));
         }
-        const std::size_t end = rest.find('\n');
-        rest.remove_prefix(end == std::string_view::npos ? rest.size() : end + 1);
     }
     return parameters;
 }

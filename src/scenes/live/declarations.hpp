@@ -7,7 +7,7 @@
 
 namespace warpglass::live {
 
-// Reads each PARAMETER(type, name, default, min, max, "help") that starts a line. Throws CodeError.
+// Reads each PARAMETER(type, name, default, min, max, "help") outside comments. Throws CodeError.
 std::vector<Parameter> declared_parameters(const SourceFile& source);
 
 }  // namespace warpglass::live

@@ -33,10 +33,12 @@ std::array<int, 3> colour_of(const Engine& engine) {
 }
 
 TEST(LiveDeclarations, BecomeParameters) {
-    const std::vector<Parameter> found = declared_parameters(
-        {"k.cu",
-         "// PARAMETER(float, no, 1, 0, 2);\r\n  PARAMETER(float, wave_speed, 1.5f, .01, +1e2F,\r\n"
-         "    \"Fast (or not), really.\");\nPARAMETER(int,n,-3,-5,5);\nPARAMETER(bool, on, true);"});
+    const std::vector<Parameter> found =
+        declared_parameters({"k.cu",
+                             "// PARAMETER(float, no, 1, 0, 2);\r\n  PARAMETER(float, wave_speed, 1.5f, .01, +1e2F,\r\n"
+                             "    \"Fast (or not), really.\");\n/*\nPARAMETER(int, n, 0, 0, 1);\n*/ MY_PARAMETER(x); "
+                             "auto s = \"// PARAMETER(\";"
+                             " PARAMETER(int,n,-3,-5,5); PARAMETER (bool, on, true);"});
     ASSERT_EQ(found.size(), 3U);
     EXPECT_EQ(found[0].label, "Wave speed");
     EXPECT_EQ(found[0].help, "Fast (or not), really.");
