@@ -113,6 +113,7 @@ void run_render(const Options& options) {
         throw;
     }
     if (gl_errors) gl_errors->throw_if_any();
+    stop_if_interrupted();
 
     if (!options.screenshot.empty()) io::write_png(options.screenshot, engine.target().size(), engine.picture());
     for (const std::string& path : options.saves) save(engine, path);
