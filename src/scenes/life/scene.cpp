@@ -105,9 +105,11 @@ public:
 
     void draw(const Canvas& canvas) override {
         const Framing framing = camera_.frame(picture_size_);
-        canvas.painter.draw(image_, canvas.filter, framing.region);
+        // Cells this large are shapes to be told apart, which a linear filter would run together.
         constexpr double least_zoom_with_gaps = 6;
-        if (canvas.filter == Filter::nearest && camera_.zoom >= least_zoom_with_gaps) draw_gaps(framing.region);
+        const bool has_gaps = camera_.zoom >= least_zoom_with_gaps;
+        canvas.painter.draw(image_, has_gaps ? Filter::nearest : canvas.filter, framing.region);
+        if (has_gaps) draw_gaps(framing.region);
     }
 
     std::vector<Stat> stats() override {

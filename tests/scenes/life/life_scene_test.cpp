@@ -54,6 +54,16 @@ TEST_P(LifeScene, DraggingDrawsUnderThePointerAndShiftErases) {
     EXPECT_EQ(population(*engine), 3);
 }
 
+TEST_P(LifeScene, ALargeCellIsCrisp) {
+    const auto engine = open("one.rle", "x = 1, y = 1\no!", {"zoom=20", "width=64", "height=64"});
+    engine->frame(0);
+    const std::vector<uchar4> pixels = picture(*engine);
+    const int middle = 45 * picture_size.width + 80;
+    EXPECT_GT(pixels[middle].y, 128);
+    EXPECT_EQ(pixels[middle + 7].y, pixels[middle].y);
+    EXPECT_LT(pixels[middle + 12].y, 40);
+}
+
 TEST_P(LifeScene, FiveCellsShowFromFarAway) {
     const auto engine = start("life", {"pattern=r-pentomino", "width=2000", "height=2000"});
     engine->scene().pointer({.position = {80, 45}, .picture = picture_size, .scroll = -100});
