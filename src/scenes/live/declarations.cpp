@@ -6,6 +6,7 @@
 #include <cctype>
 #include <limits>
 #include <sstream>
+#include <utility>
 
 #include "scenes/document.hpp"
 
@@ -99,11 +100,13 @@ void add_parameter(std::vector<Parameter>& parameters, Parameter parameter) {
 std::vector<Parameter> declared_parameters(const SourceFile& source) {
     std::vector<Parameter> parameters;
     std::ptrdiff_t line = 1;
+    std::string_view last_name;
     for (std::string_view rest = source.text; !rest.empty();) {
         const std::string_view token = rest.substr(0, token_length(rest));
         rest.remove_prefix(token.size());
         line += std::ranges::count(token, '\n');
-        if (token != "PARAMETER") continue;
+        // An editor may want the macro defined.
+        if (!is_in_name(token.front()) || std::exchange(last_name, token) == "define" || token != "PARAMETER") continue;
         const std::size_t bracket = rest.find_first_not_of(" \t\r\n");
         if (bracket == std::string_view::npos || rest[bracket] != '(') continue;
         try {

@@ -35,7 +35,8 @@ std::array<int, 3> colour_of(const Engine& engine) {
 TEST(LiveDeclarations, BecomeParameters) {
     const std::vector<Parameter> found =
         declared_parameters({"k.cu",
-                             "// PARAMETER(float, no, 1, 0, 2);\r\n  PARAMETER(float, wave_speed, 1.5f, .01, +1e2F,\r\n"
+                             "#define PARAMETER(...)\n// PARAMETER(float, no, 1, 0, 2);\r\n  PARAMETER(float, "
+                             "wave_speed, 1.5f, .01, +1e2F,\r\n"
                              "    \"Fast (or not), really.\");\n/*\nPARAMETER(int, n, 0, 0, 1);\n*/ MY_PARAMETER(x); "
                              "auto s = \"// PARAMETER(\";"
                              " PARAMETER(int,n,-3,-5,5); PARAMETER (bool, on, true);"});
