@@ -9,8 +9,6 @@
 namespace warpglass::io {
 namespace {
 
-constexpr int column_count = Bodies::columns.size();
-
 bool is_comment(std::string_view line) {
     return is_hash_comment(line) || line.starts_with('%') || line.starts_with('!') || line.starts_with("//");
 }
@@ -80,10 +78,10 @@ private:
         if (header_.is_sound() && header_.take_units(fields_)) return true;
         if (std::optional<TableHeader> header = header_in(line)) {
             consider(std::move(*header));
-        } else if (!in_comment && is_under_header(line)) {
+        } else if (!in_comment && has_plain_header() && header_.is_meant_as_body(fields_)) {
             separator_ = header_.separator;
             return false;
-        } else if (const auto name = listed_name(line, listed_.size() + 1)) {
+        } else if (const auto name = listed_name(line, listed_.size())) {
             listed_.push_back(*name);
             list_line_ = lines_.number();
         } else if (has_strange_names(line, in_comment)) {
@@ -92,17 +90,14 @@ private:
         return true;
     }
 
-    bool is_under_header(std::string_view line) const {
-        const bool is_ruler = line.find_first_not_of("-=_+:;|, \t") == line.npos;
-        const bool has_columns = header_.separator == ' ' ? fields_.size() == header_.fields : fields_.size() > 1;
-        return header_.is_sound() && !is_comment(header_.text) && has_columns && !is_ruler;
-    }
+    bool has_plain_header() const { return header_.is_sound() && !is_comment(header_.text); }
 
     // A remark such as "# x y z in kpc" does not undo a sound header, unless it has fewer words and so looks more like
     // one.
     void consider(TableHeader header) {
         header.text = lines_.line();
         header.line = lines_.number();
+        if (has_plain_header() && !header.fault.empty()) return;  // such as the units "m m m"
         if (header_.is_sound() && is_comment(header.text)) {
             if (!header.fault.empty() || header.fields > header_.fields) return;
             if (header.fields == header_.fields && header.field_of != header_.field_of)
@@ -116,7 +111,8 @@ private:
         const bool may_be_remark = is_comment(header_.text) || !header_.fault.empty();
         if (may_be_remark && header_.fields != fields_.size() && header_.could_be_prose()) header_ = {};
         if (std::optional<TableHeader> list = header_of(listed_);
-            list && header_.line == 0 && list->fields == fields_.size()) {
+            list && header_.line == 0 && list->fields == fields_.size() &&
+            (list->fault.empty() || !list->keeps_usual_places())) {
             header_ = std::move(*list);
             header_.line = list_line_;
         }
@@ -162,7 +158,7 @@ private:
         if (!parse_field(line.substr(0, end))) return false;
         separator_ = end < line.size() ? line[end] : ' ';
         split_fields(line, separator_, fields_);
-        if (header_.is_sound() && !is_comment(header_.text)) return true;
+        if (has_plain_header()) return true;
         if (separator_ != ' ') return std::ranges::count(line, separator_) >= column_count - 1;
         return fields_.size() == column_count && parse_field(fields_[1]);
     }

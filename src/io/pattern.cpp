@@ -17,6 +17,11 @@ bool rle_header_follows(Lines lines) {
     return false;
 }
 
+// "B29" and "Bob!" are valid runs too.
+bool could_be_title(std::string_view runs) {
+    return runs.find('$') == runs.npos && (runs.find('!') == runs.npos || std::ranges::none_of(runs, is_digit));
+}
+
 PatternFormat format_of(Lines lines) {
     bool has_blocks = false;
     PatternFormat unless_more = PatternFormat::none;
@@ -35,9 +40,8 @@ PatternFormat format_of(Lines lines) {
             if (rle_header_follows(lines)) return PatternFormat::rle;  // so this is a title or a banner
             return has_blocks ? PatternFormat::life_105 : PatternFormat::plaintext;
         } else if (!line.empty()) {
-            // A single row of runs, such as "B29" or "Bob!", may be a title.
             if (is_rle_body(line)) unless_more = PatternFormat::bare_rle;
-            if (is_rle_body(line) && line.find('$') != line.npos) break;
+            if (is_rle_body(line) && !could_be_title(line)) break;
             ++titles;
         }
     }

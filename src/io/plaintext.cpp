@@ -32,10 +32,12 @@ bool read_life_comment(PatternReader& reader, std::string_view line) {
 }  // namespace
 
 bool is_cell_row(std::string_view line) {
-    const auto is_cell = [](char letter) { return std::string_view(".Oo*").find(letter) != std::string_view::npos; };
-    // A mistyped first row, such as ".0.", must not pass for a title.
-    return 2 * std::ranges::count_if(line, is_cell) > std::ssize(line) &&
-           line.find_first_of(" \t$!b123456789") == line.npos && (is_cell(line.front()) || line.find('.') != line.npos);
+    constexpr std::string_view cells = ".Oo*";
+    // A mistyped first row, such as ".00." or ".Q.", must not pass for a title.
+    const auto others = std::ranges::count_if(line, [&](char c) { return c != '0' && cells.find(c) == cells.npos; });
+    if (others > 1 || line.find_first_of(cells) == line.npos) return false;
+    return others == 0 || (line.size() > 2 && line.find_first_of(" \t$!b123456789") == line.npos &&
+                           (line.find_first_of(cells) == 0 || line.find('.') != line.npos));
 }
 
 void read_plaintext(PatternReader& reader) {

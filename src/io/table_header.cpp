@@ -6,7 +6,6 @@
 namespace warpglass::io {
 namespace {
 
-constexpr int column_count = Bodies::columns.size();
 constexpr int mass = 0, first_position = 1, first_velocity = 4;
 constexpr int absent = TableHeader::absent;
 
@@ -29,9 +28,19 @@ std::string unit_spelt(std::string_view text) {
     return unit;
 }
 
-std::string joined_units(const std::string& of_mass, const std::string& of_length, const std::string& of_speed) {
-    const bool has_any = !of_mass.empty() || !of_length.empty() || !of_speed.empty();
-    return has_any ? fmt::format("{} {} {}", of_mass, of_length, of_speed) : "";
+using Units = std::array<std::string, column_count>;
+
+// A unit is "?" where columns that are there give none, or disagree.
+std::string joined_units(const Units& units, const TableHeader& header) {
+    if (units == Units{}) return "";
+    const auto of_vector = [&](int first) -> std::string {
+        if (header.field_of[first] == absent) return "";
+        const auto agrees = [&](int axis) {
+            return units[first + axis].empty() || units[first + axis] == units[first];
+        };
+        return !units[first].empty() && agrees(1) && agrees(2) ? units[first] : "?";
+    };
+    return fmt::format("{} {} {}", units[mass], of_vector(first_position), of_vector(first_velocity));
 }
 
 // Without the "3:" or "(3)" before it.
@@ -69,17 +78,23 @@ Column column_named(std::string_view field) {
     return {};
 }
 
-// Between blanks, a unit in brackets belongs to the name before it.
+// Between blanks, what is in brackets belongs to the name before it.
 std::vector<std::string_view> names_in(std::string_view line, char separator) {
     std::vector<std::string_view> words;
     split_fields(line, separator, words);
     if (separator != ' ') return words;
     std::vector<std::string_view> names;
+    const auto is_open = [](std::string_view name) {
+        return std::ranges::count(name, '(') + std::ranges::count(name, '[') >
+               std::ranges::count(name, ')') + std::ranges::count(name, ']');
+    };
     for (const std::string_view word : words) {
-        if (word.find_first_of("([") != 0 || column_named(word).index != absent) {
-            names.push_back(word);
-        } else if (!names.empty()) {
+        const int column = column_named(word).index;
+        const bool is_unit = word.find_first_of("([") == 0 && column == absent;
+        if (!names.empty() && (is_unit || (is_open(names.back()) && column < first_position))) {
             names.back() = {names.back().data(), word.data() + word.size()};
+        } else if (!is_unit) {
+            names.push_back(word);
         }
     }
     if (!names.empty() && names.front().ends_with(':')) names.erase(names.begin());  // "Columns:"
@@ -110,21 +125,41 @@ bool TableHeader::could_be_prose() const {
     std::vector<int> named(field_of.begin(), field_of.end());
     std::erase(named, absent);
     if (!std::ranges::is_sorted(named)) return false;
+    if (named.size() == column_count) return true;
+    const bool only_positions =
+        named.front() == field_of[first_position] && named.back() == field_of[first_position + 2];
     // Digits may well say where the columns are, as in "1-3: x y z".
-    return field_of[mass] != absent || (has_other_columns() && std::ranges::none_of(text, is_digit));
+    return only_positions && has_other_columns() && std::ranges::none_of(text, is_digit);
+}
+
+bool TableHeader::keeps_usual_places() const {
+    int column = 0;
+    return std::ranges::all_of(field_of, [&](int field) { return field == column++ || field == absent; });
+}
+
+bool TableHeader::is_meant_as_body(Fields row) const {
+    if (separator == ' ' && row.size() != fields) return false;
+    return std::ranges::any_of(field_of, [&](int field) {
+        if (field == absent || field >= std::ssize(row)) return false;
+        const std::string word = plain_word(row[field]);
+        return word == "na" || word == "null" || word == "none" || (!word.empty() && is_digit(word.front()));
+    });
 }
 
 bool TableHeader::take_units(Fields row) {
-    const auto under = [&](int column) {
-        const auto field = static_cast<std::size_t>(field_of[column]);
-        return field < row.size() ? unit_spelt(row[field]) : "";
-    };
-    const bool has_numbers =
-        std::ranges::any_of(row, [](std::string_view field) { return parse_field(field).has_value(); });
-    const std::string length = under(first_position);
-    if (has_numbers || row.size() != fields || length != under(first_position + 1) || length == under(mass))
-        return false;
-    units = joined_units(under(mass), length, under(first_velocity));
+    const int last_needed = std::max(field_of[first_position + 1], field_of[first_velocity]);
+    if (separator == ' ' ? row.size() != fields : std::ssize(row) <= last_needed) return false;
+    Units found;
+    for (int column = 0; column < column_count; ++column) {
+        const int field = field_of[column];
+        if (field == absent || field >= std::ssize(row)) continue;
+        if (parse_field(row[field])) return false;
+        found[column] = unit_spelt(row[field]);
+    }
+    const std::string& length = found[first_position];
+    const std::string& next = found[first_position + 1];
+    if (length.empty() || length == "na" || length == found[mass] || (!next.empty() && next != length)) return false;
+    units = joined_units(found, *this);
     return true;
 }
 
@@ -132,7 +167,7 @@ std::optional<TableHeader> header_of(TableHeader::Fields names) {
     TableHeader header;
     header.field_of.fill(absent);
     header.fields = names.size();
-    std::array<std::string, column_count> units;
+    Units units;
     int named = 0;
     for (std::size_t field = 0; field < names.size(); ++field) {
         auto [column, unit] = column_named(names[field]);
@@ -145,7 +180,7 @@ std::optional<TableHeader> header_of(TableHeader::Fields names) {
     }
     if (named < 3) return std::nullopt;
     if (header.fault.empty()) header.fault = missing_from(header);
-    header.units = joined_units(units[mass], units[first_position], units[first_velocity]);
+    header.units = joined_units(units, header);
     return header;
 }
 
@@ -159,14 +194,18 @@ std::optional<TableHeader> header_in(std::string_view line) {
     return std::nullopt;
 }
 
-std::optional<std::string_view> listed_name(std::string_view line, std::size_t number) {
+std::optional<std::string_view> listed_name(std::string_view line, std::size_t index) {
     line = trimmed(line);
     if (!take_word(line, "column")) take_word(line, "col");
-    const std::string_view rest = unnumbered(line);
-    const std::vector<std::string_view> names = names_in(rest, ' ');
-    if (names.empty() || plain_word(line.substr(0, line.size() - rest.size())) != std::to_string(number))
-        return std::nullopt;
-    return names.front();
+    const std::string_view description = unnumbered(line);
+    const std::string number = plain_word(line.substr(0, line.size() - description.size()));
+    const std::vector<std::string_view> words = names_in(description, ' ');
+    if (words.empty() || (number != std::to_string(index) && number != std::to_string(index + 1))) return std::nullopt;
+    // As in "x velocity", "vx along x" and "particle mass".
+    for (const std::string_view name : {description, words.front()}) {
+        if (column_named(name).index != absent) return name;
+    }
+    return column_named(words.back()).index == mass ? words.back() : description;
 }
 
 bool has_strange_names(std::string_view line, bool in_comment) {

@@ -10,12 +10,14 @@ namespace warpglass::io {
 // In the order in which they are tried: a comma may be a decimal mark between any of the others.
 inline constexpr std::string_view table_separators = ";\t|, ";
 
+inline constexpr int column_count = Bodies::columns.size();
+
 struct TableHeader {
     using Fields = std::span<const std::string_view>;
     static constexpr int absent = -1;
 
-    std::array<int, Bodies::columns.size()> field_of{0, 1, 2, 3, 4, 5, 6};
-    std::size_t fields = Bodies::columns.size();
+    std::array<int, column_count> field_of{0, 1, 2, 3, 4, 5, 6};
+    std::size_t fields = column_count;
     char separator = ' ';
     std::string units;  // as in Bodies
     std::string fault;  // It may turn out to be a title, so this is not thrown at once.
@@ -26,6 +28,9 @@ struct TableHeader {
     bool has_other_columns() const;
     // True of "x, y, z in kpc", and not of "x y z vx vy vz", which leaves open where the mass is.
     bool could_be_prose() const;
+    bool keeps_usual_places() const;
+    // Tells a broken row from a subtitle, a ruler or a row of types.
+    bool is_meant_as_body(Fields row) const;
     // Returns false unless the row is like "kg, m, m, m, m/s, m/s, m/s".
     bool take_units(Fields row);
 };
@@ -34,8 +39,8 @@ struct TableHeader {
 std::optional<TableHeader> header_of(TableHeader::Fields names);
 std::optional<TableHeader> header_in(std::string_view line);
 
-// The name in a line such as "Column 3: y (kpc)", if that is the number; else nothing.
-std::optional<std::string_view> listed_name(std::string_view line, std::size_t number);
+// The name in a line such as "Column 3: y (kpc)", if its number suits that index; else nothing.
+std::optional<std::string_view> listed_name(std::string_view line, std::size_t index);
 
 // Seven names of columns, such as `q1 q2 q3 p1 p2 p3 w`, that cannot be taken for the usual ones in the usual order.
 bool has_strange_names(std::string_view line, bool in_comment);

@@ -95,6 +95,7 @@ TEST(Patterns, EveryFormatAndSpellingGivesTheSameGlider) {
         "x = 4, y = 3, rule = LifeHistory\nBA$.BC$AEAD!",
         "A title\n!Name: Glider\n\n.O\n..*\nOOO\n",
         ".o.\n..o\nooo",
+        "**********Glider**********\n.O.\n..O\nOOO",
         "B29\n.O.\n..O\nOOO",
         "Bob!\nx = 3, y = 3\nbo$2bo$3o!",
         "1b\no$2bo$3o!",
@@ -121,7 +122,7 @@ TEST(Patterns, KeepTheirRuleGridPlaceAndGeneration) {
     EXPECT_EQ(read_pattern("x = 9, y = 5, rule = 23/3:P20\n$bo!", unwatched).corner, (Place{-3, -1}));
     EXPECT_EQ(read_pattern("#R -49 -59\nx = 1, y = 1\no!", unwatched).corner, (Place{-49, -59}));
     EXPECT_EQ(read_pattern("#Life 1.05\n#R B234\n#P\n**", unwatched).rule, "B234");
-    EXPECT_EQ(read_pattern("3o\n!", unwatched).size, (Size{3, 1}));
+    for (const char* blinker : {"3o\n!", "3o!\n..."}) EXPECT_EQ(read_pattern(blinker, unwatched).size, (Size{3, 1}));
     EXPECT_EQ(read_pattern("!\nO\n\nO", unwatched).size, (Size{1, 3}));
     EXPECT_EQ(read_pattern("[M2]\n#R /2/3\n1 0 1 2 0\n", unwatched).runs,
               (std::vector<CellRun>{{1, 0, 1, 1}, {0, 1, 1, 2}}));
@@ -149,7 +150,8 @@ TEST(Patterns, BadOnesAreRefusedWithTheLineAndTheCause) {
                                    {"o200000$200000$o!", "higher than"},
                                    {"#CXRLE Pos=9223372036854775807,0\no!", "1e18"},
                                    {"!\n.O\n.Q\n", "line 3: 'Q'"},
-                                   {".0.\n..O\nOOO\n", "line 1: '0'"},
+                                   {".00.\n..O\nOOO\n", "line 1: '0'"},
+                                   {".Q.\n..O\nOOO\n", "line 1: 'Q'"},
                                    {"#Life 1.06\n0 0\n2000000000000 0\n", "line 3: the pattern is wider"},
                                    {"#Life 1.06\n0 0\n1", "line 3: a y coordinate is missing"},
                                    {"[M2]\n*$\n4 2 0 0 0\n", "line 3: 2 is not an earlier node"},
@@ -205,6 +207,12 @@ TEST(BodyTables, EverySpellingGivesTheSameBodies) {
         "# 1:x 2:y 3:z 4:vx 5:vy 6:vz 7:mass\n-2 3e-3 0 4 5 0 1.5\n0 1000 0 .25 -1 0 2",
         "# Column 1: x (pc)\n# Column 2: y\n# 3 vx along x\n# 4 vy\n# (5) mass\n-2 3e-3 4 5 1.5\n0 1000 .25 -1 2",
         "# Plummer sphere N=1000 G=1 M=1 R=1 t=0\n# x, y, z in kpc\n1.5 -2 3e-3 0 4 5 0\n2 0 1000 0 .25 -1 0",
+        "id,mass,x,y,vx,vy,radius\n,kg,m,,m/s,,\nTwo stars, epoch J2000\n7,1.5,-2,3e-3,4,5,9\n8,2,0,1000,.25,-1,9",
+        "x y vx vy mass\nm m m / s m / s kg\nfloat64 float64 float64 float64 float64\n-2 3e-3 4 5 1.5\n0 1000 .25 -1 2",
+        "# id, mass, x, y, vx, vy, radius (in m, not km)\n7,1.5,-2,3e-3,4,5,9\n8,2,0,1000,.25,-1,9",
+        "# id mass x y vx vy radius (SI units)\n7 1.5 -2 3e-3 4 5 9\n8 2 0 1000 .25 -1 9",
+        "# 0: x position\n# 1: position y\n# 2: x velocity\n# 3: vy\n# 4: particle mass\n-2 3e-3 4 5 1.5\n0 1000 .25 "
+        "-1 2",
         "0,1,2,3,4,5,6\n1.5,-2,3e-3,0,4,5,0\n2,0,1000,0,.25,-1,0",
         "m,x,y,vx,vy\nkg,m,m,m/s,m/s\n--,--,--,--,--\n1.5,-2,3e-3,4,5\n2,0,1000,.25,-1",
         "name,colour,m,x,y,vx,vy\nSun,#ffcc00,1.5,-2,3e-3,4,5\nEarth,#0000ff,2,0,1000,.25,-1,# home",
@@ -221,6 +229,9 @@ TEST(BodyTables, GiveTheirUnitsAndSayWhatWasAssumed) {
     EXPECT_EQ(units("Mass (M_sun),x (pc),y (pc),vx (km s^-1),vy (km s^-1)"), "msun pc kms");
     EXPECT_EQ(units("m_msun,x_au,y_au,vx_au/yr,vy_au/yr"), "msun au auyr");
     EXPECT_EQ(units("# m [solMass] x [kpc] y [kpc] vx [km/s] vy [km/s]"), "msun kpc kms");
+    EXPECT_EQ(units("m (Msun),x (au),y (au),vx,vy"), "msun au ?");
+    EXPECT_EQ(units("m (Msun),x (pc),y (kpc),vx (km/s),vy"), "msun ? kms");
+    EXPECT_EQ(read_bodies("m_kg,x_m,y_m\n1,2,3", unwatched).units, "kg m ");
     EXPECT_EQ(units("m,x,y,vx,vy\nkg,m,m,m/s,m/s"), "kg m ms");
 
     const auto notices = [](const char* file) { return testing::PrintToString(read_bodies(file, unwatched).notices); };
@@ -265,9 +276,13 @@ TEST(Bodies, BadOnesAreRefusedWithThePlaceAndTheCause) {
                      {"5,,,,,,\n1,2,3,4,5,6,7\n", "line 1: the row has only one field"},
                      {"name,m,x,y,z,vx,vy,vz\nSun,1,,,,,,\nEarth,1,2,3,4,5,6,7\n", "line 2: the row has 2 fields"},
                      {"name,m,x,y,vx,vy\nSun,1,-,-,-,-\nEarth,1,2,3,4,5\n", "line 2: x is '-'"},
+                     {"name,m,x,y,vx,vy\nSun,2x10^30,-,-,-,-\nEarth,1,2,3,4,5\n", "line 2: mass is '2x10^30'"},
+                     {"# id mass x y vx vy softening length\n" + row, "the row has 7 fields, but the header has 8"},
                      {"m x y vx vy\nNA NA NA NA NA\n1 2 3 4 5\n", "line 2: mass is 'NA'"},
                      {"# pos[0] pos[1] pos[2] vel[0] vel[1] vel[2] mass\n" + row, "line 1: name the columns"},
                      {"mass,vx0,vy0,vz0,x0,y0,z0\n1,2,3,4,5,6,7\n", "line 1: name the columns"},
+                     {"id mass x y z\n" + row, "no column 'vx'"},
+                     {"# positions (x, y, z) and velocities (vx, vy, vz) then mass\n" + row, "no column 'x'"},
                      {"# x y z vx vy vz\n" + row, "no column 'mass'"},
                      {"# Columns 1-3: x y z\n" + row, "no column 'mass'"},
                      {"m,x,y,vx,vy\n\"1,000\",0,0,0,0\n5,10,0,0,10\n", "line 2: mass is '1,000', where ','"},
