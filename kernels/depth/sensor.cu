@@ -1,6 +1,6 @@
 #include "compute/for_each.hpp"
-#include "kernels/atomic_add.hpp"
 #include "kernels/depth/sensor.hpp"
+#include "kernels/histogram.hpp"
 
 namespace warpglass::depth {
 namespace {
@@ -34,29 +34,14 @@ struct Unproject {
     }
 };
 
-// A thread counts a stretch of pixels on its own, and so touches the shared totals once for each bin that it met.
-struct Count {
-    static constexpr std::size_t stretch = 256;
-
+struct BinsOfPixel {
     SensorView sensor;
-    Census* total;
 
-    WARPGLASS_HD void operator()(std::size_t part) const {
+    WARPGLASS_HD std::array<int, 4> operator()(int x, int y) const {
         constexpr int width = 256 / Census::bins;
-        Census own{};
-        for (std::size_t at = part * stretch; at < (part + 1) * stretch && at < sensor.size.area(); ++at) {
-            const uchar4 colour = sensor.colours[at];
-            ++own.counts[0][colour.x / width];
-            ++own.counts[1][colour.y / width];
-            ++own.counts[2][colour.z / width];
-            own.hits += sensor.depths[at] < sky_depth ? 1 : 0;
-        }
-        for (int channel = 0; channel < 3; ++channel) {
-            for (int bin = 0; bin < Census::bins; ++bin) {
-                if (own.counts[channel][bin] != 0) atomic_add(&total->counts[channel][bin], own.counts[channel][bin]);
-            }
-        }
-        atomic_add(&total->hits, own.hits);
+        const int at = y * sensor.size.width + x;
+        const uchar4 colour = sensor.colours[at];
+        return {colour.x / width, colour.y / width, colour.z / width, sensor.depths[at] < sky_depth ? 1 : 0};
     }
 };
 
@@ -76,7 +61,7 @@ void Sensor::write_cloud(const Stream& stream, const Cloud& cloud) const {
 
 const Census* Sensor::count(const Stream& stream) {
     census_.clear(stream);
-    for_each(stream, divide_up(size_.area(), Count::stretch), Count{view(), census_.data()});
+    count_pixels(stream, size_, BinsOfPixel{view()}, census_.data()->counts);
     return census_.data();
 }
 

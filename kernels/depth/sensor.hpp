@@ -53,8 +53,9 @@ struct SensorView {
 struct Census {
     static constexpr int bins = 64;
 
-    unsigned counts[3][bins];  // of red, green and blue
-    unsigned hits;             // pixels that are not sky
+    unsigned counts[4][bins];  // of red, green and blue, and then of sky and the rest in two bins
+
+    unsigned hits() const { return counts[3][1]; }
 };
 
 struct Cloud {

@@ -1,61 +1,24 @@
-// A block, or a thread of the CPU, counts its own rows and then adds its bins to the whole.
 #include "kernels/image/inspector.hpp"
 
-#include <algorithm>
-
 #include "compute/for_each.hpp"
-#include "kernels/atomic_add.hpp"
+#include "kernels/histogram.hpp"
 
 namespace warpglass::image {
 namespace {
 
-WARPGLASS_HD int bin_of(Window window, float value) {
-    return static_cast<int>(clamp(window.place(value) * Counts::bins, 0.0F, Counts::bins - 1.0F));
-}
+struct BinsOfColour {
+    Pixels pixels;
+    Window window;
 
-#ifdef __CUDACC__
-__global__ void __launch_bounds__(Counts::bins * 2) count_rows(Pixels pixels, Window window, Counts* whole) {
-    __shared__ unsigned bins[3][Counts::bins];
-    const bool has_bin = threadIdx.x < Counts::bins;
-    for (int c = 0; has_bin && c < 3; ++c) bins[c][threadIdx.x] = 0;
-    __syncthreads();
-    for (int y = blockIdx.x; y < pixels.size.height; y += gridDim.x) {
-        for (int x = threadIdx.x; x < pixels.size.width; x += blockDim.x) {
-            const Vec3 colour = pixels.load(x, y).xyz;
-            atomicAdd(&bins[0][bin_of(window, colour.x)], 1U);
-            atomicAdd(&bins[1][bin_of(window, colour.y)], 1U);
-            atomicAdd(&bins[2][bin_of(window, colour.z)], 1U);
-        }
+    WARPGLASS_HD int bin_of(float value) const {
+        return static_cast<int>(clamp(window.place(value) * Counts::bins, 0.0F, Counts::bins - 1.0F));
     }
-    __syncthreads();
-    for (int c = 0; has_bin && c < 3; ++c) atomicAdd(&whole->of[c][threadIdx.x], bins[c][threadIdx.x]);
-}
-#endif
 
-void count_pixels([[maybe_unused]] const Stream& stream, const Pixels& pixels, Window window, Counts* whole) {
-#ifdef __CUDACC__
-    if (stream.is_cuda()) {
-        count_rows<<<std::min(pixels.size.height, 1024), Counts::bins * 2, 0, stream.handle()>>>(pixels, window, whole);
-        return check_launch("count_rows");
+    WARPGLASS_HD std::array<int, 3> operator()(int x, int y) const {
+        const Vec3 colour = pixels.load(x, y).xyz;
+        return {bin_of(colour.x), bin_of(colour.y), bin_of(colour.z)};
     }
-#endif
-#pragma omp parallel
-    {
-        Counts own{};
-#pragma omp for
-        for (int y = 0; y < pixels.size.height; ++y) {
-            for (int x = 0; x < pixels.size.width; ++x) {
-                const Vec3 colour = pixels.load(x, y).xyz;
-                ++own.of[0][bin_of(window, colour.x)];
-                ++own.of[1][bin_of(window, colour.y)];
-                ++own.of[2][bin_of(window, colour.z)];
-            }
-        }
-        for (int c = 0; c < 3; ++c) {
-            for (int bin = 0; bin < Counts::bins; ++bin) atomic_add(&whole->of[c][bin], own.of[c][bin]);
-        }
-    }
-}
+};
 
 struct StartCounts {
     Counts* counts;
@@ -85,9 +48,8 @@ Inspector::Inspector(const Stream& stream)
 
 bool Inspector::request_counts(const Pixels& pixels, Window window) {
     if (!late_counts_.idle()) return false;
-    const DeviceScope scope(stream_.device());
     for_each(stream_, 1, StartCounts{counts_.data(), window});
-    count_pixels(stream_, pixels, window, counts_.data());
+    count_pixels(stream_, pixels.size, BinsOfColour{pixels, window}, counts_.data()->of);
     late_counts_.request(stream_, counts_.data());
     return true;
 }

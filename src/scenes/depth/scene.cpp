@@ -150,7 +150,7 @@ private:
         const Size size = pipeline_->picture.size();
         return {{"width", "Width", std::int64_t{size.width}},
                 {"height", "Height", std::int64_t{size.height}},
-                {"coverage", "Coverage", 100.0 * census.hits / static_cast<double>(size.area()), "%"},
+                {"coverage", "Coverage", 100.0 * census.hits() / static_cast<double>(size.area()), "%"},
                 {"points", "Points", static_cast<std::int64_t>(pipeline_->cloud.positions.size())}};
     }
 

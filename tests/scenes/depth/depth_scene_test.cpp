@@ -73,6 +73,9 @@ TEST_P(DepthScene, TheHistogramAndAnIdleEffectMatchWhatOpenGlDrew) {
     engine->scene().histogram();
     engine->finish();
     EXPECT_EQ(engine->scene().histogram().series.at(1).counts, greens);
+    const auto hits =
+        std::ranges::count_if(read<float>(*engine, depths), [](float depth) { return depth < sky_depth; });
+    EXPECT_DOUBLE_EQ(stat<double>(*engine, "coverage"), 100.0 * static_cast<double>(hits) / (61 * 37));
 }
 
 TEST_P(DepthScene, OcclusionSparesAPlaneAndDarkensACrease) {
