@@ -67,7 +67,9 @@ void Medium::classify(const Transfer& transfer, float density) {
 
 void Medium::classify_solid(const Transfer& transfer, float threshold) {
     constexpr float solid = 1000;
-    build(transfer, {{{.position = threshold}, {.position = threshold, .opacity = 1}}}, solid);
+    // As in the mesh, the lowest level is always outside and the highest inside.
+    const float edge = clamp(threshold, 0.5F / top_level, 1 - 1.0F / table_entries);
+    build(transfer, {{{.position = edge}, {.position = edge, .opacity = 1}}}, solid);
 }
 
 void Medium::build(const Transfer& colours, const Transfer& opacities, float density) {

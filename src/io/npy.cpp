@@ -71,6 +71,12 @@ std::size_t start_of_row(std::span<const std::size_t> shape, std::size_t row) {
 
 }  // namespace
 
+std::vector<std::size_t> NpyHeader::squeezed_shape() const {
+    std::vector<std::size_t> left = shape;
+    while (left.size() > 3 && std::ranges::count(left, 1U) > 0) left.erase(std::ranges::find(left, 1U));
+    return left;
+}
+
 std::string NpyHeader::shape_text() const {
     return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
 }

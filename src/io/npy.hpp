@@ -18,6 +18,8 @@ struct NpyHeader {
     std::size_t count = 1;  // the product of the shape
     std::size_t data_offset = 0;
 
+    // Without as many axes of length 1 as it takes to leave three, from the front. Batches and channels add those.
+    std::vector<std::size_t> squeezed_shape() const;
     // "(64, 7)"
     std::string shape_text() const;
 };

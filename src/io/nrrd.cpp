@@ -119,53 +119,95 @@ private:
     std::map<std::string, Field> fields_;
 };
 
-// The length of each axis's vector; NaN for "none".
-std::vector<double> direction_lengths(const Field& field, std::size_t axes) {
-    std::vector<double> lengths;
+struct NrrdAxis {
+    std::int64_t size = 1;
+    double spacing = NAN;
+    std::array<double, 3> direction{};  // of length 1 in the file's space, or 0 if it is not known
+};
+
+// An axis with "none" has no spacing.
+void read_directions(const Field& field, std::span<NrrdAxis> axes) {
     std::string_view rest = field.value;
-    while (lengths.size() < axes) {
+    for (NrrdAxis& axis : axes) {
         rest.remove_prefix(std::min(rest.find_first_not_of(blanks), rest.size()));
         if (rest.starts_with('(') && rest.find(')') != rest.npos) {
-            double length = 0;
-            for (const double part : field.numbers<double>(rest.substr(1, rest.find(')') - 1), 1, 8))
-                length = std::hypot(length, part);
-            lengths.push_back(length);
+            std::vector<double> parts = field.numbers<double>(rest.substr(1, rest.find(')') - 1), 1, 8);
+            axis.spacing = 0;
+            for (const double part : parts) axis.spacing = std::hypot(axis.spacing, part);
+            parts.resize(3);
+            for (int i = 0; i < 3 && std::isnormal(axis.spacing); ++i) axis.direction[i] = parts[i] / axis.spacing;
             rest.remove_prefix(rest.find(')') + 1);
         } else if (next_word(rest) == "none") {
-            lengths.push_back(NAN);
+            axis.spacing = NAN;
         } else {
-            field.refuse(fmt::format("{} should have {} vectors like (1,0,0), or 'none'", excerpt(field.value), axes));
+            field.refuse(
+                fmt::format("{} should have {} vectors like (1,0,0), or 'none'", excerpt(field.value), axes.size()));
         }
     }
-    return lengths;
 }
 
-Volume::Facts read_shape(const NrrdHeader& header) {
-    const std::size_t axes = header.require("dimension").integer(1, 16);
+// Always three.
+std::vector<NrrdAxis> read_axes(const NrrdHeader& header) {
+    const std::size_t count = header.require("dimension").integer(1, 16);
     const Field& field = header.require("sizes");
-    std::vector<std::int64_t> sizes = field.numbers<std::int64_t>(field.value, axes, axes);
-    std::vector<double> spacings(axes, NAN);
-    if (const Field* given = header.find("spacings")) spacings = given->numbers<double>(given->value, axes, axes);
-    if (const Field* given = header.find("spacedirections")) spacings = direction_lengths(*given, axes);
+    std::vector<NrrdAxis> axes;
+    for (const std::int64_t size : field.numbers<std::int64_t>(field.value, count, count)) axes.push_back({size});
+    if (const Field* given = header.find("spacings")) {
+        const std::vector<double> spacings = given->numbers<double>(given->value, count, count);
+        for (std::size_t i = 0; i < count; ++i) axes[i].spacing = spacings[i];
+    }
+    if (const Field* given = header.find("spacedirections")) read_directions(*given, axes);
 
     // Axes of one voxel make way, and first those that do not lie in space.
     for (const bool spatial : {false, true}) {
-        for (std::size_t axis = sizes.size(); axis-- > 0 && sizes.size() > 3;) {
-            if (sizes[axis] != 1 || std::isnan(spacings[axis]) == spatial) continue;
-            sizes.erase(sizes.begin() + static_cast<std::ptrdiff_t>(axis));
-            spacings.erase(spacings.begin() + static_cast<std::ptrdiff_t>(axis));
+        for (std::size_t i = axes.size(); i-- > 0 && axes.size() > 3;) {
+            if (axes[i].size == 1 && std::isnan(axes[i].spacing) != spatial)
+                axes.erase(axes.begin() + static_cast<std::ptrdiff_t>(i));
         }
     }
-    if (sizes.size() > 3) field.refuse("a volume has one value to a voxel, so at most three sizes can be over 1");
+    if (axes.size() > 3) field.refuse("a volume has one value to a voxel, so at most three sizes can be over 1");
+    axes.resize(3);
+    return axes;
+}
 
+Volume::Facts shape_of(std::span<const NrrdAxis> axes) {
     Volume::Facts shape;
-    const auto known = std::ranges::find_if(spacings, [](double spacing) { return !std::isnan(spacing); });
-    shape.spacing.fill(known == spacings.end() ? 1 : std::abs(*known));
-    for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
-        shape.size[axis] = sizes[axis];
-        if (!std::isnan(spacings[axis])) shape.spacing[axis] = std::abs(spacings[axis]);
+    const auto known = std::ranges::find_if(axes, [](const NrrdAxis& axis) { return !std::isnan(axis.spacing); });
+    shape.spacing.fill(known == axes.end() ? 1 : std::abs(known->spacing));
+    for (int i = 0; i < 3; ++i) {
+        shape.size[i] = axes[i].size;
+        if (!std::isnan(axes[i].spacing)) shape.spacing[i] = std::abs(axes[i].spacing);
     }
     return shape;
+}
+
+// Which axes of a space run against those of the volume, which are right-handed: left, posterior, superior in a body.
+std::array<bool, 3> opposed_axes(const Field* space) {
+    const std::string name = space == nullptr ? "" : lower_case(space->value);
+    const bool is_ras = name.starts_with("ras") || name.starts_with("right-anterior");
+    const bool is_las = name.starts_with("las") || name.starts_with("left-anterior");
+    return {is_ras, is_ras || is_las || name.starts_with("3d-left"), false};
+}
+
+// Lays each axis along the nearest of the space's. A single slice stays as it is stored, like an image.
+Orientation orientation_of(std::span<const NrrdAxis> axes, const Field* space) {
+    Orientation best;
+    if (std::ranges::count(axes, 1, &NrrdAxis::size) > 0) return best;
+    for (int i = 0; i < 3; ++i) best.reversed[i] = axes[i].spacing < 0;
+    const std::array<bool, 3> opposed = opposed_axes(space);
+    double best_fit = 0;
+    Orientation trial;
+    do {
+        double fit = 1;
+        for (int i = 0; i < 3; ++i) {
+            const double along = axes[trial.axis[i]].direction[i];
+            trial.reversed[i] = (along < 0) != opposed[i];
+            fit *= std::abs(along);
+        }
+        if (fit > best_fit) best = trial;
+        best_fit = std::max(best_fit, fit);
+    } while (std::ranges::next_permutation(trial.axis).found);
+    return best;
 }
 
 std::endian read_order(const Field& field) {
@@ -174,7 +216,8 @@ std::endian read_order(const Field& field) {
     return name == "big" ? std::endian::big : std::endian::little;
 }
 
-Volume read_text(const Volume::Facts& shape, std::string_view text, Progress& progress) {
+Volume read_text(const Volume::Facts& shape, std::string_view text, Progress& progress,
+                 const Orientation& orientation) {
     const NumberFormat doubles{Element::f8, std::endian::native};
     const std::size_t count = checked_bytes(shape, doubles) / sizeof(double);
     const std::size_t room = std::min(count, text.size() / 2 + 1);  // a value takes a digit and a space
@@ -190,7 +233,7 @@ Volume read_text(const Volume::Facts& shape, std::string_view text, Progress& pr
         values.push_back(*value);
     }
     return decode_volume(shape, doubles, {reinterpret_cast<const char*>(values.data()), count * sizeof(double)},
-                         progress);
+                         progress, orientation);
 }
 
 }  // namespace
@@ -205,7 +248,9 @@ Volume read_nrrd(std::string_view bytes, const DataFileReader& read_data_file, P
 
     std::string_view data = bytes;
     const NrrdHeader header(data);
-    const Volume::Facts shape = read_shape(header);
+    const std::vector<NrrdAxis> axes = read_axes(header);
+    const Volume::Facts shape = shape_of(axes);
+    const Orientation orientation = orientation_of(axes, header.find("space"));
     const Field& type = header.require("type");
     std::optional<NumberFormat> format = number_format_named(lower_case(type.value));
     if (!format) type.refuse(excerpt(type.value) + " is not a type of number");
@@ -236,7 +281,8 @@ Volume read_nrrd(std::string_view bytes, const DataFileReader& read_data_file, P
         data = held = (is_gzip ? gunzip : bunzip2)(data, needed + byte_skip + spare_bytes, progress);
     data.remove_prefix(byte_skip < 0 ? data.size() - std::min(needed, data.size())
                                      : std::min<std::size_t>(byte_skip, data.size()));
-    return is_text ? read_text(shape, data, progress) : decode_volume(shape, *format, data, progress);
+    return is_text ? read_text(shape, data, progress, orientation)
+                   : decode_volume(shape, *format, data, progress, orientation);
 }
 
 }  // namespace warpglass::io

@@ -108,8 +108,21 @@ Raster read_png(std::string_view bytes, Progress& progress) {
     return decode_png(bytes, progress, false);
 }
 
-Raster read_mask(std::string_view bytes, Progress& progress) {
-    return bytes.starts_with("\x89PNG") ? decode_png(bytes, progress, true) : read_raster(bytes, progress);
+Raster read_png_labels(std::string_view bytes, Progress& progress) {
+    Raster indices = decode_png(bytes, progress, true);
+    if (indices.channels > 1 || indices.element != Element::u1) return indices;
+    Raster colours = read_png(bytes, progress);
+    if (colours.channels < 3) return indices;
+    // Image editors order a palette as they please, so there index 0 need not be the background.
+    bool has_background = false;
+    for (std::size_t i = 0; i < indices.samples.size(); ++i) {
+        const std::byte* colour = &colours.samples[i * colours.channels];
+        const bool is_black = (colour[0] | colour[1] | colour[2]) == std::byte{};
+        if (!is_black && (colours.channels == 3 || colour[3] != std::byte{})) continue;
+        if (indices.samples[i] == std::byte{}) return indices;
+        has_background = true;
+    }
+    return has_background ? std::move(colours) : std::move(indices);
 }
 
 std::string encode_png(const Raster& raster) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -25,9 +26,31 @@ RasterReader raster_reader_for(std::string_view bytes) {
     return netpbm ? read_netpbm : nullptr;
 }
 
+// Any one value may round, or fall to 0. But an image that would lose all that it shows is refused.
+void require_contrast(const NpyHeader& header, std::string_view bytes) {
+    double low = INFINITY, high = -INFINITY;
+    std::vector<double> values;
+    for (std::size_t done = 0; done < header.count; done += values.size()) {
+        values.resize(std::min<std::size_t>(header.count - done, 4096));
+        decode(header.format, &bytes[header.data_offset + done * header.format.bytes()], values);
+        for (const double value : values) {
+            low = std::min(low, value);
+            high = std::max(high, value);
+        }
+    }
+    const double size = std::max(-low, high);
+    if (size <= 0 || size > Raster::most_value) return;
+    const auto refuse = [&](std::string_view cause) {
+        throw InputError(fmt::format("its values, from {} to {}, are {}", low, high, cause));
+    };
+    if (size <= Raster::least_range) refuse("all under 1e-25 in size: scale them up");
+    if (low < high && static_cast<float>(high) - static_cast<float>(low) <= Raster::least_range)
+        refuse("too close together for 32-bit floats: subtract the least, and scale what is left");
+}
+
 Raster read_npy_raster(std::string_view bytes, Progress& progress) {
     const NpyHeader header = read_npy_header(bytes);
-    const std::vector<std::size_t>& shape = header.shape;
+    const std::vector<std::size_t> shape = header.squeezed_shape();
     if (shape.size() != 2 && (shape.size() != 3 || shape[2] < 1 || shape[2] > 4)) {
         throw InputError(fmt::format("shape {} is not that of an image: use HxW, HxWx3 or HxWx4", header.shape_text()));
     }
@@ -40,8 +63,20 @@ Raster read_npy_raster(std::string_view bytes, Progress& progress) {
         for (std::size_t i = 0; i < values.size(); ++i)
             raster.samples[i] = static_cast<std::byte>(static_cast<int>(values[i]));
     } else {
+        require_contrast(header, bytes);
         std::memcpy(raster.samples.data(), values.data(), raster.bytes());
     }
+    return raster;
+}
+
+Raster read_any_raster(std::string_view bytes, Progress& progress, bool as_labels) {
+    std::string unpacked;
+    if (is_gzip(bytes)) bytes = unpacked = gunzip(bytes, most_unpacked_image_bytes, progress);
+    const RasterReader read = is_npy(bytes) ? read_npy_raster : raster_reader_for(bytes);
+    if (read == nullptr)
+        refuse_at(0, "this is not a PNG, JPEG, PGM, PPM, Radiance HDR or .npy file; convert it to one of those");
+    Raster raster = (as_labels && read == read_png ? read_png_labels : read)(bytes, progress);
+    raster.require_finite();
     return raster;
 }
 
@@ -83,14 +118,11 @@ bool is_image_file(std::string_view bytes) {
 }
 
 Raster read_raster(std::string_view bytes, Progress& progress) {
-    std::string unpacked;
-    if (is_gzip(bytes)) bytes = unpacked = gunzip(bytes, most_unpacked_image_bytes, progress);
-    const RasterReader read = is_npy(bytes) ? read_npy_raster : raster_reader_for(bytes);
-    if (read == nullptr)
-        refuse_at(0, "this is not a PNG, JPEG, PGM, PPM, Radiance HDR or .npy file; convert it to one of those");
-    Raster raster = read(bytes, progress);
-    raster.require_finite();
-    return raster;
+    return read_any_raster(bytes, progress, false);
+}
+
+Raster read_mask(std::string_view bytes, Progress& progress) {
+    return read_any_raster(bytes, progress, true);
 }
 
 }  // namespace warpglass::io

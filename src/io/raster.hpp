@@ -15,6 +15,7 @@ struct Raster {
     static constexpr std::size_t most_side = 65536;
     static constexpr std::size_t most_pixels = std::size_t{1} << 28;
     static constexpr float most_value = 1e30F;
+    static constexpr float least_range = 1e-25F;  // of the values, for a window and filters to work within it
 
     Size size;
     int channels = 1;                  // grey, grey and alpha, RGB or RGBA
@@ -43,9 +44,11 @@ bool is_image_file(std::string_view bytes);
 
 // PNG, JPEG, PGM, PPM, Radiance HDR or .npy, by its first bytes. All these throw InputError with the cause.
 Raster read_raster(std::string_view bytes, Progress& progress);
-// The same, but a PNG with a palette gives its indices, which is how segmentations are stored.
+// The same, but a PNG with a palette gives its indices, which is how segmentations are stored. It gives its colours
+// if it has black or transparent pixels, and none of them is index 0.
 Raster read_mask(std::string_view bytes, Progress& progress);
 Raster read_png(std::string_view bytes, Progress& progress);
+Raster read_png_labels(std::string_view bytes, Progress& progress);
 Raster read_jpeg(std::string_view bytes, Progress& progress);
 Raster read_netpbm(std::string_view bytes, Progress& progress);
 Raster read_radiance(std::string_view bytes, Progress& progress);

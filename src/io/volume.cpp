@@ -15,55 +15,22 @@ namespace {
 
 constexpr std::string_view digits = "0123456789";
 
-// Calls visit(number, values) for each row along x. In Fortran's order z is the fastest axis.
+// Calls visit(number, values) for each row along the volume's x. The size is on the file's axes.
 template <class Visit>
-void each_row(const VolumeSize& size, NumberFormat format, const char* values, bool fortran_order, Visit visit) {
-    const auto [width, height, depth] = size;
-    std::vector<double> row(width);
-    for (std::int64_t number = 0; number < height * depth; ++number) {
-        const std::int64_t first = fortran_order ? number % height * depth + number / height : number * width;
-        decode(format, values + first * format.bytes(), row, fortran_order ? height * depth * format.bytes() : 0);
+void each_row(const VolumeSize& size, NumberFormat format, const char* values, const Orientation& orientation,
+              Visit visit) {
+    const VolumeSize strides{1, size[0], size[0] * size[1]};
+    const auto side = [&](int axis) { return size[orientation.axis[axis]]; };
+    const auto stride = [&](int axis) { return strides[orientation.axis[axis]] * format.bytes(); };
+    const auto offset = [&](int axis, std::int64_t at) {
+        return (orientation.reversed[axis] ? side(axis) - 1 - at : at) * stride(axis);
+    };
+    std::vector<double> row(side(0));
+    for (std::int64_t number = 0; number < side(1) * side(2); ++number) {
+        decode(format, values + offset(1, number % side(1)) + offset(2, number / side(1)), row, stride(0));
+        if (orientation.reversed[0]) std::ranges::reverse(row);
         visit(number, row);
     }
-}
-
-Volume quantise(const Volume::Facts& shape, NumberFormat format, std::string_view values, bool fortran_order,
-                Progress& progress) {
-    if (const std::size_t needed = checked_bytes(shape, format); values.size() < needed) {
-        throw InputError(fmt::format("the data end early: {} voxels take {} bytes, and there are {}",
-                                     fmt::join(shape.size, "x"), needed, values.size()));
-    }
-    const std::size_t rows = shape.size[1] * shape.size[2];
-    Volume::Facts facts{.size = shape.size, .spacing = shape.spacing, .min = INFINITY, .max = -INFINITY};
-    each_row(shape.size, format, values.data(), fortran_order, [&](std::size_t number, std::span<const double> row) {
-        progress.report(number, 2 * rows);
-        for (const double value : row) {
-            if (!std::isfinite(value)) {
-                ++facts.not_finite;
-                continue;
-            }
-            facts.min = std::min(facts.min, value);
-            facts.max = std::max(facts.max, value);
-            facts.sum += value;
-        }
-    });
-    if (facts.min > facts.max) throw InputError("none of its values is finite");
-    if (!std::isfinite(facts.max - facts.min) || !std::isfinite(facts.sum))
-        throw InputError("its values are too large to add up");
-
-    const std::size_t voxels = checked_voxels(shape);
-    require_memory(Device(), voxels * sizeof(std::uint16_t));
-    Volume volume{facts, std::vector<std::uint16_t>(voxels)};
-    const double range = facts.max - facts.min;
-    each_row(shape.size, format, values.data(), fortran_order, [&](std::size_t number, std::span<const double> row) {
-        progress.report(rows + number, 2 * rows);
-        std::ranges::transform(row, &volume.levels[number * row.size()], [&](double value) -> std::uint16_t {
-            if (!std::isfinite(value)) return 0;
-            if (range == 0) return value == 0 ? 0 : 65535;  // a solid block, unless it is all zeros
-            return static_cast<std::uint16_t>((static_cast<int>((value - facts.min) / range * (2 * 65535)) + 1) / 2);
-        });
-    });
-    return volume;
 }
 
 // The first XxYxZ in a name.
@@ -118,8 +85,46 @@ std::size_t checked_bytes(const Volume::Facts& facts, NumberFormat format) {
     return bytes;
 }
 
-Volume decode_volume(const Volume::Facts& shape, NumberFormat format, std::string_view values, Progress& progress) {
-    return quantise(shape, format, values, false, progress);
+Volume decode_volume(const Volume::Facts& shape, NumberFormat format, std::string_view values, Progress& progress,
+                     const Orientation& orientation) {
+    if (const std::size_t needed = checked_bytes(shape, format); values.size() < needed) {
+        throw InputError(fmt::format("the data end early: {} voxels take {} bytes, and there are {}",
+                                     fmt::join(shape.size, "x"), needed, values.size()));
+    }
+    const std::size_t voxels = checked_voxels(shape);
+    Volume::Facts facts{.min = INFINITY, .max = -INFINITY};
+    for (int axis = 0; axis < 3; ++axis) {
+        facts.size[axis] = shape.size[orientation.axis[axis]];
+        facts.spacing[axis] = shape.spacing[orientation.axis[axis]];
+    }
+    each_row(shape.size, format, values.data(), {}, [&](std::size_t number, std::span<const double> row) {
+        progress.report(number * row.size(), 2 * voxels);
+        for (const double value : row) {
+            if (!std::isfinite(value)) {
+                ++facts.not_finite;
+                continue;
+            }
+            facts.min = std::min(facts.min, value);
+            facts.max = std::max(facts.max, value);
+            facts.sum += value;
+        }
+    });
+    if (facts.min > facts.max) throw InputError("none of its values is finite");
+    if (!std::isfinite(facts.max - facts.min) || !std::isfinite(facts.sum))
+        throw InputError("its values are too large to add up");
+
+    require_memory(Device(), voxels * sizeof(std::uint16_t));
+    Volume volume{facts, std::vector<std::uint16_t>(voxels)};
+    const double range = facts.max - facts.min;
+    each_row(shape.size, format, values.data(), orientation, [&](std::size_t number, std::span<const double> row) {
+        progress.report(voxels + number * row.size(), 2 * voxels);
+        std::ranges::transform(row, &volume.levels[number * row.size()], [&](double value) -> std::uint16_t {
+            if (!std::isfinite(value)) return 0;
+            if (range == 0) return value == 0 ? 0 : 65535;  // a solid block, unless it is all zeros
+            return static_cast<std::uint16_t>((static_cast<int>((value - facts.min) / range * (2 * 65535)) + 1) / 2);
+        });
+    });
+    return volume;
 }
 
 std::optional<NumberFormat> number_format_named(std::string_view name) {
@@ -184,11 +189,17 @@ Volume read_raw_volume(std::string_view bytes, std::string_view file_name, std::
 
 Volume read_npy_volume(std::string_view bytes, Progress& progress) {
     const NpyHeader header = read_npy_header(bytes);
-    if (header.shape.empty() || header.shape.size() > 3)
+    const std::vector<std::size_t> sides = header.squeezed_shape();
+    if (sides.empty() || sides.size() > 3)
         throw InputError(fmt::format("a volume has up to three axes, and this has the shape {}", header.shape_text()));
     Volume::Facts shape;
-    std::copy(header.shape.rbegin(), header.shape.rend(), shape.size.begin());
-    return quantise(shape, header.format, bytes.substr(header.data_offset), header.fortran_order, progress);
+    Orientation orientation;
+    std::copy(sides.rbegin(), sides.rend(), shape.size.begin());
+    if (header.fortran_order) {
+        std::ranges::reverse(shape.size);
+        std::ranges::reverse(orientation.axis);
+    }
+    return decode_volume(shape, header.format, bytes.substr(header.data_offset), progress, orientation);
 }
 
 }  // namespace warpglass::io

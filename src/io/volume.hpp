@@ -35,13 +35,21 @@ struct Volume {
     std::vector<std::uint16_t> levels;
 };
 
+// For each of a volume's axes: which of the file's it is, counted from the fastest, and whether it runs the other way.
+struct Orientation {
+    std::array<int, 3> axis{0, 1, 2};
+    std::array<bool, 3> reversed{};
+};
+
 // Throws InputError for a size or spacing past the limits, and gives the number of voxels.
 std::size_t checked_voxels(const Volume::Facts& facts);
 // The same, giving the bytes that the values take.
 std::size_t checked_bytes(const Volume::Facts& facts, NumberFormat format);
 
-// Takes the size and the spacing from `shape`. Throws InputError, before it allocates, if there are too few bytes.
-Volume decode_volume(const Volume::Facts& shape, NumberFormat format, std::string_view values, Progress& progress);
+// `shape` has the size and the spacing on the file's own axes. Throws InputError, before it allocates, if there are too
+// few bytes.
+Volume decode_volume(const Volume::Facts& shape, NumberFormat format, std::string_view values, Progress& progress,
+                     const Orientation& orientation = {});
 
 // A C, NRRD or NumPy name in lower case, such as "short", "uint16" or ">u2". It is little-endian unless it says not.
 std::optional<NumberFormat> number_format_named(std::string_view name);

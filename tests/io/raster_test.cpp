@@ -51,7 +51,8 @@ void expect_every_cut_refused(std::string_view bytes) {
         expect_no_raster(bytes.substr(0, length), "ends early");
 }
 
-// The rows are as the file has them. A palette is red, half-clear green and blue. With no rows, the file breaks off.
+// The rows are as the file has them. A palette is red, half-clear green, blue and black. With no rows, the file breaks
+// off.
 std::string typed_png(Size size, int depth, int type, std::vector<std::string> rows,
                       int interlace = PNG_INTERLACE_NONE) {
     std::string bytes;
@@ -62,10 +63,10 @@ std::string typed_png(Size size, int depth, int type, std::vector<std::string> r
     };
     png_set_write_fn(png, &bytes, append, [](png_structp) {});
     png_set_IHDR(png, info, size.width, size.height, depth, type, interlace, 0, 0);
-    const png_color palette[] = {{255, 0, 0}, {0, 255, 0}, {0, 0, 255}};
+    const png_color palette[] = {{255, 0, 0}, {0, 255, 0}, {0, 0, 255}, {0, 0, 0}};
     const png_byte alphas[] = {255, 128};
     if (type == PNG_COLOR_TYPE_PALETTE) {
-        png_set_PLTE(png, info, palette, 3);
+        png_set_PLTE(png, info, palette, 4);
         png_set_tRNS(png, info, alphas, 2, nullptr);
     }
     png_write_info(png, info);
@@ -87,9 +88,13 @@ TEST(Png, KeepsTheFilesOwnValuesInEveryLayout) {
                   {3, 3}, 255, {1, 2, 3, 4, 5, 6, 7, 8, 9});
 }
 
-TEST(Png, AMaskKeepsItsPaletteIndices) {
-    Progress progress;
-    EXPECT_EQ(samples_of(read_mask(typed_png({2, 1}, 2, PNG_COLOR_TYPE_PALETTE, {"\x90"}), progress)), (Samples{2, 1}));
+TEST(Png, AMaskKeepsItsPaletteIndicesUnlessItsBackgroundIsNotTheFirst) {
+    const auto labels = [](const char* row) {
+        Progress progress;
+        return samples_of(read_mask(typed_png({2, 1}, 2, PNG_COLOR_TYPE_PALETTE, {row}), progress));
+    };
+    EXPECT_EQ(labels("\x90"), (Samples{2, 1}));
+    EXPECT_EQ(labels("\xc0"), (Samples{0, 0, 0, 255, 255, 0, 0, 255}));
 }
 
 TEST(Png, ReadsBackWhatItWrites) {
@@ -216,6 +221,11 @@ TEST(NpyRaster, KeepsValuesAndNamesThePlaceOfNan) {
     expect_raster(npy(Element::u1, {1, 1, 4}, "\1\2\3\xff"s), {1, 1}, 255, {1, 2, 3, 255});
     expect_no_raster(npy(Element::f4, {2, 1, 3}, Samples{0, 0, 0, 0, NAN, 0}), "row 1, column 0: the value is NaN");
     expect_no_raster(npy(Element::f8, {1, 2}, std::vector{0.0, 1e300}), "row 0, column 1: the value is infinite");
+    expect_raster(npy(Element::f8, {1, 2}, std::vector{1e-200, 0.1}), {2, 1}, 0, {0, 0.1F});
+    expect_raster(npy(Element::i4, {1, 2}, std::vector{(1 << 24) + 1, (1 << 24) + 1}), {2, 1}, 0, {1 << 24, 1 << 24});
+    expect_no_raster(npy(Element::f8, {1, 2}, std::vector{-1e-60, 0.0}), "from -1e-60 to 0, are all under 1e-25");
+    expect_no_raster(npy(Element::i4, {1, 2}, std::vector{1'000'000'009, 1'000'000'000}),
+                     "from 1000000000 to 1000000009, are too close together");
     expect_no_raster(npy(Element::u1, {1, 1, 5}, "12345"s), "shape (1, 1, 5)");
     expect_no_raster(npy(Element::u1, {70000, 2}, ""s), "too large");
     expect_no_raster(npy(Element::u1, {2, 2}, "123"s), "ends early");

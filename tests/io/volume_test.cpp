@@ -74,6 +74,38 @@ TEST(Nrrd, TakesSpacingsAndOtherDimensions) {
               (Facts{{3, 2, 1}, {5, 2, 7}}));
 }
 
+TEST(Nrrd, LaysItsAxesAlongThoseOfItsSpace) {
+    const auto laid = [](const std::string& fields) {
+        const Volume volume =
+            nrrd("NRRD0004\ntype: uchar\ndimension: 3\nsizes: 3 2 2\nencoding: raw\n" + fields + "\n\nabcdefghijkl");
+        std::string letters;
+        for (const std::uint16_t level : volume.levels)
+            letters += static_cast<char>('a' + std::lround(level * 11 / 65535.0));
+        return std::tuple(letters, volume.facts.size, volume.facts.spacing);
+    };
+    const auto letters = [&](const std::string& fields) { return std::get<0>(laid(fields)); };
+    const std::string plain = "space directions: (1,0,0) (0,1,0) (0,0,1)";
+    EXPECT_EQ(letters("space: left-posterior-superior\n" + plain), "abcdefghijkl");
+    EXPECT_EQ(letters("space: right-anterior-superior\n" + plain), "fedcbalkjihg");
+    EXPECT_EQ(letters("space: LAS\n" + plain), "defabcjklghi");
+    EXPECT_EQ(letters("space: RAS\nspace directions: (-1,0,0) (0,-1,0) (0,0,1)"), "abcdefghijkl");
+    EXPECT_EQ(letters("space directions: (-1,0.3,0) (0.3,1,0) (0,0,1)"), "cbafedihglkj");
+    EXPECT_EQ(letters("space: RAS\nspace directions: (1,0,0) (1,0,0) none"), "abcdefghijkl");
+    EXPECT_EQ(letters("spacings: 1 1 -1"), "ghijklabcdef");
+    // Sagittal slices, each with its first row at the top.
+    EXPECT_EQ(laid("space directions: (0,1,0) (0,0,-2) (5,0,0)"),
+              std::tuple("djekflagbhci"s, VolumeSize{2, 3, 2}, std::array{5.0, 1.0, 2.0}));
+}
+
+TEST(Nrrd, KeepsValuesThatAFloatCannot) {
+    for (const char* values :
+         {"2e-300 3e-300 4e-300 0", "2e300 3e300 4e300 0", "9000000002 9000000003 9000000004 9e9"}) {
+        const Levels levels = nrrd(header + "encoding: text\n\n" + values).levels;
+        for (int i = 0; i < 4; ++i) EXPECT_NEAR(levels.at(i), their_levels[i], 1) << values;
+    }
+    expect_refusal([] { nrrd(header + "encoding: text\n\n1e308 -1e308 0 0"); }, "too large to add up");
+}
+
 TEST(Nrrd, NamesWhatIsWrong) {
     const std::pair<std::string, const char*> files[] = {
         {"\n" + shorts, "no 'encoding' field"},

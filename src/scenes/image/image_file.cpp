@@ -15,8 +15,8 @@ const std::vector<std::string> image_extensions{".png", ".jpg", ".jpeg", ".pgm",
 
 // A flat image still needs a window with some width.
 Window widened(Window window) {
-    if (window.high - window.low > 1e-25F) return window;
-    return {std::min(window.low, 0.0F), window.high > 1e-25F ? window.high : 1};
+    if (window.high - window.low > io::Raster::least_range) return window;
+    return {std::min(window.low, 0.0F), window.high > io::Raster::least_range ? window.high : 1};
 }
 
 Tones survey_tones(const io::Raster& raster, Packing packing) {
@@ -41,7 +41,7 @@ Tones survey_tones(const io::Raster& raster, Packing packing) {
     const Window trimmed{picked[hundredth], picked[picked.size() - 1 - hundredth]};
 
     Tones tones{.full = widened(data), .data = widened(data), .opaque = most_alpha, .is_linear = raster.is_linear};
-    tones.trimmed = trimmed.high - trimmed.low > 1e-25F ? trimmed : tones.data;
+    tones.trimmed = trimmed.high - trimmed.low > io::Raster::least_range ? trimmed : tones.data;
     tones.has_format_range = raster.white > 0;
     if (tones.has_format_range) {
         tones.full = {0, raster.white};
@@ -107,7 +107,7 @@ Claim claim_image(const FileHead& head) {
                            0;
         return named && head.extension != ".npy" ? Claim::likely : Claim::none;
     }
-    const std::vector<std::size_t> shape = io::peek_npy_header(bytes).value_or(io::NpyHeader{}).shape;
+    const std::vector<std::size_t> shape = io::peek_npy_header(bytes).value_or(io::NpyHeader{}).squeezed_shape();
     if (shape.size() == 3 && shape[2] == 1) return Claim::certain;
     if (shape.size() == 2) return shape[1] == 7 ? Claim::possible : Claim::likely;
     return shape.size() == 3 && (shape[2] == 3 || shape[2] == 4) ? Claim::likely : Claim::none;

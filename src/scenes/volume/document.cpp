@@ -17,7 +17,8 @@ Claim claim(const FileHead& head) {
     const std::string bytes = head.unpacked();
     if (io::is_nrrd(bytes)) return Claim::certain;
     if (const auto header = io::peek_npy_header(bytes); header && header->shape.size() >= 3) {
-        const bool like_colours = header->shape.back() == 3 || header->shape.back() == 4;
+        const std::vector<std::size_t> shape = header->squeezed_shape();
+        const bool like_colours = shape.size() == 3 && (shape[2] == 3 || shape[2] == 4);
         return like_colours ? Claim::possible : Claim::likely;
     }
     // Raw values can look like any other format, so the name has the last word.
@@ -26,10 +27,13 @@ Claim claim(const FileHead& head) {
 }
 
 io::Volume read_volume(const ReadRequest& request) {
-    const bool packed = io::extension_of(request.path) == ".gz";
+    // Raw values may start like gzip by chance, so they need the name as well.
+    const bool named_packed = io::extension_of(request.path) == ".gz";
+    const std::string start = io::gunzip_start(request.contents, 16);
+    const bool packed = io::is_gzip(request.contents) && (named_packed || io::is_npy(start) || io::is_nrrd(start));
     const std::string unpacked = packed ? io::gunzip(request.contents, most_file_bytes, request.progress) : "";
     const std::string_view bytes = packed ? unpacked : request.contents;
-    const std::string extension = io::extension_of(packed ? request.path.stem() : request.path);
+    const std::string extension = io::extension_of(named_packed ? request.path.stem() : request.path);
 
     if (io::is_npy(bytes) || extension == ".npy") return io::read_npy_volume(bytes, request.progress);
     if (io::is_nrrd(bytes) || extension == ".nrrd" || extension == ".nhdr") {

@@ -61,6 +61,15 @@ TEST_P(VolumeScene, TheMeshFollowsTheThresholdAndItsBuffersGrow) {
     EXPECT_EQ(engine->scene().outputs().size(), 1U);
 }
 
+TEST_P(VolumeScene, AtAThresholdOf0TheBackgroundCastsNoShadow) {
+    const auto hash_at = [&](const std::string& threshold) {
+        const auto engine = open("ball.nrrd", ball(), {"view=surface", "threshold=" + threshold}, {64, 48});
+        engine->frame(0);
+        return engine->output_hash();
+    };
+    EXPECT_EQ(hash_at("0"), hash_at("0.00001"));
+}
+
 TEST_P(VolumeScene, PathsAddUpUntilSomethingChanges) {
     const auto engine = open("ball.nrrd", ball(), {"view=path-trace"}, {40, 30});
     const auto paths_after = [&](int steps) {
@@ -100,6 +109,17 @@ TEST_P(VolumeScene, TakesRawAndNumPyFilesAndRefusesWhatItCannotUse) {
     EXPECT_EQ(sum("a.raw", "\xff\xfe\x01\x02", {"raw_size=2x1x1", "raw_type=int16be"}), -2 + 258);
     const std::size_t shape[] = {1, 1, 2};
     EXPECT_EQ(sum("a.npy", io::write_npy(io::Element::u1, shape, std::as_bytes(std::span("\3\4", 2))), {}), 7);
+    const std::size_t batch[] = {1, 2, 1, 1, 2};
+    EXPECT_EQ(sum("a.npy", io::write_npy(io::Element::u1, batch, std::as_bytes(std::span("\3\4\5\6", 4))), {}), 18);
+    // The content says whether it is gzipped, whatever the name.
+    using namespace std::string_literals;
+    const std::string gzipped_nine =
+        "\x1f\x8b\x08\x00\x00\x00\x00\x00\x02\x03\xf3\x0b\x0a\x72\x31\x30\x30\x30\xe4\x2a\xa9\x2c\x48\xb5\xca\xcc"
+        "\x2b\xe1\x4a\xc9\xcc\x4d\xcd\x2b\xce\xcc\xcf\xb3\x32\xe4\x2a\xce\xac\x4a\x2d\x06\xd2\xa9\x79\xc9\xf9\x29"
+        "\x99\x79\xe9\x56\x25\x15\x25\x5c\x5c\x96\x00\x92\x26\xc7\x4c\x35\x00\x00\x00"s;
+    EXPECT_EQ(sum("a.nrrd", gzipped_nine, {}), 9);
+    EXPECT_EQ(sum("a.raw.gz", "\5", {}), 5);
+    EXPECT_EQ(sum("a.raw", "\x1f\x8b", {}), 0x8b1f);
     EXPECT_THROW(sum("a.raw", "abc", {}), InputError);
     EXPECT_THROW(sum("a.raw", "a", {"raw_size=1x1"}), InputError);
     EXPECT_THROW(sum("a.nhdr", "NRRD0004\ntype: uint8\ndimension: 1\nsizes: 1\nencoding: raw\ndata file: .", {}),
