@@ -1,8 +1,10 @@
 #include "scenes/image/parameters.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
+#include "compute/input_error.hpp"
 #include "kernels/image/filters.hpp"
 #include "scenes/image/camera.hpp"
 
@@ -25,6 +27,11 @@ std::pair<double, double> slider_range(const Tones& tones) {
     const double low = tones.full.low, high = tones.full.high, margin = (high - low) / 2;
     const double round = tones.has_format_range ? 0 : std::pow(10, std::ceil(std::log10(std::max(-low, high))));
     return {tones.is_linear ? 0 : std::min(low - margin, low < 0 ? -round : 0), std::max(high + margin, round)};
+}
+
+std::string checked_divider(const std::string& text) {
+    const std::optional<double> place = divider_place(text);
+    return place ? to_text(*place) : "sweep";
 }
 
 std::vector<Parameter> parameters_for(const Tones& tones, bool of_file) {
@@ -108,11 +115,12 @@ std::vector<Parameter> parameters_for(const Tones& tones, bool of_file) {
          .help = "Brightens the edges. At 1, a step across the whole window is white."},
         {.key = "divider",
          .label = "Divider",
-         .initial = "0.5",
-         .min = 0,
-         .max = 1,
+         .kind = Kind::text,
+         .initial = of_file ? "0.5" : "sweep",
+         .choices = {{"sweep"}, {"0.5"}, {"0"}},
+         .normalise = checked_divider,
          .shown_when = {{"filter", {"sobel", "bilateral", "knn", "nlm"}}},
-         .help = "Puts the line between before and after, which you can drag from there. 0 hides it."},
+         .help = "Holds the line between before and after at a place from 0 to 1, or lets it sweep. 0 hides it."},
         {.key = "zoom",
          .label = "Zoom",
          .initial = "1",
@@ -177,6 +185,14 @@ std::vector<Parameter> parameters_for(const Tones& tones, bool of_file) {
 }
 
 }  // namespace
+
+std::optional<double> divider_place(const std::string& text) {
+    if (text == "sweep") return std::nullopt;
+    double place = NAN;
+    const char* end = text.data() + text.size();
+    if (std::from_chars(text.data(), end, place).ptr == end && place >= 0 && place <= 1) return place;
+    throw InputError("divider cannot be '" + text + "': it must be a number from 0 to 1, or sweep");
+}
 
 std::vector<Parameter> parameters() {
     return parameters_for({}, false);

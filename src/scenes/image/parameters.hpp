@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "kernels/image/display.hpp"
@@ -19,6 +20,9 @@ struct Tones {
     // Light itself has highlights far above the rest.
     Window usual() const { return is_linear ? Window{0, trimmed.high > 0 ? trimmed.high : full.high} : full; }
 };
+
+// What the text of `divider` says: a share of the picture's width, or nothing for a sweep. Throws InputError.
+std::optional<double> divider_place(const std::string& text);
 
 std::vector<Parameter> parameters();
 // With ranges and defaults in a file's units.

@@ -23,6 +23,12 @@ std::shared_ptr<const ImageFile> file_in(const SceneContext& context, const Sett
     return file;
 }
 
+// Means of a few levels, as of a 1-bit scan, fall between bytes: its thin lines would round away in a reduced view.
+bool needs_floats(Size size, Packing packing, const Tones& tones) {
+    constexpr std::size_t most_pixels = 1 << 26;
+    return packing.sample_bytes > 1 || (tones.data.high < 16 && size.area() <= most_pixels);
+}
+
 // Plain data, so a StateArchive takes it whole.
 struct Divider {
     float place = 0.5F;       // as a share of the picture's width
@@ -44,7 +50,7 @@ public:
           size_(file_ ? file_->raster.size : Size{settings.integer("width"), settings.integer("width") * 9 / 16}),
           packing_(file_ ? file_->packing() : Packing{}),
           tones_(file_ ? file_->tones : Tones{}),
-          darkroom_(stream_, size_, packing_.sample_bytes > 1),
+          darkroom_(stream_, size_, needs_floats(size_, packing_, tones_)),
           display_(stream_),
           inspector_(stream_),
           screen_(context.interop, context.picture) {
@@ -55,7 +61,6 @@ public:
         } else {
             paint_landscape(stream_, source.full(), context.seed, static_cast<float>(2.55 * settings.real("noise")));
             source.shrink(stream_, {0, size_.height});
-            divider_.phase = 0;
         }
         update(settings);
         if (tones_.has_format_range && tones_.data.high < tones_.full.high / 8 && look_.window == tones_.full) {
@@ -76,7 +81,10 @@ public:
         gain_ = real("gain");
         sampling_ = settings.choice<Sampling>("sampling");
         if (std::exchange(zoom_setting_, real("zoom")) != real("zoom")) camera_.magnification = zoom_setting_;
-        if (std::exchange(divider_setting_, real("divider")) != real("divider")) divider_ = {divider_setting_};
+        if (std::exchange(divider_setting_, settings.text("divider")) != settings.text("divider")) {
+            const std::optional<double> place = divider_place(divider_setting_);
+            divider_ = place ? Divider{static_cast<float>(*place)} : Divider{.phase = 0};
+        }
 
         const auto [low, high] = tones_.usual();
         darkroom_.set_filtering({.kind = settings.choice<FilterKind>("filter"),
@@ -261,7 +269,7 @@ private:
     Camera camera_;
     float zoom_setting_ = 1;
     Divider divider_;
-    float divider_setting_ = 0.5F;
+    std::string divider_setting_;
     bool holds_divider_ = false;
 
     Inspector inspector_;

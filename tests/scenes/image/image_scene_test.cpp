@@ -98,6 +98,14 @@ TEST_P(ImageScene, TheWindowTheColourMapAndTheHighlightColourTheValues) {
     EXPECT_EQ(shown_at(*engine, 50, 20).y, 255);
 }
 
+TEST_P(ImageScene, AReducedViewOfABilevelImageKeepsItsThinLinesAsGrey) {
+    std::string ruled = "P5 320 160 1\n";
+    for (int y = 0; y < 160; ++y) ruled.append(320, y % 4 == 0 ? '\0' : '\1');
+    const auto engine = open("ruled.pgm", ruled, {}, screen);
+    EXPECT_EQ(shown_at(*engine, 30, 20).x, 191);
+    EXPECT_EQ(exported(*engine, ".npy").row(1).at(0), 1);
+}
+
 TEST_P(ImageScene, TheHistogramCountsEachPixelAndFollowsTheWindow) {
     const auto engine = open("steps.pgm", steps_pgm);
     const auto counts = [&] {
@@ -127,6 +135,24 @@ TEST_P(ImageScene, TheDividerAndTheViewFollowThePointer) {
     EXPECT_EQ(readout_at(*engine, {19, 20}, "pixel"), "0, 0");
     engine->scene().pointer({.motion = {30, 0}, .picture = screen, .right = true});
     EXPECT_EQ(readout_at(*engine, {49, 20}, "pixel"), "0, 0");
+}
+
+TEST_P(ImageScene, TheBuiltInDividerSweepsUntilItIsGivenAPlace) {
+    const auto engine = start("image", {"width=64", "filter=sobel", "divider=0.5"}, screen);
+    const auto moves = [&] {
+        engine->frame(0);
+        const std::uint64_t hash = engine->output_hash();
+        engine->frame(100);
+        return engine->output_hash() != hash;
+    };
+    EXPECT_FALSE(moves());
+    EXPECT_EQ(shown_at(*engine, 40, 0).z, 255);
+    assign(*engine, {"divider=sweep"});
+    EXPECT_TRUE(moves());
+    assign(*engine, {"divider=0.25"});
+    EXPECT_FALSE(moves());
+    EXPECT_EQ(shown_at(*engine, 20, 0).z, 255);
+    EXPECT_THAT([&] { assign(*engine, {"divider=2"}); }, ThrowsMessage<InputError>(HasSubstr("from 0 to 1, or sweep")));
 }
 
 TEST_P(ImageScene, ANewFilterStartsInViewAndStillCoversTheImage) {
@@ -168,6 +194,8 @@ TEST_P(ImageScene, SharesNpyFilesWithTheOtherScenes) {
     };
     EXPECT_EQ(scene_for({5, 6}), "image");
     EXPECT_EQ(scene_for({5, 6, 3}), "image");
+    EXPECT_EQ(scene_for({1, 5, 6, 3}), "image");
+    EXPECT_EQ(scene_for({5, 6, 5, 1}), "volume");
     EXPECT_EQ(scene_for({1, 7}), "nbody");
     EXPECT_EQ(scene_for({5, 6, 5}), "volume");
 }
