@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 #include <strings.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <optional>
@@ -32,6 +33,12 @@ std::string text_of(const std::array<std::int64_t, 3>& sides) {
     return fmt::format("{}", fmt::join(sides, "x"));
 }
 
+std::pair<double, double> valid_range(const Parameter& parameter) {
+    const double reach = 1e30;  // well within a float
+    if (!parameter.open_ended) return {parameter.min, parameter.max};
+    return {std::min(parameter.min, -reach), std::max(parameter.max, reach)};
+}
+
 }  // namespace
 
 std::string to_text(const Value& value) {
@@ -39,9 +46,10 @@ std::string to_text(const Value& value) {
 }
 
 std::string Parameter::valid_values() const {
+    const auto [least, most] = valid_range(*this);
     switch (kind) {
-        case Kind::integer: return fmt::format("{:.0f} to {:.0f}", min, max);
-        case Kind::real: return fmt::format("{:g} to {:g}", min, max);
+        case Kind::integer: return fmt::format("{:.0f} to {:.0f}", least, most);
+        case Kind::real: return fmt::format("{:g} to {:g}", least, most);
         case Kind::toggle: return "true, false";
         case Kind::text: return "text";
         case Kind::transfer:
@@ -61,7 +69,7 @@ Value Parameter::parse(const std::string& text) const {
         case Kind::real: {
             expected = kind == Kind::integer ? "a whole number from" : "a number from";
             const double number = parse_number(text).value_or(NAN);
-            if (!(number >= min && number <= max)) break;
+            if (const auto [least, most] = valid_range(*this); !(number >= least && number <= most)) break;
             if (kind == Kind::real) return number;
             if (number == std::floor(number)) return static_cast<std::int64_t>(number);
             break;

@@ -39,6 +39,7 @@ struct Parameter {
     std::string initial_cpu{};  // where the CPU back end needs a lighter one
     double min = 0;
     double max = 0;
+    bool open_ended = false;  // A real that may be typed past `min` and `max`, which then only span its slider.
     std::string unit{};
     bool logarithmic = false;
     std::vector<Choice> choices{};  // for text, suggestions

@@ -47,6 +47,7 @@ std::vector<Parameter> parameters_for(const Tones& tones, bool of_file) {
                 .initial = exact_text(initial),
                 .min = range.first,
                 .max = range.second,
+                .open_ended = true,
                 .logarithmic = tones.is_linear,
                 .shown_when = std::move(shown_when),
                 .help = help};

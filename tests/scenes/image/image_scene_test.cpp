@@ -98,6 +98,14 @@ TEST_P(ImageScene, TheWindowTheColourMapAndTheHighlightColourTheValues) {
     EXPECT_EQ(shown_at(*engine, 50, 20).y, 255);
 }
 
+TEST_P(ImageScene, TheWindowMayLieFarPastTheValues) {
+    const ScratchFolder folder;
+    const auto engine = open("dim.npy", floats_npy({1, 2}, {10, 20}), {"low=-1000", "high=64535", "threshold=1e6"});
+    save(*engine, folder / "wide.wgs");
+    EXPECT_THAT(exported(*open(folder / "wide.wgs", std::nullopt), ".png").row(0), ElementsAre(1010, 1020));
+    EXPECT_THROW(assign(*engine, {"high=1e39"}), InputError);
+}
+
 TEST_P(ImageScene, AReducedViewOfABilevelImageKeepsItsThinLinesAsGrey) {
     std::string ruled = "P5 320 160 1\n";
     for (int y = 0; y < 160; ++y) ruled.append(320, y % 4 == 0 ? '\0' : '\1');
