@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 #include <limits>
 
 #include "compute/input_error.hpp"
 #include "io/file.hpp"
 #include "io/recorder.hpp"
+#include "io/text.hpp"
 #include "scenes/registry.hpp"
 
 namespace warpglass {
@@ -26,13 +26,12 @@ struct Words {
 template <class Integer>
 CLI::Validator count_from(Integer least) {
     const auto to_decimal = [least](std::string& text) {
-        Integer number = 0;
-        const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-        if (error != std::errc() || stop != text.data() + text.size() || number < least) {
+        const std::optional<Integer> number = io::parse_number<Integer>(text);
+        if (!number || *number < least) {
             return fmt::format("'{}' is not a whole number from {} to {}", text, least,
                                std::numeric_limits<Integer>::max());
         }
-        text = std::to_string(number);
+        text = std::to_string(*number);
         return std::string();
     };
     return {to_decimal, ""};

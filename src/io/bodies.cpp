@@ -7,6 +7,7 @@
 #include "compute/input_error.hpp"
 #include "io/gzip.hpp"
 #include "io/npy.hpp"
+#include "io/refusal.hpp"
 
 namespace warpglass::io {
 namespace {
@@ -23,8 +24,7 @@ Bodies read_body_array(std::string_view bytes, Progress& progress) {
         const std::string fault = fault_of(bodies.row(index));
         if (fault.empty()) continue;
         const std::size_t element = header.fortran_order ? index : index * Bodies::columns.size();
-        throw InputError(fmt::format("offset {}: body {}: {}", header.data_offset + element * header.format.bytes(),
-                                     index + 1, fault));
+        refuse_at(header.data_offset + element * header.format.bytes(), fmt::format("body {}: {}", index + 1, fault));
     }
     return bodies;
 }

@@ -1,13 +1,12 @@
 #include "io/bzip2.hpp"
 
 #include <bzlib.h>
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>
 
-#include "compute/input_error.hpp"
 #include "compute/memory.hpp"
+#include "io/refusal.hpp"
 
 namespace warpglass::io {
 
@@ -16,9 +15,7 @@ std::string bunzip2(std::string_view bytes, std::size_t most_bytes, Progress& pr
     std::string contents;
     std::string piece(piece_bytes, '\0');
     std::size_t offset = 0;
-    const auto refuse = [&](const std::string& cause) {
-        return InputError(fmt::format("offset {}: the bzip2 stream {}", offset, cause));
-    };
+    const auto refuse = [&](const std::string& cause) { refuse_at(offset, "the bzip2 stream " + cause); };
     do {
         bz_stream stream{};
         if (BZ2_bzDecompressInit(&stream, 0, 0) != BZ_OK) throw std::bad_alloc();
@@ -32,10 +29,9 @@ std::string bunzip2(std::string_view bytes, std::size_t most_bytes, Progress& pr
             status = BZ2_bzDecompress(&stream);
             offset += offered - stream.avail_in;
             const std::size_t made = piece_bytes - stream.avail_out;
-            if (status < 0) throw refuse("is corrupt");
-            if (status == BZ_OK && offered == 0 && made == 0) throw refuse("ends early");
-            if (contents.size() + made > most_bytes)
-                throw refuse("holds more than the limit of " + bytes_text(most_bytes));
+            if (status < 0) refuse("is corrupt");
+            if (status == BZ_OK && offered == 0 && made == 0) refuse("ends early");
+            if (contents.size() + made > most_bytes) refuse("holds more than the limit of " + bytes_text(most_bytes));
             if (contents.size() + made > contents.capacity()) require_memory(Device(), 2 * contents.size());
             contents.append(piece, 0, made);
             progress.report(offset, bytes.size());

@@ -1,21 +1,11 @@
 #include "io/fields.hpp"
 
+#include <algorithm>
 #include <array>
-#include <charconv>
 
-#include "io/lines.hpp"
+#include "io/text.hpp"
 
 namespace warpglass::io {
-namespace {
-
-std::optional<double> parse_plain(std::string_view text) {
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-    return value;
-}
-
-}  // namespace
 
 bool is_hash_comment(std::string_view text) {
     constexpr std::string_view errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
@@ -45,7 +35,8 @@ void split_fields(std::string_view line, char separator, std::vector<std::string
 }
 
 std::optional<FieldNumber> parse_field(std::string_view field) {
-    if (const auto value = parse_plain(field)) return FieldNumber{*value, field.find('.') == field.npos ? '\0' : '.'};
+    if (const auto value = parse_number<double>(field))
+        return FieldNumber{*value, field.find('.') == field.npos ? '\0' : '.'};
 
     constexpr std::string_view minus_sign = "\u2212";
     std::array<char, 64> plain;
@@ -62,7 +53,7 @@ std::optional<FieldNumber> parse_field(std::string_view field) {
         if (letter == '.' || letter == ',') mark = letter;
         plain[length++] = letter == ',' ? '.' : (to_lower(letter) == 'd' ? 'e' : letter);
     }
-    const auto value = parse_plain({plain.data(), length});
+    const auto value = parse_number<double>({plain.data(), length});
     if (!value) return std::nullopt;
     return FieldNumber{*value, mark};
 }

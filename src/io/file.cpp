@@ -11,6 +11,7 @@
 
 #include "compute/input_error.hpp"
 #include "compute/memory.hpp"
+#include "io/text.hpp"
 
 namespace warpglass::io {
 
@@ -82,9 +83,7 @@ void require_writable(const fs::path& path) {
 }
 
 std::string extension_of(const fs::path& path) {
-    std::string extension = path.extension().string();
-    for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return extension;
+    return lower_case(path.extension().string());
 }
 
 fs::path fresh_path(std::string_view stem, std::string_view extension) {

@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <new>
 
-#include "compute/input_error.hpp"
 #include "compute/memory.hpp"
 #include "io/numbers.hpp"
+#include "io/refusal.hpp"
 
 namespace warpglass::io {
 namespace {
@@ -45,9 +45,9 @@ public:
 
     void require_whole() const {
         if (status_ == Z_STREAM_END) return;
-        if (status_ == Z_BUF_ERROR) throw InputError(fmt::format("offset {}: the gzip stream ends early", offset_));
-        throw InputError(fmt::format("offset {}: the gzip stream is corrupt: {}", offset_,
-                                     stream_.msg != nullptr ? stream_.msg : zError(status_)));
+        if (status_ == Z_BUF_ERROR) refuse_at(offset_, "the gzip stream ends early");
+        refuse_at(offset_, fmt::format("the gzip stream is corrupt: {}",
+                                       stream_.msg != nullptr ? stream_.msg : zError(status_)));
     }
 
 private:
@@ -70,8 +70,7 @@ std::size_t unpacked_size(std::string_view bytes, std::size_t most_bytes, Progre
     while (const std::size_t count = inflater.read(piece)) {
         size += count;
         if (size > most_bytes || (size > quickly_checked && stated() > static_cast<double>(most_bytes))) {
-            throw InputError(fmt::format("offset {}: the gzip stream holds more than the limit of {}",
-                                         inflater.offset(), bytes_text(most_bytes)));
+            refuse_at(inflater.offset(), "the gzip stream holds more than the limit of " + bytes_text(most_bytes));
         }
         progress.report(inflater.offset(), 2 * bytes.size());
     }

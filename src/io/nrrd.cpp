@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
 
@@ -33,18 +32,9 @@ std::string_view next_word(std::string_view& text) {
     return word;
 }
 
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    for (char& letter : lower) letter = to_lower(letter);
-    return lower;
-}
-
 template <class T>
 std::optional<T> to_number(std::string_view word) {
-    if (word.starts_with('+')) word.remove_prefix(1);
-    T number{};
-    const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-    return error == std::errc() && stop == word.data() + word.size() ? std::optional(number) : std::nullopt;
+    return parse_number<T>(word.substr(word.starts_with('+') ? 1 : 0));
 }
 
 struct Field {

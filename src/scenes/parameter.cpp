@@ -4,25 +4,16 @@
 #include <strings.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
-#include <optional>
 
 #include "compute/input_error.hpp"
+#include "io/text.hpp"
 
 namespace warpglass {
 namespace {
 
 bool same_word(const std::string& a, const std::string& b) {
     return strcasecmp(a.c_str(), b.c_str()) == 0;
-}
-
-std::optional<double> parse_number(const std::string& text) {
-    double number = 0;
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
-    if (error != std::errc() || stop != end) return std::nullopt;
-    return number;
 }
 
 std::string text_of(const auto& held) {
@@ -68,7 +59,7 @@ Value Parameter::parse(const std::string& text) const {
         case Kind::integer:
         case Kind::real: {
             expected = kind == Kind::integer ? "a whole number from" : "a number from";
-            const double number = parse_number(text).value_or(NAN);
+            const double number = io::parse_number<double>(text).value_or(NAN);
             if (const auto [least, most] = valid_range(*this); !(number >= least && number <= most)) break;
             if (kind == Kind::real) return number;
             if (number == std::floor(number)) return static_cast<std::int64_t>(number);

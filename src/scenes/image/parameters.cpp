@@ -1,10 +1,10 @@
 #include "scenes/image/parameters.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "compute/input_error.hpp"
+#include "io/text.hpp"
 #include "kernels/image/filters.hpp"
 #include "scenes/image/camera.hpp"
 
@@ -189,9 +189,7 @@ std::vector<Parameter> parameters_for(const Tones& tones, bool of_file) {
 
 std::optional<double> divider_place(const std::string& text) {
     if (text == "sweep") return std::nullopt;
-    double place = NAN;
-    const char* end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, place).ptr == end && place >= 0 && place <= 1) return place;
+    if (const auto place = io::parse_number<double>(text); place && *place >= 0 && *place <= 1) return place;
     throw InputError("divider cannot be '" + text + "': it must be a number from 0 to 1, or sweep");
 }
 

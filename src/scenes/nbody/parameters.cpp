@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 #include <strings.h>
 
-#include <charconv>
-
 #include "compute/input_error.hpp"
+#include "io/text.hpp"
 #include "kernels/nbody/limits.hpp"
 #include "kernels/nbody/presets.hpp"
 #include "scenes/nbody/units.hpp"
@@ -18,9 +17,7 @@ double parse_g(const std::string& text) {
         if (strcasecmp(text.c_str(), name) == 0) return g;
         names += fmt::format(", {}", name);
     }
-    double g = 0;
-    const char* end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, g).ptr == end && g >= 1e-40 && g <= 1e40) return g;
+    if (const auto g = io::parse_number<double>(text); g && *g >= 1e-40 && *g <= 1e40) return *g;
     throw InputError(fmt::format("G cannot be '{}': it must be a number from 1e-40 to 1e40{}", text, names));
 }
 
