@@ -87,8 +87,7 @@ ln -s /bin/false tools/ffmpeg
 PATH=$PWD/tools exits 1 "${film[@]}" film.mp4
 holds film.mp4 precious
 
-# In copy mode: a real fault while GL memory is mapped can stall the whole GPU (docs/troubleshooting.md).
-start warpglass_faulty render --mode copy --set illegal=true
+start warpglass_faulty render --set illegal=true
 ends_with 1
 holds err 'illegal memory access'
 holds err 'CUDA is lost'

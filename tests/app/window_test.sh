@@ -98,8 +98,7 @@ holds config/warpglass/settings.json '"version": 2'
 start warpglass missing.rle
 ends_with 2
 
-# In copy mode: a real fault while GL memory is mapped can stall the whole GPU (docs/troubleshooting.md).
-open warpglass_faulty --mode copy --set illegal=true
+open warpglass_faulty --set illegal=true
 eventually titled 'CUDA has stopped'
 press Escape 'faulty, cpu'
 [ "$(grep -c 'CUDA is lost' err)" = 1 ] || fail "a sticky error must be reported once"

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "compute/error.hpp"
 #include "engine/test_card.hpp"
 #include "support/test_kernels.hpp"
 
 namespace warpglass {
 
-// A scene that fails on request: "illegal" writes to a bad address in each frame, and "huge" fits no machine.
+// A scene that fails on request: "illegal" throws CUDA's error for a bad address, and "huge" fits no machine.
 class FaultyScene final : public Scene {
 public:
     FaultyScene(const SceneContext& context, const Settings& settings)
@@ -42,7 +43,8 @@ public:
     std::span<const Use> outputs() override { return {&use_, 1}; }
     void write(const Frame& frame) override {
         run_stamping(stream_, frame[image_], {static_cast<unsigned>(steps_)});
-        if (breaks_) touch_illegal_address(stream_);
+        // Not a real fault, which can stall the whole GPU in any mode (docs/troubleshooting.md).
+        if (breaks_) throw CudaError(700, "an illegal memory access was encountered (CUDA error 700)");
     }
     void draw(const Canvas& canvas) override { canvas.painter.draw(image_, canvas.filter); }
     std::vector<Stat> stats() override { return {{"steps", "Steps", steps_}}; }

@@ -1,6 +1,5 @@
 #include "support/test_kernels.hpp"
 
-#include "compute/error.hpp"
 #include "compute/for_each.hpp"
 
 namespace warpglass {
@@ -44,11 +43,6 @@ void run_sized(const Stream& stream, Elements elements, Stamping stamping) {
 
 void run_stamping(const Stream& stream, Elements elements, Stamping stamping) {
     run_sized<16>(stream, elements, stamping);
-}
-
-void touch_illegal_address(const Stream& stream) {
-    if (!stream.is_cuda()) throw CudaError(700, "an illegal memory access was encountered (CUDA error 700)");
-    run_stamping(stream, BufferView<int>(reinterpret_cast<int*>(std::uintptr_t{64}), 1), {});
 }
 
 }  // namespace warpglass

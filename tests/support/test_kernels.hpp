@@ -36,7 +36,4 @@ struct Stamping {
 
 void run_stamping(const Stream& stream, Elements elements, Stamping stamping);
 
-// A real one on a GPU. The CPU has none to survive, so there it throws what CUDA would.
-void touch_illegal_address(const Stream& stream);
-
 }  // namespace warpglass
