@@ -4,17 +4,16 @@ foreach(dependency IN ITEMS egl openmp glm fmt inter zlib bzip2 png jpeg json cl
 endforeach()
 include(cmake/embed.cmake)
 
-warpglass_layer(warpglass_io src/io)
+warpglass_layer(warpglass_io src/platform src/io)
+set_source_files_properties(src/platform/shared_library.cpp PROPERTIES
+    COMPILE_DEFINITIONS WARPGLASS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 target_include_directories(warpglass_io PUBLIC src)
 target_link_libraries(warpglass_io PUBLIC warpglass_interop fmt::fmt
-    PRIVATE ZLIB::ZLIB BZip2::BZip2 PNG::PNG JPEG::JPEG)
+    PRIVATE ZLIB::ZLIB BZip2::BZip2 PNG::PNG JPEG::JPEG ${CMAKE_DL_LIBS})
 
-warpglass_layer(warpglass_scenes kernels src/scenes)
+warpglass_layer(warpglass_scenes kernels src/state src/views src/scenes)
 target_include_directories(warpglass_scenes PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(warpglass_scenes PUBLIC warpglass_io OpenGL::OpenGL warpglass_openmp glm::glm)
-target_link_libraries(warpglass_scenes PRIVATE ${CMAKE_DL_LIBS})
-set_source_files_properties(kernels/shared_library.cpp PROPERTIES
-    COMPILE_DEFINITIONS WARPGLASS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/* assets/*)
 set(embedded fonts/regular ${WARPGLASS_REGULAR_FONT} fonts/bold ${WARPGLASS_BOLD_FONT})
@@ -30,7 +29,7 @@ target_link_libraries(warpglass_engine PUBLIC warpglass_scenes nlohmann_json::nl
 target_compile_definitions(warpglass_engine PUBLIC WARPGLASS_VERSION="${PROJECT_VERSION}")
 target_compile_options(warpglass_engine PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
 
-warpglass_layer(warpglass_app src/ui src/app)
+warpglass_layer(warpglass_app src/ui src/present src/app)
 target_link_libraries(warpglass_app PUBLIC warpglass_engine OpenGL::EGL PRIVATE CLI11::CLI11 glfw warpglass_imgui)
 target_compile_options(warpglass_app PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
 

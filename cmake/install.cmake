@@ -2,16 +2,7 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 install(TARGETS warpglass_interop EXPORT warpglass INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-set(public_headers
-    warpglass.hpp
-    compute/array.hpp compute/cuda_check.hpp compute/device.hpp compute/error.hpp compute/for_each.hpp
-    compute/generate.hpp compute/half.hpp compute/memory.hpp compute/stream.hpp compute/texture.hpp
-    compute/texture_sampler.hpp compute/types.hpp compute/views.hpp
-    interop/frame.hpp interop/interop.hpp interop/mode.hpp interop/pixel_format.hpp interop/resource.hpp)
-foreach(header IN LISTS public_headers)
-    cmake_path(GET header PARENT_PATH folder)
-    install(FILES src/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/warpglass/${folder})
-endforeach()
+install(DIRECTORY include/warpglass DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/warpglass)
 install(EXPORT warpglass NAMESPACE warpglass:: FILE warpglass-targets.cmake DESTINATION ${package_folder})

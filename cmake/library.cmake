@@ -1,5 +1,7 @@
-# The library, warpglass::interop: src/compute, src/gl and src/interop. It needs OpenGL and, for the GPU, CUDA.
-warpglass_layer(warpglass_interop src/compute src/gl src/interop)
+# The library, warpglass::interop. It needs OpenGL and, for the GPU, CUDA.
+warpglass_layer(warpglass_interop src/core src/compute src/gl src/interop)
+target_sources(warpglass_interop PRIVATE src/platform/host.cpp)
+target_include_directories(warpglass_interop PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 add_library(warpglass::interop ALIAS warpglass_interop)
 set_target_properties(warpglass_interop PROPERTIES EXPORT_NAME interop POSITION_INDEPENDENT_CODE ON)
 target_compile_features(warpglass_interop INTERFACE cxx_std_20)
@@ -12,10 +14,3 @@ if(WARPGLASS_HAS_CUDA)
     target_compile_options(warpglass_interop PUBLIC
         $<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<NOT:$<BOOL:$<TARGET_PROPERTY:CUDA_STANDARD>>>>:-std=c++20>)
 endif()
-
-# <warpglass/warpglass.hpp> is found before installing too, and our folders' names stay out of a caller's way.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/warpglass)
-foreach(entry IN ITEMS warpglass.hpp compute interop)
-    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/${entry} ${PROJECT_BINARY_DIR}/include/warpglass/${entry} SYMBOLIC)
-endforeach()
-target_include_directories(warpglass_interop INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)

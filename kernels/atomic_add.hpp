@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include "compute/types.hpp"
+#include "warpglass/compute/types.hpp"
 
 namespace warpglass {
 

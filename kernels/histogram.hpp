@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "compute/for_each.hpp"
 #include "kernels/atomic_add.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass {
 

@@ -2,8 +2,8 @@
 
 #include <cuda_runtime.h>
 
-#include "compute/cuda_check.hpp"
-#include "compute/stream.hpp"
+#include "warpglass/compute/cuda_check.hpp"
+#include "warpglass/compute/stream.hpp"
 
 namespace warpglass {
 

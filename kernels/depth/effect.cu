@@ -1,8 +1,8 @@
 // Three gathers. Each reads a neighbourhood that stays in the cache, so they are bound by loads issued, not by
 // bandwidth.
-#include "compute/for_each.hpp"
+#include "core/rounding.hpp"
 #include "kernels/depth/effect.hpp"
-#include "kernels/rounding.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::depth {
 namespace {
@@ -47,7 +47,7 @@ struct Occlude {
         float hidden = 0;
         if (here.z < sky_depth) {
             const Vec3 normal = sensor.normal_at(x, y);
-            const float pixels = least(reach / (here.z * sensor.lens.pixel_angle), 0.25F * sensor.size.height);
+            const float pixels = min(reach / (here.z * sensor.lens.pixel_angle), 0.25F * sensor.size.height);
             const int turn = y % tile * tile + x % tile;
             Spiral spiral(samples, headings[turn], (turn * 4 % (tile * tile) + 0.5F) / (tile * tile));
             for (int sample = 0; sample < samples; ++sample) {
@@ -57,7 +57,7 @@ struct Occlude {
                 // A tap on this very pixel leaves only rounding, whose direction must not count.
                 const float squared = dot(toward, toward) + 1e-6F;
                 const float rise = dot(normal, toward) * inverse_root(squared);
-                hidden += most(rise - 0.1F, 0) * most(1 - squared / (4 * reach * reach), 0);
+                hidden += max(rise - 0.1F, 0) * max(1 - squared / (4 * reach * reach), 0);
             }
         }
         shade[sensor.index(x, y)] = hidden / samples;
@@ -83,10 +83,10 @@ struct Light {
         }
         const uchar4 stored = sensor.colours[sensor.index(x, y)];
         const float clarity = stored.w / 255.0F;  // haze cannot be occluded
-        const float open = 1 / (1 + 4 * look.occlusion * clarity * sum / most(count, 1));
+        const float open = 1 / (1 + 4 * look.occlusion * clarity * sum / max(count, 1));
         const Vec3 colour = Vec3{1.0F * stored.x, 1.0F * stored.y, 1.0F * stored.z} * (open / 255);
         const float widest = look.aperture * sensor.size.height;
-        lit[sensor.index(x, y)] = {colour * colour, widest * most(1 - look.focus / here, -1)};
+        lit[sensor.index(x, y)] = {colour * colour, widest * max(1 - look.focus / here, -1)};
     }
 };
 
@@ -100,14 +100,14 @@ struct Defocus {
 
     WARPGLASS_HD void operator()(int x, int y) const {
         const Vec4 here = lit[sensor.index(x, y)];
-        const float radius = least(widest, 1.5F * std::fabs(here.w) + 1.2F);
+        const float radius = min(widest, 1.5F * std::fabs(here.w) + 1.2F);
         Vec3 sum = here.xyz;
         float count = 1;
         Spiral spiral(samples, {1, 0}, 0.5F);
         for (int sample = 0; sample < samples; ++sample) {
             const Vec3 tap = spiral.next() * radius;
             const Vec4 other = lit[sensor.index(x + nearest(tap.x), y + nearest(tap.y))];
-            const float blur = other.w > here.w ? least(std::fabs(other.w), std::fabs(here.w)) : std::fabs(other.w);
+            const float blur = other.w > here.w ? min(std::fabs(other.w), std::fabs(here.w)) : std::fabs(other.w);
             const float weight = clamp(blur + 1.2F - tap.z, 0.0F, 1.0F);
             sum += other.xyz * weight;
             count += weight;

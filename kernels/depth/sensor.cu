@@ -1,6 +1,6 @@
-#include "compute/for_each.hpp"
 #include "kernels/depth/sensor.hpp"
 #include "kernels/histogram.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::depth {
 namespace {

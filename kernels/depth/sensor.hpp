@@ -1,9 +1,9 @@
 // A frame that OpenGL drew, seen as a depth camera would see it. Row 0 is the bottom row, as in OpenGL.
 #pragma once
 
-#include "compute/array.hpp"
-#include "compute/views.hpp"
-#include "kernels/vec3.hpp"
+#include "core/vec3.hpp"
+#include "warpglass/compute/array.hpp"
+#include "warpglass/compute/views.hpp"
 
 namespace warpglass::depth {
 
@@ -43,8 +43,8 @@ struct SensorView {
             const Vec3 ahead = seen_at(x + dx, y + dy) - here, behind = here - seen_at(x - dx, y - dy);
             return first || (!last && std::fabs(ahead.z) < std::fabs(behind.z)) ? ahead : behind;
         };
-        return unit(
-            cross(unit(tangent(0, 1, y == 0, y == size.height - 1)), unit(tangent(1, 0, x == 0, x == size.width - 1))));
+        return normalize(cross(normalize(tangent(0, 1, y == 0, y == size.height - 1)),
+                               normalize(tangent(1, 0, x == 0, x == size.width - 1))));
     }
 
     WARPGLASS_HD Vec3 to_world(Vec3 v) const { return lens.right * v.x + lens.up * v.y + lens.forward * v.z; }

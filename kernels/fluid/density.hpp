@@ -13,7 +13,7 @@ struct Pair {
     WARPGLASS_HD explicit Pair(Vec3 gap) {
         const float squared = dot(gap, gap) + 1e-12F;
         const float inverse = inverse_root(squared);
-        const float nearness = most(1 - squared * inverse / reach, 0);
+        const float nearness = max(1 - squared * inverse / reach, 0);
         weight = nearness * nearness * nearness;
         push = gap * (3 / reach * nearness * nearness * inverse);
     }
@@ -30,7 +30,7 @@ struct Walls {
     }
 
     WARPGLASS_HD float add(float distance) {
-        const float nearness = most(2 - 2 * distance, 0);
+        const float nearness = max(2 - 2 * distance, 0);
         weight += 0.235F * nearness * nearness * nearness;
         return 6 * 0.235F * nearness * nearness;
     }

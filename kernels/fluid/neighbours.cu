@@ -1,8 +1,8 @@
 // A counting sort. Points take tickets from their cells in any order, and are then ranked within the cell by their
 // index, which makes the sort stable. Three cells in a row are one run of sorted points, so a search reads nine runs.
 // It is bound by those reads, which come from the first-level cache.
-#include "compute/for_each.hpp"
 #include "kernels/fluid/neighbours.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::fluid {
 namespace {
@@ -96,7 +96,7 @@ struct ListNeighbours {
         for (int z = clamp(cell.z - 1, 0, cells.z); z <= cell.z + 1 && z < cells.z; ++z) {
             for (int y = clamp(cell.y - 1, 0, cells.y); y <= cell.y + 1 && y < cells.y; ++y) {
                 const int end = starts[cells.index(right, y, z)];
-                for (int j = starts[cells.index(left, y, z)]; j < end && found < NeighbourLists::most_each; ++j) {
+                for (int j = starts[cells.index(left, y, z)]; j < end && found < NeighbourLists::max_each; ++j) {
                     const Vec4 other = sorted[j];
                     const Vec3 gap = place - other.xyz;
                     const bool near = (dot(gap, gap) < reach * reach) & (j != static_cast<int>(i));
@@ -121,7 +121,7 @@ NeighbourSearch::NeighbourSearch(const Stream& stream, const Tank& tank)
       tickets_(stream, tank.capacity),
       arrivals_(stream, tank.capacity),
       sources_(stream, tank.capacity),
-      entries_(stream, sources_.size() * NeighbourLists::most_each),
+      entries_(stream, sources_.size() * NeighbourLists::max_each),
       counts_(stream, tank.capacity) {
     for (int count = cells_.count() + 1; count > 1; count = divide_up(count, group)) {
         starts_.emplace_back(stream, divide_up(count, group) * group);
@@ -130,7 +130,7 @@ NeighbourSearch::NeighbourSearch(const Stream& stream, const Tank& tank)
 
 NeighbourLists NeighbourSearch::lists() {
     if (stream_.is_cuda()) return {entries_.data(), counts_.data(), 1, static_cast<int>(counts_.size())};
-    return {entries_.data(), counts_.data(), NeighbourLists::most_each, 1};
+    return {entries_.data(), counts_.data(), NeighbourLists::max_each, 1};
 }
 
 // Replaces each count by the sum of those before it.

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "compute/array.hpp"
 #include "kernels/fluid/tank.hpp"
+#include "warpglass/compute/array.hpp"
 
 namespace warpglass::fluid {
 
@@ -11,7 +11,7 @@ constexpr float reach = 2;  // of a particle: about 30 others lie within it
 
 // For each sorted point, the others within reach.
 struct NeighbourLists {
-    static constexpr int most_each = 64;
+    static constexpr int max_each = 64;
 
     int* entries;
     int* counts;

@@ -23,7 +23,7 @@ struct Span {
 private:
     WARPGLASS_HD void clip(float origin, float direction, float far, Vec3 axis) {
         const bool forward = direction >= 0;
-        const float slowness = 1 / most(std::fabs(direction), 1e-6F);
+        const float slowness = 1 / max(std::fabs(direction), 1e-6F);
         const float in = (forward ? -origin : origin - far) * slowness;
         const float out = in + far * slowness;
         if (in > enter) {
@@ -50,7 +50,7 @@ struct Crossing {
         const float squared = 1 - ratio * ratio * (1 - cosine * cosine);
         if (squared <= 0) return;
         const float cosine_beyond = std::sqrt(squared);
-        refracted = unit(direction * ratio + normal * (ratio * cosine - cosine_beyond));
+        refracted = normalize(direction * ratio + normal * (ratio * cosine - cosine_beyond));
         const float grazing = 1 - (from_water ? cosine_beyond : cosine);
         reflectance = 0.02F + 0.97F * grazing * grazing * grazing * grazing * grazing;
     }
@@ -69,16 +69,16 @@ WARPGLASS_HD Vec3 transmittance(float distance) {
 // of each stretch of water, through(ray, distance), and of each way in, enter(place, normal, crossing).
 template <class Observer>
 WARPGLASS_HD Ray follow(const VolumeView& volume, Ray ray, Vec3 entry_wall, Observer& observer) {
-    constexpr int most_crossings = 7;
+    constexpr int max_crossings = 7;
     bool in_water = volume.wetness(ray.origin) > 0;
     if (in_water && dot(entry_wall, entry_wall) > 0) {
         const Crossing crossing(ray.direction, entry_wall, false);
         observer.enter(ray.origin, entry_wall, crossing);
         ray.direction = crossing.refracted;
     }
-    for (int crossings = 0; crossings < most_crossings; ++crossings) {
+    for (int crossings = 0; crossings < max_crossings; ++crossings) {
         const Span span(ray, volume.voxels.extent());
-        const float limit = most(span.leave, 0);
+        const float limit = max(span.leave, 0);
         const float distance = volume.distance_to_surface(ray, in_water, limit);
         const bool at_wall = distance >= limit;
         if (in_water) observer.through(ray, distance);

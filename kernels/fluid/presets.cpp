@@ -4,8 +4,8 @@
 
 #include <numbers>
 
-#include "compute/input_error.hpp"
-#include "compute/random.hpp"
+#include "core/input_error.hpp"
+#include "core/random.hpp"
 
 namespace warpglass::fluid {
 namespace {
@@ -31,8 +31,8 @@ void add_column(std::vector<Particle>& particles, const Tank& tank, int length, 
 }
 
 void add_jet(std::vector<Particle>& layer, Vec3 centre, Vec3 velocity, float radius) {
-    const Vec3 direction = unit(velocity);
-    const Vec3 across = unit(cross(direction, {0, 0, 1}));
+    const Vec3 direction = normalize(velocity);
+    const Vec3 across = normalize(cross(direction, {0, 0, 1}));
     const Vec3 along = cross(direction, across);
     const int reach = static_cast<int>(radius);
     for (int i = -reach; i <= reach; ++i) {
@@ -92,8 +92,8 @@ std::vector<Particle> nozzle_layer(const Tank& tank) {
     for (int jet = 0; jet < side_jets; ++jet) {
         const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(jet) / side_jets;
         const Vec3 outward{std::cos(angle), 0, 0.55F * std::sin(angle)};
-        add_jet(layer, centre + outward * (0.85F * width), unit(Vec3{0, 1, 0} - outward * 0.24F) * 0.85F,
-                most(0.025F * width, 1.1F));
+        add_jet(layer, centre + outward * (0.85F * width), normalize(Vec3{0, 1, 0} - outward * 0.24F) * 0.85F,
+                max(0.025F * width, 1.1F));
     }
     return layer;
 }

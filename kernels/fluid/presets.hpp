@@ -9,7 +9,7 @@ namespace warpglass::fluid {
 enum class Preset { dam_break, double_dam, fountain };
 
 // The fountain's pool never drains below this share of the tank's capacity.
-constexpr float least_pool = 0.6F;
+constexpr float min_pool = 0.6F;
 
 // Their serials count from 0.
 std::vector<Particle> first_particles(const Tank& tank, Preset preset, std::uint64_t seed);

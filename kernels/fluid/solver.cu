@@ -3,11 +3,11 @@
 // Each pass packs what it needs of a neighbour into 16 bytes, and is bound by gathering those through the lists.
 #include <algorithm>
 
-#include "compute/for_each.hpp"
-#include "compute/random.hpp"
+#include "core/random.hpp"
 #include "kernels/atomic_add.hpp"
 #include "kernels/fluid/density.hpp"
 #include "kernels/fluid/solver.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::fluid {
 namespace {
@@ -51,7 +51,7 @@ struct Predict {
         Vec3 velocity = particle.velocity + gravity;
         if (paddle.radius > 0) {
             const float distance = length(cross(particle.position - paddle.axis.origin, paddle.axis.direction));
-            velocity = mix(velocity, paddle.velocity, 0.15F * ramp(paddle.radius, 0, distance));
+            velocity = mix(velocity, paddle.velocity, 0.15F * smoothstep(paddle.radius, 0, distance));
         }
         predicted[i] = {confine(particle.position + no_longer_than(top_speed, velocity), far, i),
                         particle.serial - oldest < retiring ? -1.0F : 0.0F};
@@ -61,7 +61,7 @@ struct Predict {
 // The multiplier of each density constraint, by one Newton step.
 struct FindPressure : Neighbourhood {
     Vec4* pressures;
-    float most_tension;
+    float max_tension;
 
     WARPGLASS_HD void operator()(std::size_t i) const {
         // All constraints move at once. With more than half a step each, the shortest waves would grow.
@@ -77,7 +77,7 @@ struct FindPressure : Neighbourhood {
             gradients += dot(pair.push, pair.push);
         });
         const float pressure = relaxation * (density - rest_density) / (gradients + dot(own_gradient, own_gradient));
-        pressures[i] = {places[i].xyz, most(pressure, -most_tension)};
+        pressures[i] = {places[i].xyz, max(pressure, -max_tension)};
     }
 };
 
@@ -87,7 +87,7 @@ struct Relax : Neighbourhood {
     WARPGLASS_HD void operator()(std::size_t i) const {
         constexpr float longest_move = 0.4F;
         const Vec4 own = places[i];
-        Vec3 move = Walls(own.xyz, far).push * most(own.w, 0);
+        Vec3 move = Walls(own.xyz, far).push * max(own.w, 0);
         around(i, [&](int, const Pair& pair, float pressure) { move += pair.push * (own.w + pressure); });
         moved[i] = {confine(own.xyz + no_longer_than(longest_move, move), far, i), 0};
     }
@@ -129,9 +129,10 @@ struct Shear : Neighbourhood {
             weights += pair.weight;
         });
         // Water whitens where it is churned and has air beside it.
-        const float exposure = ramp(rest_density, 0.85F * rest_density, weights + Walls(places[i].xyz, far).weight);
-        const float churn = ramp(0.03F, 0.15F, std::sqrt(agitation / weights)) * (0.15F + exposure);
-        const float foam = least(own.w + foam_rate * (12 * churn - own.w), 1);
+        const float exposure =
+            smoothstep(rest_density, 0.85F * rest_density, weights + Walls(places[i].xyz, far).weight);
+        const float churn = smoothstep(0.03F, 0.15F, std::sqrt(agitation / weights)) * (0.15F + exposure);
+        const float foam = min(own.w + foam_rate * (12 * churn - own.w), 1);
         particles[i] = {places[i].xyz, serials[i], own.xyz + drag * (viscosity / weights), foam < 1e-4F ? 0 : foam};
         swirls[i] = {places[i].xyz, length(curl)};
         curls[i] = {curl, 0};
@@ -148,7 +149,7 @@ struct Spin : Neighbourhood {
         const float own = places[i].w;
         Vec3 to_core;
         around(i, [&](int, const Pair& pair, float swirl) { to_core += pair.push * (own - swirl); });
-        particles[i].velocity += cross(unit(to_core), curls[i].xyz) * strength;
+        particles[i].velocity += cross(normalize(to_core), curls[i].xyz) * strength;
     }
 };
 
@@ -169,7 +170,7 @@ struct Weigh : Neighbourhood {
         around(i, [&](int, const Pair& pair, float) { density += pair.weight; });
         const float relative = density / rest_density;
         densities[i] = {places[i].xyz, relative};
-        atomic_add(&compression->total, static_cast<std::uint64_t>(most(relative - 1, 0) * compression_unit));
+        atomic_add(&compression->total, static_cast<std::uint64_t>(max(relative - 1, 0) * compression_unit));
         if (i == 0) compression->count = count;
     }
 };
@@ -198,7 +199,7 @@ Solver::Solver(const Stream& stream, const Tank& tank, Preset preset, std::uint6
       compression_(stream, 1) {
     const std::vector<Particle> first = first_particles(tank, preset, seed);
     particles_.upload(stream, first);
-    ledger_.count = static_cast<int>(first.size());
+    emitter_.count = static_cast<int>(first.size());
     if (preset == Preset::fountain) nozzles_ = Array<Particle>(stream, nozzle_layer(tank));
 }
 
@@ -206,40 +207,40 @@ int Solver::run_fountain() {
     constexpr float mean_speed = 0.77F;
     const int layer = static_cast<int>(nozzles_.size());
     const int period = 12 * tank_.size.z;
-    const float phase = static_cast<float>(ledger_.steps % period) / static_cast<float>(period);
+    const float phase = static_cast<float>(emitter_.steps % period) / static_cast<float>(period);
     const float speed = mean_speed * (1 + 0.1F * std::sin(6.2831853F * phase));
-    ledger_.jet_length += speed;
-    if (ledger_.jet_length >= 1) {
-        ledger_.jet_length -= 1;
-        const int born = std::min(layer, tank_.capacity - ledger_.count);
+    emitter_.jet_length += speed;
+    if (emitter_.jet_length >= 1) {
+        emitter_.jet_length -= 1;
+        const int born = std::min(layer, tank_.capacity - emitter_.count);
         for_each(stream_, born,
-                 Emit{nozzles_.data(), particles_.data() + ledger_.count, tank_.size.extent(),
-                      ledger_.oldest + ledger_.count, speed, ledger_.jet_length});
-        ledger_.count += born;
+                 Emit{nozzles_.data(), particles_.data() + emitter_.count, tank_.size.extent(),
+                      emitter_.oldest + emitter_.count, speed, emitter_.jet_length});
+        emitter_.count += born;
     }
     // The fuller the pool, the faster it drains. It keeps up with the jets at a fifth of the capacity over the least.
-    const float surplus = static_cast<float>(ledger_.count) / static_cast<float>(tank_.capacity) - least_pool;
-    ledger_.drained += most(surplus, 0) * 5 * mean_speed * static_cast<float>(layer);
-    const int retiring = static_cast<int>(ledger_.drained);
-    ledger_.drained -= static_cast<float>(retiring);
+    const float surplus = static_cast<float>(emitter_.count) / static_cast<float>(tank_.capacity) - min_pool;
+    emitter_.drained += max(surplus, 0) * 5 * mean_speed * static_cast<float>(layer);
+    const int retiring = static_cast<int>(emitter_.drained);
+    emitter_.drained -= static_cast<float>(retiring);
     return retiring;
 }
 
 void Solver::step(const Forces& forces) {
     const int retiring = nozzles_.size() != 0 ? run_fountain() : 0;
-    const int count = ledger_.count - retiring;
+    const int count = emitter_.count - retiring;
     const Vec3 far = tank_.size.extent();
     const float gravity = tank_.standard_gravity();
-    for_each(stream_, ledger_.count,
-             Predict{particles_.data(), scratch_.data(), far, forces.gravity * gravity, forces.paddle, ledger_.oldest,
+    for_each(stream_, emitter_.count,
+             Predict{particles_.data(), scratch_.data(), far, forces.gravity * gravity, forces.paddle, emitter_.oldest,
                      static_cast<std::uint32_t>(retiring)});
-    search_.sort(scratch_.data(), ledger_.count, count, places_.data());
+    search_.sort(scratch_.data(), emitter_.count, count, places_.data());
 
     const Neighbourhood at_places{search_.lists(), far, places_.data()};
     const Neighbourhood at_scratch{search_.lists(), far, scratch_.data()};
-    const float most_tension = 0.012F * forces.cohesion / static_cast<float>(forces.iterations);
+    const float max_tension = 0.012F * forces.cohesion / static_cast<float>(forces.iterations);
     for (int iteration = 0; iteration < forces.iterations; ++iteration) {
-        for_each(stream_, count, FindPressure{at_places, scratch_.data(), most_tension});
+        for_each(stream_, count, FindPressure{at_places, scratch_.data(), max_tension});
         for_each(stream_, count, Relax{at_scratch, places_.data()});
     }
 
@@ -251,9 +252,9 @@ void Solver::step(const Forces& forces) {
     if (forces.vorticity > 0) {
         for_each(stream_, count, Spin{at_scratch, curls_.data(), particles_.data(), 0.02F * forces.vorticity});
     }
-    ledger_.count = count;
-    ledger_.oldest += retiring;
-    ++ledger_.steps;
+    emitter_.count = count;
+    emitter_.oldest += retiring;
+    ++emitter_.steps;
 }
 
 const Solver::Compression* Solver::measure_compression() {

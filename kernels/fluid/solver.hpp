@@ -28,7 +28,7 @@ struct Forces {
 class Solver {
 public:
     // What the host keeps, so that it knows the number of particles without asking the device.
-    struct Ledger {
+    struct EmitterState {
         std::uint64_t steps = 0;
         std::uint32_t oldest = 0;  // the serials in use start here
         int count = 0;
@@ -55,10 +55,10 @@ public:
     std::vector<Vec4> densities();
 
     const Tank& tank() const { return tank_; }
-    int count() const { return ledger_.count; }
+    int count() const { return emitter_.count; }
     // The whole state. Only the first count() particles are in use.
     Array<Particle>& particles() { return particles_; }
-    Ledger& ledger() { return ledger_; }
+    EmitterState& emitter() { return emitter_; }
 
 private:
     // Returns how many particles retire in this step.
@@ -66,7 +66,7 @@ private:
 
     const Stream& stream_;
     Tank tank_;
-    Ledger ledger_;
+    EmitterState emitter_;
     Array<Particle> particles_, nozzles_;
     NeighbourSearch search_;
     Array<Vec4> places_, scratch_, motions_, curls_;

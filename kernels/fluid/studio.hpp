@@ -1,7 +1,7 @@
 // The room around the tank. Here lengths are in tank widths, and the floor is at y = 0.
 #pragma once
 
-#include "kernels/vec3.hpp"
+#include "core/vec3.hpp"
 
 namespace warpglass::fluid {
 
@@ -60,7 +60,7 @@ struct Studio {
     // `blur` is the width of a pixel's beam at the ray's origin, which then widens by `spread`.
     WARPGLASS_HD Vec3 radiance(const Ray& ray, float blur, float spread) const {
         if (ray.direction.y > -1e-3F) return ceiling(ray.direction);
-        const float distance = most(ray.origin.y, 0) / -ray.direction.y;
+        const float distance = max(ray.origin.y, 0) / -ray.direction.y;
         const Vec3 place = ray.at(distance);
         const float squared = 0.6F * place.x * place.x + place.z * place.z;
         if (squared > 64) return backdrop();
@@ -69,7 +69,7 @@ struct Studio {
         const Vec3 light = lamp * Vec3{0.92F, 0.88F, 0.8F} + Vec3{0.1F, 0.17F, 0.28F};
         const float falloff = 1 / (1 + 0.7F * squared + 1.1F * squared * squared);
         const float footprint = (blur + spread * distance) * inverse_root(-ray.direction.y);
-        return mix(backdrop(), light * tiles(place, footprint), falloff * ramp(64, 9, squared));
+        return mix(backdrop(), light * tiles(place, footprint), falloff * smoothstep(64, 9, squared));
     }
 
 private:
@@ -77,11 +77,11 @@ private:
 
     // A glow overhead, the lamp, and two long soft boxes that show the water's shape.
     WARPGLASS_HD static Vec3 ceiling(Vec3 direction) {
-        const float behind =
-            ramp(0.55F, 0.6F, direction.y) * ramp(0.75F, 0.68F, direction.y) * ramp(-0.45F, -0.6F, direction.z);
-        const float beside = ramp(0.2F, 0.3F, direction.y) * ramp(0.75F, 0.85F, direction.x);
-        const float lamp = ramp(0.975F, 0.992F, dot(direction, to_lamp()));
-        return backdrop() + Vec3{0.3F, 0.6F, 1} * (1.2F * ramp(0.02F, 0.7F, direction.y)) +
+        const float behind = smoothstep(0.55F, 0.6F, direction.y) * smoothstep(0.75F, 0.68F, direction.y) *
+                             smoothstep(-0.45F, -0.6F, direction.z);
+        const float beside = smoothstep(0.2F, 0.3F, direction.y) * smoothstep(0.75F, 0.85F, direction.x);
+        const float lamp = smoothstep(0.975F, 0.992F, dot(direction, to_lamp()));
+        return backdrop() + Vec3{0.3F, 0.6F, 1} * (1.2F * smoothstep(0.02F, 0.7F, direction.y)) +
                Vec3{0.9F, 0.97F, 1} * (6 * behind + 4 * beside) + Vec3{1, 0.93F, 0.8F} * (28 * lamp);
     }
 

@@ -2,7 +2,7 @@
 // the origin, and y is up.
 #pragma once
 
-#include "kernels/vec3.hpp"
+#include "core/vec3.hpp"
 
 namespace warpglass::fluid {
 

@@ -2,12 +2,12 @@
 // then from the eye. Bound by the latency of the volume's samples, which neighbouring rays share in the cache.
 #include <algorithm>
 
-#include "compute/for_each.hpp"
-#include "compute/random.hpp"
+#include "core/random.hpp"
+#include "core/rounding.hpp"
 #include "kernels/atomic_add.hpp"
 #include "kernels/fluid/optics.hpp"
 #include "kernels/fluid/tracer.hpp"
-#include "kernels/rounding.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::fluid {
 namespace {
@@ -22,7 +22,8 @@ struct Stage {
 
     // How much of what lies under this part of the surface its foam hides.
     WARPGLASS_HD float foam_cover(Vec3 place) const {
-        return 0.8F * ramp(0.35F, 1.2F, volume.sample(volume.foam, place) / volume.sample(volume.fullness, place));
+        return 0.8F *
+               smoothstep(0.35F, 1.2F, volume.sample(volume.foam, place) / volume.sample(volume.fullness, place));
     }
 
     // Whether a ray in the tank meets no water on its way out, once it has left its own particle.
@@ -82,7 +83,7 @@ struct GatherLight {
         }
         const auto channel = [&](int k) {
             const int total = static_cast<int>(sum >> k * photon_bits & ((1 << photon_bits) - 1));
-            return least(static_cast<float>(total) / (9 * photon_unit), 4) - 1;
+            return min(static_cast<float>(total) / (9 * photon_unit), 4) - 1;
         };
         lamplight[y * size.width + x] = {{channel(0), channel(1), channel(2)}, 0};
     }
@@ -124,7 +125,7 @@ struct Sight {
         const Vec3 left = transmittance(widths);
         for (int i = 0; i < stretches; ++i) {
             const float bubbles = stage.volume.sample(stage.volume.foam, ray.at(distance * (i + 0.5F) / stretches));
-            cover({0.3F, 0.85F, 1.15F}, least(4 * bubbles * bubbles * widths, 0.3F));
+            cover({0.3F, 0.85F, 1.15F}, min(4 * bubbles * bubbles * widths, 0.3F));
             light += filter * Vec3{0.002F, 0.09F, 0.26F} * (1 - left.y);
             filter = filter * left;
         }
@@ -146,15 +147,15 @@ struct Sight {
         const auto from_wall = [](float place, float size) { return place < size / 2 ? place : place - size; };
         const Vec3 gap{from_wall(ray.origin.x, far.x), from_wall(ray.origin.y, far.y), from_wall(ray.origin.z, far.z)};
         const Vec3 squares = gap * gap;
-        const float largest = most(most(squares.x, squares.y), squares.z);
+        const float largest = max(max(squares.x, squares.y), squares.z);
         const Vec3 edge = squares.x == largest ? Vec3{1, 0, 0} : squares.y == largest ? Vec3{0, 1, 0} : Vec3{0, 0, 1};
         const Vec3 sideways = cross(edge, ray.direction);
-        const float miss = std::fabs(dot(gap, unit(sideways))) / stage.shot.pose.width;
+        const float miss = std::fabs(dot(gap, normalize(sideways))) / stage.shot.pose.width;
         const float width = half_line + blur;
         if (miss >= width) return;
         const Vec3 closest = ray.at(-dot(cross(edge, gap), sideways) / (dot(sideways, sideways) + 1e-9F));
         if (dot(closest, edge) < 0 || dot(far - closest, edge) < 0) return;
-        cover({0.55F, 0.8F, 0.9F}, strength * half_line / width * ramp(width, 0, miss));
+        cover({0.55F, 0.8F, 0.9F}, strength * half_line / width * smoothstep(width, 0, miss));
     }
 };
 
@@ -181,12 +182,12 @@ struct TracePixel : Stage {
     }
 
     WARPGLASS_HD Vec3 light_from(float u, float v) const {
-        Ray ray = shot.pose.to_tank({shot.eye, unit(shot.forward + shot.across * u + shot.upward * v)});
+        Ray ray = shot.pose.to_tank({shot.eye, normalize(shot.forward + shot.across * u + shot.upward * v)});
         Sight sight{*this, studio, 0, pixel_angle};
         const Span span(ray, volume.voxels.extent());
         if (span.leave > 0 && span.enter < span.leave + 0.1F * shot.pose.width) {
             sight.blur = pixel_angle * span.enter / shot.pose.width;
-            ray.origin = ray.at(least(span.enter, span.leave));
+            ray.origin = ray.at(min(span.enter, span.leave));
             sight.pass_glass(ray, 0.9F);
         }
         if (!span.empty()) {
@@ -219,12 +220,12 @@ struct DressParticle : Stage {
     // Drops too small for the volume to hold, and flecks of foam on its surface.
     WARPGLASS_HD uchar4 as_spray(const Particle& particle) const {
         const float wetness = volume.wetness(particle.position);
-        const float drop = ramp(0.02F, -0.1F, wetness);
-        const float fleck =
-            ramp(0.4F, 0.1F, wetness) * ramp(0, 0.2F, 1.3F * particle.foam - 0.1F - random_unit(0, particle.serial));
-        const float alpha = most(drop, 0.8F * fleck);
+        const float drop = smoothstep(0.02F, -0.1F, wetness);
+        const float fleck = smoothstep(0.4F, 0.1F, wetness) *
+                            smoothstep(0, 0.2F, 1.3F * particle.foam - 0.1F - random_unit(0, particle.serial));
+        const float alpha = max(drop, 0.8F * fleck);
         if (alpha < 0.02F) return {};
-        const Vec3 to_eye = unit(shot.pose.to_tank({shot.eye, {}}).origin - particle.position);
+        const Vec3 to_eye = normalize(shot.pose.to_tank({shot.eye, {}}).origin - particle.position);
         const Vec3 colour = mix(Vec3{0.5F, 0.9F, 1.4F}, Vec3{2, 2.1F, 2.2F}, particle.foam);
         return encode(compress(colour), in_the_clear({particle.position, to_eye}) ? alpha : 0.15F * alpha);
     }
@@ -232,13 +233,13 @@ struct DressParticle : Stage {
     // Spheres that others hide are left out. The rest are coloured by speed, and darker in the shade.
     WARPGLASS_HD uchar4 as_sphere(const Particle& particle) const {
         const Vec3 place = particle.position, beyond = volume.voxels.extent() - place;
-        const float from_wall = least(least(least(place.x, beyond.x), least(place.z, beyond.z)), beyond.y);
+        const float from_wall = min(min(min(place.x, beyond.x), min(place.z, beyond.z)), beyond.y);
         const float fullness = volume.sample(volume.fullness, place);
         const int3 block{static_cast<int>(place.x) / 2, static_cast<int>(place.y) / 2, static_cast<int>(place.z) / 2};
         const int clear = volume.clearance[volume.voxels.halved().index(block.x, block.y, block.z)];
         if (fullness > 0.8F && clear > 2 && from_wall > 3) return {};
         const Vec3 water =
-            mix(Vec3{0.01F, 0.14F, 0.7F}, Vec3{0.1F, 0.9F, 1.3F}, ramp(0, 0.8F, length(particle.velocity)));
+            mix(Vec3{0.01F, 0.14F, 0.7F}, Vec3{0.1F, 0.9F, 1.3F}, smoothstep(0, 0.8F, length(particle.velocity)));
         const bool lit = in_the_clear({place, shot.pose.turn_to_tank(to_lamp())});
         return encode(compress(mix(water, Vec3{1.8F, 1.9F, 2}, particle.foam * particle.foam) * (lit ? 1 : 0.6F)), 1);
     }

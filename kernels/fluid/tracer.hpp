@@ -1,8 +1,8 @@
 #pragma once
 
-#include "compute/views.hpp"
 #include "kernels/fluid/studio.hpp"
 #include "kernels/fluid/volume.hpp"
+#include "warpglass/compute/views.hpp"
 
 namespace warpglass::fluid {
 

@@ -1,8 +1,8 @@
 // Particles are shared among their eight nearest voxels in integers, so that their order cannot change the sums, and
 // then blurred along each axis. Bound by the atomic additions.
-#include "compute/for_each.hpp"
 #include "kernels/atomic_add.hpp"
 #include "kernels/fluid/volume.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::fluid {
 namespace {
@@ -61,7 +61,7 @@ struct Blur {
     }
 };
 
-constexpr int most_clearance = 8;
+constexpr int max_clearance = 8;
 
 // Samples within a block blend its voxels with those around them.
 struct FindSurface {
@@ -81,7 +81,7 @@ struct FindSurface {
                 }
             }
         }
-        clearance[i] = wet == 0 || wet == 64 ? most_clearance : 0;
+        clearance[i] = wet == 0 || wet == 64 ? max_clearance : 0;
     }
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/array.hpp"
 #include "kernels/fluid/tank.hpp"
+#include "warpglass/compute/array.hpp"
 
 namespace warpglass::fluid {
 
@@ -35,7 +35,7 @@ struct VolumeView {
     // Out of the water.
     WARPGLASS_HD Vec3 normal(Vec3 place) const {
         const auto fall = [&](Vec3 step) { return wetness(place - step) - wetness(place + step); };
-        return unit({fall({1, 0, 0}), fall({0, 1, 0}), fall({0, 0, 1})});
+        return normalize({fall({1, 0, 0}), fall({0, 1, 0}), fall({0, 0, 1})});
     }
 
     // How far a ray goes before it leaves the water, or the air. Gives `limit` if it does not.
@@ -44,7 +44,7 @@ struct VolumeView {
         const float side = in_water ? -1 : 1;
         const Lattice blocks = voxels.halved();
         for (float next = stride; next < limit + stride; next += stride) {
-            const float distance = least(next, limit);
+            const float distance = min(next, limit);
             const Vec3 place = ray.at(distance);
             const int clear = clearance[blocks.index(clamp(static_cast<int>(place.x) / 2, 0, blocks.x - 1),
                                                      clamp(static_cast<int>(place.y) / 2, 0, blocks.y - 1),
@@ -52,7 +52,7 @@ struct VolumeView {
             if (clear > 0) {
                 next += static_cast<float>(2 * (clear - 1));
             } else if (const float beyond = side * wetness(place); beyond > 0) {
-                return refine(ray, side, most(distance - stride, 0), distance, beyond);
+                return refine(ray, side, max(distance - stride, 0), distance, beyond);
             }
         }
         return limit;
@@ -61,7 +61,7 @@ struct VolumeView {
 private:
     // False position.
     WARPGLASS_HD float refine(const Ray& ray, float side, float near, float far, float at_far) const {
-        const float at_near = least(side * wetness(ray.at(near)), 0);
+        const float at_near = min(side * wetness(ray.at(near)), 0);
         const float guess = mix(near, far, at_near / (at_near - at_far));
         const float at_guess = side * wetness(ray.at(guess));
         return at_guess > 0 ? mix(near, guess, at_near / (at_near - at_guess))

@@ -2,8 +2,8 @@
 // short column of pixels. It slides a second column down past them in registers, so one load serves a whole column of
 // comparisons. For non-local means each squared difference is made once and shared by the 25 patches that hold it:
 // down the column in registers, and across the warp by shuffles. The outer lanes only lend their columns.
-#include "compute/cuda_check.hpp"
 #include "kernels/image/weights.hpp"
+#include "warpglass/compute/cuda_check.hpp"
 
 namespace warpglass::image {
 namespace {

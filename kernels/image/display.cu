@@ -1,7 +1,7 @@
 #include "kernels/image/display.hpp"
 
-#include "compute/generate.hpp"
 #include "kernels/image/colour_maps.hpp"
+#include "warpglass/compute/generate.hpp"
 
 namespace warpglass::image {
 namespace {
@@ -42,8 +42,8 @@ private:
             return mix(colour, Vec3{0.1F, 1, 0.45F}, look.mask_opacity);
         if (look.highlight != Highlight::clipped) return colour;
         const Vec3 place{look.window.place(value.x), look.window.place(value.y), look.window.place(value.z)};
-        if (most(most(place.x, place.y), place.z) >= 1) return mix(colour, Vec3{1, 0, 0.1F}, look.mask_opacity);
-        if (least(least(place.x, place.y), place.z) <= 0) return mix(colour, Vec3{0, 0.4F, 1}, look.mask_opacity);
+        if (max(max(place.x, place.y), place.z) >= 1) return mix(colour, Vec3{1, 0, 0.1F}, look.mask_opacity);
+        if (min(min(place.x, place.y), place.z) <= 0) return mix(colour, Vec3{0, 0.4F, 1}, look.mask_opacity);
         return colour;
     }
 };
@@ -76,9 +76,9 @@ struct PaintScreen {
     WARPGLASS_HD static Vec3 with_divider(Vec3 colour, float across, float down) {
         constexpr float grip = 17, shadow = 7;
         if (across > grip + shadow) return colour;
-        const float outside = least(across - 1, std::sqrt(across * across + down * down) - grip);
-        const float outside_arrow = most(4 - across, (across + down - 11) * 0.707F);
-        colour = mix(colour * (0.75F + 0.25F * ramp(-shadow, shadow, outside)), Vec3{1, 1, 1},
+        const float outside = min(across - 1, std::sqrt(across * across + down * down) - grip);
+        const float outside_arrow = max(4 - across, (across + down - 11) * 0.707F);
+        colour = mix(colour * (0.75F + 0.25F * smoothstep(-shadow, shadow, outside)), Vec3{1, 1, 1},
                      clamp(0.5F - outside, 0.0F, 1.0F));
         return mix(colour, Vec3{0.15F, 0.16F, 0.22F}, clamp(0.5F - outside_arrow, 0.0F, 1.0F));
     }

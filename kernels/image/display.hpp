@@ -1,9 +1,9 @@
 // From an image's values to colours on the screen, or in a file.
 #pragma once
 
-#include "compute/texture.hpp"
-#include "compute/views.hpp"
 #include "kernels/image/sampling.hpp"
+#include "warpglass/compute/texture.hpp"
+#include "warpglass/compute/views.hpp"
 
 namespace warpglass::image {
 

@@ -61,7 +61,7 @@ constexpr int tile_height = 16;
 // The colours lie in planes, and every loop runs along a row of the tile.
 template <int Patch>
 WARPGLASS_HD void denoise_planes(const Weights& weights, const Pixels& from, const Pixels& to, int left, Rows rows) {
-    constexpr int margin = Patch + Filtering::most_radius;
+    constexpr int margin = Patch + Filtering::max_radius;
     constexpr int compared = tile_width + (Patch == 0 ? 0 : 16);  // whole vectors
     float planes[3][tile_height + 2 * margin][compared + 2 * margin];
     const int reach = Patch + weights.radius;

@@ -1,15 +1,15 @@
 // Filters change the colours and keep alpha. Beyond the image its edges repeat.
 #pragma once
 
-#include "compute/stream.hpp"
 #include "kernels/image/pixels.hpp"
+#include "warpglass/compute/stream.hpp"
 
 namespace warpglass::image {
 
 enum class FilterKind { none, sobel, bilateral, knn, nlm };
 
 struct Filtering {
-    static constexpr int most_radius = 10;
+    static constexpr int max_radius = 10;
     static constexpr int patch_radius = 2;  // of non-local means
 
     FilterKind kind = FilterKind::none;

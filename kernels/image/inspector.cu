@@ -1,7 +1,7 @@
 #include "kernels/image/inspector.hpp"
 
-#include "compute/for_each.hpp"
 #include "kernels/histogram.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::image {
 namespace {

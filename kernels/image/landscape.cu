@@ -2,11 +2,11 @@
 // in which the lake mirrors those colours.
 #include "kernels/image/landscape.hpp"
 
-#include "compute/array.hpp"
-#include "compute/for_each.hpp"
-#include "compute/random.hpp"
+#include "core/random.hpp"
 #include "kernels/image/sampling.hpp"
 #include "kernels/image/scenery.hpp"
+#include "warpglass/compute/array.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::image {
 namespace {
@@ -60,8 +60,7 @@ struct Photograph : Outlook {
     }
 
     WARPGLASS_HD Vec3 seen(float across, float up) const {
-        return bilinear(above, most(across / pixel + 0.5F * static_cast<float>(above.size.width), 0),
-                        most(up / pixel, 0))
+        return bilinear(above, max(across / pixel + 0.5F * static_cast<float>(above.size.width), 0), max(up / pixel, 0))
             .xyz;
     }
 
@@ -72,7 +71,7 @@ struct Photograph : Outlook {
         const float up = down * (1 + 0.075F * ripple), blur = 0.0004F + 0.008F * down;
         across += 0.02F * down * ripple;
         const Vec3 mirrored = (seen(across, up - blur) + seen(across, up) + seen(across, up + blur)) * (1.0F / 3);
-        const float steepness = ramp(-0.1F, 0.42F, down + 0.05F * ripple);
+        const float steepness = smoothstep(-0.1F, 0.42F, down + 0.05F * ripple);
         return mix(mirrored * Vec3{0.8F, 0.86F, 0.92F}, Vec3{0.004F, 0.03F, 0.06F}, 0.66F * steepness);
     }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/stream.hpp"
 #include "kernels/image/pixels.hpp"
+#include "warpglass/compute/stream.hpp"
 
 namespace warpglass::image {
 

@@ -1,7 +1,7 @@
 // Views of an image in device memory. Values are in the units of the file that they came from.
 #pragma once
 
-#include "kernels/vec3.hpp"
+#include "core/vec3.hpp"
 
 namespace warpglass::image {
 

@@ -1,6 +1,6 @@
 #include "kernels/image/pyramid.hpp"
 
-#include "compute/for_each.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::image {
 namespace {
@@ -24,7 +24,7 @@ struct Halve {
         float total = 0;
         for (int i = 0; i < 4; ++i) {
             four[i] = from.nearest(2 * x + i % 2, 2 * y + i / 2);
-            four[i].w = most(four[i].w, 1e-6F);
+            four[i].w = max(four[i].w, 1e-6F);
             total += four[i].w;
         }
         Vec3 mean;
@@ -38,7 +38,7 @@ struct Halve {
 
 Pyramid::Pyramid(const Stream& stream, Size size, bool deep) {
     for (;; size = {divide_up(size.width, 2), divide_up(size.height, 2)}) {
-        if (levels_.count == Levels::most) throw UsageError("the image is too large for a pyramid");
+        if (levels_.count == Levels::max) throw UsageError("the image is too large for a pyramid");
         Pixels& level = levels_.level[levels_.count++] = {nullptr, size, deep};
         level.data = memory_.emplace_back(stream, level.bytes()).data();
         if (size.area() == 1) return;

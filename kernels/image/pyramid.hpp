@@ -2,16 +2,16 @@
 
 #include <span>
 
-#include "compute/array.hpp"
 #include "kernels/image/pixels.hpp"
+#include "warpglass/compute/array.hpp"
 
 namespace warpglass::image {
 
 // An image at full size, at half of that, and so on down to one pixel. Sizes round up.
 struct Levels {
-    static constexpr int most = 17;
+    static constexpr int max = 17;
 
-    Pixels level[most];
+    Pixels level[max];
     int count = 0;
 };
 

@@ -2,7 +2,7 @@
 // On the screen, u and v are the slopes of a ray to the right and upwards. Colours are linear.
 #pragma once
 
-#include "kernels/vec3.hpp"
+#include "core/vec3.hpp"
 
 namespace warpglass::image {
 
@@ -52,16 +52,16 @@ struct Scenery {
     }
 
     WARPGLASS_HD static float peak(float x, float z, float radius) {
-        const float rise = most(1 - std::sqrt(x * x + z * z) / radius, 0);
+        const float rise = max(1 - std::sqrt(x * x + z * z) / radius, 0);
         return rise * (0.35F + 0.65F * rise);
     }
 
     // Folded noise makes the ridges, and each octave is roughest on the crests of the last.
     WARPGLASS_HD float height(float x, float z, int octaves) const {
-        const float massif = most(most(3.7F * peak(x - 0.9F, z - 10, 4.6F), 2.7F * peak(x + 2.3F, z - 11.5F, 4.2F)),
-                                  most(2.5F * peak(x - 4.3F, z - 9, 4), 2.2F * peak(x + 6.6F, z - 13, 4.5F)));
+        const float massif = max(max(3.7F * peak(x - 0.9F, z - 10, 4.6F), 2.7F * peak(x + 2.3F, z - 11.5F, 4.2F)),
+                                 max(2.5F * peak(x - 4.3F, z - 9, 4), 2.2F * peak(x + 6.6F, z - 13, 4.5F)));
         const float foothills = 1.1F * peak(x + 4, z - 5, 3.6F) + 0.9F * peak(x - 4, z - 5.2F, 3.2F);
-        const float bulk = (massif + foothills + 0.12F) * ramp(shore, shore + 1.5F, z);
+        const float bulk = (massif + foothills + 0.12F) * smoothstep(shore, shore + 1.5F, z);
         float sum = 0, size = 0.5F, crest = 1;
         x *= 0.55F;
         z *= 0.55F;
@@ -70,14 +70,15 @@ struct Scenery {
             sum += size * crest * (ridge * ridge - 0.45F);
             crest = 0.45F + 0.6F * ridge;
         }
-        return bulk * 0.93F + sum * least(bulk * 1.3F, 1.15F);
+        return bulk * 0.93F + sum * min(bulk * 1.3F, 1.15F);
     }
 
     WARPGLASS_HD static Vec3 clear_sky(float u, float v) {
-        const float sunward = ramp(0.8F, -0.9F, u);
+        const float sunward = smoothstep(0.8F, -0.9F, u);
         const Vec3 low = mix(Vec3{0.85F, 0.33F, 0.36F}, Vec3{2.1F, 0.95F, 0.28F}, sunward);
         const Vec3 middle = mix(Vec3{0.16F, 0.15F, 0.42F}, Vec3{0.55F, 0.34F, 0.46F}, sunward);
-        return mix(mix(low, middle, ramp(0, 0.3F, v)), Vec3{0.025F, 0.065F, 0.23F}, ramp(0.1F, 0.56F, v + 0.06F * u));
+        return mix(mix(low, middle, smoothstep(0, 0.3F, v)), Vec3{0.025F, 0.065F, 0.23F},
+                   smoothstep(0.1F, 0.56F, v + 0.06F * u));
     }
 
     // A sheet of cloud glows on the side where it thins towards the sun.
@@ -86,35 +87,35 @@ struct Scenery {
         const float x = u * distance * 0.9F + 40, z = distance * 1.7F + u;
         const float swirl = 0.35F * noise(x * 1.3F, z * 1.3F);
         const float depth = billows(x + swirl, z - swirl, 7);
-        const float lit = ramp(-0.22F, 0.2F, depth - billows(x + swirl - 0.1F, z - swirl + 0.14F, 3));
+        const float lit = smoothstep(-0.22F, 0.2F, depth - billows(x + swirl - 0.1F, z - swirl + 0.14F, 3));
         const Vec3 glow =
-            mix(Vec3{1.05F, 0.27F, 0.3F}, Vec3{2.2F, 0.75F, 0.25F}, ramp(0.6F, -0.5F, u + 1.5F * v - 0.3F));
+            mix(Vec3{1.05F, 0.27F, 0.3F}, Vec3{2.2F, 0.75F, 0.25F}, smoothstep(0.6F, -0.5F, u + 1.5F * v - 0.3F));
         const Vec3 clear = clear_sky(u, v);
         const Vec3 cloud = mix(clear * 0.45F + Vec3{0.05F, 0.02F, 0.05F}, glow, lit * lit);
-        return mix(clear, cloud, 0.9F * ramp(-0.02F, 0.4F, depth) * ramp(0.03F, 0.2F, v));
+        return mix(clear, cloud, 0.9F * smoothstep(-0.02F, 0.4F, depth) * smoothstep(0.03F, 0.2F, v));
     }
 
     // Only the heights still see the sun.
     WARPGLASS_HD Vec3 land(float u, float v, float z) const {
         const float x = u * z, y = v * z, nudge = 0.0007F * z;
         const float here = height(x, z, 8);
-        const Vec3 normal = unit({here - height(x + nudge, z, 8), nudge, here - height(x, z + nudge, 8)});
+        const Vec3 normal = normalize({here - height(x + nudge, z, 8), nudge, here - height(x, z + nudge, 8)});
         const Vec3 sun{-0.93F, 0.2F, -0.31F};
-        float sunlight = most(dot(normal, sun), 0) * ramp(0.45F, 1.7F, y);
+        float sunlight = max(dot(normal, sun), 0) * smoothstep(0.45F, 1.7F, y);
         for (float away = 0.15F; away < 5 && sunlight > 0; away *= 1.7F)
             sunlight *=
-                ramp(-0.12F, 0.04F, (here + sun.y * away - height(x + sun.x * away, z + sun.z * away, 4)) / away);
+                smoothstep(-0.12F, 0.04F, (here + sun.y * away - height(x + sun.x * away, z + sun.z * away, 4)) / away);
 
         const float mottle = noise(x * 9, z * 5 + y * 9);
-        const float snow = ramp(0.42F, 0.56F, normal.y + 0.1F * mottle + least(0.55F * (y - 1.25F), 0.03F));
+        const float snow = smoothstep(0.42F, 0.56F, normal.y + 0.1F * mottle + min(0.55F * (y - 1.25F), 0.03F));
         const Vec3 bare =
-            mix(Vec3{0.025F, 0.06F, 0.045F}, Vec3{0.2F, 0.16F, 0.16F}, ramp(0.4F, 0.9F, y + 0.15F * mottle));
+            mix(Vec3{0.025F, 0.06F, 0.045F}, Vec3{0.2F, 0.16F, 0.16F}, smoothstep(0.4F, 0.9F, y + 0.15F * mottle));
         const Vec3 light = Vec3{3.9F, 1.25F, 0.42F} * sunlight +
                            Vec3{0.11F, 0.15F, 0.36F} * (0.45F + 0.55F * normal.y - 0.25F * normal.x);
         const Vec3 colour = mix(bare, Vec3{0.9F, 0.9F, 0.95F}, snow) * light;
 
         const float haze = 1 - std::exp(-z * z * 0.013F * std::exp(-y * 1.5F) - 0.008F * z);
-        const Vec3 air = mix(Vec3{0.13F, 0.15F, 0.36F}, Vec3{0.75F, 0.36F, 0.34F}, ramp(0.15F, -0.9F, u));
+        const Vec3 air = mix(Vec3{0.13F, 0.15F, 0.36F}, Vec3{0.75F, 0.36F, 0.34F}, smoothstep(0.15F, -0.9F, u));
         return mix(colour, air, haze);
     }
 
@@ -124,13 +125,13 @@ struct Scenery {
         float cover = 0;
         for (int tree = cell(u / spacing) - 1; v < tall && tree <= cell(u / spacing) + 1; ++tree) {
             const float trunk = (static_cast<float>(tree) + chance(tree, row)) * spacing;
-            const float stand = ramp(1.5F * tall, 4.2F * tall,
-                                     std::abs(trunk + 0.03F) + 0.08F * noise(trunk * 7, static_cast<float>(row)));
+            const float stand = smoothstep(1.5F * tall, 4.2F * tall,
+                                           std::abs(trunk + 0.03F) + 0.08F * noise(trunk * 7, static_cast<float>(row)));
             const float below_top = tall * stand * (0.5F + 0.5F * chance(tree, row + 1)) - v;
             if (below_top < 0) continue;
             const float out = std::abs(u - trunk);
             const float boughs = noise((below_top - 0.45F * out) / tall * 48, trunk * 900 + (u - trunk) / tall * 22);
-            cover = most(cover, clamp((below_top * (0.17F + 0.13F * boughs) - out) / pixel + 0.5F, 0.0F, 1.0F));
+            cover = max(cover, clamp((below_top * (0.17F + 0.13F * boughs) - out) / pixel + 0.5F, 0.0F, 1.0F));
         }
         return cover;
     }
@@ -139,7 +140,7 @@ struct Scenery {
     WARPGLASS_HD Vec3 with_shore(Vec3 colour, float u, float v, float pixel) const {
         constexpr float tallest = 0.19F;
         if (v > tallest) return colour;
-        const Vec3 mist = mix(Vec3{0.3F, 0.27F, 0.5F}, Vec3{1.1F, 0.55F, 0.42F}, ramp(0.4F, -0.8F, u));
+        const Vec3 mist = mix(Vec3{0.3F, 0.27F, 0.5F}, Vec3{1.1F, 0.55F, 0.42F}, smoothstep(0.4F, -0.8F, u));
         const float wisps = std::exp(-v * 42) * clamp(0.7F + billows(u * 5, v * 45, 3), 0.0F, 1.0F);
         float tall = tallest / 8, pale = 0.3F;
         for (int row = 0; row < 4; ++row, tall *= 2, pale *= 0.42F) {

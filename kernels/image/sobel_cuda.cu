@@ -1,7 +1,7 @@
 // Sobel is bound by memory. A thread takes 16 bytes, which is four pixels of bytes or one of floats, from each row of a
 // short strip, and makes each row's sums once. The pixels on either side come from the cache.
-#include "compute/cuda_check.hpp"
 #include "kernels/image/weights.hpp"
+#include "warpglass/compute/cuda_check.hpp"
 
 namespace warpglass::image {
 namespace {

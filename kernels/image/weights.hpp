@@ -7,10 +7,10 @@ namespace warpglass::image {
 
 // A quarter of the gradient's length, so that a step gives its own height. The squares of floats might not fit.
 WARPGLASS_HD float edge_strength(float across, float down) {
-    const float larger = most(std::abs(across), std::abs(down));
-    const float smaller = least(std::abs(across), std::abs(down));
+    const float larger = max(std::abs(across), std::abs(down));
+    const float smaller = min(std::abs(across), std::abs(down));
 #ifdef __CUDA_ARCH__
-    const float ratio = __fdividef(smaller, most(larger, 1e-37F));
+    const float ratio = __fdividef(smaller, max(larger, 1e-37F));
     return 0.25F * larger * (1 + ratio * ratio) * rsqrtf(1 + ratio * ratio);
 #else
     const float ratio = smaller / (larger + 1e-37F);
@@ -56,7 +56,7 @@ struct Weights {
         const Vec3 mean = sum * (1 / total) * (1 / scale) + Vec3{origin, origin, origin};
         if (!spares_loners) return {mean, original.w};
         const auto side = static_cast<float>(2 * radius + 1);
-        return {mix(original.xyz, mean, ramp(0, 0.5F, total / (side * side))), original.w};
+        return {mix(original.xyz, mean, smoothstep(0, 0.5F, total / (side * side))), original.w};
     }
 };
 

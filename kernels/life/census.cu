@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
-#include "compute/for_each.hpp"
 #include "kernels/atomic_add.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::life {
 namespace {

@@ -1,7 +1,7 @@
 #include "kernels/life/edge_watch.hpp"
 
-#include "compute/for_each.hpp"
 #include "kernels/atomic_add.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::life {
 namespace {

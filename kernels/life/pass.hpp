@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/stream.hpp"
 #include "kernels/life/transition.hpp"
+#include "warpglass/compute/stream.hpp"
 
 namespace warpglass::life {
 

@@ -199,8 +199,8 @@ int launch(const Stream& stream, const Pass& pass) {
     const auto kernel = stream_bands<Circuit, Planes, Depth, Clipped>;
     constexpr int block_slots = block_warps * storing_lanes;
     const int lanes = pass.layout.pitch() / lane_words;
-    const int most_bands = std::max(resident_blocks(stream, kernel, block_threads) * block_slots / lanes, 1);
-    const int rows = std::max(divide_up(pass.layout.height, most_bands), 2 * Depth);
+    const int max_bands = std::max(resident_blocks(stream, kernel, block_threads) * block_slots / lanes, 1);
+    const int rows = std::max(divide_up(pass.layout.height, max_bands), 2 * Depth);
     const Bands bands{divide_up(pass.layout.height, rows), rows, lanes};
     kernel<<<divide_up(bands.count * lanes, block_slots), block_threads, 0, stream.handle()>>>(pass, bands);
     check_launch("life pass");

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "compute/input_error.hpp"
-#include "compute/random.hpp"
+#include "core/input_error.hpp"
+#include "core/random.hpp"
 
 namespace warpglass::life {
 namespace {

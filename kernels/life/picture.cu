@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compute/for_each.hpp"
-#include "kernels/rounding.hpp"
+#include "core/rounding.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::life {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "compute/views.hpp"
 #include "kernels/life/census.hpp"
 #include "kernels/life/trails.hpp"
+#include "warpglass/compute/views.hpp"
 
 namespace warpglass::life {
 

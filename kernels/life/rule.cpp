@@ -6,7 +6,7 @@
 #include <cctype>
 #include <optional>
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 
 namespace warpglass::life {
 namespace {

@@ -1,6 +1,6 @@
 #include "kernels/life/trails.hpp"
 
-#include "compute/for_each.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::life {
 namespace {

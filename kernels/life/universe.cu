@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <string>
 
-#include "compute/for_each.hpp"
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "kernels/atomic_add.hpp"
 #include "kernels/life/pass.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::life {
 namespace {
@@ -152,8 +152,8 @@ void Universe::seal() {
 }
 
 const std::uint64_t* Universe::count_population() {
-    constexpr int most_bands = 128;  // few enough that the atomic additions cost little
-    const int rows = std::max(divide_up(layout_.height, most_bands), 64);
+    constexpr int max_bands = 128;  // few enough that the atomic additions cost little
+    const int rows = std::max(divide_up(layout_.height, max_bands), 64);
     population_.clear(*stream_);
     for_each(*stream_, Size{layout_.strip, divide_up(layout_.height, rows)},
              CountCells{view(), rows, population_.data()});

@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "compute/array.hpp"
 #include "kernels/life/cells.hpp"
 #include "kernels/life/transition.hpp"
+#include "warpglass/compute/array.hpp"
 
 namespace warpglass::life {
 

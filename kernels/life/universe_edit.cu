@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compute/for_each.hpp"
-#include "compute/random.hpp"
+#include "core/random.hpp"
 #include "kernels/life/universe.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::life {
 namespace {

@@ -5,9 +5,9 @@
 #include <memory>
 #include <vector>
 
-#include "compute/error.hpp"
 #include "kernels/live/compiler.hpp"
-#include "kernels/shared_library.hpp"
+#include "platform/shared_library.hpp"
+#include "warpglass/compute/error.hpp"
 
 #define NVRTC(name) WARPGLASS_FUNCTION(nvrtc(), name)
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "compute/stream.hpp"
+#include "warpglass/compute/stream.hpp"
 
 namespace warpglass::live {
 

@@ -1,9 +1,9 @@
 // The runtime can load modules only since CUDA 12.8, so this asks the driver.
 #include <cuda.h>
 
-#include "compute/cuda_check.hpp"
 #include "kernels/live/module.hpp"
-#include "kernels/shared_library.hpp"
+#include "platform/shared_library.hpp"
+#include "warpglass/compute/cuda_check.hpp"
 
 #define DRIVER(name) WARPGLASS_FUNCTION(driver(), name)
 

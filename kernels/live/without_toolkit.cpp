@@ -1,9 +1,9 @@
 // In a build with no CUDA Toolkit, every way to a live kernel ends in the same error.
 #if !WARPGLASS_HAS_CUDA
 
-#include "compute/error.hpp"
 #include "kernels/live/compiler.hpp"
 #include "kernels/live/module.hpp"
+#include "warpglass/compute/error.hpp"
 
 namespace warpglass::live {
 

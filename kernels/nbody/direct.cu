@@ -1,5 +1,5 @@
-#include "compute/for_each.hpp"
 #include "kernels/nbody/direct.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::nbody {
 namespace {

@@ -9,9 +9,9 @@
 // 35 operands holds instruction issue to 80% of its peak.
 #include <algorithm>
 
-#include "compute/array.hpp"
-#include "compute/cuda_check.hpp"
 #include "kernels/nbody/direct.hpp"
+#include "warpglass/compute/array.hpp"
+#include "warpglass/compute/cuda_check.hpp"
 
 namespace warpglass::nbody {
 namespace {

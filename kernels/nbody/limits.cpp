@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compute/input_error.hpp"
-#include "compute/memory.hpp"
+#include "core/input_error.hpp"
+#include "warpglass/compute/memory.hpp"
 
 namespace warpglass::nbody {
 

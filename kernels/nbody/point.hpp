@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "compute/types.hpp"
+#include "warpglass/compute/types.hpp"
 
 namespace warpglass::nbody {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/array.hpp"
-#include "compute/for_each.hpp"
+#include "warpglass/compute/array.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::nbody {
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "compute/random.hpp"
+#include "core/random.hpp"
 #include "kernels/nbody/body.hpp"
 
 namespace warpglass::nbody {
@@ -40,8 +40,8 @@ private:
 };
 
 // Up to `most` bodies, one at random from each equal stretch: a file's rows may be grouped, or repeat with a period.
-inline std::vector<Body> even_sample(std::span<const Body> bodies, std::size_t most) {
-    std::vector<Body> sample(std::min(bodies.size(), most));
+inline std::vector<Body> even_sample(std::span<const Body> bodies, std::size_t max) {
+    std::vector<Body> sample(std::min(bodies.size(), max));
     for (std::size_t i = 0; i < sample.size(); ++i) {
         const std::size_t first = i * bodies.size() / sample.size();
         const std::size_t end = (i + 1) * bodies.size() / sample.size();

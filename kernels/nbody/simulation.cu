@@ -2,13 +2,13 @@
 #include <cmath>
 #include <limits>
 
-#include "compute/array.hpp"
-#include "compute/for_each.hpp"
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "kernels/nbody/limits.hpp"
 #include "kernels/nbody/reduce.hpp"
 #include "kernels/nbody/simulation.hpp"
 #include "kernels/nbody/solver.hpp"
+#include "warpglass/compute/array.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::nbody {
 namespace {

@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "compute/stream.hpp"
 #include "kernels/nbody/body.hpp"
 #include "kernels/nbody/point.hpp"
+#include "warpglass/compute/stream.hpp"
 
 namespace warpglass::nbody {
 

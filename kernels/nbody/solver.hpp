@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "compute/stream.hpp"
 #include "kernels/nbody/point.hpp"
+#include "warpglass/compute/stream.hpp"
 
 namespace warpglass::nbody {
 

@@ -93,7 +93,7 @@ Appearance cluster_star(double spacing, double count, Sampler& random) {
 
 std::vector<Appearance> light_up(std::span<const Body> bodies, double radius, std::size_t gas, std::size_t dark,
                                  std::uint64_t seed) {
-    if (bodies.size() <= most_in_handful) return light_handful(bodies, radius);
+    if (bodies.size() <= max_in_handful) return light_handful(bodies, radius);
     const auto count = static_cast<double>(bodies.size());
     double mass = 0;
     for (const Body& body : bodies) mass += body.mass;

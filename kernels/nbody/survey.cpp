@@ -82,7 +82,7 @@ Survey survey(std::span<const Body> bodies) {
     for (const auto& [mean, part] : {std::pair{&found.centre, &Body::position}, {&found.drift, &Body::velocity}}) {
         if (std::ranges::count(bodies, bodies.front().*part, part) == std::ssize(bodies)) *mean = bodies.front().*part;
     }
-    const bool is_handful = bodies.size() <= most_in_handful;
+    const bool is_handful = bodies.size() <= max_in_handful;
     // Strays must not draw the centre away.
     for (int axis = 0; axis < 3 && !is_handful; ++axis) {
         const auto along = [axis](const Body& body) { return body.position[axis]; };
@@ -110,7 +110,7 @@ Survey survey(std::span<const Body> bodies) {
 // The softening is about half the spacing of the bodies, measured from each body's own surroundings so that two
 // clusters far apart get that of one. A step is a small part of the time to fall through that length, or to cross it.
 Stepping suggest_stepping(std::span<const Body> bodies) {
-    if (bodies.size() <= most_in_handful) return stepping_of_handful(bodies);
+    if (bodies.size() <= max_in_handful) return stepping_of_handful(bodies);
     const std::vector<Body> sample = even_sample(bodies, 2048);
     const std::vector<Body> probes = even_sample(sample, 128);
     const double surroundings = quantile(probes, 0.5, [&](const Body& probe) {

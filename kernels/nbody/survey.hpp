@@ -8,7 +8,7 @@
 namespace warpglass::nbody {
 
 // Up to this many bodies are a system of orbits; more are samples of a smooth mass.
-inline constexpr std::size_t most_in_handful = 16;
+inline constexpr std::size_t max_in_handful = 16;
 
 struct Survey {
     Vector centre{};

@@ -1,10 +1,10 @@
 // The tree solver from end to end: keys, sort, build, walk, and back to the original order. The tree is made anew each
 // time, and the host never waits for it.
-#include "compute/array.hpp"
-#include "compute/for_each.hpp"
 #include "kernels/nbody/reduce.hpp"
 #include "kernels/nbody/solver.hpp"
 #include "kernels/nbody/tree.hpp"
+#include "warpglass/compute/array.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::nbody {
 namespace {

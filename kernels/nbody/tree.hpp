@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "compute/stream.hpp"
 #include "kernels/nbody/opening.hpp"
+#include "warpglass/compute/stream.hpp"
 
 namespace warpglass::nbody {
 

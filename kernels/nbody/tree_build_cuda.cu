@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cub/device/device_radix_sort.cuh>
 
-#include "compute/array.hpp"
-#include "compute/cuda_check.hpp"
 #include "kernels/nbody/tree.hpp"
+#include "warpglass/compute/array.hpp"
+#include "warpglass/compute/cuda_check.hpp"
 
 namespace warpglass::nbody {
 namespace {

@@ -5,8 +5,8 @@
 // body, with no branches. Bound by instruction issue: 13 instructions for each pull, and a fifth more for the walk.
 #include <algorithm>
 
-#include "compute/cuda_check.hpp"
 #include "kernels/nbody/tree.hpp"
+#include "warpglass/compute/cuda_check.hpp"
 
 namespace warpglass::nbody {
 namespace {

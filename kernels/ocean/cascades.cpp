@@ -5,7 +5,7 @@
 #include <bit>
 #include <cmath>
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 
 namespace warpglass::ocean {
 

@@ -1,7 +1,7 @@
 // The sea is a sum of square patches that repeat, each smaller than the last and each with its own band of wavelengths.
 #pragma once
 
-#include "compute/types.hpp"
+#include "warpglass/compute/types.hpp"
 
 namespace warpglass::ocean {
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "compute/stream.hpp"
+#include "warpglass/compute/stream.hpp"
 
 namespace warpglass::ocean {
 

@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "compute/error.hpp"
 #include "kernels/ocean/fft.hpp"
-#include "kernels/shared_library.hpp"
+#include "platform/shared_library.hpp"
+#include "warpglass/compute/error.hpp"
 
 namespace warpglass::ocean {
 namespace {

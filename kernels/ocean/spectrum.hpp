@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "compute/types.hpp"
+#include "warpglass/compute/types.hpp"
 
 namespace warpglass::ocean {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "compute/for_each.hpp"
 #include "kernels/ocean/surface.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::ocean {
 namespace {
@@ -120,12 +120,12 @@ struct WriteSlope {
     ImageView<Half4> slopes;
 
     WARPGLASS_HD void operator()(int x, int y) const {
-        constexpr float least_width = 0.3F;
+        constexpr float min_width = 0.3F;
         const int texel = y * fields.cascades.side + x;
         const float2 slope = fields.slope[texel];
         const float2 stretch = fields.stretch[texel];
-        const float along_x = slope.x / fmaxf(1 + stretch.x, least_width);
-        const float along_z = slope.y / fmaxf(1 + stretch.y, least_width);
+        const float along_x = slope.x / fmaxf(1 + stretch.x, min_width);
+        const float along_z = slope.y / fmaxf(1 + stretch.y, min_width);
         slopes.store(x, y, to_half({along_x, along_z, along_x * along_x + along_z * along_z, fields.foam[texel]}));
     }
 };

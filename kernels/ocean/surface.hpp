@@ -1,9 +1,9 @@
 // Turns the waves into what OpenGL draws.
 #pragma once
 
-#include "compute/half.hpp"
-#include "compute/views.hpp"
 #include "kernels/ocean/waves.hpp"
+#include "warpglass/compute/half.hpp"
+#include "warpglass/compute/views.hpp"
 
 namespace warpglass::ocean {
 

@@ -2,9 +2,9 @@
 // memory traffic, so texels outside a cascade's band, four in five, read nothing.
 #include <algorithm>
 
-#include "compute/for_each.hpp"
-#include "compute/random.hpp"
+#include "core/random.hpp"
 #include "kernels/ocean/waves.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::ocean {
 namespace {

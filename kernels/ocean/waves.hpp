@@ -1,9 +1,9 @@
 #pragma once
 
-#include "compute/array.hpp"
 #include "kernels/ocean/cascades.hpp"
 #include "kernels/ocean/fft.hpp"
 #include "kernels/ocean/spectrum.hpp"
+#include "warpglass/compute/array.hpp"
 
 namespace warpglass::ocean {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/types.hpp"
+#include "warpglass/compute/types.hpp"
 
 namespace warpglass::ripples {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/stream.hpp"
 #include "kernels/ripples/field.hpp"
+#include "warpglass/compute/stream.hpp"
 
 namespace warpglass::ripples {
 

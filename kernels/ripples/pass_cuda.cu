@@ -102,8 +102,8 @@ int launch(const Stream& stream, const Pass& pass) {
     constexpr int threads = block_warps * warp_lanes;
     const int side = pass.layout.side;
     const int across = divide_up(side, block_warps * tile_cells<Depth>);
-    const int most_bands = std::max(resident_blocks(stream, stream_bands<Depth>, threads) / across, 1);
-    const int rows = std::max(divide_up(side, most_bands), Depth);
+    const int max_bands = std::max(resident_blocks(stream, stream_bands<Depth>, threads) / across, 1);
+    const int rows = std::max(divide_up(side, max_bands), Depth);
     stream_bands<Depth><<<dim3(across, divide_up(side, rows)), threads, 0, stream.handle()>>>(pass, rows);
     check_launch("ripples pass");
     return Depth;

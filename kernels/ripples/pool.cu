@@ -4,10 +4,10 @@
 #include <cmath>
 #include <string>
 
-#include "compute/for_each.hpp"
-#include "compute/input_error.hpp"
-#include "compute/random.hpp"
+#include "core/input_error.hpp"
+#include "core/random.hpp"
 #include "kernels/ripples/pass.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::ripples {
 namespace {

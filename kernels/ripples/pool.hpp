@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/array.hpp"
 #include "kernels/ripples/field.hpp"
+#include "warpglass/compute/array.hpp"
 
 namespace warpglass::ripples {
 

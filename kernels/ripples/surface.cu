@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compute/for_each.hpp"
+#include "core/rounding.hpp"
 #include "kernels/atomic_add.hpp"
-#include "kernels/rounding.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::ripples {
 namespace {

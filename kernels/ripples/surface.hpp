@@ -1,8 +1,8 @@
 #pragma once
 
-#include "compute/array.hpp"
-#include "compute/views.hpp"
 #include "kernels/ripples/field.hpp"
+#include "warpglass/compute/array.hpp"
+#include "warpglass/compute/views.hpp"
 
 namespace warpglass::ripples {
 

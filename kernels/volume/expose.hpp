@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "compute/for_each.hpp"
-#include "compute/views.hpp"
 #include "kernels/volume/shot.hpp"
+#include "warpglass/compute/for_each.hpp"
+#include "warpglass/compute/views.hpp"
 
 namespace warpglass::volume {
 

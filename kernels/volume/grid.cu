@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "compute/for_each.hpp"
 #include "kernels/atomic_add.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::volume {
 namespace {

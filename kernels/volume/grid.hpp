@@ -1,9 +1,9 @@
 // A volume on the device. Its box is centred on the origin, with z up, and its longest side is 1.
 #pragma once
 
-#include "compute/array.hpp"
-#include "compute/texture.hpp"
 #include "kernels/volume/lanes.hpp"
+#include "warpglass/compute/array.hpp"
+#include "warpglass/compute/texture.hpp"
 
 namespace warpglass::volume {
 
@@ -41,7 +41,7 @@ struct GridView {
     WARPGLASS_HD Vec3 downhill(Vec3 voxel) const {
         const auto drop = [&](Vec3 axis) { return sample(voxel - axis) - sample(voxel + axis); };
         const Vec3 drops{drop({1, 0, 0}), drop({0, 1, 0}), drop({0, 0, 1})};
-        return unit(drops * voxels_per_length) * length(drops);
+        return normalize(drops * voxels_per_length) * length(drops);
     }
 
     WARPGLASS_HD int3 brick_at(Vec3 voxel) const {

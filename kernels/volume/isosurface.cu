@@ -10,8 +10,8 @@
 #include <bit>
 #include <string>
 
-#include "compute/for_each.hpp"
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::volume {
 namespace {
@@ -176,7 +176,7 @@ struct WriteCell {
                 const float to = levels[corner | axis];
                 if ((from > threshold) == (to > threshold)) continue;
                 const float share =
-                    least(from, to) == beyond_the_box ? 0.5F : (threshold - from) * quick_inverse(to - from);
+                    min(from, to) == beyond_the_box ? 0.5F : (threshold - from) * quick_inverse(to - from);
                 const Vec3 along = corner_of({axis & 1, axis >> 1 & 1, axis >> 2});
                 sum += corner_of({corner & 1, corner >> 1 & 1, corner >> 2}) + along * share;
                 outward += from > to ? along : -along;
@@ -186,12 +186,12 @@ struct WriteCell {
         const GridView& grid = medium.grid;
         const Vec3 voxel = corner_of(cell) - Vec3{0.5F, 0.5F, 0.5F} + sum * quick_inverse(crossed);
         const Vec3 place = (voxel - grid.size.sides() * 0.5F) * reciprocal(grid.voxels_per_length);
-        const Vec3 normal = unit(on_the_box ? outward * grid.voxels_per_length : grid.downhill(voxel));
+        const Vec3 normal = normalize(on_the_box ? outward * grid.voxels_per_length : grid.downhill(voxel));
         // All of the surface has one level, so it takes most of its colour from what lies just under it.
-        const Vec3 inward = unit(normal * grid.voxels_per_length) * -most(1, 0.0035F * grid.size.sides().x);
-        const float beneath = most(grid.sample(voxel + inward), grid.sample(voxel + inward * 2));
+        const Vec3 inward = normalize(normal * grid.voxels_per_length) * -max(1, 0.0035F * grid.size.sides().x);
+        const float beneath = max(grid.sample(voxel + inward), grid.sample(voxel + inward * 2));
         const Vec3 colour = medium.colour(mix(threshold / top_level, beneath, 0.8F));
-        return {place, develop(light.shade(place, normal, 1, colour, unit(eye - place)), 0.5F)};
+        return {place, develop(light.shade(place, normal, 1, colour, normalize(eye - place)), 0.5F)};
     }
 
     WARPGLASS_HD void operator()(std::size_t number) const {
@@ -248,9 +248,9 @@ Isosurface::Counts Isosurface::find(float threshold) {
         for_each(stream_, totals_[i - 1].size(), AddGroupStart{totals_[i - 1].data(), totals_[i].data()});
 
     const Counts counts = totals_.back().download(stream_).front();
-    if (counts.quads > most_quads) {
+    if (counts.quads > max_quads) {
         throw InputError("the surface at this threshold has " + std::to_string(2ULL * counts.quads) +
-                         " triangles; the limit is " + std::to_string(2ULL * most_quads));
+                         " triangles; the limit is " + std::to_string(2ULL * max_quads));
     }
     if (counts.vertices > cells_.size()) cells_ = Array<uint2>(stream_, counts.vertices + counts.vertices / 2);
     for_each(stream_, rows.size(), ListRow{words_, inside_.data(), rows.data(), numbering_.data(), cells_.data()});

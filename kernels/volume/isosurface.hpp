@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/views.hpp"
 #include "kernels/volume/lighting.hpp"
+#include "warpglass/compute/views.hpp"
 
 namespace warpglass::volume {
 
@@ -14,7 +14,7 @@ struct alignas(16) Vertex {
 // around each edge that it crosses. Beyond the box counts as below, so the mesh is closed. The grid must outlive this.
 class Isosurface {
 public:
-    static constexpr unsigned most_quads = 1U << 25;
+    static constexpr unsigned max_quads = 1U << 25;
 
     struct Counts {
         unsigned vertices = 0;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/types.hpp"
-#include "kernels/vec3.hpp"
+#include "core/vec3.hpp"
+#include "warpglass/compute/types.hpp"
 
 namespace warpglass::volume {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compute/for_each.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::volume {
 namespace {
@@ -22,7 +22,7 @@ struct Directions {
 };
 
 WARPGLASS_HD uchar4 light_texel(float lamp, float scattered, float sky) {
-    const auto channel = [](float share) { return static_cast<unsigned char>(std::rint(least(share, 1) * 255)); };
+    const auto channel = [](float share) { return static_cast<unsigned char>(std::rint(min(share, 1) * 255)); };
     return {channel(lamp), channel(scattered), channel(sky), 0};
 }
 
@@ -46,7 +46,7 @@ struct LightCell {
             return;
         }
         // Scattered light gets deeper than the direct beam.
-        const float depth = medium.optical_depth({place, to_lamp}, most(voxels_per_cell / 2, 1), 30);
+        const float depth = medium.optical_depth({place, to_lamp}, max(voxels_per_cell / 2, 1), 30);
         float open = 0;
         float whole = 0;
         for (const Vec3 direction : sky.all) {
@@ -76,7 +76,7 @@ struct LightFloor {
             return decay(medium.optical_depth(ray, voxels_per_step, 5));
         };
         float lit = 0;
-        for (const Vec3 offset : lamp.all) lit += passing(unit(studio.to_lamp + offset * Studio::lamp_radius));
+        for (const Vec3 offset : lamp.all) lit += passing(normalize(studio.to_lamp + offset * Studio::lamp_radius));
         float open = 0;
         float whole = 0;
         for (const Vec3 direction : sky.all) {
@@ -117,7 +117,7 @@ Lighting::Lighting(const Stream& stream, const GridView& grid)
 void Lighting::illuminate(const MediumView& medium, const Studio& studio) {
     constexpr int layers_per_launch = 16;
     view_.studio = studio;
-    const float voxels_per_cell = most(static_cast<float>(medium.grid.size.longest()) * view_.cell, 1);
+    const float voxels_per_cell = max(static_cast<float>(medium.grid.size.longest()) * view_.cell, 1);
     const Directions<14> sky(0.8F);
     for (int layer = 0; layer < cells_.z; layer += layers_per_launch) {
         for_each(stream_, Size{cells_.x * cells_.y, std::min(layers_per_launch, cells_.z - layer)},

@@ -17,8 +17,8 @@ struct LightView {
         // A little way out, or a surface would lie in its own shadow.
         const Vec3 out = place + normal * (cell * firmness);
         const float4 arriving = in_volume(out.x, out.y, out.z);
-        const float facing = mix(0.5F, most(dot(normal, studio.to_lamp), 0), firmness);
-        float gleam = most(dot(normal, unit(studio.to_lamp + to_eye)), 0);
+        const float facing = mix(0.5F, max(dot(normal, studio.to_lamp), 0), firmness);
+        float gleam = max(dot(normal, normalize(studio.to_lamp + to_eye)), 0);
         for (int squaring = 0; squaring < 6; ++squaring) gleam *= gleam;
         const float from_sky = Studio::sky_strength(normal * (0.5F * firmness)) * 1.1F * arriving.z;
         const float from_eye = 0.06F * mix(0.5F, std::abs(dot(normal, to_eye)), firmness);

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "compute/for_each.hpp"
-#include "compute/random.hpp"
+#include "core/random.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::volume {
 namespace {
@@ -70,7 +70,7 @@ struct GrowVoxel {
         const float along = dot(place, petal.along);
         if (along < 0 || along > petal.length + thickness) return 0;
 
-        const float share = least(along / petal.length, 1);
+        const float share = min(along / petal.length, 1);
         const float half_width = petal.width * 3.05F * share * (1 - share * share) * (1.12F - 0.45F * share) + 0.002F;
         const float cup = 3.2F + 3 * share * share;
         const float middle = cup * across * across - petal.bow * 4 * share * (1 - share);
@@ -78,13 +78,13 @@ struct GrowVoxel {
 
         const float side = clamp(across / half_width, -1.0F, 1.0F);
         const float ruffle = 0.0028F * side * side * std::sin(share * 13 + petal.wave + 2 * side) * share;
-        const float vein = std::cos(side * 22) * least(half_width / (5 * thickness), 1) * fine;
+        const float vein = std::cos(side * 22) * min(half_width / (5 * thickness), 1) * fine;
         const float slope = 2 * cup * across;
         const Vec3 gap{(height - middle - ruffle - 0.0005F * vein) * inverse_root(1 + slope * slope),
-                       0.8F * most(std::abs(across) - half_width, 0), most(along - petal.length, 0)};
-        const float blush = ramp(0.25F, 0.95F, share + 0.22F * side * side * share);
+                       0.8F * max(std::abs(across) - half_width, 0), max(along - petal.length, 0)};
+        const float blush = smoothstep(0.25F, 0.95F, share + 0.22F * side * side * share);
         const float peak = mix(0.3F, 0.52F, blush) + 0.025F * vein * blush;
-        return peak * ramp(thickness, 0.35F * thickness, length(gap));
+        return peak * smoothstep(thickness, 0.35F * thickness, length(gap));
     }
 
     WARPGLASS_HD float stamen(const Organ& stamen, Vec3 place) const {
@@ -95,8 +95,8 @@ struct GrowVoxel {
         const float share = clamp(along / stamen.length, 0.0F, 1.0F);
         const Vec3 gap{across, dot(place, stamen.inward) + stamen.bow * 4 * share * (1 - share),
                        along - share * stamen.length};
-        const float reach = radius * mix(0.7F, 1.0F, ramp(0.7F, 0.9F, share));
-        return ramp(reach, reach - 0.45F * thickness, length(gap));
+        const float reach = radius * mix(0.7F, 1.0F, smoothstep(0.7F, 0.9F, share));
+        return smoothstep(reach, reach - 0.45F * thickness, length(gap));
     }
 
     WARPGLASS_HD void operator()(int in_layer, int layer) const {
@@ -105,9 +105,9 @@ struct GrowVoxel {
         const float distance = length(place);
         if (distance > 0.52F) return;
         float level = 0;
-        for (int i = 0; i < petal_count; ++i) level = most(level, petal(organs[i], place));
+        for (int i = 0; i < petal_count; ++i) level = max(level, petal(organs[i], place));
         if (distance < 0.31F && place.z > 0.7F * distance) {
-            for (int i = 0; i < stamen_count; ++i) level = most(level, stamen(organs[petal_count + i], place));
+            for (int i = 0; i < stamen_count; ++i) level = max(level, stamen(organs[petal_count + i], place));
         }
         levels[index] = static_cast<Level>(level * top_level);
     }
@@ -123,8 +123,9 @@ Grid grow_lily(const Stream& stream, int resolution, std::uint64_t seed) {
     Array<Level> levels(stream, size.count());
     const float side = size.sides().x;
     for (int layer = 0; layer < resolution; layer += layers_per_launch) {
-        for_each(stream, Size{resolution * resolution, std::min(layers_per_launch, resolution - layer)},
-                 GrowVoxel{organs.data(), size, layer, 0.003F + 1.4F / side, ramp(150, 350, side), levels.data()});
+        for_each(
+            stream, Size{resolution * resolution, std::min(layers_per_launch, resolution - layer)},
+            GrowVoxel{organs.data(), size, layer, 0.003F + 1.4F / side, smoothstep(150, 350, side), levels.data()});
     }
     return {stream, size, {1, 1, 1}, std::move(levels)};
 }

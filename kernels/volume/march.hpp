@@ -35,22 +35,22 @@ struct Passage {
         : ray(grid.to_voxels(outside)), inverse(reciprocal(ray.direction)) {
         const Vec3 low = -ray.origin * inverse;
         const Vec3 high = (grid.size.sides() - ray.origin) * inverse;
-        enter = most(most(least(low.x, high.x), least(low.y, high.y)), most(least(low.z, high.z), 0));
-        leave = least(least(most(low.x, high.x), most(low.y, high.y)), most(low.z, high.z));
+        enter = max(max(min(low.x, high.x), min(low.y, high.y)), max(min(low.z, high.z), 0));
+        leave = min(min(max(low.x, high.x), max(low.y, high.y)), max(low.z, high.z));
     }
 
     // The distance in which it crosses this many voxels.
     WARPGLASS_HD float step(float voxels) const { return voxels * inverse_root(dot(ray.direction, ray.direction)); }
 
     // Bounded, in case rounding has stretched the box for a ray from far away.
-    WARPGLASS_HD float steps(float steps_per_length) const { return least((leave - enter) * steps_per_length, 32768); }
+    WARPGLASS_HD float steps(float steps_per_length) const { return min((leave - enter) * steps_per_length, 32768); }
 
     // Where it leaves the cube of bricks that are fewer than `reach` away from this one.
     WARPGLASS_HD float leave_bricks(int3 brick, int reach) const {
         const Vec3 centre = (centre_of(brick) * brick_side - ray.origin) * inverse;
         const float half = (static_cast<float>(reach) - 0.5F) * brick_side;
-        const float exit = least(centre.x + half * std::abs(inverse.x), centre.y + half * std::abs(inverse.y));
-        return least(least(exit, centre.z + half * std::abs(inverse.z)), leave);
+        const float exit = min(centre.x + half * std::abs(inverse.x), centre.y + half * std::abs(inverse.y));
+        return min(min(exit, centre.z + half * std::abs(inverse.z)), leave);
     }
 };
 
@@ -85,7 +85,7 @@ struct MediumView {
         const float step = passage.step(voxels_per_step);
         const float steps_per_length = 1 / step;
         const float steps = passage.steps(steps_per_length);
-        const auto distance = [&](float count) { return least(passage.enter + count * step, passage.leave); };
+        const auto distance = [&](float count) { return min(passage.enter + count * step, passage.leave); };
 
         float behind = 0;
         bool adrift = true;  // `behind` is not the level at `taken`
@@ -98,7 +98,7 @@ struct MediumView {
                 const float clear_to = passage.leave_bricks(brick, reach);
                 if (clear_to >= passage.leave) return;
                 const auto whole = static_cast<int>((clear_to - passage.enter) * steps_per_length);
-                taken = most(static_cast<float>(whole), probe);
+                taken = max(static_cast<float>(whole), probe);
                 probe = taken + 1;
                 adrift = true;
             }
@@ -111,7 +111,7 @@ struct MediumView {
             grid.sample(passage.ray, ends, levels + 1);
             behind = levels[batch_steps];
             float highest = 0;
-            for (const float level : levels) highest = most(highest, level);
+            for (const float level : levels) highest = max(highest, level);
             if (highest >= clear_below) {
                 Batch batch;
                 Reading from = read(levels[0]);

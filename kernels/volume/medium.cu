@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compute/for_each.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::volume {
 namespace {

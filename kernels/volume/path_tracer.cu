@@ -4,7 +4,7 @@
 
 #include "kernels/volume/path_tracer.hpp"
 
-#include "compute/random.hpp"
+#include "core/random.hpp"
 #include "kernels/volume/expose.hpp"
 
 namespace warpglass::volume {
@@ -14,10 +14,10 @@ struct Dice {
     std::uint64_t seed;
     std::uint64_t thrown = 0;
 
-    WARPGLASS_HD float unit() { return random_unit(seed, thrown++); }
+    WARPGLASS_HD float normalize() { return random_unit(seed, thrown++); }
     WARPGLASS_HD Vec3 direction() {
-        const float height = unit();
-        return on_sphere(height, unit());
+        const float height = normalize();
+        return on_sphere(height, normalize());
     }
 };
 
@@ -36,7 +36,7 @@ struct AddPath {
     Vec4* sums;
 
     WARPGLASS_HD Collision collide(const Ray& ray, float voxels_per_step, Dice& dice) const {
-        float left = -std::log(1 - dice.unit());
+        float left = -std::log(1 - dice.normalize());
         Collision collision;
         medium.march(ray, voxels_per_step, [&](const Batch& batch) {
             for (const Stretch& stretch : batch) {
@@ -62,8 +62,8 @@ struct AddPath {
                 ray.origin = ray.at(collision.distance);
                 carried = carried * collision.colour;
                 const Vec3 slope = medium.grid.downhill(medium.grid.to_voxels(ray.origin));
-                if (dot(slope, ray.direction) < 0 && dice.unit() < least(length(slope) * 10, 0.6F)) {
-                    normal = unit(slope);
+                if (dot(slope, ray.direction) < 0 && dice.normalize() < min(length(slope) * 10, 0.6F)) {
+                    normal = normalize(slope);
                     ray.origin += normal * (1.5F / length(normal * medium.grid.voxels_per_length));
                 }
             } else {
@@ -76,7 +76,7 @@ struct AddPath {
                 ray.origin.z = studio.floor_height;
                 // Half of the paths see the floor's gloss, and half its colour.
                 carried = carried * 2;
-                if (dice.unit() < 0.5F) {
+                if (dice.normalize() < 0.5F) {
                     carried = carried * Studio::floor_gloss(ray.direction);
                     ray.direction = Studio::mirrored(ray.direction);
                     continue;
@@ -86,25 +86,25 @@ struct AddPath {
             }
             scattered = true;
 
-            const Vec3 to_lamp = unit(studio.to_lamp + dice.direction() * Studio::lamp_radius);
+            const Vec3 to_lamp = normalize(studio.to_lamp + dice.direction() * Studio::lamp_radius);
             const float facing = dot(normal, normal) > 0 ? dot(normal, to_lamp) : 0.25F;
             if (facing > 0) {
                 const float depth = medium.optical_depth({ray.origin, to_lamp}, shot.voxels_per_step * 2, 7);
                 sum += carried * Studio::lamp() * (facing * decay(depth));
             }
             // Russian roulette. The normal plus an even direction is spread as the cosine.
-            const float chance = least(most(most(carried.x, carried.y), carried.z) * 4, 1);
-            if (dice.unit() >= chance) break;
+            const float chance = min(max(max(carried.x, carried.y), carried.z) * 4, 1);
+            if (dice.normalize() >= chance) break;
             carried = carried * (1 / chance);
-            ray.direction = unit(normal + dice.direction() * 0.999F);
+            ray.direction = normalize(normal + dice.direction() * 0.999F);
         }
         return sum;
     }
 
     WARPGLASS_HD void operator()(const Patch& patch) const {
         Dice dice{random_bits(seed, patch.index())};
-        const float across = dice.unit();
-        const Vec3 light = follow(shot.ray(patch.at(across, dice.unit())), dice);
+        const float across = dice.normalize();
+        const Vec3 light = follow(shot.ray(patch.at(across, dice.normalize())), dice);
         const Vec4 before = first ? Vec4{} : sums[patch.index()];
         sums[patch.index()] = {before.xyz + light, before.w + 1};
     }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "compute/views.hpp"
 #include "kernels/volume/march.hpp"
 #include "kernels/volume/shot.hpp"
 #include "kernels/volume/studio.hpp"
+#include "warpglass/compute/views.hpp"
 
 namespace warpglass::volume {
 

@@ -16,8 +16,7 @@ struct Slice {
     WARPGLASS_HD void operator()(const Patch& patch) const {
         const Vec3 voxel = medium.grid.to_voxels(shot.eye + shot.offset(patch.at()));
         const Vec3 beyond = medium.grid.size.sides() - voxel;
-        const bool inside =
-            least(least(least(voxel.x, voxel.y), least(beyond.x, beyond.y)), least(voxel.z, beyond.z)) >= 0;
+        const bool inside = min(min(min(voxel.x, voxel.y), min(beyond.x, beyond.y)), min(voxel.z, beyond.z)) >= 0;
         patch.fill(image, encode(inside ? medium.colour(medium.grid.sample(voxel)) : Studio::backdrop(), 0.5F));
     }
 };
@@ -33,7 +32,7 @@ struct Maximum {
         const float step = passage.step(shot.voxels_per_step);
         const float steps_per_length = 1 / step;
         const float steps = passage.steps(steps_per_length);
-        const auto distance = [&](float count) { return least(passage.enter + count * step, passage.leave); };
+        const auto distance = [&](float count) { return min(passage.enter + count * step, passage.leave); };
         float highest = 0;
         for (float taken = 0; taken < steps;) {
             const int3 brick = grid.brick_at(passage.ray.at(distance(taken)));
@@ -43,11 +42,11 @@ struct Maximum {
                 for (float& next : distances) next = distance(taken++);
                 float levels[batch_steps];
                 grid.sample(passage.ray, distances, levels);
-                for (const float level : levels) highest = most(highest, level);
+                for (const float level : levels) highest = max(highest, level);
             } else {
                 const auto whole =
                     static_cast<int>((passage.leave_bricks(brick, 1) - passage.enter) * steps_per_length);
-                taken = most(static_cast<float>(whole), taken) + 1;
+                taken = max(static_cast<float>(whole), taken) + 1;
             }
         }
         return highest;
@@ -72,7 +71,7 @@ struct Layer {
     WARPGLASS_HD void add(const Stretch& stretch, float covered) {
         colour += stretch.tint * (covered * quick_inverse(stretch.depth));
         weight += covered;
-        const float facing = covered * most(stretch.rise, 0.1F);
+        const float facing = covered * max(stretch.rise, 0.1F);
         face_distance += facing * (stretch.start + stretch.length / 2);
         face_weight += facing;
     }
@@ -91,8 +90,8 @@ struct Composite {
         const Vec3 place = ray.at(layer.face_distance * quick_inverse(layer.face_weight));
         const Vec3 slope = medium.grid.downhill(medium.grid.to_voxels(place));
         // A slope that faces away is mirrored, since reversing it would leave a seam along each outline.
-        const Vec3 normal = unit(slope - ray.direction * (2 * most(dot(slope, ray.direction), 0)));
-        const float firmness = least(length(slope) * 25, 1);
+        const Vec3 normal = normalize(slope - ray.direction * (2 * max(dot(slope, ray.direction), 0)));
+        const float firmness = min(length(slope) * 25, 1);
         const Vec3 colour = layer.colour * quick_inverse(layer.weight);
         return light.shade(place, normal, firmness, colour, -ray.direction) * layer.weight;
     }

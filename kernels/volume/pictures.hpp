@@ -1,9 +1,9 @@
 // The views that take one ray for each pixel.
 #pragma once
 
-#include "compute/views.hpp"
 #include "kernels/volume/lighting.hpp"
 #include "kernels/volume/shot.hpp"
+#include "warpglass/compute/views.hpp"
 
 namespace warpglass::volume {
 

@@ -13,7 +13,7 @@ struct Shot {
 
     // From (0, 0) at the picture's top left to (1, 1).
     WARPGLASS_HD Vec3 offset(float2 at) const { return right * (at.x - 0.5F) + up * (0.5F - at.y); }
-    WARPGLASS_HD Ray ray(float2 at) const { return {eye, unit(forward + offset(at))}; }
+    WARPGLASS_HD Ray ray(float2 at) const { return {eye, normalize(forward + offset(at))}; }
 };
 
 }  // namespace warpglass::volume

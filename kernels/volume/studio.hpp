@@ -10,7 +10,7 @@ constexpr float pi = 3.14159265F;
 // Even over the sphere, for two numbers that are even from 0 to 1.
 WARPGLASS_HD Vec3 on_sphere(float height, float turn) {
     const float z = 1 - 2 * height;
-    const float level = std::sqrt(most(1 - z * z, 0));
+    const float level = std::sqrt(max(1 - z * z, 0));
     return {level * std::cos(2 * pi * turn), level * std::sin(2 * pi * turn), z};
 }
 
@@ -41,7 +41,7 @@ struct Studio {
         return (floor_height - ray.origin.z) / ray.direction.z;
     }
     WARPGLASS_HD static Vec3 floor_colour(Vec3 place) {
-        const float lit = most(1 - (place.x * place.x + place.y * place.y) / (pool_radius * pool_radius), 0);
+        const float lit = max(1 - (place.x * place.x + place.y * place.y) / (pool_radius * pool_radius), 0);
         return Vec3{0.006F, 0.022F, 0.034F} * (lit * lit * lit);
     }
     WARPGLASS_HD static float floor_gloss(Vec3 direction) {
@@ -54,7 +54,7 @@ struct Studio {
 // To a gamma of 2. The dither, from 0 to 1, keeps bands out of the dark.
 WARPGLASS_HD uchar4 encode(Vec3 colour, float dither) {
     const auto channel = [&](float part) {
-        return static_cast<unsigned char>(least(std::sqrt(most(part, 0)) * 255 + dither, 255));
+        return static_cast<unsigned char>(min(std::sqrt(max(part, 0)) * 255 + dither, 255));
     };
     return {channel(colour.x), channel(colour.y), channel(colour.z), 255};
 }

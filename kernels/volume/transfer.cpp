@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 
 namespace warpglass::volume {
 namespace {
@@ -59,8 +59,8 @@ Transfer Transfer::parse(const std::string& text) {
     }
     Transfer transfer;
     do {
-        if (transfer.points.size() == most_points)
-            throw InputError(fmt::format("transfer: there can be at most {} points", most_points));
+        if (transfer.points.size() == max_points)
+            throw InputError(fmt::format("transfer: there can be at most {} points", max_points));
         transfer.points.push_back(parse_point(take(rest, ',')));
     } while (!rest.empty());
     std::ranges::stable_sort(transfer.points, {}, &Point::position);

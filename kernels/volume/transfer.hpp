@@ -9,7 +9,7 @@ namespace warpglass::volume {
 
 // Colour and opacity for each of a volume's values: straight lines between points, and level beyond the outer ones.
 struct Transfer {
-    static constexpr std::size_t most_points = 32;
+    static constexpr std::size_t max_points = 32;
 
     struct Point {
         float position = 0;             // 0 at the volume's least value and 1 at its greatest

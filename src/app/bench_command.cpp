@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "app/commands.hpp"
-#include "app/headless_context.hpp"
 #include "app/progress_line.hpp"
 #include "bench/columns.hpp"
 #include "bench/export.hpp"
 #include "bench/plans.hpp"
+#include "present/headless_context.hpp"
 
 namespace warpglass {
 namespace {

@@ -5,8 +5,8 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "compute/input_error.hpp"
-#include "engine/log.hpp"
+#include "core/input_error.hpp"
+#include "platform/log.hpp"
 
 namespace warpglass {
 namespace {

@@ -1,9 +1,9 @@
 #include "app/commands.hpp"
-#include "app/headless_context.hpp"
 #include "app/json.hpp"
-#include "app/window.hpp"
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "engine/diagnosis.hpp"
+#include "present/headless_context.hpp"
+#include "present/window.hpp"
 
 namespace warpglass {
 namespace {

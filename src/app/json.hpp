@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "scenes/parameter.hpp"
+#include "state/parameter.hpp"
 
 namespace warpglass {
 

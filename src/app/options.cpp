@@ -5,10 +5,10 @@
 #include <CLI/CLI.hpp>
 #include <limits>
 
-#include "compute/input_error.hpp"
-#include "io/file.hpp"
-#include "io/recorder.hpp"
-#include "io/text.hpp"
+#include "core/input_error.hpp"
+#include "core/text.hpp"
+#include "engine/recorder.hpp"
+#include "platform/file.hpp"
 #include "scenes/registry.hpp"
 
 namespace warpglass {
@@ -24,11 +24,11 @@ struct Words {
 
 // CLI11 alone would read 010 as octal, and clamp what is too large.
 template <class Integer>
-CLI::Validator count_from(Integer least) {
-    const auto to_decimal = [least](std::string& text) {
-        const std::optional<Integer> number = io::parse_number<Integer>(text);
-        if (!number || *number < least) {
-            return fmt::format("'{}' is not a whole number from {} to {}", text, least,
+CLI::Validator count_from(Integer min) {
+    const auto to_decimal = [min](std::string& text) {
+        const std::optional<Integer> number = parse_number<Integer>(text);
+        if (!number || *number < min) {
+            return fmt::format("'{}' is not a whole number from {} to {}", text, min,
                                std::numeric_limits<Integer>::max());
         }
         text = std::to_string(*number);
@@ -117,12 +117,12 @@ void look_up(const Words& words, Options& options) {
         if (request.scene == nullptr) request.scene = options.scenes.data();
         if (!request.scene->takes_code()) Settings(request.scene->parameters, Backend::cpu).assign(request.assignments);
     }
-    if (!options.record.empty()) io::Recorder::require_recordable(options.record);
+    if (!options.record.empty()) Recorder::require_recordable(options.record);
     if (!options.screenshot.empty()) {
-        if (io::extension_of(options.screenshot) != ".png") {
+        if (platform::extension_of(options.screenshot) != ".png") {
             throw InputError(fmt::format("--screenshot cannot be '{}': its name must end in .png", options.screenshot));
         }
-        io::require_writable(options.screenshot);
+        platform::require_writable(options.screenshot);
     }
 }
 

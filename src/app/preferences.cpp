@@ -7,13 +7,13 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/engine.hpp"
-#include "io/file.hpp"
+#include "platform/file.hpp"
 
 namespace warpglass {
 namespace {
 
 constexpr int version = 1;
-constexpr std::size_t most_bytes = 1 << 20;
+constexpr std::size_t max_bytes = 1 << 20;
 
 std::filesystem::path preferences_path() {
     const char* config = std::getenv("XDG_CONFIG_HOME");
@@ -47,7 +47,7 @@ Preferences Preferences::load() {
     try {
         path = preferences_path();
         if (!std::filesystem::exists(path)) return loaded;
-        const nlohmann::json json = nlohmann::json::parse(io::read_file(path, most_bytes));
+        const nlohmann::json json = nlohmann::json::parse(platform::read_file(path, max_bytes));
         if (json.at("version") != version) throw Error("another version of Warpglass wrote it");
         for_each_field(loaded, [&](const char* key, auto& field) { field = json.value(key, field); });
         constexpr int smallest_side = 320;
@@ -69,7 +69,7 @@ void Preferences::save() const {
         for_each_field(*this, [&](const char* key, const auto& field) { json[key] = field; });
         const std::filesystem::path path = preferences_path();
         std::filesystem::create_directories(path.parent_path());
-        io::write_file(path, json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+        platform::write_file(path, json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
     } catch (const std::exception& error) {
         fmt::print(stderr, "warpglass: settings are not saved: {}\n", error.what());
     }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "compute/types.hpp"
+#include "warpglass/compute/types.hpp"
 
 namespace warpglass {
 

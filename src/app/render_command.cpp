@@ -1,14 +1,14 @@
 #include "app/commands.hpp"
-#include "app/headless_context.hpp"
 #include "app/json.hpp"
 #include "app/progress_line.hpp"
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
+#include "core/stopwatch.hpp"
 #include "engine/auto_mode.hpp"
+#include "engine/recorder.hpp"
 #include "engine/saving.hpp"
-#include "engine/stopwatch.hpp"
 #include "gl/error_log.hpp"
 #include "io/png.hpp"
-#include "io/recorder.hpp"
+#include "present/headless_context.hpp"
 
 namespace warpglass {
 namespace {
@@ -24,8 +24,7 @@ void load_scene(Engine& engine, const Options& options) {
     if (request.scene == nullptr && request.path.empty()) {
         return load_first_that_starts(engine, options.scenes, request.seed, options.interop.strict);
     }
-    io::Progress unwatched;
-    const Opened opened = open(options.scenes, request, engine.stream().device(), unwatched);
+    const Opened opened = open(options.scenes, request, engine.stream().device(), unwatched());
     if (opened.needs_trust()) {
         throw InputError(request.path.string() + ": it holds a live kernel, which is code; add --trust to run it");
     }
@@ -35,8 +34,8 @@ void load_scene(Engine& engine, const Options& options) {
 
 // Both return the number of steps taken.
 std::int64_t run_frames(Engine& engine, const Options& options) {
-    constexpr int second = io::Recorder::frames_per_second;
-    std::optional<io::Recorder> recorder;
+    constexpr int second = Recorder::frames_per_second;
+    std::optional<Recorder> recorder;
     if (!options.record.empty()) recorder.emplace(options.record, engine.target().size());
     const int frames = options.frames.value_or(recorder ? 10 * second : 1);
     ProgressLine line;

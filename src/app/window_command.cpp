@@ -5,10 +5,10 @@
 #include <cmath>
 
 #include "app/commands.hpp"
-#include "app/imgui_layer.hpp"
 #include "app/window_start.hpp"
 #include "bench/columns.hpp"
 #include "gl/error_log.hpp"
+#include "present/imgui_layer.hpp"
 #include "ui/interface.hpp"
 
 namespace warpglass {

@@ -16,9 +16,8 @@ bool resume_last_scene(Engine& engine, const Options& options, const Preferences
     const auto last = std::ranges::find(options.scenes, preferences.scene, &SceneInfo::name);
     if (last == options.scenes.end()) return false;
     Request request{.scene = &*last, .seed = options.request.seed};
-    if (preferences.backend == name_of(engine.backend())) request.wishes = preferences.settings;
-    io::Progress unwatched;
-    open(options.scenes, request, engine.stream().device(), unwatched).load_into(engine);
+    if (preferences.backend == name_of(engine.backend())) request.optional_settings = preferences.settings;
+    open(options.scenes, request, engine.stream().device(), unwatched()).load_into(engine);
     return true;
 } catch (const Error& error) {
     if (is_sticky(error)) throw;

@@ -26,7 +26,7 @@ Axis time_axis(const std::vector<const Row*>& rows) {
     for (int exponent = -3; exponent <= 4; ++exponent) {
         for (const double digit : {1, 2, 5}) {
             const double value = digit * std::pow(10, exponent);
-            if (value >= axis.least && value <= axis.most) axis.ticks.push_back({value, fmt::format("{:g} ms", value)});
+            if (value >= axis.min && value <= axis.max) axis.ticks.push_back({value, fmt::format("{:g} ms", value)});
         }
     }
     return axis;
@@ -90,7 +90,7 @@ SizeChart size_chart(std::string title, const std::vector<const Row*>& rows) {
 }  // namespace
 
 double Axis::place(double value) const {
-    return std::log(value / least) / std::log(most / least);
+    return std::log(value / min) / std::log(max / min);
 }
 
 std::vector<SizeChart> size_charts(const Report& report) {

@@ -14,8 +14,8 @@ struct Axis {
         std::string label;
     };
 
-    double least = 0;
-    double most = 0;
+    double min = 0;
+    double max = 0;
     std::vector<Tick> ticks{};
 
     // From 0 to 1.

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/charts.hpp"
-#include "compute/input_error.hpp"
-#include "io/file.hpp"
+#include "core/input_error.hpp"
+#include "platform/file.hpp"
 
 namespace warpglass::bench {
 namespace {
@@ -58,7 +58,7 @@ std::string csv_field(const Json& value) {
 }
 
 auto writer_for(const std::filesystem::path& path) {
-    const std::string extension = io::extension_of(path);
+    const std::string extension = platform::extension_of(path);
     if (extension == ".json") return &to_json;
     if (extension == ".csv") return &to_csv;
     if (extension == ".html") return &to_html;
@@ -100,11 +100,11 @@ std::string to_csv(const Report& report) {
 
 void require_exportable(const std::filesystem::path& path) {
     writer_for(path);
-    io::require_writable(path);
+    platform::require_writable(path);
 }
 
 void export_report(const Report& report, const std::filesystem::path& path) {
-    io::write_file(path, writer_for(path)(report));
+    platform::write_file(path, writer_for(path)(report));
 }
 
 std::vector<Row> load_rows(const std::filesystem::path& path) {
@@ -112,7 +112,7 @@ std::vector<Row> load_rows(const std::filesystem::path& path) {
         return InputError(fmt::format("{} is not a result of `warpglass bench`: {}", path.string(), cause));
     };
     try {
-        const Json document = Json::parse(io::read_file(path, largest_report));
+        const Json document = Json::parse(platform::read_file(path, largest_report));
         if (const int found = document.at("schema"); found != schema)
             throw refusal(fmt::format("its schema is {}, not {}", found, schema));
         std::vector<Row> rows;

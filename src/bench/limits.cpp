@@ -1,8 +1,8 @@
 #include "bench/limits.hpp"
 
 #include "bench/runner.hpp"
-#include "compute/memory.hpp"
 #include "engine/auto_mode.hpp"
+#include "warpglass/compute/memory.hpp"
 
 namespace warpglass::bench {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/case.hpp"
-#include "interop/interop.hpp"
+#include "warpglass/interop/interop.hpp"
 
 namespace warpglass::bench {
 

@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "bench/statistics.hpp"
-#include "engine/stopwatch.hpp"
+#include "core/stopwatch.hpp"
 
 namespace warpglass::bench {
 namespace {
 
 constexpr double batch_ms = 12;
 constexpr double warm_up_ms = 15;
-constexpr int most_runs_in_a_batch = 32;
+constexpr int max_runs_in_a_batch = 32;
 // Filling the pipeline takes three frames, which is too dear for frames slower than this.
 constexpr double slowest_pipelined_ms = 20;
 constexpr int lead_in_frames = 3;
@@ -55,7 +55,7 @@ void Measurement::take_batch() {
     }
 
     const bool pipelined = workload_->paces_itself() && estimate_ms_ < slowest_pipelined_ms;
-    const int runs = std::clamp(static_cast<int>(batch_ms / estimate_ms_), pipelined ? 4 : 1, most_runs_in_a_batch);
+    const int runs = std::clamp(static_cast<int>(batch_ms / estimate_ms_), pipelined ? 4 : 1, max_runs_in_a_batch);
     for (int frame = 0; pipelined && frame < lead_in_frames; ++frame) workload_->run();
     double sum = 0;
     Stopwatch stopwatch;

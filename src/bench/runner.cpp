@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "compute/error.hpp"
-#include "engine/stopwatch.hpp"
+#include "core/stopwatch.hpp"
+#include "warpglass/compute/error.hpp"
 
 namespace warpglass::bench {
 
 bool Runner::is_settled(const Measurement& measurement) const {
     const Effort& effort = plan_.effort;
-    if (measurement.samples() < effort.least_samples) return false;
+    if (measurement.samples() < effort.min_samples) return false;
     if (measurement.spent_ms() >= effort.ms_per_variant) return true;
     return measurement.samples() >= effort.samples_to_trust_noise && measurement.noise() <= effort.small_noise;
 }

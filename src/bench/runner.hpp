@@ -6,7 +6,7 @@ namespace warpglass::bench {
 
 // A variant is done when it has the least samples, and either its noise is small or its time is up.
 struct Effort {
-    std::size_t least_samples;
+    std::size_t min_samples;
     std::size_t samples_to_trust_noise;
     double small_noise;
     double ms_per_variant;

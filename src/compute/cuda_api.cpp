@@ -1,6 +1,6 @@
-#include "cuda_api.hpp"
+#include "compute/cuda_api.hpp"
 
-#include "error.hpp"
+#include "warpglass/compute/error.hpp"
 
 namespace warpglass {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "device.hpp"
-#include "views.hpp"
+#include "warpglass/compute/device.hpp"
+#include "warpglass/compute/views.hpp"
 
 struct cudaGraphicsResource;
 struct cudaArray;

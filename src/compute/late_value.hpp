@@ -3,8 +3,8 @@
 #include <cstring>
 #include <optional>
 
-#include "memory.hpp"
-#include "stream.hpp"
+#include "warpglass/compute/memory.hpp"
+#include "warpglass/compute/stream.hpp"
 
 namespace warpglass {
 

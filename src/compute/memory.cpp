@@ -1,11 +1,10 @@
-#include "memory.hpp"
+#include "warpglass/compute/memory.hpp"
 
-#include <array>
-#include <cstdio>
 #include <cstdlib>
 
-#include "cuda_api.hpp"
-#include "error.hpp"
+#include "compute/cuda_api.hpp"
+#include "core/bytes_text.hpp"
+#include "warpglass/compute/error.hpp"
 
 namespace warpglass {
 namespace {
@@ -52,16 +51,6 @@ void Memory::Release::operator()(std::byte* data) const noexcept {
 
 void require_memory(Device device, std::size_t bytes) {
     if (bytes > device.free_memory()) throw shortage(device, bytes);
-}
-
-std::string bytes_text(std::size_t bytes) {
-    constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB"};
-    auto amount = static_cast<double>(bytes);
-    std::size_t unit = 0;
-    for (; amount >= 1024 && unit + 1 < units.size(); ++unit) amount /= 1024;
-    std::array<char, 32> text{};
-    std::snprintf(text.data(), text.size(), "%.*f %s", unit == 0 ? 0 : 1, amount, units[unit]);
-    return text.data();
 }
 
 }  // namespace warpglass

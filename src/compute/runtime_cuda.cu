@@ -1,9 +1,9 @@
 // CudaApi on the real CUDA runtime.
 #include <cuda_gl_interop.h>
 
-#include "cuda_api.hpp"
-#include "cuda_check.hpp"
-#include "texture.hpp"
+#include "compute/cuda_api.hpp"
+#include "warpglass/compute/cuda_check.hpp"
+#include "warpglass/compute/texture.hpp"
 
 namespace warpglass {
 namespace {

@@ -1,8 +1,8 @@
-#include "stream.hpp"
+#include "warpglass/compute/stream.hpp"
 
 #include <cstring>
 
-#include "cuda_api.hpp"
+#include "compute/cuda_api.hpp"
 
 namespace warpglass {
 

@@ -1,10 +1,10 @@
-#include "texture.hpp"
+#include "warpglass/compute/texture.hpp"
 
 #include <cmath>
 #include <cstdio>
 
-#include "cuda_api.hpp"
-#include "error.hpp"
+#include "compute/cuda_api.hpp"
+#include "warpglass/compute/error.hpp"
 
 namespace warpglass::detail {
 namespace {

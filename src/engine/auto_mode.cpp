@@ -4,13 +4,13 @@
 #include <cmath>
 #include <limits>
 
-#include "engine/stopwatch.hpp"
+#include "core/stopwatch.hpp"
 
 namespace warpglass {
 namespace {
 
 // Beyond this a path through the host is bound by the bus, and setting it up at full size would take too long.
-constexpr std::size_t most_host_bytes = std::size_t{8} << 20;
+constexpr std::size_t max_host_bytes = std::size_t{8} << 20;
 constexpr double milliseconds_per_mode = 20;
 // Closer than this, the earlier candidate stays, so that the choice does not flip from run to run.
 constexpr double clear_win = 0.96;
@@ -60,7 +60,7 @@ Mode fastest_mode(Interop& interop, Size picture, Payload payload) {
         if (mode == Mode::p2p && interop.status(Mode::interop).available) continue;  // interop plus a copy
         if (!interop.status(mode).available) continue;
         const bool through_host = mode == Mode::ring || mode == Mode::zero_copy || mode == Mode::copy;
-        const Payload tried = through_host ? shrunk_to(payload, most_host_bytes) : payload;
+        const Payload tried = through_host ? shrunk_to(payload, max_host_bytes) : payload;
         const double scale = static_cast<double>(payload.bytes()) / static_cast<double>(tried.bytes());
         try {
             trial.configure(test_card(tried).settings);

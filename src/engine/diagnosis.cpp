@@ -6,7 +6,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "compute/memory.hpp"
+#include "core/bytes_text.hpp"
+#include "warpglass/compute/memory.hpp"
 
 namespace warpglass {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "compute/cuda_api.hpp"
 #include "gl/context.hpp"
-#include "interop/interop.hpp"
+#include "warpglass/interop/interop.hpp"
 
 namespace warpglass {
 

@@ -1,7 +1,7 @@
 #include "engine/engine.hpp"
 
-#include "compute/random.hpp"
-#include "engine/log.hpp"
+#include "core/random.hpp"
+#include "platform/log.hpp"
 
 #if WARPGLASS_HAS_CUDA
 #include <nvtx3/nvToolsExt.h>
@@ -48,11 +48,11 @@ public:
 Engine::Engine(const InteropOptions& options, Size picture)
     : warn_(options.warn ? options.warn : log_line), interop_(options), target_(make_target(picture)) {}
 
-void Engine::load(const SceneSetup& setup, const SceneState* state) {
-    std::unique_ptr<Scene> scene =
-        setup.info->create({interop_, stream_, setup.seed, target_.size(), setup.document, warn_}, setup.settings);
+void Engine::load(const SceneSetup& setup, const SceneState* state, Progress& progress) {
+    std::unique_ptr<Scene> scene = setup.info->create(
+        {interop_, stream_, setup.seed, target_.size(), setup.document, warn_, progress}, setup.settings);
     if (state != nullptr) {
-        StateArchive archive = StateArchive::loading(*state);
+        StateArchive archive = StateArchive::loading(*state, progress);
         scene->exchange_state(archive);
     }
     finish();
@@ -60,9 +60,9 @@ void Engine::load(const SceneSetup& setup, const SceneState* state) {
     setup_ = setup;
 }
 
-SceneState Engine::save_state() {
+SceneState Engine::save_state(Progress& progress) {
     SceneState state;
-    StateArchive archive = StateArchive::saving(state);
+    StateArchive archive = StateArchive::saving(state, progress);
     scene_->exchange_state(archive);
     return state;
 }

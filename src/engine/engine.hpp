@@ -38,10 +38,10 @@ public:
     void warn(const std::string& text) const { warn_(text); }
 
     // Starts afresh, or from a saved state.
-    void load(const SceneSetup& setup, const SceneState* state = nullptr);
+    void load(const SceneSetup& setup, const SceneState* state = nullptr, Progress& progress = unwatched());
     Scene& scene() { return *scene_; }
     const SceneSetup& setup() const { return setup_.value(); }
-    SceneState save_state();
+    SceneState save_state(Progress& progress = unwatched());
 
     // Restarts the scene only if a changed parameter needs that.
     void configure(const Settings& settings);

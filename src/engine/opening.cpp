@@ -5,16 +5,16 @@
 #include <algorithm>
 #include <fstream>
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "engine/saving.hpp"
-#include "io/file.hpp"
 #include "io/state_file.hpp"
+#include "platform/file.hpp"
 
 namespace warpglass {
 namespace {
 
 template <class Action>
-auto blaming(const std::filesystem::path& path, const Action& action) {
+auto with_file_context(const std::filesystem::path& path, const Action& action) {
     try {
         return action();
     } catch (const CodeError&) {
@@ -27,9 +27,9 @@ auto blaming(const std::filesystem::path& path, const Action& action) {
 
 FileHead head_of(const Request& request) {
     constexpr std::size_t length = 4096;
-    const bool packed = io::extension_of(request.path) == ".gz";
-    return {io::extension_of(packed ? request.path.stem() : request.path),
-            request.contents ? request.contents->substr(0, length) : io::read_start(request.path, length)};
+    const bool packed = platform::extension_of(request.path) == ".gz";
+    return {platform::extension_of(packed ? request.path.stem() : request.path),
+            request.contents ? request.contents->substr(0, length) : platform::read_start(request.path, length)};
 }
 
 const SceneInfo& owner_of(const FileHead& head, std::span<const SceneInfo> scenes) {
@@ -56,13 +56,13 @@ std::string key_of(const std::string& assignment) {
     return assignment.substr(0, assignment.find('='));
 }
 
-void grant_wishes(Settings& settings, const std::vector<std::string>& wishes) {
+void apply_valid(Settings& settings, const std::vector<std::string>& optional_settings) {
     Settings trial = settings;
     std::vector<std::string> fitting;
-    for (const std::string& wish : wishes) {
+    for (const std::string& setting : optional_settings) {
         try {
-            trial.assign({&wish, 1});
-            fitting.push_back(wish);
+            trial.assign({&setting, 1});
+            fitting.push_back(setting);
         } catch (const InputError&) {  // the parameter has gone, or its range has changed
         }
     }
@@ -70,18 +70,18 @@ void grant_wishes(Settings& settings, const std::vector<std::string>& wishes) {
 }
 
 std::shared_ptr<Document> read_document(const SceneInfo& scene, const Request& request, std::string_view contents,
-                                        Device device, io::Progress& progress) {
+                                        Device device, Progress& progress) {
     // The document may declare more parameters or widen their ranges, so other keys and numbers are judged afterwards.
     Settings settings(scene.parameters, device.backend());
-    grant_wishes(settings, request.wishes);
+    apply_valid(settings, request.optional_settings);
     std::vector<std::string> keys;
-    for (const std::string& wish : request.wishes) keys.push_back(key_of(wish));
+    for (const std::string& setting : request.optional_settings) keys.push_back(key_of(setting));
     for (const std::string& assignment : request.assignments) {
         const std::string key = key_of(assignment);
         const auto known = std::ranges::find(scene.parameters, key, &Parameter::key);
         if (known == scene.parameters.end()) continue;
         if (known->kind == Parameter::Kind::real) {
-            grant_wishes(settings, {assignment});
+            apply_valid(settings, {assignment});
         } else {
             settings.assign({&assignment, 1});
         }
@@ -94,15 +94,14 @@ std::shared_ptr<Document> read_document(const SceneInfo& scene, const Request& r
 
 Opened set_up(const SceneInfo& scene, std::shared_ptr<Document> document, const Request& request, Device device) {
     SceneSetup setup = default_setup(scene, std::move(document), device.backend());
-    if (setup.document) blaming(request.path, [&] { setup.settings.assign(setup.document->assignments); });
-    grant_wishes(setup.settings, request.wishes);
+    if (setup.document) with_file_context(request.path, [&] { setup.settings.assign(setup.document->assignments); });
+    apply_valid(setup.settings, request.optional_settings);
     setup.settings.assign(request.assignments);
     setup.seed = request.seed;
     return {.setup = std::move(setup), .path = request.path};
 }
 
-Opened open_saved_state(std::span<const SceneInfo> scenes, const Request& request, Device device,
-                        io::Progress& progress) {
+Opened open_saved_state(std::span<const SceneInfo> scenes, const Request& request, Device device, Progress& progress) {
     std::ifstream stream(request.path, std::ios::binary);
     Opened opened = unpack_state(io::read_state_file(stream, progress), scenes, device.backend());
     opened.path = request.path;
@@ -125,12 +124,12 @@ Opened open_saved_state(std::span<const SceneInfo> scenes, const Request& reques
 
 }  // namespace
 
-void Opened::load_into(Engine& engine) const {
-    blaming(path, [&] { engine.load(setup, state ? &*state : nullptr); });
+void Opened::load_into(Engine& engine, Progress& progress) const {
+    with_file_context(path, [&] { engine.load(setup, state ? &*state : nullptr, progress); });
     if (changed) engine.configure(*changed);
 }
 
-Opened open(std::span<const SceneInfo> scenes, const Request& request, Device device, io::Progress& progress) {
+Opened open(std::span<const SceneInfo> scenes, const Request& request, Device device, Progress& progress) {
     if (request.path.empty()) {
         const SceneInfo& scene = *request.scene;
         scene.require_available(device);
@@ -141,20 +140,22 @@ Opened open(std::span<const SceneInfo> scenes, const Request& request, Device de
     if (head.bytes.empty()) throw InputError(request.path.string() + ": it is empty");
     if (!request.contents &&
         (head.extension == saved_state_format.extension || head.bytes.starts_with(io::state_file_magic))) {
-        return blaming(request.path, [&] { return open_saved_state(scenes, request, device, progress); });
+        return with_file_context(request.path, [&] { return open_saved_state(scenes, request, device, progress); });
     }
-    const SceneInfo& scene =
-        request.scene != nullptr ? *request.scene : *blaming(request.path, [&] { return &owner_of(head, scenes); });
+    const SceneInfo& scene = request.scene != nullptr
+                                 ? *request.scene
+                                 : *with_file_context(request.path, [&] { return &owner_of(head, scenes); });
     if (!scene.reader) {
         throw InputError(
             fmt::format("{}: the scene {} opens only its saved states", request.path.string(), scene.name));
     }
     scene.require_available(device);
     const std::string contents =
-        request.contents ? *request.contents : io::read_file(request.path, scene.reader->most_bytes, &progress);
-    return set_up(scene,
-                  blaming(request.path, [&] { return read_document(scene, request, contents, device, progress); }),
-                  request, device);
+        request.contents ? *request.contents : platform::read_file(request.path, scene.reader->max_bytes, &progress);
+    return set_up(
+        scene,
+        with_file_context(request.path, [&] { return read_document(scene, request, contents, device, progress); }),
+        request, device);
 }
 
 void load_first_that_starts(Engine& engine, std::span<const SceneInfo> scenes, std::uint64_t seed, bool strict) {
@@ -170,8 +171,7 @@ void load_first_that_starts(Engine& engine, std::span<const SceneInfo> scenes, s
 
 SceneSetup built_in(const SceneInfo& scene, Device device, const std::vector<std::string>& assignments,
                     std::uint64_t seed) {
-    io::Progress unwatched;
-    return open({}, {.scene = &scene, .assignments = assignments, .seed = seed}, device, unwatched).setup;
+    return open({}, {.scene = &scene, .assignments = assignments, .seed = seed}, device, unwatched()).setup;
 }
 
 }  // namespace warpglass

@@ -11,7 +11,7 @@ struct Request {
     const SceneInfo* scene = nullptr;       // by default, the file picks it
     std::vector<std::string> assignments{};
     // Like assignments, but dropped where they do not fit.
-    std::vector<std::string> wishes{};
+    std::vector<std::string> optional_settings{};
     std::uint64_t seed = default_seed;
     bool trusted = false;  // a saved state may run the code that it holds
 };
@@ -28,11 +28,11 @@ struct Opened {
     // True if loading it would run code that the user has not seen.
     bool needs_trust() const { return state && !trusted && setup.info->takes_code(); }
     // Leaves the running scene as it was if it throws.
-    void load_into(Engine& engine) const;
+    void load_into(Engine& engine, Progress& progress = unwatched()) const;
 };
 
 // Throws InputError, starting with the file's name if there is one, or Error if the scene cannot run on the device.
-Opened open(std::span<const SceneInfo> scenes, const Request& request, Device device, io::Progress& progress);
+Opened open(std::span<const SceneInfo> scenes, const Request& request, Device device, Progress& progress);
 
 // For a user who asked for nothing in particular: a scene that cannot start gives way to the next.
 void load_first_that_starts(Engine& engine, std::span<const SceneInfo> scenes, std::uint64_t seed, bool strict);

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "compute/input_error.hpp"
-#include "io/file.hpp"
+#include "core/input_error.hpp"
 #include "io/state_file.hpp"
+#include "platform/file.hpp"
 #include "scenes/registry.hpp"
 
 namespace warpglass {
@@ -47,18 +47,18 @@ std::shared_ptr<Document> unpack_document(const SceneState& blocks, const SceneI
 void require_saveable(const SceneInfo& scene, const std::filesystem::path& path) {
     std::vector<std::string> extensions{saved_state_format.extension};
     for (const ExportFormat& format : scene.exports) extensions.push_back(format.extension);
-    if (std::ranges::count(extensions, io::extension_of(path)) == 0) {
+    if (std::ranges::count(extensions, platform::extension_of(path)) == 0) {
         throw InputError(fmt::format("cannot save {}: for the scene {} the name must end in {}", path.string(),
                                      scene.name, fmt::join(extensions, " or ")));
     }
-    io::require_writable(path);
+    platform::require_writable(path);
 }
 
-void save(Engine& engine, const std::filesystem::path& path) {
+void save(Engine& engine, const std::filesystem::path& path, Progress& progress) {
     require_saveable(*engine.setup().info, path);
-    const std::string extension = io::extension_of(path);
+    const std::string extension = platform::extension_of(path);
     if (extension == saved_state_format.extension) return io::write_state_file(path, pack_state(engine));
-    io::write_file(path, engine.scene().export_as(extension));
+    platform::write_file(path, engine.scene().export_as(extension, progress));
 }
 
 Opened unpack_state(SceneState blocks, std::span<const SceneInfo> scenes, Backend backend) try {

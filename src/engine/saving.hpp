@@ -11,7 +11,7 @@ inline const ExportFormat saved_state_format{".wgs", "Saved state"};
 void require_saveable(const SceneInfo& scene, const std::filesystem::path& path);
 
 // The extension picks the format. An existing file is replaced only by a whole new one.
-void save(Engine& engine, const std::filesystem::path& path);
+void save(Engine& engine, const std::filesystem::path& path, Progress& progress = unwatched());
 
 // From the blocks of a .wgs file. Throws InputError.
 Opened unpack_state(SceneState blocks, std::span<const SceneInfo> scenes, Backend backend);

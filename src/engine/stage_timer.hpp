@@ -3,9 +3,9 @@
 #include <deque>
 #include <optional>
 
-#include "compute/stream.hpp"
 #include "engine/stages.hpp"
 #include "gl/object.hpp"
+#include "warpglass/compute/stream.hpp"
 
 namespace warpglass {
 

@@ -1,8 +1,8 @@
 // The cheapest kernels that write every byte of an output, differently for each stamp.
 #pragma once
 
-#include "compute/stream.hpp"
-#include "compute/views.hpp"
+#include "warpglass/compute/stream.hpp"
+#include "warpglass/compute/views.hpp"
 
 namespace warpglass {
 

@@ -1,4 +1,4 @@
-#include "context.hpp"
+#include "gl/context.hpp"
 
 namespace warpglass::gl {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "api.hpp"
+#include "gl/api.hpp"
 
 namespace warpglass::gl {
 

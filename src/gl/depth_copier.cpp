@@ -1,8 +1,8 @@
-#include "depth_copier.hpp"
+#include "gl/depth_copier.hpp"
 
 #include <array>
 
-#include "context.hpp"
+#include "gl/context.hpp"
 
 namespace warpglass::gl {
 namespace {

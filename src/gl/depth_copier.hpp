@@ -1,6 +1,6 @@
 #pragma once
 
-#include "object.hpp"
+#include "gl/object.hpp"
 
 namespace warpglass::gl {
 

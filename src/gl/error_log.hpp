@@ -3,8 +3,8 @@
 #include <string>
 #include <utility>
 
-#include "../compute/error.hpp"
-#include "api.hpp"
+#include "gl/api.hpp"
+#include "warpglass/compute/error.hpp"
 
 namespace warpglass::gl {
 

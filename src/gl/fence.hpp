@@ -3,7 +3,7 @@
 #include <memory>
 #include <type_traits>
 
-#include "api.hpp"
+#include "gl/api.hpp"
 
 namespace warpglass::gl {
 

@@ -1,12 +1,13 @@
-#include "object.hpp"
+#include "gl/object.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <string>
 
-#include "../compute/error.hpp"
-#include "../compute/memory.hpp"
-#include "context.hpp"
+#include "core/bytes_text.hpp"
+#include "gl/context.hpp"
+#include "warpglass/compute/error.hpp"
+#include "warpglass/compute/memory.hpp"
 
 namespace warpglass::gl {
 namespace {

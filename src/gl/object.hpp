@@ -5,8 +5,8 @@
 #include <span>
 #include <utility>
 
-#include "../compute/types.hpp"
-#include "api.hpp"
+#include "gl/api.hpp"
+#include "warpglass/compute/types.hpp"
 
 namespace warpglass::gl {
 

@@ -1,6 +1,6 @@
-#include "pixel_transfer.hpp"
+#include "gl/pixel_transfer.hpp"
 
-#include "context.hpp"
+#include "gl/context.hpp"
 
 namespace warpglass::gl {
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "api.hpp"
+#include "gl/api.hpp"
 
 namespace warpglass::gl {
 

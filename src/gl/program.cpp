@@ -1,8 +1,8 @@
-#include "program.hpp"
+#include "gl/program.hpp"
 
 #include <array>
 
-#include "../compute/error.hpp"
+#include "warpglass/compute/error.hpp"
 
 namespace warpglass::gl {
 namespace {

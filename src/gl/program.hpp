@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "object.hpp"
+#include "gl/object.hpp"
 
 namespace warpglass::gl {
 

@@ -1,9 +1,9 @@
-#include "render_target.hpp"
+#include "gl/render_target.hpp"
 
 #include <algorithm>
 
-#include "../compute/error.hpp"
-#include "pixel_transfer.hpp"
+#include "gl/pixel_transfer.hpp"
+#include "warpglass/compute/error.hpp"
 
 namespace warpglass::gl {
 

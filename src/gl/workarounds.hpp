@@ -1,8 +1,8 @@
 // Each driver fault that we steer round, with where it was seen.
 #pragma once
 
-#include "context.hpp"
-#include "fence.hpp"
+#include "gl/context.hpp"
+#include "gl/fence.hpp"
 
 namespace warpglass::gl {
 

@@ -1,10 +1,10 @@
-#include "adoption.hpp"
+#include "interop/adoption.hpp"
 
 #include <string>
 
-#include "../compute/error.hpp"
-#include "../gl/workarounds.hpp"
-#include "storage.hpp"
+#include "gl/workarounds.hpp"
+#include "interop/storage.hpp"
+#include "warpglass/compute/error.hpp"
 
 namespace warpglass::detail {
 namespace {

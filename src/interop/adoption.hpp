@@ -1,7 +1,7 @@
 // What OpenGL says about a caller's own object. Both throw UsageError, naming what stands in the way of sharing it.
 #pragma once
 
-#include "resource.hpp"
+#include "warpglass/interop/resource.hpp"
 
 namespace warpglass::detail {
 

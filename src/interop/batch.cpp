@@ -1,4 +1,4 @@
-#include "batch.hpp"
+#include "interop/batch.hpp"
 
 namespace warpglass::detail {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "path.hpp"
+#include "interop/path.hpp"
 
 namespace warpglass::detail {
 

@@ -1,6 +1,6 @@
-#include "frame.hpp"
+#include "warpglass/interop/frame.hpp"
 
-#include "link.hpp"
+#include "interop/link.hpp"
 
 namespace warpglass {
 

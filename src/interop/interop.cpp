@@ -1,6 +1,6 @@
-#include "interop.hpp"
+#include "warpglass/interop/interop.hpp"
 
-#include "link.hpp"
+#include "interop/link.hpp"
 
 namespace warpglass {
 

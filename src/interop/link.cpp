@@ -1,10 +1,10 @@
-#include "link.hpp"
+#include "interop/link.hpp"
 
 #include <algorithm>
 #include <cstdio>
 
-#include "../gl/context.hpp"
-#include "probe.hpp"
+#include "gl/context.hpp"
+#include "interop/probe.hpp"
 
 namespace warpglass::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <exception>
 #include <thread>
 
-#include "batch.hpp"
+#include "interop/batch.hpp"
 
 namespace warpglass::detail {
 

@@ -1,4 +1,4 @@
-#include "mode.hpp"
+#include "warpglass/interop/mode.hpp"
 
 namespace warpglass {
 

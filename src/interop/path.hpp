@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "../compute/cuda_api.hpp"
-#include "route.hpp"
-#include "storage.hpp"
+#include "compute/cuda_api.hpp"
+#include "interop/route.hpp"
+#include "interop/storage.hpp"
 
 namespace warpglass::detail {
 

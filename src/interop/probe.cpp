@@ -1,9 +1,9 @@
-#include "probe.hpp"
+#include "interop/probe.hpp"
 
 #include <cstring>
 
-#include "../gl/context.hpp"
-#include "batch.hpp"
+#include "gl/context.hpp"
+#include "interop/batch.hpp"
 
 namespace warpglass::detail {
 namespace {
@@ -68,7 +68,7 @@ ModeStatus probe(Mode mode, Route& route) {
     } catch (const Error& error) {
         if (is_sticky(error)) throw;
         const bool maps = kernel_writes_gl_memory || mode == Mode::p2p;
-        if (!maps || route.gl_doubt().empty()) return {false, error.what()};
+        if (!maps || route.gl_warning().empty()) return {false, error.what()};
         return {false, "OpenGL runs on " + gl::context_info().renderer + ", which CUDA cannot reach; " + error.what()};
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "route.hpp"
+#include "interop/route.hpp"
 
 namespace warpglass::detail {
 

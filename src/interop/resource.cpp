@@ -1,7 +1,7 @@
-#include "resource.hpp"
+#include "warpglass/interop/resource.hpp"
 
-#include "adoption.hpp"
-#include "link.hpp"
+#include "interop/adoption.hpp"
+#include "interop/link.hpp"
 
 namespace warpglass {
 namespace {

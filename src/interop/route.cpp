@@ -1,7 +1,7 @@
-#include "route.hpp"
+#include "interop/route.hpp"
 
-#include "../compute/cuda_api.hpp"
-#include "../compute/input_error.hpp"
+#include "compute/cuda_api.hpp"
+#include "core/input_error.hpp"
 
 namespace warpglass::detail {
 
@@ -14,7 +14,7 @@ Route::Route(const InteropOptions& options, CudaApi* cuda) {
         if (cuda != nullptr) count = cuda->device_count();
         if (count > 0) gl_device = cuda->gl_device();
     } catch (const Error& error) {
-        gl_doubt_ = error.what();
+        gl_warning_ = error.what();
     }
 
     const int index = options.device.value_or(gl_device.value_or(0));

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "../compute/stream.hpp"
-#include "interop.hpp"
+#include "warpglass/compute/stream.hpp"
+#include "warpglass/interop/interop.hpp"
 
 namespace warpglass::detail {
 
@@ -20,7 +20,7 @@ public:
     Device display() const { return display_; }
     bool spans_two_gpus() const { return compute_ != display_; }
     // Why CUDA does not recognise the GL context; empty if it does.
-    const std::string& gl_doubt() const { return gl_doubt_; }
+    const std::string& gl_warning() const { return gl_warning_; }
 
     // Mapping happens on the display device, so with two GPUs it needs a stream there. These order that stream after
     // the caller's, and the caller's after it; with one GPU both are the caller's stream.
@@ -42,7 +42,7 @@ private:
 
     Device compute_;
     Device display_;
-    std::string gl_doubt_;
+    std::string gl_warning_;
     bool ring_is_pinned_ = true;
     std::optional<Crossing> crossing_;
 };

@@ -1,11 +1,12 @@
-#include "storage.hpp"
+#include "interop/storage.hpp"
 
 #include <array>
 
-#include "../compute/error.hpp"
-#include "../compute/memory.hpp"
-#include "../gl/pixel_transfer.hpp"
-#include "../gl/workarounds.hpp"
+#include "core/bytes_text.hpp"
+#include "gl/pixel_transfer.hpp"
+#include "gl/workarounds.hpp"
+#include "warpglass/compute/error.hpp"
+#include "warpglass/compute/memory.hpp"
 
 namespace warpglass::detail {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 using Direction = gl::PixelTransfer::Direction;
 
 // OpenGL counts the bytes of a pixel transfer in a signed 32-bit integer, and many drivers count a buffer's so too.
-constexpr std::size_t most_bytes = (std::size_t{1} << 31) - 1;
+constexpr std::size_t max_bytes = (std::size_t{1} << 31) - 1;
 
 GLenum layout_of(PixelFormat format) {
     return std::array<GLenum, 3>{GL_RED, GL_RG, GL_RGBA}.at(format.channels / 2);
@@ -32,8 +33,8 @@ GLenum internal_format_of(PixelFormat format) {
 }
 
 Storage::Storage(const Shape& shape) : shape_(shape), name_(shape.adopted) {
-    if (shape.width > most_bytes / shape.element_bytes / shape.height) {
-        throw OutOfMemory("a shared buffer or image must be smaller than " + bytes_text(most_bytes + 1));
+    if (shape.width > max_bytes / shape.element_bytes / shape.height) {
+        throw OutOfMemory("a shared buffer or image must be smaller than " + bytes_text(max_bytes + 1));
     }
     if (shape.quirk == Quirk::depth) depth_copier_.emplace();
     if (shape.adopted != 0 && !depth_copier_) return;

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "../gl/depth_copier.hpp"
-#include "resource.hpp"
+#include "gl/depth_copier.hpp"
+#include "warpglass/interop/resource.hpp"
 
 namespace warpglass::detail {
 

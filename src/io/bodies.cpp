@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "io/gzip.hpp"
 #include "io/npy.hpp"
 #include "io/refusal.hpp"
@@ -15,9 +15,9 @@ namespace {
 Bodies read_body_array(std::string_view bytes, Progress& progress) {
     const NpyHeader header = read_npy_header(bytes);
     if (header.shape.size() != 2 || header.shape[1] != Bodies::columns.size() || header.shape[0] < 1 ||
-        header.shape[0] > Bodies::most_bodies) {
+        header.shape[0] > Bodies::max_bodies) {
         throw InputError(fmt::format("the array has shape {}, but bodies need (N, 7) with N from 1 to {}",
-                                     header.shape_text(), Bodies::most_bodies));
+                                     header.shape_text(), Bodies::max_bodies));
     }
     Bodies bodies{read_npy_elements<double>(header, bytes, progress)};
     for (std::size_t index = 0; index < bodies.count(); ++index) {
@@ -40,17 +40,17 @@ Bodies read_unpacked(std::string_view bytes, Progress& progress) {
 
 std::string fault_of(std::span<const double, 7> row) {
     for (std::size_t column = 0; column < row.size(); ++column) {
-        if (std::abs(row[column]) <= Bodies::most_magnitude) continue;
+        if (std::abs(row[column]) <= Bodies::max_magnitude) continue;
         if (std::isnan(row[column])) return fmt::format("{} is NaN", Bodies::columns[column]);
         return fmt::format("{} is {:g}, past the limit of {:g}", Bodies::columns[column], row[column],
-                           Bodies::most_magnitude);
+                           Bodies::max_magnitude);
     }
     return row[0] < 0 ? fmt::format("the mass, {:g}, is negative", row[0]) : "";
 }
 
 Bodies read_bodies(std::string_view bytes, Progress& progress) {
     if (!is_gzip(bytes)) return read_unpacked(bytes, progress);
-    return read_unpacked(gunzip(bytes, Bodies::most_unpacked_bytes, progress), progress);
+    return read_unpacked(gunzip(bytes, Bodies::max_unpacked_bytes, progress), progress);
 }
 
 std::string write_body_array(const Bodies& bodies) {

@@ -8,15 +8,15 @@
 #include <string_view>
 #include <vector>
 
-#include "io/progress.hpp"
+#include "core/progress.hpp"
 
 namespace warpglass::io {
 
 struct Bodies {
-    static constexpr std::size_t most_bytes = std::size_t{1} << 32;
-    static constexpr std::size_t most_unpacked_bytes = std::size_t{1} << 28;
-    static constexpr std::size_t most_bodies = std::size_t{1} << 26;
-    static constexpr double most_magnitude = 1e60;
+    static constexpr std::size_t max_bytes = std::size_t{1} << 32;
+    static constexpr std::size_t max_unpacked_bytes = std::size_t{1} << 28;
+    static constexpr std::size_t max_bodies = std::size_t{1} << 26;
+    static constexpr double max_magnitude = 1e60;
     static constexpr std::array<std::string_view, 7> columns{"mass", "x", "y", "z", "vx", "vy", "vz"};
 
     std::vector<double> values;  // row by row, in the order of `columns`

@@ -27,9 +27,9 @@ public:
 
     // Passes over titles and comments, noting a header among them. Stops on the first row.
     bool find_rows() {
-        constexpr std::size_t most_titles = 100;
+        constexpr std::size_t max_titles = 100;
         constexpr std::size_t longest_header = 1 << 16;
-        for (std::size_t titles = 0; titles <= most_titles && lines_.next();) {
+        for (std::size_t titles = 0; titles <= max_titles && lines_.next();) {
             std::string_view line = lines_.line();
             if (!is_comment(line) && is_row()) return true;
             if (!is_comment(line) && !line.empty()) ++titles;
@@ -51,8 +51,8 @@ public:
             if (is_comment(lines_.line()) || lines_.line() == header_.text) continue;
             split_row(separator_);
             if (fields_.empty()) continue;
-            if (bodies.count() == Bodies::most_bodies)
-                lines_.refuse(fmt::format("there are more than the limit of {} bodies", Bodies::most_bodies));
+            if (bodies.count() == Bodies::max_bodies)
+                lines_.refuse(fmt::format("there are more than the limit of {} bodies", Bodies::max_bodies));
             const std::array<double, column_count> row = read_row();
             bodies.values.insert(bodies.values.end(), row.begin(), row.end());
         } while (lines_.next());
@@ -248,8 +248,7 @@ private:
 bool is_body_table(std::string_view bytes) {
     if (bytes.find('\0') != bytes.npos) return false;
     try {
-        Progress unwatched;
-        TableReader reader(bytes, unwatched);
+        TableReader reader(bytes, unwatched());
         return reader.find_rows() && reader.looks_like_bodies();
     } catch (const InputError&) {
         return false;

@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <memory>
 
-#include "compute/memory.hpp"
+#include "core/bytes_text.hpp"
 #include "io/refusal.hpp"
+#include "platform/host.hpp"
 
 namespace warpglass::io {
 
-std::string bunzip2(std::string_view bytes, std::size_t most_bytes, Progress& progress) {
+std::string bunzip2(std::string_view bytes, std::size_t max_bytes, Progress& progress) {
     constexpr std::size_t piece_bytes = 1 << 18;
     std::string contents;
     std::string piece(piece_bytes, '\0');
@@ -31,8 +32,8 @@ std::string bunzip2(std::string_view bytes, std::size_t most_bytes, Progress& pr
             const std::size_t made = piece_bytes - stream.avail_out;
             if (status < 0) refuse("is corrupt");
             if (status == BZ_OK && offered == 0 && made == 0) refuse("ends early");
-            if (contents.size() + made > most_bytes) refuse("holds more than the limit of " + bytes_text(most_bytes));
-            if (contents.size() + made > contents.capacity()) require_memory(Device(), 2 * contents.size());
+            if (contents.size() + made > max_bytes) refuse("holds more than the limit of " + bytes_text(max_bytes));
+            if (contents.size() + made > contents.capacity()) platform::require_host_memory(2 * contents.size());
             contents.append(piece, 0, made);
             progress.report(offset, bytes.size());
         }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "io/text.hpp"
+#include "core/text.hpp"
 
 namespace warpglass::io {
 
@@ -15,9 +15,9 @@ bool is_hash_comment(std::string_view text) {
 
 void split_fields(std::string_view line, char separator, std::vector<std::string_view>& fields, std::size_t cells) {
     // No table of bodies is wider, and so a file with no line ends takes no memory.
-    constexpr std::size_t most_fields = 4096;
+    constexpr std::size_t max_fields = 4096;
     fields.clear();
-    for (std::size_t at = 0; at < line.size() && fields.size() < most_fields; ++at) {
+    for (std::size_t at = 0; at < line.size() && fields.size() < max_fields; ++at) {
         while (at < line.size() && is_blank(line[at]) && (line[at] != separator || separator == ' ')) ++at;
         if (at == line.size() || (fields.size() >= cells && is_hash_comment(line.substr(at)))) break;
         const std::size_t start = at;

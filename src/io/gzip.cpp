@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <new>
 
-#include "compute/memory.hpp"
+#include "core/bytes_text.hpp"
 #include "io/numbers.hpp"
 #include "io/refusal.hpp"
 
@@ -58,7 +58,7 @@ private:
 };
 
 // A dry run, since the size that a stream states may be false.
-std::size_t unpacked_size(std::string_view bytes, std::size_t most_bytes, Progress& progress) {
+std::size_t unpacked_size(std::string_view bytes, std::size_t max_bytes, Progress& progress) {
     // Past this a dry run is slow, so a stated size over the limit is believed. It is not believed at once, since the
     // last bytes of a stream that was cut short state nothing.
     constexpr std::size_t quickly_checked = 64 << 20;
@@ -69,8 +69,8 @@ std::size_t unpacked_size(std::string_view bytes, std::size_t most_bytes, Progre
     std::size_t size = 0;
     while (const std::size_t count = inflater.read(piece)) {
         size += count;
-        if (size > most_bytes || (size > quickly_checked && stated() > static_cast<double>(most_bytes))) {
-            refuse_at(inflater.offset(), "the gzip stream holds more than the limit of " + bytes_text(most_bytes));
+        if (size > max_bytes || (size > quickly_checked && stated() > static_cast<double>(max_bytes))) {
+            refuse_at(inflater.offset(), "the gzip stream holds more than the limit of " + bytes_text(max_bytes));
         }
         progress.report(inflater.offset(), 2 * bytes.size());
     }
@@ -84,8 +84,8 @@ bool is_gzip(std::string_view bytes) {
     return bytes.starts_with("\x1f\x8b");
 }
 
-std::string gunzip(std::string_view bytes, std::size_t most_bytes, Progress& progress) {
-    std::string contents(unpacked_size(bytes, most_bytes, progress), '\0');
+std::string gunzip(std::string_view bytes, std::size_t max_bytes, Progress& progress) {
+    std::string contents(unpacked_size(bytes, max_bytes, progress), '\0');
     Inflater inflater(bytes);
     for (std::size_t done = 0; done < contents.size(); done += piece_bytes) {
         inflater.read({&contents[done], std::min(piece_bytes, contents.size() - done)});

@@ -15,7 +15,7 @@ namespace warpglass::io {
 namespace {
 
 // Each scan of a progressive file is a pass over the whole image, however short it is.
-constexpr int most_jpeg_scans = 256;
+constexpr int max_jpeg_scans = 256;
 
 struct JpegDecoder {
     std::size_t file_bytes;
@@ -48,8 +48,8 @@ struct JpegDecoder {
 
     static void watch(j_common_ptr jpeg) {
         JpegDecoder& self = of(jpeg);
-        if (self.jpeg.input_scan_number > most_jpeg_scans)
-            refuse_at(self.offset(), fmt::format("the JPEG has more than {} scans", most_jpeg_scans));
+        if (self.jpeg.input_scan_number > max_jpeg_scans)
+            refuse_at(self.offset(), fmt::format("the JPEG has more than {} scans", max_jpeg_scans));
         self.progress.report(self.offset(), self.file_bytes);
     }
 };

@@ -7,9 +7,9 @@
 #include <string>
 #include <string_view>
 
-#include "compute/input_error.hpp"
-#include "io/progress.hpp"
-#include "io/text.hpp"
+#include "core/input_error.hpp"
+#include "core/progress.hpp"
+#include "core/text.hpp"
 
 namespace warpglass::io {
 

@@ -9,8 +9,8 @@ namespace warpglass::io {
 namespace {
 
 constexpr int leaf_level = 3;
-constexpr int most_level = 60;
-constexpr std::size_t most_nodes = 1 << 22;
+constexpr int max_level = 60;
+constexpr std::size_t max_nodes = 1 << 22;
 
 // A square of side 2^level.
 struct Node {
@@ -65,15 +65,15 @@ private:
     void add_node(const Node& node) {
         const std::int64_t width = node.high.x - node.low.x;
         const std::int64_t height = node.high.y - node.low.y;
-        if (std::max(width, height) > Pattern::most_side) {
+        if (std::max(width, height) > Pattern::max_side) {
             lines_.refuse(
-                fmt::format("the node spans {}x{} cells; the limit is {} a side", width, height, Pattern::most_side));
+                fmt::format("the node spans {}x{} cells; the limit is {} a side", width, height, Pattern::max_side));
         }
-        if (node.runs > Pattern::most_runs) {
-            lines_.refuse(fmt::format("the node has more than the limit of {} runs of cells", Pattern::most_runs));
+        if (node.runs > Pattern::max_runs) {
+            lines_.refuse(fmt::format("the node has more than the limit of {} runs of cells", Pattern::max_runs));
         }
-        if (nodes_.size() > most_nodes)
-            lines_.refuse(fmt::format("there are more than the limit of {} nodes", most_nodes));
+        if (nodes_.size() > max_nodes)
+            lines_.refuse(fmt::format("there are more than the limit of {} nodes", max_nodes));
         nodes_.push_back(node);
         used_.push_back(false);
     }
@@ -99,8 +99,8 @@ private:
 
     Node read_inner(std::string_view line) {
         const std::int64_t level = reader_.take_number(line, "a level");
-        if (level < 1 || level > most_level) {
-            lines_.refuse(fmt::format("level {} is not from 1 to the limit of {}", level, most_level));
+        if (level < 1 || level > max_level) {
+            lines_.refuse(fmt::format("level {} is not from 1 to the limit of {}", level, max_level));
         }
         Node node;
         node.level = static_cast<int>(level);

@@ -11,8 +11,8 @@ namespace warpglass::io {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
-constexpr std::size_t most_axes = 32;
-constexpr std::size_t most_elements = std::size_t{1} << 48;
+constexpr std::size_t max_axes = 32;
+constexpr std::size_t max_elements = std::size_t{1} << 48;
 // In the order of Element.
 constexpr std::string_view element_codes[] = {"u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f2", "f4", "f8"};
 
@@ -49,8 +49,8 @@ struct Dictionary {
             std::size_t length = 0;
             const auto [end, error] = std::from_chars(&text[at], text.data() + text.size(), length);
             if (error == std::errc::invalid_argument) refuse_at(at, "the shape holds something other than lengths");
-            if (error != std::errc{} || length > most_elements / std::max<std::size_t>(header.count, 1) ||
-                header.shape.size() == most_axes) {
+            if (error != std::errc{} || length > max_elements / std::max<std::size_t>(header.count, 1) ||
+                header.shape.size() == max_axes) {
                 refuse_at(at, "the shape is too large");
             }
             header.shape.push_back(length);

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/progress.hpp"
 #include "io/numbers.hpp"
-#include "io/progress.hpp"
 
 namespace warpglass::io {
 

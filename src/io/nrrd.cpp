@@ -6,11 +6,11 @@
 #include <cmath>
 #include <map>
 
-#include "compute/input_error.hpp"
-#include "compute/memory.hpp"
+#include "core/input_error.hpp"
 #include "io/bzip2.hpp"
 #include "io/gzip.hpp"
 #include "io/lines.hpp"
+#include "platform/host.hpp"
 
 namespace warpglass::io {
 namespace {
@@ -46,22 +46,22 @@ struct Field {
     }
 
     template <class T>
-    std::vector<T> numbers(std::string_view text, std::size_t fewest, std::size_t most) const {
+    std::vector<T> numbers(std::string_view text, std::size_t min, std::size_t max) const {
         std::vector<T> found;
-        for (std::string_view word; found.size() <= most && !(word = next_word(text)).empty();) {
+        for (std::string_view word; found.size() <= max && !(word = next_word(text)).empty();) {
             const std::optional<T> number = to_number<T>(word);
             if (!number)
                 refuse(excerpt(word) + (std::is_integral_v<T> ? " is not a whole number" : " is not a number"));
             found.push_back(*number);
         }
-        if (found.size() < fewest || found.size() > most)
-            refuse(fmt::format("{} should have {} number{}", excerpt(value), most, most == 1 ? "" : "s"));
+        if (found.size() < min || found.size() > max)
+            refuse(fmt::format("{} should have {} number{}", excerpt(value), max, max == 1 ? "" : "s"));
         return found;
     }
 
-    std::int64_t integer(std::int64_t least, std::int64_t most) const {
+    std::int64_t integer(std::int64_t min, std::int64_t max) const {
         const std::int64_t number = numbers<std::int64_t>(value, 1, 1).front();
-        if (number < least || number > most) refuse(fmt::format("{} is not from {} to {}", number, least, most));
+        if (number < min || number > max) refuse(fmt::format("{} is not from {} to {}", number, min, max));
         return number;
     }
 };
@@ -77,7 +77,7 @@ class NrrdHeader {
 public:
     // Takes the header off the front of the text.
     explicit NrrdHeader(std::string_view& text) {
-        constexpr std::size_t most_fields = 1000;
+        constexpr std::size_t max_fields = 1000;
         if (!is_nrrd(next_line(text))) throw InputError("line 1: a NRRD file starts with NRRD0001 to NRRD0005");
         std::size_t number = 2;
         for (std::string_view line; !(line = next_line(text)).empty(); ++number) {
@@ -85,7 +85,7 @@ public:
             if (line.starts_with('#') || (colon != line.npos && line.substr(colon).starts_with(":="))) continue;
             Field field{number, line};
             if (colon == line.npos) field.refuse(excerpt(line) + " is not 'field: value'");
-            if (fields_.size() == most_fields) field.refuse(fmt::format("there are over {} fields", most_fields));
+            if (fields_.size() == max_fields) field.refuse(fmt::format("there are over {} fields", max_fields));
             std::string name = lower_case(line.substr(0, colon));
             std::erase(name, ' ');
             field.value = line.substr(std::min(line.find_first_not_of(blanks, colon + 1), line.size()));
@@ -211,7 +211,7 @@ Volume read_text(const Volume::Facts& shape, std::string_view text, Progress& pr
     const NumberFormat doubles{Element::f8, std::endian::native};
     const std::size_t count = checked_bytes(shape, doubles) / sizeof(double);
     const std::size_t room = std::min(count, text.size() / 2 + 1);  // a value takes a digit and a space
-    require_memory(Device(), room * sizeof(double));
+    platform::require_host_memory(room * sizeof(double));
     std::vector<double> values;
     values.reserve(room);
     while (values.size() < count) {
@@ -256,9 +256,9 @@ Volume read_nrrd(std::string_view bytes, const DataFileReader& read_data_file, P
     if (!is_text && !is_gzip && !is_bzip2 && !encoded({"raw"}))
         encoding.refuse("the encoding " + excerpt(encoding.value) + " is not raw, gzip, bzip2 or ascii");
     if (!is_text && format->bytes() > 1) format->order = read_order(header.require("endian"));
-    const auto skip_of = [&](const std::string& name, int least) {
+    const auto skip_of = [&](const std::string& name, int min) {
         const Field* field = header.find(name);
-        return field == nullptr ? 0 : field->integer(least, longest_skip);
+        return field == nullptr ? 0 : field->integer(min, longest_skip);
     };
     const std::int64_t line_skip = skip_of("lineskip", 0);
     const std::int64_t byte_skip = skip_of("byteskip", is_text ? 0 : -1);

@@ -8,10 +8,10 @@
 namespace warpglass::io {
 namespace {
 
-constexpr int most_title_lines = 16;
+constexpr int max_title_lines = 16;
 
 bool rle_header_follows(Lines lines) {
-    for (int ahead = 0; ahead < most_title_lines && lines.next(); ++ahead) {
+    for (int ahead = 0; ahead < max_title_lines && lines.next(); ++ahead) {
         if (is_rle_header(lines.line())) return true;
     }
     return false;
@@ -25,7 +25,7 @@ bool could_be_title(std::string_view runs) {
 PatternFormat format_of(Lines lines) {
     bool has_blocks = false;
     PatternFormat unless_more = PatternFormat::none;
-    for (int titles = 0; titles <= most_title_lines && lines.next();) {
+    for (int titles = 0; titles <= max_title_lines && lines.next();) {
         std::string_view line = lines.line();
         if (line.find('\0') != line.npos || (line == "!" && unless_more == PatternFormat::bare_rle)) break;
         if (take_word(line, "[m2]")) return PatternFormat::macrocell;
@@ -69,31 +69,30 @@ Pattern read_text(std::string_view text, Progress& progress) {
 
 PatternFormat pattern_format(std::string_view bytes) {
     try {
-        Progress unwatched;
-        return format_of(Lines(is_gzip(bytes) ? gunzip_start(bytes, 1 << 14) : bytes, unwatched));
+        return format_of(Lines(is_gzip(bytes) ? gunzip_start(bytes, 1 << 14) : bytes, unwatched()));
     } catch (const InputError&) {
         return PatternFormat::none;
     }
 }
 
 Pattern read_pattern(std::string_view bytes, Progress& progress) {
-    return read_text(is_gzip(bytes) ? gunzip(bytes, Pattern::most_bytes, progress) : bytes, progress);
+    return read_text(is_gzip(bytes) ? gunzip(bytes, Pattern::max_bytes, progress) : bytes, progress);
 }
 
 const char* PatternBuilder::add(Place start, std::int64_t length, int state) {
-    if (std::max(std::abs(start.x), std::abs(start.y)) > Pattern::most_number) return "a cell lies past 1e18";
+    if (std::max(std::abs(start.x), std::abs(start.y)) > Pattern::max_number) return "a cell lies past 1e18";
     if (runs_.empty()) anchor_ = low_ = high_ = start;
     const Place low{std::min(low_.x, start.x), std::min(low_.y, start.y)};
     const Place high{std::max(high_.x, start.x + length), std::max(high_.y, start.y + 1)};
-    if (high.x - low.x > Pattern::most_side) return "the pattern is wider than the limit of 262144 cells";
-    if (high.y - low.y > Pattern::most_side) return "the pattern is higher than the limit of 262144 cells";
+    if (high.x - low.x > Pattern::max_side) return "the pattern is wider than the limit of 262144 cells";
+    if (high.y - low.y > Pattern::max_side) return "the pattern is higher than the limit of 262144 cells";
 
     const CellRun run{static_cast<int>(start.x - anchor_.x), static_cast<int>(start.y - anchor_.y),
                       static_cast<int>(length), state};
     if (CellRun* last = runs_.empty() ? nullptr : &runs_.back();
         last != nullptr && last->y == run.y && last->x + last->length == run.x && last->state == state) {
         last->length += run.length;
-    } else if (runs_.size() == Pattern::most_runs) {
+    } else if (runs_.size() == Pattern::max_runs) {
         return "the pattern has more than the limit of 67108864 runs of cells";
     } else {
         runs_.push_back(run);
@@ -143,7 +142,7 @@ std::int64_t PatternReader::take_number(std::string_view& text, std::string_view
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (error == std::errc::invalid_argument) lines.refuse(fmt::format("{} is not {}", excerpt(text), what));
     const std::string_view digits(text.data(), end);
-    if (error != std::errc{} || number > Pattern::most_number || number < -Pattern::most_number) {
+    if (error != std::errc{} || number > Pattern::max_number || number < -Pattern::max_number) {
         lines.refuse(fmt::format("{} is past the limit of 1e18 for {}", excerpt(digits), what));
     }
     text = trimmed(text.substr(digits.size()));

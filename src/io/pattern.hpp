@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "compute/types.hpp"
-#include "io/progress.hpp"
+#include "core/progress.hpp"
+#include "warpglass/compute/types.hpp"
 
 namespace warpglass::io {
 
@@ -26,10 +26,10 @@ struct Place {
 };
 
 struct Pattern {
-    static constexpr std::size_t most_bytes = std::size_t{1} << 28;  // of a file, packed or unpacked
-    static constexpr std::size_t most_runs = std::size_t{1} << 26;
-    static constexpr int most_side = 262144;
-    static constexpr std::int64_t most_number = 1'000'000'000'000'000'000;  // of a coordinate or a generation
+    static constexpr std::size_t max_bytes = std::size_t{1} << 28;  // of a file, packed or unpacked
+    static constexpr std::size_t max_runs = std::size_t{1} << 26;
+    static constexpr int max_side = 262144;
+    static constexpr std::int64_t max_number = 1'000'000'000'000'000'000;  // of a coordinate or a generation
 
     std::string rule;           // as the file spells it, or empty
     std::string grid;           // what follows the rule's colon, as in "T64,48"

@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 #include <png.h>
 
-#include "io/file.hpp"
 #include "io/raster.hpp"
 #include "io/refusal.hpp"
+#include "platform/file.hpp"
 
 namespace warpglass::io {
 namespace {
@@ -130,7 +130,7 @@ std::string encode_png(const Raster& raster) {
 }
 
 void write_png(const std::filesystem::path& path, Size size, std::span<const uchar4> pixels) {
-    write_file(path, encode_png_rows(size, 4, 8, pixels.data()));
+    platform::write_file(path, encode_png_rows(size, 4, 8, pixels.data()));
 }
 
 }  // namespace warpglass::io

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <span>
 
-#include "compute/types.hpp"
+#include "warpglass/compute/types.hpp"
 
 namespace warpglass::io {
 

@@ -13,7 +13,7 @@
 namespace warpglass::io {
 namespace {
 
-constexpr std::size_t most_unpacked_image_bytes = std::size_t{256} << 20;
+constexpr std::size_t max_unpacked_image_bytes = std::size_t{256} << 20;
 
 using RasterReader = Raster (*)(std::string_view, Progress&);
 
@@ -39,12 +39,12 @@ void require_contrast(const NpyHeader& header, std::string_view bytes) {
         }
     }
     const double size = std::max(-low, high);
-    if (size <= 0 || size > Raster::most_value) return;
+    if (size <= 0 || size > Raster::max_value) return;
     const auto refuse = [&](std::string_view cause) {
         throw InputError(fmt::format("its values, from {} to {}, are {}", low, high, cause));
     };
-    if (size <= Raster::least_range) refuse("all under 1e-25 in size: scale them up");
-    if (low < high && static_cast<float>(high) - static_cast<float>(low) <= Raster::least_range)
+    if (size <= Raster::min_range) refuse("all under 1e-25 in size: scale them up");
+    if (low < high && static_cast<float>(high) - static_cast<float>(low) <= Raster::min_range)
         refuse("too close together for 32-bit floats: subtract the least, and scale what is left");
 }
 
@@ -71,7 +71,7 @@ Raster read_npy_raster(std::string_view bytes, Progress& progress) {
 
 Raster read_any_raster(std::string_view bytes, Progress& progress, bool as_labels) {
     std::string unpacked;
-    if (is_gzip(bytes)) bytes = unpacked = gunzip(bytes, most_unpacked_image_bytes, progress);
+    if (is_gzip(bytes)) bytes = unpacked = gunzip(bytes, max_unpacked_image_bytes, progress);
     const RasterReader read = is_npy(bytes) ? read_npy_raster : raster_reader_for(bytes);
     if (read == nullptr)
         refuse_at(0, "this is not a PNG, JPEG, PGM, PPM, Radiance HDR or .npy file; convert it to one of those");
@@ -84,9 +84,9 @@ Raster read_any_raster(std::string_view bytes, Progress& progress, bool as_label
 
 Raster Raster::shaped(std::size_t width, std::size_t height, int channels, Element element, float white) {
     if (width == 0 || height == 0) throw InputError(fmt::format("a {}x{} image has no pixels", width, height));
-    if (width > most_side || height > most_side || width * height > most_pixels) {
+    if (width > max_side || height > max_side || width * height > max_pixels) {
         throw InputError(fmt::format("a {}x{} image is too large: the limits are {} pixels a side and {} in all", width,
-                                     height, most_side, most_pixels));
+                                     height, max_side, max_pixels));
     }
     return {{static_cast<int>(width), static_cast<int>(height)}, channels, element, white};
 }
@@ -106,7 +106,7 @@ void Raster::require_finite() const {
     for (int y = 0; element == Element::f4 && y < size.height; ++y) {
         const std::vector<float> values = row(y);
         for (std::size_t i = 0; i < values.size(); ++i) {
-            if (std::abs(values[i]) <= most_value) continue;
+            if (std::abs(values[i]) <= max_value) continue;
             throw InputError(fmt::format("row {}, column {}: the value is {}", y, i / channels,
                                          std::isnan(values[i]) ? "NaN" : "infinite, or larger than 1e30"));
         }

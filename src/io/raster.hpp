@@ -4,18 +4,18 @@
 #include <string_view>
 #include <vector>
 
-#include "compute/types.hpp"
+#include "core/progress.hpp"
 #include "io/numbers.hpp"
-#include "io/progress.hpp"
+#include "warpglass/compute/types.hpp"
 
 namespace warpglass::io {
 
 struct Raster {
-    static constexpr std::size_t most_bytes = std::size_t{4} << 30;  // of a file
-    static constexpr std::size_t most_side = 65536;
-    static constexpr std::size_t most_pixels = std::size_t{1} << 28;
-    static constexpr float most_value = 1e30F;
-    static constexpr float least_range = 1e-25F;  // of the values, for a window and filters to work within it
+    static constexpr std::size_t max_bytes = std::size_t{4} << 30;  // of a file
+    static constexpr std::size_t max_side = 65536;
+    static constexpr std::size_t max_pixels = std::size_t{1} << 28;
+    static constexpr float max_value = 1e30F;
+    static constexpr float min_range = 1e-25F;  // of the values, for a window and filters to work within it
 
     Size size;
     int channels = 1;                  // grey, grey and alpha, RGB or RGBA

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 
 namespace warpglass::io {
 

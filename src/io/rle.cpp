@@ -7,7 +7,7 @@ namespace {
 
 // States from 1 are A to X, then pA to pX, qA to qX and so on.
 constexpr int letters = 24;
-constexpr int most_state = 255;
+constexpr int max_state = 255;
 
 // Generations rules have three parts.
 bool has_dying_states(std::string_view rule) {
@@ -64,8 +64,8 @@ private:
                 lines_.refuse("the header must read 'x = WIDTH, y = HEIGHT, rule = RULE'");
             }
             *side = reader_.take_number(line, "a size");
-            if (*side < 0 || *side > Pattern::most_side) {
-                lines_.refuse(fmt::format("{} = {} is not from 0 to the limit of {}", key, *side, Pattern::most_side));
+            if (*side < 0 || *side > Pattern::max_side) {
+                lines_.refuse(fmt::format("{} = {} is not from 0 to the limit of {}", key, *side, Pattern::max_side));
             }
             take_word(line, ",");
         }
@@ -85,8 +85,8 @@ private:
             if (is_blank(letter)) continue;
             if (is_digit(letter)) {
                 count_ = count_.value_or(0) * 10 + (letter - '0');
-                if (*count_ > Pattern::most_side) {
-                    lines_.refuse(fmt::format("a run is longer than the limit of {} cells", Pattern::most_side));
+                if (*count_ > Pattern::max_side) {
+                    lines_.refuse(fmt::format("a run is longer than the limit of {} cells", Pattern::max_side));
                 }
                 continue;
             }
@@ -114,7 +114,7 @@ private:
         if (is_state(line[i])) return line[i] - 'A' + 1;
         if (letter >= 'p' && letter <= 'y' && i + 1 < line.size() && is_state(line[i + 1])) {
             const int state = (letter - 'p' + 1) * letters + line[++i] - 'A' + 1;
-            if (state <= most_state) return state;
+            if (state <= max_state) return state;
         }
         lines_.refuse(fmt::format("{} is not a cell", excerpt(line.substr(i, 1))));
     }

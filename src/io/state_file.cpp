@@ -7,9 +7,9 @@
 #include <cstdint>
 #include <deque>
 
-#include "compute/memory.hpp"
-#include "io/file.hpp"
 #include "io/refusal.hpp"
+#include "platform/file.hpp"
+#include "platform/host.hpp"
 
 namespace warpglass::io {
 namespace {
@@ -17,7 +17,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "numbers are stored as they lie in memory");
 
 constexpr std::uint32_t version = 1;
-constexpr std::uint32_t most_blocks = 1024;
+constexpr std::uint32_t max_blocks = 1024;
 constexpr std::uint32_t longest_name = 256;
 
 std::uint32_t extend_checksum(std::uint32_t checksum, const char* bytes, std::size_t count) {
@@ -41,7 +41,7 @@ public:
             fail(fmt::format("the file is cut short or damaged: {} bytes should follow, and {} do", count,
                              size_ - offset_));
         }
-        if (count > piece) require_memory(Device(), count);
+        if (count > piece) platform::require_host_memory(count);
         Bytes result(count, {});
         read(reinterpret_cast<char*>(result.data()), count);
         return result;
@@ -97,7 +97,7 @@ void write_state_file(const std::filesystem::path& path, const Blocks& blocks) {
         add({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     }
     add_number(checksum);
-    write_file(path, pieces);
+    platform::write_file(path, pieces);
 }
 
 Blocks read_state_file(std::istream& stream, Progress& progress) {
@@ -109,7 +109,7 @@ Blocks read_state_file(std::istream& stream, Progress& progress) {
         refuse_at(8, fmt::format("its format is version {}, and this Warpglass reads version {}", found, version));
     }
     const auto count = reader.number<std::uint32_t>();
-    if (count > most_blocks) reader.fail(fmt::format("it claims {} blocks; the limit is {}", count, most_blocks));
+    if (count > max_blocks) reader.fail(fmt::format("it claims {} blocks; the limit is {}", count, max_blocks));
     Blocks blocks;
     for (std::uint32_t index = 0; index < count; ++index) {
         const auto length = reader.number<std::uint32_t>();

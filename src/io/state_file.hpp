@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "io/progress.hpp"
+#include "core/progress.hpp"
 
 namespace warpglass::io {
 

@@ -74,9 +74,9 @@ Bodies read_tipsy(std::string_view bytes, Progress& progress) {
     const std::optional<std::endian> order = order_of(bytes);
     if (!order) refuse_at(dimensions_offset, "this is no Tipsy file: ndim is not 1, 2 or 3 in either byte order");
     const Counts counts(bytes, *order);
-    if (counts.total < 1 || counts.total > Bodies::most_bodies) {
+    if (counts.total < 1 || counts.total > Bodies::max_bodies) {
         refuse_at(count_offset,
-                  fmt::format("there are {} bodies, but there must be 1 to {}", counts.total, Bodies::most_bodies));
+                  fmt::format("there are {} bodies, but there must be 1 to {}", counts.total, Bodies::max_bodies));
     }
     if (!counts.add_up())
         refuse_at(count_offset, fmt::format("the gas, dark and star counts do not add up to {}", counts.total));

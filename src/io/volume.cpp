@@ -6,9 +6,10 @@
 #include <charconv>
 #include <cmath>
 
-#include "compute/input_error.hpp"
-#include "compute/memory.hpp"
+#include "core/bytes_text.hpp"
+#include "core/input_error.hpp"
 #include "io/npy.hpp"
+#include "platform/host.hpp"
 
 namespace warpglass::io {
 namespace {
@@ -63,24 +64,24 @@ std::optional<NumberFormat> format_in(std::string_view name) {
 std::size_t checked_voxels(const Volume::Facts& facts) {
     const auto [shortest, longest] = std::ranges::minmax(facts.size);
     if (shortest < 1 || longest > Volume::longest_side ||
-        facts.size[0] * facts.size[1] * facts.size[2] > Volume::most_voxels) {
+        facts.size[0] * facts.size[1] * facts.size[2] > Volume::max_voxels) {
         throw InputError(fmt::format("a volume cannot be {}: the limits are 1 to {} a side, and {} voxels",
-                                     fmt::join(facts.size, "x"), Volume::longest_side, Volume::most_voxels));
+                                     fmt::join(facts.size, "x"), Volume::longest_side, Volume::max_voxels));
     }
     const auto [finest, coarsest] = std::ranges::minmax(facts.spacing);
     const bool normal = std::ranges::all_of(facts.spacing, [](double spacing) { return std::isnormal(spacing); });
-    if (!normal || finest <= 0 || coarsest / finest > Volume::most_stretch) {
+    if (!normal || finest <= 0 || coarsest / finest > Volume::max_stretch) {
         throw InputError(fmt::format("the spacings cannot be {}: they must be positive, and within a factor of {:g}",
-                                     fmt::join(facts.spacing, ", "), Volume::most_stretch));
+                                     fmt::join(facts.spacing, ", "), Volume::max_stretch));
     }
     return facts.size[0] * facts.size[1] * facts.size[2];
 }
 
 std::size_t checked_bytes(const Volume::Facts& facts, NumberFormat format) {
     const std::size_t bytes = checked_voxels(facts) * format.bytes();
-    if (bytes > Volume::most_bytes) {
+    if (bytes > Volume::max_bytes) {
         throw InputError(
-            fmt::format("its values take {}; the limit is {}", bytes_text(bytes), bytes_text(Volume::most_bytes)));
+            fmt::format("its values take {}; the limit is {}", bytes_text(bytes), bytes_text(Volume::max_bytes)));
     }
     return bytes;
 }
@@ -113,7 +114,7 @@ Volume decode_volume(const Volume::Facts& shape, NumberFormat format, std::strin
     if (!std::isfinite(facts.max - facts.min) || !std::isfinite(facts.sum))
         throw InputError("its values are too large to add up");
 
-    require_memory(Device(), voxels * sizeof(std::uint16_t));
+    platform::require_host_memory(voxels * sizeof(std::uint16_t));
     Volume volume{facts, std::vector<std::uint16_t>(voxels)};
     const double range = facts.max - facts.min;
     each_row(shape.size, format, values.data(), orientation, [&](std::size_t number, std::span<const double> row) {

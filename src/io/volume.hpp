@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/progress.hpp"
 #include "io/numbers.hpp"
-#include "io/progress.hpp"
 
 namespace warpglass::io {
 
@@ -16,9 +16,9 @@ using VolumeSize = std::array<std::int64_t, 3>;
 
 struct Volume {
     static constexpr std::int64_t longest_side = 4096;
-    static constexpr std::int64_t most_voxels = 1 << 30;
-    static constexpr std::size_t most_bytes = std::size_t{4} << 30;  // of the values, as stored and unpacked
-    static constexpr double most_stretch = 1e4;                      // of one spacing over another
+    static constexpr std::int64_t max_voxels = 1 << 30;
+    static constexpr std::size_t max_bytes = std::size_t{4} << 30;  // of the values, as stored and unpacked
+    static constexpr double max_stretch = 1e4;                      // of one spacing over another
 
     struct Facts {
         VolumeSize size{1, 1, 1};

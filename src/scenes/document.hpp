@@ -8,11 +8,11 @@
 #include <string_view>
 #include <vector>
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
+#include "core/progress.hpp"
 #include "io/gzip.hpp"
-#include "io/progress.hpp"
-#include "scenes/settings.hpp"
-#include "scenes/state_archive.hpp"
+#include "state/settings.hpp"
+#include "state/state_archive.hpp"
 
 namespace warpglass {
 
@@ -51,7 +51,7 @@ struct ReadRequest {
     const Settings& settings;
     std::vector<std::string> keys_set_by_user;
     Device device;
-    io::Progress& progress;
+    Progress& progress;
 };
 
 // A mistake in a program. Its message names the file and the line itself.
@@ -67,7 +67,7 @@ struct Starter {
 struct FileReader {
     std::string kind;                     // in the Open dialog: "Life patterns"
     std::vector<std::string> extensions;  // there too; a file with another may still be claimed
-    std::size_t most_bytes = 0;
+    std::size_t max_bytes = 0;
     Claim (*claim)(const FileHead& head) = nullptr;
     // Runs on another thread, with no GL context. Throws InputError with the place and the cause, as in
     // "line 7: 'abc' is not a number"; the caller adds the file's name.

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "compute/stream.hpp"
+#include "warpglass/compute/stream.hpp"
 
 namespace warpglass {
 

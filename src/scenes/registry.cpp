@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "scenes/depth/scene.hpp"
 #include "scenes/fluid/scene.hpp"
 #include "scenes/image/scene.hpp"

@@ -7,15 +7,15 @@
 #include <optional>
 #include <span>
 
-#include "compute/stream.hpp"
 #include "gl/render_target.hpp"
-#include "interop/interop.hpp"
 #include "scenes/document.hpp"
-#include "scenes/image_painter.hpp"
 #include "scenes/kernel_case.hpp"
-#include "scenes/pointer.hpp"
-#include "scenes/settings.hpp"
-#include "scenes/state_archive.hpp"
+#include "state/settings.hpp"
+#include "state/state_archive.hpp"
+#include "views/image_painter.hpp"
+#include "views/pointer.hpp"
+#include "warpglass/compute/stream.hpp"
+#include "warpglass/interop/interop.hpp"
 
 namespace warpglass {
 
@@ -29,6 +29,14 @@ struct SceneContext {
     std::shared_ptr<const Document> document{};
     // Tells the user something, at each call.
     std::function<void(const std::string&)> warn = [](const std::string&) {};
+    // Valid only while the scene is being made. A long start reports to it at least five times a second.
+    Progress& progress = unwatched();
+};
+
+// What a start will take, to within a factor of about three.
+struct StartCost {
+    double seconds = 0;     // until the first step has been taken
+    std::size_t bytes = 0;  // of the device's memory
 };
 
 // The target is bound, with RGBA8 colour and depth, and holds anything. Blending and depth testing are off.
@@ -65,6 +73,10 @@ public:
     // The picture has a new size, 1x1 or more. If it throws, the scene goes on as it was.
     virtual void resize(Size /*picture*/) {}
     virtual void pointer(const Pointer& pointer) = 0;
+    // Rises whenever the user changes the scene's data by hand, as by drawing cells. Moving the camera does not count.
+    virtual std::uint64_t edits() const { return 0; }
+    // Another frame would show the same picture, unless a parameter changes or the pointer acts.
+    virtual bool is_still() const { return false; }
 
     // Steps in one frame, which stands for a sixtieth of a second.
     virtual int steps_per_frame() const = 0;
@@ -88,7 +100,7 @@ public:
     // Lists all that a scene made with the same settings, seed and document needs to go on from here, camera included.
     virtual void exchange_state(StateArchive& archive) = 0;
     // The contents of a file in one of SceneInfo::exports.
-    virtual std::string export_as(std::string_view /*extension*/) { return {}; }
+    virtual std::string export_as(std::string_view /*extension*/, Progress& /*progress*/) { return {}; }
 };
 
 struct SceneInfo {
@@ -104,6 +116,12 @@ struct SceneInfo {
     std::vector<ExportFormat> exports{};
     // Why the scene cannot run on a device; empty if it can.
     std::string (*obstacle)(Device device) = [](Device) { return std::string(); };
+
+    // The document may be null. Quick, and never throws for settings that create() would refuse.
+    StartCost (*start_cost)(const Settings& settings, const Document* document,
+                            Device device) = [](const Settings&, const Document*, Device) { return StartCost{}; };
+    // Its state is the result of its steps, so a long run is worth keeping.
+    bool is_simulation = false;
 
     bool takes_code() const { return reader && !reader->starters.empty(); }
     void require_available(Device device) const {

@@ -15,9 +15,9 @@ void begin_card(const char* name, ImVec2 at, ImVec2 pivot) {
 bool begin_dialog(const char* title, bool& open, float width, Area area) {
     if (!open) return false;
     const auto [corner, size] = area;
-    const ImVec2 most{std::max(em(20), std::min(width, size.x - em(2))), std::max(em(10), size.y - em(2))};
+    const ImVec2 max{std::max(em(20), std::min(width, size.x - em(2))), std::max(em(10), size.y - em(2))};
     ImGui::SetNextWindowPos({corner.x + size.x / 2, corner.y + em()}, ImGuiCond_Appearing, {0.5F, 0});
-    ImGui::SetNextWindowSizeConstraints({most.x, 0}, most);
+    ImGui::SetNextWindowSizeConstraints({max.x, 0}, max);
     ImGui::Begin(title, &open, ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_AlwaysAutoResize);
     return true;
 }

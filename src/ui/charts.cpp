@@ -25,28 +25,26 @@ void draw_size_chart(const bench::SizeChart& chart) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 size{ImGui::GetContentRegionAvail().x, em(14)};
     ImGui::Dummy(size);
-    const ImVec2 least{corner.x + em(3.4F), corner.y + size.y - em(1.5F)};
-    const ImVec2 most{corner.x + size.x, corner.y};
-    const auto x = [&](double bytes) {
-        return least.x + static_cast<float>(chart.bytes.place(bytes)) * (most.x - least.x);
-    };
+    const ImVec2 min{corner.x + em(3.4F), corner.y + size.y - em(1.5F)};
+    const ImVec2 max{corner.x + size.x, corner.y};
+    const auto x = [&](double bytes) { return min.x + static_cast<float>(chart.bytes.place(bytes)) * (max.x - min.x); };
     const auto y = [&](double ms) {
-        return least.y + static_cast<float>(chart.milliseconds.place(ms)) * (most.y - least.y);
+        return min.y + static_cast<float>(chart.milliseconds.place(ms)) * (max.y - min.y);
     };
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.AddRectFilled({least.x, most.y}, {most.x, least.y}, packed(colours::well), em(0.25F));
+    list.AddRectFilled({min.x, max.y}, {max.x, min.y}, packed(colours::well), em(0.25F));
     for (const bench::Axis::Tick& tick : chart.milliseconds.ticks) {
-        list.AddLine({least.x, y(tick.value)}, {most.x, y(tick.value)}, packed(colours::line));
-        label({least.x - em(0.4F), y(tick.value)}, {1, 0.5F}, colours::muted, tick.label);
+        list.AddLine({min.x, y(tick.value)}, {max.x, y(tick.value)}, packed(colours::line));
+        label({min.x - em(0.4F), y(tick.value)}, {1, 0.5F}, colours::muted, tick.label);
     }
     for (const bench::Axis::Tick& tick : chart.bytes.ticks) {
-        list.AddLine({x(tick.value), least.y}, {x(tick.value), most.y}, packed(colours::line));
-        label({x(tick.value), least.y + em(0.2F)}, {0.5F, 0}, colours::muted, tick.label);
+        list.AddLine({x(tick.value), min.y}, {x(tick.value), max.y}, packed(colours::line));
+        label({x(tick.value), min.y + em(0.2F)}, {0.5F, 0}, colours::muted, tick.label);
     }
     for (const bench::Crossover& crossover : chart.crossovers) {
-        list.AddLine({x(crossover.bytes), least.y}, {x(crossover.bytes), most.y}, packed(colours::text, 0.6F));
-        label({x(crossover.bytes) + em(0.3F), most.y + em(0.2F)}, {0, 0}, colours::text, crossover.mode + " wins →");
+        list.AddLine({x(crossover.bytes), min.y}, {x(crossover.bytes), max.y}, packed(colours::text, 0.6F));
+        label({x(crossover.bytes) + em(0.3F), max.y + em(0.2F)}, {0, 0}, colours::text, crossover.mode + " wins →");
     }
     for (const bench::Series& series : chart.series) {
         const ImU32 ink = packed(bench::colour_of_mode(series.mode));

@@ -35,14 +35,14 @@ std::vector<std::string> kdialog_command(const FileQuestion& question) {
             question.suggestion, fmt::format("{}", fmt::join(filters, "\n"))};
 }
 
-io::Child start(const FileQuestion& question) {
+platform::Child start(const FileQuestion& question) {
     std::vector<std::string> first = zenity_command(question);
     std::vector<std::string> second = kdialog_command(question);
     if (std::getenv("KDE_FULL_SESSION") != nullptr) first.swap(second);
     try {
-        return io::spawn(first, io::Pipe::from_child);
+        return platform::spawn(first, platform::Pipe::from_child);
     } catch (const std::system_error&) {
-        return io::spawn(second, io::Pipe::from_child);
+        return platform::spawn(second, platform::Pipe::from_child);
     }
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/process.hpp"
+#include "platform/process.hpp"
 
 namespace warpglass::ui {
 
@@ -35,7 +35,7 @@ public:
     std::optional<std::string> take_answer();
 
 private:
-    io::Child child_;
+    platform::Child child_;
     std::future<std::string> output_;
 };
 

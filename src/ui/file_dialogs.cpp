@@ -6,8 +6,8 @@
 #include <iterator>
 #include <sstream>
 
-#include "engine/log.hpp"
-#include "io/file.hpp"
+#include "platform/file.hpp"
+#include "platform/log.hpp"
 
 namespace warpglass::ui {
 namespace {
@@ -76,7 +76,7 @@ void FileDialogs::ask_to_open_with_options() {
 
 void FileDialogs::ask_to_save(const ExportFormat& format) {
     if (workbench_.engine() == nullptr) return;
-    const fs::path name = io::fresh_path(workbench_.engine()->setup().info->name, format.extension).filename();
+    const fs::path name = platform::fresh_path(workbench_.engine()->setup().info->name, format.extension).filename();
     ask({"Save", true, last_folder(workbench_.files()) / name, {{format.title, {format.extension}}}},
         [this](const std::string& path) { workbench_.files().save(path); });
 }

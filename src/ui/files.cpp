@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "engine/log.hpp"
 #include "engine/saving.hpp"
-#include "io/file.hpp"
+#include "platform/file.hpp"
+#include "platform/log.hpp"
 #include "ui/workbench.hpp"
 
 namespace warpglass::ui {
 namespace {
 
 constexpr double between_looks_ms = 50;
-constexpr std::size_t most_recent = 10;
+constexpr std::size_t max_recent = 10;
 constexpr std::string_view clipboard_format = ".rle";
 
 // What the user has moved, and not what the file merely started at, so that an edited default takes effect.
@@ -48,7 +48,7 @@ void Files::read_again(const Settings& settings) {
     const SceneSetup& setup = engine.setup();
     open({.path = setup.document->path,
           .scene = setup.info,
-          .wishes = changes_in(setup, settings, engine.backend()),
+          .optional_settings = changes_in(setup, settings, engine.backend()),
           .seed = setup.seed});
 }
 
@@ -57,7 +57,7 @@ void Files::reload() {
     const SceneSetup& setup = engine.setup();
     start({.path = running_->path(),
            .scene = setup.info,
-           .wishes = changes_in(setup, setup.settings, engine.backend()),
+           .optional_settings = changes_in(setup, setup.settings, engine.backend()),
            .seed = setup.seed},
           true);
 }
@@ -122,7 +122,7 @@ void Files::remember(const std::filesystem::path& path) {
     const std::string whole = std::filesystem::absolute(path).lexically_normal();
     std::erase(recent, whole);
     recent.insert(recent.begin(), whole);
-    recent.resize(std::min(recent.size(), most_recent));
+    recent.resize(std::min(recent.size(), max_recent));
 }
 
 void Files::save(const std::filesystem::path& path) {
@@ -140,14 +140,15 @@ bool Files::can_copy() const {
 
 std::optional<std::string> Files::copy() {
     std::optional<std::string> text;
-    if (can_copy() && workbench_.attempt([&] { text = workbench_.engine()->scene().export_as(clipboard_format); })) {
+    if (can_copy() &&
+        workbench_.attempt([&] { text = workbench_.engine()->scene().export_as(clipboard_format, unwatched()); })) {
         workbench_.tell("copied the pattern as RLE", false);
     }
     return text;
 }
 
 void Files::write_and_open(const std::filesystem::path& path, std::string_view contents) {
-    if (!workbench_.attempt([&] { io::write_file(path, contents); })) return;
+    if (!workbench_.attempt([&] { platform::write_file(path, contents); })) return;
     workbench_.tell("wrote " + path.string() + "; edit it, and each save shows here", false);
     open({.path = path});
 }

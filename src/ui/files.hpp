@@ -2,9 +2,9 @@
 
 #include <future>
 
+#include "core/stopwatch.hpp"
 #include "engine/opening.hpp"
-#include "engine/stopwatch.hpp"
-#include "io/file_watch.hpp"
+#include "platform/file_watch.hpp"
 
 namespace warpglass::ui {
 
@@ -61,15 +61,15 @@ private:
 
         Request request;
         bool is_reload = false;
-        std::optional<io::FileWatch> watch;  // from before the read, so that no save is missed
-        io::Progress progress;
+        std::optional<platform::FileWatch> watch;  // from before the read, so that no save is missed
+        Progress progress;
         Stopwatch age;
         std::future<Opened> result;  // last, since its end waits for the thread that uses the rest
     };
 
     struct Followed {
         Request request;
-        io::FileWatch watch;
+        platform::FileWatch watch;
     };
 
     void start(Request request, bool is_reload);
@@ -80,8 +80,8 @@ private:
 
     Workbench& workbench_;
     std::unique_ptr<Job> job_;
-    std::optional<io::FileWatch> running_;  // the kernel on screen
-    std::optional<Followed> broken_;        // one that was asked for, and has not compiled yet
+    std::optional<platform::FileWatch> running_;  // the kernel on screen
+    std::optional<Followed> broken_;              // one that was asked for, and has not compiled yet
     Stopwatch since_last_look_;
     std::optional<Failure> failure_;
     std::optional<Opened> untrusted_;

@@ -150,8 +150,8 @@ void Interface::draw_overlay() {
         ImGui::End();
     }
 
-    if (const io::Recorder* recorder = workbench_.recorder()) {
-        constexpr double second = io::Recorder::frames_per_second;
+    if (const Recorder* recorder = workbench_.recorder()) {
+        constexpr double second = Recorder::frames_per_second;
         begin_card("recording", {corner.x + margin, corner.y + margin}, {0, 0});
         text(fmt::format("Recording: {:.1f} of {:.0f} s. F11 stops.", recorder->frames() / second,
                          Workbench::longest_recording / second),

@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "scenes/embedded.hpp"
+#include "views/embedded.hpp"
 
 namespace warpglass::ui {
 namespace {

@@ -61,7 +61,7 @@ bool TransferEditor::handle_pointer(const Graph& graph) {
         const bool hit = distance(*point) < em(0.7F);
         const bool removes = ImGui::IsMouseDown(ImGuiMouseButton_Right) && hit && points.size() > 1;
         const bool adds =
-            ImGui::IsMouseDown(ImGuiMouseButton_Left) && !hit && points.size() < volume::Transfer::most_points;
+            ImGui::IsMouseDown(ImGuiMouseButton_Left) && !hit && points.size() < volume::Transfer::max_points;
         if (removes) point = points.erase(point);
         if (adds) {
             Point added = transfer_.at(graph.position(mouse));

@@ -6,9 +6,9 @@
 
 #include "bench/export.hpp"
 #include "engine/auto_mode.hpp"
-#include "engine/log.hpp"
-#include "io/file.hpp"
 #include "io/png.hpp"
+#include "platform/file.hpp"
+#include "platform/log.hpp"
 
 namespace warpglass::ui {
 namespace {
@@ -182,7 +182,7 @@ void Workbench::step_once() {
 void Workbench::take_screenshot() {
     if (!engine_) return;
     attempt([&] {
-        const std::filesystem::path path = io::fresh_path("warpglass-" + engine_->setup().info->name, ".png");
+        const std::filesystem::path path = platform::fresh_path("warpglass-" + engine_->setup().info->name, ".png");
         io::write_png(path, engine_->target().size(), engine_->picture());
         tell("saved " + path.string(), false);
     });
@@ -190,13 +190,13 @@ void Workbench::take_screenshot() {
 
 void Workbench::start_recording(const char* extension) {
     change([&](Engine& engine) {
-        recorder_ = std::make_unique<io::Recorder>(io::fresh_path("warpglass-" + engine.setup().info->name, extension),
-                                                   engine.target().size());
+        recorder_ = std::make_unique<Recorder>(
+            platform::fresh_path("warpglass-" + engine.setup().info->name, extension), engine.target().size());
     });
 }
 
 void Workbench::stop_recording() {
-    const std::unique_ptr<io::Recorder> recorder = std::move(recorder_);
+    const std::unique_ptr<Recorder> recorder = std::move(recorder_);
     if (!recorder || recorder->frames() == 0) return;
     attempt([&] {
         recorder->finish();
@@ -244,7 +244,7 @@ void Workbench::cancel_benchmark() {
 
 void Workbench::export_report(const char* extension) {
     attempt([&] {
-        const std::filesystem::path path = io::fresh_path("warpglass-bench", extension);
+        const std::filesystem::path path = platform::fresh_path("warpglass-bench", extension);
         bench::export_report(report(), path);
         tell("saved " + path.string(), false);
     });

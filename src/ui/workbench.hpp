@@ -3,9 +3,9 @@
 #include <functional>
 
 #include "bench/plans.hpp"
+#include "core/stopwatch.hpp"
 #include "engine/engine.hpp"
-#include "engine/stopwatch.hpp"
-#include "io/recorder.hpp"
+#include "engine/recorder.hpp"
 #include "ui/files.hpp"
 #include "ui/frame_history.hpp"
 
@@ -53,8 +53,8 @@ public:
     void start_recording(const char* extension);
     void stop_recording();
     // Null unless it is recording.
-    const io::Recorder* recorder() const { return recorder_.get(); }
-    static constexpr int longest_recording = 60 * io::Recorder::frames_per_second;
+    const Recorder* recorder() const { return recorder_.get(); }
+    static constexpr int longest_recording = 60 * Recorder::frames_per_second;
 
     // No mode means auto.
     void select_mode(std::optional<Mode> mode);
@@ -114,7 +114,7 @@ private:
     Histogram histogram_;
     std::vector<Notice> notices_;
 
-    std::unique_ptr<io::Recorder> recorder_;
+    std::unique_ptr<Recorder> recorder_;
     std::optional<bench::Runner> runner_;
     bench::Report report_;
     Files files_{*this};

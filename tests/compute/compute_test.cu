@@ -1,12 +1,12 @@
 #include <cmath>
 #include <numeric>
 
-#include "compute/array.hpp"
-#include "compute/for_each.hpp"
-#include "compute/half.hpp"
 #include "compute/late_value.hpp"
-#include "compute/random.hpp"
+#include "core/random.hpp"
 #include "support/backend_test.hpp"
+#include "warpglass/compute/array.hpp"
+#include "warpglass/compute/for_each.hpp"
+#include "warpglass/compute/half.hpp"
 
 namespace warpglass {
 namespace {

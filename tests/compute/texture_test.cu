@@ -1,11 +1,11 @@
-#include "compute/texture.hpp"
+#include "warpglass/compute/texture.hpp"
 
 #include <cmath>
 
-#include "compute/array.hpp"
-#include "compute/for_each.hpp"
-#include "compute/random.hpp"
+#include "core/random.hpp"
 #include "support/backend_test.hpp"
+#include "warpglass/compute/array.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass {
 namespace {

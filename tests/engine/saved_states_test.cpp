@@ -32,7 +32,7 @@ constexpr KeptState kept_states[] = {{"ocean", "significant_wave_height", 2.8408
 
 io::Blocks blocks_of(const std::filesystem::path& file) {
     std::ifstream stream(file, std::ios::binary);
-    io::Progress progress;
+    Progress progress;
     return io::read_state_file(stream, progress);
 }
 

@@ -2,7 +2,7 @@
 
 #include "fuzz.hpp"
 
-void warpglass::fuzz(std::string_view bytes, io::Progress& progress) {
+void warpglass::fuzz(std::string_view bytes, Progress& progress) {
     io::is_tipsy(bytes);
     io::is_body_table(bytes);
     const io::Bodies bodies = io::read_bodies(bytes, progress);

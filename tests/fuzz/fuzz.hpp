@@ -5,12 +5,12 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "compute/input_error.hpp"
-#include "io/progress.hpp"
+#include "core/input_error.hpp"
+#include "core/progress.hpp"
 
 namespace warpglass {
 
-static void fuzz(std::string_view bytes, io::Progress& progress);
+static void fuzz(std::string_view bytes, Progress& progress);
 
 inline void require(bool holds) {
     if (!holds) std::abort();
@@ -20,7 +20,7 @@ inline void require(bool holds) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     try {
-        warpglass::io::Progress progress;
+        warpglass::Progress progress;
         warpglass::fuzz({reinterpret_cast<const char*>(data), size}, progress);
     } catch (const warpglass::InputError&) {
     }

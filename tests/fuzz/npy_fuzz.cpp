@@ -2,7 +2,7 @@
 
 #include "fuzz.hpp"
 
-void warpglass::fuzz(std::string_view bytes, io::Progress& progress) {
+void warpglass::fuzz(std::string_view bytes, Progress& progress) {
     const io::NpyHeader header = io::read_npy_header(bytes);
     require(io::read_npy_elements<float>(header, bytes, progress).size() == header.count);
 }

@@ -4,7 +4,7 @@
 
 #include "fuzz.hpp"
 
-void warpglass::fuzz(std::string_view bytes, io::Progress& progress) {
+void warpglass::fuzz(std::string_view bytes, Progress& progress) {
     std::istringstream stream{std::string(bytes)};
     std::size_t held = 0;
     for (const auto& [name, block] : io::read_state_file(stream, progress)) held += name.size() + block.size();

@@ -4,7 +4,7 @@
 #include "io/npy.hpp"
 
 // A .npy file, or a raw one whose first line is its name.
-void warpglass::fuzz(std::string_view bytes, io::Progress& progress) {
+void warpglass::fuzz(std::string_view bytes, Progress& progress) {
     const std::size_t name_end = bytes.find('\n');
     const io::Volume volume = io::is_npy(bytes) ? io::read_npy_volume(bytes, progress)
                                                 : io::read_raw_volume(bytes.substr(name_end + 1),

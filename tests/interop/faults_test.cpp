@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "support/gl_test.hpp"
 #include "support/rig.hpp"
 

@@ -1,7 +1,7 @@
 // Random lives of a few resources, against a model that is only a vector of bytes for each.
 #include <rapidcheck.h>
 
-#include "compute/random.hpp"
+#include "core/random.hpp"
 #include "support/backend_test.hpp"
 #include "support/gl_test.hpp"
 #include "support/rig.hpp"

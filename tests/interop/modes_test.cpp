@@ -3,10 +3,10 @@
 
 #include "gl/context.hpp"
 #include "gl/render_target.hpp"
-#include "scenes/image_painter.hpp"
 #include "support/backend_test.hpp"
 #include "support/gl_test.hpp"
 #include "support/rig.hpp"
+#include "views/image_painter.hpp"
 
 namespace warpglass {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <random>
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "io/bodies.hpp"
 #include "io/gzip.hpp"
 #include "io/npy.hpp"
@@ -16,13 +16,11 @@ namespace {
 using namespace std::string_literals;
 using Case = std::pair<std::string, const char*>;  // a file, and words of its refusal
 
-Progress unwatched;
-
 template <class Read>
 void expect_refusals(Read read, const std::vector<Case>& cases) {
     for (const auto& [file, words] : cases) {
         try {
-            read(file, unwatched);
+            read(file, unwatched());
             ADD_FAILURE() << "it was read: " << file;
         } catch (const InputError& error) {
             EXPECT_NE(std::string(error.what()).find(words), std::string::npos) << error.what() << "\nlacks: " << words;
@@ -48,7 +46,7 @@ std::string gzipped(const std::string& text) {
 
 TEST(Gzip, JoinsMembersAndRefusesBrokenOrOversizedStreams) {
     const std::string packed = gzipped("one, ") + gzipped("two");
-    EXPECT_EQ(gunzip(packed, 8, unwatched), "one, two");
+    EXPECT_EQ(gunzip(packed, 8, unwatched()), "one, two");
     EXPECT_EQ(gunzip_start(packed.substr(0, 18), 100), "one");
     std::string flipped = packed;
     flipped[16] ^= 1;
@@ -105,7 +103,7 @@ TEST(Patterns, EveryFormatAndSpellingGivesTheSameGlider) {
         "[M2] (golly 3.3)\n#R B3/S23\n.*$..*$***$\n4 0 0 0 1\n5 2 0 0 0\n",
         gzipped("bo$2bo$3o!")};
     for (const std::string& file : files) {
-        Pattern pattern = read_pattern(file, unwatched);
+        Pattern pattern = read_pattern(file, unwatched());
         std::ranges::stable_sort(pattern.runs, {}, &CellRun::y);
         EXPECT_EQ(pattern.runs, glider) << file;
         EXPECT_EQ(pattern.size, (Size{3, 3})) << file;
@@ -113,18 +111,19 @@ TEST(Patterns, EveryFormatAndSpellingGivesTheSameGlider) {
 }
 
 TEST(Patterns, KeepTheirRuleGridPlaceAndGeneration) {
-    const Pattern placed = read_pattern("#CXRLE Pos=-7,4 Gen=12\nx = 3, y = 1, rule = /2/30:T20,10\n.BpA!", unwatched);
+    const Pattern placed =
+        read_pattern("#CXRLE Pos=-7,4 Gen=12\nx = 3, y = 1, rule = /2/30:T20,10\n.BpA!", unwatched());
     EXPECT_EQ(placed.rule, "/2/30");
     EXPECT_EQ(placed.grid, "T20,10");
     EXPECT_EQ(placed.corner, (Place{-6, 4}));
     EXPECT_EQ(placed.generation, 12);
     EXPECT_EQ(placed.runs, (std::vector<CellRun>{{0, 0, 1, 2}, {1, 0, 1, 25}}));
-    EXPECT_EQ(read_pattern("x = 9, y = 5, rule = 23/3:P20\n$bo!", unwatched).corner, (Place{-3, -1}));
-    EXPECT_EQ(read_pattern("#R -49 -59\nx = 1, y = 1\no!", unwatched).corner, (Place{-49, -59}));
-    EXPECT_EQ(read_pattern("#Life 1.05\n#R B234\n#P\n**", unwatched).rule, "B234");
-    for (const char* blinker : {"3o\n!", "3o!\n..."}) EXPECT_EQ(read_pattern(blinker, unwatched).size, (Size{3, 1}));
-    EXPECT_EQ(read_pattern("!\nO\n\nO", unwatched).size, (Size{1, 3}));
-    EXPECT_EQ(read_pattern("[M2]\n#R /2/3\n1 0 1 2 0\n", unwatched).runs,
+    EXPECT_EQ(read_pattern("x = 9, y = 5, rule = 23/3:P20\n$bo!", unwatched()).corner, (Place{-3, -1}));
+    EXPECT_EQ(read_pattern("#R -49 -59\nx = 1, y = 1\no!", unwatched()).corner, (Place{-49, -59}));
+    EXPECT_EQ(read_pattern("#Life 1.05\n#R B234\n#P\n**", unwatched()).rule, "B234");
+    for (const char* blinker : {"3o\n!", "3o!\n..."}) EXPECT_EQ(read_pattern(blinker, unwatched()).size, (Size{3, 1}));
+    EXPECT_EQ(read_pattern("!\nO\n\nO", unwatched()).size, (Size{1, 3}));
+    EXPECT_EQ(read_pattern("[M2]\n#R /2/3\n1 0 1 2 0\n", unwatched()).runs,
               (std::vector<CellRun>{{1, 0, 1, 1}, {0, 1, 1, 2}}));
 }
 
@@ -179,7 +178,7 @@ TEST(Patterns, SurviveARoundTrip) {
         pattern.rule = states == 2 ? "B36/S23" : "/2/" + std::to_string(states);
         pattern.grid = trial % 3 == 0 ? "T500,400" : "";
         pattern.generation = below(1000);
-        const Pattern back = read_pattern(write_rle(pattern), unwatched);
+        const Pattern back = read_pattern(write_rle(pattern), unwatched());
         ASSERT_EQ(back.runs, pattern.runs);
         ASSERT_EQ(std::tie(back.corner, back.size, back.rule, back.grid, back.generation),
                   std::tie(pattern.corner, pattern.size, pattern.rule, pattern.grid, pattern.generation));
@@ -218,12 +217,12 @@ TEST(BodyTables, EverySpellingGivesTheSameBodies) {
         "name,colour,m,x,y,vx,vy\nSun,#ffcc00,1.5,-2,3e-3,4,5\nEarth,#0000ff,2,0,1000,.25,-1,# home",
         "m\tx\ty\tvx\tvy\n1,500\t-2\t0,003\t4\t5\n2\t0\t1000\t0,250\t-1",
         gzipped("1.5 -2 3e-3 0 4 5 0\n2 0 1000 0 .25 -1 0")};
-    for (const std::string& file : files) EXPECT_EQ(read_bodies(file, unwatched).values, expected) << file;
+    for (const std::string& file : files) EXPECT_EQ(read_bodies(file, unwatched()).values, expected) << file;
 }
 
 TEST(BodyTables, GiveTheirUnitsAndSayWhatWasAssumed) {
     const std::string row = "\n1,2,3,4,5\n";
-    const auto units = [&](const std::string& header) { return read_bodies(header + row, unwatched).units; };
+    const auto units = [&](const std::string& header) { return read_bodies(header + row, unwatched()).units; };
     EXPECT_EQ(units("m,x,y,vx,vy"), "");
     EXPECT_EQ(units("m(1),x(2),y(3),vx(4),vy(5)"), "");
     EXPECT_EQ(units("Mass (M_sun),x (pc),y (pc),vx (km s^-1),vy (km s^-1)"), "msun pc kms");
@@ -231,10 +230,12 @@ TEST(BodyTables, GiveTheirUnitsAndSayWhatWasAssumed) {
     EXPECT_EQ(units("# m [solMass] x [kpc] y [kpc] vx [km/s] vy [km/s]"), "msun kpc kms");
     EXPECT_EQ(units("m (Msun),x (au),y (au),vx,vy"), "msun au ?");
     EXPECT_EQ(units("m (Msun),x (pc),y (kpc),vx (km/s),vy"), "msun ? kms");
-    EXPECT_EQ(read_bodies("m_kg,x_m,y_m\n1,2,3", unwatched).units, "kg m ");
+    EXPECT_EQ(read_bodies("m_kg,x_m,y_m\n1,2,3", unwatched()).units, "kg m ");
     EXPECT_EQ(units("m,x,y,vx,vy\nkg,m,m,m/s,m/s"), "kg m ms");
 
-    const auto notices = [](const char* file) { return testing::PrintToString(read_bodies(file, unwatched).notices); };
+    const auto notices = [](const char* file) {
+        return testing::PrintToString(read_bodies(file, unwatched()).notices);
+    };
     for (const char* plain : {"1 2 3 4 5 6 7", "Run 7\nm,x,y,vx,vy\n#1,2,3,4,5\n1,2,3,4,5"})
         EXPECT_EQ(notices(plain), "{}");
     for (const auto& [file, words] : {std::pair{"# Run 7\n1 2 3 4 5 6 7", "no line names the columns"},
@@ -309,7 +310,7 @@ TEST(Tipsy, IsReadInEitherByteOrderWithOrWithoutItsPad) {
             for (int number = 0; number < 12 + 9 + 11; ++number)
                 append_number(bytes, static_cast<float>(number), order);
             EXPECT_EQ(
-                read_bodies(bytes, unwatched),
+                read_bodies(bytes, unwatched()),
                 (Bodies{{0, 1, 2, 3, 4, 5, 6, 12, 13, 14, 15, 16, 17, 18, 21, 22, 23, 24, 25, 26, 27}, 2.5, 1, 1}));
         }
     }
@@ -322,14 +323,14 @@ TEST(Bodies, SurviveARoundTrip) {
         Bodies bodies{std::vector<double>(7 * (1 + random() % 20))};
         for (double& value : bodies.values) value = unit(random) * std::pow(10, 30 * unit(random));
         for (std::size_t i = 0; i < bodies.count(); ++i) bodies.values[7 * i] = std::abs(bodies.values[7 * i]);
-        ASSERT_EQ(read_bodies(write_body_table(bodies), unwatched), bodies);
-        ASSERT_EQ(read_bodies(write_body_array(bodies), unwatched), bodies);
+        ASSERT_EQ(read_bodies(write_body_table(bodies), unwatched()), bodies);
+        ASSERT_EQ(read_bodies(write_body_array(bodies), unwatched()), bodies);
 
         for (double& value : bodies.values) value = static_cast<float>(value);
         bodies.time = unit(random);
         bodies.gas = random() % (bodies.count() + 1);
         bodies.stars = random() % (bodies.count() - bodies.gas + 1);
-        ASSERT_EQ(read_bodies(write_tipsy(bodies, 0.1), unwatched), bodies);
+        ASSERT_EQ(read_bodies(write_tipsy(bodies, 0.1), unwatched()), bodies);
     }
 }
 

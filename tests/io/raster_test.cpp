@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "io/npy.hpp"
 #include "io/png.hpp"
 

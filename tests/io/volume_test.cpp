@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "io/npy.hpp"
 #include "io/nrrd.hpp"
 

@@ -48,7 +48,7 @@ holds out 'pixel is 127 127 160'
 
 # The library alone, from a git URL.
 mkdir repository
-cp -r "$root"/{CMakeLists.txt,cmake,src,third_party} repository
+cp -r "$root"/{CMakeLists.txt,cmake,include,src,third_party} repository
 git -C repository init --quiet --initial-branch main
 git -C repository add .
 git -C repository -c user.name=test -c user.email= -c commit.gpgsign=false commit --quiet --message test

@@ -82,7 +82,7 @@ TEST_P(EveryScene, GoesOnFromASavedStateOnEitherBackEnd) {
 
         if (!stream().is_cuda() || scene.takes_code()) continue;
         Engine on_cpu(strict_options(Device()), {97, 61});
-        io::Progress progress;
+        Progress progress;
         warpglass::open(all_scenes(), {.path = folder / "saved.wgs"}, Device(), progress).load_into(on_cpu);
         const SceneState before = open(folder / "saved.wgs", std::nullopt, {}, {97, 61})->save_state();
         EXPECT_TRUE(on_cpu.save_state() == before) << scene.name;

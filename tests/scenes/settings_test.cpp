@@ -1,6 +1,6 @@
-#include "scenes/settings.hpp"
+#include "state/settings.hpp"
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "support/gl_test.hpp"
 
 namespace warpglass {

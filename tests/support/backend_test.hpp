@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "compute/cuda_api.hpp"
-#include "compute/stream.hpp"
+#include "warpglass/compute/stream.hpp"
 
 #define SKIP_WITHOUT_CUDA()                                                                                       \
     if (const std::string reason = warpglass::why_cuda_is_unusable(warpglass::system_cuda(), 0); !reason.empty()) \

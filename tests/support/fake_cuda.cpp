@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "compute/error.hpp"
-#include "compute/texture.hpp"
+#include "warpglass/compute/error.hpp"
+#include "warpglass/compute/texture.hpp"
 
 namespace warpglass {
 

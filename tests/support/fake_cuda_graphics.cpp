@@ -1,10 +1,10 @@
 // The fake's side of OpenGL.
 #include <gtest/gtest.h>
 
-#include "compute/error.hpp"
 #include "gl/object.hpp"
 #include "gl/pixel_transfer.hpp"
 #include "support/fake_cuda.hpp"
+#include "warpglass/compute/error.hpp"
 
 namespace warpglass {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "compute/error.hpp"
 #include "engine/test_card.hpp"
 #include "support/test_kernels.hpp"
+#include "warpglass/compute/error.hpp"
 
 namespace warpglass {
 

@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include "app/headless_context.hpp"
 #include "gl/error_log.hpp"
 #include "gl/object.hpp"
+#include "present/headless_context.hpp"
 
 namespace warpglass {
 

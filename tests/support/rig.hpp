@@ -1,9 +1,9 @@
 #pragma once
 
-#include "compute/array.hpp"
-#include "interop/interop.hpp"
 #include "support/fake_cuda.hpp"
 #include "support/test_kernels.hpp"
+#include "warpglass/compute/array.hpp"
+#include "warpglass/interop/interop.hpp"
 
 namespace warpglass {
 

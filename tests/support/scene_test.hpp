@@ -27,7 +27,7 @@ protected:
         InteropOptions options = strict_options(stream().device());
         options.warn = [this](const std::string& text) { warnings.push_back(text); };
         auto engine = std::make_unique<Engine>(options, picture);
-        io::Progress progress;
+        Progress progress;
         warpglass::open(all_scenes(), {.path = file, .contents = std::move(contents), .assignments = assignments},
                         stream().device(), progress)
             .load_into(*engine);

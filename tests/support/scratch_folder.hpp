@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "io/file.hpp"
+#include "platform/file.hpp"
 
 namespace warpglass {
 
@@ -24,7 +24,7 @@ public:
     std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
 
     std::filesystem::path write(const std::string& name, std::string_view contents) const {
-        io::write_file(path_ / name, contents);
+        platform::write_file(path_ / name, contents);
         return path_ / name;
     }
 

@@ -1,6 +1,6 @@
 #include "support/test_kernels.hpp"
 
-#include "compute/for_each.hpp"
+#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "compute/stream.hpp"
-#include "compute/views.hpp"
+#include "warpglass/compute/stream.hpp"
+#include "warpglass/compute/views.hpp"
 
 namespace warpglass {
 

@@ -61,10 +61,10 @@ TEST_P(FilesTest, ComingBackToAFilesBodiesBringsBackItsTimeStep) {
 }
 
 TEST_P(FilesTest, AnyCutOrFlippedByteOfASavedStateIsRefused) {
-    const std::string whole = io::read_file(saved_glider(), 1 << 20);
+    const std::string whole = platform::read_file(saved_glider(), 1 << 20);
     const auto read = [](const std::string& bytes) {
         std::istringstream stream(bytes);
-        io::Progress progress;
+        Progress progress;
         return io::read_state_file(stream, progress);
     };
     EXPECT_TRUE(read(whole).contains("setup"));
@@ -99,13 +99,13 @@ TEST_P(FilesTest, AFailedSaveLeavesTheOldFileAndAGoodOneKeepsItsLink) {
     const std::string message = message_of<Error>([&] { save(*engine, old); });
     setrlimit(RLIMIT_FSIZE, &limit);
     EXPECT_THAT(message, HasSubstr("old.wgs: File too large"));
-    EXPECT_EQ(io::read_file(old, 100), "precious");
+    EXPECT_EQ(platform::read_file(old, 100), "precious");
     EXPECT_EQ(std::distance(fs::directory_iterator(folder / ""), {}), 1);
 
     fs::permissions(old, fs::perms::owner_read | fs::perms::owner_write);
     fs::create_symlink(old, folder / "link.wgs");
     save(*engine, folder / "link.wgs");
-    EXPECT_EQ(io::read_start(old, 8), io::state_file_magic);
+    EXPECT_EQ(platform::read_start(old, 8), io::state_file_magic);
     EXPECT_EQ(fs::status(old).permissions(), fs::perms::owner_read | fs::perms::owner_write);
 }
 

@@ -1,6 +1,6 @@
 // device memory -> pageable host memory -> GL upload. Needs nothing, so it is the last resort.
-#include "../../compute/memory.hpp"
-#include "../path.hpp"
+#include "interop/path.hpp"
+#include "warpglass/compute/memory.hpp"
 
 namespace warpglass::detail {
 namespace {

@@ -1,6 +1,6 @@
-#include "interop_path.hpp"
+#include "interop/paths/interop_path.hpp"
 
-#include "../../gl/context.hpp"
+#include "gl/context.hpp"
 
 namespace warpglass::detail {
 
@@ -8,8 +8,8 @@ InteropPath::InteropPath(Route& route, Storage& storage)
     : Path(route, storage),
       pixel_buffer_(is_image() ? gl::make_buffer(bytes()) : gl::Buffer()),
       registration_(route.display(), Registration::Of::buffer, is_image() ? pixel_buffer_.name() : storage.name()) {
-    const auto most_texels = static_cast<std::size_t>(gl::integer(GL_MAX_TEXTURE_BUFFER_SIZE));
-    if (is_image() && storage.shape().size().area() <= most_texels) {
+    const auto max_texels = static_cast<std::size_t>(gl::integer(GL_MAX_TEXTURE_BUFFER_SIZE));
+    if (is_image() && storage.shape().size().area() <= max_texels) {
         buffer_texture_ = gl::make_buffer_texture(pixel_buffer_.name(), internal_format_of(storage.shape().format));
     }
 }

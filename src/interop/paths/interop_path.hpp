@@ -1,7 +1,7 @@
 #pragma once
 
-#include "../path.hpp"
-#include "registration.hpp"
+#include "interop/path.hpp"
+#include "interop/paths/registration.hpp"
 
 namespace warpglass::detail {
 

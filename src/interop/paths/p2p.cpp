@@ -1,6 +1,6 @@
 // device memory -> peer copy into the mapped buffer on the display GPU.
-#include "../../compute/memory.hpp"
-#include "interop_path.hpp"
+#include "interop/paths/interop_path.hpp"
+#include "warpglass/compute/memory.hpp"
 
 namespace warpglass::detail {
 namespace {

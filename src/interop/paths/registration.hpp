@@ -1,7 +1,7 @@
 #pragma once
 
-#include "../../compute/cuda_api.hpp"
-#include "../mode.hpp"
+#include "compute/cuda_api.hpp"
+#include "warpglass/interop/mode.hpp"
 
 namespace warpglass::detail {
 

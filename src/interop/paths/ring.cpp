@@ -1,8 +1,9 @@
 // device memory -> DMA into a ring of persistently mapped GL memory -> GL copies it on.
 // The host never touches the bytes, and GL drains one slot while CUDA fills the next, so both bus directions are busy.
-#include "../../compute/memory.hpp"
-#include "../../gl/fence.hpp"
-#include "../path.hpp"
+#include "core/bytes_text.hpp"
+#include "gl/fence.hpp"
+#include "interop/path.hpp"
+#include "warpglass/compute/memory.hpp"
 
 namespace warpglass::detail {
 namespace {

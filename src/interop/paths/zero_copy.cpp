@@ -1,6 +1,6 @@
 // The kernel writes pinned host memory across the bus -> GL upload.
-#include "../../compute/memory.hpp"
-#include "../path.hpp"
+#include "interop/path.hpp"
+#include "warpglass/compute/memory.hpp"
 
 namespace warpglass::detail {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "interop/resource.hpp"
-#include "scenes/orbit_camera.hpp"
-#include "scenes/shader.hpp"
+#include "views/orbit_camera.hpp"
+#include "views/shader.hpp"
+#include "warpglass/interop/resource.hpp"
 
 namespace warpglass::depth {
 

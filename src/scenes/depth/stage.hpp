@@ -1,8 +1,8 @@
 #pragma once
 
 #include "gl/render_target.hpp"
-#include "scenes/orbit_camera.hpp"
-#include "scenes/shader.hpp"
+#include "views/orbit_camera.hpp"
+#include "views/shader.hpp"
 
 namespace warpglass::depth {
 

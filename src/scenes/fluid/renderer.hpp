@@ -3,8 +3,8 @@
 #include <array>
 
 #include "kernels/fluid/tracer.hpp"
-#include "scenes/orbit_camera.hpp"
 #include "scenes/scene.hpp"
+#include "views/orbit_camera.hpp"
 
 namespace warpglass::fluid {
 

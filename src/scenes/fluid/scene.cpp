@@ -32,7 +32,7 @@ Pose pose_of(const Tank& tank, glm::vec2 tilt) {
 }
 
 // What the mouse is doing to the tank. It lets go after a frame's steps unless it is heard from again.
-struct Hand {
+struct Stirrer {
     Paddle paddle;
     Vec3 sweep{};  // how far the paddle lags the pointer; it makes that up over about a frame's steps
     glm::vec2 lean{};
@@ -82,19 +82,19 @@ public:
 
     void step(int count) override {
         for (int i = 0; i < count; ++i) {
-            if (hand_.stirring_steps == 0) {
-                hand_.paddle = {};
-                hand_.sweep = {};
+            if (stirrer_.stirring_steps == 0) {
+                stirrer_.paddle = {};
+                stirrer_.sweep = {};
             }
-            const Vec3 catching_up = hand_.sweep * (1 / static_cast<float>(steps_per_frame()));
-            hand_.paddle.velocity = no_longer_than(1, catching_up);
-            hand_.sweep = hand_.sweep - catching_up;
-            if (hand_.leaning_steps == 0) hand_.lean = {};
-            hand_.stirring_steps = std::max(hand_.stirring_steps - 1, 0);
-            hand_.leaning_steps = std::max(hand_.leaning_steps - 1, 0);
-            tilt_ = glm::mix(tilt_, hand_.lean, 0.15F / static_cast<float>(steps_per_frame()));
+            const Vec3 catching_up = stirrer_.sweep * (1 / static_cast<float>(steps_per_frame()));
+            stirrer_.paddle.velocity = no_longer_than(1, catching_up);
+            stirrer_.sweep = stirrer_.sweep - catching_up;
+            if (stirrer_.leaning_steps == 0) stirrer_.lean = {};
+            stirrer_.stirring_steps = std::max(stirrer_.stirring_steps - 1, 0);
+            stirrer_.leaning_steps = std::max(stirrer_.leaning_steps - 1, 0);
+            tilt_ = glm::mix(tilt_, stirrer_.lean, 0.15F / static_cast<float>(steps_per_frame()));
             forces_.gravity = pose().turn_to_tank({0, -gravity_, 0});
-            forces_.paddle = hand_.paddle;
+            forces_.paddle = stirrer_.paddle;
             solver_.step(forces_);
         }
     }
@@ -114,8 +114,8 @@ public:
 
     void exchange_state(StateArchive& archive) override {
         archive.array("particles", solver_.particles(), stream_);
-        archive.value("ledger", solver_.ledger());
-        archive.value("hand", hand_);
+        archive.value("ledger", solver_.emitter());
+        archive.value("hand", stirrer_);
         archive.value("tilt", tilt_);
         archive.value("camera", camera_);
     }
@@ -137,11 +137,11 @@ private:
         before.position -= pointer.motion;
         const Pose now = pose();
         const Vec3 swept = to_vec3(camera_.ray(pointer) - camera_.ray(before)) * camera_.distance;
-        hand_.sweep = hand_.sweep + now.turn_to_tank(swept) * now.width;
-        hand_.paddle = {.axis = now.to_tank({to_vec3(camera().eye()), to_vec3(camera_.ray(pointer))}),
-                        .velocity = {},
-                        .radius = 0.2F * now.width};
-        hand_.stirring_steps = steps_per_frame();
+        stirrer_.sweep = stirrer_.sweep + now.turn_to_tank(swept) * now.width;
+        stirrer_.paddle = {.axis = now.to_tank({to_vec3(camera().eye()), to_vec3(camera_.ray(pointer))}),
+                           .velocity = {},
+                           .radius = 0.2F * now.width};
+        stirrer_.stirring_steps = steps_per_frame();
     }
 
     // The tank's top follows the drag, whichever way the camera faces.
@@ -151,8 +151,8 @@ private:
         const float sine = std::sin(camera_.yaw);
         const float cosine = std::cos(camera_.yaw);
         const glm::vec2 turn{-drag.x * cosine - drag.y * sine, drag.y * cosine - drag.x * sine};
-        hand_.lean = glm::clamp(hand_.lean + turn, -steepest, steepest);
-        hand_.leaning_steps = steps_per_frame();
+        stirrer_.lean = glm::clamp(stirrer_.lean + turn, -steepest, steepest);
+        stirrer_.leaning_steps = steps_per_frame();
     }
 
     std::vector<Stat> stats_with(float compression) const {
@@ -169,7 +169,7 @@ private:
     Look look_ = Look::surface;
     int samples_ = 1;
 
-    Hand hand_;
+    Stirrer stirrer_;
     glm::vec2 tilt_{};  // follows the hand's lean
     OrbitCamera camera_{.target = {0, 0.41F, 0}, .distance = 3.2F, .yaw = 0.52F, .pitch = 0.36F, .field_of_view = 0.6F};
     Renderer renderer_;

@@ -4,21 +4,21 @@
 #include <cmath>
 #include <glm/common.hpp>
 
-#include "scenes/pointer.hpp"
+#include "views/pointer.hpp"
 
 namespace warpglass::image {
 
 // Looks straight down on an image. Plain data, so a StateArchive takes it whole.
 struct Camera {
-    static constexpr double least_magnification = 1.0 / 16;
-    static constexpr double most_magnification = 65536;
+    static constexpr double min_magnification = 1.0 / 16;
+    static constexpr double max_magnification = 65536;
 
     glm::dvec2 centre{0.5};    // as a share of the image
     double magnification = 1;  // 1 fits the image to the picture
 
     bool is_sound() const {
-        return centre.x >= 0 && centre.x <= 1 && centre.y >= 0 && centre.y <= 1 &&
-               magnification >= least_magnification && magnification <= most_magnification;
+        return centre.x >= 0 && centre.x <= 1 && centre.y >= 0 && centre.y <= 1 && magnification >= min_magnification &&
+               magnification <= max_magnification;
     }
 };
 
@@ -46,11 +46,11 @@ struct Framing {
 
     // Keeps the point under the pointer where it is.
     void zoom_at(glm::dvec2 position, float notches) const {
-        constexpr double most_zoom = 128;
-        const double closest = std::clamp(most_zoom / fitting_zoom(), 1.0, Camera::most_magnification);
+        constexpr double max_zoom = 128;
+        const double closest = std::clamp(max_zoom / fitting_zoom(), 1.0, Camera::max_magnification);
         const double before = zoom();
         camera.magnification =
-            std::clamp(camera.magnification * std::exp2(notches / 4), Camera::least_magnification, closest);
+            std::clamp(camera.magnification * std::exp2(notches / 4), Camera::min_magnification, closest);
         pan((position - picture / 2.0) * (1 - zoom() / before));
     }
 };

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "compute/random.hpp"
-#include "io/file.hpp"
+#include "core/random.hpp"
 #include "io/npy.hpp"
+#include "platform/file.hpp"
 
 namespace warpglass::image {
 namespace {
@@ -15,22 +15,22 @@ const std::vector<std::string> image_extensions{".png", ".jpg", ".jpeg", ".pgm",
 
 // A flat image still needs a window with some width.
 Window widened(Window window) {
-    if (window.high - window.low > io::Raster::least_range) return window;
-    return {std::min(window.low, 0.0F), window.high > io::Raster::least_range ? window.high : 1};
+    if (window.high - window.low > io::Raster::min_range) return window;
+    return {std::min(window.low, 0.0F), window.high > io::Raster::min_range ? window.high : 1};
 }
 
 Tones survey_tones(const io::Raster& raster, Packing packing) {
-    constexpr float endless = io::Raster::most_value;
+    constexpr float endless = io::Raster::max_value;
     const int colours = packing.has_colour() ? 3 : 1;
     Window data{endless, -endless};
-    float most_alpha = 1;
+    float max_alpha = 1;
     std::vector<float> picked;  // enough values to tell the hundredths by
     const std::size_t stride = std::min<std::size_t>(raster.size.area() / 65536 + 1, raster.size.width);
     for (int y = 0; y < raster.size.height; ++y) {
         const std::vector<float> row = raster.row(y);
         for (std::size_t i = 0; i < row.size(); i += raster.channels) {
             for (int c = 0; c < colours; ++c) data = {std::min(data.low, row[i + c]), std::max(data.high, row[i + c])};
-            if (packing.has_alpha()) most_alpha = std::max(most_alpha, row[i + colours]);
+            if (packing.has_alpha()) max_alpha = std::max(max_alpha, row[i + colours]);
         }
         for (std::size_t i = random_bits(0, y) % stride * raster.channels; i < row.size();
              i += stride * raster.channels)
@@ -40,8 +40,8 @@ Tones survey_tones(const io::Raster& raster, Packing packing) {
     const std::size_t hundredth = picked.size() / 100;
     const Window trimmed{picked[hundredth], picked[picked.size() - 1 - hundredth]};
 
-    Tones tones{.full = widened(data), .data = widened(data), .opaque = most_alpha, .is_linear = raster.is_linear};
-    tones.trimmed = trimmed.high - trimmed.low > io::Raster::least_range ? trimmed : tones.data;
+    Tones tones{.full = widened(data), .data = widened(data), .opaque = max_alpha, .is_linear = raster.is_linear};
+    tones.trimmed = trimmed.high - trimmed.low > io::Raster::min_range ? trimmed : tones.data;
     tones.has_format_range = raster.white > 0;
     if (tones.has_format_range) {
         tones.full = {0, raster.white};
@@ -53,8 +53,8 @@ Tones survey_tones(const io::Raster& raster, Packing packing) {
 }
 
 // A grey value is its own label, and a colour is 0xRRGGBB. A transparent pixel has none.
-std::vector<std::uint32_t> read_labels(const std::filesystem::path& path, Size size, io::Progress& progress) {
-    const io::Raster mask = io::read_mask(io::read_file(path, io::Raster::most_bytes, &progress), progress);
+std::vector<std::uint32_t> read_labels(const std::filesystem::path& path, Size size, Progress& progress) {
+    const io::Raster mask = io::read_mask(platform::read_file(path, io::Raster::max_bytes, &progress), progress);
     if (mask.size != size) {
         throw InputError(fmt::format("it is {}x{}, and the image is {}x{}", mask.size.width, mask.size.height,
                                      size.width, size.height));
@@ -143,7 +143,7 @@ void ImageFile::exchange_state(StateArchive& archive) {
 FileReader image_reader() {
     return {.kind = "Images",
             .extensions = image_extensions,
-            .most_bytes = io::Raster::most_bytes,
+            .max_bytes = io::Raster::max_bytes,
             .claim = claim_image,
             .read = read_image_file,
             .blank = []() -> std::unique_ptr<Document> { return std::make_unique<ImageFile>(); }};

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "compute/array.hpp"
-#include "compute/random.hpp"
+#include "core/random.hpp"
 #include "kernels/image/filters.hpp"
+#include "warpglass/compute/array.hpp"
 
 namespace warpglass::image {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compute/input_error.hpp"
-#include "io/text.hpp"
+#include "core/input_error.hpp"
+#include "core/text.hpp"
 #include "kernels/image/filters.hpp"
 #include "scenes/image/camera.hpp"
 
@@ -102,7 +102,7 @@ std::vector<Parameter> parameters_for(const Tones& tones, bool of_file) {
          .kind = Kind::integer,
          .initial = "5",
          .min = 1,
-         .max = Filtering::most_radius,
+         .max = Filtering::max_radius,
          .unit = "pixels",
          .shown_when = {denoising},
          .help = "How far the filter looks for pixels to average."},
@@ -125,7 +125,7 @@ std::vector<Parameter> parameters_for(const Tones& tones, bool of_file) {
         {.key = "zoom",
          .label = "Zoom",
          .initial = "1",
-         .min = Camera::least_magnification,
+         .min = Camera::min_magnification,
          .max = 256,
          .logarithmic = true,
          .help = "Sets the magnification, which scrolling changes from there. 1 fits the image to the picture."},
@@ -189,7 +189,7 @@ std::vector<Parameter> parameters_for(const Tones& tones, bool of_file) {
 
 std::optional<double> divider_place(const std::string& text) {
     if (text == "sweep") return std::nullopt;
-    if (const auto place = io::parse_number<double>(text); place && *place >= 0 && *place <= 1) return place;
+    if (const auto place = parse_number<double>(text); place && *place >= 0 && *place <= 1) return place;
     throw InputError("divider cannot be '" + text + "': it must be a number from 0 to 1, or sweep");
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "kernels/image/display.hpp"
-#include "scenes/settings.hpp"
+#include "state/settings.hpp"
 
 namespace warpglass::image {
 

@@ -5,7 +5,7 @@
 #include "io/npy.hpp"
 #include "io/png.hpp"
 #include "kernels/image/colour_maps.hpp"
-#include "kernels/image/darkroom.hpp"
+#include "kernels/image/filter_cache.hpp"
 #include "kernels/image/inspector.hpp"
 #include "kernels/image/landscape.hpp"
 #include "scenes/image/camera.hpp"
@@ -25,8 +25,8 @@ std::shared_ptr<const ImageFile> file_in(const SceneContext& context, const Sett
 
 // Means of a few levels, as of a 1-bit scan, fall between bytes: its thin lines would round away in a reduced view.
 bool needs_floats(Size size, Packing packing, const Tones& tones) {
-    constexpr std::size_t most_pixels = 1 << 26;
-    return packing.sample_bytes > 1 || (tones.data.high < 16 && size.area() <= most_pixels);
+    constexpr std::size_t max_pixels = 1 << 26;
+    return packing.sample_bytes > 1 || (tones.data.high < 16 && size.area() <= max_pixels);
 }
 
 // Plain data, so a StateArchive takes it whole.
@@ -50,11 +50,11 @@ public:
           size_(file_ ? file_->raster.size : Size{settings.integer("width"), settings.integer("width") * 9 / 16}),
           packing_(file_ ? file_->packing() : Packing{}),
           tones_(file_ ? file_->tones : Tones{}),
-          darkroom_(stream_, size_, needs_floats(size_, packing_, tones_)),
+          filter_cache_(stream_, size_, needs_floats(size_, packing_, tones_)),
           display_(stream_),
           inspector_(stream_),
           screen_(context.interop, context.picture) {
-        Pyramid& source = darkroom_.source();
+        Pyramid& source = filter_cache_.source();
         if (file_) {
             source.upload(stream_, file_->raster.samples, packing_);
             if (!file_->labels.empty()) upload_mask();
@@ -87,11 +87,12 @@ public:
         }
 
         const auto [low, high] = tones_.usual();
-        darkroom_.set_filtering({.kind = settings.choice<FilterKind>("filter"),
-                                 .radius = settings.integer("radius"),
-                                 .noise = std::max(real("strength") / 100 * (high - low), 1e-30F),
-                                 .origin = tones_.trimmed.low},
-                                static_cast<int>(std::clamp<double>(framing().pixel_at({0, 0}).y, 0, size_.height)));
+        filter_cache_.set_filtering(
+            {.kind = settings.choice<FilterKind>("filter"),
+             .radius = settings.integer("radius"),
+             .noise = std::max(real("strength") / 100 * (high - low), 1e-30F),
+             .origin = tones_.trimmed.low},
+            static_cast<int>(std::clamp<double>(framing().pixel_at({0, 0}).y, 0, size_.height)));
     }
 
     void resize(Size picture) override { screen_.resize(picture); }
@@ -122,7 +123,7 @@ public:
     std::span<const Use> outputs() override { return {&output_, 1}; }
 
     void write(const Frame& frame) override {
-        is_watched_ ? darkroom_.advance() : darkroom_.finish();
+        is_watched_ ? filter_cache_.advance() : filter_cache_.finish();
         display_.paint(comparison(), frame[screen_]);
         request_probe();
     }
@@ -140,8 +141,8 @@ public:
         is_watched_ = true;
         std::vector<Stat> stats = size_stats();
         stats.push_back({"zoom", "Zoom", std::int64_t{std::llround(100 * framing().zoom())}, "%"});
-        if (darkroom_.rows_left() > 0)
-            stats.push_back({"rows_left", "Rows to filter", std::int64_t{darkroom_.rows_left()}});
+        if (filter_cache_.rows_left() > 0)
+            stats.push_back({"rows_left", "Rows to filter", std::int64_t{filter_cache_.rows_left()}});
         if (const std::optional<Probe>& probe = inspector_.probe(); probe && pointed_) {
             const auto [x, y] = probe->pixel;
             stats.push_back({"pixel", "Pixel", fmt::format("{}, {}", x, y)});
@@ -154,9 +155,9 @@ public:
     }
 
     Histogram histogram() override {
-        const std::pair subject{darkroom_.filtering(), result_look().window};
-        if (counted_ != subject && darkroom_.rows_left() == 0 &&
-            inspector_.request_counts(darkroom_.result().full(), subject.second)) {
+        const std::pair subject{filter_cache_.filtering(), result_look().window};
+        if (counted_ != subject && filter_cache_.rows_left() == 0 &&
+            inspector_.request_counts(filter_cache_.result().full(), subject.second)) {
             counted_ = subject;
         }
         const std::optional<Counts>& counts = inspector_.counts();
@@ -178,8 +179,8 @@ public:
             throw InputError("the saved view of the image is damaged");
     }
 
-    std::string export_as(std::string_view extension) override {
-        darkroom_.finish();
+    std::string export_as(std::string_view extension, Progress& /*progress*/) override {
+        filter_cache_.finish();
         return extension == ".png" ? shown_as_png() : values_as_npy();
     }
 
@@ -193,7 +194,7 @@ private:
         mask_.emplace(stream_, size_, false).upload(stream_, std::as_bytes(std::span(colours)), {4, 1});
     }
 
-    bool is_filtered() const { return darkroom_.filtering().kind != FilterKind::none; }
+    bool is_filtered() const { return filter_cache_.filtering().kind != FilterKind::none; }
 
     Framing framing() {
         return {camera_, {size_.width, size_.height}, {screen_.size().width, screen_.size().height}, file_ == nullptr};
@@ -202,15 +203,15 @@ private:
     // Edges are differences, so they start from 0 wherever the window lies.
     Look result_look() const {
         Look look = look_;
-        if (darkroom_.filtering().kind == FilterKind::sobel)
+        if (filter_cache_.filtering().kind == FilterKind::sobel)
             look.window = {0, std::abs(look_.window.high - look_.window.low) / gain_};
         return look;
     }
 
     Comparison comparison() {
         const glm::vec2 corner = framing().pixel_at({0, 0});
-        return {.before = darkroom_.source().levels(),
-                .after = darkroom_.result().levels(),
+        return {.before = filter_cache_.source().levels(),
+                .after = filter_cache_.result().levels(),
                 .mask = mask_ ? mask_->levels() : Levels{},
                 .before_look = look_,
                 .after_look = result_look(),
@@ -222,7 +223,7 @@ private:
     }
 
     void request_probe() {
-        if (pointed_) inspector_.request_probe(darkroom_.source().full(), darkroom_.result().full(), *pointed_);
+        if (pointed_) inspector_.request_probe(filter_cache_.source().full(), filter_cache_.result().full(), *pointed_);
     }
 
     std::vector<Stat> size_stats() const {
@@ -250,7 +251,7 @@ private:
         std::vector<std::size_t> shape{static_cast<std::size_t>(size_.height), static_cast<std::size_t>(size_.width)};
         if (packing_.channels > 1) shape.push_back(packing_.channels);
         return io::write_npy(deep ? io::Element::f4 : io::Element::u1, shape,
-                             download(stream_, darkroom_.result().full(), {packing_.channels, deep ? 4 : 1}));
+                             download(stream_, filter_cache_.result().full(), {packing_.channels, deep ? 4 : 1}));
     }
 
     const Stream& stream_;
@@ -258,7 +259,7 @@ private:
     Size size_;
     Packing packing_;
     Tones tones_;
-    Darkroom darkroom_;
+    FilterCache filter_cache_;
     bool is_watched_ = false;  // A window, which alone asks for a readout, must not wait for a whole large image.
     std::optional<Pyramid> mask_;
 

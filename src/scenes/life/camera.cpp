@@ -23,8 +23,8 @@ double Camera::fitting_zoom(Size universe, Size picture) {
 }
 
 void Camera::look_at(int2 corner, Size box, Size picture) {
-    static constexpr int least_room = 48;
-    const auto with_room = [](int side) { return side + std::max(side / 8, least_room); };
+    static constexpr int min_room = 48;
+    const auto with_room = [](int side) { return side + std::max(side / 8, min_room); };
     centre = glm::dvec2(corner.x, corner.y) + extent_of(box) / 2.0;
     zoom = fitting_zoom({with_room(box.width), with_room(box.height)}, picture);
     // Every cell gets the same number of pixels.

@@ -3,8 +3,8 @@
 #include <glm/vec2.hpp>
 
 #include "kernels/life/census.hpp"
-#include "scenes/image_painter.hpp"
-#include "scenes/pointer.hpp"
+#include "views/image_painter.hpp"
+#include "views/pointer.hpp"
 
 namespace warpglass::life {
 

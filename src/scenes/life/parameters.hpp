@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "scenes/parameter.hpp"
+#include "state/parameter.hpp"
 
 namespace warpglass::life {
 

@@ -8,7 +8,7 @@
 namespace warpglass::life {
 namespace {
 
-static_assert(io::Pattern::most_side == Universe::max_side);
+static_assert(io::Pattern::max_side == Universe::max_side);
 
 const std::vector<std::string> extensions{".rle", ".cells", ".lif", ".life", ".mc"};
 
@@ -23,7 +23,7 @@ bool lies_inside(const io::Pattern& pattern, const Grid& grid) {
 }
 
 const char* unsupported_kind(std::string_view suffix) {
-    switch (io::to_lower(suffix.front())) {
+    switch (to_lower(suffix.front())) {
         case 'k': return "a Klein bottle";
         case 'c': return "a cross-surface";
         case 's': return "a sphere";
@@ -38,32 +38,32 @@ Grid parse_grid(std::string_view suffix) {
     const auto take_side = [&] {
         int side = -1;
         const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), side);
-        rest = io::trimmed(rest.substr(end - rest.data()));
+        rest = trimmed(rest.substr(end - rest.data()));
         return error == std::errc::result_out_of_range ? Universe::max_side + 1 : side;
     };
-    const bool torus = io::take_word(rest, "t");
-    const bool known = torus || io::take_word(rest, "p");
+    const bool torus = take_word(rest, "t");
+    const bool known = torus || take_word(rest, "p");
     const int width = take_side();
-    const int height = io::take_word(rest, ",") ? take_side() : width;
+    const int height = take_word(rest, ",") ? take_side() : width;
     if (known && rest.empty() && width == 0 && height == 0) return parse_grid("");
     if (!known || !rest.empty() || std::min(width, height) < 1) {
         const bool endless = known && rest.empty() && std::min(width, height) == 0;
         throw InputError(
             fmt::format("topology {} ({}) is not supported: use a torus, as in :T64,48, or a plane, as in :P64,48",
-                        io::excerpt(suffix), endless ? "endless one way" : unsupported_kind(suffix)));
+                        excerpt(suffix), endless ? "endless one way" : unsupported_kind(suffix)));
     }
     if (std::max(width, height) > Universe::max_side) {
         throw InputError(
-            fmt::format("grid {} is past the limit of {} cells a side", io::excerpt(suffix), Universe::max_side));
+            fmt::format("grid {} is past the limit of {} cells a side", excerpt(suffix), Universe::max_side));
     }
     return {torus ? "torus" : "plane", {width, height}, origin_of({width, height})};
 }
 
 // In 2048 cells, light travels for 2048 generations and a glider for 8192.
 int side_with_margins(int side, int usual) {
-    constexpr int least_margin = 2048;
+    constexpr int min_margin = 2048;
     constexpr int whole_words = word_bits * margin;
-    const int wanted = side + 2 * std::max(least_margin, side / 8);
+    const int wanted = side + 2 * std::max(min_margin, side / 8);
     return std::clamp(divide_up(wanted, whole_words) * whole_words, usual, Universe::max_side);
 }
 
@@ -102,7 +102,7 @@ std::vector<std::string> assignments_for(const io::Pattern& pattern, const ReadR
     } else if (!is_set("width") && !is_set("height") &&
                (pattern.size.width > grid.size.width || pattern.size.height > grid.size.height)) {
         throw InputError(fmt::format("the pattern is {}x{} cells, which does not fit in grid {}", pattern.size.width,
-                                     pattern.size.height, io::excerpt(pattern.grid)));
+                                     pattern.size.height, excerpt(pattern.grid)));
     }
     return {"pattern=file", "rule=" + to_string(rule), "topology=" + topology, fmt::format("width={}", grid.size.width),
             fmt::format("height={}", grid.size.height)};
@@ -148,9 +148,9 @@ void PatternFile::exchange_state(StateArchive& archive) {
     const auto within = [](std::int64_t value, std::int64_t low, std::int64_t high) {
         return value >= low && value <= high;
     };
-    constexpr std::int64_t most = io::Pattern::most_number;
-    bool whole = within(pattern.corner.x, -most, most) && within(pattern.corner.y, -most, most) &&
-                 within(pattern.generation, 0, most);
+    constexpr std::int64_t max = io::Pattern::max_number;
+    bool whole = within(pattern.corner.x, -max, max) && within(pattern.corner.y, -max, max) &&
+                 within(pattern.generation, 0, max);
     for (const io::CellRun& run : pattern.runs) {
         whole = whole && within(run.x, 0, Universe::max_side) && within(run.y, 0, Universe::max_side) &&
                 within(run.length, 1, Universe::max_side) && within(run.state, 1, Rule::max_states - 1);
@@ -182,7 +182,7 @@ int2 PatternFile::put(Universe& universe, Grid& grid) const {
 FileReader pattern_reader() {
     return {.kind = "Life patterns",
             .extensions = extensions,
-            .most_bytes = io::Pattern::most_bytes,
+            .max_bytes = io::Pattern::max_bytes,
             .claim = claim,
             .read = read,
             .blank = []() -> std::unique_ptr<Document> { return std::make_unique<PatternFile>(); }};

@@ -18,7 +18,7 @@ namespace warpglass::life {
 namespace {
 
 // Trails take four times the memory of the universe, and most of the time of a generation.
-constexpr std::size_t most_cells_with_trails = Size{16384, 16384}.area();
+constexpr std::size_t max_cells_with_trails = Size{16384, 16384}.area();
 
 // A view that is not aligned with the tiles takes one more each way.
 Size image_size(Size picture) {
@@ -51,7 +51,7 @@ public:
     }
 
     void update(const Settings& settings) override {
-        if (!settings.toggle("trails") || universe_.size().area() > most_cells_with_trails) {
+        if (!settings.toggle("trails") || universe_.size().area() > max_cells_with_trails) {
             trails_.reset();
         } else if (!trails_) {
             trails_.emplace(stream_, universe_.view().layout);
@@ -106,8 +106,8 @@ public:
     void draw(const Canvas& canvas) override {
         const Framing framing = camera_.frame(picture_size_);
         // Cells this large are shapes to be told apart, which a linear filter would run together.
-        constexpr double least_zoom_with_gaps = 6;
-        const bool has_gaps = camera_.zoom >= least_zoom_with_gaps;
+        constexpr double min_zoom_with_gaps = 6;
+        const bool has_gaps = camera_.zoom >= min_zoom_with_gaps;
         canvas.painter.draw(image_, has_gaps ? Filter::nearest : canvas.filter, framing.region);
         if (has_gaps) draw_gaps(framing.region);
     }
@@ -132,7 +132,9 @@ public:
         if (edge_) archive.array("edge_sightings", edge_->sightings(), stream_);
     }
 
-    std::string export_as(std::string_view /*extension*/) override { return to_rle(universe_, grid_, generation_); }
+    std::string export_as(std::string_view /*extension*/, Progress& /*progress*/) override {
+        return to_rle(universe_, grid_, generation_);
+    }
 
 private:
     void put_file(const PatternFile& file) {

@@ -15,7 +15,7 @@ namespace {
 
 using Kind = Parameter::Kind;
 
-constexpr std::size_t most_parameters = 64;
+constexpr std::size_t max_parameters = 64;
 constexpr std::size_t longest_declaration = 1024;
 constexpr double logarithmic_from_ratio = 100;
 
@@ -26,8 +26,8 @@ std::string plain_number(std::string literal) {
 }
 
 double limit_of(const std::string& literal, Kind kind) {
-    const double most = kind == Kind::integer ? std::numeric_limits<int>::max() : 1e30;
-    const Parameter limit{.key = "a limit", .label = {}, .initial = {}, .min = -most, .max = most, .help = {}};
+    const double max = kind == Kind::integer ? std::numeric_limits<int>::max() : 1e30;
+    const Parameter limit{.key = "a limit", .label = {}, .initial = {}, .min = -max, .max = max, .help = {}};
     return std::get<double>(limit.parse(plain_number(literal)));
 }
 
@@ -90,8 +90,8 @@ std::size_t token_length(std::string_view code) {
 void add_parameter(std::vector<Parameter>& parameters, Parameter parameter) {
     if (std::ranges::count(parameters, parameter.key, &Parameter::key) != 0)
         throw InputError(parameter.key + " is declared twice");
-    if (parameters.size() == most_parameters)
-        throw InputError(fmt::format("the limit is {} parameters", most_parameters));
+    if (parameters.size() == max_parameters)
+        throw InputError(fmt::format("the limit is {} parameters", max_parameters));
     parameters.push_back(std::move(parameter));
 }
 

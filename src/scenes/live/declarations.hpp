@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "kernels/live/compiler.hpp"
-#include "scenes/parameter.hpp"
+#include "state/parameter.hpp"
 
 namespace warpglass::live {
 

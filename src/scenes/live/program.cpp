@@ -3,8 +3,8 @@
 #include <array>
 #include <sstream>
 
-#include "scenes/embedded.hpp"
 #include "scenes/live/declarations.hpp"
+#include "views/embedded.hpp"
 
 namespace warpglass::live {
 namespace {
@@ -18,11 +18,11 @@ std::string_view starter_source(const std::string& name) {
 
 // Later errors mostly follow from the first.
 std::string first_lines(const std::string& log) {
-    constexpr int most_lines = 16;
+    constexpr int max_lines = 16;
     std::istringstream lines(log);
     std::string kept;
     int count = 0;
-    for (std::string line; count < most_lines && std::getline(lines, line);) {
+    for (std::string line; count < max_lines && std::getline(lines, line);) {
         if (!line.empty()) kept += (count++ == 0 ? "" : "\n") + line;
     }
     return kept;
@@ -83,7 +83,7 @@ FileReader program_reader() {
     FileReader reader{
         .kind = "CUDA kernels",
         .extensions = {".cu"},
-        .most_bytes = 1 << 20,
+        .max_bytes = 1 << 20,
         .claim = [](const FileHead& head) { return head.extension == ".cu" ? Claim::certain : Claim::none; },
         .read = read,
         .blank = []() -> std::unique_ptr<Document> { return std::make_unique<Program>(); }};

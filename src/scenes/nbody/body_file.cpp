@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "io/npy.hpp"
 #include "kernels/nbody/limits.hpp"
 #include "kernels/nbody/survey.hpp"
@@ -14,7 +14,7 @@
 namespace warpglass::nbody {
 namespace {
 
-static_assert(io::Bodies::most_bodies == max_bodies);
+static_assert(io::Bodies::max_bodies == max_bodies);
 
 const std::vector<std::string> extensions{".csv", ".tsv", ".tab", ".tipsy", ".std", ".tbin", ".npy", ".txt", ".dat"};
 constexpr double widest_unit = 0x1p256;
@@ -87,9 +87,9 @@ std::unique_ptr<Document> read(const ReadRequest& request) {
         g_is_set ? request.settings.text("G") : choose_g(found, file->bodies.units, file->bodies.notices);
     const double g = parse_g(g_text);
     file->units = units_for(found, g);
-    constexpr double least_dt = 2e-9;
+    constexpr double min_dt = 2e-9;
     file->stepping = suggest_stepping(file->scaled(g));
-    file->stepping.dt = std::max(file->stepping.dt, least_dt);
+    file->stepping.dt = std::max(file->stepping.dt, min_dt);
     file->parameters = parameters_for(file->units, file->stepping);
     file->assignments = {"preset=file", "G=" + g_text};
     return file;
@@ -142,7 +142,7 @@ double BodyFile::total_mass() const {
 FileReader body_reader() {
     return {.kind = "Bodies",
             .extensions = extensions,
-            .most_bytes = io::Bodies::most_bytes,
+            .max_bytes = io::Bodies::max_bytes,
             .claim = claim,
             .read = read,
             .blank = []() -> std::unique_ptr<Document> { return std::make_unique<BodyFile>(); }};

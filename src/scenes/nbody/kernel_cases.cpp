@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "compute/error.hpp"
 #include "kernels/nbody/accuracy.hpp"
 #include "kernels/nbody/limits.hpp"
 #include "kernels/nbody/presets.hpp"
+#include "warpglass/compute/error.hpp"
 
 namespace warpglass::nbody {
 namespace {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <strings.h>
 
-#include "compute/input_error.hpp"
-#include "io/text.hpp"
+#include "core/input_error.hpp"
+#include "core/text.hpp"
 #include "kernels/nbody/limits.hpp"
 #include "kernels/nbody/presets.hpp"
 #include "scenes/nbody/units.hpp"
@@ -17,7 +17,7 @@ double parse_g(const std::string& text) {
         if (strcasecmp(text.c_str(), name) == 0) return g;
         names += fmt::format(", {}", name);
     }
-    if (const auto g = io::parse_number<double>(text); g && *g >= 1e-40 && *g <= 1e40) return *g;
+    if (const auto g = parse_number<double>(text); g && *g >= 1e-40 && *g <= 1e40) return *g;
     throw InputError(fmt::format("G cannot be '{}': it must be a number from 1e-40 to 1e40{}", text, names));
 }
 

@@ -6,8 +6,8 @@
 
 #include "kernels/nbody/body.hpp"
 #include "scenes/nbody/trails.hpp"
-#include "scenes/orbit_camera.hpp"
 #include "scenes/scene.hpp"
+#include "views/orbit_camera.hpp"
 
 namespace warpglass::nbody {
 

@@ -16,7 +16,7 @@ namespace {
 class GravityScene final : public Scene {
 public:
     GravityScene(const SceneContext& context, const Settings& settings, Start start)
-        : context_(context),
+        : context_{context.interop, context.stream, context.seed, context.picture, context.document, context.warn},
           bodies_(start.model.bodies.size()),
           staging_(start.staging),
           file_(start.file),
@@ -107,7 +107,7 @@ public:
         trails_.exchange_state(archive);
     }
 
-    std::string export_as(std::string_view extension) override {
+    std::string export_as(std::string_view extension, Progress& /*progress*/) override {
         return write_bodies(extension, table(), gravity_.softening * units_.length);
     }
 

@@ -1,6 +1,6 @@
 #include <glm/gtc/matrix_access.hpp>
 
-#include "kernels/nbody/telescope.hpp"
+#include "kernels/nbody/splat_rasteriser.hpp"
 #include "scenes/nbody/renderer.hpp"
 
 namespace warpglass::nbody {
@@ -19,21 +19,21 @@ public:
         : stream_(context.stream),
           appearances_(stream_, appearances),
           points_(stream_, appearances.size()),
-          telescope_(std::make_unique<Telescope>(stream_, context.picture)),
+          rasteriser_(std::make_unique<SplatRasteriser>(stream_, context.picture)),
           picture_(context.interop, context.picture) {}
 
     void resize(Size picture) override {
-        auto telescope = std::make_unique<Telescope>(stream_, picture);
+        auto rasteriser = std::make_unique<SplatRasteriser>(stream_, picture);
         picture_.resize(picture);
-        telescope_ = std::move(telescope);
+        rasteriser_ = std::move(rasteriser);
     }
 
     std::span<const Use> outputs() override { return {&output_, 1}; }
 
     void write(const Frame& frame, const Trails& points, const View& view) override {
         points.write(points_.data());
-        telescope_->expose(points_.data(), appearances_.data(), points_.size(), lens_for(view, picture_.size()),
-                           frame[picture_]);
+        rasteriser_->expose(points_.data(), appearances_.data(), points_.size(), lens_for(view, picture_.size()),
+                            frame[picture_]);
     }
 
     void draw(const Canvas& canvas, const View& /*view*/) override { canvas.painter.draw(picture_, canvas.filter); }
@@ -42,7 +42,7 @@ private:
     const Stream& stream_;
     Array<Appearance> appearances_;
     Array<Point<float>> points_;
-    std::unique_ptr<Telescope> telescope_;
+    std::unique_ptr<SplatRasteriser> rasteriser_;
     Image<uchar4> picture_;
     Use output_{picture_};
 };

@@ -44,7 +44,7 @@ Start start_of_file(const SceneContext& context, const Settings& settings) {
     start.staging = {.camera = {.target = to_floats(found.centre),
                                 .distance = static_cast<float>(4.8 * found.radius),
                                 .field_of_view = 0.5F},
-                     .steps_per_frame = bodies.size() <= most_in_handful ? 3 : 1,
+                     .steps_per_frame = bodies.size() <= max_in_handful ? 3 : 1,
                      .nearest = 0.01F,
                      .drift = to_floats(found.drift)};
     face(start.staging.camera, found);

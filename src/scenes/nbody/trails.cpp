@@ -1,6 +1,6 @@
 #include "scenes/nbody/trails.hpp"
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "kernels/nbody/survey.hpp"
 
 namespace warpglass::nbody {
@@ -12,7 +12,7 @@ constexpr std::size_t trail_steps = 340;
 
 Trails::Trails(const Stream& stream, const Simulation& simulation, std::size_t bodies)
     : stream_(stream), simulation_(simulation), bodies_(bodies) {
-    if (bodies > most_in_handful) return;
+    if (bodies > max_in_handful) return;
     // The places that no body has left yet are out of every camera's sight.
     const std::vector<Point<float>> nowhere(bodies * trail_steps, {0, 0, 1e18F, 0});
     ring_ = Array<Point<float>>(stream, nowhere);

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "kernels/nbody/simulation.hpp"
-#include "scenes/state_archive.hpp"
+#include "state/state_archive.hpp"
 
 namespace warpglass::nbody {
 

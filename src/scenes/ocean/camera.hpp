@@ -4,7 +4,7 @@
 #include <glm/vec3.hpp>
 
 #include "kernels/ocean/surface.hpp"
-#include "scenes/pointer.hpp"
+#include "views/pointer.hpp"
 
 namespace warpglass::ocean {
 

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <vector>
 
-#include "compute/random.hpp"
+#include "core/random.hpp"
 #include "gl/pixel_transfer.hpp"
 
 namespace warpglass::ocean {
@@ -32,8 +32,8 @@ std::vector<float> distances(int side, int depth, int cells) {
             for (int y = -reach; y <= reach; ++y) {
                 float* row = &nearest[(((point.z + z) & (depth - 1)) * side + ((point.y + y) & (side - 1))) * side];
                 for (int x = -reach; x <= reach; ++x) {
-                    float& least = row[(point.x + x) & (side - 1)];
-                    least = std::min(least, glm::length(glm::vec3(x, y, z)) / static_cast<float>(reach));
+                    float& min = row[(point.x + x) & (side - 1)];
+                    min = std::min(min, glm::length(glm::vec3(x, y, z)) / static_cast<float>(reach));
                 }
             }
         }

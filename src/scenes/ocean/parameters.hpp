@@ -4,7 +4,7 @@
 
 #include "kernels/ocean/spectrum.hpp"
 #include "scenes/ocean/sky.hpp"
-#include "scenes/settings.hpp"
+#include "state/settings.hpp"
 
 namespace warpglass::ocean {
 

@@ -39,10 +39,10 @@ glm::mat4 projection(const View& view) {
 
 Quality Quality::named(const std::string& name) {
     if (name == "low")
-        return {.mesh = {72, 112}, .scale = 1, .most_pixels = 640 * 360, .anisotropy = 2, .cloud_steps = 16};
+        return {.mesh = {72, 112}, .scale = 1, .max_pixels = 640 * 360, .anisotropy = 2, .cloud_steps = 16};
     if (name == "ultra")
-        return {.mesh = {640, 1024}, .scale = 2, .most_pixels = 7680 * 4320, .anisotropy = 16, .cloud_steps = 96};
-    return {.mesh = {256, 448}, .scale = 1, .most_pixels = INFINITY, .anisotropy = 8, .cloud_steps = 48};
+        return {.mesh = {640, 1024}, .scale = 2, .max_pixels = 7680 * 4320, .anisotropy = 16, .cloud_steps = 96};
+    return {.mesh = {256, 448}, .scale = 1, .max_pixels = INFINITY, .anisotropy = 8, .cloud_steps = 48};
 }
 
 Renderer::Renderer(const SceneContext& context, const Cascades& cascades, const Quality& quality)
@@ -77,10 +77,9 @@ Renderer::Renderer(const SceneContext& context, const Cascades& cascades, const 
 }
 
 void Renderer::resize(Size picture) {
-    const int most_whole_scale =
-        std::max(1, gl::integer(GL_MAX_TEXTURE_SIZE) / std::max(picture.width, picture.height));
-    const float scale = std::min({quality_.scale, static_cast<float>(most_whole_scale),
-                                  std::sqrt(quality_.most_pixels / static_cast<float>(picture.area()))});
+    const int max_whole_scale = std::max(1, gl::integer(GL_MAX_TEXTURE_SIZE) / std::max(picture.width, picture.height));
+    const float scale = std::min({quality_.scale, static_cast<float>(max_whole_scale),
+                                  std::sqrt(quality_.max_pixels / static_cast<float>(picture.area()))});
     const auto scaled = [&](int pixels) { return static_cast<int>(std::ceil(scale * static_cast<float>(pixels))); };
     const Size drawn{scaled(picture.width), scaled(picture.height)};
     gl::RenderTarget target;

@@ -11,8 +11,8 @@ namespace warpglass::ocean {
 
 struct Quality {
     Size mesh;
-    float scale;        // of the picture that is drawn, to the one that is shown
-    float most_pixels;  // that are drawn, unless the scale is 1
+    float scale;       // of the picture that is drawn, to the one that is shown
+    float max_pixels;  // that are drawn, unless the scale is 1
     int anisotropy;
     int cloud_steps;
 

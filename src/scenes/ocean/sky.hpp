@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "gl/object.hpp"
-#include "scenes/shader.hpp"
+#include "views/shader.hpp"
 
 namespace warpglass::ocean {
 

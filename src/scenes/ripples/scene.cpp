@@ -5,7 +5,7 @@
 #include <glm/geometric.hpp>
 
 #include "compute/late_value.hpp"
-#include "compute/random.hpp"
+#include "core/random.hpp"
 #include "kernels/ripples/pool.hpp"
 #include "scenes/ripples/kernel_cases.hpp"
 #include "scenes/ripples/parameters.hpp"
@@ -16,7 +16,7 @@ namespace {
 
 constexpr float frames_per_second = 60;
 constexpr int cells_per_frame_step = 256;  // a pool of this side takes one step a frame
-constexpr float least_wavelength_cells = 6;
+constexpr float min_wavelength_cells = 6;
 constexpr float drop_steepness = 0.3F;  // a drop's depth over its wavelength
 constexpr float deepest_drop = 0.03F;   // metres; a coarse pool has very wide drops
 
@@ -94,7 +94,7 @@ private:
     // `place` is from -1 to 1 each way. `size` and `strength` are 1 for an ordinary drop.
     void drop_at(glm::vec2 place, float size, float strength) {
         const float cells_per_metre = static_cast<float>(pool_.side() - 1) / 2;
-        const float cells = std::max(size * wavelength_ * cells_per_metre, least_wavelength_cells);
+        const float cells = std::max(size * wavelength_ * cells_per_metre, min_wavelength_cells);
         const glm::vec2 centre = (place + 1.0F) * cells_per_metre;
         pool_.disturb(
             {{centre.x, centre.y}, cells, strength * std::min(drop_steepness * cells / cells_per_metre, deepest_drop)});

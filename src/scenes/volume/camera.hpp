@@ -2,7 +2,7 @@
 
 #include "kernels/volume/grid.hpp"
 #include "kernels/volume/shot.hpp"
-#include "scenes/orbit_camera.hpp"
+#include "views/orbit_camera.hpp"
 
 namespace warpglass::volume {
 

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/file.hpp"
 #include "io/gzip.hpp"
 #include "io/npy.hpp"
 #include "io/nrrd.hpp"
+#include "platform/file.hpp"
 
 namespace warpglass::volume {
 namespace {
 
-constexpr std::size_t most_file_bytes = io::Volume::most_bytes + (1 << 20);  // with room for a header
+constexpr std::size_t max_file_bytes = io::Volume::max_bytes + (1 << 20);  // with room for a header
 
 Claim claim(const FileHead& head) {
     const std::string bytes = head.unpacked();
@@ -28,12 +28,12 @@ Claim claim(const FileHead& head) {
 
 io::Volume read_volume(const ReadRequest& request) {
     // Raw values may start like gzip by chance, so they need the name as well.
-    const bool named_packed = io::extension_of(request.path) == ".gz";
+    const bool named_packed = platform::extension_of(request.path) == ".gz";
     const std::string start = io::gunzip_start(request.contents, 16);
     const bool packed = io::is_gzip(request.contents) && (named_packed || io::is_npy(start) || io::is_nrrd(start));
-    const std::string unpacked = packed ? io::gunzip(request.contents, most_file_bytes, request.progress) : "";
+    const std::string unpacked = packed ? io::gunzip(request.contents, max_file_bytes, request.progress) : "";
     const std::string_view bytes = packed ? unpacked : request.contents;
-    const std::string extension = io::extension_of(named_packed ? request.path.stem() : request.path);
+    const std::string extension = platform::extension_of(named_packed ? request.path.stem() : request.path);
 
     if (io::is_npy(bytes) || extension == ".npy") return io::read_npy_volume(bytes, request.progress);
     if (io::is_nrrd(bytes) || extension == ".nrrd" || extension == ".nhdr") {
@@ -42,7 +42,7 @@ io::Volume read_volume(const ReadRequest& request) {
             std::error_code error;
             if (std::filesystem::exists(path, error) && !std::filesystem::is_regular_file(path, error))
                 throw InputError("its data file, " + path.string() + ", is not a regular file");
-            return io::read_file(path, most_file_bytes, &request.progress);
+            return platform::read_file(path, max_file_bytes, &request.progress);
         };
         return io::read_nrrd(bytes, read_beside, request.progress);
     }
@@ -72,7 +72,7 @@ void VolumeDocument::exchange_state(StateArchive& archive) {
 FileReader file_reader() {
     return {.kind = "Volumes",
             .extensions = {".nrrd", ".nhdr", ".npy", ".raw"},
-            .most_bytes = most_file_bytes,
+            .max_bytes = max_file_bytes,
             .claim = claim,
             .read = read,
             .blank = []() -> std::unique_ptr<Document> { return std::make_unique<VolumeDocument>(); }};

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cmath>
 
-#include "compute/stream.hpp"
+#include "warpglass/compute/stream.hpp"
 
 namespace warpglass::volume {
 

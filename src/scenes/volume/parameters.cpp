@@ -1,6 +1,6 @@
 #include "scenes/volume/parameters.hpp"
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "io/volume.hpp"
 #include "kernels/volume/transfer.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenes/parameter.hpp"
+#include "state/parameter.hpp"
 
 namespace warpglass::volume {
 

@@ -16,7 +16,7 @@
 namespace warpglass::volume {
 namespace {
 
-constexpr int most_paths = 16384;  // for each pixel; then the picture is left as it is
+constexpr int max_paths = 16384;  // for each pixel; then the picture is left as it is
 
 enum class View { slice, maximum, composite, path_trace, surface };
 
@@ -101,7 +101,7 @@ public:
             for (int i = 0; i < count; ++i) camera_.orbit.yaw = std::remainder(camera_.orbit.yaw + turn, 2 * pi);
         } else if (!pace_.moving()) {
             start_exposure(1);
-            for (int i = 0; i < count && exposure_.paths < most_paths; ++i) trace_path();
+            for (int i = 0; i < count && exposure_.paths < max_paths; ++i) trace_path();
         }
     }
 

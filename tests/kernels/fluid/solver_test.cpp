@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "kernels/fluid/optics.hpp"
 #include "support/backend_test.hpp"
 
@@ -53,7 +53,7 @@ TEST_P(Fluid, TheSortIsStableAndTheListsHoldAllPairsInReach) {
     NeighbourSearch search(stream(), solver.tank());
     search.sort(unsorted.data(), 1000, kept, sorted.data());
 
-    std::vector<int> sources(kept), counts(kept), entries(1000 * NeighbourLists::most_each);
+    std::vector<int> sources(kept), counts(kept), entries(1000 * NeighbourLists::max_each);
     NeighbourLists lists = search.lists();
     stream().copy(sources.data(), search.sources(), kept * sizeof(int));
     stream().copy(counts.data(), lists.counts, kept * sizeof(int));
@@ -108,7 +108,7 @@ TEST_P(Fluid, ALoneParticleFallsFreely) {
     Solver solver(stream(), Tank(4096), Preset::dam_break, 1);
     const Particle thrown{{5, 20, 10}, 0, {0.5F, 0, 0}, 0};
     solver.particles().upload(stream(), {&thrown, 1});
-    solver.ledger().count = 1;
+    solver.emitter().count = 1;
     constexpr int steps = 20;
     const Vec3 place = particles_after(solver, steps)[0].position;
     EXPECT_NEAR(place.x, 15, 1e-3);
@@ -120,12 +120,12 @@ TEST_P(Fluid, TheFountainRetiresItsOldestParticles) {
     Solver solver(stream(), tank, Preset::fountain, 1);
     std::set<std::uint32_t> serials;
     for (const Particle& particle : particles_after(solver, 150)) serials.insert(particle.serial);
-    const Solver::Ledger& ledger = solver.ledger();
-    EXPECT_GT(ledger.oldest, 100U);
-    EXPECT_EQ(serials.size(), ledger.count);
-    EXPECT_EQ(*serials.begin(), ledger.oldest);
-    EXPECT_EQ(*serials.rbegin(), ledger.oldest + ledger.count - 1);
-    EXPECT_GT(ledger.count, least_pool * tank.capacity);
+    const Solver::EmitterState& emitter = solver.emitter();
+    EXPECT_GT(emitter.oldest, 100U);
+    EXPECT_EQ(serials.size(), emitter.count);
+    EXPECT_EQ(*serials.begin(), emitter.oldest);
+    EXPECT_EQ(*serials.rbegin(), emitter.oldest + emitter.count - 1);
+    EXPECT_GT(emitter.count, min_pool * tank.capacity);
 }
 
 TEST(FluidOptics, FollowsSnellsLawUpToTheCriticalAngle) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <random>
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "kernels/life/census.hpp"
 #include "kernels/life/patterns.hpp"
 #include "kernels/life/trails.hpp"

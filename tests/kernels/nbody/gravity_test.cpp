@@ -4,7 +4,7 @@
 #include <cmath>
 #include <functional>
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "kernels/nbody/accuracy.hpp"
 #include "kernels/nbody/hilbert.hpp"
 #include "kernels/nbody/limits.hpp"

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "support/backend_test.hpp"
 
 namespace warpglass::ripples {

@@ -2,8 +2,8 @@
 #include <map>
 #include <numbers>
 
-#include "compute/input_error.hpp"
-#include "compute/random.hpp"
+#include "core/input_error.hpp"
+#include "core/random.hpp"
 #include "kernels/volume/isosurface.hpp"
 #include "kernels/volume/medium.hpp"
 #include "kernels/volume/path_tracer.hpp"

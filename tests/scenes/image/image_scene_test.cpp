@@ -3,9 +3,9 @@
 #include <numeric>
 
 #include "engine/saving.hpp"
-#include "io/file.hpp"
 #include "io/npy.hpp"
 #include "io/raster.hpp"
+#include "platform/file.hpp"
 #include "support/scene_test.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -22,8 +22,8 @@ protected:
     static constexpr Size screen{80, 40};
 
     static io::Raster exported(Engine& engine, const char* extension) {
-        io::Progress progress;
-        return io::read_raster(engine.scene().export_as(extension), progress);
+        Progress progress;
+        return io::read_raster(engine.scene().export_as(extension, unwatched()), progress);
     }
 
     static std::string floats_npy(const std::vector<std::size_t>& shape, std::vector<float> values = {}) {
@@ -171,13 +171,14 @@ TEST_P(ImageScene, ANewFilterStartsInViewAndStillCoversTheImage) {
     watched->frame(0);
     assign(*watched, small);
     EXPECT_EQ(watched->scene().readout().at(3).key, "rows_left");
-    EXPECT_TRUE(watched->scene().export_as(".npy") == start("image", small)->scene().export_as(".npy"));
+    EXPECT_TRUE(watched->scene().export_as(".npy", unwatched()) ==
+                start("image", small)->scene().export_as(".npy", unwatched()));
 }
 
 TEST_P(ImageScene, ASavedStateHoldsTheImageAndItsMask) {
     const ScratchFolder folder;
-    io::write_file(folder / "labels.pgm", "P2 4 2 9  0 0 7 0  0 0 0 0");
-    io::write_file(folder / "small.pgm", "P2 1 1 9 0");
+    platform::write_file(folder / "labels.pgm", "P2 4 2 9  0 0 7 0  0 0 0 0");
+    platform::write_file(folder / "small.pgm", "P2 1 1 9 0");
     EXPECT_THAT([&] { open(folder / "steps.pgm", steps_pgm, {"mask=small.pgm"}); },
                 ThrowsMessage<InputError>(HasSubstr("small.pgm: it is 1x1, and the image is 4x2")));
     EXPECT_THROW(start("image", {"source=file"}), InputError);
@@ -195,7 +196,7 @@ TEST_P(ImageScene, ASavedStateHoldsTheImageAndItsMask) {
 
 TEST_P(ImageScene, SharesNpyFilesWithTheOtherScenes) {
     const auto scene_for = [&](const std::vector<std::size_t>& shape) {
-        io::Progress progress;
+        Progress progress;
         return warpglass::open(all_scenes(), {.path = "array.npy", .contents = floats_npy(shape)}, stream().device(),
                                progress)
             .setup.info->name;

@@ -1,4 +1,4 @@
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "scenes/life/camera.hpp"
 #include "support/scene_test.hpp"
 
@@ -121,18 +121,18 @@ TEST_P(LifeScene, CellsThatReachedTheEdgeAreToldOfOnceEvenIfTheyHaveDied) {
 TEST_P(LifeScene, SavedRleHoldsThePlaceAndGoesOnAlike) {
     const auto glider = open("g.rle", "#CXRLE Pos=-1000000000000,7 Gen=5\nbo$2bo$3o!", {"width=64", "height=64"});
     glider->frame(8);
-    EXPECT_EQ(glider->scene().export_as(".rle"),
+    EXPECT_EQ(glider->scene().export_as(".rle", unwatched()),
               "#CXRLE Pos=-999999999998,9 Gen=13\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
 
     for (const char* rule : {"rule=B3/S23", "rule=345/2/30"}) {
         const auto soup = start("life", {rule, "width=301", "height=45", "topology=plane", "density=0.4"});
         soup->frame(40);
-        const auto copy = open("soup.rle", soup->scene().export_as(".rle"));
+        const auto copy = open("soup.rle", soup->scene().export_as(".rle", unwatched()));
         EXPECT_GT(population(*copy), 0);
         soup->frame(9);
         copy->frame(9);
         EXPECT_EQ(population(*copy), population(*soup));
-        EXPECT_EQ(copy->scene().export_as(".rle"), soup->scene().export_as(".rle"));
+        EXPECT_EQ(copy->scene().export_as(".rle", unwatched()), soup->scene().export_as(".rle", unwatched()));
     }
     EXPECT_EQ(population(*open("line.rle", "x = 700, y = 1, rule = Life:T777,3\n700o!")), 700);
 }

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "compute/input_error.hpp"
+#include "core/input_error.hpp"
 #include "io/bodies.hpp"
 #include "kernels/nbody/presets.hpp"
 #include "support/scene_test.hpp"
@@ -38,8 +38,7 @@ protected:
 };
 
 io::Bodies bodies_in(const std::string& bytes) {
-    io::Progress unwatched;
-    return io::read_bodies(bytes, unwatched);
+    return io::read_bodies(bytes, unwatched());
 }
 
 TEST_P(GravitySceneTest, TheUnitsInAHeaderChooseG) {
@@ -59,7 +58,7 @@ TEST_P(GravitySceneTest, TheEarthInSiUnitsGoesRoundTheSunInAYear) {
     constexpr double year = 365.256 * 86400;
     engine->frame(static_cast<int>(year / dt));
     const double angle = 2 * std::numbers::pi * stat<double>(*engine, "time") / year;
-    const io::Bodies after = bodies_in(engine->scene().export_as(".csv"));
+    const io::Bodies after = bodies_in(engine->scene().export_as(".csv", unwatched()));
     EXPECT_EQ(after.row(1)[0], 5.972e24);
     EXPECT_NEAR(after.row(1)[1] / 1.495979e11, std::cos(angle), 2e-3);
     EXPECT_NEAR(after.row(1)[2] / 1.495979e11, std::sin(angle), 2e-3);
@@ -67,7 +66,8 @@ TEST_P(GravitySceneTest, TheEarthInSiUnitsGoesRoundTheSunInAYear) {
 }
 
 TEST_P(GravitySceneTest, AClusterMovesAndLooksAlikeAtAnyScaleAndPlace) {
-    const io::Bodies cluster = bodies_in(start("nbody", {"preset=plummer", "bodies=300"})->scene().export_as(".npy"));
+    const io::Bodies cluster =
+        bodies_in(start("nbody", {"preset=plummer", "bodies=300"})->scene().export_as(".npy", unwatched()));
     std::vector<double> first;
     for (const double length : {1.0, 1e-6, 1e20}) {
         io::Bodies scaled = cluster;
@@ -76,7 +76,7 @@ TEST_P(GravitySceneTest, AClusterMovesAndLooksAlikeAtAnyScaleAndPlace) {
             scaled.values[i + 1] += length == 1 ? 0 : 1e7 * length;
         }
         const auto engine = open("cluster.npy", io::write_body_array(scaled));
-        EXPECT_EQ(bodies_in(engine->scene().export_as(".csv")), scaled);
+        EXPECT_EQ(bodies_in(engine->scene().export_as(".csv", unwatched())), scaled);
         engine->frame(0);
         const std::vector<double> blocks = blocks_of(picture(*engine));
         if (first.empty()) first = blocks;
@@ -100,7 +100,7 @@ TEST_P(GravitySceneTest, FilesWithNoSizeMassOrMotionStillRun) {
             const auto engine = open("bodies.txt", table);
             engine->frame(5);
             EXPECT_TRUE(std::isfinite(stat<double>(*engine, "energy")));
-            EXPECT_EQ(bodies_in(engine->scene().export_as(".tipsy")).row(0)[1], bodies_in(row).row(0)[1]);
+            EXPECT_EQ(bodies_in(engine->scene().export_as(".tipsy", unwatched())).row(0)[1], bodies_in(row).row(0)[1]);
         }
     }
 }

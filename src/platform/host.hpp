@@ -1,0 +1,16 @@
+// The machine's processor and memory.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace warpglass::platform {
+
+std::string processor_name();
+std::size_t total_host_memory();
+// Within a container's limit, if there is one.
+std::size_t free_host_memory();
+// Throws OutOfMemory, naming both amounts, unless this much is free.
+void require_host_memory(std::size_t bytes);
+
+}  // namespace warpglass::platform

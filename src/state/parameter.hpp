@@ -1,0 +1,68 @@
+// A scene declares each parameter once. The panel, --set, `list` and validation all work from that.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace warpglass {
+
+// The three sides of a block are for stats only.
+using Value = std::variant<std::int64_t, double, bool, std::string, std::array<std::int64_t, 3>>;
+
+std::string to_text(const Value& value);
+
+// Names a parameter and the type that it is read as: int, float, double, bool, std::string, or an enum in the order of
+// its choices.
+template <class T>
+struct Key {
+    const char* name;
+
+    operator std::string() const { return name; }
+};
+
+struct Choice {
+    std::string name;
+    // Other parameters that picking this one sets, as key and text. An explicit --set still wins.
+    std::vector<std::pair<std::string, std::string>> implies{};
+};
+
+// Another parameter has one of these values, as to_text spells them.
+struct Condition {
+    std::string key;
+    std::vector<std::string> values;
+};
+
+struct Parameter {
+    // `transfer` is text that spells a transfer function, which the panel lets the user draw.
+    enum class Kind { integer, real, toggle, choice, text, transfer };
+    enum class Change { live, restarts, rereads };  // `rereads` restarts the scene from a new reading of its file
+
+    std::string key;
+    std::string label;
+    Kind kind = Kind::real;
+    std::string initial;        // as a user would type it
+    std::string initial_cpu{};  // where the CPU back end needs a lighter one
+    double min = 0;
+    double max = 0;
+    bool open_ended = false;  // A real that may be typed past `min` and `max`, which then only span its slider.
+    std::string unit{};
+    bool logarithmic = false;
+    std::vector<Choice> choices{};  // for text, suggestions
+    // For text: returns the usual spelling, or throws InputError with the cause.
+    std::string (*normalise)(const std::string& text) = nullptr;
+    Change change = Change::live;
+    // The panel shows it only while all of these hold. --set takes it at any time.
+    std::vector<Condition> shown_when{};
+    std::string help;
+
+    // Throws InputError, naming what is valid.
+    Value parse(const std::string& text) const;
+    // "1 to 64", or "torus, plane".
+    std::string valid_values() const;
+};
+
+}  // namespace warpglass
