@@ -34,15 +34,20 @@ public:
     DeviceInfo device_info(int device) override {
         cudaDeviceProp properties{};
         check(cudaGetDeviceProperties(&properties, device), "cudaGetDeviceProperties");
-        int watchdog = 0;
-        check(cudaDeviceGetAttribute(&watchdog, cudaDevAttrKernelExecTimeout, device), "cudaDeviceGetAttribute");
+        const auto attribute = [device](cudaDeviceAttr which) {
+            int value = 0;
+            check(cudaDeviceGetAttribute(&value, which, device), "cudaDeviceGetAttribute");
+            return value;
+        };
         return {.name = properties.name,
                 .compute_capability = properties.major * 10 + properties.minor,
                 .multiprocessors = properties.multiProcessorCount,
                 .memory = properties.totalGlobalMem,
                 .shared_memory_per_block = properties.sharedMemPerBlockOptin,
                 .l2_cache = static_cast<std::size_t>(properties.l2CacheSize),
-                .has_watchdog = watchdog != 0};
+                .has_watchdog = attribute(cudaDevAttrKernelExecTimeout) != 0,
+                .float_to_double_ratio = attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio),
+                .clock_mhz = attribute(cudaDevAttrClockRate) / 1000};
     }
     int current_device() override {
         int device = 0;
@@ -228,8 +233,8 @@ public:
         constexpr int threads = 128;
         void* arguments[] = {&image, &round};
         // Unlike <<<>>>, this returns its own status, so an error that the caller has pending stays pending.
-        check(cudaLaunchKernel(probe_pattern, dim3(divide_up(image.width(), threads), image.height()), threads,
-                               arguments, 0, stream),
+        check(cudaLaunchKernel(reinterpret_cast<const void*>(probe_pattern),
+                               dim3(divide_up(image.width(), threads), image.height()), threads, arguments, 0, stream),
               "probe kernel");
     }
 };

@@ -4,6 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 
+// The CMake target says whether the library has the CUDA back end. Other builds must assume that it has.
+#ifndef WARPGLASS_HAS_CUDA
+#define WARPGLASS_HAS_CUDA 1
+#endif
+
+// Marks a function that both kernels and host code call.
 #ifdef __CUDACC__
 #define WARPGLASS_HD __host__ __device__ __forceinline__
 #else
@@ -11,13 +17,15 @@
 #endif
 
 // Compiles a CPU loop for each vector width; the loader picks the widest that the processor has.
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__CUDACC__)
-#define WARPGLASS_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
+#if !defined(__x86_64__) || defined(__clang__) || defined(__CUDACC__)
 #define WARPGLASS_VECTORISED
+#elif __GNUC__ >= 12
+#define WARPGLASS_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else  // GCC 11 cannot choose a clone by x86-64 level.
+#define WARPGLASS_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
 #endif
 
-#if WARPGLASS_HAS_CUDA
+#if defined(__CUDACC__) || (WARPGLASS_HAS_CUDA && __has_include(<vector_types.h>))
 #include <vector_types.h>
 #else
 // The names and layouts that CUDA gives them.
@@ -46,6 +54,7 @@ namespace warpglass {
 using StreamHandle = CUstream_st*;  // cudaStream_t; ignored on the CPU back end
 using EventHandle = CUevent_st*;    // cudaEvent_t
 
+// The size of an image, in pixels.
 struct Size {
     int width = 0;
     int height = 0;
@@ -54,6 +63,7 @@ struct Size {
     bool operator==(const Size&) const = default;
 };
 
+// The quotient, rounded up. The value must not be negative, and the divisor must be positive.
 template <class T>
 WARPGLASS_HD constexpr T divide_up(T value, T divisor) {
     return (value + divisor - 1) / divisor;
