@@ -63,7 +63,7 @@ std::string npy(const std::string& type, const std::string& order, const std::st
     return bytes + dictionary + data;
 }
 
-std::vector<float> elements_of(std::string_view bytes, Progress& progress = unwatched) {
+std::vector<float> elements_of(std::string_view bytes, Progress& progress = unwatched()) {
     return read_npy_elements<float>(read_npy_header(bytes), bytes, progress);
 }
 
