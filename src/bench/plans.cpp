@@ -96,7 +96,7 @@ std::vector<Case> all_cases(Interop& interop, std::span<const SceneInfo> scenes,
     if (!quick) cases.push_back(readback_case(interop, "readback-zbuffer", DepthSource::buffer));
     for (const SceneInfo& scene : scenes) {
         if (scene.kernel_cases == nullptr) continue;
-        for (const KernelCase& kernel : scene.kernel_cases(device.backend())) {
+        for (const KernelCase& kernel : scene.kernel_cases(device)) {
             if (quick && !kernel.in_quick_run) continue;
             cases.push_back(
                 {"kernels", kernel.name, kernel.unit, kernel.work, kernel.bytes, {kernel_variant(device, kernel)}});

@@ -5,15 +5,9 @@ namespace {
 
 class BlankScene final : public Scene {
 public:
-    void update(const Settings& /*settings*/) override {}
-    void pointer(const Pointer& /*pointer*/) override {}
     int steps_per_frame() const override { return 0; }
-    void step(int /*count*/) override {}
     std::span<const Use> outputs() override { return {}; }
     void write(const Frame& /*frame*/) override {}
-    std::vector<Stat> stats() override { return {}; }
-    std::vector<Stat> readout() override { return {}; }
-    void exchange_state(StateArchive& /*archive*/) override {}
 
     void draw(const Canvas& /*canvas*/) override {
         constexpr std::array night{0.02F, 0.025F, 0.035F, 1.0F};

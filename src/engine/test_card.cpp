@@ -13,14 +13,9 @@ public:
     template <class Extent>
     TestCard(const SceneContext& context, Extent extent) : output_(context.interop, extent), stream_(context.stream) {}
 
-    void update(const Settings& /*settings*/) override {}
-    void pointer(const Pointer& /*pointer*/) override {}
-    int steps_per_frame() const override { return 1; }
     void step(int count) override { stamp_ += count; }
     std::span<const Use> outputs() override { return {&use_, 1}; }
     void write(const Frame& frame) override { write_test_pattern(stream_, frame[output_], stamp_); }
-    std::vector<Stat> stats() override { return {}; }
-    std::vector<Stat> readout() override { return {}; }
     void exchange_state(StateArchive& archive) override { archive.value("stamp", stamp_); }
 
 protected:

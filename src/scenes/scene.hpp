@@ -64,24 +64,25 @@ struct Histogram {
     double high = 1;
 };
 
+// A scene owes only outputs(), write() and draw().
 class Scene {
 public:
     virtual ~Scene() = default;
 
     // Takes new values of the live parameters. If it throws, the scene goes on as it was.
-    virtual void update(const Settings& settings) = 0;
+    virtual void update(const Settings& /*settings*/) {}
     // The picture has a new size, 1x1 or more. If it throws, the scene goes on as it was.
     virtual void resize(Size /*picture*/) {}
-    virtual void pointer(const Pointer& pointer) = 0;
+    virtual void pointer(const Pointer& /*pointer*/) {}
     // Rises whenever the user changes the scene's data by hand, as by drawing cells. Moving the camera does not count.
     virtual std::uint64_t edits() const { return 0; }
     // Another frame would show the same picture, unless a parameter changes or the pointer acts.
     virtual bool is_still() const { return false; }
 
     // Steps in one frame, which stands for a sixtieth of a second.
-    virtual int steps_per_frame() const = 0;
+    virtual int steps_per_frame() const { return 1; }
     // The result must not depend on how the steps are split between calls.
-    virtual void step(int count) = 0;
+    virtual void step(int /*count*/) {}
 
     // For a scene whose kernels read what OpenGL draws. It lists those images as read_only outputs.
     virtual void draw_inputs() {}
@@ -90,15 +91,16 @@ public:
     virtual void write(const Frame& frame) = 0;
     virtual void draw(const Canvas& canvas) = 0;
 
-    // Exact and current; may wait for the stream.
-    virtual std::vector<Stat> stats() = 0;
+    // Exact and current; may wait for the stream. A scene whose readout can be late must override it.
+    virtual std::vector<Stat> stats() { return readout(); }
     // For the panel, a few times a second: never waits, so the values may be late.
-    virtual std::vector<Stat> readout() = 0;
+    virtual std::vector<Stat> readout() { return {}; }
     // Shown under the readout, and on the same terms.
     virtual Histogram histogram() { return {}; }
 
     // Lists all that a scene made with the same settings, seed and document needs to go on from here, camera included.
-    virtual void exchange_state(StateArchive& archive) = 0;
+    // Loading checks each value that sizes or indexes anything, and throws InputError; the scene is then discarded.
+    virtual void exchange_state(StateArchive& /*archive*/) {}
     // The contents of a file in one of SceneInfo::exports.
     virtual std::string export_as(std::string_view /*extension*/, Progress& /*progress*/) { return {}; }
 };
@@ -111,7 +113,7 @@ struct SceneInfo {
     std::vector<Parameter> parameters;
     // Throws InputError for settings that do not go together, or OutOfMemory.
     std::unique_ptr<Scene> (*create)(const SceneContext& context, const Settings& settings) = nullptr;
-    std::vector<KernelCase> (*kernel_cases)(Backend backend) = nullptr;
+    std::vector<KernelCase> (*kernel_cases)(Device device) = nullptr;
     std::optional<FileReader> reader{};
     std::vector<ExportFormat> exports{};
     // Why the scene cannot run on a device; empty if it can.

@@ -37,8 +37,6 @@ public:
     }
 
     void update(const Settings& settings) override { breaks_ = settings.toggle("illegal"); }
-    void pointer(const Pointer& /*pointer*/) override {}
-    int steps_per_frame() const override { return 1; }
     void step(int count) override { steps_ += count; }
     std::span<const Use> outputs() override { return {&use_, 1}; }
     void write(const Frame& frame) override {

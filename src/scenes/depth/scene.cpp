@@ -67,7 +67,6 @@ public:
         camera_.pitch = std::max(camera_.pitch, 0.1F);  // above the columns
     }
 
-    int steps_per_frame() const override { return 1; }
     void step(int count) override { steps_ += count; }
 
     void draw_inputs() override {

@@ -56,8 +56,8 @@ private:
 
 }  // namespace
 
-std::vector<KernelCase> kernel_cases(Backend backend) {
-    const int particles = backend == Backend::cpu ? 8192 : 1048576;
+std::vector<KernelCase> kernel_cases(Device device) {
+    const int particles = device.is_cuda() ? 1048576 : 8192;
     return {{.name = fmt::format("fluid-{}", particles),
              .unit = "particles/s",
              .work = static_cast<double>(particles),

@@ -80,9 +80,9 @@ KernelCase filter_case(const char* name, FilterKind kind, int side, bool deep = 
 
 }  // namespace
 
-std::vector<KernelCase> kernel_cases(Backend backend) {
-    const int large = backend == Backend::cuda ? 8192 : 2048;
-    const int small = backend == Backend::cuda ? 4096 : 512;
+std::vector<KernelCase> kernel_cases(Device device) {
+    const int large = device.is_cuda() ? 8192 : 2048;
+    const int small = device.is_cuda() ? 4096 : 512;
     return {filter_case("sobel", FilterKind::sobel, large),
             not_in_quick_run(filter_case("sobel-float", FilterKind::sobel, large / 2, true)),
             filter_case("bilateral", FilterKind::bilateral, small),

@@ -117,7 +117,6 @@ public:
             pointed_ = int2{static_cast<int>(pixel.x), static_cast<int>(pixel.y)};
     }
 
-    int steps_per_frame() const override { return 1; }
     void step(int count) override { divider_.advance(count); }
 
     std::span<const Use> outputs() override { return {&output_, 1}; }

@@ -67,9 +67,9 @@ KernelCase soup_case(const char* name, int side, const char* rule, Topology topo
 
 }  // namespace
 
-std::vector<KernelCase> kernel_cases(Backend backend) {
-    const int side = backend == Backend::cuda ? 65536 : 2048;
-    const int generations_side = backend == Backend::cuda ? side : 512;  // the CPU takes these one at a time
+std::vector<KernelCase> kernel_cases(Device device) {
+    const int side = device.is_cuda() ? 65536 : 2048;
+    const int generations_side = device.is_cuda() ? side : 512;  // the CPU takes these one at a time
     return {soup_case("life", side, "B3/S23"),
             not_in_quick_run(soup_case("life-plane", side, "B3/S23", Topology::plane)),
             not_in_quick_run(soup_case("life-day-and-night", side, "B3678/S34678")),

@@ -6,6 +6,6 @@
 
 namespace warpglass::life {
 
-std::vector<KernelCase> kernel_cases(Backend backend);
+std::vector<KernelCase> kernel_cases(Device device);
 
 }  // namespace warpglass::life

@@ -91,8 +91,6 @@ public:
         renderer_->draw(vertices_->name(), camera_, canvas.target.size());
     }
 
-    std::vector<Stat> stats() override { return readout(); }
-
     std::vector<Stat> readout() override {
         constexpr std::array outputs{"image", "points", "mesh"};
         return {{"output", "Output", std::string(outputs.at(static_cast<std::size_t>(shape_.output)))},

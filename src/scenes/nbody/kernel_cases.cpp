@@ -60,9 +60,9 @@ KernelCase make_case(const char* kind, const Workload& workload) {
 
 }  // namespace
 
-std::vector<KernelCase> kernel_cases(Backend backend) {
-    const std::size_t few = backend == Backend::cuda ? 262144 : 16384;
-    const std::size_t many = backend == Backend::cuda ? 4194304 : 131072;
+std::vector<KernelCase> kernel_cases(Device device) {
+    const std::size_t few = device.is_cuda() ? 262144 : 16384;
+    const std::size_t many = device.is_cuda() ? 4194304 : 131072;
     const Gravity direct{Method::direct, 0.01};
     const Gravity tree{Method::tree, 0};
     return {make_case("direct", {uniform_cube, few, Precision::float32, direct, 1e-5, 1e-4}),

@@ -92,8 +92,8 @@ KernelCase make_case(const char* name, int count, int side) {
 
 }  // namespace
 
-std::vector<KernelCase> kernel_cases(Backend backend) {
-    if (backend == Backend::cpu) return {make_case<OceanRun>("ocean", cascade_count, 256)};
+std::vector<KernelCase> kernel_cases(Device device) {
+    if (!device.is_cuda()) return {make_case<OceanRun>("ocean", cascade_count, 256)};
     return {make_case<OceanRun>("ocean", cascade_count, 1024),
             not_in_quick_run(make_case<TransformRun>("cufft", transforms, 1024))};
 }

@@ -32,7 +32,6 @@ public:
     void resize(Size picture) override { renderer_.resize(picture); }
     void pointer(const Pointer& pointer) override { camera_.steer(pointer); }
 
-    int steps_per_frame() const override { return 1; }
     void step(int count) override { waves_.advance(count); }
 
     std::span<const Use> outputs() override { return renderer_.outputs(); }

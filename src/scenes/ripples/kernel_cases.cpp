@@ -62,11 +62,11 @@ KernelCase noise_case(const char* name, int side, Advance advance, double bytes_
 
 }  // namespace
 
-std::vector<KernelCase> kernel_cases(Backend backend) {
+std::vector<KernelCase> kernel_cases(Device device) {
     // A single step reads two fields and writes one. A pass of `margin` steps reads two and writes two.
     constexpr double step_bytes = 3 * sizeof(float);
     constexpr double pass_bytes = 4 * sizeof(float);
-    if (backend == Backend::cpu) return {noise_case("ripples", 2048, &Pool::advance, step_bytes)};
+    if (!device.is_cuda()) return {noise_case("ripples", 2048, &Pool::advance, step_bytes)};
     return {noise_case("ripples", 16384, &Pool::advance, pass_bytes / margin),
             not_in_quick_run(noise_case("ripples-plain", 16384, &Pool::advance_plainly, step_bytes))};
 }

@@ -6,6 +6,6 @@
 
 namespace warpglass::ripples {
 
-std::vector<KernelCase> kernel_cases(Backend backend);
+std::vector<KernelCase> kernel_cases(Device device);
 
 }  // namespace warpglass::ripples

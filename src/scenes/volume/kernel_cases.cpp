@@ -106,9 +106,9 @@ private:
 
 }  // namespace
 
-std::vector<KernelCase> kernel_cases(Backend backend) {
-    const int side = backend == Backend::cpu ? 64 : 512;
-    const Size picture = backend == Backend::cpu ? Size{320, 180} : Size{1920, 1080};
+std::vector<KernelCase> kernel_cases(Device device) {
+    const int side = device.is_cuda() ? 512 : 64;
+    const Size picture = device.is_cuda() ? Size{1920, 1080} : Size{320, 180};
     const auto composite = [&](const char* name, const std::string& transfer) {
         return KernelCase{.name = fmt::format("volume-{}-{}", name, side),
                           .unit = "rays/s",
@@ -124,7 +124,7 @@ std::vector<KernelCase> kernel_cases(Backend backend) {
          .work = static_cast<double>(Lattice{side, side, side}.count()),
          .start = [=](const Stream& stream) { return std::make_unique<SurfaceRun>(stream, side); }}};
     // The worst case: no brick is clear, and no ray stops early.
-    if (backend == Backend::cuda) cases.push_back(not_in_quick_run(composite("fog", "0:ffffff:0.002,1:ff8000:0.01")));
+    if (device.is_cuda()) cases.push_back(not_in_quick_run(composite("fog", "0:ffffff:0.002,1:ff8000:0.01")));
     return cases;
 }
 

@@ -92,8 +92,6 @@ public:
         pace_.camera_moved();
     }
 
-    int steps_per_frame() const override { return 1; }
-
     void step(int count) override {
         if (view_ == View::slice) return;
         if (view_ != View::path_trace) {
