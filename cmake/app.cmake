@@ -1,5 +1,5 @@
 # The app's layers. Each links only those above it.
-foreach(dependency IN ITEMS egl openmp glm fmt inter zlib bzip2 png jpeg json cli11 glfw imgui)
+foreach(dependency IN ITEMS egl openmp glm fmt inter zlib bzip2 png jpeg json cli11 glfw glew imgui)
     include(third_party/${dependency}.cmake)
 endforeach()
 include(cmake/embed.cmake)
@@ -13,7 +13,7 @@ target_link_libraries(warpglass_io PUBLIC warpglass_interop fmt::fmt
 
 warpglass_layer(warpglass_scenes kernels src/state src/views src/scenes)
 target_include_directories(warpglass_scenes PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(warpglass_scenes PUBLIC warpglass_io OpenGL::OpenGL warpglass_openmp glm::glm)
+target_link_libraries(warpglass_scenes PUBLIC warpglass_io GLEW::GLEW OpenGL::OpenGL warpglass_openmp glm::glm)
 
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/* assets/*)
 set(embedded fonts/regular ${WARPGLASS_REGULAR_FONT} fonts/bold ${WARPGLASS_BOLD_FONT})
@@ -24,7 +24,7 @@ warpglass_embed(warpglass_scenes ${embedded})
 
 # From here down no C++ is in a hot loop, and less optimisation halves the time to build it.
 set(WARPGLASS_LIGHT_OPTIMISATION $<$<COMPILE_LANGUAGE:CXX>:$<IF:$<BOOL:${WARPGLASS_SANITIZE}>,-O0,-O1>>)
-warpglass_layer(warpglass_engine src/engine src/bench)
+warpglass_layer(warpglass_engine src/engine src/bench src/control)
 target_link_libraries(warpglass_engine PUBLIC warpglass_scenes nlohmann_json::nlohmann_json PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(warpglass_engine PUBLIC WARPGLASS_VERSION="${PROJECT_VERSION}")
 target_compile_options(warpglass_engine PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})

@@ -29,7 +29,10 @@ void for_each_field(Self& self, const Visit& visit) {
     visit("height", self.window.height);
     visit("maximised", self.maximised);
     visit("panel", self.panel);
+    visit("panel_width", self.panel_width);
+    visit("collapsed", self.collapsed);
     visit("vsync", self.vsync);
+    visit("always_redraw", self.always_redraw);
     visit("real_time", self.real_time);
     visit("linear_filter", self.linear_filter);
     visit("mode", self.mode);

@@ -17,7 +17,10 @@ struct Preferences {
     Size window{1440, 860};
     bool maximised = false;
     bool panel = true;
+    float panel_width = 22;  // in em
+    std::vector<std::string> collapsed;
     bool vsync = false;
+    bool always_redraw = false;
     bool real_time = true;
     bool linear_filter = true;
     std::string mode = "auto";

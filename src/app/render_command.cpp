@@ -6,6 +6,7 @@
 #include "engine/auto_mode.hpp"
 #include "engine/recorder.hpp"
 #include "engine/saving.hpp"
+#include "engine/start_cost.hpp"
 #include "gl/error_log.hpp"
 #include "io/png.hpp"
 #include "present/headless_context.hpp"
@@ -19,17 +20,40 @@ void stop_if_interrupted() {
     if (interrupted()) throw Error("interrupted; nothing was saved");
 }
 
+// Long work hears Ctrl+C, and shows its progress on a terminal.
+void with_progress(const std::string& activity, const std::function<void(Progress&)>& work) try {
+    constexpr double unnoticed_ms = 1000;
+    constexpr double between_lines_ms = 100;
+    ProgressLine line;
+    const Stopwatch clock;
+    double due_ms = unnoticed_ms;
+    Progress progress([&](Progress& reported) {
+        if (interrupted()) reported.cancel();
+        if (clock.milliseconds() < due_ms) return;
+        line.show(reported.fraction(), activity);
+        due_ms = clock.milliseconds() + between_lines_ms;
+    });
+    work(progress);
+} catch (const Cancelled&) {
+    throw Error("interrupted while " + activity);
+}
+
 void load_scene(Engine& engine, const Options& options) {
     const Request& request = options.request;
     if (request.scene == nullptr && request.path.empty()) {
         return load_first_that_starts(engine, options.scenes, request.seed, options.interop.strict);
     }
-    const Opened opened = open(options.scenes, request, engine.stream().device(), unwatched());
-    if (opened.needs_trust()) {
-        throw InputError(request.path.string() + ": it holds a live kernel, which is code; add --trust to run it");
-    }
-    if (opened.picture && !options.size) engine.resize(*opened.picture);
-    opened.load_into(engine);
+    const Device device = engine.stream().device();
+    with_progress("starting", [&](Progress& progress) {
+        const Opened opened = open(options.scenes, request, device, progress);
+        if (opened.needs_trust()) {
+            throw InputError(request.path.string() + ": it holds a live kernel, which is code; add --trust to run it");
+        }
+        if (const std::string cost = describe_large_start(opened.setup, device); !cost.empty())
+            engine.warn("the start will take " + cost);
+        if (opened.picture && !options.size) engine.resize(*opened.picture);
+        opened.load_into(engine, progress);
+    });
 }
 
 // Both return the number of steps taken.
@@ -115,7 +139,8 @@ void run_render(const Options& options) {
     stop_if_interrupted();
 
     if (!options.screenshot.empty()) io::write_png(options.screenshot, engine.target().size(), engine.picture());
-    for (const std::string& path : options.saves) save(engine, path);
+    for (const std::string& path : options.saves)
+        with_progress("saving " + path, [&](Progress& progress) { save(engine, path, progress); });
     print_result(engine, steps, options.json);
 }
 

@@ -4,77 +4,97 @@
 
 #include "engine/blank_scene.hpp"
 #include "engine/diagnosis.hpp"
+#include "engine/start_cost.hpp"
 
 namespace warpglass {
 namespace {
 
-bool needs_reading(const Request& request) {
-    return !request.path.empty() || (request.scene != nullptr && request.scene->takes_code());
+// Too long for a window that shows nothing yet, and cannot be cancelled.
+bool starts_slowly(const SceneSetup& setup, Device device) {
+    constexpr double seconds = 2;
+    return start_cost(setup, device).seconds > seconds || !describe_large_start(setup, device).empty();
 }
 
-bool resume_last_scene(Engine& engine, const Options& options, const Preferences& preferences) try {
+std::optional<Request> last_scene(const Options& options, const Preferences& preferences, Backend backend) {
     const auto last = std::ranges::find(options.scenes, preferences.scene, &SceneInfo::name);
-    if (last == options.scenes.end()) return false;
+    if (last == options.scenes.end()) return std::nullopt;
     Request request{.scene = &*last, .seed = options.request.seed};
-    if (preferences.backend == name_of(engine.backend())) request.optional_settings = preferences.settings;
-    open(options.scenes, request, engine.stream().device(), unwatched()).load_into(engine);
-    return true;
-} catch (const Error& error) {
-    if (is_sticky(error)) throw;
-    engine.warn(std::string("the last scene cannot start: ") + error.what());
-    return false;
+    if (preferences.backend == name_of(backend)) request.optional_settings = preferences.settings;
+    return request;
 }
 
-void load_first_scene(Engine& engine, const Options& options, const Preferences& preferences) {
-    const Request& request = options.request;
-    if (needs_reading(request)) return engine.load(blank_scene());
-    if (request.scene != nullptr) {
-        return engine.load(built_in(*request.scene, engine.stream().device(), request.assignments, request.seed));
+// Returns the request if it must be opened from the running window.
+std::optional<Request> load_if_quick(Engine& engine, const Options& options, const Request& request, bool may_compile) {
+    const Device device = engine.stream().device();
+    if (request.path.empty() && (may_compile || !request.scene->takes_code())) {
+        const Opened opened = open(options.scenes, request, device, unwatched());
+        if (!starts_slowly(opened.setup, device)) {
+            opened.load_into(engine);
+            return std::nullopt;
+        }
     }
-    if (resume_last_scene(engine, options, preferences)) return;
+    engine.load(blank_scene());
+    return request;
+}
+
+std::optional<Request> load_first_scene(Engine& engine, const Options& options, const Preferences& preferences) {
+    const Request& request = options.request;
+    if (request.scene != nullptr || !request.path.empty()) return load_if_quick(engine, options, request, false);
+    try {
+        if (const auto last = last_scene(options, preferences, engine.backend()))
+            return load_if_quick(engine, options, *last, true);
+    } catch (const Error& error) {
+        if (is_sticky(error)) throw;
+        engine.warn(std::string("the last scene cannot start: ") + error.what());
+    }
     load_first_that_starts(engine, options.scenes, request.seed, options.interop.strict);
+    return std::nullopt;
 }
 
 // Auto passes over the modes that do not work, so this is the only word of a GPU that is held back.
-void mention_missing_interop(ui::Workbench& workbench) {
-    Interop& interop = workbench.engine()->interop();
+void mention_missing_interop(AppController& app) {
+    Interop& interop = app.engine()->interop();
     if (!interop.device().is_cuda() || interop.status(Mode::interop).available) return;
     Diagnosis diagnosis = diagnose(&interop, system_cuda());
     diagnosis.gl_is_a_window = true;
-    for (const Remedy& remedy : remedies(diagnosis)) workbench.tell(remedy.problem + " " + remedy.fix, false);
+    for (const Remedy& remedy : remedies(diagnosis)) app.host.tell(remedy.problem + " " + remedy.fix, false);
 }
 
 }  // namespace
 
-std::unique_ptr<ui::Workbench> start_workbench(const Options& options, const Preferences& preferences, Size picture) {
-    auto workbench = std::make_unique<ui::Workbench>(
-        options.scenes, options.interop, [&](Engine& engine) { load_first_scene(engine, options, preferences); },
-        picture);
-    workbench->vsync = preferences.vsync;
-    workbench->real_time = preferences.real_time && !options.frames;
-    workbench->filter = preferences.linear_filter ? Filter::linear : Filter::nearest;
-    workbench->files().recent = preferences.recent;
-    mention_missing_interop(*workbench);
+std::unique_ptr<AppController> start_app(const Options& options, const Preferences& preferences, Size picture) {
+    std::optional<Request> pending;
+    auto app = std::make_unique<AppController>(
+        options.scenes, options.interop,
+        [&](Engine& engine) { pending = load_first_scene(engine, options, preferences); }, picture);
+    app->vsync = preferences.vsync;
+    app->playback.real_time = preferences.real_time && !options.frames;
+    app->playback.always_redraw = preferences.always_redraw || options.frames;
+    app->filter = preferences.linear_filter ? Filter::linear : Filter::nearest;
+    app->files.recent = preferences.recent;
+    mention_missing_interop(*app);
     const std::optional<Mode> last_mode = mode_named(preferences.mode);
-    if (!options.names_a_mode && last_mode && preferences.backend == name_of(workbench->engine()->backend()) &&
-        workbench->engine()->interop().status(*last_mode).available) {
-        workbench->select_mode(last_mode);
+    if (!options.names_a_mode && last_mode && preferences.backend == name_of(app->engine()->backend()) &&
+        app->engine()->interop().status(*last_mode).available) {
+        app->select_mode(last_mode);
     }
-    if (needs_reading(options.request)) workbench->files().open(options.request);
-    return workbench;
+    if (pending) app->files.open(*pending);
+    return app;
 }
 
-void remember(ui::Workbench& workbench, const Options& options, Preferences& preferences) {
-    preferences.vsync = workbench.vsync;
-    if (!options.frames) preferences.real_time = workbench.real_time;
-    preferences.linear_filter = workbench.filter == Filter::linear;
-    preferences.recent = workbench.files().recent;
-    Engine* engine = workbench.engine();
+void remember(AppController& app, const Options& options, Preferences& preferences) {
+    preferences.vsync = app.vsync;
+    if (!options.frames) {
+        preferences.real_time = app.playback.real_time;
+        preferences.always_redraw = app.playback.always_redraw;
+    }
+    preferences.linear_filter = app.filter == Filter::linear;
+    preferences.recent = app.files.recent;
+    Engine* engine = app.engine();
     if (engine == nullptr) return;
     preferences.backend = name_of(engine->backend());
     // An option holds for its own run.
-    if (!options.names_a_mode)
-        preferences.mode = workbench.mode_is_automatic() ? "auto" : name_of(engine->interop().mode());
+    if (!options.names_a_mode) preferences.mode = app.mode_is_automatic() ? "auto" : name_of(engine->interop().mode());
     const SceneSetup& setup = engine->setup();
     preferences.scene = setup.info->name;
     // A file is opened only when the user asks, and its settings would not suit the built-in input.

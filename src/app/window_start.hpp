@@ -5,13 +5,14 @@
 
 #include "app/options.hpp"
 #include "app/preferences.hpp"
-#include "ui/workbench.hpp"
+#include "control/app_controller.hpp"
 
 namespace warpglass {
 
-// A file is still being read when this returns. Throws if a scene that the user named cannot start.
-std::unique_ptr<ui::Workbench> start_workbench(const Options& options, const Preferences& preferences, Size picture);
+// A file, or a scene that takes long, is still on its way when this returns. Throws if a scene that the user named
+// cannot start.
+std::unique_ptr<AppController> start_app(const Options& options, const Preferences& preferences, Size picture);
 
-void remember(ui::Workbench& workbench, const Options& options, Preferences& preferences);
+void remember(AppController& app, const Options& options, Preferences& preferences);
 
 }  // namespace warpglass

@@ -11,22 +11,13 @@ namespace warpglass::gl {
 class Fence {
 public:
     // Also flushes, so that GL starts on the work before anyone waits.
-    void insert() {
-        sync_.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
-        glFlush();
-    }
-
+    void insert();
     // Returns at once if the fence was never inserted.
-    void wait() {
-        constexpr GLuint64 one_second = 1'000'000'000;
-        while (sync_ && glClientWaitSync(sync_.get(), 0, one_second) == GL_TIMEOUT_EXPIRED) {
-        }
-        sync_.reset();
-    }
+    void wait();
 
 private:
     struct Delete {
-        void operator()(GLsync sync) const { glDeleteSync(sync); }
+        void operator()(GLsync sync) const;
     };
 
     std::unique_ptr<std::remove_pointer_t<GLsync>, Delete> sync_;

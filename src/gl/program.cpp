@@ -37,4 +37,12 @@ Program::Program(const ShaderSource& vertex, const ShaderSource& fragment) : pro
                     "cannot link " + vertex.name + " with " + fragment.name);
 }
 
+void Program::use() const {
+    glUseProgram(name());
+}
+
+GLint Program::location(const char* uniform) const {
+    return glGetUniformLocation(name(), uniform);
+}
+
 }  // namespace warpglass::gl

@@ -18,8 +18,8 @@ public:
     Program(const ShaderSource& vertex, const ShaderSource& fragment);
 
     GLuint name() const { return program_.name(); }
-    void use() const { glUseProgram(name()); }
-    GLint location(const char* uniform) const { return glGetUniformLocation(name(), uniform); }
+    void use() const;
+    GLint location(const char* uniform) const;
 
 private:
     Object<Kind::program> program_;

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "present/gl_loader.hpp"
 #include "warpglass/compute/error.hpp"
 
 namespace warpglass {
@@ -45,7 +46,9 @@ std::vector<EGLDeviceEXT> devices_best_first(int cuda_device) {
 HeadlessContext::HeadlessContext(std::optional<int> cuda_device) {
     const std::vector<EGLDeviceEXT> devices = devices_best_first(cuda_device.value_or(0));
     for (EGLDeviceEXT device : devices) {
-        if (open(device)) return;
+        if (!open(device)) continue;
+        load_opengl();
+        return;
     }
     throw Error(std::string(devices.empty() ? "EGL finds no device" : "no EGL device offers OpenGL 4.5") +
                 "; `warpglass doctor` says what to do");

@@ -1,43 +1,50 @@
 #pragma once
 
-#include <string>
+#include <array>
 
-#include "warpglass/compute/types.hpp"
+#include "present/presenter.hpp"
 
 struct GLFWwindow;
+struct GLFWcursor;
 
 namespace warpglass {
 
-// A GLFW window whose OpenGL 4.5 context is current for as long as it lives.
-class Window {
+// A GLFW window, on X11 or Wayland.
+class Window final : public Presenter {
 public:
     enum class Visibility { hidden, shown };
 
     // Throws Error, which names `warpglass render` if there is no display.
     Window(Size size, Visibility visibility);
-    ~Window();
+    ~Window() override;
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
 
-    GLFWwindow* handle() const { return window_; }
+    void poll(std::deque<InputEvent>& events, double wait_seconds) override;
+    Size size() const override;
+    float scale() const override;
+    unsigned framebuffer() const override { return 0; }
+    void present(const Presentation& presentation) override;
+    std::string clipboard() override;
+    void set_clipboard(const std::string& text) override;
 
-    // In pixels; 0x0 on some systems while minimised.
-    Size framebuffer_size() const;
     // What the constructor would need to give a window like this one.
     Size unscaled_size() const;
-    bool is_minimised() const;
-    // How large the user wants things: 2 on a typical HiDPI display.
-    float scale() const;
-    // Pixels per window unit: the scale on Wayland, 1 on X11.
-    float density() const;
-
-    void set_title(const std::string& title);
-    void set_vsync(bool vsync);
+    void maximise();
+    bool is_maximised() const;
 
 private:
+    static Window& of(GLFWwindow* handle);
+    void listen();
+    void note_modifiers(input::Modifiers modifiers);
+    void note_key(int key, int scancode, int action, int modifiers);
+    void note_pointer(double x, double y);
+
     GLFWwindow* window_ = nullptr;
-    std::string title_ = "Warpglass";
-    bool vsync_ = false;
+    std::array<GLFWcursor*, 3> cursors_{};  // in the order of Cursor
+    Presentation shown_{"Warpglass"};
+    input::Modifiers modifiers_;
+    std::deque<InputEvent> events_;
 };
 
 }  // namespace warpglass

@@ -1,8 +1,7 @@
 #include <algorithm>
 
 #include "bench/columns.hpp"
-#include "ui/panels.hpp"
-#include "ui/theme.hpp"
+#include "ui/file_dialogs.hpp"
 
 namespace warpglass::ui {
 namespace {
@@ -39,37 +38,38 @@ void draw_table(const bench::Report& report) {
     ImGui::EndTable();
 }
 
-void draw_progress(Workbench& workbench, const bench::Runner& runner) {
+void draw_progress(AppController& app, const bench::Runner& runner) {
     text("Measuring " + runner.activity());
     ImGui::ProgressBar(static_cast<float>(runner.progress()), {-em(6), 0});
     ImGui::SameLine();
-    if (ImGui::Button("Cancel", {-FLT_MIN, 0})) workbench.cancel_benchmark();
+    if (ImGui::Button("Cancel", {-FLT_MIN, 0})) app.benchmark.stop();
 }
 
-void draw_exports(Workbench& workbench) {
+void draw_exports(AppController& app, FileDialogs& dialogs) {
     for (const auto& [title, extension] :
-         {std::pair{"Save HTML", ".html"}, {"Save JSON", ".json"}, {"Save CSV", ".csv"}}) {
-        if (ImGui::Button(title)) workbench.export_report(extension);
+         {std::pair{"Save HTML...", ".html"}, {"Save JSON...", ".json"}, {"Save CSV...", ".csv"}}) {
+        if (ImGui::Button(title)) dialogs.ask_to_save_report(extension);
         ImGui::SameLine();
     }
-    text_at_right(bench::limits_text(workbench.report().limits), colours::muted);
+    text_at_right(bench::limits_text(app.benchmark.report().limits), colours::muted);
+    if (!app.benchmark.saved_to().empty()) wrapped("Saved as " + app.benchmark.saved_to().string(), colours::accent);
 }
 
 }  // namespace
 
-void draw_benchmark(Workbench& workbench) {
-    if (const bench::Runner* runner = workbench.running_benchmark()) {
-        draw_progress(workbench, *runner);
-    } else if (workbench.report().rows.empty()) {
+void draw_benchmark(AppController& app, FileDialogs& dialogs) {
+    if (const bench::Runner* runner = app.benchmark.running()) {
+        draw_progress(app, *runner);
+    } else if (app.benchmark.report().rows.empty()) {
         text("No results. The Benchmark menu starts a run.", colours::muted);
     } else {
-        wrapped(bench::advice(workbench.report()), colours::accent, Font::bold);
-        if (!workbench.report().complete) text("The run was stopped early.", colours::warning);
-        draw_exports(workbench);
+        wrapped(bench::advice(app.benchmark.report()), colours::accent, Font::bold);
+        if (!app.benchmark.report().complete) text("The run was stopped early.", colours::warning);
+        draw_exports(app, dialogs);
     }
     ImGui::Spacing();
 
-    const bench::Report& report = workbench.report();
+    const bench::Report& report = app.benchmark.report();
     for (const bench::SizeChart& chart : bench::size_charts(report)) draw_size_chart(chart);
     for (const bench::Ranking& ranking : bench::scene_rankings(report)) draw_ranking(ranking);
     draw_table(report);

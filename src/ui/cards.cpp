@@ -6,10 +6,12 @@
 
 namespace warpglass::ui {
 
-void begin_card(const char* name, ImVec2 at, ImVec2 pivot) {
+void begin_card(const char* name, ImVec2 at, ImVec2 pivot, bool is_over_dialogs) {
     ImGui::SetNextWindowPos(at, ImGuiCond_Always, pivot);
-    ImGui::SetNextWindowBgAlpha(0.8F);
-    ImGui::Begin(name, nullptr, fixed_window | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoInputs);
+    ImGui::SetNextWindowBgAlpha(is_over_dialogs ? 0.96F : 0.8F);
+    ImGui::Begin(name, nullptr,
+                 fixed_window | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoInputs |
+                     (is_over_dialogs ? ImGuiWindowFlags_Tooltip : 0));
 }
 
 bool begin_dialog(const char* title, bool& open, float width, Area area) {

@@ -5,7 +5,6 @@
 
 namespace warpglass::ui {
 
-// In window units.
 struct Area {
     ImVec2 corner;
     ImVec2 size;
@@ -15,7 +14,7 @@ inline constexpr ImGuiWindowFlags fixed_window = ImGuiWindowFlags_NoTitleBar | I
                                                  ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing;
 
 // Translucent, and lets the mouse through.
-void begin_card(const char* name, ImVec2 at, ImVec2 pivot);
+void begin_card(const char* name, ImVec2 at, ImVec2 pivot, bool is_over_dialogs = false);
 
 // Centred on the area, and as tall as its contents allow. Returns false, and begins nothing, unless it is open.
 bool begin_dialog(const char* title, bool& open, float width, Area area);

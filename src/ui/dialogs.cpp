@@ -8,9 +8,9 @@ namespace warpglass::ui {
 
 void Interface::draw_dialogs() {
     if (begin_dialog("Benchmark", show_benchmark_, em(60), scene_area_)) {
-        draw_benchmark(workbench_);
+        draw_benchmark(app_, file_dialogs_);
         ImGui::End();
-        if (!show_benchmark_) workbench_.cancel_benchmark();
+        if (!show_benchmark_) app_.benchmark.stop();
     }
     if (begin_dialog("Keys and mouse", show_keys_, em(28), scene_area_)) {
         draw_keys();
@@ -24,12 +24,15 @@ void Interface::draw_dialogs() {
         text("Warpglass " WARPGLASS_VERSION, colours::text, Font::bold);
         wrapped("CUDA simulations in mapped OpenGL buffers. MIT licence.");
         wrapped(
-            "Made with Dear ImGui, GLFW, glm, {fmt}, CLI11, nlohmann/json, zlib, bzip2, libpng, libjpeg-turbo and the "
+            "Made with Dear ImGui, GLFW, GLEW, glm, {fmt}, CLI11, nlohmann/json, zlib, bzip2, libpng, libjpeg-turbo "
+            "and the "
             "Inter typeface.",
             colours::muted);
         ImGui::End();
     }
-    if (workbench_.engine() == nullptr) draw_cuda_loss();
+    if (app_.engine() == nullptr) draw_cuda_loss();
+    if (app_.switcher.question()) draw_question(*app_.switcher.question());
+    if (!lost_by_quitting_.empty()) draw_quit_question();
 }
 
 void Interface::draw_keys() {
@@ -46,14 +49,15 @@ void Interface::draw_keys() {
     row("P", "Show or hide the panel");
     row("F11", "Start or stop recording video");
     row("F12", "Save a screenshot in the working folder");
-    row("Esc", "Cancel the benchmark or a read, or close dialogs");
+    row("Esc", "Close a menu or a dialog, or cancel what is under way");
     row("Ctrl+O", "Open a file, or drop one on the window");
     row("Ctrl+S", "Save the scene's state");
     row("Ctrl+C, V", "Copy or paste a Life pattern as RLE");
+    row("Ctrl+Z, Y", "Bring back the scene that was replaced, or redo");
     row("Ctrl+Q", "Quit");
     row("Ctrl+click", "Type a slider's value");
     ImGui::Separator();
-    for (const SceneInfo& scene : workbench_.scenes()) row(scene.title, scene.controls);
+    for (const SceneInfo& scene : app_.scenes()) row(scene.title, scene.controls);
 }
 
 void Interface::draw_doctor() const {
@@ -72,17 +76,40 @@ void Interface::draw_doctor() const {
         wrapped(line.substr(start), indent == 0 ? colours::accent : colours::text,
                 indent == 0 ? Font::bold : Font::regular);
     }
-    if (ImGui::Button("Copy")) ImGui::SetClipboardText(doctor_text_.c_str());
+    if (ImGui::Button("Copy")) clipboard_.set(doctor_text_);
+}
+
+void Interface::draw_question(const Question& question) {
+    bool open = true;
+    begin_dialog(question.title.c_str(), open, em(30), scene_area_);
+    wrapped(question.text);
+    const bool agrees = ImGui::Button(question.action.c_str(), {em(6), 0});
+    ImGui::SameLine();
+    if (ImGui::Button("Cancel", {em(6), 0}) || !open || agrees)
+        later_.add([this, agrees] { app_.switcher.answer(agrees); });
+    ImGui::End();
+}
+
+void Interface::draw_quit_question() {
+    bool open = true;
+    begin_dialog("Save before quitting?", open, em(30), scene_area_);
+    wrapped("Quitting now would lose " + lost_by_quitting_ + ".");
+    if (ImGui::Button("Save...", {em(6), 0})) later_.add([this] { save_and_quit(); });
+    ImGui::SameLine();
+    if (ImGui::Button("Quit without saving")) quit_ = true;
+    ImGui::SameLine();
+    if (ImGui::Button("Cancel", {em(6), 0}) || !open) lost_by_quitting_.clear();
+    ImGui::End();
 }
 
 void Interface::draw_cuda_loss() {
     bool open = true;
     begin_dialog("CUDA has stopped", open, em(32), scene_area_);
-    wrapped(workbench_.cuda_loss(), colours::warning);
+    wrapped(app_.host.cuda_loss(), colours::warning);
     wrapped("CUDA cannot be used again until Warpglass restarts. The scene can start afresh on the CPU.");
-    if (ImGui::Button("Continue on the CPU") || !open) workbench_.continue_on_cpu();
+    if (ImGui::Button("Continue on the CPU") || !open) later_.add([this] { app_.continue_on_cpu(); });
     ImGui::SameLine();
-    if (ImGui::Button("Quit")) perform(Action::quit);
+    if (ImGui::Button("Quit")) quit_ = true;
     ImGui::End();
 }
 

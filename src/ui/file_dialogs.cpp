@@ -14,8 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double quiet_read_ms = 200;
-
 void fill(std::span<char> field, const std::string& text) {
     field[text.copy(field.data(), field.size() - 1)] = '\0';
 }
@@ -25,20 +23,20 @@ std::string with_home_expanded(const std::string& path) {
     return path.starts_with("~/") && home != nullptr ? home + path.substr(1) : path;
 }
 
-fs::path last_folder(const Files& files) {
+fs::path last_folder(const FileLoader& files) {
     std::error_code ignored;
     return files.recent.empty() ? fs::current_path(ignored) : fs::path(files.recent.front()).parent_path();
 }
 
-FileQuestion open_question(Workbench& workbench) {
+FileQuestion open_question(AppController& app) {
     std::vector<FileFilter> filters{{"All that Warpglass opens", {".wgs"}}, {"Saved states", {".wgs"}}};
-    for (const SceneInfo& scene : workbench.scenes()) {
+    for (const SceneInfo& scene : app.scenes()) {
         if (!scene.reader) continue;
         filters.push_back({scene.reader->kind, scene.reader->extensions});
         std::ranges::copy(scene.reader->extensions, std::back_inserter(filters.front().extensions));
     }
     filters.push_back({"Any file", {""}});
-    return {"Open", false, last_folder(workbench.files()) / "", filters};
+    return {"Open", false, last_folder(app.files) / "", filters};
 }
 
 void label(const char* words) {
@@ -63,31 +61,40 @@ void FileDialogs::ask(FileQuestion question, std::function<void(const std::strin
 }
 
 void FileDialogs::ask_to_open() {
-    ask(open_question(workbench_), {});
+    ask(open_question(app_), {});
 }
 
 void FileDialogs::ask_to_open_with_options() {
     dismiss();
-    question_ = open_question(workbench_);
+    question_ = open_question(app_);
     save_ = {};
     fill(path_, question_.suggestion);
     show_fields();
 }
 
-void FileDialogs::ask_to_save(const ExportFormat& format) {
-    if (workbench_.engine() == nullptr) return;
-    const fs::path name = platform::fresh_path(workbench_.engine()->setup().info->name, format.extension).filename();
-    ask({"Save", true, last_folder(workbench_.files()) / name, {{format.title, {format.extension}}}},
-        [this](const std::string& path) { workbench_.files().save(path); });
+void FileDialogs::ask_to_save(const ExportFormat& format, std::function<void()> on_saved) {
+    if (app_.engine() == nullptr) return;
+    const fs::path name = platform::fresh_path(app_.engine()->setup().info->name, format.extension).filename();
+    ask({"Save", true, last_folder(app_.files) / name, {{format.title, {format.extension}}}},
+        [this, on_saved = std::move(on_saved)](const std::string& path) {
+            if (app_.files.save(path) && on_saved) on_saved();
+        });
+}
+
+void FileDialogs::ask_to_save_report(const char* extension) {
+    const fs::path name = platform::fresh_path("warpglass-bench", extension).filename();
+    ask({"Save the report", true, last_folder(app_.files) / name, {{"Benchmark report", {extension}}}},
+        [this](const std::string& path) { app_.benchmark.save_report(path); });
 }
 
 void FileDialogs::ask_for_new_kernel(const Starter& starter) {
-    ask({"New kernel", true, last_folder(workbench_.files()) / (starter.name + ".cu"), {{"CUDA source", {".cu"}}}},
-        [this, &starter](const std::string& path) { workbench_.files().write_and_open(path, starter.source); });
+    ask({"New kernel", true, last_folder(app_.files) / (starter.name + ".cu"), {{"CUDA source", {".cu"}}}},
+        [this, &starter](const std::string& path) { app_.files.write_and_open(path, starter.source); });
 }
 
 void FileDialogs::show_fields() {
     show_fields_ = focus_path_ = true;
+    folder_list_.forget();
 }
 
 void FileDialogs::dismiss() {
@@ -98,16 +105,16 @@ void FileDialogs::dismiss() {
     pasted_.reset();
     problem_.clear();
     to_replace_.clear();
-    workbench_.files().answer_trust(false);
+    app_.files.answer_trust(false);
 }
 
 void FileDialogs::accept(std::string path, bool may_replace) {
     if (!save_) {
         std::istringstream words(assignments_.data());
-        workbench_.files().open({.path = path,
-                                 .contents = pasted_,
-                                 .scene = scene_,
-                                 .assignments = {std::istream_iterator<std::string>(words), {}}});
+        app_.files.open({.path = path,
+                         .contents = pasted_,
+                         .scene = scene_,
+                         .assignments = {std::istream_iterator<std::string>(words), {}}});
         return dismiss();
     }
     if (!fs::path(path).has_extension()) {
@@ -119,7 +126,7 @@ void FileDialogs::accept(std::string path, bool may_replace) {
         return show_fields();
     }
     dismiss();
-    save_(path);
+    later_.add([save = save_, path] { save(path); });
 }
 
 void FileDialogs::hear_desktop() try {
@@ -133,7 +140,7 @@ void FileDialogs::hear_desktop() try {
 }
 
 void FileDialogs::draw(Area scene_area) {
-    if (std::optional<Files::Failure> failure = workbench_.files().take_failure()) {
+    if (std::optional<FileLoader::Failure> failure = shows_failures ? app_.files.take_failure() : std::nullopt) {
         log_line(failure->message);
         ask_to_open_with_options();
         question_.title = "Cannot open";
@@ -146,9 +153,8 @@ void FileDialogs::draw(Area scene_area) {
     }
     if (desktop_) hear_desktop();
     draw_fields(scene_area);
-    draw_progress(scene_area);
     draw_code_error(scene_area);
-    if (const std::optional<Opened>& opened = workbench_.files().untrusted()) draw_trust(scene_area, *opened);
+    if (const std::optional<Opened>& opened = app_.files.untrusted()) draw_trust(scene_area, *opened);
 }
 
 void FileDialogs::draw_fields(Area scene_area) {
@@ -160,6 +166,14 @@ void FileDialogs::draw_fields(Area scene_area) {
         ImGuiInputTextFlags_EnterReturnsTrue | (ImGui::IsMouseDown(0) ? 0 : ImGuiInputTextFlags_AutoSelectAll);
     bool entered = ImGui::InputText("##path", path_.data(), path_.size(), flags);
     if (ImGui::IsItemEdited()) pasted_.reset();
+    if (const auto clicked =
+            folder_list_.draw(with_home_expanded(path_.data()), question_.filters.front().extensions)) {
+        // A second click opens a file. Going to another folder keeps the name that is to be saved.
+        entered |= !save_ && *clicked == path_.data();
+        fill(path_,
+             save_ && clicked->ends_with('/') ? *clicked + fs::path(path_.data()).filename().string() : *clicked);
+        pasted_.reset();
+    }
     if (!save_) draw_open_options();
     const std::string path = with_home_expanded(path_.data());
     const bool replaces = !path.empty() && path == to_replace_;
@@ -168,7 +182,10 @@ void FileDialogs::draw_fields(Area scene_area) {
     ImGui::SameLine();
     if (ImGui::Button("Cancel", {em(6), 0})) dismiss();
     ImGui::End();
-    if (entered && !path.empty()) accept(path, replaces);
+    if (!entered || path.empty()) return;
+    if (std::error_code ignored; pasted_ || !fs::is_directory(path, ignored)) return accept(path, replaces);
+    fill(path_, fs::path(path) / "");
+    focus_path_ = true;
 }
 
 void FileDialogs::draw_open_options() {
@@ -176,7 +193,7 @@ void FileDialogs::draw_open_options() {
     label("Scene");
     if (ImGui::BeginCombo("##scene", scene_ == nullptr ? automatic : scene_->title.c_str())) {
         if (ImGui::Selectable(automatic, scene_ == nullptr)) scene_ = nullptr;
-        for (const SceneInfo& scene : workbench_.scenes()) {
+        for (const SceneInfo& scene : app_.scenes()) {
             if (scene.reader && ImGui::Selectable(scene.title.c_str(), &scene == scene_)) scene_ = &scene;
         }
         ImGui::EndCombo();
@@ -186,19 +203,8 @@ void FileDialogs::draw_open_options() {
                              assignments_.data(), assignments_.size());
 }
 
-void FileDialogs::draw_progress(Area scene_area) {
-    Files& files = workbench_.files();
-    if (!files.is_busy() || files.busy_milliseconds() < quiet_read_ms) return;
-    const auto [corner, size] = scene_area;
-    begin_card("progress", {corner.x + size.x / 2, corner.y + em(0.8F)}, {0.5F, 0});
-    const std::string name = files.request().path.filename();
-    text(name.empty() ? "Compiling" : fmt::format("Reading {}. Esc cancels.", name));
-    ImGui::ProgressBar(files.progress(), {-FLT_MIN, em(0.3F)}, "");
-    ImGui::End();
-}
-
 void FileDialogs::draw_code_error(Area scene_area) const {
-    const std::string& error = workbench_.files().code_error();
+    const std::string& error = app_.files.code_error();
     if (error.empty()) return;
     const auto [corner, size] = scene_area;
     begin_card("code error", {corner.x + em(0.8F), corner.y + em(0.8F)}, {0, 0});
@@ -221,7 +227,7 @@ void FileDialogs::draw_trust(Area scene_area, const Opened& opened) {
     ImGui::SameLine();
     const bool refused = ImGui::Button("Cancel", {em(6), 0}) || !open;
     ImGui::End();
-    if (trusted || refused) workbench_.files().answer_trust(trusted);
+    if (trusted || refused) later_.add([this, trusted] { app_.files.answer_trust(trusted); });
 }
 
 }  // namespace warpglass::ui

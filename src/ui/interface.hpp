@@ -1,8 +1,8 @@
 #pragma once
 
-#include <imgui.h>
-
+#include "core/input_event.hpp"
 #include "ui/file_dialogs.hpp"
+#include "ui/side_panel.hpp"
 
 namespace warpglass::ui {
 
@@ -11,6 +11,8 @@ enum class Action {
     save,
     copy,
     paste,
+    undo,
+    redo,
     pause,
     step,
     reset,
@@ -19,46 +21,64 @@ enum class Action {
     record,
     toggle_panel,
     help,
-    dismiss,
     quit
+};
+
+struct Clipboard {
+    std::function<std::string()> get;
+    std::function<void(const std::string&)> set;
 };
 
 // The menu bar, the side panel and the dialogs, laid out around the scene.
 class Interface {
 public:
-    explicit Interface(Workbench& workbench) : workbench_(workbench) {}
+    Interface(AppController& app, Clipboard clipboard) : app_(app), clipboard_(std::move(clipboard)) {}
 
-    // Between ImGui's NewFrame and Render.
+    // Within a pass of ImGui.
     void draw();
+
+    // The rest are for between passes.
+    void run_deferred() { later_.run(); }
+    // A key that no text field wants.
+    void press(input::KeyPressed press, input::Modifiers modifiers);
     void perform(Action action);
 
+    // As of the last pass.
     Area scene_area() const { return scene_area_; }
     bool wants_to_quit() const { return quit_; }
-
-    bool show_panel = true;
+    FileDialogs& file_dialogs() { return file_dialogs_; }
+    PanelLayout& panel_layout() { return panel_.layout; }
 
 private:
+    void dismiss();
+    void quit_if_saved();
+    void save_and_quit();
+    void item(const char* label, const char* keys, Action action, bool enabled = true, bool is_checked = false);
+
     void draw_menu_bar();
-    void draw_file_menu(bool idle);
-    void draw_scene_menu();
+    void draw_file_menu();
+    void draw_edit_menu();
+    void draw_view_menu();
     void draw_benchmark_menu();
-    void draw_panel(Area area);
-    void draw_scene_controls(Engine& engine);
-    void draw_overlay();
+    void draw_help_menu();
     void draw_dialogs();
     void draw_keys();
     void draw_doctor() const;
+    void draw_question(const Question& question);
+    void draw_quit_question();
     void draw_cuda_loss();
-    void run_suites(const bench::Selection& selection);
 
-    Workbench& workbench_;
-    ParameterEditor parameters_;
-    FileDialogs file_dialogs_{workbench_};
+    AppController& app_;
+    Clipboard clipboard_;
+    DeferredActions later_;
+    SidePanel panel_{app_, later_};
+    FileDialogs file_dialogs_{app_, later_};
     Area scene_area_{};
     bool show_benchmark_ = false;
     bool show_keys_ = false;
     bool show_doctor_ = false;
     bool show_about_ = false;
+    std::string lost_by_quitting_;  // while the user is being asked
     bool quit_ = false;
     std::string doctor_text_;
 };

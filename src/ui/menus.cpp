@@ -1,138 +1,134 @@
 #include "engine/diagnosis.hpp"
 #include "ui/interface.hpp"
-#include "ui/theme.hpp"
 
 namespace warpglass::ui {
-namespace {
 
-// ImGui would hide whatever follows a ## in a label.
-bool plain_item(const std::string& words) {
-    const ImVec2 start = ImGui::GetCursorPos();
-    const bool picked = ImGui::Selectable(("##" + words).c_str());
-    ImGui::SetCursorPos(start);
-    text(words);
-    return picked;
+void Interface::item(const char* label, const char* keys, Action action, bool enabled, bool is_checked) {
+    if (ImGui::MenuItem(label, keys, is_checked, enabled)) later_.add([this, action] { perform(action); });
 }
-
-}  // namespace
 
 void Interface::draw_menu_bar() {
     if (!ImGui::BeginMainMenuBar()) return;
-    const bool idle = workbench_.engine() != nullptr && workbench_.running_benchmark() == nullptr;
-    if (ImGui::BeginMenu("File")) {
-        draw_file_menu(idle);
+    const auto menu = [](const char* title, bool enabled, const auto& draw_items) {
+        if (!ImGui::BeginMenu(title, enabled)) return;
+        draw_items();
         ImGui::EndMenu();
-    }
-    if (ImGui::BeginMenu("Scene", idle)) {
-        draw_scene_menu();
-        ImGui::EndMenu();
-    }
-    if (ImGui::BeginMenu("View")) {
-        ImGui::MenuItem("Panel", "P", &show_panel);
-        ImGui::MenuItem("Vsync", nullptr, &workbench_.vsync);
-        ImGui::MenuItem("Real time", nullptr, &workbench_.real_time);
+    };
+    menu("File", true, [&] { draw_file_menu(); });
+    menu("Edit", app_.is_ready(), [&] { draw_edit_menu(); });
+    menu("Scene", app_.is_ready(), [&] {
+        if (!app_.is_ready()) return;
+        draw_scene_choices(app_, later_);
         ImGui::Separator();
-        for (const auto& [title, filter] :
-             {std::pair{"Nearest filtering", Filter::nearest}, {"Linear filtering", Filter::linear}}) {
-            if (ImGui::MenuItem(title, nullptr, workbench_.filter == filter)) workbench_.filter = filter;
-        }
-        ImGui::EndMenu();
-    }
-    if (ImGui::BeginMenu("Benchmark", idle)) {
-        draw_benchmark_menu();
-        ImGui::EndMenu();
-    }
-    if (ImGui::BeginMenu("Help")) {
-        ImGui::MenuItem("Keys and mouse", "F1", &show_keys_);
-        if (ImGui::MenuItem("Doctor", nullptr, false, workbench_.engine() != nullptr)) {
-            Diagnosis diagnosis = diagnose(&workbench_.engine()->interop(), system_cuda());
-            diagnosis.gl_is_a_window = true;
-            doctor_text_ = to_text(diagnosis);
-            show_doctor_ = true;
-        }
-        ImGui::MenuItem("About", nullptr, &show_about_);
-        ImGui::EndMenu();
-    }
-    if (const Engine* engine = workbench_.engine()) {
+        item("Pause", "Space", Action::pause, true, app_.playback.paused);
+        item("Step", "N", Action::step);
+        item("Reset", "R", Action::reset);
+    });
+    menu("View", true, [&] { draw_view_menu(); });
+    menu("Benchmark", app_.is_ready(), [&] { draw_benchmark_menu(); });
+    menu("Help", true, [&] { draw_help_menu(); });
+    if (const Engine* engine = app_.engine()) {
         const bool cuda = engine->backend() == Backend::cuda;
-        text_at_right((cuda ? "CUDA · " : "CPU back end · ") + workbench_.device_name(),
-                      cuda ? colours::accent : colours::warning);
+        text_at_right((cuda ? "CUDA · " : "CPU back end · ") + app_.device_name(),
+                      cuda ? colours::muted : colours::warning);
     }
     ImGui::EndMainMenuBar();
 }
 
-void Interface::draw_file_menu(bool idle) {
-    Files& files = workbench_.files();
-    if (ImGui::MenuItem("Open...", "Ctrl+O", false, idle)) perform(Action::open);
-    if (ImGui::MenuItem("Open with settings...", nullptr, false, idle)) file_dialogs_.ask_to_open_with_options();
-    if (ImGui::BeginMenu("Open recent", idle && !files.recent.empty())) {
-        for (const std::string& path : files.recent) {
-            if (plain_item(path)) files.open({.path = path});
+void Interface::draw_file_menu() {
+    const bool ready = app_.is_ready();
+    item("Open...", "Ctrl+O", Action::open, ready);
+    if (ImGui::MenuItem("Open with settings...", nullptr, false, ready)) file_dialogs_.ask_to_open_with_options();
+    if (ImGui::BeginMenu("Open recent", ready && !app_.files.recent.empty())) {
+        for (const std::string& path : app_.files.recent) {
+            if (plain_item(path)) app_.files.open({.path = path});
         }
         ImGui::EndMenu();
     }
-    for (const SceneInfo& scene : workbench_.scenes()) {
-        if (!scene.reader || !scene.takes_code()) continue;
-        if (ImGui::BeginMenu("New kernel", idle && workbench_.obstacle(scene).empty())) {
+    for (const SceneInfo& scene : app_.scenes()) {
+        if (!scene.takes_code()) continue;
+        if (ImGui::BeginMenu("New kernel", ready && app_.obstacle(scene).empty())) {
             for (const Starter& starter : scene.reader->starters) {
                 if (ImGui::MenuItem(starter.name.c_str())) file_dialogs_.ask_for_new_kernel(starter);
             }
             ImGui::EndMenu();
         }
-        if (!workbench_.obstacle(scene).empty()) tooltip(workbench_.obstacle(scene));
+        if (!app_.obstacle(scene).empty()) tooltip(app_.obstacle(scene));
     }
     ImGui::Separator();
-    if (ImGui::MenuItem("Save state...", "Ctrl+S", false, idle)) perform(Action::save);
-    if (idle) {
-        for (const ExportFormat& format : workbench_.engine()->setup().info->exports) {
+    item("Save state...", "Ctrl+S", Action::save, ready);
+    if (ready) {
+        for (const ExportFormat& format : app_.engine()->setup().info->exports) {
             if (ImGui::MenuItem(("Save as " + format.title + "...").c_str())) file_dialogs_.ask_to_save(format);
         }
     }
-    if (ImGui::MenuItem("Copy pattern", "Ctrl+C", false, idle && files.can_copy())) perform(Action::copy);
-    if (ImGui::MenuItem("Paste pattern", "Ctrl+V", false, idle)) perform(Action::paste);
     ImGui::Separator();
-    if (ImGui::MenuItem("Save screenshot", "F12", false, idle)) perform(Action::screenshot);
-    const bool recording = workbench_.recorder() != nullptr;
-    if (ImGui::MenuItem(recording ? "Stop recording" : "Record video", "F11", false, idle)) perform(Action::record);
-    if (ImGui::MenuItem("Record PNG frames", nullptr, false, idle && !recording)) workbench_.start_recording(".png");
+    item("Save screenshot", "F12", Action::screenshot, ready);
+    const bool recording = app_.capture.recorder() != nullptr;
+    item(recording ? "Stop recording" : "Record video", "F11", Action::record, ready);
+    if (ImGui::MenuItem("Record PNG frames", nullptr, false, ready && !recording)) app_.capture.start_recording(".png");
     ImGui::Separator();
-    if (ImGui::MenuItem("Quit", "Ctrl+Q")) perform(Action::quit);
+    item("Quit", "Ctrl+Q", Action::quit);
 }
 
-void draw_scene_choices(Workbench& workbench) {
-    const SceneInfo* current = workbench.engine()->setup().info;
-    for (const SceneInfo& scene : workbench.scenes()) {
-        const std::string obstacle = workbench.obstacle(scene);
-        if (ImGui::MenuItem(scene.title.c_str(), nullptr, &scene == current, obstacle.empty()))
-            workbench.select_scene(scene);
-        tooltip(obstacle.empty() ? scene.summary : "Not available: " + obstacle);
+void Interface::draw_edit_menu() {
+    item("Undo", "Ctrl+Z", Action::undo, app_.switcher.can_restore(UndoHistory::Direction::undo));
+    tooltip("Brings back the scene that a reset, a restart or another scene replaced.");
+    item("Redo", "Ctrl+Y", Action::redo, app_.switcher.can_restore(UndoHistory::Direction::redo));
+    ImGui::Separator();
+    item("Copy pattern", "Ctrl+C", Action::copy, app_.files.can_copy());
+    item("Paste pattern", "Ctrl+V", Action::paste);
+}
+
+void Interface::draw_view_menu() {
+    item("Panel", "P", Action::toggle_panel, true, panel_.layout.is_shown);
+    ImGui::MenuItem("Vsync", nullptr, &app_.vsync);
+    ImGui::MenuItem("Real time", nullptr, &app_.playback.real_time);
+    ImGui::MenuItem("Always redraw", nullptr, &app_.playback.always_redraw);
+    ImGui::Separator();
+    for (const auto& [title, filter] :
+         {std::pair{"Nearest filtering", Filter::nearest}, {"Linear filtering", Filter::linear}}) {
+        if (ImGui::MenuItem(title, nullptr, app_.filter == filter)) app_.filter = filter;
     }
 }
 
-void Interface::draw_scene_menu() {
-    draw_scene_choices(workbench_);
-    ImGui::Separator();
-    ImGui::MenuItem("Pause", "Space", &workbench_.paused);
-    if (ImGui::MenuItem("Step", "N")) perform(Action::step);
-    if (ImGui::MenuItem("Reset", "R")) perform(Action::reset);
-}
-
 void Interface::draw_benchmark_menu() {
-    if (ImGui::MenuItem("Compare modes", "B")) perform(Action::benchmark);
+    const auto suites = [&](const char* label, const bench::Selection& selection) {
+        if (!ImGui::MenuItem(label)) return;
+        later_.add([this, selection] { app_.benchmark.run_suites(selection); });
+        show_benchmark_ = true;
+    };
+    item("Compare modes", "B", Action::benchmark);
     tooltip("Runs this scene, as it is now, in every mode.");
     ImGui::Separator();
-    if (ImGui::MenuItem("Transport: modes by size")) run_suites({{"transport"}});
-    if (ImGui::MenuItem("Kernels")) run_suites({{"kernels"}});
-    if (ImGui::MenuItem("Scenes")) run_suites({{"scenes"}});
-    if (ImGui::MenuItem("Everything, quickly")) run_suites({.quick = true});
-    if (ImGui::MenuItem("Everything")) run_suites({});
+    suites("Transport: modes by size", {{"transport"}});
+    suites("Kernels", {{"kernels"}});
+    suites("Scenes", {{"scenes"}});
+    suites("Everything, quickly", {.quick = true});
+    suites("Everything", {});
     ImGui::Separator();
     ImGui::MenuItem("Results", nullptr, &show_benchmark_);
 }
 
-void Interface::run_suites(const bench::Selection& selection) {
-    workbench_.run_suites(selection);
-    show_benchmark_ = true;
+void Interface::draw_help_menu() {
+    ImGui::MenuItem("Keys and mouse", "F1", &show_keys_);
+    if (ImGui::MenuItem("Doctor", nullptr, false, app_.engine() != nullptr)) {
+        Diagnosis diagnosis = diagnose(&app_.engine()->interop(), system_cuda());
+        diagnosis.gl_is_a_window = true;
+        doctor_text_ = to_text(diagnosis);
+        show_doctor_ = true;
+    }
+    ImGui::MenuItem("About", nullptr, &show_about_);
+}
+
+void draw_scene_choices(AppController& app, DeferredActions& later) {
+    const SceneInfo* current = app.engine()->setup().info;
+    for (const SceneInfo& scene : app.scenes()) {
+        const std::string& obstacle = app.obstacle(scene);
+        if (ImGui::MenuItem(scene.title.c_str(), nullptr, &scene == current, obstacle.empty()))
+            later.add([&app, &scene] { app.select_scene(scene); });
+        tooltip(obstacle.empty() ? scene.summary : "Not available: " + obstacle);
+    }
 }
 
 }  // namespace warpglass::ui

@@ -2,39 +2,27 @@
 #pragma once
 
 #include "bench/charts.hpp"
+#include "control/app_controller.hpp"
 #include "ui/cards.hpp"
+#include "ui/deferred_actions.hpp"
 #include "ui/theme.hpp"
-#include "ui/transfer_editor.hpp"
-#include "ui/workbench.hpp"
 
 namespace warpglass::ui {
 
+class FileDialogs;
+
 // FPS, the frame-time graph and the stage bar.
-void draw_timing(const Workbench& workbench);
-void draw_modes(Workbench& workbench, Engine& engine);
+void draw_timing(const AppController& app);
+void draw_stage_table(const StageTimes& stages);
+void draw_mode_switch(AppController& app, DeferredActions& later);
 // One item for each scene, in a menu or a combo.
-void draw_scene_choices(Workbench& workbench);
+void draw_scene_choices(AppController& app, DeferredActions& later);
 // Progress, advice, charts and the table.
-void draw_benchmark(Workbench& workbench);
+void draw_benchmark(AppController& app, FileDialogs& dialogs);
 void draw_size_chart(const bench::SizeChart& chart);
 void draw_ranking(const bench::Ranking& ranking);
 void draw_histogram(const Histogram& histogram);
-
-// The scene's parameters, built from their declarations.
-class ParameterEditor {
-public:
-    void draw(Workbench& workbench, const Settings& settings);
-
-private:
-    std::optional<std::string> edit(const Parameter& parameter, const Value& value);
-    std::optional<std::string> edit_number(const Parameter& parameter, const Value& value);
-    std::optional<std::string> edit_text(const Parameter& parameter, const std::string& value);
-
-    // A slider that restarts the scene takes effect only when it is let go.
-    const Parameter* dragged_ = nullptr;
-    double dragged_value_ = 0;
-    std::string typed_;
-    TransferEditor transfer_;
-};
+// The readout, hints, notices and progress that float over the scene.
+void draw_status_cards(AppController& app, Area scene_area, bool with_readout);
 
 }  // namespace warpglass::ui

@@ -32,6 +32,7 @@ void set_colours(ImGuiStyle& style) {
          ImGuiCol_ScrollbarGrab, ImGuiCol_TableBorderLight, ImGuiCol_TableBorderStrong, ImGuiCol_ResizeGrip},
         colours::line);
     set({ImGuiCol_Header}, colours::accent, 0.14F);
+    set({ImGuiCol_ChildBg}, colours::panel, 0);
     set({ImGuiCol_HeaderHovered, ImGuiCol_TextSelectedBg}, colours::accent, 0.24F);
     set({ImGuiCol_ButtonHovered, ImGuiCol_HeaderActive, ImGuiCol_SliderGrab, ImGuiCol_ResizeGripHovered},
         colours::accent, 0.4F);
@@ -57,7 +58,7 @@ float em(float count) {
     return std::round(count * 2 * ImGui::GetStyle().ItemSpacing.x);
 }
 
-void apply_theme(float scale, float density) {
+void apply_theme(float scale) {
     ImGuiStyle style;
     style.WindowPadding = {14, 12};
     style.FramePadding = {8, 4};
@@ -67,7 +68,8 @@ void apply_theme(float scale, float density) {
     style.FrameRounding = style.GrabRounding = 4;
     style.ScrollbarSize = 10;
     style.GrabMinSize = 8;
-    style.ScaleAllSizes(scale / density);
+    style.ScaleAllSizes(scale);
+    style.ItemSpacing.x = 8 * scale;  // em() is made from it, so it is not rounded
     set_colours(style);
     ImGui::GetStyle() = style;
 
@@ -76,8 +78,7 @@ void apply_theme(float scale, float density) {
     add_font("fonts/regular", 16 * scale);
     add_font("fonts/regular", 14 * scale);
     add_font("fonts/bold", 16 * scale);
-    add_font("fonts/bold", 42 * scale);
-    ImGui::GetIO().FontGlobalScale = 1 / density;
+    add_font("fonts/bold", 36 * scale);
 }
 
 FontScope::FontScope(Font font) {
@@ -102,12 +103,20 @@ void text_at_right(const std::string& words, std::uint32_t rgb, Font font) {
     text(words, rgb, font);
 }
 
-void heading(const char* title) {
-    ImGui::Spacing();
-    ImGui::Separator();
-    ImGui::Spacing();
-    ImGui::AlignTextToFramePadding();
-    text(title, colours::text, Font::bold);
+void label_at(ImVec2 at, ImVec2 anchor, const std::string& words, ImU32 ink, Font font) {
+    const FontScope scope(font);
+    const ImVec2 size = ImGui::CalcTextSize(words.c_str());
+    ImGui::GetWindowDrawList()->AddText({std::round(at.x - anchor.x * size.x), std::round(at.y - anchor.y * size.y)},
+                                        ink, words.c_str());
+}
+
+// ImGui would hide whatever follows a ## in a label.
+bool plain_item(const std::string& words, bool is_selected, std::uint32_t rgb) {
+    const ImVec2 start = ImGui::GetCursorPos();
+    const bool picked = ImGui::Selectable(("##" + words).c_str(), is_selected);
+    ImGui::SetCursorPos(start);
+    text(words, rgb);
+    return picked;
 }
 
 void tooltip(const std::string& words) {

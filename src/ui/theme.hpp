@@ -25,8 +25,8 @@ float em(float count = 1);
 
 enum class Font { regular, small, bold, large };
 
-// Sets the colours, sizes and fonts. `scale` is the display's; `density` is framebuffer pixels per window unit.
-void apply_theme(float scale, float density);
+// Sets the colours, and the sizes and fonts for a display of this scale.
+void apply_theme(float scale);
 
 class FontScope {
 public:
@@ -40,7 +40,10 @@ public:
 void text(const std::string& words, std::uint32_t rgb = colours::text, Font font = Font::regular);
 void wrapped(const std::string& words, std::uint32_t rgb = colours::text, Font font = Font::regular);
 void text_at_right(const std::string& words, std::uint32_t rgb = colours::text, Font font = Font::regular);
-void heading(const char* title);
+// `anchor` says which point of the text lies at `at`: (0, 0) is its top left and (1, 1) its bottom right.
+void label_at(ImVec2 at, ImVec2 anchor, const std::string& words, ImU32 ink, Font font = Font::regular);
+// A line of a list or a menu. Returns true if it was clicked.
+bool plain_item(const std::string& words, bool is_selected = false, std::uint32_t rgb = colours::text);
 void tooltip(const std::string& words);
 
 }  // namespace warpglass::ui

@@ -4,92 +4,105 @@
 #include <numeric>
 
 #include "ui/panels.hpp"
-#include "ui/theme.hpp"
 
 namespace warpglass::ui {
 namespace {
 
-struct StageLook {
-    std::uint32_t colour;
-    const char* meaning;
-};
+constexpr std::array<const char*, all_stages.size()> stage_meanings{
+    "The simulation advances.",
+    "OpenGL hands its buffers to CUDA.",
+    "A kernel writes the vertices or pixels.",
+    "The bytes travel to OpenGL, and the buffers are unmapped.",
+    "OpenGL draws the scene.",
+    "The panel, the swap, and any wait for vsync or the compositor."};
 
-constexpr std::array<StageLook, all_stages.size()> stage_looks{
-    {{0x45d6b5, "The simulation advances."},
-     {0xb99af5, "OpenGL hands its buffers to CUDA."},
-     {0x5cb3ff, "A kernel writes the vertices or pixels."},
-     {0xf2777a, "The bytes travel to OpenGL, and the buffers are unmapped."},
-     {0xe6d25e, "OpenGL draws the scene."},
-     {0x566074, "The panel, the swap, and any wait for vsync or the compositor."}}};
-
-void draw_rate(const FrameHistory::Summary& summary) {
-    const float top = ImGui::GetCursorPosY();
-    text(fmt::format("{:.0f}", summary.fps), colours::text, Font::large);
-    ImGui::SameLine();
-    ImGui::SetCursorPosY(top + em(1.25F));
-    text("FPS", colours::muted);
-    ImGui::SameLine();
-    ImGui::SetCursorPosY(top + em(0.1F));
-    ImGui::BeginGroup();
-    text_at_right(fmt::format("{:.2f} ms", summary.frame_ms));
-    text_at_right(fmt::format("1% low {:.0f} FPS", summary.low_fps), colours::muted, Font::small);
-    ImGui::EndGroup();
+std::uint32_t colour_of(Stage stage) {
+    return std::array{0x45d6b5, 0xb99af5, 0x5cb3ff, 0xf2777a, 0xe6d25e, 0x566074}.at(static_cast<std::size_t>(stage));
 }
 
-void draw_graph(const std::deque<float>& times) {
+void draw_rate(const FrameHistory::Summary& summary, bool is_resting) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const ImVec2 size{ImGui::GetContentRegionAvail().x, em(2.8F)};
+    const float right = corner.x + ImGui::GetContentRegionAvail().x;
+    text(fmt::format("{:.0f}", summary.fps), is_resting ? colours::muted : colours::text, Font::large);
+    if (is_resting)
+        tooltip(
+            "Nothing is changing, so the scene is seldom drawn. This was its last rate. Display > Always redraw keeps "
+            "it going.");
+    const ImVec2 end = ImGui::GetItemRectMax();
+    label_at({end.x + em(0.4F), end.y - em(0.25F)}, {0, 1}, is_resting ? "FPS, now at rest" : "FPS",
+             packed(colours::muted));
+    label_at({right, corner.y + em(0.1F)}, {1, 0}, fmt::format("{:.2f} ms", summary.frame_ms), packed(colours::text));
+    label_at({right, end.y - em(0.25F)}, {1, 1}, fmt::format("1% low {:.0f} FPS", summary.low_fps),
+             packed(colours::muted), Font::small);
+}
+
+void draw_graph(const std::deque<FrameHistory::Point>& points) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 size{ImGui::GetContentRegionAvail().x, em(2.6F)};
     ImGui::Dummy(size);
+    tooltip("Frame time. A coloured line marks a change to that mode, and a white one a new scene.");
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const float bottom = corner.y + size.y;
     list.AddRectFilled(corner, {corner.x + size.x, bottom}, packed(colours::well), em(0.25F));
-    if (times.empty()) return;
+    if (points.empty()) return;
 
-    const float tallest = std::ranges::max(times) * 1.15F;
+    const float tallest = std::ranges::max(points, {}, &FrameHistory::Point::milliseconds).milliseconds * 1.15F;
     const float stride = size.x / FrameHistory::graph_points;
-    float x = corner.x + size.x - stride * static_cast<float>(times.size());
-    for (const float ms : times) {
-        const float y = bottom - ms / tallest * size.y;
-        list.AddRectFilled({x, y}, {x + stride, bottom}, packed(colours::accent, 0.16F));
+    float x = corner.x + size.x - stride * static_cast<float>(points.size());
+    for (const FrameHistory::Point& point : points) {
+        const float y = bottom - point.milliseconds / tallest * size.y;
+        list.AddRectFilled({x, y}, {x + stride, bottom}, packed(colours::muted, 0.18F));
+        if (point.mark != FrameHistory::Mark::none) {
+            const bool is_mode = point.mark == FrameHistory::Mark::mode;
+            list.AddRectFilled(
+                {x, corner.y}, {x + em(0.1F), bottom},
+                packed(is_mode ? bench::colour_of_mode(std::string(name_of(point.mode))) : colours::text));
+        }
         list.PathLineTo({x + stride / 2, y});
         x += stride;
     }
-    list.PathStroke(packed(colours::accent), 0, em() / 12);
-    const FontScope font(Font::small);
-    list.AddText({corner.x + em(0.3F), corner.y + em(0.1F)}, packed(colours::muted),
-                 fmt::format("{:.1f} ms", tallest).c_str());
+    list.PathStroke(packed(colours::muted), 0, em() / 12);
+    label_at({corner.x + em(0.3F), corner.y + em(0.1F)}, {0, 0}, fmt::format("{:.1f} ms", tallest),
+             packed(colours::muted), Font::small);
 }
 
-void draw_stages(const StageTimes& stages) {
+void draw_stage_bar(const StageTimes& stages) {
     ImVec2 corner = ImGui::GetCursorScreenPos();
-    const ImVec2 size{ImGui::GetContentRegionAvail().x, em(0.6F)};
+    const ImVec2 size{ImGui::GetContentRegionAvail().x, em(0.45F)};
     ImGui::Dummy(size);
-    ImDrawList& list = *ImGui::GetWindowDrawList();
+    tooltip("Where the frame's time goes. Frame stages, below, has the figures.");
     const double total = std::accumulate(stages.milliseconds.begin(), stages.milliseconds.end(), 1e-9);
-    if (!ImGui::BeginTable("stages", 3)) return;
-    for (std::size_t index = 0; index < all_stages.size(); ++index) {
-        const double ms = stages.milliseconds[index];
-        const StageLook& look = stage_looks[index];
-        ImGui::TableNextColumn();
-        text(name_of(all_stages[index]), index + 1 < all_stages.size() ? look.colour : colours::muted, Font::small);
-        tooltip(look.meaning);
-        ImGui::SameLine(0, 0);
-        text_at_right(fmt::format("{:.{}f}", ms, ms < 10 ? 2 : 1), colours::text, Font::small);
-    }
-    ImGui::EndTable();
-    for (std::size_t index = 0; index < all_stages.size(); ++index) {
-        const auto width = static_cast<float>(stages.milliseconds[index] / total) * size.x;
-        list.AddRectFilled(corner, {corner.x + width, corner.y + size.y}, packed(stage_looks[index].colour));
+    for (const Stage stage : all_stages) {
+        const auto width = static_cast<float>(stages[stage] / total) * size.x;
+        ImGui::GetWindowDrawList()->AddRectFilled(corner, {corner.x + width, corner.y + size.y},
+                                                  packed(colour_of(stage)));
         corner.x += width;
     }
 }
 
 }  // namespace
 
-void draw_timing(const Workbench& workbench) {
-    draw_rate(workbench.history().summary());
-    draw_graph(workbench.history().graph());
-    draw_stages(workbench.history().summary().stages);
+void draw_timing(const AppController& app) {
+    draw_rate(app.history().summary(), app.is_resting());
+    draw_graph(app.history().graph());
+    draw_stage_bar(app.history().summary().stages);
+}
+
+void draw_stage_table(const StageTimes& stages) {
+    if (!ImGui::BeginTable("stages", 3)) return;
+    for (const Stage stage : all_stages) {
+        ImGui::TableNextColumn();
+        const ImVec2 corner = ImGui::GetCursorScreenPos();
+        ImGui::GetWindowDrawList()->AddRectFilled({corner.x, corner.y + em(0.2F)},
+                                                  {corner.x + em(0.5F), corner.y + em(0.7F)},
+                                                  packed(colour_of(stage)), em(0.1F));
+        ImGui::SetCursorPosX(ImGui::GetCursorPosX() + em(0.8F));
+        text(name_of(stage), colours::muted, Font::small);
+        tooltip(stage_meanings.at(static_cast<std::size_t>(stage)));
+        ImGui::SameLine(0, 0);
+        text_at_right(fmt::format("{:.{}f}", stages[stage], stages[stage] < 10 ? 2 : 1), colours::text, Font::small);
+    }
+    ImGui::EndTable();
 }
 
 }  // namespace warpglass::ui

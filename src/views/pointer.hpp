@@ -6,7 +6,7 @@
 
 namespace warpglass {
 
-// The mouse over a scene in one frame. Lengths are in the picture's pixels, from its top left corner.
+// The mouse over a scene, at one event. Lengths are in the picture's pixels, from its top left corner.
 struct Pointer {
     glm::vec2 position{};
     glm::vec2 motion{};
@@ -15,8 +15,10 @@ struct Pointer {
     bool left = false;
     bool right = false;
     bool middle = false;
-    bool pressed = false;  // a button went down in this frame
+    bool pressed = false;  // a button has just gone down
     bool shift = false;
+    bool control = false;
+    bool is_inside = true;  // false once, as it leaves the picture
 
     // From -1 to 1, with y up.
     glm::vec2 device_coordinates() const {

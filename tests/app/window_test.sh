@@ -36,21 +36,19 @@ answers() {
     press space '(copy|ring)$'
 }
 
-# ImGui 1.86 sees a key only if a frame runs while it is down, and the title cannot answer from inside a text field.
 type_path() { # KEY PATH
-    xdotool key "$1" sleep 2 type "$2"
-    xdotool sleep 1 keydown Return sleep 1 keyup Return
+    xdotool key "$1" type "$2"
+    xdotool key Return
 }
 
 click() { # X Y
-    xdotool mousemove --window "$window" "$1" "$2" && answers
-    xdotool mousedown 1 && answers
-    xdotool mouseup 1 && answers
+    xdotool mousemove --window "$window" "$1" "$2" click 1
 }
 
 open warpglass --scene life --set width=256 --set height=256 --mode copy
+xprop -id "$window" WM_CLASS | grep -q '"warpglass", "warpglass"' || fail "the class and instance must match the desktop entry"
 press 3 'life, .*, ring$'
-click 100 250
+click 60 150
 eventually titled 'copy$'
 
 xdotool key b
@@ -103,6 +101,13 @@ eventually titled 'CUDA has stopped'
 press Escape 'faulty, cpu'
 [ "$(grep -c 'CUDA is lost' err)" = 1 ] || fail "a sticky error must be reported once"
 xdotool key ctrl+q
+ends_with 0
+
+# SIGTERM ends a start that would take minutes.
+start warpglass --backend cpu --scene nbody --set bodies=16000000 --size 500x300 --frames 1
+eventually find_window
+eventually titled 'busy$'
+kill -TERM "$running"
 ends_with 0
 
 start warpglass --scene nbody --size 500x300 --frames 3 --gl-debug

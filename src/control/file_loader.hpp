@@ -2,16 +2,13 @@
 
 #include <future>
 
-#include "core/stopwatch.hpp"
-#include "engine/opening.hpp"
+#include "control/scene_switcher.hpp"
 #include "platform/file_watch.hpp"
 
-namespace warpglass::ui {
+namespace warpglass {
 
-class Workbench;
-
-// The window's dealings with files. They are read on another thread, while the scene goes on.
-class Files {
+// Opens and saves the window's files. They are read on another thread, while the scene goes on.
+class FileLoader {
 public:
     struct Failure {
         Request request;
@@ -19,7 +16,8 @@ public:
         std::string message;
     };
 
-    explicit Files(Workbench& workbench) : workbench_(workbench) {}
+    FileLoader(EngineHost& host, SceneSwitcher& switcher, std::span<const SceneInfo> scenes)
+        : host_(host), switcher_(switcher), scenes_(scenes) {}
 
     // Replaces any earlier request.
     void open(Request request);
@@ -28,10 +26,11 @@ public:
     void read_again(const Settings& settings);
     // Once a frame: takes over what has been read, and follows a live kernel's file.
     void advance();
-    // The scene is no longer the one that any file asked for.
-    void forget();
+    // The scene has been replaced: follows its file if it is a live kernel, and no other.
+    void follow_scene();
 
-    void save(const std::filesystem::path& path);
+    // Returns false if it failed.
+    bool save(const std::filesystem::path& path);
     // The scene's data for the clipboard; nothing if that failed, or it has no format that suits.
     std::optional<std::string> copy();
     bool can_copy() const;
@@ -75,10 +74,12 @@ private:
     void start(Request request, bool is_reload);
     void reload();
     void finish(Job& job);
-    void load(const Opened& opened);
+    void load(Opened opened, const Request& request, std::optional<platform::FileWatch> watch);
     void remember(const std::filesystem::path& path);
 
-    Workbench& workbench_;
+    EngineHost& host_;
+    SceneSwitcher& switcher_;
+    std::span<const SceneInfo> scenes_;
     std::unique_ptr<Job> job_;
     std::optional<platform::FileWatch> running_;  // the kernel on screen
     std::optional<Followed> broken_;              // one that was asked for, and has not compiled yet
@@ -88,4 +89,4 @@ private:
     std::string code_error_;
 };
 
-}  // namespace warpglass::ui
+}  // namespace warpglass

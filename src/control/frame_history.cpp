@@ -1,9 +1,10 @@
-#include "ui/frame_history.hpp"
+#include "control/frame_history.hpp"
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
-namespace warpglass::ui {
+namespace warpglass {
 namespace {
 
 constexpr std::size_t frames_for_the_low = 1000;
@@ -32,7 +33,8 @@ bool FrameHistory::add_frame(double frame_ms) {
         ++mean->count;
     }
     if (graph_point_.sum >= graph_point_ms) {
-        graph_.push_back(static_cast<float>(graph_point_.sum / graph_point_.count));
+        next_point_.milliseconds = static_cast<float>(graph_point_.sum / graph_point_.count);
+        graph_.push_back(std::exchange(next_point_, {}));
         if (graph_.size() > graph_points) graph_.pop_front();
         graph_point_ = {};
     }
@@ -42,11 +44,14 @@ bool FrameHistory::add_frame(double frame_ms) {
 }
 
 void FrameHistory::add_stages(const StageTimes& times) {
+    if (frames_to_skip_ > 0) return;
     for (const Stage stage : all_stages) stage_sums_[stage] += times[stage];
     ++staged_frames_;
 }
 
-void FrameHistory::restart() {
+void FrameHistory::restart(Mark mark, Mode mode) {
+    if (mark != Mark::none) next_point_ = {0, mark, mode};
+    graph_point_ = {};
     frames_.clear();
     period_ = {};
     stage_sums_ = {};
@@ -70,4 +75,4 @@ void FrameHistory::summarise() {
     staged_frames_ = 0;
 }
 
-}  // namespace warpglass::ui
+}  // namespace warpglass

@@ -1,18 +1,16 @@
-#include "ui/files.hpp"
-
 #include <gmock/gmock-matchers.h>
 #include <sys/resource.h>
 
 #include <csignal>
 #include <sstream>
 
+#include "control/app_controller.hpp"
 #include "engine/saving.hpp"
 #include "io/state_file.hpp"
 #include "support/scene_test.hpp"
 #include "support/scratch_folder.hpp"
-#include "ui/workbench.hpp"
 
-namespace warpglass::ui {
+namespace warpglass {
 namespace {
 
 namespace fs = std::filesystem;
@@ -110,16 +108,16 @@ TEST_P(FilesTest, AFailedSaveLeavesTheOldFileAndAGoodOneKeepsItsLink) {
 }
 
 TEST_P(FilesTest, TheWindowsSceneGoesOnUntilAFileOpens) {
-    Workbench workbench(
+    AppController app(
         all_scenes(), {.backend = GetParam(), .mode = Mode::copy},
         [&](Engine& engine) {
             engine.load(built_in(scene_named(all_scenes(), "ripples"), stream().device(), {"resolution=64"}));
         },
         {8, 8});
-    Files& files = workbench.files();
+    FileLoader& files = app.files;
     const auto scene_after_reading = [&] {
-        while (files.is_busy()) workbench.advance({8, 8}, std::nullopt);
-        return workbench.engine()->setup().info->name;
+        while (files.is_busy()) app.advance({8, 8});
+        return app.engine()->setup().info->name;
     };
     files.open({.path = folder.write("short.csv", "m,x,y,z,vx,vy,vz\n1,0,0,0,0,0,0\n1,2\n")});
     EXPECT_EQ(scene_after_reading(), "ripples");
@@ -130,7 +128,7 @@ TEST_P(FilesTest, TheWindowsSceneGoesOnUntilAFileOpens) {
     files.cancel();
     EXPECT_EQ(scene_after_reading(), "ripples");
 
-    workbench.paused = true;
+    app.playback.paused = true;
     files.paste(glider);
     EXPECT_EQ(scene_after_reading(), "life");
     EXPECT_THAT(files.copy().value(), HasSubstr("bo$2bo$3o!"));
@@ -145,4 +143,4 @@ TEST_P(FilesTest, TheWindowsSceneGoesOnUntilAFileOpens) {
 }
 
 }  // namespace
-}  // namespace warpglass::ui
+}  // namespace warpglass

@@ -1,0 +1,183 @@
+#include "control/app_controller.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/auto_mode.hpp"
+
+namespace warpglass {
+namespace {
+
+// While recording, or after a refused resize, the picture is shown at another size than its own.
+Pointer stretched(Pointer pointer, Size picture) {
+    const glm::vec2 scale =
+        glm::vec2(picture.width, picture.height) / glm::vec2(pointer.picture.width, pointer.picture.height);
+    pointer.position *= scale;
+    pointer.motion *= scale;
+    pointer.picture = picture;
+    return pointer;
+}
+
+}  // namespace
+
+AppController::AppController(std::span<const SceneInfo> scenes, InteropOptions options,
+                             const EngineHost::LoadScene& load_scene, Size picture)
+    : files(host, switcher, scenes),
+      benchmark(host, scenes),
+      scenes_(scenes),
+      options_(std::move(options)),
+      picture_(picture) {
+    switcher.on_replaced = [this] { adopt_scene(); };
+    host.before_cuda_loss = [this] {
+        benchmark.stop();
+        files.cancel();
+        switcher.answer(false);
+        if (engine() != nullptr) lost_setup_ = engine()->setup();
+    };
+    start_engine(load_scene);
+}
+
+void AppController::start_engine(const EngineHost::LoadScene& load_scene) {
+    host.start(options_, picture_, load_scene);
+    const Device device = engine()->interop().device();
+    device_name_ = device.info().name;
+    obstacles_.clear();
+    for (const SceneInfo& scene : scenes_) obstacles_.push_back(scene.obstacle(device));
+    scene_when_chosen_ = nullptr;
+    switcher.work().restart(*engine());
+    adopt_scene();
+}
+
+void AppController::adopt_scene() {
+    files.follow_scene();
+    choose_mode_if_automatic();
+    history_.restart(FrameHistory::Mark::scene);
+    playback.wake();
+    take_readout();
+}
+
+void AppController::take_readout() {
+    readout_ = engine()->scene().readout();
+    histogram_ = engine()->scene().histogram();
+}
+
+void AppController::choose_mode_if_automatic() {
+    const std::size_t bytes = payload_of(engine()->scene()).bytes();
+    const bool is_similar = scene_when_chosen_ == engine()->setup().info && bytes <= 2 * bytes_when_chosen_ &&
+                            bytes_when_chosen_ <= 2 * bytes;
+    if (!mode_is_automatic() || is_similar) return;
+    scene_when_chosen_ = engine()->setup().info;
+    bytes_when_chosen_ = bytes;
+    engine()->interop().set_mode(fastest_mode(*engine()));
+}
+
+void AppController::pointer(const Pointer& pointer) {
+    if (!is_ready()) return;
+    playback.wake();
+    host.attempt([&] { engine()->scene().pointer(stretched(pointer, engine()->target().size())); });
+}
+
+bool AppController::is_resting() const {
+    if (engine() == nullptr) return true;
+    return is_ready() && capture.recorder() == nullptr && !files.is_busy() &&
+           playback.is_resting(engine()->scene().is_still());
+}
+
+void AppController::advance(Size picture) {
+    if (engine() == nullptr) return capture.stop_recording();
+    if (benchmark.running() != nullptr) {
+        was_interrupted_ = true;
+        return benchmark.run_slice();
+    }
+    if (capture.recorder() == nullptr && std::exchange(picture_, picture) != picture) {
+        host.attempt([&] { engine()->resize(picture); });
+        playback.wake();
+    }
+    if (engine() != nullptr) files.advance();
+    if (engine() != nullptr && !host.attempt([&] { run_frame(frame_clock_.lap()); })) playback.paused = true;
+    if (engine() != nullptr) capture.add_frame();
+}
+
+void AppController::run_frame(double frame_ms) {
+    const bool rests = is_resting();
+    if (std::exchange(was_interrupted_, rests) && !rests) history_.restart(FrameHistory::Mark::none);
+    engine()->filter = filter;
+    engine()->frame(playback.steps_due(engine()->scene().steps_per_frame(), frame_ms, capture.recorder() != nullptr));
+    if (!playback.paused) switcher.work().add_run_time(frame_ms);
+    while (const std::optional<StageTimes> times = engine()->take_stage_times()) history_.add_stages(*times);
+    if (!rests && !history_.add_frame(frame_ms)) return;
+    take_readout();
+    choose_mode_if_automatic();  // A slider or the window may have resized the outputs.
+}
+
+void AppController::select_scene(const SceneInfo& scene) {
+    if (!is_ready()) return;
+    const std::uint64_t seed = engine()->setup().seed;
+    if (scene.takes_code()) return files.open({.scene = &scene, .seed = seed});  // Compiling takes a moment.
+    host.attempt([&] { switcher.replace({{built_in(scene, engine()->stream().device(), {}, seed)}}); });
+}
+
+void AppController::set_parameter(const std::string& key, const std::string& text) {
+    if (!is_ready()) return;
+    playback.wake();
+    host.attempt([&] {
+        SceneSetup setup = engine()->setup();
+        setup.settings.set(key, text);
+        const Parameter* cause = setup.settings.restarts_from(engine()->setup().settings);
+        if (cause == nullptr) {
+            if (drawn_transfer(setup.settings).empty() && !drawn_transfer(engine()->setup().settings).empty())
+                switcher.keep_settings();
+            engine()->configure(setup.settings);
+        } else if (cause->change != Parameter::Change::rereads || !setup.document) {
+            switcher.replace({{setup}});
+        } else if (setup.document->path.empty() && !setup.info->takes_code()) {
+            throw InputError(
+                fmt::format("{} applies when a file is read: open the original, not a saved state", cause->label));
+        } else {
+            files.read_again(setup.settings);
+        }
+    });
+}
+
+void AppController::reset() {
+    if (is_ready()) host.attempt([&] { switcher.replace({.opened = {engine()->setup()}, .cost_is_accepted = true}); });
+}
+
+void AppController::select_mode(std::optional<Mode> mode) {
+    if (!is_ready()) return;
+    host.attempt([&] {
+        if (mode) {
+            const ModeStatus& status = engine()->interop().status(*mode);
+            if (!status.available)
+                throw Error(fmt::format("mode {} is not available: {}", name_of(*mode), status.reason));
+            engine()->interop().set_mode(*mode);
+        }
+        options_.mode = mode;
+        scene_when_chosen_ = nullptr;
+        choose_mode_if_automatic();
+        history_.restart(FrameHistory::Mark::mode, engine()->interop().mode());
+        playback.wake();
+    });
+}
+
+std::string AppController::unsaved_work() {
+    return engine() == nullptr ? "" : switcher.work().describe(*engine());
+}
+
+void AppController::continue_on_cpu() {
+    if (!lost_setup_) return;
+    options_.backend = Backend::cpu;
+    options_.mode.reset();
+    const SceneSetup lost = *lost_setup_;
+    // The state went with the device, and sizes chosen for a GPU would bring the CPU to a halt.
+    host.attempt([&] {
+        start_engine([&](Engine& engine) {
+            if (lost.info->obstacle(Device()).empty())
+                return engine.load(built_in(*lost.info, Device(), {}, lost.seed));
+            load_first_that_starts(engine, scenes_, lost.seed, false);
+        });
+        lost_setup_.reset();
+        playback.paused = false;
+    });
+}
+
+}  // namespace warpglass

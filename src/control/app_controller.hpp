@@ -1,0 +1,80 @@
+#pragma once
+
+#include "control/benchmark_control.hpp"
+#include "control/capture.hpp"
+#include "control/file_loader.hpp"
+#include "control/frame_history.hpp"
+#include "control/playback.hpp"
+
+namespace warpglass {
+
+// What the window shows and what its user can do, apart from how it is drawn. It runs the frames, and joins the classes
+// that each do one job. No action throws: a failure becomes a notice, and the running scene goes on.
+class AppController {
+public:
+    // Throws if the first scene cannot start.
+    AppController(std::span<const SceneInfo> scenes, InteropOptions options, const EngineHost::LoadScene& load_scene,
+                  Size picture);
+
+    // The pointer's position is in a picture of the size that it names.
+    void pointer(const Pointer& pointer);
+    // One frame of the scene or, while one runs, a slice of the benchmark.
+    void advance(Size picture);
+    // Nothing is changing, so a few frames a second will do.
+    bool is_resting() const;
+
+    std::span<const SceneInfo> scenes() const { return scenes_; }
+    // Null once CUDA is lost.
+    Engine* engine() const { return host.engine(); }
+    // The engine can take changes.
+    bool is_ready() const { return engine() != nullptr && benchmark.running() == nullptr; }
+    const std::string& device_name() const { return device_name_; }
+    // Why a scene cannot run here; empty if it can.
+    const std::string& obstacle(const SceneInfo& scene) const { return obstacles_.at(&scene - scenes_.data()); }
+    const FrameHistory& history() const { return history_; }
+    const std::vector<Stat>& readout() const { return readout_; }
+    const Histogram& histogram() const { return histogram_; }
+
+    void select_scene(const SceneInfo& scene);
+    void set_parameter(const std::string& key, const std::string& text);
+    void reset();
+    // No mode means auto.
+    void select_mode(std::optional<Mode> mode);
+    bool mode_is_automatic() const { return !options_.mode; }
+    // What quitting would lose; empty if nothing.
+    std::string unsaved_work();
+    void continue_on_cpu();
+
+    EngineHost host;
+    SceneSwitcher switcher{host};
+    FileLoader files;
+    Playback playback;
+    Capture capture{host};
+    BenchmarkControl benchmark;
+    bool vsync = false;
+    Filter filter = Filter::linear;
+
+private:
+    void start_engine(const EngineHost::LoadScene& load_scene);
+    void adopt_scene();
+    void choose_mode_if_automatic();
+    void take_readout();
+    void run_frame(double frame_ms);
+
+    std::span<const SceneInfo> scenes_;
+    InteropOptions options_;
+    Size picture_;
+    std::string device_name_;
+    std::vector<std::string> obstacles_;
+    const SceneInfo* scene_when_chosen_ = nullptr;  // what the automatic mode was measured for
+    std::size_t bytes_when_chosen_ = 0;
+    std::optional<SceneSetup> lost_setup_;
+
+    Stopwatch frame_clock_;
+    bool was_interrupted_ = false;  // by a rest or a benchmark, so the time since the last frame says nothing
+    FrameHistory history_;
+    std::vector<Stat> readout_;
+    Histogram histogram_;
+};
+
+}  // namespace warpglass

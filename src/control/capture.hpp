@@ -1,0 +1,30 @@
+#pragma once
+
+#include "control/engine_host.hpp"
+#include "engine/recorder.hpp"
+
+namespace warpglass {
+
+// Screenshots and recordings of the window's scene, into the working folder.
+class Capture {
+public:
+    static constexpr int max_frames = 60 * Recorder::frames_per_second;
+
+    explicit Capture(EngineHost& host) : host_(host) {}
+
+    void take_screenshot();
+    void start_recording(const char* extension);
+    // Adds the engine's picture to the recording, if there is one.
+    void add_frame();
+    void stop_recording();
+    // Null unless it is recording.
+    const Recorder* recorder() const { return recorder_.get(); }
+
+private:
+    std::filesystem::path fresh_path(const char* extension) const;
+
+    EngineHost& host_;
+    std::unique_ptr<Recorder> recorder_;
+};
+
+}  // namespace warpglass

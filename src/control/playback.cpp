@@ -1,0 +1,29 @@
+#include "control/playback.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace warpglass {
+
+void Playback::step_once() {
+    paused = true;
+    ++single_steps_;
+    wake();
+}
+
+bool Playback::is_resting(bool scene_is_still) const {
+    constexpr double awake_ms = 700;
+    return (paused || scene_is_still) && !always_redraw && single_steps_ == 0 && since_wake_.milliseconds() > awake_ms;
+}
+
+int Playback::steps_due(int steps_per_frame, double frame_ms, bool is_recording) {
+    constexpr double nominal_frame_ms = 1000.0 / 60;
+    const int single_steps = std::exchange(single_steps_, 0);
+    if (paused) return single_steps;
+    steps_owed_ += steps_per_frame * (real_time && !is_recording ? std::min(1.0, frame_ms / nominal_frame_ms) : 1);
+    const int steps = static_cast<int>(steps_owed_);
+    steps_owed_ -= steps;
+    return steps;
+}
+
+}  // namespace warpglass

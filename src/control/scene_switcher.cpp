@@ -1,0 +1,106 @@
+#include "control/scene_switcher.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/start_cost.hpp"
+#include "platform/host.hpp"
+
+namespace warpglass {
+
+void SceneSwitcher::replace(Change change) {
+    question_.reset();
+    const auto shared = std::make_shared<Change>(std::move(change));
+    const auto start = [this, shared] {
+        keep_then([this, shared](std::optional<Checkpoint> replaced) { load(*shared, std::move(replaced)); });
+    };
+    const SceneSetup& setup = shared->opened.setup;
+    const Device device = host_.engine()->stream().device();
+    // A start that cannot fit is refused by the scene, with the amounts.
+    const bool asks = !shared->cost_is_accepted && start_cost(setup, device).bytes <= device.free_memory();
+    const std::string cost = asks ? describe_large_start(setup, device) : "";
+    if (cost.empty()) return start();
+    question_ = {"A large start", fmt::format("{} will take {}.", setup.info->title, cost), "Start", start};
+}
+
+void SceneSwitcher::keep_then(const Proceed& proceed) {
+    const std::string unsaved = work_.describe(*host_.engine());
+    std::optional<Checkpoint> kept;
+    if (!host_.attempt([&] { kept = checkpoint(unsaved); })) return;
+    if (kept || unsaved.empty()) return proceed(std::move(kept));
+    question_ = {
+        "This cannot be undone",
+        fmt::format("There is not enough memory to keep {}. File > Save state writes the scene to disk.", unsaved),
+        "Discard", [proceed] { proceed(std::nullopt); }};
+}
+
+std::optional<Checkpoint> SceneSwitcher::checkpoint(const std::string& unsaved) try {
+    // A scene with nothing to lose is kept only if nobody has to wait for that.
+    constexpr double quick_bytes = 256 << 20;
+    Engine& engine = *host_.engine();
+    if (engine.scene().outputs().empty()) return std::nullopt;
+    const double room = max_kept_share * static_cast<double>(platform::free_host_memory());
+    const auto bytes = static_cast<double>(start_cost(engine.setup(), engine.stream().device()).bytes);
+    if (bytes >= (unsaved.empty() ? std::min(room, quick_bytes) : room)) return std::nullopt;
+    Checkpoint kept{.setup = engine.setup(), .unsaved = unsaved};
+    host_.with_progress("Keeping the scene for undo",
+                        [&](Progress& progress) { kept.state = engine.save_state(progress); });
+    return kept;
+} catch (const OutOfMemory&) {
+    return std::nullopt;
+}
+
+void SceneSwitcher::load(const Change& change, std::optional<Checkpoint> replaced) {
+    host_.attempt([&] {
+        try {
+            host_.with_progress("Starting " + change.opened.setup.info->title,
+                                [&](Progress& progress) { change.opened.load_into(*host_.engine(), progress); });
+        } catch (const Error& error) {
+            if (!change.on_failure || is_sticky(error) || dynamic_cast<const Cancelled*>(&error) != nullptr) throw;
+            return change.on_failure(error);
+        }
+        work_.restart(*host_.engine());
+        if (replaced && !replaced->unsaved.empty()) host_.tell("Ctrl+Z brings back " + replaced->unsaved, false);
+        if (replaced) history_.add(std::move(*replaced));
+        on_replaced();
+        if (change.on_done) change.on_done();
+    });
+}
+
+void SceneSwitcher::reload(Opened opened) {
+    opened.state = host_.engine()->save_state();
+    opened.load_into(*host_.engine());
+    on_replaced();
+}
+
+void SceneSwitcher::keep_settings() {
+    history_.add({.setup = host_.engine()->setup(), .unsaved = "your transfer function"});
+    host_.tell("Ctrl+Z brings back your transfer function", false);
+}
+
+void SceneSwitcher::restore(UndoHistory::Direction direction) {
+    if (!can_restore(direction)) return;
+    keep_then([this, direction](std::optional<Checkpoint> replaced) {
+        host_.attempt([&] {
+            Engine& engine = *host_.engine();
+            const Checkpoint& kept = *history_.next(direction);
+            if (!kept.state && kept.setup.info == engine.setup().info &&
+                kept.setup.document == engine.setup().document) {
+                engine.configure(kept.setup.settings);
+            } else {
+                host_.with_progress("Bringing back " + kept.setup.info->title, [&](Progress& progress) {
+                    engine.load(kept.setup, kept.state ? &*kept.state : nullptr, progress);
+                });
+            }
+            work_.restart(engine, kept.unsaved);
+            history_.move(direction, std::move(replaced));
+            on_replaced();
+        });
+    });
+}
+
+void SceneSwitcher::answer(bool agrees) {
+    const std::optional<Question> question = std::exchange(question_, std::nullopt);
+    if (question && agrees && host_.engine() != nullptr) question->on_agree();
+}
+
+}  // namespace warpglass

@@ -1,0 +1,44 @@
+#include "control/undo_history.hpp"
+
+namespace warpglass {
+
+std::size_t Checkpoint::bytes() const {
+    std::size_t bytes = 0;
+    if (!state) return bytes;
+    for (const auto& [name, block] : *state) bytes += block.size();
+    return bytes;
+}
+
+void UndoHistory::add(Checkpoint replaced) {
+    for (Checkpoint& undone : redo_) {
+        if (!undone.unsaved.empty()) undo_.push_back(std::move(undone));
+    }
+    redo_.clear();
+    undo_.push_back(std::move(replaced));
+    trim();
+}
+
+const Checkpoint* UndoHistory::next(Direction direction) const {
+    const std::deque<Checkpoint>& side = direction == Direction::undo ? undo_ : redo_;
+    return side.empty() ? nullptr : &side.back();
+}
+
+void UndoHistory::move(Direction direction, std::optional<Checkpoint> replaced) {
+    const bool undoes = direction == Direction::undo;
+    (undoes ? undo_ : redo_).pop_back();
+    if (replaced) (undoes ? redo_ : undo_).push_back(std::move(*replaced));
+}
+
+void UndoHistory::trim() {
+    constexpr int max_count = 10;
+    constexpr std::size_t max_bytes = std::size_t{512} << 20;
+    int count = 0;
+    std::size_t bytes = 0;
+    for (auto older = undo_.end(); older != undo_.begin();) {
+        if (!(--older)->unsaved.empty()) continue;
+        bytes += older->bytes();
+        if (++count > max_count || (count > 1 && bytes > max_bytes)) older = undo_.erase(older);
+    }
+}
+
+}  // namespace warpglass

@@ -1,0 +1,109 @@
+#include "ui/side_panel.hpp"
+
+#include <algorithm>
+
+namespace warpglass::ui {
+namespace {
+
+constexpr float min_width = 20;  // in em
+constexpr float max_width = 48;
+
+}  // namespace
+
+float SidePanel::width() const {
+    return layout.is_shown && app_.engine() != nullptr ? em(std::clamp(layout.width, min_width, max_width)) : 0;
+}
+
+void SidePanel::draw(Area area) {
+    ImGui::SetNextWindowPos(area.corner);
+    ImGui::SetNextWindowSize(area.size);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.8F), em(0.4F)});
+    ImGui::Begin("panel", nullptr,
+                 fixed_window | ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollbar |
+                     ImGuiWindowFlags_NoScrollWithMouse);
+    ImGui::PopStyleVar(3);
+
+    draw_timing(app_);
+    ImGui::BeginDisabled(!app_.is_ready());
+    draw_mode_switch(app_, later_);
+    ImGui::BeginChild("sections");
+    if (begin_section("Frame stages")) draw_stage_table(app_.history().summary().stages);
+    if (begin_section("Scene")) draw_scene_section();
+    if (begin_section("Display")) draw_display_section();
+    ImGui::EndChild();
+    ImGui::EndDisabled();
+    draw_resize_grip(area);
+    ImGui::End();
+}
+
+bool SidePanel::begin_section(const std::string& title) {
+    const bool is_open = std::ranges::count(layout.collapsed, title) == 0;
+    ImGui::Separator();
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    if (ImGui::InvisibleButton(title.c_str(), {std::max(ImGui::GetContentRegionAvail().x, em()), em(1.2F)})) {
+        if (std::erase(layout.collapsed, title) == 0) layout.collapsed.push_back(title);
+    }
+    const ImU32 ink = packed(ImGui::IsItemHovered() ? colours::accent : colours::text);
+    const ImVec2 at{corner.x + em(0.3F), corner.y + em(0.6F)};
+    const float reach = em(0.3F);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    is_open ? list.AddTriangleFilled({at.x - reach, at.y - reach / 2}, {at.x + reach, at.y - reach / 2},
+                                     {at.x, at.y + reach * 0.7F}, ink)
+            : list.AddTriangleFilled({at.x - reach / 2, at.y - reach}, {at.x + reach * 0.7F, at.y},
+                                     {at.x - reach / 2, at.y + reach}, ink);
+    label_at({corner.x + em(), at.y}, {0, 0.5F}, title, ink, Font::bold);
+    return is_open;
+}
+
+void SidePanel::draw_scene_section() {
+    const SceneSetup& setup = app_.engine()->setup();
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    if (ImGui::BeginCombo("##scene", setup.info->title.c_str(), ImGuiComboFlags_HeightLarge)) {
+        draw_scene_choices(app_, later_);
+        ImGui::EndCombo();
+    }
+    const ImVec2 third{(ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3, 0};
+    if (ImGui::Button(app_.playback.paused ? "Resume" : "Pause", third)) app_.playback.paused = !app_.playback.paused;
+    ImGui::SameLine();
+    if (ImGui::Button("Step", third)) app_.playback.step_once();
+    ImGui::SameLine();
+    if (ImGui::Button("Reset", third)) later_.add([this] { app_.reset(); });
+    for (const Parameter& parameter : setup.settings.parameters()) {
+        if (is_shown(parameter, setup.settings)) parameters_.draw(parameter, setup.settings.value(parameter.key));
+    }
+}
+
+void SidePanel::draw_display_section() {
+    ImGui::Checkbox("Vsync", &app_.vsync);
+    tooltip("With vsync, every fast mode shows the display's own rate.");
+    ImGui::SameLine(em(9));
+    ImGui::Checkbox("Real time", &app_.playback.real_time);
+    tooltip(
+        "Holds the simulation to its own pace; buffers are still written every frame. Off, every frame takes its full "
+        "steps.");
+    bool is_linear = app_.filter == Filter::linear;
+    if (ImGui::Checkbox("Linear filter", &is_linear)) app_.filter = is_linear ? Filter::linear : Filter::nearest;
+    tooltip("Smooths an image that is magnified.");
+    ImGui::SameLine(em(9));
+    ImGui::Checkbox("Always redraw", &app_.playback.always_redraw);
+    tooltip("Draws a paused or still scene flat out, so that its frame rate can be watched.");
+}
+
+void SidePanel::draw_resize_grip(Area area) {
+    const ImVec2 end{area.corner.x + area.size.x, area.corner.y + area.size.y};
+    const ImVec2 corner{end.x - em(0.5F), area.corner.y};
+    ImGui::PushClipRect(corner, end, false);
+    ImGui::SetCursorScreenPos(corner);
+    ImGui::InvisibleButton("##grip", {em(0.5F), area.size.y});
+    if (ImGui::IsItemActive() || ImGui::IsItemHovered()) {
+        ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+        ImGui::GetWindowDrawList()->AddRectFilled({end.x - em(0.15F), corner.y}, end, packed(colours::accent, 0.6F));
+    }
+    if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 1))
+        layout.width = std::clamp((ImGui::GetIO().MousePos.x + em(0.25F)) / em(100) * 100, min_width, max_width);
+    ImGui::PopClipRect();
+}
+
+}  // namespace warpglass::ui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ui/parameter_editor.hpp"
+
+namespace warpglass::ui {
+
+// What the user has made of the panel, which is remembered.
+struct PanelLayout {
+    bool is_shown = true;
+    float width = 22;                    // in em
+    std::vector<std::string> collapsed;  // the sections' titles
+};
+
+// FPS and the buffer modes, which stay in view, above sections that scroll and collapse.
+class SidePanel {
+public:
+    SidePanel(AppController& app, DeferredActions& later) : app_(app), later_(later) {}
+
+    // In pixels; 0 while it is hidden.
+    float width() const;
+    void draw(Area area);
+
+    PanelLayout layout;
+
+private:
+    bool begin_section(const std::string& title);
+    void draw_scene_section();
+    void draw_display_section();
+    void draw_resize_grip(Area area);
+
+    AppController& app_;
+    DeferredActions& later_;
+    ParameterEditor parameters_{app_, later_};
+};
+
+}  // namespace warpglass::ui

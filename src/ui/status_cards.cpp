@@ -1,0 +1,95 @@
+#include <fmt/format.h>
+
+#include "ui/panels.hpp"
+
+namespace warpglass::ui {
+namespace {
+
+constexpr double problem_ms = 9000;
+constexpr double news_ms = 4000;
+
+std::string stat_text(const Stat& stat) {
+    if (const bool* truth = std::get_if<bool>(&stat.value)) return *truth ? "yes" : "no";
+    std::string digits = to_text(stat.value);
+    if (const double* real = std::get_if<double>(&stat.value)) digits = fmt::format("{:.4g}", *real);
+    if (std::holds_alternative<std::int64_t>(stat.value)) {
+        const std::ptrdiff_t sign = digits.starts_with('-') ? 1 : 0;
+        for (std::ptrdiff_t at = std::ssize(digits) - 3; at > sign; at -= 3) digits.insert(at, ",");
+    }
+    return stat.unit.empty() ? digits : digits + " " + stat.unit;
+}
+
+void draw_readout(const AppController& app, ImVec2 top_right) {
+    if (app.readout().empty()) return;
+    begin_card("readout", top_right, {1, 0});
+    if (ImGui::BeginTable("values", 2, ImGuiTableFlags_SizingFixedFit)) {
+        for (const Stat& stat : app.readout()) {
+            ImGui::TableNextColumn();
+            text(stat.label, colours::muted, Font::small);
+            ImGui::TableNextColumn();
+            text(stat_text(stat), colours::text, Font::small);
+        }
+        ImGui::EndTable();
+    }
+    if (!app.histogram().series.empty()) draw_histogram(app.histogram());
+    ImGui::End();
+}
+
+void draw_hint(const std::string& hint, Area area) {
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.6F), em(0.3F)});
+    begin_card("hint", {area.corner.x + area.size.x / 2, area.corner.y + area.size.y - em(0.3F)}, {0.5F, 1});
+    ImGui::PopStyleVar();
+    ImGui::PushTextWrapPos(std::max(em(10), area.size.x - em(2)));
+    text(hint, colours::text, Font::small);
+    ImGui::PopTextWrapPos();
+    ImGui::End();
+}
+
+void draw_progress(const char* name, Area area, const std::string& words, float fraction) {
+    begin_card(name, {area.corner.x + area.size.x / 2, area.corner.y + em(0.8F)}, {0.5F, 0}, true);
+    text(words);
+    ImGui::ProgressBar(fraction, {ImGui::GetItemRectSize().x, em(0.3F)}, "");
+    ImGui::End();
+}
+
+void draw_any_progress(const AppController& app, Area area) {
+    constexpr double quiet_read_ms = 200;
+    if (const Activity* activity = app.host.activity()) {
+        draw_progress("activity", area, activity->title + ". Esc cancels.", activity->fraction);
+    } else if (app.files.is_busy() && app.files.busy_milliseconds() > quiet_read_ms) {
+        const std::string name = app.files.request().path.filename();
+        draw_progress("reading", area, name.empty() ? "Compiling" : fmt::format("Reading {}. Esc cancels.", name),
+                      app.files.progress());
+    } else if (const Recorder* recorder = app.capture.recorder()) {
+        constexpr double second = Recorder::frames_per_second;
+        draw_progress("recording", area,
+                      fmt::format("Recording: {:04.1f} of {:.0f} s. F11 stops.", recorder->frames() / second,
+                                  Capture::max_frames / second),
+                      static_cast<float>(recorder->frames()) / Capture::max_frames);
+    }
+}
+
+void draw_notices(std::vector<Notice>& notices, Area area) {
+    std::erase_if(notices, [](const Notice& notice) {
+        return notice.age.milliseconds() > (notice.is_problem ? problem_ms : news_ms);
+    });
+    if (notices.empty()) return;
+    begin_card("notices", {area.corner.x + area.size.x / 2, area.corner.y + area.size.y - em(3.4F)}, {0.5F, 1}, true);
+    ImGui::PushTextWrapPos(std::clamp(area.size.x - em(2), em(10), em(44)));
+    for (const Notice& notice : notices) text(notice.text, notice.is_problem ? colours::warning : colours::text);
+    ImGui::PopTextWrapPos();
+    ImGui::End();
+}
+
+}  // namespace
+
+void draw_status_cards(AppController& app, Area scene_area, bool with_readout) {
+    if (with_readout && app.engine() != nullptr) {
+        draw_readout(app, {scene_area.corner.x + scene_area.size.x - em(0.8F), scene_area.corner.y + em(0.8F)});
+        draw_hint(app.engine()->setup().info->controls, scene_area);
+    }
+    draw_any_progress(app, scene_area);
+    draw_notices(app.host.notices(), scene_area);
+}
+
+}  // namespace warpglass::ui
