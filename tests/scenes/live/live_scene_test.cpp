@@ -3,12 +3,12 @@
 #include <fstream>
 #include <thread>
 
+#include "control/app_controller.hpp"
 #include "engine/saving.hpp"
 #include "scenes/live/declarations.hpp"
 #include "scenes/live/program.hpp"
 #include "support/scene_test.hpp"
 #include "support/scratch_folder.hpp"
-#include "ui/workbench.hpp"
 
 namespace warpglass::live {
 namespace {
@@ -144,41 +144,41 @@ TEST_P(LiveScene, EveryStarterIsTheSameInEveryMode) {
 
 TEST_P(LiveScene, FollowsSavesAndOutlivesAMistake) {
     const std::filesystem::path file = folder.write("k.cu", counting_kernel("1"));
-    ui::Workbench workbench(
+    AppController app(
         all_scenes(), {.mode = Mode::copy},
         [&](Engine& engine) { engine.load(built_in(scene_named(all_scenes(), "life"), stream().device())); }, {8, 8});
-    workbench.paused = true;
+    app.playback.paused = true;
     const auto run_until = [&](const auto& done) {
-        for (const Stopwatch clock; !done() && clock.milliseconds() < 30'000;) workbench.advance({8, 8}, std::nullopt);
+        for (const Stopwatch clock; !done() && clock.milliseconds() < 30'000;) app.advance({8, 8});
     };
     const auto shows = [&](std::array<int, 3> colour) {
-        run_until([&] { return colour_of(*workbench.engine()) == colour; });
-        return colour_of(*workbench.engine()) == colour;
+        run_until([&] { return colour_of(*app.engine()) == colour; });
+        return colour_of(*app.engine()) == colour;
     };
-    workbench.files().open({.path = file});
+    app.files.open({.path = file});
     ASSERT_TRUE(shows({0, 20, 1}));
-    workbench.step_once();
-    workbench.set_parameter("green", "50");
+    app.playback.step_once();
+    app.set_parameter("green", "50");
 
     folder.write("k.cu", counting_kernel("2"));  // by a rename
     EXPECT_TRUE(shows({1, 50, 2}));
 
     std::ofstream(file) << counting_kernel("3;");  // in place
-    run_until([&] { return !workbench.files().code_error().empty(); });
-    EXPECT_THAT(workbench.files().code_error(), HasSubstr("k.cu(4): error"));
-    workbench.step_once();
+    run_until([&] { return !app.files.code_error().empty(); });
+    EXPECT_THAT(app.files.code_error(), HasSubstr("k.cu(4): error"));
+    app.playback.step_once();
     EXPECT_TRUE(shows({2, 50, 2}));
 
     folder.write("k.cu", counting_kernel("4"));
     EXPECT_TRUE(shows({2, 50, 4}));
-    EXPECT_EQ(workbench.files().code_error(), "");
+    EXPECT_EQ(app.files.code_error(), "");
 
-    workbench.files().save(folder / "k.wgs");
-    workbench.reset();
-    workbench.files().open({.path = folder / "k.wgs"});
-    run_until([&] { return workbench.files().untrusted().has_value(); });
+    app.files.save(folder / "k.wgs");
+    app.reset();
+    app.files.open({.path = folder / "k.wgs"});
+    run_until([&] { return app.files.untrusted().has_value(); });
     EXPECT_TRUE(shows({0, 50, 4}));
-    workbench.files().answer_trust(true);
+    app.files.answer_trust(true);
     EXPECT_TRUE(shows({2, 50, 4}));
 }
 
