@@ -5,7 +5,7 @@
 #include "compute/texture.hpp"
 #include "interop/interop.hpp"
 
-// These launch kernels, so with a CUDA Toolkit they need nvcc.
+// These launch kernels, so they need nvcc unless the library has only the CPU back end.
 #if defined(__CUDACC__) || !WARPGLASS_HAS_CUDA
 #include "compute/for_each.hpp"
 #include "compute/generate.hpp"

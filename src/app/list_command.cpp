@@ -1,21 +1,10 @@
 #include "app/commands.hpp"
 #include "app/json.hpp"
 #include "compute/cuda_api.hpp"
+#include "interop/mode_traits.hpp"
 
 namespace warpglass {
 namespace {
-
-constexpr std::array<const char*, all_modes.size()> mode_summaries{
-    "device memory -> pageable host memory -> GL upload",
-    "the kernel writes mapped pinned host memory -> GL upload",
-    "device memory -> DMA into a fenced ring of persistently mapped GL memory",
-    "the kernel writes the mapped VBO or PBO",
-    "device memory -> peer copy into the mapped buffer on the display GPU",
-    "the kernel writes the mapped GL texture; vertex data goes by interop"};
-
-const char* summary_of(Mode mode) {
-    return mode_summaries.at(static_cast<std::size_t>(mode));
-}
 
 Json describe(const Parameter& parameter, const Value& initial) {
     constexpr std::array types{"integer", "real", "boolean", "choice", "text", "transfer"};
@@ -44,7 +33,7 @@ void list_as_json(std::span<const SceneInfo> scenes, Backend backend) {
         document["scenes"].push_back({{"name", scene.name}, {"summary", scene.summary}, {"parameters", parameters}});
     }
     for (const Mode mode : all_modes)
-        document["modes"].push_back({{"name", name_of(mode)}, {"summary", summary_of(mode)}});
+        document["modes"].push_back({{"name", name_of(mode)}, {"summary", traits_of(mode).summary}});
     print_json(document);
 }
 
@@ -61,7 +50,7 @@ void list_as_text(std::span<const SceneInfo> scenes, Backend backend) {
     }
     fmt::print("\nModes (--mode NAME); `warpglass doctor` says which work here\n\n");
     fmt::print("  {:<10} {}\n", "auto", "the fastest, by a short measurement");
-    for (const Mode mode : all_modes) fmt::print("  {:<10} {}\n", name_of(mode), summary_of(mode));
+    for (const Mode mode : all_modes) fmt::print("  {:<10} {}\n", name_of(mode), traits_of(mode).summary);
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "interop/mode_traits.hpp"
+
 namespace warpglass::bench {
 
 void relate_to_limits(Row& row, const Limits& limits) {
@@ -14,7 +16,7 @@ void relate_to_limits(Row& row, const Limits& limits) {
     if (row.suite == "scenes") return;  // a whole frame has no single bound
     bound("memory", row.bytes * 1e-6 / limits.copy_gb_per_s);
     if (row.suite != "transport" || row.backend != "cuda") return;
-    if (row.mode == "copy" || row.mode == "zero-copy" || row.mode == "ring") {
+    if (const std::optional<Mode> mode = mode_named(row.mode); mode && traits_of(*mode).goes_through_host()) {
         bound("bus", row.bytes * 1e-6 / limits.bus_gb_per_s);
     } else {
         bound("round trip", limits.round_trip_ms);

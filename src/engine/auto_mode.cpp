@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/stopwatch.hpp"
+#include "interop/mode_traits.hpp"
 
 namespace warpglass {
 namespace {
@@ -56,10 +57,11 @@ Mode fastest_mode(Interop& interop, Size picture, Payload payload) {
     Engine trial(strict_options(interop.device(), fastest), picture);
     trial.load(test_card(Payload::image({1, 1})));
     for (const Mode mode : modes_fastest_first) {
-        if (mode == Mode::surface && !payload.is_image) continue;                    // the same as interop
-        if (mode == Mode::p2p && interop.status(Mode::interop).available) continue;  // interop plus a copy
+        if (mode == Mode::surface && !payload.is_image) continue;  // it carries vertices as interop does
+        const bool adds_a_copy = traits_of(mode).transfer == ModeTraits::Transfer::device_copy;
+        if (adds_a_copy && interop.status(Mode::interop).available) continue;
         if (!interop.status(mode).available) continue;
-        const bool through_host = mode == Mode::ring || mode == Mode::zero_copy || mode == Mode::copy;
+        const bool through_host = traits_of(mode).goes_through_host();
         const Payload tried = through_host ? shrunk_to(payload, max_host_bytes) : payload;
         const double scale = static_cast<double>(payload.bytes()) / static_cast<double>(tried.bytes());
         try {
@@ -71,7 +73,7 @@ Mode fastest_mode(Interop& interop, Size picture, Payload payload) {
                 fastest_time = time;
             }
             // The remaining modes cross the same bus, and add a copy by the CPU.
-            if (mode == Mode::ring && time > far_behind * fastest_time) break;
+            if (through_host && time > far_behind * fastest_time) break;
         } catch (const Error& error) {
             // A mode that fails here is no candidate.
             if (is_sticky(error)) throw;

@@ -1,11 +1,11 @@
 #include "warpglass/interop/mode.hpp"
 
+#include "interop/mode_traits.hpp"
+
 namespace warpglass {
 
 std::string_view name_of(Mode mode) {
-    constexpr std::array<std::string_view, all_modes.size()> names{"copy",    "zero-copy", "ring",
-                                                                   "interop", "p2p",       "surface"};
-    return names.at(static_cast<std::size_t>(mode));
+    return traits_of(mode).name;
 }
 
 std::optional<Mode> mode_named(std::string_view name) {

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "compute/cuda_api.hpp"
+#include "interop/mode_traits.hpp"
 #include "interop/route.hpp"
 #include "interop/storage.hpp"
 
@@ -47,17 +48,8 @@ protected:
     Storage& storage_;
 };
 
-std::unique_ptr<Path> make_copy_path(Route& route, Storage& storage);
-std::unique_ptr<Path> make_zero_copy_path(Route& route, Storage& storage);
-std::unique_ptr<Path> make_ring_path(Route& route, Storage& storage);
-std::unique_ptr<Path> make_interop_path(Route& route, Storage& storage);
-std::unique_ptr<Path> make_p2p_path(Route& route, Storage& storage);
-std::unique_ptr<Path> make_surface_path(Route& route, Storage& storage);
-
 inline std::unique_ptr<Path> make_path(Mode mode, Route& route, Storage& storage) {
-    constexpr std::array makers{make_copy_path,    make_zero_copy_path, make_ring_path,
-                                make_interop_path, make_p2p_path,       make_surface_path};
-    return makers.at(static_cast<std::size_t>(mode))(route, storage);
+    return traits_of(mode).make_path(route, storage);
 }
 
 }  // namespace warpglass::detail

@@ -54,11 +54,11 @@ bool carries_pattern(Mode mode, Route& route) {
 }  // namespace
 
 ModeStatus probe(Mode mode, Route& route) {
-    if (!route.compute().is_cuda() && mode != Mode::copy && mode != Mode::ring) {
+    const ModeTraits& traits = traits_of(mode);
+    if (traits.needs_cuda && !route.compute().is_cuda()) {
         return {false, "needs CUDA, and this is the CPU back end"};
     }
-    const bool kernel_writes_gl_memory = mode == Mode::interop || mode == Mode::surface;
-    if (kernel_writes_gl_memory && route.spans_two_gpus()) {
+    if (traits.kernel_writes_gl_memory() && route.spans_two_gpus()) {
         return {false, "OpenGL runs on GPU " + std::to_string(route.display().index()) + " and CUDA on GPU " +
                            std::to_string(route.compute().index())};
     }
@@ -67,8 +67,7 @@ ModeStatus probe(Mode mode, Route& route) {
         return {false, "a test pattern written through it did not reach OpenGL intact"};
     } catch (const Error& error) {
         if (is_sticky(error)) throw;
-        const bool maps = kernel_writes_gl_memory || mode == Mode::p2p;
-        if (!maps || route.gl_warning().empty()) return {false, error.what()};
+        if (!traits.maps() || route.gl_warning().empty()) return {false, error.what()};
         return {false, "OpenGL runs on " + gl::context_info().renderer + ", which CUDA cannot reach; " + error.what()};
     }
 }

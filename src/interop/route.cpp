@@ -2,6 +2,7 @@
 
 #include "compute/cuda_api.hpp"
 #include "core/input_error.hpp"
+#include "interop/mode_traits.hpp"
 
 namespace warpglass::detail {
 
@@ -59,15 +60,14 @@ std::string Route::describe(Mode mode) const {
             if (!compute_.is_cuda()) return "kernel writes a ring of mapped GL memory";
             return ring_is_pinned_ ? "device -> DMA into a pinned ring of GL memory"
                                    : "device -> copy into a pageable ring of GL memory";
-        case Mode::interop: return "kernel writes the mapped VBO or PBO";
         case Mode::p2p:
             if (!spans_two_gpus()) return "one GPU: device-to-device copy -> mapped buffer";
             return "GPU " + std::to_string(compute_.index()) +
                    (crossing_ && !crossing_->direct ? " -> through the host" : " -> peer copy") +
                    " -> mapped buffer on GPU " + std::to_string(display_.index());
         case Mode::surface: return "kernel writes the mapped texture (VBOs: interop)";
+        default: return std::string(traits_of(mode).summary);
     }
-    return {};
 }
 
 }  // namespace warpglass::detail

@@ -15,6 +15,7 @@ template <class T>
 class Array {
 public:
     Array() = default;
+    // Both throw OutOfMemory.
     Array(const Stream& stream, std::size_t size)
         : memory_(stream.device(), Memory::Kind::device, size * sizeof(T)), size_(size) {
         clear(stream);
@@ -27,19 +28,22 @@ public:
         return *this;
     }
 
+    // A pointer into the device's memory, which the host cannot read on the CUDA back end.
     T* data() { return reinterpret_cast<T*>(memory_.data()); }
     const T* data() const { return reinterpret_cast<const T*>(memory_.data()); }
     std::size_t size() const { return size_; }
     std::size_t bytes() const { return size_ * sizeof(T); }
 
+    // Sets every byte to zero, in the stream's order.
     void clear(const Stream& stream) { stream.clear(data(), bytes()); }
 
-    // Uploads and downloads wait for the stream.
+    // Copies the values to the elements from `first` on, and waits for the stream. Throws UsageError past the end.
     void upload(const Stream& stream, std::span<const T> values, std::size_t first = 0) {
         require_range(first, values.size());
         stream.copy(data() + first, values.data(), values.size_bytes());
         stream.synchronize();
     }
+    // Copies elements to the host, and waits for the stream. Throws UsageError past the end.
     std::vector<T> download(const Stream& stream, std::size_t first, std::size_t count) const {
         require_range(first, count);
         std::vector<T> values(count);

@@ -9,6 +9,7 @@
 
 namespace warpglass {
 
+// Throws OutOfMemory or CudaError, naming the call, unless it succeeded. It clears the thread's last error.
 inline void check(cudaError_t status, const char* call) {
     if (status == cudaSuccess) return;
     cudaGetLastError();  // or the failure would be blamed on the next launch
@@ -18,6 +19,7 @@ inline void check(cudaError_t status, const char* call) {
     throw CudaError(status, message);
 }
 
+// Checks the <<<>>> launch just made. It does not wait, so a fault inside the kernel shows in a later call.
 inline void check_launch(const char* kernel) {
     check(cudaGetLastError(), kernel);
 }

@@ -17,17 +17,19 @@ public:
     using Error::Error;
 };
 
+// A CUDA call failed.
 class CudaError : public Error {
 public:
     CudaError(int code, const std::string& message) : Error(message), code_(code) {}
 
+    // The cudaError_t.
     int code() const { return code_; }
 
 private:
     int code_;
 };
 
-// After a sticky error every CUDA call fails until the process restarts.
+// Whether this is a sticky CUDA error, after which every CUDA call fails until the process restarts.
 bool is_sticky(const std::exception& error);
 
 // A broken contract: the calling code is wrong.

@@ -25,7 +25,7 @@ struct TextureDescription {
     TextureAddress address = TextureAddress::clamp;
     // Coordinates run from 0 to 1. Otherwise they count texels, whose centres lie at i + 0.5.
     bool normalised = false;
-    // An axis that has one takes its coordinates from it instead.
+    // For each axis, a range of coordinates that replaces both of those conventions.
     std::array<std::optional<Domain>, 3> domain{};
 };
 
@@ -87,14 +87,14 @@ public:
         upload(stream, texels);
     }
 
-    // Replaces every texel, in the stream's order. Device and pinned memory must last until the stream gets there.
+    // Replaces every texel, in the stream's order. Device and pinned memory must last until the copy is done.
     void upload(const Stream& stream, std::span<const T> texels) {
         storage_.upload(stream, texels.data(), texels.size());
     }
 
-    // Valid while the texels have an owner, and only on their device.
+    // What a kernel samples through. It is valid on the texture's device, until the texture is destroyed.
     Sampler<T, Dimensions> sampler() const { return Sampler<T, Dimensions>(storage_.sampler()); }
-    // "64x64 float4, linear, clamp, x in texels, y from -1 to 1"
+    // One line, such as "64x64 float4, linear, clamp, x in texels, y from -1 to 1"
     std::string describe() const { return storage_.describe(); }
 
 private:

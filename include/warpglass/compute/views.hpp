@@ -8,6 +8,7 @@
 
 namespace warpglass {
 
+// A buffer's elements, in the memory of the device that computes. Indices are not checked.
 template <class T>
 class BufferView {
 public:
@@ -38,9 +39,10 @@ public:
 
     // Null where the texture itself is mapped: in surface mode, and for an adopted one in interop too.
     WARPGLASS_HD T* data() const { return data_; }
-    // A cudaSurfaceObject_t there, else 0.
+    // The cudaSurfaceObject_t where data() is null, else 0.
     WARPGLASS_HD unsigned long long surface() const { return surface_; }
 
+    // Writes one pixel, which must lie inside the image.
     WARPGLASS_HD void store(int x, int y, T pixel) const {
 #ifdef __CUDA_ARCH__
         if (surface_ != 0) {
@@ -53,6 +55,7 @@ public:
         data_[index(x, y)] = pixel;
     }
 
+    // Reads one pixel, which must lie inside an image that was mapped read_only or read_write.
     WARPGLASS_HD T load(int x, int y) const {
 #ifdef __CUDA_ARCH__
         if (surface_ != 0) {

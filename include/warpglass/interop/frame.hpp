@@ -17,7 +17,7 @@ struct Target {
 
 }  // namespace detail
 
-// Resources on loan to a stream. They go back to OpenGL when the frame is destroyed.
+// Resources that are mapped for one stream. OpenGL must not use them until the frame ends, at unmap() or destruction.
 class [[nodiscard]] Frame {
 public:
     // Never throws: a failure here is thrown by the next map().
@@ -25,11 +25,13 @@ public:
     Frame(Frame&& other) noexcept : Frame(other.link_, std::exchange(other.serial_, ended)) {}
     Frame& operator=(Frame&&) = delete;
 
+    // The view that kernels use until the frame ends. Throws UsageError if this frame does not hold the resource.
     template <class T>
     BufferView<T> operator[](const Buffer<T>& buffer) const {
         return {reinterpret_cast<T*>(target_of(buffer).data), buffer.size()};
     }
 
+    // The view of an image, on the same terms.
     template <class T>
     ImageView<T> operator[](const Image<T>& image) const {
         const detail::Target target = target_of(image);

@@ -23,30 +23,34 @@ struct InteropOptions {
 // Joins one compute device to the current OpenGL 4.5 context. Use it, and its resources, on that context's thread.
 class Interop {
 public:
+    // Chooses the device and the mode. With `strict`, throws Error if one that was asked for does not work.
     explicit Interop(const InteropOptions& options = {});
-    // For tests: runs on the given runtime, or without one.
+    // Makes its CUDA calls through the given runtime, which must outlive it. Null means that there is no CUDA.
     Interop(const InteropOptions& options, CudaApi* cuda);
     Interop(const Interop&) = delete;
     Interop& operator=(const Interop&) = delete;
     ~Interop();
 
+    // Where kernels must run.
     Device device() const;
+    // The mode in use, which after a fallback is not the one that was asked for.
     Mode mode() const;
 
     // Moves every resource over, contents included. If the mode does not work, it warns once and takes the best that
     // does. Running out of memory throws, and changes nothing.
     void set_mode(Mode mode);
 
-    // The first call for a mode writes a pattern through it and reads that back through OpenGL.
+    // Whether a mode works. The first call for it writes a pattern through it and reads that back through OpenGL.
     const ModeStatus& status(Mode mode);
 
-    // The way the bytes go, in one line.
+    // The path that a mode's bytes take on this machine, in one line.
     std::string describe(Mode mode) const;
     std::string describe() const { return describe(mode()); }
 
-    // Lends the resources to kernels on this stream, with one map call for all of them.
+    // Maps the resources for kernels on this stream, all in one call. Throws UsageError if a frame is still open.
     Frame map(StreamHandle stream, std::span<const Use> uses);
 
+    // Takes each resource as an argument: bare to write it, or in read_only() or read_write().
     template <class... Uses>
     requires(std::is_convertible_v<Uses, Use>&&...) Frame map(StreamHandle stream, Uses&&... uses) {
         const std::array<Use, sizeof...(Uses)> list{Use(uses)...};

@@ -8,15 +8,18 @@ struct __half2;
 
 namespace warpglass {
 
+// How one channel is stored. A shader reads unorm8 as 0 to 1.
 enum class Channel { unorm8, float16, float32 };
 
 struct PixelFormat {
     Channel type = Channel::unorm8;
     int channels = 0;  // 1, 2 or 4: CUDA cannot share three
 
+    // The size of one pixel.
     constexpr std::size_t bytes() const { return static_cast<std::size_t>(channels) << static_cast<int>(type); }
 };
 
+// The format of a pixel type. It has no channels for a type that cannot be a pixel.
 // clang-format off
 template <class T> inline constexpr PixelFormat pixel_format_of{};
 template <> inline constexpr PixelFormat pixel_format_of<unsigned char>{Channel::unorm8, 1};

@@ -18,12 +18,12 @@ namespace detail {
 class Link;
 class Share;
 
-// What an adopted object may be that the library's own never are.
+// A property of an adopted GL object that needs an extra copy. The library's own objects have none.
 enum class Quirk {
     none,
-    sealed,  // a buffer that takes no uploads, only copies from another
-    depth,   // CUDA cannot map it, so it is copied into a texture of floats
-    srgb,    // nor this, which goes through a buffer
+    sealed,  // an immutable buffer refuses uploads, so it is filled by a copy from another buffer
+    depth,   // CUDA cannot map a depth texture, so it is copied into a texture of floats
+    srgb,    // CUDA cannot map an sRGB texture, so its pixels pass through a pixel buffer
 };
 
 // A buffer is one row of `width` elements with no pixel format.
@@ -55,7 +55,7 @@ public:
     std::size_t bytes() const { return shape().bytes(); }
     // Sets every byte to zero.
     void clear();
-    // What OpenGL sees. Waits for it.
+    // Reads the contents back through OpenGL, and waits for them.
     std::vector<std::byte> read_bytes() const { return read_as<std::byte>(); }
 
 protected:
@@ -90,6 +90,7 @@ class Buffer : public Resource {
     static_assert(std::is_trivially_copyable_v<T>, "a buffer's elements must be plain data");
 
 public:
+    // A new GL buffer of this many elements. Throws OutOfMemory.
     Buffer(Interop& interop, std::size_t size) : Resource(interop, {size, 1, sizeof(T)}) {}
 
     // Shares the caller's GL buffer as it is. It stays the caller's, and must keep its storage while this lives.
@@ -97,11 +98,13 @@ public:
         return {inspect_buffer(interop, buffer, sizeof(T)), interop};
     }
 
+    // The number of elements.
     std::size_t size() const { return shape().width; }
     // A new size gives zeros and a new GL name. If it throws, nothing has changed.
     void resize(std::size_t size) { reshape({size, 1, sizeof(T)}); }
     // The GL buffer.
     unsigned name() const { return gl_name(); }
+    // Reads the elements back through OpenGL, and waits for them.
     std::vector<T> read() const { return read_as<T>(); }
 
 private:
@@ -114,6 +117,7 @@ struct TexelSource {
     bool is_buffer = false;  // a samplerBuffer, with pixel (x, y) at y * width + x; otherwise a sampler2D
 };
 
+// The part of an Image that does not depend on its pixel type.
 class ImageResource : public Resource {
 public:
     Size size() const { return shape().size(); }
@@ -121,26 +125,29 @@ public:
     void resize(Size size) { reshape(detail::image_shape(size, shape().format)); }
     // The GL 2D texture, brought up to date. Call it after each frame: it may have to copy from the pixel buffer.
     unsigned texture() const { return gl_name(); }
-    // Saves that copy, which is over half of a frame at 3840x2160.
+    // The pixels where they already lie, for a shader. It saves the copy that texture() may make. Ask after each frame.
     TexelSource texels() const;
 
 protected:
     using Resource::Resource;
 };
 
+// A 2D texture whose pixels are of type T.
 template <class T>
 class Image : public ImageResource {
     static_assert(pixel_format_of<T>.channels != 0, "a pixel is 1, 2 or 4 channels of unsigned char, Half or float");
 
 public:
+    // A new GL texture of this size. Throws OutOfMemory.
     Image(Interop& interop, Size size) : ImageResource(interop, detail::image_shape(size, pixel_format_of<T>)) {}
 
-    // The same for level 0 of a GL_TEXTURE_2D, which is up to date as soon as a frame ends. A depth texture is adopted
-    // as an Image<float>, for reading.
+    // Shares level 0 of the caller's GL_TEXTURE_2D, which must keep its storage while this lives, and is up to date as
+    // soon as a frame ends. Its format must match T. A depth texture is adopted as an Image<float>, for reading.
     static Image adopt(Interop& interop, unsigned texture) {
         return {inspect_texture(interop, texture, pixel_format_of<T>), interop};
     }
 
+    // Reads the pixels back through OpenGL as tight rows, and waits for them.
     std::vector<T> read() const { return read_as<T>(); }
 
 private:
@@ -155,10 +162,12 @@ struct Use {
     Access access;
 };
 
+// Kernels see the current contents, and must not change them.
 inline Use read_only(Resource& resource) {
     return {resource, Access::read};
 }
 
+// Kernels see the current contents, and may change any part.
 inline Use read_write(Resource& resource) {
     return {resource, Access::read_write};
 }

@@ -26,4 +26,7 @@ private:
     bool texture_is_stale_ = false;
 };
 
+// Each of these two modes uses the other for a resource that it cannot map itself.
+PathMaker make_interop_path, make_surface_path;
+
 }  // namespace warpglass::detail

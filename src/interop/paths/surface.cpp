@@ -1,5 +1,6 @@
 // The kernel writes the mapped GL texture through a surface, so no pixel is ever copied.
 #include "interop/path.hpp"
+#include "interop/paths/interop_path.hpp"
 #include "interop/paths/registration.hpp"
 
 namespace warpglass::detail {
