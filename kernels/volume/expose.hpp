@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 
+#include "kernels/volume/grid.hpp"
 #include "kernels/volume/shot.hpp"
 #include "warpglass/compute/for_each.hpp"
 #include "warpglass/compute/views.hpp"
@@ -50,16 +52,28 @@ struct InTiles {
     }
 };
 
-// Calls body(patch) all over a picture, in bands that stay short even if each ray crosses the grid this many times.
+// Calls body(patch) all over a picture, in launches of at most this many rays, or else of one row of tiles.
 template <class Body>
-void expose(const Stream& stream, Size picture, const Shot& shot, Lattice grid, float crossings, const Body& body) {
-    constexpr float samples_per_launch = 4e9F;
+void expose_in_bands(const Stream& stream, Size picture, const Shot& shot, float rays_per_launch, const Body& body) {
     const int width = divide_up(picture.width, 32 * shot.stride) * 32;
     const int height = divide_up(picture.height, 8 * shot.stride) * 8;
-    const float samples_per_row = static_cast<float>(width) * crossings * length(grid.sides()) / shot.voxels_per_step;
-    const int band = 8 * static_cast<int>(clamp(samples_per_launch / samples_per_row / 8, 1.0F, 1e6F));
+    const int band = 8 * static_cast<int>(clamp(rays_per_launch / static_cast<float>(width) / 8, 1.0F, 1e6F));
     for (int row = 0; row < height; row += band)
         for_each(stream, Size{width, std::min(band, height - row)}, InTiles<Body>{body, picture, shot.stride, row});
+}
+
+// For a body that takes a few samples at most, and so needs only one launch.
+template <class Body>
+void expose(const Stream& stream, Size picture, const Shot& shot, const Body& body) {
+    expose_in_bands(stream, picture, shot, std::numeric_limits<float>::max(), body);
+}
+
+// For a body that marches. Each launch stays short even if every ray crosses the grid this many times.
+template <class Body>
+void expose(const Stream& stream, Size picture, const Shot& shot, const GridView& grid, float crossings,
+            const Body& body) {
+    const float samples_per_ray = crossings * length(grid.size.sides()) / shot.voxels_per_step;
+    expose_in_bands(stream, picture, shot, grid.samples_per_launch / samples_per_ray, body);
 }
 
 }  // namespace warpglass::volume

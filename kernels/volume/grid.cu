@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/atomic_add.hpp"
+#include "kernels/volume/launch_size.hpp"
 #include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::volume {
@@ -58,8 +59,14 @@ Grid::Grid(const Stream& stream, Lattice size, Vec3 spacing, Array<Level> levels
     ranges_ = Array<LevelRange>(stream, bricks.count());
     const Vec3 sides = size.sides() * spacing;
     const Vec3 extent = sides * (1 / std::max({sides.x, sides.y, sides.z}));
-    view_ = {size,           bricks,        extent, size.sides() * reciprocal(extent), texture_.sampler(),
-             levels_.data(), ranges_.data()};
+    view_ = {size,
+             bricks,
+             extent,
+             size.sides() * reciprocal(extent),
+             texture_.sampler(),
+             levels_.data(),
+             ranges_.data(),
+             samples_per_launch(stream.device().info())};
 
     Array<Census> census(stream, 1);
     for_each(stream, bricks.count(), SurveyBrick{view_, ranges_.data(), census.data()});

@@ -21,6 +21,7 @@ struct GridView {
     Sampler3D<Level> sampler;
     const Level* levels;
     const LevelRange* ranges;
+    float samples_per_launch;  // on the device that holds the grid
 
     WARPGLASS_HD Vec3 to_voxels(Vec3 place) const { return place * voxels_per_length + size.sides() * 0.5F; }
     // The same distances lie along both rays.

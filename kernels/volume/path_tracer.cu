@@ -124,12 +124,12 @@ struct DrawPaths {
 
 void add_path(const Stream& stream, const MediumView& medium, const Studio& studio, const Shot& shot, int bounces,
               std::uint64_t seed, int number, Size picture, Vec4* sums) {
-    expose(stream, picture, shot, medium.grid.size, 1 + static_cast<float>(bounces) / 4,
+    expose(stream, picture, shot, medium.grid, 1 + static_cast<float>(bounces) / 4,
            AddPath{medium, studio, shot, bounces, random_bits(seed, number), number == 0, sums});
 }
 
 void draw_paths(const Stream& stream, const Shot& shot, const Vec4* sums, ImageView<uchar4> image) {
-    expose(stream, image.size(), shot, {}, 1, DrawPaths{sums, image});
+    expose(stream, image.size(), shot, DrawPaths{sums, image});
 }
 
 }  // namespace warpglass::volume

@@ -154,20 +154,20 @@ struct EmptyStudio {
 }  // namespace
 
 void draw_slice(const Stream& stream, const MediumView& medium, const Shot& shot, ImageView<uchar4> image) {
-    expose(stream, image.size(), shot, {}, 1, Slice{medium, shot, image});
+    expose(stream, image.size(), shot, Slice{medium, shot, image});
 }
 
 void draw_maximum(const Stream& stream, const MediumView& medium, const Shot& shot, ImageView<uchar4> image) {
-    expose(stream, image.size(), shot, medium.grid.size, 1, Maximum{medium, shot, image});
+    expose(stream, image.size(), shot, medium.grid, 1, Maximum{medium, shot, image});
 }
 
 void draw_composite(const Stream& stream, const MediumView& medium, const LightView& light, const Shot& shot,
                     ImageView<uchar4> image) {
-    expose(stream, image.size(), shot, medium.grid.size, 2, Composite{medium, light, shot, image});
+    expose(stream, image.size(), shot, medium.grid, 2, Composite{medium, light, shot, image});
 }
 
 void draw_studio(const Stream& stream, const LightView& light, const Shot& shot, ImageView<uchar4> image) {
-    expose(stream, image.size(), shot, {}, 1, EmptyStudio{light, shot, image});
+    expose(stream, image.size(), shot, EmptyStudio{light, shot, image});
 }
 
 }  // namespace warpglass::volume
