@@ -14,13 +14,23 @@
 namespace warpglass::live {
 namespace {
 
-const SharedLibrary& nvrtc() {
-    static const SharedLibrary library("libnvrtc.so." + std::to_string(CUDART_VERSION / 1000));
+SharedLibrary load_nvrtc() {
+    SharedLibrary library("libnvrtc.so." + std::to_string(CUDART_VERSION / 1000));
+    int major = 0;
+    int minor = 0;
+    if (WARPGLASS_FUNCTION(library, nvrtcVersion)(&major, &minor) == NVRTC_SUCCESS)
+        library.preload_sibling("libnvrtc-builtins.so." + std::to_string(major) + "." + std::to_string(minor));
     return library;
 }
 
-void check(nvrtcResult status) {
-    if (status != NVRTC_SUCCESS) throw Error(std::string("NVRTC failed: ") + NVRTC(nvrtcGetErrorString)(status));
+const SharedLibrary& nvrtc() {
+    static const SharedLibrary library = load_nvrtc();
+    return library;
+}
+
+void check(nvrtcResult status, const std::string& log = {}) {
+    if (status == NVRTC_SUCCESS) return;
+    throw Error(std::string("NVRTC failed: ") + NVRTC(nvrtcGetErrorString)(status) + (log.empty() ? "" : "\n" + log));
 }
 
 // The card's own if NVRTC knows it, or else the newest before it.
@@ -71,7 +81,7 @@ Compilation compile(const SourceFile& source, std::span<const SourceFile> header
     Compilation result;
     result.log = fetch(program, NVRTC(nvrtcGetProgramLogSize), NVRTC(nvrtcGetProgramLog)).c_str();
     if (status == NVRTC_ERROR_COMPILATION) return result;
-    check(status);
+    check(status, result.log);
     result.code = native ? fetch(program, NVRTC(nvrtcGetCUBINSize), NVRTC(nvrtcGetCUBIN))
                          : fetch(program, NVRTC(nvrtcGetPTXSize), NVRTC(nvrtcGetPTX));
     return result;

@@ -11,6 +11,10 @@ public:
     // Throws Error, which names the file and what to do.
     explicit SharedLibrary(std::string file);
 
+    // Loads a library that this one opens by name later, from this one's folder, which the loader may not search.
+    // If it is not there, the loader's own search still applies.
+    void preload_sibling(const std::string& file) const;
+
     template <class Function>
     Function* find(const char* name) const {
         return reinterpret_cast<Function*>(address_of(name));
