@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.24)
+cmake_minimum_required(VERSION 3.22)
 project(warpglass VERSION 0.1.0 DESCRIPTION "CUDA simulations in mapped OpenGL buffers" LANGUAGES C CXX)
 
 option(WARPGLASS_CUDA "Use the CUDA Toolkit where one is found" ON)

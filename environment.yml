@@ -9,7 +9,7 @@ channels:
 dependencies:
   - gcc_linux-64=14
   - gxx_linux-64=14
-  - cmake>=3.24
+  - cmake>=3.22
   - ninja
   - pkg-config
 
@@ -24,6 +24,7 @@ dependencies:
   - libgl-devel
   - libopengl-devel
   - libegl-devel
+  - glew
   - glfw
   - imgui=1.92
   - libvulkan-headers  # the imgui package asks for them

@@ -1,5 +1,5 @@
 # A project of its own, on an installed Warpglass: cmake -S examples -B build-examples -DCMAKE_PREFIX_PATH=PREFIX
-cmake_minimum_required(VERSION 3.24)
+cmake_minimum_required(VERSION 3.22)
 project(warpglass_examples LANGUAGES CXX)
 
 find_package(warpglass REQUIRED)

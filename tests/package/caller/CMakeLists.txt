@@ -1,5 +1,5 @@
 # A plain C++ project that takes the library from a git URL.
-cmake_minimum_required(VERSION 3.24)
+cmake_minimum_required(VERSION 3.22)
 project(caller LANGUAGES CXX)
 
 include(FetchContent)

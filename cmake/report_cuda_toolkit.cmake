@@ -1,0 +1,43 @@
+# Run with `cmake -P`. Prints the toolkit that a new build would use: its version, its nvcc and any other host compiler
+# that it needs. If there is none though the machine has an NVIDIA card, it says on standard error what to do.
+cmake_minimum_required(VERSION 3.22)
+include(${CMAKE_CURRENT_LIST_DIR}/choose_cuda_toolkit.cmake)
+
+# Also finds a card that has no driver yet.
+function(has_nvidia_display_controller result)
+    set(${result} FALSE PARENT_SCOPE)
+    file(GLOB devices $ENV{WARPGLASS_SYSROOT}/sys/bus/pci/devices/*)
+    foreach(device IN LISTS devices)
+        file(READ ${device}/vendor vendor)
+        file(READ ${device}/class class)
+        if(vendor MATCHES "^0x10de" AND class MATCHES "^0x03")
+            set(${result} TRUE PARENT_SCOPE)
+        endif()
+    endforeach()
+endfunction()
+
+warpglass_choose_cuda_toolkit(toolkit)
+if(toolkit_nvcc)
+    execute_process(COMMAND ${CMAKE_COMMAND} -E echo ${toolkit_version} ${toolkit_nvcc} ${toolkit_host_compiler})
+    return()
+endif()
+
+warpglass_driver_cuda_version(driver)
+has_nvidia_display_controller(has_card)
+if(NOT driver AND NOT has_card)
+    return()
+endif()
+
+message("This machine has an NVIDIA card but no usable CUDA Toolkit, so Warpglass will run on the CPU, far more slowly.")
+foreach(reason IN LISTS toolkit_rejections)
+    message("  ${reason}.")
+endforeach()
+if(NOT driver OR driver VERSION_LESS 12)
+    message("First install NVIDIA's driver, 525 or later.")
+endif()
+message("Install a CUDA Toolkit, 12.0 or later, and run this again. Or, with no root, take one from conda-forge:")
+message("  conda env create --file environment.yml && conda activate warpglass")
+if(driver MATCHES "^12")
+    message("  conda install --channel conda-forge cuda-version=12.9  # this driver cannot run CUDA 13")
+endif()
+message("  cmake --preset default -B build-conda && cmake --build build-conda && build-conda/warpglass")
