@@ -78,22 +78,23 @@ Case transport_case(Interop& interop, Payload payload) {
     return transport;
 }
 
-Case readback_case(Interop& interop, const char* name, DepthSource source) {
-    Case readback{.suite = "transport",
-                  .name = fmt::format("{}-{}x{}", name, bench_picture.width, bench_picture.height),
-                  .unit = "frames/s",
-                  .bytes = static_cast<double>(bench_picture.area() * (sizeof(uchar4) + sizeof(float)))};
+Case transport_case(Interop& interop, const TransportCase& offered) {
+    Case transport{.suite = "transport", .name = offered.name, .unit = "frames/s", .bytes = offered.bytes};
     for (const Mode mode : available_modes(interop))
-        readback.variants.push_back(readback_variant(interop.device(), mode, source));
-    return readback;
+        transport.variants.push_back(transport_variant(interop.device(), mode, offered));
+    return transport;
 }
 
 std::vector<Case> all_cases(Interop& interop, std::span<const SceneInfo> scenes, bool quick) {
     const Device device = interop.device();
     std::vector<Case> cases;
     for (const Payload payload : payloads(quick)) cases.push_back(transport_case(interop, payload));
-    cases.push_back(readback_case(interop, "readback", DepthSource::attachment));
-    if (!quick) cases.push_back(readback_case(interop, "readback-zbuffer", DepthSource::buffer));
+    for (const SceneInfo& scene : scenes) {
+        if (scene.transport_cases == nullptr) continue;
+        for (const TransportCase& offered : scene.transport_cases(bench_picture)) {
+            if (!quick || offered.in_quick_run) cases.push_back(transport_case(interop, offered));
+        }
+    }
     for (const SceneInfo& scene : scenes) {
         if (scene.kernel_cases == nullptr) continue;
         for (const KernelCase& kernel : scene.kernel_cases(device)) {

@@ -15,9 +15,7 @@ std::vector<Variant> scene_variants(Device device, std::span<const Mode> modes,
 Variant transport_variant(Device device, Mode mode, Payload payload);
 // Map a PBO or VBO, run the kernel, unmap, copy the PBO to a texture, draw.
 Variant textbook_variant(Device device, Payload payload);
-// Depth that was drawn into a GL_R32F attachment, or the depth buffer itself.
-enum class DepthSource { attachment, buffer };
-Variant readback_variant(Device device, Mode mode, DepthSource source);
+Variant transport_variant(Device device, Mode mode, const TransportCase& transport);
 Variant kernel_variant(Device device, const KernelCase& kernel);
 
 // Throws Error unless these are the payload's test pattern for this stamp.

@@ -10,6 +10,7 @@
 #include "gl/render_target.hpp"
 #include "scenes/document.hpp"
 #include "scenes/kernel_case.hpp"
+#include "scenes/transport_case.hpp"
 #include "state/settings.hpp"
 #include "state/state_archive.hpp"
 #include "views/image_painter.hpp"
@@ -124,6 +125,7 @@ struct SceneInfo {
                             Device device) = [](const Settings&, const Document*, Device) { return StartCost{}; };
     // Its state is the result of its steps, so a long run is worth keeping.
     bool is_simulation = false;
+    std::vector<TransportCase> (*transport_cases)(Size picture) = nullptr;
 
     bool takes_code() const { return reader && !reader->starters.empty(); }
     void require_available(Device device) const {

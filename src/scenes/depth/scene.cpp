@@ -8,6 +8,7 @@
 #include "scenes/depth/cloud_renderer.hpp"
 #include "scenes/depth/parameters.hpp"
 #include "scenes/depth/stage.hpp"
+#include "scenes/depth/transport_cases.hpp"
 
 namespace warpglass::depth {
 namespace {
@@ -182,7 +183,8 @@ SceneInfo depth_scene() {
             .parameters = depth::parameters(),
             .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
                 return std::make_unique<depth::DepthScene>(context, settings);
-            }};
+            },
+            .transport_cases = depth::transport_cases};
 }
 
 }  // namespace warpglass
