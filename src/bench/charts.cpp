@@ -1,16 +1,17 @@
 #include "bench/charts.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
+
+#include "bench/ties.hpp"
+#include "interop/mode_traits.hpp"
 
 namespace warpglass::bench {
 namespace {
-
-// A leader keeps its place until another mode takes this share of its time or less.
-constexpr double clear_win = 0.95;
 
 // "1920x1080" for image-1920x1080, "64K" for vertices-65536.
 std::string size_label(const Row& row) {
@@ -35,62 +36,112 @@ Axis time_axis(const std::vector<const Row*>& rows) {
 // Where the two modes' lines meet between two sizes, both axes being logarithmic.
 double meeting_point(const Row& leader_before, const Row& rival_before, const Row& leader, const Row& rival) {
     const double behind = std::max(0.0, std::log(rival_before.ms / leader_before.ms));
-    const double ahead = std::log(leader.ms / rival.ms);
-    return leader_before.bytes * std::pow(leader.bytes / leader_before.bytes, behind / (behind + ahead));
+    const double ahead = std::max(0.0, std::log(leader.ms / rival.ms));
+    const double share = behind + ahead > 0 ? behind / (behind + ahead) : 0.5;
+    return leader_before.bytes * std::pow(leader.bytes / leader_before.bytes, share);
 }
 
-using RowsByMode = std::map<std::string, const Row*>;
+using Rows = std::vector<const Row*>;
 
-// In a near tie the advice agrees with `--mode auto`, not with the noise.
-std::string first_among_equals(const RowsByMode& rows, const Row& best) {
-    for (const auto& [mode, row] : rows) {
-        if (row->auto_ms && best.ms >= row->ms * clear_win) return mode;
+// The textbook loop is drawn for comparison, but nobody can choose it.
+bool is_buffer_mode(const Row* row) {
+    return mode_named(row->mode).has_value();
+}
+
+Ranking rank(std::string title, Rows rows) {
+    std::ranges::stable_sort(rows, {}, &Row::ms);
+    Ranking ranking{std::move(title), rows, fastest_rows(rows)};
+    for (const Row* row : rows) {
+        const auto stages = row->stages.value_or(StageTimes{}).milliseconds;
+        ranking.full_scale_ms =
+            std::max({ranking.full_scale_ms, row->ms_high(), std::accumulate(stages.begin(), stages.end(), 0.0)});
     }
-    return best.mode;
+    for (const Stage stage : all_stages) {
+        if (std::ranges::any_of(rows, [&](const Row* row) { return row->stages && (*row->stages)[stage] > 0; }))
+            ranking.stages.push_back(stage);
+    }
+    return ranking;
 }
 
-// Walks down from the largest size, where the choice matters most, so that near ties below do not unseat its winner.
-void find_crossovers(SizeChart& chart, const std::map<double, RowsByMode>& sizes) {
-    const RowsByMode* larger = nullptr;
-    std::string leader;
-    for (auto size = sizes.rbegin(); size != sizes.rend(); ++size) {
-        const RowsByMode& rows = size->second;
-        const Row& best =
-            *std::ranges::min_element(rows, {}, [](const auto& entry) { return entry.second->ms; })->second;
-        const bool comparable = larger != nullptr && rows.contains(leader) && larger->contains(best.mode);
-        if (larger == nullptr) leader = first_among_equals(rows, best);
-        if (comparable && best.ms < rows.at(leader)->ms * clear_win) {
-            const double bytes = meeting_point(*larger->at(leader), *larger->at(best.mode), *rows.at(leader), best);
-            chart.crossovers.insert(chart.crossovers.begin(), {bytes, leader, size_label(*larger->at(leader))});
-            leader = best.mode;
+const Row* row_of(const Rows& rows, const std::string& mode) {
+    const auto found = std::ranges::find(rows, mode, &Row::mode);
+    return found == rows.end() ? nullptr : *found;
+}
+
+// In the usual order of speed, so that noise does not reorder a tie.
+std::vector<std::string> fastest_modes(const Rows& rows) {
+    const Rows fastest = fastest_rows(rows);
+    std::vector<std::string> modes;
+    for (const Mode mode : modes_fastest_first) {
+        if (std::string name(name_of(mode)); row_of(fastest, name) != nullptr) modes.push_back(std::move(name));
+    }
+    return modes;
+}
+
+// Walks down from the largest size, where the choice matters most, and keeps the modes that have been among the fastest
+// at every size. A crossover is where the last of them is clearly beaten.
+void find_crossovers(SizeChart& chart, const std::map<double, Rows>& sizes) {
+    const Rows* larger = &sizes.rbegin()->second;
+    std::vector<std::string> leaders = fastest_modes(*larger);
+    for (auto size = std::next(sizes.rbegin()); size != sizes.rend(); ++size) {
+        const Rows& rows = size->second;
+        const auto leader =
+            std::ranges::find_if(leaders, [&](const std::string& mode) { return row_of(rows, mode) != nullptr; });
+        if (leader == leaders.end()) continue;  // none was measured at this size
+        const std::vector<std::string> fastest = fastest_modes(rows);
+        std::vector<std::string> unbeaten = leaders;
+        std::erase_if(unbeaten, [&](const std::string& mode) { return std::ranges::count(fastest, mode) == 0; });
+        if (unbeaten.empty()) {
+            const Row& rival = *row_of(rows, fastest.front());
+            const Row& above = *row_of(*larger, *leader);
+            const Row* rival_above = row_of(*larger, rival.mode);
+            const double bytes = rival_above != nullptr
+                                     ? meeting_point(above, *rival_above, *row_of(rows, *leader), rival)
+                                     : std::sqrt(above.bytes * rival.bytes);
+            chart.crossovers.insert(chart.crossovers.begin(), {bytes, leaders, size_label(above)});
         }
-        if (rows.contains(leader)) larger = &rows;
+        leaders = unbeaten.empty() ? fastest : unbeaten;
+        larger = &rows;
     }
-    chart.first_best = leader;
+    chart.first_best = leaders;
 }
 
 SizeChart size_chart(std::string title, const std::vector<const Row*>& rows) {
     SizeChart chart{std::move(title)};
-    std::map<double, RowsByMode> sizes;
+    std::map<double, Rows> sizes;
     for (const Row* row : rows) {
         auto series = std::ranges::find(chart.series, row->mode, &Series::mode);
         if (series == chart.series.end()) series = chart.series.insert(series, {row->mode, {}});
         series->rows.push_back(row);
-        if (row->mode != "textbook") sizes[row->bytes][row->mode] = row;
+        if (is_buffer_mode(row)) sizes[row->bytes].push_back(row);
     }
     const auto [smallest, largest] = std::ranges::minmax(rows, {}, &Row::bytes);
     chart.bytes = {smallest->bytes / 1.5, largest->bytes * 1.5};
-    for (const auto& [bytes, by_mode] : sizes)
-        chart.bytes.ticks.push_back({bytes, size_label(*by_mode.begin()->second)});
+    for (const auto& [bytes, at_size] : sizes) chart.bytes.ticks.push_back({bytes, size_label(*at_size.front())});
     chart.milliseconds = time_axis(rows);
     find_crossovers(chart, sizes);
+    chart.largest =
+        rank(fmt::format("Stages: {} at {}", chart.title, chart.bytes.ticks.back().label), sizes.rbegin()->second);
     return chart;
 }
 
 }  // namespace
 
 double Axis::place(double value) const {
-    return std::log(value / min) / std::log(max / min);
+    return std::log(std::clamp(value, min, max) / min) / std::log(max / min);
+}
+
+bool Ranking::is_fastest(const Row& row) const {
+    return std::ranges::count(fastest, &row) != 0;
+}
+
+std::string Ranking::caption(const Row& row) const {
+    const char* place = rows.size() == 1 || !is_fastest(row) ? "" : fastest.size() == 1 ? " · fastest" : " · tied";
+    return fmt::format("{:.0f} FPS · {:.2f} ± {:.2f} ms{}", row.rate, row.ms, row.ms * row.noise, place);
+}
+
+std::string Crossover::caption() const {
+    return modes.size() == 1 ? modes.front() + " wins" : fmt::format("{} modes tie", modes.size());
 }
 
 std::vector<SizeChart> size_charts(const Report& report) {
@@ -100,7 +151,7 @@ std::vector<SizeChart> size_charts(const Report& report) {
         for (const Row& row : report.rows) {
             if (row.suite == "transport" && row.name.starts_with(prefix)) rows.push_back(&row);
         }
-        if (!rows.empty()) charts.push_back(size_chart(title, rows));
+        if (std::ranges::any_of(rows, is_buffer_mode)) charts.push_back(size_chart(title, rows));
     }
     return charts;
 }
@@ -109,37 +160,23 @@ std::vector<Ranking> scene_rankings(const Report& report) {
     std::vector<Ranking> rankings;
     for (const Row& row : report.rows) {
         if (row.suite != "scenes") continue;
-        if (rankings.empty() || rankings.back().title != row.name) rankings.push_back({row.name, {}});
+        if (rankings.empty() || rankings.back().title != row.name) rankings.push_back({row.name});
         rankings.back().rows.push_back(&row);
     }
-    for (Ranking& ranking : rankings) std::ranges::sort(ranking.rows, {}, &Row::ms);
+    for (Ranking& ranking : rankings) ranking = rank(ranking.title, ranking.rows);
     return rankings;
 }
 
-std::string advice(const Report& report) {
-    std::vector<std::string> clauses;
-    for (const SizeChart& chart : size_charts(report)) {
-        std::string& clause = clauses.emplace_back(fmt::format("for {} use {}", chart.title, chart.first_best));
-        for (const Crossover& crossover : chart.crossovers) {
-            clause += fmt::format(", or {} from {} up", crossover.mode, crossover.first_size);
-        }
-    }
-    for (const Ranking& ranking : clauses.empty() ? scene_rankings(report) : std::vector<Ranking>()) {
-        const Row& best = *ranking.rows.front();
-        const Row& worst = *ranking.rows.back();
-        clauses.push_back(best.ms < worst.ms * clear_win
-                              ? fmt::format("{} runs fastest in {}, {:.1f} times as fast as in {}", ranking.title,
-                                            best.mode, worst.ms / best.ms, worst.mode)
-                              : fmt::format("the mode hardly matters for {}", ranking.title));
-    }
-    return clauses.empty() ? "" : fmt::format("On this machine, {}.", fmt::join(clauses, "; "));
+std::uint32_t colour_of_mode(std::string_view mode) {
+    const std::optional<Mode> known = mode_named(mode);
+    return known ? traits_of(*known).colour : 0x9aa4b5;
 }
 
-std::uint32_t colour_of_mode(std::string_view mode) {
-    static const std::map<std::string_view, std::uint32_t> colours{{"copy", 0xf2777a}, {"zero-copy", 0xf5a65b},
-                                                                   {"ring", 0xe6d25e}, {"interop", 0x45d6b5},
-                                                                   {"p2p", 0xb99af5},  {"surface", 0x5cb3ff}};
-    return colours.contains(mode) ? colours.at(mode) : 0x9aa4b5;
+std::uint32_t colour_of_stage(Stage stage) {
+    // The modes have light colours, so these are deep ones, and white for the transfer.
+    constexpr std::array<std::uint32_t, all_stages.size()> colours{0x5f9432, 0xbf3f94, 0x4a5ad4,
+                                                                   0xf0ece2, 0x96602e, 0x566074};
+    return colours.at(static_cast<std::size_t>(stage));
 }
 
 }  // namespace warpglass::bench

@@ -18,7 +18,7 @@ struct Axis {
     double max = 0;
     std::vector<Tick> ticks{};
 
-    // From 0 to 1.
+    // From 0 to 1. A value beyond an end is placed at that end.
     double place(double value) const;
 };
 
@@ -27,11 +27,31 @@ struct Series {
     std::vector<const Row*> rows;  // by size
 };
 
-// From this size on, another mode is clearly faster.
+// Frame time and stages by mode, on one linear scale from 0.
+struct Ranking {
+    std::string title;
+    std::vector<const Row*> rows{};     // fastest first
+    std::vector<const Row*> fastest{};  // those that tie for first place
+    double full_scale_ms = 0;           // holds every interval and every stack of stages
+    std::vector<Stage> stages{};        // those that take time in some row
+
+    bool is_fastest(const Row& row) const;
+    // "459 FPS · 2.18 ± 0.07 ms · tied"
+    std::string caption(const Row& row) const;
+};
+
+// Explains the two bars of each row in a ranking.
+inline constexpr const char* ranking_key =
+    "Frame time with its 95% interval; under it, the stages of a frame run alone:";
+
+// Below this size, each mode that is best above it is clearly slower than another.
 struct Crossover {
     double bytes;
-    std::string mode;
-    std::string first_size;  // the first measured size beyond it
+    std::vector<std::string> modes;  // the best above it; several if they tie
+    std::string first_size;          // the first measured size beyond it
+
+    // "surface wins", or "3 modes tie"
+    std::string caption() const;
 };
 
 // Frame time against size.
@@ -40,14 +60,9 @@ struct SizeChart {
     Axis bytes{};
     Axis milliseconds{};
     std::vector<Series> series{};
-    std::string first_best{};
+    std::vector<std::string> first_best{};  // below the first crossover; several if they tie
     std::vector<Crossover> crossovers{};
-};
-
-// Frame time by mode, fastest first.
-struct Ranking {
-    std::string title;
-    std::vector<const Row*> rows;
+    Ranking largest{};  // the modes at the largest size
 };
 
 // Both point into the report.
@@ -57,7 +72,8 @@ std::vector<Ranking> scene_rankings(const Report& report);
 // One sentence; empty if the report compares no modes.
 std::string advice(const Report& report);
 
-// 0xRRGGBB
+// 0xRRGGBB. No stage shares a colour with a mode, so that a colour means one thing.
 std::uint32_t colour_of_mode(std::string_view mode);
+std::uint32_t colour_of_stage(Stage stage);
 
 }  // namespace warpglass::bench

@@ -39,7 +39,7 @@ std::string size_figure(const SizeChart& chart) {
     for (const Crossover& crossover : chart.crossovers) {
         svg +=
             fmt::format(R"(<path class="crossover" d="M{0} {1}V{2}"/><text x="{0}" y="{1}" dy="-6">{3} &#8594;</text>)",
-                        x(crossover.bytes), top, bottom, escaped(crossover.mode));
+                        x(crossover.bytes), top, bottom, escaped(crossover.caption()));
     }
     std::string legend;
     for (const Series& series : chart.series) {
@@ -47,8 +47,10 @@ std::string size_figure(const SizeChart& chart) {
         std::string points;
         for (const Row* row : series.rows) {
             points += fmt::format("{},{} ", x(row->bytes), y(row->ms));
-            svg += fmt::format(R"(<circle cx="{}" cy="{}" r="3.5" fill="{}"><title>{:.3f} ms</title></circle>)",
-                               x(row->bytes), y(row->ms), colour, row->ms);
+            svg += fmt::format(R"(<path class="interval" d="M{0} {1}m-4 0h8m-4 0V{2}m-4 0h8" stroke="{3}"/>)",
+                               x(row->bytes), y(row->ms_low()), y(row->ms_high()), colour);
+            svg += fmt::format(R"(<circle cx="{}" cy="{}" r="3" fill="{}"><title>{:.3f} ± {:.3f} ms</title></circle>)",
+                               x(row->bytes), y(row->ms), colour, row->ms, row->ms * row->noise);
         }
         svg += fmt::format(R"(<polyline points="{}" stroke="{}"/>)", points, colour);
         legend += fmt::format(R"(<span style="color:{}">&#9679; {}</span> )", colour, escaped(series.mode));
@@ -57,12 +59,29 @@ std::string size_figure(const SizeChart& chart) {
                        chart.title, legend, svg);
 }
 
+// The frame time with its interval, over the stack of stages.
+std::string row_bars(const Ranking& ranking, const Row& row) {
+    const auto percent = [&](double ms) { return 100 * ms / ranking.full_scale_ms; };
+    std::string html = fmt::format(R"(<div><p><i style="width:{:.2f}%;background:#{:06x}"></i>)"
+                                   R"(<i class="interval" style="left:{:.2f}%;width:{:.2f}%"></i></p><p>)",
+                                   percent(row.ms), colour_of_mode(row.mode), percent(row.ms_low()),
+                                   percent(row.ms_high() - row.ms_low()));
+    for (const Stage stage : ranking.stages) {
+        const double ms = row.stages.value_or(StageTimes{})[stage];
+        html += fmt::format(R"(<i style="width:{:.2f}%;background:#{:06x}" title="{} {:.3f} ms"></i>)", percent(ms),
+                            colour_of_stage(stage), name_of(stage), ms);
+    }
+    return html + "</p></div>";
+}
+
 std::string ranking_figure(const Ranking& ranking) {
-    std::string html = fmt::format("<h2>{}</h2><div class=\"bars\">", escaped(ranking.title));
+    std::string html = fmt::format(R"(<h2>{}</h2><p class="key">{})", escaped(ranking.title), ranking_key);
+    for (const Stage stage : ranking.stages)
+        html += fmt::format(R"( <i style="background:#{:06x}"></i>{})", colour_of_stage(stage), name_of(stage));
+    html += R"(</p><div class="bars">)";
     for (const Row* row : ranking.rows) {
-        html += fmt::format(R"(<span>{}</span><i style="width:{:.1f}%;background:#{:06x}"></i><span>{:.0f} FPS</span>)",
-                            escaped(row->mode), 100 * row->rate / ranking.rows.front()->rate, colour_of_mode(row->mode),
-                            row->rate);
+        html += fmt::format("<span>{}</span>{}<span>{}</span>", escaped(row->mode), row_bars(ranking, *row),
+                            ranking.caption(*row));
     }
     return html + "</div>\n";
 }
@@ -92,7 +111,7 @@ std::string to_html(const Report& report) {
     for (const auto& [key, value] : report.machine) html += fmt::format("<dt>{}</dt><dd>{}</dd>", key, escaped(value));
     if (report.limits.copy_gb_per_s > 0) html += fmt::format("<dt>limits</dt><dd>{}</dd>", limits_text(report.limits));
     html += "</dl>\n";
-    for (const SizeChart& chart : size_charts(report)) html += size_figure(chart);
+    for (const SizeChart& chart : size_charts(report)) html += size_figure(chart) + ranking_figure(chart.largest);
     for (const Ranking& ranking : scene_rankings(report)) html += ranking_figure(ranking);
     html += results_table(report);
     for (const Skipped& skipped : report.skipped) html += fmt::format("<p>{}</p>\n", escaped(skipped_text(skipped)));

@@ -29,6 +29,9 @@ struct Row {
     std::optional<double> change{};   // of ms, as a fraction, from an earlier run
     bool change_is_real = false;
 
+    // The ends of the confidence interval of ms.
+    double ms_low() const { return noise < 1 ? ms * (1 - noise) : 0; }
+    double ms_high() const { return ms * (1 + noise); }
     double gigabytes_per_second() const { return bytes / ms * 1e-6; }
     bool same_case(const Row& other) const { return suite == other.suite && name == other.name; }
 };

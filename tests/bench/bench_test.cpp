@@ -1,6 +1,7 @@
 #include <gmock/gmock-matchers.h>
 
 #include <numeric>
+#include <set>
 
 #include "bench/charts.hpp"
 #include "bench/export.hpp"
@@ -55,7 +56,75 @@ TEST(Charts, FindTheCrossoverAndPassOverTheTextbookAndNearTies) {
     const std::vector<SizeChart> charts = size_charts(report);
     ASSERT_EQ(charts.at(0).crossovers.size(), 1U);
     EXPECT_NEAR(charts[0].crossovers[0].bytes, 4.0 * 200 * 200, 1);
-    EXPECT_EQ(advice(report), "On this machine, for images use ring, or surface from 400x400 up.");
+    EXPECT_EQ(advice(report), "On this machine, for images use ring, then surface or interop (a tie) from 400x400 up.");
+}
+
+Row noisy(Row row, double noise) {
+    row.noise = noise;
+    return row;
+}
+
+Row scene_row(const char* mode, double ms, double noise) {
+    return {.suite = "scenes",
+            .name = "ocean",
+            .backend = "cuda",
+            .mode = mode,
+            .ms = ms,
+            .noise = noise,
+            .rate = 1e3 / ms};
+}
+
+TEST(Charts, NameNoCrossoverAmongIntervalsThatOverlap) {
+    const Report report = report_of({noisy(image_row(100, "ring", 1), 0.2), noisy(image_row(100, "copy", 1.3), 0.2),
+                                     noisy(image_row(400, "ring", 5), 0.2), noisy(image_row(400, "copy", 4), 0.2)});
+    EXPECT_TRUE(size_charts(report).at(0).crossovers.empty());
+    EXPECT_EQ(advice(report), "On this machine, the modes tie for images.");
+}
+
+TEST(Charts, AdviseTheModeThatIsNeverClearlySlower) {
+    EXPECT_EQ(advice(report_of({image_row(100, "ring", 1), image_row(100, "copy", 2), image_row(400, "ring", 4.05),
+                                image_row(400, "copy", 4)})),
+              "On this machine, for images use ring.");
+}
+
+TEST(Charts, CopeWithModesThatAreMissingAtSomeSizes) {
+    const Report report = report_of({image_row(50, "copy", 1), image_row(100, "ring", 1), image_row(100, "surface", 2),
+                                     image_row(400, "surface", 2)});
+    EXPECT_EQ(advice(report), "On this machine, for images use ring, then surface from 400x400 up.");
+    EXPECT_EQ(advice(report_of({image_row(100, "textbook", 1)})), "");
+}
+
+TEST(Rankings, CallATieATie) {
+    const Report report =
+        report_of({scene_row("copy", 6.54, 0.03), scene_row("ring", 2.18, 0.03), scene_row("surface", 2.19, 0.03)});
+    EXPECT_EQ(advice(report),
+              "On this machine, ocean runs fastest in ring and surface (a tie), 3.0 times as fast as in copy.");
+    const Ranking ranking = scene_rankings(report).at(0);
+    EXPECT_EQ(ranking.caption(report.rows[1]), "459 FPS · 2.18 ± 0.07 ms · tied");
+    EXPECT_EQ(ranking.caption(report.rows[0]), "153 FPS · 6.54 ± 0.20 ms");
+}
+
+TEST(Rankings, NameAWinnerOnlyBeyondTheNoise) {
+    const auto advice_at = [](double noise) {
+        return advice(report_of({scene_row("ring", 2, noise), scene_row("copy", 2.4, noise)}));
+    };
+    EXPECT_EQ(advice_at(0.1), "On this machine, the modes tie for ocean.");
+    EXPECT_EQ(advice_at(0.05), "On this machine, ocean runs fastest in ring, 1.2 times as fast as in copy.");
+}
+
+TEST(Rankings, DrawIntervalsAndStagesOnOneScale) {
+    Report report = report_of({scene_row("ring", 2, 0.1)});
+    report.rows[0].stages = StageTimes{{1, 0, 0, 3}};
+    EXPECT_EQ(scene_rankings(report).at(0).stages, (std::vector{Stage::step, Stage::transfer}));
+    EXPECT_THAT(to_html(report), HasSubstr(R"(class="interval" style="left:45.00%;width:10.00%")"));
+    EXPECT_THAT(to_html(report), testing::ContainsRegex(R"(width:75.00%;background:#.{6}" title="transfer 3.000 ms)"));
+}
+
+TEST(Charts, GiveEachModeAndStageAColourOfItsOwn) {
+    std::set<std::uint32_t> colours{colour_of_mode("textbook")};
+    for (const Mode mode : all_modes) colours.insert(colour_of_mode(name_of(mode)));
+    for (const Stage stage : all_stages) colours.insert(colour_of_stage(stage));
+    EXPECT_EQ(colours.size(), 1 + all_modes.size() + all_stages.size());
 }
 
 TEST(Report, NamesTheLimitThatBoundsARow) {
