@@ -1,10 +1,8 @@
 #include "engine/recorder.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <csignal>
-#include <cstring>
+#include <optional>
 #include <utility>
 
 #include "core/input_error.hpp"
@@ -14,8 +12,15 @@
 namespace warpglass {
 namespace {
 
+using Existing = platform::AtomicFile::Existing;
+
 std::filesystem::path numbered(const std::filesystem::path& path, int frame) {
     return path.parent_path() / fmt::format("{}-{:05}.png", path.stem().string(), frame);
+}
+
+std::filesystem::path recordable(std::filesystem::path path) {
+    Recorder::require_recordable(path);
+    return path;
 }
 
 }  // namespace
@@ -34,56 +39,79 @@ void Recorder::require_recordable(const std::filesystem::path& path) {
 }
 
 std::filesystem::path Recorder::first_file() const {
-    return unfinished_.empty() ? numbered(path_, 1) : path_;
+    return is_video_ ? path_ : numbered(path_, 1);
 }
 
-Recorder::Recorder(std::filesystem::path path, Size size) : path_(std::move(path)), size_(size) {
-    require_recordable(path_);
-    if (platform::extension_of(path_) != ".png") start_ffmpeg();
+Recorder::Recorder(std::filesystem::path path, Size size)
+    : path_(recordable(std::move(path))),
+      is_video_(platform::extension_of(path_) != ".png"),
+      first_file_(first_file(), is_video_ ? Existing::replace : Existing::keep),
+      size_(size) {
+    if (is_video_) start_ffmpeg();
 }
 
 Recorder::~Recorder() {
     ffmpeg_.finish();
-    if (!unfinished_.empty()) std::remove(unfinished_.c_str());
 }
 
 void Recorder::start_ffmpeg() {
-    // Absolute, so that ffmpeg takes it for neither an option nor a URL; the ending picks the container.
-    unfinished_ =
-        fmt::format("{}.{}.part{}", std::filesystem::absolute(path_).string(), getpid(), platform::extension_of(path_));
+    const std::string ending = platform::extension_of(path_);
+    const std::string container = ending == ".mkv" ? "matroska" : ending.substr(1);
     try {
         // Most players need 4:2:0 colour, which needs even sides.
         // clang-format off
-        ffmpeg_ = platform::spawn({"ffmpeg", "-loglevel", "error", "-y",
+        ffmpeg_ = platform::spawn({"ffmpeg", "-loglevel", "level+error", "-y",
                          "-f", "rawvideo", "-pixel_format", "rgba",
                          "-video_size", fmt::format("{}x{}", size_.width, size_.height),
                          "-framerate", std::to_string(frames_per_second), "-i", "pipe:0",
                          "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709",
-                         "-colorspace", "bt709", "-pix_fmt", "yuv420p", "-crf", "18", unfinished_.string()},
-                        platform::Pipe::to_child);
+                         "-colorspace", "bt709", "-pix_fmt", "yuv420p", "-crf", "18",
+                         "-f", container, first_file_.part().string()},
+                        platform::Pipe::to_child, platform::StandardError::captured);
         // clang-format on
     } catch (const std::system_error& error) {
         throw Error(fmt::format("cannot start ffmpeg ({}): install it to record video, or record PNG frames instead",
                                 error.what()));
     }
-    std::signal(SIGPIPE, SIG_IGN);  // so that an ffmpeg that dies is an error, not our end too
 }
 
 void Recorder::add(std::span<const uchar4> pixels) {
-    ++frames_;
-    if (unfinished_.empty()) return io::write_png(numbered(path_, frames_), size_, pixels);
-    if (std::fwrite(pixels.data(), sizeof(uchar4), pixels.size(), ffmpeg_.pipe) != pixels.size()) {
-        throw Error(fmt::format("ffmpeg stopped at frame {} of {}; its own message says why", frames_, path_.string()));
+    if (is_video_) {
+        const bool sent = ffmpeg_.pipe != nullptr &&
+                          std::fwrite(pixels.data(), sizeof(uchar4), pixels.size(), ffmpeg_.pipe) == pixels.size();
+        if (!sent) fail_with_ffmpeg_log();
+    } else {
+        std::optional<platform::AtomicFile> later_file;
+        platform::AtomicFile& file =
+            frames_ == 0 ? first_file_ : later_file.emplace(numbered(path_, frames_ + 1), Existing::keep);
+        file.append(io::encode_png(size_, pixels));
+        file.commit();
     }
+    ++frames_;
 }
 
 void Recorder::finish() {
-    if (unfinished_.empty()) return;
-    if (ffmpeg_.finish() != 0)
-        throw Error(fmt::format("ffmpeg could not write {}; its own message says why", path_.string()));
-    if (std::rename(unfinished_.c_str(), path_.c_str()) != 0) {
-        throw Error(fmt::format("cannot write {}: {}", path_.string(), std::strerror(errno)));
+    if (!is_video_) return;
+    if (frames_ == 0) throw Error(fmt::format("{} was not written, since no frame was recorded", path_.string()));
+    // ffmpeg 5.1 exits with 0 when it cannot write the end of the file, so its log is judged too.
+    const int status = ffmpeg_.finish();
+    std::error_code ignored;
+    if (status != 0 || ffmpeg_.errors.find("[error]") != std::string::npos ||
+        std::filesystem::is_empty(first_file_.part(), ignored)) {
+        fail_with_ffmpeg_log();
     }
+    first_file_.commit();
+}
+
+void Recorder::fail_with_ffmpeg_log() {
+    ffmpeg_.finish();
+    // Later messages follow from the first.
+    std::string_view cause = ffmpeg_.errors;
+    constexpr std::string_view label = "[error] ";
+    if (const std::size_t at = cause.find(label); at != cause.npos) cause.remove_prefix(at + label.size());
+    cause = cause.substr(0, cause.find('\n'));
+    throw Error(fmt::format("ffmpeg could not write {}: {}", path_.string(),
+                            cause.empty() ? "it stopped without a message" : cause));
 }
 
 }  // namespace warpglass

@@ -3,13 +3,14 @@
 #include <filesystem>
 #include <span>
 
+#include "platform/atomic_file.hpp"
 #include "platform/process.hpp"
 #include "warpglass/compute/types.hpp"
 
 namespace warpglass {
 
 // Frames at sixty a second: through ffmpeg into NAME.mp4, .mkv, .mov or .webm, or for NAME.png into NAME-00001.png on.
-// A video takes the place of an existing file only in finish().
+// A video takes the place of an existing file only in finish(), and only if it is whole. PNGs replace nothing.
 class Recorder {
 public:
     static constexpr int frames_per_second = 60;
@@ -18,6 +19,7 @@ public:
     // earlier take.
     static void require_recordable(const std::filesystem::path& path);
 
+    // Also throws InputError while another recording has the same name.
     Recorder(std::filesystem::path path, Size size);
     ~Recorder();
     Recorder(const Recorder&) = delete;
@@ -32,9 +34,11 @@ public:
 
 private:
     void start_ffmpeg();
+    [[noreturn]] void fail_with_ffmpeg_log();
 
     std::filesystem::path path_;
-    std::filesystem::path unfinished_;  // empty for PNGs
+    bool is_video_;
+    platform::AtomicFile first_file_;  // Its lock keeps other recordings off the name.
     Size size_;
     int frames_ = 0;
     platform::Child ffmpeg_;

@@ -16,12 +16,14 @@ namespace {
 constexpr const char* setup_block = "setup";
 constexpr const char* document_prefix = "document/";
 
-SceneState pack_state(Engine& engine) {
+SceneState pack_state(Engine& engine, Progress& progress) {
     const SceneSetup& setup = engine.setup();
     const Size picture = engine.target().size();
-    SceneState blocks = engine.save_state();
+    Progress of_scene = progress.part(0, setup.document ? 0.5F : 1);
+    SceneState blocks = engine.save_state(of_scene);
     if (setup.document) {
-        StateArchive archive = StateArchive::saving(blocks).within(document_prefix);
+        Progress of_document = progress.part(0.5F, 1);
+        StateArchive archive = StateArchive::saving(blocks, of_document).within(document_prefix);
         setup.document->exchange_state(archive);
     }
     const nlohmann::json description{{"scene", setup.info->name},
@@ -57,8 +59,11 @@ void require_saveable(const SceneInfo& scene, const std::filesystem::path& path)
 void save(Engine& engine, const std::filesystem::path& path, Progress& progress) {
     require_saveable(*engine.setup().info, path);
     const std::string extension = platform::extension_of(path);
-    if (extension == saved_state_format.extension) return io::write_state_file(path, pack_state(engine));
-    platform::write_file(path, engine.scene().export_as(extension, progress));
+    Progress gathering = progress.part(0, 0.5F);
+    Progress writing = progress.part(0.5F, 1);
+    if (extension == saved_state_format.extension)
+        return io::write_state_file(path, pack_state(engine, gathering), writing);
+    platform::write_file(path, engine.scene().export_as(extension, gathering), writing);
 }
 
 Opened unpack_state(SceneState blocks, std::span<const SceneInfo> scenes, Backend backend) try {

@@ -50,7 +50,7 @@ struct PngEncoder {
     }
 };
 
-std::string encode_png_rows(Size size, int channels, int depth, const void* samples) {
+std::string encode_png_rows(Size size, int channels, int depth, const void* samples, Progress& progress) {
     constexpr int colour_types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA, PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA};
     const PngEncoder encoder;
     if (encoder.info == nullptr) throw OutOfMemory("cannot start the PNG encoder");
@@ -62,8 +62,10 @@ std::string encode_png_rows(Size size, int channels, int depth, const void* samp
     png_write_info(encoder.png, encoder.info);
     if (std::endian::native == std::endian::little) png_set_swap(encoder.png);
     const std::size_t row_bytes = png_get_rowbytes(encoder.png, encoder.info);
-    for (int y = 0; y < size.height; ++y)
+    for (int y = 0; y < size.height; ++y) {
+        progress.report(y, size.height);
         png_write_row(encoder.png, static_cast<png_const_bytep>(samples) + y * row_bytes);
+    }
     png_write_end(encoder.png, nullptr);
     return encoded;
 }
@@ -125,12 +127,17 @@ Raster read_png_labels(std::string_view bytes, Progress& progress) {
     return has_background ? std::move(colours) : std::move(indices);
 }
 
-std::string encode_png(const Raster& raster) {
-    return encode_png_rows(raster.size, raster.channels, raster.element == Element::u1 ? 8 : 16, raster.samples.data());
+std::string encode_png(const Raster& raster, Progress& progress) {
+    return encode_png_rows(raster.size, raster.channels, raster.element == Element::u1 ? 8 : 16, raster.samples.data(),
+                           progress);
+}
+
+std::string encode_png(Size size, std::span<const uchar4> pixels) {
+    return encode_png_rows(size, 4, 8, pixels.data(), unwatched());
 }
 
 void write_png(const std::filesystem::path& path, Size size, std::span<const uchar4> pixels) {
-    platform::write_file(path, encode_png_rows(size, 4, 8, pixels.data()));
+    platform::write_file(path, encode_png(size, pixels));
 }
 
 }  // namespace warpglass::io

@@ -5,10 +5,9 @@
 
 #include <bit>
 #include <cstdint>
-#include <deque>
 
 #include "io/refusal.hpp"
-#include "platform/file.hpp"
+#include "platform/atomic_file.hpp"
 #include "platform/host.hpp"
 
 namespace warpglass::io {
@@ -42,8 +41,13 @@ public:
                              size_ - offset_));
         }
         if (count > piece) platform::require_host_memory(count);
-        Bytes result(count, {});
-        read(reinterpret_cast<char*>(result.data()), count);
+        Bytes result;
+        result.reserve(count);
+        while (result.size() < count) {
+            const std::size_t first = result.size();
+            result.resize(std::min<std::size_t>(first + piece, count));
+            read(reinterpret_cast<char*>(&result[first]), result.size() - first);
+        }
         return result;
     }
 
@@ -58,13 +62,9 @@ private:
     static constexpr std::size_t piece = 1 << 24;
 
     void read(char* next, std::size_t count) {
-        for (const char* end = next + count; next < end;) {
-            const std::size_t length = std::min<std::size_t>(piece, end - next);
-            if (!stream_.read(next, static_cast<std::streamsize>(length))) fail("the file cannot be read");
-            checksum_ = extend_checksum(checksum_, next, length);
-            next += length;
-            progress_.report(offset_ += length, size_);
-        }
+        if (!stream_.read(next, static_cast<std::streamsize>(count))) fail("the file cannot be read");
+        checksum_ = extend_checksum(checksum_, next, count);
+        progress_.report(offset_ += count, size_);
     }
 
     std::istream& stream_;
@@ -76,17 +76,26 @@ private:
 
 }  // namespace
 
-void write_state_file(const std::filesystem::path& path, const Blocks& blocks) {
-    std::vector<std::string_view> pieces;
-    std::deque<std::string> numbers;
+void write_state_file(const std::filesystem::path& path, const Blocks& blocks, Progress& progress) {
+    platform::AtomicFile file(path);
     std::uint32_t checksum = 0;
+    std::size_t total = 1;
+    for (const auto& block : blocks) total += block.second.size();
+    std::size_t done = 0;
     const auto add = [&](std::string_view bytes) {
-        pieces.push_back(bytes);
-        checksum = extend_checksum(checksum, bytes.data(), bytes.size());
+        constexpr std::size_t piece = 1 << 24;
+        for (std::size_t first = 0; first < bytes.size(); first += piece) {
+            const std::string_view next = bytes.substr(first, piece);
+            const auto share = [&](std::size_t count) {
+                return std::min(static_cast<float>(count) / static_cast<float>(total), 1.0F);
+            };
+            Progress writing = progress.part(share(done), share(done + next.size()));
+            checksum = extend_checksum(checksum, next.data(), next.size());
+            file.append(next, writing);
+            done += next.size();
+        }
     };
-    const auto add_number = [&](auto number) {
-        add(numbers.emplace_back(reinterpret_cast<const char*>(&number), sizeof number));
-    };
+    const auto add_number = [&](auto number) { add({reinterpret_cast<const char*>(&number), sizeof number}); };
     add(state_file_magic);
     add_number(version);
     add_number(static_cast<std::uint32_t>(blocks.size()));
@@ -97,7 +106,7 @@ void write_state_file(const std::filesystem::path& path, const Blocks& blocks) {
         add({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     }
     add_number(checksum);
-    platform::write_file(path, pieces);
+    file.commit();
 }
 
 Blocks read_state_file(std::istream& stream, Progress& progress) {

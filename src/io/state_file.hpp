@@ -1,4 +1,4 @@
-// The .wgs container: named blocks of bytes under a version and a checksum. docs/formats.md gives the layout.
+// The .wgs container: named blocks of bytes under a version and a checksum. docs/saved-state.md gives the layout.
 #pragma once
 
 #include <filesystem>
@@ -15,7 +15,7 @@ using Blocks = std::map<std::string, std::vector<std::byte>>;
 
 inline constexpr std::string_view state_file_magic = "\x89WGS\r\n\x1a\n";
 
-void write_state_file(const std::filesystem::path& path, const Blocks& blocks);
+void write_state_file(const std::filesystem::path& path, const Blocks& blocks, Progress& progress = unwatched());
 
 // Throws InputError, with the offset and the cause. Allocates no more than the stream holds.
 Blocks read_state_file(std::istream& stream, Progress& progress);

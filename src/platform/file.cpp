@@ -1,11 +1,8 @@
 #include "platform/file.hpp"
 
 #include <fmt/chrono.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstring>
 #include <fstream>
 
@@ -54,32 +51,10 @@ std::string read_start(const fs::path& path, std::size_t bytes) {
     return read_exactly(path, std::min(bytes, size_of(path)), nullptr);
 }
 
-void write_file(const fs::path& path, std::span<const std::string_view> pieces) {
-    // A link goes on leading to the file, and the file keeps its permissions.
-    std::error_code is_new;
-    const fs::path existing = fs::canonical(path, is_new);
-    const fs::path& target = is_new ? path : existing;
-    const std::string temporary = fmt::format("{}.{}.part", target.string(), getpid());
-    std::FILE* file = std::fopen(temporary.c_str(), "wb");
-    if (file != nullptr && !is_new) fchmod(fileno(file), static_cast<mode_t>(fs::status(target).permissions()));
-    const auto put = [file](std::string_view piece) {
-        return piece.empty() || std::fwrite(piece.data(), 1, piece.size(), file) == piece.size();
-    };
-    const bool written =
-        file != nullptr && std::ranges::all_of(pieces, put) && std::fflush(file) == 0 && fsync(fileno(file)) == 0;
-    const bool closed = file != nullptr && std::fclose(file) == 0;
-    if (written && closed && std::rename(temporary.c_str(), target.c_str()) == 0) return;
-    const std::string cause = std::strerror(errno);
-    std::remove(temporary.c_str());
-    throw Error(fmt::format("cannot write {}: {}", path.string(), cause));
-}
-
-void require_writable(const fs::path& path) {
-    const fs::path folder = fs::absolute(path).parent_path();
-    if (access(folder.c_str(), W_OK) != 0) {
-        throw InputError(fmt::format("cannot write {}: {}: {}", path.string(), folder.string(), std::strerror(errno)));
-    }
-    if (fs::is_directory(path)) throw InputError(fmt::format("cannot write {}: it is a folder", path.string()));
+void write_file(const fs::path& path, std::string_view contents, Progress& progress) {
+    AtomicFile file(path);
+    file.append(contents, progress);
+    file.commit();
 }
 
 std::string extension_of(const fs::path& path) {
@@ -91,7 +66,8 @@ fs::path fresh_path(std::string_view stem, std::string_view extension) {
     std::tm local{};
     const std::string dated = fmt::format("{}-{:%Y%m%d-%H%M%S}", stem, *localtime_r(&now, &local));
     fs::path path = fs::absolute(fmt::format("{}{}", dated, extension));
-    for (int copy = 2; fs::exists(path); ++copy) path.replace_filename(fmt::format("{}-{}{}", dated, copy, extension));
+    for (int copy = 2; fs::exists(path) || AtomicFile::has_part(path); ++copy)
+        path.replace_filename(fmt::format("{}-{}{}", dated, copy, extension));
     return path;
 }
 

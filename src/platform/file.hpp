@@ -1,11 +1,11 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
 #include <string>
 #include <string_view>
 
 #include "core/progress.hpp"
+#include "platform/atomic_file.hpp"
 
 namespace warpglass::platform {
 
@@ -14,19 +14,13 @@ std::string read_file(const std::filesystem::path& path, std::size_t max_bytes, 
 // As much of the first `bytes` as there is.
 std::string read_start(const std::filesystem::path& path, std::size_t bytes);
 
-// Writes beside the path and then renames, so a full disk or a kill leaves an existing file whole.
-void write_file(const std::filesystem::path& path, std::span<const std::string_view> pieces);
-inline void write_file(const std::filesystem::path& path, std::string_view contents) {
-    write_file(path, std::span(&contents, 1));
-}
-
-// Throws InputError if the path's folder is missing, so that a long run does not end in nothing.
-void require_writable(const std::filesystem::path& path);
+// Through an AtomicFile, so a full disk, a kill or Cancelled leaves an existing file whole.
+void write_file(const std::filesystem::path& path, std::string_view contents, Progress& progress = unwatched());
 
 // In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 
-// "STEM-20261225-140301.EXTENSION" in the working folder; never the name of an existing file.
+// "STEM-20261225-140301.EXTENSION" in the working folder; never a file that exists or is being written.
 std::filesystem::path fresh_path(std::string_view stem, std::string_view extension);
 
 }  // namespace warpglass::platform

@@ -2,12 +2,16 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <system_error>
 #include <utility>
+
+#include "platform/signals.hpp"
 
 namespace warpglass::platform {
 
@@ -15,10 +19,17 @@ int Child::finish() {
     if (pipe == nullptr) return -1;
     const bool closed = std::fclose(std::exchange(pipe, nullptr)) == 0;
     int status = 0;
-    return waitpid(id, &status, 0) == id && WIFEXITED(status) && closed ? WEXITSTATUS(status) : -1;
+    pid_t ended = waitpid(id, &status, 0);
+    while (ended < 0 && errno == EINTR) ended = waitpid(id, &status, 0);
+    if (error_file >= 0) {
+        std::array<char, 4096> text{};
+        errors.assign(text.data(), std::max<ssize_t>(pread(error_file, text.data(), text.size(), 0), 0));
+        close(std::exchange(error_file, -1));
+    }
+    return ended == id && WIFEXITED(status) && closed ? WEXITSTATUS(status) : -1;
 }
 
-Child spawn(std::vector<std::string> arguments, Pipe direction) {
+Child spawn(std::vector<std::string> arguments, Pipe direction, StandardError standard_error) {
     std::vector<char*> pointers;
     pointers.reserve(arguments.size() + 1);
     for (std::string& argument : arguments) pointers.push_back(argument.data());
@@ -37,14 +48,23 @@ Child spawn(std::vector<std::string> arguments, Pipe direction) {
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     Child child;
-    const int error = posix_spawnp(&child.id, pointers.front(), &actions, &attributes, pointers.data(), environ);
+    int error = 0;
+    if (standard_error == StandardError::captured) {
+        // A file in memory neither blocks the program when nobody reads it, nor needs room on a disk.
+        child.error_file = memfd_create("standard error", MFD_CLOEXEC);
+        error =
+            child.error_file < 0 ? errno : posix_spawn_file_actions_adddup2(&actions, child.error_file, STDERR_FILENO);
+    }
+    if (error == 0) error = posix_spawnp(&child.id, pointers.front(), &actions, &attributes, pointers.data(), environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     close(theirs);
     if (error != 0) {
         close(ours);
+        if (child.error_file >= 0) close(child.error_file);
         throw std::system_error(error, std::generic_category());
     }
+    if (to_child) ignore_broken_pipe_signal();
     child.pipe = fdopen(ours, to_child ? "wb" : "rb");
     return child;
 }

@@ -28,6 +28,9 @@ public:
         return path_ / name;
     }
 
+    std::string read(const std::string& name) const { return platform::read_file(path_ / name, 1 << 30); }
+    std::ptrdiff_t file_count() const { return std::distance(std::filesystem::directory_iterator(path_), {}); }
+
 private:
     std::filesystem::path path_;
 };
