@@ -1,6 +1,7 @@
 // Three gathers. Each reads a neighbourhood that stays in the cache, so they are bound by loads issued, not by
 // bandwidth.
 #include "core/rounding.hpp"
+#include "core/srgb.hpp"
 #include "kernels/depth/effect.hpp"
 #include "warpglass/compute/for_each.hpp"
 
@@ -112,7 +113,7 @@ struct Defocus {
             sum += other.xyz * weight;
             count += weight;
         }
-        const auto level = [&](float light) { return rounded<unsigned char>(255 * std::sqrt(light / count)); };
+        const auto level = [&](float light) { return rounded<unsigned char>(255 * encode_srgb_fast(light / count)); };
         picture.store(x, sensor.size.height - 1 - y, {level(sum.x), level(sum.y), level(sum.z), 255});
     }
 };

@@ -1,5 +1,6 @@
 // Each map is a path through the Oklab colour space on which lightness changes evenly, so it shows no false edges.
 #include "kernels/image/colour_maps.hpp"
+#include "core/srgb.hpp"
 
 namespace warpglass::image {
 namespace {
@@ -10,8 +11,7 @@ Vec3 from_oklch(float lightness, float chroma, float hue_degrees) {
     const Vec3 roots{lightness + 0.39634F * a + 0.21580F * b, lightness - 0.10556F * a - 0.06385F * b,
                      lightness - 0.08948F * a - 1.29149F * b};
     const auto channel = [cones = roots * roots * roots](Vec3 weights) {
-        const float light = clamp(dot(cones, weights), 0.0F, 1.0F);
-        return light < 0.0031308F ? 12.92F * light : 1.055F * std::pow(light, 1 / 2.4F) - 0.055F;
+        return encode_srgb(clamp(dot(cones, weights), 0.0F, 1.0F));
     };
     return {channel({4.07674F, -3.30771F, 0.23097F}), channel({-1.26844F, 2.60976F, -0.34132F}),
             channel({-0.00420F, -0.70342F, 1.70761F})};

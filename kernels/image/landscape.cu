@@ -3,6 +3,7 @@
 #include "kernels/image/landscape.hpp"
 
 #include "core/random.hpp"
+#include "core/srgb.hpp"
 #include "kernels/image/sampling.hpp"
 #include "kernels/image/scenery.hpp"
 #include "warpglass/compute/array.hpp"
@@ -80,7 +81,8 @@ struct Photograph : Outlook {
         const std::uint64_t bits = random_bits(seed, sample);
         const auto sum =
             static_cast<int>((bits & 0xffff) + (bits >> 16 & 0xffff) + (bits >> 32 & 0xffff) + (bits >> 48));
-        return 255 * std::sqrt(1 - std::exp(-1.35F * light)) + noise * 1.732F * (static_cast<float>(sum) / 65535 - 2);
+        return 255 * encode_srgb_fast(1 - std::exp(-1.35F * light)) +
+               noise * 1.732F * (static_cast<float>(sum) / 65535 - 2);
     }
 };
 

@@ -3,6 +3,7 @@
 #include "kernels/nbody/splat_rasteriser.hpp"
 
 #include "core/rounding.hpp"
+#include "core/srgb.hpp"
 #include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::nbody {
@@ -155,7 +156,7 @@ struct Develop {
         const float gain = stretched * sqrtf(stretched) / brightness;
         const float white = stretched * stretched * stretched * stretched * 0.5F;
         const auto channel = [&](float value, float sky) {
-            const float shown = sqrtf(1 - expf(-1.5F * (gain * value + white) - sky));
+            const float shown = encode_srgb_fast(1 - expf(-1.5F * (gain * value + white) - sky));
             return rounded<unsigned char>(255 * shown);
         };
         picture.store(x, y, {channel(red, 0.0002F), channel(green, 0.0003F), channel(blue, 0.0009F), 255});

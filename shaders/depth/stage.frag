@@ -1,3 +1,5 @@
+#include "common/srgb.glsl"
+
 in vec3 position;
 in vec3 normal;
 in vec3 paint;
@@ -24,6 +26,6 @@ void main() {
         colour += (0.06 + 0.5 * grazing * grazing * grazing) * smoothstep(-0.15, 0.15, mirrored.y) + 0.6 * softbox;
     }
     float clarity = 1.0 - smoothstep(5.0, 20.0, length(position.xz));
-    seen = vec4(mix(haze, sqrt(colour), clarity), clarity);
+    seen = vec4(mix(haze, encode_srgb_fast(colour), clarity), clarity);
     seen_depth = depth;
 }

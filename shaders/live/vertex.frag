@@ -1,3 +1,5 @@
+#include "common/srgb.glsl"
+
 in vec3 colour;
 out vec4 seen;
 
@@ -15,7 +17,7 @@ void main() {
     float diffuse = 0.1 + 0.15 * facing.y + 0.85 * max(dot(facing, sun), 0.0);
     float gloss = 0.5 * pow(max(dot(facing, normalize(sun + to_eye)), 0.0), 120.0);
     float rim = 0.25 * pow(1.0 - abs(dot(facing, to_eye)), 4.0);
-    seen = vec4(sqrt(max(colour * colour * diffuse + gloss + rim * vec3(0.4, 0.6, 1.0), 0.0)), 1.0);
+    seen = vec4(encode_srgb_fast(max(colour * colour * diffuse + gloss + rim * vec3(0.4, 0.6, 1.0), 0.0)), 1.0);
 #else
     seen = vec4(colour, 1.0);
 #endif

@@ -1,4 +1,6 @@
 // The dust and tone curve of kernels/nbody/telescope.cu, which explains them.
+#include "common/srgb.glsl"
+
 layout(binding = 0) uniform sampler2D light;
 layout(binding = 1) uniform sampler2D wide_light;
 uniform float exposure;
@@ -15,5 +17,5 @@ void main() {
     float stretched = 0.175 * log(1.0 + 17.0 * brightness);
     float gain = stretched * sqrt(stretched) / brightness;
     float white = 0.5 * stretched * stretched * stretched * stretched;
-    colour = vec4(sqrt(1.0 - exp(-1.5 * (gain * seen + white) - vec3(0.0002, 0.0003, 0.0009))), 1.0);
+    colour = vec4(encode_srgb_fast(1.0 - exp(-1.5 * (gain * seen + white) - vec3(0.0002, 0.0003, 0.0009))), 1.0);
 }

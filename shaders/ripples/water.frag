@@ -1,5 +1,7 @@
 // Traces each pixel's ray into a tiled pool. The water's surface comes from the mesh, the rest is in closed form.
 // The pool spans x and z from -1 to 1, and its water lies at y = 0.
+#include "common/srgb.glsl"
+
 in vec2 uv;
 out vec4 colour;
 
@@ -115,5 +117,5 @@ void main() {
     if (open_water < 1.0) light += (1.0 - open_water) * deck(on_deck, blur);
     if (open_water > 0.0) light += open_water * inside_pool(ray, blur);
     light += 0.3 * light.g * light.g;  // the brightest caustics burn to white, as on film
-    colour = vec4(sqrt(1.0 - exp2(-1.8 * light)), 1.0);
+    colour = vec4(encode_srgb_fast(1.0 - exp2(-1.8 * light)), 1.0);
 }

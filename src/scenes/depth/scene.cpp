@@ -50,12 +50,12 @@ public:
     }
 
     void update(const Settings& settings) override {
-        fit(context_.picture, settings.real("scale"));
-        shows_cloud_ = settings.text("view") == "cloud";
-        columns_ = settings.integer("columns");
-        look_ = {.occlusion = static_cast<float>(settings.real("occlusion")),
-                 .aperture = static_cast<float>(settings.real("aperture") / 100),
-                 .samples = settings.integer("samples")};
+        fit(context_.picture, settings[keys::scale]);
+        shows_cloud_ = settings[keys::view] == MainView::cloud;
+        columns_ = settings[keys::columns];
+        look_ = {.occlusion = settings[keys::occlusion],
+                 .aperture = static_cast<float>(settings[keys::aperture] / 100),
+                 .samples = settings[keys::samples]};
     }
 
     void resize(Size picture) override { fit(picture, scale_); }

@@ -13,11 +13,6 @@
 namespace warpglass::fluid {
 namespace {
 
-Preset preset_named(const std::string& name) {
-    if (name == "fountain") return Preset::fountain;
-    return name == "double-dam" ? Preset::double_dam : Preset::dam_break;
-}
-
 // Tilted about z and then about x, by these radians, with its lowest corner on the floor.
 Pose pose_of(const Tank& tank, glm::vec2 tilt) {
     const glm::vec2 sine = glm::sin(tilt);
@@ -44,23 +39,22 @@ class FluidScene final : public Scene {
 public:
     FluidScene(const SceneContext& context, const Settings& settings)
         : stream_(context.stream),
-          solver_(stream_, Tank(settings.integer("particles")), preset_named(settings.text("preset")), context.seed),
+          solver_(stream_, Tank(settings[keys::particles]), settings[keys::preset], context.seed),
           late_compression_(stream_.device()),
-          renderer_(context, solver_.tank(), static_cast<float>(settings.real("detail"))) {
+          renderer_(context, solver_.tank(), settings[keys::detail]) {
         update(settings);
     }
 
     void update(const Settings& settings) override {
-        const auto real = [&](const char* key) { return static_cast<float>(settings.real(key)); };
-        renderer_.set_detail(real("detail"));
-        look_ = settings.text("view") == "spheres" ? Look::spheres : Look::surface;
-        samples_ = settings.integer("samples");
-        gravity_ = real("gravity");
-        set_tilt_ = glm::radians(real("tilt"));
-        forces_.viscosity = real("viscosity");
-        forces_.vorticity = real("vorticity");
-        forces_.cohesion = real("cohesion");
-        forces_.iterations = settings.integer("iterations");
+        renderer_.set_detail(settings[keys::detail]);
+        look_ = settings[keys::view];
+        samples_ = settings[keys::samples];
+        gravity_ = settings[keys::gravity];
+        set_tilt_ = glm::radians(settings[keys::tilt]);
+        forces_.viscosity = settings[keys::viscosity];
+        forces_.vorticity = settings[keys::vorticity];
+        forces_.cohesion = settings[keys::cohesion];
+        forces_.iterations = settings[keys::iterations];
     }
 
     void resize(Size picture) override { renderer_.resize(picture); }

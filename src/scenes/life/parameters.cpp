@@ -9,7 +9,7 @@ namespace {
 using Kind = Parameter::Kind;
 constexpr Parameter::Change restarts = Parameter::Change::restarts;
 
-Parameter side(const char* key, const char* label, const char* help) {
+Parameter side(Key<int> key, const char* label, const char* help) {
     return {.key = key,
             .label = label,
             .kind = Kind::integer,
@@ -27,7 +27,7 @@ Parameter side(const char* key, const char* label, const char* help) {
 
 std::vector<Parameter> parameters() {
     return {
-        {.key = "pattern",
+        {.key = keys::pattern,
          .label = "Pattern",
          .kind = Kind::choice,
          .initial = "random",
@@ -45,7 +45,7 @@ std::vector<Parameter> parameters() {
                      {"file"}},
          .change = restarts,
          .help = "What the universe starts with. file is the pattern that you opened."},
-        {.key = "rule",
+        {.key = keys::rule,
          .label = "Rule",
          .kind = Kind::text,
          .initial = "B3/S23",
@@ -53,9 +53,9 @@ std::vector<Parameter> parameters() {
          .normalise = [](const std::string& text) { return to_string(parse_rule(text)); },
          .change = restarts,
          .help = "Neighbour counts for birth and survival, as B3/S23, or survival/birth/states, as /2/3."},
-        side("width", "Width", "Columns in the universe."),
-        side("height", "Height", "Rows in the universe."),
-        {.key = "topology",
+        side(keys::width, "Width", "Columns in the universe."),
+        side(keys::height, "Height", "Rows in the universe."),
+        {.key = keys::topology,
          .label = "Topology",
          .kind = Kind::choice,
          .initial = "torus",
@@ -63,15 +63,15 @@ std::vector<Parameter> parameters() {
          .change = restarts,
          .help = "A torus joins opposite edges. Beyond the edges of a plane every cell stays dead. unbounded is a "
                  "plane that tells you when live cells reach its edge."},
-        {.key = "density",
+        {.key = keys::density,
          .label = "Density",
          .initial = "0.18",
          .min = 0,
          .max = 1,
          .change = restarts,
-         .shown_when = {{"pattern", {"random", "mandala"}}},
+         .shown_when = {{keys::pattern, {"random", "mandala"}}},
          .help = "The share of live cells in the random and mandala patterns."},
-        {.key = "speed",
+        {.key = keys::speed,
          .label = "Speed",
          .kind = Kind::integer,
          .initial = "1",
@@ -80,7 +80,7 @@ std::vector<Parameter> parameters() {
          .unit = "generations/frame",
          .logarithmic = true,
          .help = "Generations between two pictures."},
-        {.key = "zoom",
+        {.key = keys::zoom,
          .label = "Zoom",
          .initial = "3",
          .min = Camera::min_zoom,
@@ -88,7 +88,7 @@ std::vector<Parameter> parameters() {
          .unit = "pixels/cell",
          .logarithmic = true,
          .help = "Sets the magnification, which scrolling changes from there."},
-        {.key = "brush",
+        {.key = keys::brush,
          .label = "Brush",
          .kind = Kind::integer,
          .initial = "1",
@@ -97,7 +97,7 @@ std::vector<Parameter> parameters() {
          .unit = "pixels",
          .logarithmic = true,
          .help = "The width of a drawn line. It is never less than one cell."},
-        {.key = "trails",
+        {.key = keys::trails,
          .label = "Trails",
          .kind = Kind::toggle,
          .initial = "true",

@@ -4,6 +4,7 @@
 
 #include "io/lines.hpp"
 #include "kernels/life/patterns.hpp"
+#include "scenes/life/parameters.hpp"
 
 namespace warpglass::life {
 namespace {
@@ -77,29 +78,29 @@ void require_states(const io::Pattern& pattern, const Rule& rule) {
 
 // What the user has set is not taken from the file, so it may be something that could not run.
 std::vector<std::string> assignments_for(const io::Pattern& pattern, const ReadRequest& request) {
-    const auto is_set = [&](const char* key) { return std::ranges::count(request.keys_set_by_user, key) != 0; };
+    const auto is_set = [&](auto key) { return std::ranges::count(request.keys_set_by_user, std::string(key)) != 0; };
     const Settings& settings = request.settings;
-    const Rule rule = is_set("rule")         ? parse_rule(settings.text("rule"))
+    const Rule rule = is_set(keys::rule)     ? parse_rule(settings[keys::rule])
                       : pattern.rule.empty() ? Rule{}
                                              : parse_rule(pattern.rule);
-    if (!is_set("rule")) require_states(pattern, rule);
+    if (!is_set(keys::rule)) require_states(pattern, rule);
 
     Grid grid = parse_grid("");
     try {
         grid = parse_grid(pattern.grid);
     } catch (const InputError&) {
-        if (!is_set("topology")) throw;
+        if (!is_set(keys::topology)) throw;
     }
-    const std::string& topology = is_set("topology") ? settings.text("topology") : grid.topology;
+    const std::string topology = is_set(keys::topology) ? settings[keys::topology] : grid.topology;
     if (topology == "unbounded" && (rule.birth & 1) != 0) {
         throw InputError(
             fmt::format("rule {} is not supported on an unbounded plane, which it would fill: set topology=torus",
                         to_string(rule)));
     }
     if (topology == "unbounded" || grid.topology == "unbounded") {
-        grid.size = {side_with_margins(pattern.size.width, settings.integer("width")),
-                     side_with_margins(pattern.size.height, settings.integer("height"))};
-    } else if (!is_set("width") && !is_set("height") &&
+        grid.size = {side_with_margins(pattern.size.width, settings[keys::width]),
+                     side_with_margins(pattern.size.height, settings[keys::height])};
+    } else if (!is_set(keys::width) && !is_set(keys::height) &&
                (pattern.size.width > grid.size.width || pattern.size.height > grid.size.height)) {
         throw InputError(fmt::format("the pattern is {}x{} cells, which does not fit in grid {}", pattern.size.width,
                                      pattern.size.height, excerpt(pattern.grid)));
@@ -111,7 +112,7 @@ std::vector<std::string> assignments_for(const io::Pattern& pattern, const ReadR
 std::unique_ptr<Document> read(const ReadRequest& request) {
     auto file = std::make_unique<PatternFile>();
     file->pattern = io::read_pattern(request.contents, request.progress);
-    file->keeps_zoom = std::ranges::count(request.keys_set_by_user, "zoom") != 0;
+    file->keeps_zoom = std::ranges::count(request.keys_set_by_user, keys::zoom.name) != 0;
     try {
         file->assignments = assignments_for(file->pattern, request);
     } catch (const InputError& error) {
@@ -135,8 +136,8 @@ Claim claim(const FileHead& head) {
 }  // namespace
 
 Grid grid_of(const Settings& settings) {
-    const Size size{settings.integer("width"), settings.integer("height")};
-    return {settings.text("topology"), size, origin_of(size)};
+    const Size size{settings[keys::width], settings[keys::height]};
+    return {settings[keys::topology], size, origin_of(size)};
 }
 
 void PatternFile::exchange_state(StateArchive& archive) {

@@ -32,18 +32,18 @@ public:
           warn_(context.warn),
           grid_(grid_of(settings)),
           universe_(stream_, grid_.size, grid_.topology == "torus" ? Topology::torus : Topology::plane,
-                    parse_rule(settings.text("rule"))),
+                    parse_rule(settings[keys::rule])),
           late_population_(stream_.device()),
           late_sightings_(stream_.device()),
           picture_size_(context.picture),
           picture_(stream_, image_size(picture_size_)),
           image_(context.interop, image_size(picture_size_)) {
         camera_.centre = glm::dvec2(grid_.size.width, grid_.size.height) / 2.0;
-        camera_.zoom = zoom_setting_ = settings.real("zoom");
-        if (settings.text("pattern") == "file") {
+        camera_.zoom = zoom_setting_ = settings[keys::zoom];
+        if (settings[keys::pattern] == "file") {
             put_file(pattern_file_in(context));
         } else {
-            put_pattern(universe_, settings.text("pattern"), settings.real("density"), context.seed);
+            put_pattern(universe_, settings[keys::pattern], settings[keys::density], context.seed);
         }
         camera_.zoom = std::max(camera_.zoom, Camera::fitting_zoom(grid_.size, picture_size_));
         if (grid_.topology == "unbounded") edge_.emplace(stream_).look(stream_, universe_.view());
@@ -51,15 +51,15 @@ public:
     }
 
     void update(const Settings& settings) override {
-        if (!settings.toggle("trails") || universe_.size().area() > max_cells_with_trails) {
+        if (!settings[keys::trails] || universe_.size().area() > max_cells_with_trails) {
             trails_.reset();
         } else if (!trails_) {
             trails_.emplace(stream_, universe_.view().layout);
             trails_->record(stream_, universe_.view());
         }
-        speed_ = settings.integer("speed");
-        brush_ = settings.integer("brush");
-        const double zoom = settings.real("zoom");
+        speed_ = settings[keys::speed];
+        brush_ = settings[keys::brush];
+        const double zoom = settings[keys::zoom];
         if (std::exchange(zoom_setting_, zoom) != zoom) camera_.zoom = zoom;
     }
 

@@ -30,7 +30,7 @@ std::string first_lines(const std::string& log) {
 
 std::unique_ptr<Document> read(const ReadRequest& request) {
     auto program = std::make_unique<Program>();
-    const std::string& starter = request.settings.text("starter");
+    const std::string starter = request.settings[keys::starter];
     const bool is_starter = request.path.empty();
     const std::string_view text = request.contents.substr(request.contents.starts_with("\xEF\xBB\xBF") ? 3 : 0);
     program->source = is_starter ? SourceFile{starter + ".cu", std::string(starter_source(starter))}
@@ -69,7 +69,7 @@ static_assert(warpglass::live::has_output<>, "name what to show, with IMAGE, POI
 }
 
 Parameter starter_parameter() {
-    Parameter starter{.key = "starter",
+    Parameter starter{.key = keys::starter,
                       .label = "Starter",
                       .kind = Parameter::Kind::choice,
                       .initial = starter_names.front(),

@@ -5,6 +5,10 @@
 
 namespace warpglass::live {
 
+namespace keys {
+inline constexpr Key<std::string> starter{"starter"};
+}  // namespace keys
+
 // A user's kernel file, or a starter.
 struct Program final : Document {
     void exchange_state(StateArchive& archive) override;

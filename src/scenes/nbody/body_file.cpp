@@ -65,13 +65,13 @@ std::string choose_g(const Survey& found, const std::string& stated, std::vector
 std::vector<Parameter> parameters_for(const Units& units, const Stepping& stepping) {
     std::vector<Parameter> widened = parameters();
     for (Parameter& parameter : widened) {
-        if (parameter.key == "preset") {
+        if (parameter.key == keys::preset.name) {
             std::ranges::find(parameter.choices, "file", &Choice::name)->implies = {
                 {"dt", fmt::format("{:.2g}", stepping.dt * units.time)},
                 {"softening", fmt::format("{:.2g}", stepping.softening * units.length)}};
         }
-        if (parameter.key != "dt" && parameter.key != "softening") continue;
-        const double unit = parameter.key == "dt" ? units.time : units.length;
+        if (parameter.key != keys::dt.name && parameter.key != keys::softening.name) continue;
+        const double unit = parameter.key == keys::dt.name ? units.time : units.length;
         parameter.min *= std::min(unit, 1.0);
         parameter.max *= std::max(unit, 1.0);
     }
@@ -82,9 +82,9 @@ std::unique_ptr<Document> read(const ReadRequest& request) {
     auto file = std::make_unique<BodyFile>();
     file->bodies = io::read_bodies(request.contents, request.progress);
     const Survey found = survey(file->scaled(1));
-    const bool g_is_set = std::ranges::count(request.keys_set_by_user, "G") != 0;
+    const bool g_is_set = std::ranges::count(request.keys_set_by_user, keys::g.name) != 0;
     const std::string g_text =
-        g_is_set ? request.settings.text("G") : choose_g(found, file->bodies.units, file->bodies.notices);
+        g_is_set ? request.settings[keys::g] : choose_g(found, file->bodies.units, file->bodies.notices);
     const double g = parse_g(g_text);
     file->units = units_for(found, g);
     constexpr double min_dt = 2e-9;

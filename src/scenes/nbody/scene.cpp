@@ -23,7 +23,7 @@ public:
           units_(start.units),
           g_(start.g),
           gravity_(gravity_of(settings, units_)),
-          simulation_(Simulation::create(context.stream, start.model.bodies, precision_of(settings), gravity_)),
+          simulation_(Simulation::create(context.stream, start.model.bodies, settings[keys::precision], gravity_)),
           total_mass_(file_ != nullptr ? file_->total_mass() : simulation_->total_mass()),
           trails_(context.stream, *simulation_, bodies_),
           appearances_(trails_.extend(std::move(start.model.appearances))),
@@ -33,7 +33,7 @@ public:
     }
 
     void update(const Settings& settings) override {
-        const std::string& choice = settings.text("renderer");
+        const std::string choice = settings[keys::renderer];
         const bool splats = choice == "splat" || (choice == "auto" && bodies_ > 500000);
         std::unique_ptr<Renderer> renderer;
         if (!renderer_ || splats != splats_)
@@ -43,8 +43,8 @@ public:
 
         if (renderer) renderer_ = std::move(renderer);
         splats_ = splats;
-        dt_ = settings.real("dt") / units_.time;
-        view_.exposure = static_cast<float>(settings.real("exposure"));
+        dt_ = settings[keys::dt] / units_.time;
+        view_.exposure = settings[keys::exposure];
         // Another softening is another potential, so the old energy says nothing about drift.
         if (std::exchange(gravity_, gravity).softening != gravity.softening) restart_drift();
     }

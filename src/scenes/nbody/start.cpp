@@ -5,6 +5,7 @@
 #include "kernels/nbody/limits.hpp"
 #include "kernels/nbody/starlight.hpp"
 #include "kernels/nbody/survey.hpp"
+#include "scenes/nbody/parameters.hpp"
 
 namespace warpglass::nbody {
 namespace {
@@ -15,7 +16,7 @@ glm::vec3 to_floats(const Vector& v) {
 
 void require_fit(const SceneContext& context, const Settings& settings, std::size_t bodies) {
     require_count(context.stream.device().backend(), bodies, gravity_of(settings, {}).method);
-    require_room(context.stream.device(), bodies, precision_of(settings));
+    require_room(context.stream.device(), bodies, settings[keys::precision]);
 }
 
 // Faces the broad side of a flat system. The pitch stops short of the pole.
@@ -32,7 +33,7 @@ Start start_of_file(const SceneContext& context, const Settings& settings) {
     const BodyFile& file = body_file_in(context);
     const io::Bodies& table = file.bodies;
     require_fit(context, settings, table.count());
-    const double g = parse_g(settings.text("G"));
+    const double g = parse_g(settings[keys::g]);
     Start start{{file.scaled(g), {}}, {}, &file, file.units, g};
     const std::vector<Body>& bodies = start.model.bodies;
     require_in_range(bodies);
@@ -54,21 +55,15 @@ Start start_of_file(const SceneContext& context, const Settings& settings) {
 
 }  // namespace
 
-Precision precision_of(const Settings& settings) {
-    return settings.text("precision") == "double" ? Precision::float64 : Precision::float32;
-}
-
 Gravity gravity_of(const Settings& settings, const Units& units) {
-    const std::string& solver = settings.text("solver");
-    const Method method = solver == "auto" ? Method::automatic : (solver == "tree" ? Method::tree : Method::direct);
-    return {method, settings.real("softening") / units.length, settings.real("theta")};
+    return {settings[keys::solver], settings[keys::softening] / units.length, settings[keys::theta]};
 }
 
 Start start_of(const SceneContext& context, const Settings& settings) {
-    const std::string& preset = settings.text("preset");
+    const std::string preset = settings[keys::preset];
     if (preset == "file") return start_of_file(context, settings);
     if (preset == "figure-eight") return {figure_eight(), {{.distance = 3.2F, .field_of_view = 0.5F}, 3}};
-    const auto bodies = static_cast<std::size_t>(settings.integer("bodies"));
+    const auto bodies = static_cast<std::size_t>(settings[keys::bodies]);
     require_fit(context, settings, bodies);
     if (preset == "plummer") return {plummer_sphere(bodies, context.seed), {{.distance = 9, .field_of_view = 0.5F}}};
     return {colliding_galaxies(bodies, context.seed),

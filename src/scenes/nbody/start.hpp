@@ -6,7 +6,6 @@
 
 namespace warpglass::nbody {
 
-Precision precision_of(const Settings& settings);
 Gravity gravity_of(const Settings& settings, const Units& units);
 
 // How the bodies of a preset or a file are shown.

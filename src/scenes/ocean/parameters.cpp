@@ -6,7 +6,8 @@
 namespace warpglass::ocean {
 namespace {
 
-constexpr std::array preset_keys{"wind_speed", "fetch", "choppiness", "smoothing", "foam", "sun_height", "clouds"};
+constexpr std::array preset_keys{keys::wind_speed, keys::fetch,      keys::choppiness, keys::smoothing,
+                                 keys::foam,       keys::sun_height, keys::clouds};
 
 Choice preset(const char* name, const std::array<const char*, preset_keys.size()>& values) {
     Choice choice{name};
@@ -14,7 +15,7 @@ Choice preset(const char* name, const std::array<const char*, preset_keys.size()
     return choice;
 }
 
-Parameter real(const char* key, const char* label, const char* initial, double min, double max, const char* unit,
+Parameter real(Key<float> key, const char* label, const char* initial, double min, double max, const char* unit,
                const char* help) {
     const bool wide = min > 0 && max >= 100 * min;
     return {.key = key,
@@ -27,16 +28,12 @@ Parameter real(const char* key, const char* label, const char* initial, double m
             .help = help};
 }
 
-float number(const Settings& settings, std::string_view key) {
-    return static_cast<float>(settings.real(key));
-}
-
 }  // namespace
 
 std::vector<Parameter> parameters() {
     using Kind = Parameter::Kind;
     return {
-        {.key = "preset",
+        {.key = keys::preset,
          .label = "Preset",
          .kind = Kind::choice,
          .initial = "golden-hour",
@@ -47,33 +44,34 @@ std::vector<Parameter> parameters() {
                      preset("gale", {"18", "120000", "1.3", "0", "0.65", "24", "0.7"}),
                      preset("storm", {"27", "200000", "1.35", "0", "0.63", "17", "0.95"})},
          .help = "Sets the wind, the waves' shape, the foam and the sky."},
-        {.key = "spectrum",
+        {.key = keys::spectrum,
          .label = "Spectrum",
          .kind = Kind::choice,
          .initial = "jonswap",
          .choices = {{"jonswap"}, {"pierson-moskowitz"}, {"phillips"}},
          .help = "jonswap: a sea that is still growing. The others: one that the wind can raise no further."},
-        real("wind_speed", "Wind speed", "14", 1, 35, "m/s", "At a height of 10 m; for pierson-moskowitz, 19.5 m."),
-        real("wind_direction", "Wind direction", "25", -180, 180, "degrees",
+        real(keys::wind_speed, "Wind speed", "14", 1, 35, "m/s", "At a height of 10 m; for pierson-moskowitz, 19.5 m."),
+        real(keys::wind_direction, "Wind direction", "25", -180, 180, "degrees",
              "Where it comes from: 0 is ahead at the start, and 90 is to the right."),
-        real("fetch", "Fetch", "100000", 1e3, 2e6, "m",
+        real(keys::fetch, "Fetch", "100000", 1e3, 2e6, "m",
              "How far the wind has blown over open water. For jonswap only."),
-        real("depth", "Depth", "500", 2, 5000, "m", "In shallow water long waves are slower and lower."),
-        real("spreading", "Spreading", "28", 8, 55, "degrees", "How far the largest waves stray from the wind."),
-        real("choppiness", "Choppiness", "1.25", 0, 2, "", "How far water moves sideways, which sharpens the crests."),
-        real("smoothing", "Smoothing", "0", 0, 2, "m", "Damps waves shorter than this, for a glassy sea."),
-        real("foam", "Foam", "0.55", 0, 1, "", "How readily a squeezed crest turns white."),
-        real("foam_life", "Foam life", "5", 0.1, 20, "s", "The time in which foam fades by a factor of e."),
-        real("sun_height", "Sun height", "9", 0, 90, "degrees", "Above the horizon."),
-        real("sun_direction", "Sun direction", "14", -180, 180, "degrees",
+        real(keys::depth, "Depth", "500", 2, 5000, "m", "In shallow water long waves are slower and lower."),
+        real(keys::spreading, "Spreading", "28", 8, 55, "degrees", "How far the largest waves stray from the wind."),
+        real(keys::choppiness, "Choppiness", "1.25", 0, 2, "",
+             "How far water moves sideways, which sharpens the crests."),
+        real(keys::smoothing, "Smoothing", "0", 0, 2, "m", "Damps waves shorter than this, for a glassy sea."),
+        real(keys::foam, "Foam", "0.55", 0, 1, "", "How readily a squeezed crest turns white."),
+        real(keys::foam_life, "Foam life", "5", 0.1, 20, "s", "The time in which foam fades by a factor of e."),
+        real(keys::sun_height, "Sun height", "9", 0, 90, "degrees", "Above the horizon."),
+        real(keys::sun_direction, "Sun direction", "14", -180, 180, "degrees",
              "0 is ahead at the start, and 90 is to the right."),
-        real("clouds", "Clouds", "0.45", 0, 1, "", "From a clear sky to an overcast one."),
-        {.key = "wireframe",
+        real(keys::clouds, "Clouds", "0.45", 0, 1, "", "From a clear sky to an overcast one."),
+        {.key = keys::wireframe,
          .label = "Wireframe",
          .kind = Kind::toggle,
          .initial = "false",
          .help = "Shows the mesh that the kernel writes."},
-        {.key = "resolution",
+        {.key = keys::resolution,
          .label = "Resolution",
          .kind = Kind::choice,
          .initial = "512",
@@ -81,7 +79,7 @@ std::vector<Parameter> parameters() {
          .choices = {{"64"}, {"128"}, {"256"}, {"512"}, {"1024"}, {"2048"}},
          .change = Parameter::Change::restarts,
          .help = "Texels along each side of a cascade."},
-        {.key = "cascades",
+        {.key = keys::cascades,
          .label = "Cascades",
          .kind = Kind::integer,
          .initial = "4",
@@ -89,7 +87,7 @@ std::vector<Parameter> parameters() {
          .max = 4,
          .change = Parameter::Change::restarts,
          .help = "Patches of different sizes that share the spectrum. With few, the sea visibly repeats."},
-        {.key = "quality",
+        {.key = keys::quality,
          .label = "Quality",
          .kind = Kind::choice,
          .initial = "high",
@@ -102,23 +100,20 @@ std::vector<Parameter> parameters() {
 
 // The camera starts out facing +x.
 SeaState sea_state_of(const Settings& settings) {
-    const std::string& spectrum = settings.text("spectrum");
-    return {.kind = spectrum == "jonswap"    ? SpectrumKind::jonswap
-                    : spectrum == "phillips" ? SpectrumKind::phillips
-                                             : SpectrumKind::pierson_moskowitz,
-            .wind_speed = number(settings, "wind_speed"),
-            .wind_direction = glm::radians(number(settings, "wind_direction") + 180),
-            .fetch = number(settings, "fetch"),
-            .depth = number(settings, "depth"),
-            .spreading = glm::radians(number(settings, "spreading")),
-            .smoothing = number(settings, "smoothing"),
-            .choppiness = number(settings, "choppiness")};
+    return {.kind = settings[keys::spectrum],
+            .wind_speed = settings[keys::wind_speed],
+            .wind_direction = glm::radians(settings[keys::wind_direction] + 180),
+            .fetch = settings[keys::fetch],
+            .depth = settings[keys::depth],
+            .spreading = glm::radians(settings[keys::spreading]),
+            .smoothing = settings[keys::smoothing],
+            .choppiness = settings[keys::choppiness]};
 }
 
 Weather weather_of(const Settings& settings) {
-    return {.sun_height = glm::radians(number(settings, "sun_height")),
-            .sun_direction = glm::radians(number(settings, "sun_direction")),
-            .clouds = number(settings, "clouds")};
+    return {.sun_height = glm::radians(settings[keys::sun_height]),
+            .sun_direction = glm::radians(settings[keys::sun_direction]),
+            .clouds = settings[keys::clouds]};
 }
 
 }  // namespace warpglass::ocean

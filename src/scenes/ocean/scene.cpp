@@ -12,21 +12,21 @@ class OceanScene final : public Scene {
 public:
     OceanScene(const SceneContext& context, const Settings& settings)
         : stream_(context.stream),
-          waves_(stream_, std::stoi(settings.text("resolution")), settings.integer("cascades"), sea_state_of(settings),
+          waves_(stream_, std::stoi(settings[keys::resolution]), settings[keys::cascades], sea_state_of(settings),
                  context.seed),
           late_height_(stream_.device()),
-          renderer_(context, waves_.cascades(), Quality::named(settings.text("quality"))) {
+          renderer_(context, waves_.cascades(), Quality::named(settings[keys::quality])) {
         update(settings);
     }
 
     void update(const Settings& settings) override {
         const SeaState sea = sea_state_of(settings);
         if (sea != waves_.sea()) waves_.set_sea(sea);
-        waves_.set_foam_life(static_cast<float>(settings.real("foam_life")));
+        waves_.set_foam_life(settings[keys::foam_life]);
         look_ = {.weather = weather_of(settings),
                  .significant_height = Spectrum(sea).significant_height(),
-                 .foam = static_cast<float>(settings.real("foam")),
-                 .wireframe = settings.toggle("wireframe")};
+                 .foam = settings[keys::foam],
+                 .wireframe = settings[keys::wireframe]};
     }
 
     void resize(Size picture) override { renderer_.resize(picture); }

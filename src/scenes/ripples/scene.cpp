@@ -25,7 +25,7 @@ public:
     RipplesScene(const SceneContext& context, const Settings& settings)
         : stream_(context.stream),
           seed_(context.seed),
-          pool_(stream_, settings.integer("resolution")),
+          pool_(stream_, settings[keys::resolution]),
           late_energy_(stream_.device()),
           renderer_(context, pool_.side()) {
         update(settings);
@@ -33,10 +33,10 @@ public:
     }
 
     void update(const Settings& settings) override {
-        rain_ = static_cast<float>(settings.real("rain"));
-        wavelength_ = static_cast<float>(settings.real("wavelength"));
-        floor_depth_ = static_cast<float>(settings.real("depth"));
-        pool_.set_decay(static_cast<float>(std::exp(-settings.real("damping") / steps_per_second())));
+        rain_ = settings[keys::rain];
+        wavelength_ = settings[keys::wavelength];
+        floor_depth_ = settings[keys::depth];
+        pool_.set_decay(static_cast<float>(std::exp(-settings[keys::damping] / steps_per_second())));
     }
 
     void resize(Size picture) override { renderer_.resize(picture); }

@@ -4,6 +4,7 @@
 #include "core/input_error.hpp"
 #include "io/bodies.hpp"
 #include "kernels/nbody/presets.hpp"
+#include "scenes/nbody/parameters.hpp"
 #include "support/scene_test.hpp"
 
 namespace warpglass {
@@ -46,7 +47,7 @@ TEST_P(GravitySceneTest, TheUnitsInAHeaderChooseG) {
     const auto earth = open("earth.csv", "mass (Msun),x (AU),y (AU),vx (AU/yr),vy (AU/yr)" + rows);
     EXPECT_NEAR(stat<double>(*earth, "energy") / (-2e-6 * std::numbers::pi * std::numbers::pi), 1, 1e-5);
     const auto other = open("other.csv", "mass (lb),x (ft),y (ft),vx (mph),vy (mph)" + rows);
-    EXPECT_EQ(other->setup().settings.text("G"), "1");
+    EXPECT_EQ(other->setup().settings[nbody::keys::g], "1");
     ASSERT_EQ(warnings.size(), 2U);
     EXPECT_NE(warnings.back().find("may not suit the units"), std::string::npos);
 }
@@ -54,7 +55,7 @@ TEST_P(GravitySceneTest, TheUnitsInAHeaderChooseG) {
 TEST_P(GravitySceneTest, TheEarthInSiUnitsGoesRoundTheSunInAYear) {
     const auto engine = open("sun.csv", "mass,x,y,vx,vy\n1.98847e30,0,0,0,0\n5.972e24,1.495979e11,0,0,29785\n");
     EXPECT_EQ(warnings.size(), 1U);
-    const double dt = engine->setup().settings.real("dt");
+    const double dt = engine->setup().settings[nbody::keys::dt];
     constexpr double year = 365.256 * 86400;
     engine->frame(static_cast<int>(year / dt));
     const double angle = 2 * std::numbers::pi * stat<double>(*engine, "time") / year;

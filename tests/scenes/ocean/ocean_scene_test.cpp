@@ -66,7 +66,7 @@ TEST(OceanPresets, TheFirstSeaIsItsPreset) {
     const std::vector<Parameter> all = parameters();
     const Settings initial(all, Backend::cuda);
     Settings chosen = initial;
-    chosen.set("preset", initial.text("preset"));
+    chosen.set("preset", initial[ocean::keys::preset]);
     for (const Parameter& parameter : all) EXPECT_EQ(chosen.value(parameter.key), initial.value(parameter.key));
 }
 
