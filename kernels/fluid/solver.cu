@@ -7,6 +7,7 @@
 #include "kernels/atomic_add.hpp"
 #include "kernels/fluid/density.hpp"
 #include "kernels/fluid/solver.hpp"
+#include "kernels/reporting.hpp"
 #include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::fluid {
@@ -14,7 +15,6 @@ namespace {
 
 constexpr float top_speed = 1.6F;
 constexpr float compression_unit = 1 << 20;
-constexpr std::size_t bytes_per_particle = 376;
 
 // The margin varies, because particles pressed into one corner could never part again.
 WARPGLASS_HD Vec3 confine(Vec3 place, Vec3 far, std::size_t i) {
@@ -176,7 +176,7 @@ struct Weigh : Neighbourhood {
 };
 
 const Tank& affordable(const Stream& stream, const Tank& tank) {
-    require_memory(stream.device(), tank.capacity * bytes_per_particle);
+    require_memory(stream.device(), tank.capacity * Solver::bytes_per_particle);
     return tank;
 }
 
@@ -186,18 +186,20 @@ float Solver::Compression::mean() const {
     return count == 0 ? 0 : static_cast<float>(total) / static_cast<float>(count) / compression_unit;
 }
 
-Solver::Solver(const Stream& stream, const Tank& tank, Preset preset, std::uint64_t seed)
+Solver::Solver(const Stream& stream, const Tank& tank, Preset preset, std::uint64_t seed, Progress& progress)
     : stream_(stream),
       tank_(affordable(stream, tank)),
-      particles_(stream, tank.capacity),
+      particles_(allocate_array<Particle>(stream, tank.capacity, progress)),
       search_(stream, tank),
-      places_(stream, tank.capacity),
-      scratch_(stream, tank.capacity),
-      motions_(stream, tank.capacity),
-      curls_(stream, tank.capacity),
+      places_(allocate_array<Vec4>(stream, tank.capacity, progress)),
+      scratch_(allocate_array<Vec4>(stream, tank.capacity, progress)),
+      motions_(allocate_array<Vec4>(stream, tank.capacity, progress)),
+      curls_(allocate_array<Vec4>(stream, tank.capacity, progress)),
       serials_(stream, tank.capacity),
       compression_(stream, 1) {
+    progress.report(1, 2);
     const std::vector<Particle> first = first_particles(tank, preset, seed);
+    progress.report(3, 4);
     particles_.upload(stream, first);
     emitter_.count = static_cast<int>(first.size());
     if (preset == Preset::fountain) nozzles_ = Array<Particle>(stream, nozzle_layer(tank));
@@ -227,7 +229,7 @@ int Solver::run_fountain() {
 }
 
 void Solver::step(const Forces& forces) {
-    const int retiring = nozzles_.size() != 0 ? run_fountain() : 0;
+    const int retiring = has_fountain() ? run_fountain() : 0;
     const int count = emitter_.count - retiring;
     const Vec3 far = tank_.size.extent();
     const float gravity = tank_.standard_gravity();

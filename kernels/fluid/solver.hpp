@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/progress.hpp"
 #include "kernels/fluid/neighbours.hpp"
 #include "kernels/fluid/presets.hpp"
 
@@ -27,6 +28,8 @@ struct Forces {
 // Position-based fluids. Each step leaves the particles sorted by place.
 class Solver {
 public:
+    static constexpr std::size_t bytes_per_particle = 376;
+
     // What the host keeps, so that it knows the number of particles without asking the device.
     struct EmitterState {
         std::uint64_t steps = 0;
@@ -43,7 +46,7 @@ public:
         float mean() const;
     };
 
-    Solver(const Stream& stream, const Tank& tank, Preset preset, std::uint64_t seed);
+    Solver(const Stream& stream, const Tank& tank, Preset preset, std::uint64_t seed, Progress& progress = unwatched());
 
     void step(const Forces& forces);
 
@@ -59,6 +62,7 @@ public:
     // The whole state. Only the first count() particles are in use.
     Array<Particle>& particles() { return particles_; }
     EmitterState& emitter() { return emitter_; }
+    bool has_fountain() const { return nozzles_.size() != 0; }
 
 private:
     // Returns how many particles retire in this step.

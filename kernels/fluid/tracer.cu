@@ -4,6 +4,7 @@
 
 #include "core/random.hpp"
 #include "core/rounding.hpp"
+#include "core/srgb.hpp"
 #include "kernels/atomic_add.hpp"
 #include "kernels/fluid/optics.hpp"
 #include "kernels/fluid/tracer.hpp"
@@ -97,9 +98,10 @@ WARPGLASS_HD Vec3 compress(Vec3 light) {
     return {curve(light.x), curve(light.y), curve(light.z)};
 }
 
-// With a gamma of 2.
 WARPGLASS_HD uchar4 encode(Vec3 colour, float alpha, float dither = 0) {
-    const auto channel = [&](float value) { return static_cast<unsigned char>(std::sqrt(value) * 254.9F + dither); };
+    const auto channel = [&](float value) {
+        return static_cast<unsigned char>(encode_srgb_fast(value) * 254.9F + dither);
+    };
     return {channel(colour.x), channel(colour.y), channel(colour.z), static_cast<unsigned char>(alpha * 255)};
 }
 

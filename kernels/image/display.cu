@@ -1,5 +1,6 @@
 #include "kernels/image/display.hpp"
 
+#include "kernels/for_each_reporting.hpp"
 #include "kernels/image/colour_maps.hpp"
 #include "warpglass/compute/generate.hpp"
 
@@ -111,10 +112,11 @@ void Display::paint(const Comparison& comparison, ImageView<uchar4> screen) cons
     generate(stream_, screen, painter);
 }
 
-std::vector<std::byte> Display::develop(const Comparison& comparison, Packing packing) const {
+std::vector<std::byte> Display::develop(const Comparison& comparison, Packing packing, Progress& progress) const {
     const Size size = comparison.after.level[0].size;
     Array<std::byte> file(stream_, packing.bytes(size));
-    for_each(stream_, size, DevelopPixel{{comparison, colour_maps_.sampler()}, {file.data(), size.width, packing}});
+    for_each(stream_, size, DevelopPixel{{comparison, colour_maps_.sampler()}, {file.data(), size.width, packing}},
+             progress);
     return file.download(stream_);
 }
 

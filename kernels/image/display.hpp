@@ -1,6 +1,7 @@
 // From an image's values to colours on the screen, or in a file.
 #pragma once
 
+#include "core/progress.hpp"
 #include "kernels/image/sampling.hpp"
 #include "warpglass/compute/texture.hpp"
 #include "warpglass/compute/views.hpp"
@@ -49,7 +50,8 @@ public:
 
     void paint(const Comparison& comparison, ImageView<uchar4> screen) const;
     // The result as it is shown, at full size, in host memory. The packing has 8 or 16 bits.
-    std::vector<std::byte> develop(const Comparison& comparison, Packing packing) const;
+    std::vector<std::byte> develop(const Comparison& comparison, Packing packing,
+                                   Progress& progress = unwatched()) const;
 
 private:
     const Stream& stream_;

@@ -43,8 +43,12 @@ void FilterCache::advance() {
     }
 }
 
-void FilterCache::finish() {
-    while (rows_left_ > 0) advance();
+void FilterCache::finish(Progress& progress) {
+    for (const int rows = rows_left_; rows_left_ > 0;) {
+        progress.report(rows - rows_left_, rows);
+        advance();
+        if (progress.is_watched()) stream_.synchronize();
+    }
 }
 
 }  // namespace warpglass::image

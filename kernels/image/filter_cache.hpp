@@ -19,7 +19,7 @@ public:
     void set_filtering(const Filtering& filtering, int first_row);
     // Queues one band, if any is left.
     void advance();
-    void finish();
+    void finish(Progress& progress = unwatched());
 
     int rows_left() const { return rows_left_; }
 

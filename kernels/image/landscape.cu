@@ -4,10 +4,10 @@
 
 #include "core/random.hpp"
 #include "core/srgb.hpp"
+#include "kernels/for_each_reporting.hpp"
 #include "kernels/image/sampling.hpp"
 #include "kernels/image/scenery.hpp"
 #include "warpglass/compute/array.hpp"
-#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::image {
 namespace {
@@ -88,15 +88,18 @@ struct Photograph : Outlook {
 
 }  // namespace
 
-void paint_landscape(const Stream& stream, const Pixels& pixels, std::uint64_t seed, float noise) {
+void paint_landscape(const Stream& stream, const Pixels& pixels, std::uint64_t seed, float noise, Progress& progress) {
+    Progress walking = progress.part(0, 0.15F);
+    Progress shading = progress.part(0.15F, 0.8F);
+    Progress exposing = progress.part(0.8F, 1);
     const auto [width, height] = pixels.size;
     Pixels above{nullptr, {width, divide_up(height * 3, 5)}, true};
     Array<std::byte> memory(stream, above.bytes());
     above.data = memory.data();
     const Outlook outlook{{static_cast<unsigned>(mix_bits(seed))}, above, 0.8F / static_cast<float>(height)};
-    for_each(stream, static_cast<std::size_t>(width), WalkColumn{outlook});
-    for_each(stream, above.size, ShadeOutlook{outlook});
-    for_each(stream, pixels.size, Photograph{outlook, pixels, seed, noise});
+    for_each(stream, static_cast<std::size_t>(width), WalkColumn{outlook}, walking);
+    for_each(stream, above.size, ShadeOutlook{outlook}, shading);
+    for_each(stream, pixels.size, Photograph{outlook, pixels, seed, noise}, exposing);
     stream.synchronize();
 }
 

@@ -1,6 +1,6 @@
 #include "kernels/image/pyramid.hpp"
 
-#include "warpglass/compute/for_each.hpp"
+#include "kernels/for_each_reporting.hpp"
 
 namespace warpglass::image {
 namespace {
@@ -45,26 +45,33 @@ Pyramid::Pyramid(const Stream& stream, Size size, bool deep) {
     }
 }
 
-void Pyramid::upload(const Stream& stream, std::span<const std::byte> samples, Packing packing) {
+void Pyramid::upload(const Stream& stream, std::span<const std::byte> samples, Packing packing, Progress& progress) {
     const Size size = full().size;
     if (samples.size() != packing.bytes(size)) throw UsageError("the samples do not fit the pyramid");
-    Array<std::byte> packed(stream, samples);
-    for_each(stream, size, CopyPixel<PackedPixels, Pixels>{{packed.data(), size.width, packing}, full()});
-    shrink(stream, {0, size.height});
+    Progress uploading = progress.part(0, 0.2F);
+    Progress unpacking = progress.part(0.2F, 0.6F);
+    Progress shrinking = progress.part(0.6F, 1);
+    Array<std::byte> packed = upload_array(stream, samples, uploading);
+    for_each(stream, size, CopyPixel<PackedPixels, Pixels>{{packed.data(), size.width, packing}, full()}, unpacking);
+    shrink(stream, {0, size.height}, shrinking);
     stream.synchronize();
 }
 
-void Pyramid::shrink(const Stream& stream, Rows rows) {
+void Pyramid::shrink(const Stream& stream, Rows rows, Progress& progress) {
     for (int i = 1; i < levels_.count; ++i) {
         rows = {rows.first / 2, divide_up(rows.end, 2)};
         const Pixels& level = levels_.level[i];
-        for_each(stream, Size{level.size.width, rows.count()}, Halve{levels_.level[i - 1], level, rows.first});
+        // Each level has a quarter of the pixels of the one before.
+        Progress of_level = progress.part(1 - std::ldexp(1.0F, 2 - 2 * i), 1 - std::ldexp(1.0F, -2 * i));
+        for_each(stream, Size{level.size.width, rows.count()}, Halve{levels_.level[i - 1], level, rows.first},
+                 of_level);
     }
 }
 
-std::vector<std::byte> download(const Stream& stream, const Pixels& pixels, Packing packing) {
+std::vector<std::byte> download(const Stream& stream, const Pixels& pixels, Packing packing, Progress& progress) {
     Array<std::byte> packed(stream, packing.bytes(pixels.size));
-    for_each(stream, pixels.size, CopyPixel<Pixels, PackedPixels>{pixels, {packed.data(), pixels.size.width, packing}});
+    for_each(stream, pixels.size, CopyPixel<Pixels, PackedPixels>{pixels, {packed.data(), pixels.size.width, packing}},
+             progress);
     return packed.download(stream);
 }
 

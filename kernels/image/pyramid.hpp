@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/progress.hpp"
 #include "kernels/image/pixels.hpp"
 #include "warpglass/compute/array.hpp"
 
@@ -27,9 +28,10 @@ public:
     const Pixels& full() const { return levels_.level[0]; }
 
     // Fills every level from host memory, and waits for the stream.
-    void upload(const Stream& stream, std::span<const std::byte> samples, Packing packing);
+    void upload(const Stream& stream, std::span<const std::byte> samples, Packing packing,
+                Progress& progress = unwatched());
     // Brings the smaller levels up to date with some rows of the full one.
-    void shrink(const Stream& stream, Rows rows);
+    void shrink(const Stream& stream, Rows rows, Progress& progress = unwatched());
 
 private:
     Levels levels_;
@@ -37,6 +39,7 @@ private:
 };
 
 // Into host memory. Waits for the stream.
-std::vector<std::byte> download(const Stream& stream, const Pixels& pixels, Packing packing);
+std::vector<std::byte> download(const Stream& stream, const Pixels& pixels, Packing packing,
+                                Progress& progress = unwatched());
 
 }  // namespace warpglass::image

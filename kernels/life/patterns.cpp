@@ -97,9 +97,9 @@ void put_in_centre(Universe& universe, const Cells& pattern) {
     universe.put(centred_corner(universe.size(), pattern.size), pattern);
 }
 
-void put_pattern(Universe& universe, std::string_view name, double density, std::uint64_t seed) {
+void put_pattern(Universe& universe, std::string_view name, double density, std::uint64_t seed, Progress& progress) {
     if (name == "random") {
-        universe.randomise(density, seed);
+        universe.randomise(density, seed, progress);
     } else if (name == "mandala") {
         constexpr int reach = 170;
         put_in_centre(universe, symmetric_pattern(universe.size(), reach, [&](int far, int near) {

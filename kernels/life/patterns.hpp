@@ -18,6 +18,7 @@ int2 centred_corner(Size room, Size size);
 void put_in_centre(Universe& universe, const Cells& pattern);
 
 // Fills an empty universe with a typed pattern, or with random, mandala, cross, gun-battery or empty.
-void put_pattern(Universe& universe, std::string_view name, double density, std::uint64_t seed);
+void put_pattern(Universe& universe, std::string_view name, double density, std::uint64_t seed,
+                 Progress& progress = unwatched());
 
 }  // namespace warpglass::life

@@ -6,6 +6,7 @@
 #include "core/input_error.hpp"
 #include "kernels/atomic_add.hpp"
 #include "kernels/life/pass.hpp"
+#include "kernels/reporting.hpp"
 #include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::life {
@@ -124,12 +125,12 @@ int run_pass([[maybe_unused]] const Stream& stream, const Pass& pass, int wanted
 
 }  // namespace
 
-Universe::Universe(const Stream& stream, Size size, Topology topology, const Rule& rule)
+Universe::Universe(const Stream& stream, Size size, Topology topology, const Rule& rule, Progress& progress)
     : stream_(&stream), layout_(checked_layout(size)), topology_(topology), rule_(rule), ageing_(rule) {
     const std::size_t words = layout_.plane_words() * planes();
     require_memory(stream.device(), 2 * words * sizeof(Word));
-    cells_ = Array<Word>(stream, words);
-    spare_ = Array<Word>(stream, words);
+    cells_ = allocate_array<Word>(stream, words, progress);
+    spare_ = allocate_array<Word>(stream, words, progress);
     population_ = Array<std::uint64_t>(stream, 1);
 }
 

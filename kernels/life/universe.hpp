@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/progress.hpp"
 #include "kernels/life/cells.hpp"
 #include "kernels/life/transition.hpp"
 #include "warpglass/compute/array.hpp"
@@ -43,7 +44,7 @@ public:
     static constexpr int max_side = 262144;
 
     // The stream must outlive this. Throws InputError for a side outside 1 to max_side, or OutOfMemory.
-    Universe(const Stream& stream, Size size, Topology topology, const Rule& rule);
+    Universe(const Stream& stream, Size size, Topology topology, const Rule& rule, Progress& progress = unwatched());
 
     Size size() const { return {layout_.width, layout_.height}; }
     const Rule& rule() const { return rule_; }
@@ -54,15 +55,16 @@ public:
     void advance(int generations);
 
     // Makes each cell alive with this probability, rounded to 1/65536.
-    void randomise(double density, std::uint64_t seed);
-    void draw(const Stroke& stroke);
+    void randomise(double density, std::uint64_t seed, Progress& progress = unwatched());
+    // Returns false if the stroke lies outside the universe.
+    bool draw(const Stroke& stroke);
     // These wait for the stream. The rectangle must lie inside the universe, and the states must be the rule's.
     void put(int2 corner, const Cells& cells);
     Cells get(int2 corner, Size size) const;
     // The same for sparse patterns. A run must fall on dead cells, or on cells in its own state.
-    void put(std::span<const Run> runs);
+    void put(std::span<const Run> runs, Progress& progress = unwatched());
     // Gives the runs of live and dying cells in reading order.
-    void get(const std::function<void(const Run&)>& take) const;
+    void get(const std::function<void(const Run&)>& take, Progress& progress = unwatched()) const;
 
     // Queues a count of the live and dying cells, and returns where on the device it will be.
     const std::uint64_t* count_population();

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "core/random.hpp"
+#include "kernels/for_each_reporting.hpp"
 #include "kernels/life/universe.hpp"
-#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::life {
 namespace {
@@ -172,27 +172,31 @@ constexpr int slab_rows = 4096;
 
 }  // namespace
 
-void Universe::randomise(double density, std::uint64_t seed) {
+void Universe::randomise(double density, std::uint64_t seed, Progress& progress) {
     const auto probability = static_cast<unsigned>(std::lround(std::clamp(density, 0.0, 1.0) * (1 << density_bits)));
     if (ageing_.planes > 0) cells_.clear(*stream_);
     for (int top = 0; top < layout_.height; top += slab_rows) {
-        for_each(*stream_, Size{layout_.strip, std::min(slab_rows, layout_.height - top)},
-                 Randomise{layout_, cells_.data(), top, probability, seed});
+        const int rows = std::min(slab_rows, layout_.height - top);
+        const auto height = static_cast<float>(layout_.height);
+        Progress slab = progress.part(static_cast<float>(top) / height, static_cast<float>(top + rows) / height);
+        for_each(*stream_, Size{layout_.strip, rows}, Randomise{layout_, cells_.data(), top, probability, seed}, slab);
     }
     seal();
 }
 
-void Universe::draw(const Stroke& stroke) {
+bool Universe::draw(const Stroke& stroke) {
     const int reach = static_cast<int>(stroke.radius);
     const int left = std::max(std::min(stroke.from.x, stroke.to.x) - reach, 0);
     const int right = std::min(std::max(stroke.from.x, stroke.to.x) + reach + 1, layout_.width);
     const int bottom = std::min(std::max(stroke.from.y, stroke.to.y) + reach + 1, layout_.height);
-    if (left >= right) return;
-    for (int top = std::max(std::min(stroke.from.y, stroke.to.y) - reach, 0); top < bottom; top += slab_rows) {
+    const int first_row = std::max(std::min(stroke.from.y, stroke.to.y) - reach, 0);
+    if (left >= right || first_row >= bottom) return false;
+    for (int top = first_row; top < bottom; top += slab_rows) {
         set_cells(*stream_, layout_, planes(), cells_.data(), {left, top},
                   {right - left, std::min(slab_rows, bottom - top)}, UnderBrush{stroke});
     }
     seal();
+    return true;
 }
 
 void Universe::put(int2 corner, const Cells& cells) {
@@ -218,14 +222,16 @@ Cells Universe::get(int2 corner, Size size) const {
     return cells;
 }
 
-void Universe::put(std::span<const Run> runs) {
+void Universe::put(std::span<const Run> runs, Progress& progress) {
     for (const Run& run : runs) {
         require_inside(run.start, {run.length, 1});
         if (run.state < 0 || run.state >= rule_.states) throw UsageError("a run has a state that the rule lacks");
     }
     if (runs.empty()) return;
-    const Array<Run> on_device(*stream_, runs);
+    Progress uploading = progress.part(0, 0);
+    const Array<Run> on_device = upload_array(*stream_, runs, uploading);
     for (std::size_t first = 0; first < runs.size(); first += slab_rows) {
+        progress.report(first, runs.size());
         for_each(*stream_, std::min<std::size_t>(slab_rows, runs.size() - first),
                  AddRuns{layout_, cells_.data(), on_device.data() + first});
     }
@@ -233,7 +239,7 @@ void Universe::put(std::span<const Run> runs) {
     stream_->synchronize();
 }
 
-void Universe::get(const std::function<void(const Run&)>& take) const {
+void Universe::get(const std::function<void(const Run&)>& take, Progress& progress) const {
     std::vector<Word> words;
     for (int top = 0; top < layout_.height; top += slab_rows) {
         const Layout slab(layout_.width, std::min(slab_rows, layout_.height - top));
@@ -244,7 +250,10 @@ void Universe::get(const std::function<void(const Run&)>& take) const {
                           slab.plane_words() * sizeof(Word));
         }
         stream_->synchronize();
-        for (int y = 0; y < slab.height; ++y) find_runs({slab, planes(), words.data()}, y, top, take);
+        for (int y = 0; y < slab.height; ++y) {
+            progress.report(top + y, layout_.height);
+            find_runs({slab, planes(), words.data()}, y, top, take);
+        }
     }
 }
 

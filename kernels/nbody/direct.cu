@@ -1,5 +1,5 @@
+#include "kernels/for_each_reporting.hpp"
 #include "kernels/nbody/direct.hpp"
-#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::nbody {
 namespace {
@@ -30,12 +30,17 @@ struct AddPairEnergies {
 }  // namespace
 
 template <class Real>
-void DirectSolver<Real>::share_energy(const Field<Real>& field, Real* shares) {
+void DirectSolver<Real>::share_energy(const Field<Real>& field, Real* shares, Progress& progress) {
     constexpr std::uint32_t pairs_per_launch = 1U << 30;
     const std::uint32_t batch = pairs_per_launch / bodies_;
     stream_.clear(shares, bodies_ * sizeof(Real));
     for (std::uint32_t first = 0; first < bodies_; first += batch) {
-        for_each(stream_, bodies_ - first, AddPairEnergies<Real>{field, shares, first, first + batch});
+        const auto done_at = [&](std::uint32_t body) {
+            return static_cast<float>(std::min(body, bodies_)) / static_cast<float>(bodies_);
+        };
+        Progress of_batch = progress.part(done_at(first), done_at(first + batch));
+        for_each(stream_, bodies_ - first, AddPairEnergies<Real>{field, shares, first, first + batch}, of_batch);
+        if (progress.is_watched()) stream_.synchronize();
     }
 }
 

@@ -10,7 +10,7 @@ class DirectSolver : public Solver<Real> {
 public:
     DirectSolver(const Stream& stream, std::uint32_t bodies) : stream_(stream), bodies_(bodies) {}
 
-    void share_energy(const Field<Real>& field, Real* shares) override;
+    void share_energy(const Field<Real>& field, Real* shares, Progress& progress) override;
 
 protected:
     const Stream& stream_;

@@ -1,3 +1,4 @@
+#include "core/in_pieces.hpp"
 #include "kernels/nbody/direct.hpp"
 #include "kernels/nbody/lanes.hpp"
 
@@ -17,10 +18,13 @@ class CpuDirectSolver final : public DirectSolver<Real> {
 public:
     using DirectSolver<Real>::DirectSolver;
 
-    void accelerate(const Field<Real>& field) override {
+    void accelerate(const Field<Real>& field, Progress& progress) override {
         const std::uint32_t bodies = this->bodies_;
+        in_pieces(progress, bodies, 4 * Lanes<Real>::width, [&](std::size_t begin, std::size_t end) {
 #pragma omp parallel for if (bodies > 256)
-        for (std::uint32_t first = 0; first < bodies; first += Lanes<Real>::width) accelerate_run(field, first, bodies);
+            for (std::size_t first = begin; first < end; first += Lanes<Real>::width)
+                accelerate_run(field, static_cast<std::uint32_t>(first), bodies);
+        });
     }
 };
 

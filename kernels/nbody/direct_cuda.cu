@@ -146,9 +146,13 @@ public:
           jobs_per_launch_(std::min(jobs_.count(), jobs_per_multiprocessor * multiprocessors)),
           sums_(stream, std::size_t{jobs_per_launch_} * rows * tile_size) {}
 
-    void accelerate(const Field<Real>& field) override {
+    void accelerate(const Field<Real>& field, Progress& progress) override {
         const StreamHandle stream = this->stream_.handle();
         for (Jobs jobs = jobs_; jobs.first < jobs.count(); jobs.first = jobs.last) {
+            if (progress.is_watched()) {
+                this->stream_.synchronize();
+                progress.report(jobs.first, jobs.count());
+            }
             jobs.last = std::min(jobs.first + jobs_per_launch_, jobs.count());
             sum_tile_pairs<Real, targets><<<jobs.last - jobs.first, threads, 0, stream>>>(
                 field.positions, jobs, field.softening.squared, sums_.data());

@@ -6,6 +6,7 @@
 #include <numbers>
 #include <vector>
 
+#include "core/in_pieces.hpp"
 #include "kernels/nbody/sampling.hpp"
 
 namespace warpglass::nbody {
@@ -224,8 +225,8 @@ Vector place(const Vector& v, const Galaxy& galaxy, double scale, const Vector& 
 
 }  // namespace
 
-void sample_galaxy(const Galaxy& galaxy, std::uint64_t seed, std::span<Body> bodies,
-                   std::span<Appearance> appearances) {
+void sample_galaxy(const Galaxy& galaxy, std::uint64_t seed, std::span<Body> bodies, std::span<Appearance> appearances,
+                   Progress& progress) {
     const Sculptor sculptor(galaxy, seed);
     const double speed = std::sqrt(galaxy.mass / galaxy.size);
     std::size_t begin = 0;
@@ -233,16 +234,22 @@ void sample_galaxy(const Galaxy& galaxy, std::uint64_t seed, std::span<Body> bod
         const auto share = static_cast<std::size_t>(population.bodies * static_cast<double>(bodies.size()) + 0.7);
         const std::size_t end = population.part == Part::halo ? bodies.size() : std::min(begin + share, bodies.size());
         const auto count = static_cast<double>(end - begin);
+        const auto done_at = [&](std::size_t index) {
+            return static_cast<float>(index) / static_cast<float>(std::max<std::size_t>(bodies.size(), 1));
+        };
+        Progress sampling = progress.part(done_at(begin), done_at(end));
+        in_pieces(sampling, end - begin, 4096, [&](std::size_t first, std::size_t last) {
 #pragma omp parallel for
-        for (std::size_t i = begin; i < end; ++i) {
-            Sampler random(seed, i);
-            const Body body = sculptor.body(population.part, random);
-            const double r = std::hypot(body.position[0], body.position[1], body.position[2]);
-            appearances[i] = dress(population, count, r, galaxy, random);
-            bodies[i] = {galaxy.mass * population.mass / count,
-                         place(body.position, galaxy, galaxy.size, galaxy.position),
-                         place(body.velocity, galaxy, speed, galaxy.velocity)};
-        }
+            for (std::size_t i = begin + first; i < begin + last; ++i) {
+                Sampler random(seed, i);
+                const Body body = sculptor.body(population.part, random);
+                const double r = std::hypot(body.position[0], body.position[1], body.position[2]);
+                appearances[i] = dress(population, count, r, galaxy, random);
+                bodies[i] = {galaxy.mass * population.mass / count,
+                             place(body.position, galaxy, galaxy.size, galaxy.position),
+                             place(body.velocity, galaxy, speed, galaxy.velocity)};
+            }
+        });
         begin = end;
     }
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "core/progress.hpp"
 #include "kernels/nbody/body.hpp"
 
 namespace warpglass::nbody {
@@ -18,6 +19,7 @@ struct Galaxy {
 };
 
 // Fills the spans, which are equally long, with a two-armed spiral galaxy close to equilibrium.
-void sample_galaxy(const Galaxy& galaxy, std::uint64_t seed, std::span<Body> bodies, std::span<Appearance> appearances);
+void sample_galaxy(const Galaxy& galaxy, std::uint64_t seed, std::span<Body> bodies, std::span<Appearance> appearances,
+                   Progress& progress);
 
 }  // namespace warpglass::nbody

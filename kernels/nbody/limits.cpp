@@ -10,10 +10,17 @@
 
 namespace warpglass::nbody {
 
-Method resolve(Method method, Backend backend, std::size_t bodies) {
+std::size_t tree_crossover(Backend backend, Precision precision, int float_to_double_ratio) {
+    // Both were measured on the colliding galaxies: on two EPYC cores, and on an H200, whose ratio is 2.
+    if (backend == Backend::cpu) return 2500;
+    constexpr double on_hopper = 40000;
+    // The tree sums in float, and its time hardly grows at these sizes. That of direct sums grows as the square.
+    const double slowdown = precision == Precision::float64 ? std::max(float_to_double_ratio, 2) / 2.0 : 1;
+    return static_cast<std::size_t>(on_hopper / std::sqrt(slowdown));
+}
+
+Method resolve(Method method, std::size_t bodies, std::size_t crossover) {
     if (method != Method::automatic) return method;
-    // Where the two take the same time on the colliding galaxies, on an H200 and on two EPYC cores.
-    const std::size_t crossover = backend == Backend::cuda ? 40000 : 2500;
     return bodies < crossover ? Method::direct : Method::tree;
 }
 
@@ -30,16 +37,26 @@ void require_count(Backend backend, std::size_t bodies, Method method) {
     }
 }
 
-void require_room(Device device, std::size_t bodies, Precision precision) {
+std::size_t simulation_bytes(std::size_t bodies, Precision precision) {
     constexpr std::size_t tree_bytes = 132;
     constexpr std::size_t numbers = 13;
-    require_memory(Device(), bodies * (sizeof(Body) + sizeof(Appearance) + sizeof(Point<double>)));
-    require_memory(device, bodies * (tree_bytes + numbers * (precision == Precision::float32 ? 4 : 8)));
+    return bodies * (tree_bytes + numbers * (precision == Precision::float32 ? 4 : 8));
 }
 
-void require_in_range(std::span<const Body> bodies) {
+std::size_t model_bytes(std::size_t bodies) {
+    return bodies * (sizeof(Body) + sizeof(Appearance) + sizeof(Point<double>));
+}
+
+void require_room(Device device, std::size_t bodies, Precision precision) {
+    const std::size_t on_device = simulation_bytes(bodies, precision);
+    require_memory(Device(), model_bytes(bodies) + (device.is_cuda() ? 0 : on_device));
+    require_memory(device, on_device);
+}
+
+void require_in_range(std::span<const Body> bodies, Progress& progress) {
     const auto fits = [](double value) { return std::abs(value) <= max_magnitude; };
     for (std::size_t index = 0; index < bodies.size(); ++index) {
+        if (index % 65536 == 0) progress.report(index, bodies.size());
         const Body& body = bodies[index];
         if (!(body.mass >= 0 && body.mass <= max_mass)) {
             throw InputError(

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernels/for_each_reporting.hpp"
 #include "warpglass/compute/array.hpp"
-#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::nbody {
 
@@ -14,9 +14,9 @@ public:
 
     // Merges load(0) to load(count - 1). Returns the result's place on the device.
     template <class Load>
-    const T* queue(std::size_t count, const Load& load) {
+    const T* queue(std::size_t count, const Load& load, Progress& progress) {
         T* partials = partials_.data();
-        for_each(stream_, fold * fold, Strided<Load>{load, count, fold * fold, partials});
+        for_each(stream_, fold * fold, Strided<Load>{load, count, fold * fold, partials}, progress);
         for_each(stream_, fold, Strided<Partial>{{partials}, fold * fold, fold, partials});
         for_each(stream_, 1, Strided<Partial>{{partials}, fold, 1, partials});
         return partials;

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/progress.hpp"
 #include "kernels/nbody/body.hpp"
 #include "kernels/nbody/point.hpp"
 #include "warpglass/compute/stream.hpp"
@@ -44,15 +45,17 @@ struct Snapshot {
 // Bodies that move under their own gravity by kick-drift-kick leapfrog, which is symplectic.
 class Simulation {
 public:
-    // Throws InputError, naming the first body that is out of range, or OutOfMemory.
+    // Throws InputError, naming the first body that is out of range, OutOfMemory or Cancelled.
     static std::unique_ptr<Simulation> create(const Stream& stream, std::span<const Body> bodies, Precision precision,
-                                              const Gravity& gravity);
+                                              const Gravity& gravity, Progress& progress = unwatched());
     virtual ~Simulation() = default;
 
     // If it throws, nothing has changed.
     virtual void set_gravity(const Gravity& gravity) = 0;
     virtual void step(double dt) = 0;
 
+    // The one that runs, which is never `automatic`.
+    virtual Method method() const = 0;
     virtual double time() const = 0;
     virtual double total_mass() const = 0;
     // Into the device's memory, with each mass in w.
@@ -61,9 +64,10 @@ public:
     virtual const Energy* queue_energy() = 0;
 
     // These wait for the stream.
-    virtual Energy energy() = 0;
-    virtual Snapshot snapshot() const = 0;
-    virtual void restore(const Snapshot& snapshot) = 0;
+    virtual Energy energy(Progress& progress = unwatched()) = 0;
+    virtual Snapshot snapshot(Progress& progress = unwatched()) const = 0;
+    // If it is cancelled, the simulation must be discarded.
+    virtual void restore(const Snapshot& snapshot, Progress& progress = unwatched()) = 0;
 };
 
 }  // namespace warpglass::nbody

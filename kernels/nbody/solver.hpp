@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "core/progress.hpp"
 #include "kernels/nbody/point.hpp"
 #include "warpglass/compute/stream.hpp"
 
@@ -23,9 +24,10 @@ class Solver {
 public:
     virtual ~Solver() = default;
 
-    virtual void accelerate(const Field<Real>& field) = 0;
+    // A step passes unwatched(), and then the host never waits for the device.
+    virtual void accelerate(const Field<Real>& field, Progress& progress) = 0;
     // Writes one number for each body. They add up to the potential energy.
-    virtual void share_energy(const Field<Real>& field, Real* shares) = 0;
+    virtual void share_energy(const Field<Real>& field, Real* shares, Progress& progress) = 0;
 };
 
 template <class Real>
@@ -33,6 +35,6 @@ std::unique_ptr<Solver<Real>> make_direct_solver(const Stream& stream, std::uint
 
 // Its sums are in float for either type: the tree's own error is far larger than their rounding.
 template <class Real>
-std::unique_ptr<Solver<Real>> make_tree_solver(const Stream& stream, std::uint32_t bodies);
+std::unique_ptr<Solver<Real>> make_tree_solver(const Stream& stream, std::uint32_t bodies, Progress& progress);
 
 }  // namespace warpglass::nbody

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/in_pieces.hpp"
 #include "kernels/nbody/survey.hpp"
 
 namespace warpglass::nbody {
@@ -92,7 +93,7 @@ Appearance cluster_star(double spacing, double count, Sampler& random) {
 }
 
 std::vector<Appearance> light_up(std::span<const Body> bodies, double radius, std::size_t gas, std::size_t dark,
-                                 std::uint64_t seed) {
+                                 std::uint64_t seed, Progress& progress) {
     if (bodies.size() <= max_in_handful) return light_handful(bodies, radius);
     const auto count = static_cast<double>(bodies.size());
     double mass = 0;
@@ -103,31 +104,33 @@ std::vector<Appearance> light_up(std::span<const Body> bodies, double radius, st
     const double sharp_share = std::clamp(2500 / count, 0.15, 1.0);
 
     std::vector<Appearance> looks(bodies.size());
+    in_pieces(progress, bodies.size(), 4096, [&](std::size_t first, std::size_t end) {
 #pragma omp parallel for
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-        Sampler random(seed, i);
-        // Looking a little to one side hides the edges of the leaves.
-        Vector nearby = random.on_sphere(crowding.width_at(bodies[i].position) * random.uniform());
-        for (int axis = 0; axis < 3; ++axis) nearby[axis] += bodies[i].position[axis];
-        const double width = crowding.width_at(nearby);
-        const double openness = std::clamp(width * std::cbrt(crowding.leaves()) / (4 * radius), 0.0, 1.0);
-        const double blur =
-            std::min(radius * (1 + 24 * openness) / std::sqrt(count), 0.08 * radius) * random.uniform(0.6, 1.4);
-        const bool is_gas = i < gas;
-        const bool is_dark = !is_gas && i < gas + dark;
-        const Colour tint = is_gas ? mix(gas_core, gas_edge, openness)
-                                   : (is_dark ? violet : mix(warm, blue, std::min(2.5 * openness, 1.0)));
-        const double light = area * (is_dark ? 0.15 : 0.7) / (count + 500);
-        if (bodies[i].mass > mass / 10) {
-            looks[i] = look_of(0.05 * area, 0, white);
-        } else if (random.uniform() > sharp_share) {
-            looks[i] = look_of(light * std::min(0.6 / (1 - sharp_share), 1.5), blur, tint);
-        } else {
-            const double brightness = 0.5 * std::pow(random.uniform(20 / (count + 400), 1), -0.75);
-            const double kind = is_gas || is_dark ? 1 : random.uniform();
-            looks[i] = look_of(light * brightness, 0, kind < 0.2 ? orange : (kind < 0.5 ? white : tint));
+        for (std::size_t i = first; i < end; ++i) {
+            Sampler random(seed, i);
+            // Looking a little to one side hides the edges of the leaves.
+            Vector nearby = random.on_sphere(crowding.width_at(bodies[i].position) * random.uniform());
+            for (int axis = 0; axis < 3; ++axis) nearby[axis] += bodies[i].position[axis];
+            const double width = crowding.width_at(nearby);
+            const double openness = std::clamp(width * std::cbrt(crowding.leaves()) / (4 * radius), 0.0, 1.0);
+            const double blur =
+                std::min(radius * (1 + 24 * openness) / std::sqrt(count), 0.08 * radius) * random.uniform(0.6, 1.4);
+            const bool is_gas = i < gas;
+            const bool is_dark = !is_gas && i < gas + dark;
+            const Colour tint = is_gas ? mix(gas_core, gas_edge, openness)
+                                       : (is_dark ? violet : mix(warm, blue, std::min(2.5 * openness, 1.0)));
+            const double light = area * (is_dark ? 0.15 : 0.7) / (count + 500);
+            if (bodies[i].mass > mass / 10) {
+                looks[i] = look_of(0.05 * area, 0, white);
+            } else if (random.uniform() > sharp_share) {
+                looks[i] = look_of(light * std::min(0.6 / (1 - sharp_share), 1.5), blur, tint);
+            } else {
+                const double brightness = 0.5 * std::pow(random.uniform(20 / (count + 400), 1), -0.75);
+                const double kind = is_gas || is_dark ? 1 : random.uniform();
+                looks[i] = look_of(light * brightness, 0, kind < 0.2 ? orange : (kind < 0.5 ? white : tint));
+            }
         }
-    }
+    });
     return looks;
 }
 

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "core/progress.hpp"
 #include "kernels/nbody/sampling.hpp"
 
 namespace warpglass::nbody {
@@ -12,6 +13,6 @@ Appearance cluster_star(double spacing, double count, Sampler& random);
 
 // For bodies within about `radius` of the origin. The first `gas` of them are gas, and the next `dark` dark matter.
 std::vector<Appearance> light_up(std::span<const Body> bodies, double radius, std::size_t gas, std::size_t dark,
-                                 std::uint64_t seed);
+                                 std::uint64_t seed, Progress& progress = unwatched());
 
 }  // namespace warpglass::nbody

@@ -1,10 +1,10 @@
 // The tree solver from end to end: keys, sort, build, walk, and back to the original order. The tree is made anew each
 // time, and the host never waits for it.
+#include "kernels/for_each_reporting.hpp"
 #include "kernels/nbody/reduce.hpp"
 #include "kernels/nbody/solver.hpp"
 #include "kernels/nbody/tree.hpp"
 #include "warpglass/compute/array.hpp"
-#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::nbody {
 namespace {
@@ -123,40 +123,60 @@ std::unique_ptr<TreeStages> make_stages([[maybe_unused]] const Stream& stream, s
 template <class Real>
 class TreeSolver final : public Solver<Real> {
 public:
-    TreeSolver(const Stream& stream, std::uint32_t bodies)
-        : stream_(stream), bodies_(bodies), stages_(make_stages(stream, bodies)) {}
+    TreeSolver(const Stream& stream, std::uint32_t bodies, Progress& progress)
+        : stream_(stream),
+          bodies_(bodies),
+          stages_(make_stages(stream, bodies)),
+          keys_(allocate_array<std::uint64_t>(stream, bodies, progress)),
+          order_(allocate_array<std::uint32_t>(stream, bodies, progress)),
+          sources_(allocate_array<Point<float>>(stream, bodies + max_cells(bodies), progress)),
+          cells_(allocate_array<Cell>(stream, max_cells(bodies), progress)),
+          shapes_(allocate_array<Shape>(stream, max_cells(bodies), progress)),
+          tolerances_(allocate_array<float>(stream, bodies, progress)),
+          results_(allocate_array<Point<float>>(stream, bodies, progress)) {}
 
-    void accelerate(const Field<Real>& field) override {
-        const std::uint32_t* order = solve(field, Quantity::acceleration);
-        for_each(stream_, bodies_, ScatterAccelerations<Real>{results_.data(), order, field.accelerations});
+    void accelerate(const Field<Real>& field, Progress& progress) override {
+        const std::uint32_t* order = solve(field, Quantity::acceleration, progress);
+        Progress finishing = progress.part(1, 1);
+        for_each(stream_, bodies_, ScatterAccelerations<Real>{results_.data(), order, field.accelerations}, finishing);
     }
 
-    void share_energy(const Field<Real>& field, Real* shares) override {
-        solve(field, Quantity::energy);
-        for_each(stream_, bodies_, CopyShares<Real>{results_.data(), shares});
+    void share_energy(const Field<Real>& field, Real* shares, Progress& progress) override {
+        solve(field, Quantity::energy, progress);
+        Progress finishing = progress.part(1, 1);
+        for_each(stream_, bodies_, CopyShares<Real>{results_.data(), shares}, finishing);
     }
 
 private:
     // Fills results_, and returns their order.
-    const std::uint32_t* solve(const Field<Real>& field, Quantity quantity) {
+    const std::uint32_t* solve(const Field<Real>& field, Quantity quantity, Progress& progress) {
+        Progress bounding = progress.part(0, 0.01F);
+        Progress keying = progress.part(0.01F, 0.05F);
+        Progress sorting = progress.part(0.05F, 0.1F);
+        Progress gathering = progress.part(0.1F, 0.12F);
+        Progress building = progress.part(0.12F, 0.14F);
+        Progress weighing = progress.part(0.14F, 0.15F);
+        Progress walking = progress.part(0.15F, 1);
         for_each(stream_, samples, TakeSample<Real>{field.positions, bodies_, sample_.data()});
         for_each(stream_, 3 * samples, FindBulk{sample_.data(), bulk_.data()});
-        for_each(stream_, 1,
-                 FitGrid{bounds_.queue(bodies_, BoxAtBody<Real>{field.positions}), bulk_.data(), grid_.data()});
+        for_each(
+            stream_, 1,
+            FitGrid{bounds_.queue(bodies_, BoxAtBody<Real>{field.positions}, bounding), bulk_.data(), grid_.data()});
         const KeyedOrder unsorted{keys_.data(), order_.data()};
-        for_each(stream_, bodies_, MakeKeys<Real>{field.positions, grid_.data(), unsorted});
-        const KeyedOrder sorted = stages_->sort(unsorted);
-        for_each(stream_, bodies_, GatherBodies<Real>{field.positions, sorted.order, sources_.data()});
+        for_each(stream_, bodies_, MakeKeys<Real>{field.positions, grid_.data(), unsorted}, keying);
+        const KeyedOrder sorted = stages_->sort(unsorted, sorting);
+        for_each(stream_, bodies_, GatherBodies<Real>{field.positions, sorted.order, sources_.data()}, gathering);
 
         const Softening<float> softening{static_cast<float>(field.softening.squared),
                                          static_cast<float>(field.softening.depth)};
         const Octree tree{bodies_, sources_.data(), cells_.data(), shapes_.data(), softening};
-        stages_->build(tree, sorted.keys);
+        stages_->build(tree, sorted.keys, building);
 
         for_each(stream_, bodies_,
                  GatherTolerances<Real>{field.accelerations, sorted.order, tree, grid_.data(), error_share(field.theta),
-                                        tolerances_.data()});
-        stages_->walk(Walk{tree, field.theta, tolerances_.data(), results_.data()}, quantity);
+                                        tolerances_.data()},
+                 weighing);
+        stages_->walk(Walk{tree, field.theta, tolerances_.data(), results_.data()}, quantity, walking);
         return sorted.order;
     }
 
@@ -167,23 +187,23 @@ private:
     Array<Box> bulk_{stream_, 1};
     Reduction<Box> bounds_{stream_};
     Array<Grid> grid_{stream_, 1};
-    Array<std::uint64_t> keys_{stream_, bodies_};
-    Array<std::uint32_t> order_{stream_, bodies_};
-    Array<Point<float>> sources_{stream_, bodies_ + max_cells(bodies_)};
-    Array<Cell> cells_{stream_, max_cells(bodies_)};
-    Array<Shape> shapes_{stream_, max_cells(bodies_)};
-    Array<float> tolerances_{stream_, bodies_};
-    Array<Point<float>> results_{stream_, bodies_};
+    Array<std::uint64_t> keys_;
+    Array<std::uint32_t> order_;
+    Array<Point<float>> sources_;
+    Array<Cell> cells_;
+    Array<Shape> shapes_;
+    Array<float> tolerances_;
+    Array<Point<float>> results_;
 };
 
 }  // namespace
 
 template <class Real>
-std::unique_ptr<Solver<Real>> make_tree_solver(const Stream& stream, std::uint32_t bodies) {
-    return std::make_unique<TreeSolver<Real>>(stream, bodies);
+std::unique_ptr<Solver<Real>> make_tree_solver(const Stream& stream, std::uint32_t bodies, Progress& progress) {
+    return std::make_unique<TreeSolver<Real>>(stream, bodies, progress);
 }
 
-template std::unique_ptr<Solver<float>> make_tree_solver(const Stream&, std::uint32_t);
-template std::unique_ptr<Solver<double>> make_tree_solver(const Stream&, std::uint32_t);
+template std::unique_ptr<Solver<float>> make_tree_solver(const Stream&, std::uint32_t, Progress&);
+template std::unique_ptr<Solver<double>> make_tree_solver(const Stream&, std::uint32_t, Progress&);
 
 }  // namespace warpglass::nbody

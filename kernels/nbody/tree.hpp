@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/progress.hpp"
 #include "kernels/nbody/opening.hpp"
 #include "warpglass/compute/stream.hpp"
 
@@ -22,16 +23,16 @@ struct KeyedOrder {
     std::uint32_t* order;  // original indices
 };
 
-// The stages of the tree solver that each back end does in its own way.
+// The stages of the tree solver that each back end does in its own way. Only the CPU's are long enough to report.
 class TreeStages {
 public:
     virtual ~TreeStages() = default;
 
     // Stable. The result is in either the given arrays or the stages' own.
-    virtual KeyedOrder sort(KeyedOrder unsorted) = 0;
+    virtual KeyedOrder sort(KeyedOrder unsorted, Progress& progress) = 0;
     // Makes the cells over the sorted bodies.
-    virtual void build(const Octree& tree, const std::uint64_t* keys) = 0;
-    virtual void walk(const Walk& walk, Quantity quantity) = 0;
+    virtual void build(const Octree& tree, const std::uint64_t* keys, Progress& progress) = 0;
+    virtual void walk(const Walk& walk, Quantity quantity, Progress& progress) = 0;
 };
 
 std::unique_ptr<TreeStages> make_cpu_tree_stages(std::uint32_t bodies);

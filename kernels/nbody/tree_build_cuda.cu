@@ -68,12 +68,12 @@ public:
         sort_space_ = Array<std::byte>(stream, bytes);
     }
 
-    KeyedOrder sort(KeyedOrder unsorted) override {
+    KeyedOrder sort(KeyedOrder unsorted, Progress& /*progress*/) override {
         std::size_t bytes = sort_space_.size();
         return radix_sort(unsorted, sort_space_.data(), bytes);
     }
 
-    void build(const Octree& tree, const std::uint64_t* keys) override {
+    void build(const Octree& tree, const std::uint64_t* keys, Progress& /*progress*/) override {
         const std::uint32_t blocks = std::min(divide_up(bodies_, threads), 8U * multiprocessors_);
         plant_root<<<1, max_levels + 1, 0, stream_.handle()>>>(tree, levels_.data());
         for (int level = 0; level < max_levels; ++level) {
@@ -85,7 +85,9 @@ public:
         check_launch("tree build");
     }
 
-    void walk(const Walk& walk, Quantity quantity) override { walk_on_cuda(stream_, multiprocessors_, walk, quantity); }
+    void walk(const Walk& walk, Quantity quantity, Progress& /*progress*/) override {
+        walk_on_cuda(stream_, multiprocessors_, walk, quantity);
+    }
 
 private:
     // With no space, only says how much it needs.

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <vector>
 
+#include "core/in_pieces.hpp"
 #include "kernels/nbody/lanes.hpp"
 #include "kernels/nbody/tree.hpp"
 
@@ -121,37 +122,49 @@ public:
     explicit CpuTreeStages(std::uint32_t bodies) : keys_(bodies), order_(bodies) {}
 
     // A radix sort, from the lowest digit up.
-    KeyedOrder sort(KeyedOrder unsorted) override {
+    KeyedOrder sort(KeyedOrder unsorted, Progress& progress) override {
         constexpr int digit_bits = 11;
         constexpr std::uint64_t digit_mask = (1 << digit_bits) - 1;
         KeyedOrder from = unsorted;
         KeyedOrder to{keys_.data(), order_.data()};
         for (int shift = 0; shift < 3 * key_levels; shift += digit_bits) {
             std::array<std::uint32_t, digit_mask + 1> places{};
-            for (std::size_t i = 0; i < keys_.size(); ++i) ++places[from.keys[i] >> shift & digit_mask];
+            const float done = static_cast<float>(shift) / (3 * key_levels);
+            Progress pass = progress.part(done, done);
+            for_each_index(pass, keys_.size(), [&](std::size_t i) { ++places[from.keys[i] >> shift & digit_mask]; });
             std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
-            for (std::size_t i = 0; i < keys_.size(); ++i) {
+            for_each_index(pass, keys_.size(), [&](std::size_t i) {
                 const std::uint32_t place = places[from.keys[i] >> shift & digit_mask]++;
                 to.keys[place] = from.keys[i];
                 to.order[place] = from.order[i];
-            }
+            });
             std::swap(from, to);
         }
         return from;
     }
 
-    void build(const Octree& tree, const std::uint64_t* keys) override {
+    void build(const Octree& tree, const std::uint64_t* keys, Progress& progress) override {
+        constexpr std::uint32_t cells_per_report = 16384;
         tree.shapes[0].begin = 0;
         tree.shapes[0].end = tree.bodies;
         std::uint32_t cells = 1;
-        for (std::uint32_t cell = 0; cell < cells; ++cell) cells = split(tree, keys, cell, cells);
+        for (std::uint32_t cell = 0; cell < cells; ++cell) {
+            if (cell % cells_per_report == 0) progress.report(0, 2);
+            cells = split(tree, keys, cell, cells);
+        }
         // Children come after their parents.
-        while (cells > 0) summarise(tree, --cells);
+        while (cells > 0) {
+            if (cells % cells_per_report == 0) progress.report(1, 2);
+            summarise(tree, --cells);
+        }
     }
 
-    void walk(const Walk& walk, Quantity quantity) override {
+    void walk(const Walk& walk, Quantity quantity, Progress& progress) override {
+        in_pieces(progress, walk.tree.bodies, 64 * group_size, [&](std::size_t begin, std::size_t end) {
 #pragma omp parallel for schedule(dynamic, 8)
-        for (std::uint32_t first = 0; first < walk.tree.bodies; first += group_size) walk_group(walk, quantity, first);
+            for (std::size_t first = begin; first < end; first += group_size)
+                walk_group(walk, quantity, static_cast<std::uint32_t>(first));
+        });
     }
 
 private:

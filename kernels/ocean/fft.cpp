@@ -7,6 +7,7 @@
 #include <numbers>
 #include <vector>
 
+#include "core/in_pieces.hpp"
 #include "kernels/ocean/cascades.hpp"
 
 namespace warpglass::ocean {
@@ -29,15 +30,24 @@ public:
         }
     }
 
-    void run(float2* squares) override {
-#pragma omp parallel for schedule(dynamic)
-        for (int square = 0; square < count_; ++square) {
-            float2* first = squares + square * Size{side_, side_}.area();
-            std::vector<StripRow> strip(side_);
-            // The rows are the columns of the same square, read with its strides exchanged.
-            for (int x = 0; x < side_; x += strip_width) transform(first + x, side_, 1, strip.data());
-            for (int y = 0; y < side_; y += strip_width) transform(first + y * side_, 1, side_, strip.data());
-        }
+    void run(float2* squares, Progress& progress) override {
+        const std::size_t strips = side_ / strip_width;
+        // The rows are the columns of the same square, read with its strides exchanged.
+        const auto transform_all = [&](int along, int across, Progress&& pass) {
+            in_pieces(pass, count_ * strips, 4, [&](std::size_t begin, std::size_t end) {
+#pragma omp parallel
+                {
+                    std::vector<StripRow> rows(side_);
+#pragma omp for
+                    for (std::size_t strip = begin; strip < end; ++strip) {
+                        float2* square = squares + strip / strips * Size{side_, side_}.area();
+                        transform(square + strip % strips * strip_width * across, along, across, rows.data());
+                    }
+                }
+            });
+        };
+        transform_all(side_, 1, progress.part(0, 0.5F));
+        transform_all(1, side_, progress.part(0.5F, 1));
     }
 
 private:

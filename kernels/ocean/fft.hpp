@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/progress.hpp"
 #include "warpglass/compute/stream.hpp"
 
 namespace warpglass::ocean {
@@ -11,7 +12,7 @@ class InverseFft {
 public:
     virtual ~InverseFft() = default;
 
-    virtual void run(float2* squares) = 0;
+    virtual void run(float2* squares, Progress& progress = unwatched()) = 0;
 };
 
 // Throws Error on CUDA if cuFFT is not installed.

@@ -31,7 +31,7 @@ public:
     Cufft(const Cufft&) = delete;
     Cufft& operator=(const Cufft&) = delete;
 
-    void run(float2* squares) override {
+    void run(float2* squares, Progress& /*progress*/) override {
         check(set_stream_(plan_, stream_), "use a stream");
         check(execute_(plan_, squares, squares, CUFFT_INVERSE), "transform");
     }

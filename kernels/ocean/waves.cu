@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/random.hpp"
+#include "kernels/for_each_reporting.hpp"
 #include "kernels/ocean/waves.hpp"
-#include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::ocean {
 namespace {
@@ -143,17 +143,22 @@ struct SumHeight {
 
 }  // namespace
 
-Waves::Waves(const Stream& stream, int side, int cascade_count, const SeaState& sea, std::uint64_t seed)
+std::size_t Waves::bytes_for(std::size_t texels) {
+    return texels * (sizeof(float4) + Fields::transforms * sizeof(float2) + sizeof(float));
+}
+
+Waves::Waves(const Stream& stream, int side, int cascade_count, const SeaState& sea, std::uint64_t seed,
+             Progress& progress)
     : stream_(stream), cascades_(Cascades::checked(side, cascade_count)), seed_(seed) {
     const std::size_t texels = cascades_.stack().area();
-    require_memory(stream.device(), texels * (sizeof(float4) + Fields::transforms * sizeof(float2) + sizeof(float)));
+    require_memory(stream.device(), bytes_for(texels));
     fft_ = make_inverse_fft(stream, side, Fields::transforms * cascade_count);
-    amplitudes_ = Array<float4>(stream, texels);
-    fields_ = Array<float2>(stream, Fields::transforms * texels);
-    foam_ = Array<float>(stream, texels);
+    amplitudes_ = allocate_array<float4>(stream, texels, progress);
+    fields_ = allocate_array<float2>(stream, Fields::transforms * texels, progress);
+    foam_ = allocate_array<float>(stream, texels, progress);
     column_squares_ = Array<float>(stream, side);
     measured_height_ = Array<float>(stream, 1);
-    set_sea(sea);
+    set_sea(sea, progress);
     for_each(stream_, texels, GatherFoam{fields(), 0});
 }
 
@@ -162,18 +167,23 @@ Fields Waves::fields() {
     return {cascades_, field(0), field(1), field(2), field(3), foam_.data()};
 }
 
-void Waves::set_sea(const SeaState& sea) {
+void Waves::set_sea(const SeaState& sea, Progress& progress) {
+    Progress seeding = progress.part(0, 0.6F);
+    Progress transforming = progress.part(0.6F, 1);
     const Spectrum spectrum(sea);
     sea_ = sea;
     cascades_ = cascades_.fitted_to(spectrum.peak_wavelength());
-    for_each(stream_, cascades_.stack(), SeedWaves{cascades_, spectrum, seed_, amplitudes_.data()});
-    set_clock(clock_);
+    for_each(stream_, cascades_.stack(), SeedWaves{cascades_, spectrum, seed_, amplitudes_.data()}, seeding);
+    set_clock(clock_, transforming);
 }
 
-void Waves::set_clock(std::uint32_t step) {
+void Waves::set_clock(std::uint32_t step, Progress& progress) {
+    Progress writing = progress.part(0, 0.5F);
+    Progress transforming = progress.part(0.5F, 1);
     clock_ = step;
-    for_each(stream_, cascades_.stack(), WriteSpectra{fields(), amplitudes_.data(), sea_.depth, sea_.choppiness, step});
-    fft_->run(fields_.data());
+    for_each(stream_, cascades_.stack(), WriteSpectra{fields(), amplitudes_.data(), sea_.depth, sea_.choppiness, step},
+             writing);
+    fft_->run(fields_.data(), transforming);
 }
 
 void Waves::advance(int steps) {

@@ -26,17 +26,19 @@ public:
     static constexpr float steps_per_second = 60;
 
     // Throws InputError past the limits of Cascades, or OutOfMemory.
-    Waves(const Stream& stream, int side, int cascade_count, const SeaState& sea, std::uint64_t seed);
+    Waves(const Stream& stream, int side, int cascade_count, const SeaState& sea, std::uint64_t seed,
+          Progress& progress = unwatched());
+    static std::size_t bytes_for(std::size_t texels);
 
     // The waves keep their phases and take new heights.
-    void set_sea(const SeaState& sea);
+    void set_sea(const SeaState& sea, Progress& progress = unwatched());
     // The seconds in which foam fades by a factor of e.
     void set_foam_life(float seconds) { foam_decay_ = std::exp(-1 / (seconds * steps_per_second)); }
 
     void advance(int steps);
     std::uint32_t clock() const { return clock_; }
     // Moves the waves to any step, and leaves the foam alone.
-    void set_clock(std::uint32_t step);
+    void set_clock(std::uint32_t step, Progress& progress = unwatched());
 
     const SeaState& sea() const { return sea_; }
     const Cascades& cascades() const { return cascades_; }

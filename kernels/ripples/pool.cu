@@ -6,6 +6,7 @@
 
 #include "core/input_error.hpp"
 #include "core/random.hpp"
+#include "kernels/reporting.hpp"
 #include "kernels/ripples/pass.hpp"
 #include "warpglass/compute/for_each.hpp"
 
@@ -119,17 +120,21 @@ struct FoldSums {
 
 }  // namespace
 
-Pool::Pool(const Stream& stream, int side) : stream_(&stream), layout_{side} {
+std::size_t Pool::bytes_for(int side, Backend backend) {
+    return (backend == Backend::cuda ? 4 : 2) * Layout{side}.floats() * sizeof(float);
+}
+
+Pool::Pool(const Stream& stream, int side, Progress& progress) : stream_(&stream), layout_{side} {
     if (side < min_side || side > max_side) {
         throw InputError("a pool's side must be from " + std::to_string(min_side) + " to " + std::to_string(max_side));
     }
     const std::size_t floats = layout_.floats();
-    require_memory(stream.device(), (stream.is_cuda() ? 4 : 2) * floats * sizeof(float));
-    now_ = Array<float>(stream, floats);
-    before_ = Array<float>(stream, floats);
+    require_memory(stream.device(), bytes_for(side, stream.device().backend()));
+    now_ = allocate_array<float>(stream, floats, progress);
+    before_ = allocate_array<float>(stream, floats, progress);
     if (stream.is_cuda()) {
-        spare_now_ = Array<float>(stream, floats);
-        spare_before_ = Array<float>(stream, floats);
+        spare_now_ = allocate_array<float>(stream, floats, progress);
+        spare_before_ = allocate_array<float>(stream, floats, progress);
     }
     energy_sums_ = Array<double>(stream, static_cast<std::size_t>(side) * energy_bands);
 }

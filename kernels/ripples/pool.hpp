@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/progress.hpp"
 #include "kernels/ripples/field.hpp"
 #include "warpglass/compute/array.hpp"
 
@@ -20,7 +21,8 @@ public:
     static constexpr float courant = 0.6F;  // the speed of long waves, in cells a step
 
     // The stream must outlive this. Throws InputError for a side outside the limits, or OutOfMemory.
-    Pool(const Stream& stream, int side);
+    Pool(const Stream& stream, int side, Progress& progress = unwatched());
+    static std::size_t bytes_for(int side, Backend backend);
 
     int side() const { return layout_.side; }
     FieldView view() const { return {layout_, now_.data()}; }

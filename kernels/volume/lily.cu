@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "core/random.hpp"
-#include "warpglass/compute/for_each.hpp"
+#include "kernels/for_each_reporting.hpp"
 
 namespace warpglass::volume {
 namespace {
@@ -99,8 +99,8 @@ struct GrowVoxel {
         return smoothstep(reach, reach - 0.45F * thickness, length(gap));
     }
 
-    WARPGLASS_HD void operator()(int in_layer, int layer) const {
-        const unsigned index = size.index(in_layer, 0, first_layer + layer);
+    WARPGLASS_HD void operator()(int x, int row) const {
+        const unsigned index = size.index(x, row % size.y, first_layer + row / size.y);
         const Vec3 place = centre_of(size.cell(index)) * (1 / size.sides().x) - Vec3{0.5F, 0.5F, 0.5F + root_height};
         const float distance = length(place);
         if (distance > 0.52F) return;
@@ -115,17 +115,19 @@ struct GrowVoxel {
 
 }  // namespace
 
-Grid grow_lily(const Stream& stream, int resolution, std::uint64_t seed) {
+Grid grow_lily(const Stream& stream, int resolution, std::uint64_t seed, Progress& progress) {
     constexpr int layers_per_launch = 64;
     const Lattice size{resolution, resolution, resolution};
     require_memory(stream.device(), 2 * size.count() * sizeof(Level));
     const Array<Organ> organs(stream, plan(seed));
-    Array<Level> levels(stream, size.count());
+    Array<Level> levels = allocate_array<Level>(stream, size.count(), progress);
     const float side = size.sides().x;
     for (int layer = 0; layer < resolution; layer += layers_per_launch) {
-        for_each(
-            stream, Size{resolution * resolution, std::min(layers_per_launch, resolution - layer)},
-            GrowVoxel{organs.data(), size, layer, 0.003F + 1.4F / side, smoothstep(150, 350, side), levels.data()});
+        const int layers = std::min(layers_per_launch, resolution - layer);
+        Progress slab = progress.part(static_cast<float>(layer) / side, static_cast<float>(layer + layers) / side);
+        for_each(stream, Size{resolution, resolution * layers},
+                 GrowVoxel{organs.data(), size, layer, 0.003F + 1.4F / side, smoothstep(150, 350, side), levels.data()},
+                 slab);
     }
     return {stream, size, {1, 1, 1}, std::move(levels)};
 }

@@ -1,4 +1,4 @@
-// The dust and tone curve of kernels/nbody/telescope.cu, which explains them.
+// The dust and tone curve of kernels/nbody/splat_rasteriser.cu, which explains them.
 #include "common/srgb.glsl"
 
 layout(binding = 0) uniform sampler2D light;

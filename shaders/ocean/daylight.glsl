@@ -1,3 +1,5 @@
+#include "common/srgb.glsl"
+
 uniform vec3 sun;        // the direction towards it
 uniform vec3 sunlight;   // what the air leaves of its white
 uniform float sunshine;  // what the clouds leave of that
@@ -16,5 +18,5 @@ vec2 sky_place(vec3 direction) {
 vec4 develop(vec3 light) {
     light += 0.015 * max(light.r - 1.0, 0.0);
     vec3 tone = light * (light + 0.12) / (light * (light + 0.62) + 0.2);
-    return vec4(sqrt(tone), 1.0);
+    return vec4(encode_srgb_fast(tone), 1.0);
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/input_error.hpp"
+#include "core/text.hpp"
 #include "io/gzip.hpp"
 #include "io/npy.hpp"
 #include "io/refusal.hpp"
@@ -20,6 +21,9 @@ Bodies read_body_array(std::string_view bytes, Progress& progress) {
                                      header.shape_text(), Bodies::max_bodies));
     }
     Bodies bodies{read_npy_elements<double>(header, bytes, progress)};
+    bodies.g = stated_number(header.comment, "G");
+    bodies.dt = stated_number(header.comment, "dt");
+    bodies.softening = stated_number(header.comment, "softening");
     for (std::size_t index = 0; index < bodies.count(); ++index) {
         const std::string fault = fault_of(bodies.row(index));
         if (fault.empty()) continue;
@@ -48,14 +52,29 @@ std::string fault_of(std::span<const double, 7> row) {
     return row[0] < 0 ? fmt::format("the mass, {:g}, is negative", row[0]) : "";
 }
 
+std::optional<double> stated_number(std::string_view header, std::string_view key) {
+    for (const char* before : {" ", "("}) {
+        const std::string label = fmt::format("{}{}=", before, key);
+        const std::size_t at = header.find(label);
+        if (at == header.npos) continue;
+        const std::string_view rest = header.substr(at + label.size());
+        return parse_number<double>(rest.substr(0, rest.find_first_of(" )\n")));
+    }
+    return std::nullopt;
+}
+
 Bodies read_bodies(std::string_view bytes, Progress& progress) {
     if (!is_gzip(bytes)) return read_unpacked(bytes, progress);
     return read_unpacked(gunzip(bytes, Bodies::max_unpacked_bytes, progress), progress);
 }
 
-std::string write_body_array(const Bodies& bodies) {
+std::string write_body_array(const Bodies& bodies, Progress& progress) {
     const std::size_t shape[] = {bodies.count(), Bodies::columns.size()};
-    return write_npy(Element::f8, shape, std::as_bytes(std::span(bodies.values)));
+    std::string comment;
+    if (bodies.g) comment += fmt::format(" G={}", *bodies.g);
+    if (bodies.dt) comment += fmt::format(" dt={}", *bodies.dt);
+    if (bodies.softening) comment += fmt::format(" softening={}", *bodies.softening);
+    return write_npy(Element::f8, shape, std::as_bytes(std::span(bodies.values)), progress, comment);
 }
 
 }  // namespace warpglass::io

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,6 +27,8 @@ struct Bodies {
     // Only a table has these.
     std::string units{};                 // of mass, length and speed, as its header has them, like "msun pc kms"
     std::vector<std::string> notices{};  // what the reader had to assume
+    // A table's header can state G. An array's header can state all three.
+    std::optional<double> g{}, dt{}, softening{};
 
     std::size_t count() const { return values.size() / columns.size(); }
     std::span<const double, 7> row(std::size_t index) const {
@@ -37,6 +40,9 @@ struct Bodies {
 // What is wrong with a body's values, or nothing.
 std::string fault_of(std::span<const double, 7> row);
 
+// The number after "KEY=" in a header, as in "mass (G=2.5)".
+std::optional<double> stated_number(std::string_view header, std::string_view key);
+
 // These tell by the content, of which the start will do.
 bool is_tipsy(std::string_view bytes);
 bool is_body_table(std::string_view bytes);
@@ -46,9 +52,9 @@ Bodies read_bodies(std::string_view bytes, Progress& progress);
 Bodies read_body_table(std::string_view text, Progress& progress);
 Bodies read_tipsy(std::string_view bytes, Progress& progress);
 
-std::string write_body_table(const Bodies& bodies);
-std::string write_body_array(const Bodies& bodies);
+std::string write_body_table(const Bodies& bodies, Progress& progress = unwatched());
+std::string write_body_array(const Bodies& bodies, Progress& progress = unwatched());
 // Big-endian and padded, which is the standard form. Throws InputError for a value that a float cannot hold.
-std::string write_tipsy(const Bodies& bodies, double softening);
+std::string write_tipsy(const Bodies& bodies, double softening, Progress& progress = unwatched());
 
 }  // namespace warpglass::io

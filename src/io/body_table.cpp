@@ -1,6 +1,7 @@
 // Rows of `mass x y z vx vy vz`, or of whatever columns a header names.
 #include <charconv>
 
+#include "core/in_pieces.hpp"
 #include "io/bodies.hpp"
 #include "io/fields.hpp"
 #include "io/lines.hpp"
@@ -58,6 +59,7 @@ public:
         } while (lines_.next());
         if (!doubt_of_thousands_.empty() && !is_mark_sure_) throw InputError(doubt_of_thousands_);
         bodies.units = header_.units;
+        bodies.g = stated_number(header_.text, "G");
         bodies.notices = notices();
         return bodies;
     }
@@ -260,13 +262,15 @@ Bodies read_body_table(std::string_view text, Progress& progress) {
     return TableReader(text, progress).read();
 }
 
-std::string write_body_table(const Bodies& bodies) {
-    std::string text = "mass,x,y,z,vx,vy,vz\n";
-    for (std::size_t index = 0; index < bodies.values.size(); ++index) {
+std::string write_body_table(const Bodies& bodies, Progress& progress) {
+    std::string text = header_line(bodies.units, bodies.g);
+    constexpr std::size_t longest_field = 25;
+    text.reserve(text.size() + longest_field * bodies.values.size());
+    for_each_index(progress, bodies.values.size(), [&](std::size_t index) {
         char digits[32];  // the fewest that read back as the same double
         text.append(digits, std::to_chars(digits, std::end(digits), bodies.values[index]).ptr);
         text += (index + 1) % column_count == 0 ? '\n' : ',';
-    }
+    });
     return text;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "core/in_pieces.hpp"
 #include "io/refusal.hpp"
 
 namespace warpglass::io {
@@ -101,6 +102,8 @@ NpyHeader read_npy_header(std::string_view bytes) {
     dictionary.read_type(header);
     dictionary.read_shape(header);
     header.fortran_order = bytes[dictionary.value_of("fortran_order")] == 'T';
+    const std::size_t hash = dictionary.text.find('#', dictionary.text.rfind('}'));
+    if (hash != bytes.npos) header.comment = dictionary.text.substr(hash + 1);
     return header;
 }
 
@@ -138,19 +141,24 @@ std::vector<Real> read_npy_elements(const NpyHeader& header, std::string_view by
 template std::vector<float> read_npy_elements(const NpyHeader&, std::string_view, Progress&);
 template std::vector<double> read_npy_elements(const NpyHeader&, std::string_view, Progress&);
 
-std::string write_npy(Element element, std::span<const std::size_t> shape, std::span<const std::byte> elements) {
+std::string write_npy(Element element, std::span<const std::size_t> shape, std::span<const std::byte> elements,
+                      Progress& progress, std::string_view comment) {
     NpyHeader header;
     header.shape.assign(shape.begin(), shape.end());
     std::string dictionary = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': {}, }}",
                                          std::endian::native == std::endian::little ? '<' : '>',
                                          element_codes[static_cast<int>(element)], header.shape_text());
+    if (!comment.empty()) dictionary.append(" #").append(comment);
     // The elements start at a multiple of 64, after the magic, the version and the length.
     constexpr std::size_t prefix = 10;
     dictionary.append(63 - (prefix + dictionary.size()) % 64, ' ').push_back('\n');
 
     std::string bytes = std::string(magic).append({1, 0});
     append_number(bytes, static_cast<std::uint16_t>(dictionary.size()), std::endian::little);
-    bytes.append(dictionary).append(reinterpret_cast<const char*>(elements.data()), elements.size());
+    bytes.append(dictionary).reserve(bytes.size() + elements.size());
+    in_pieces(progress, elements.size(), 1 << 20, [&](std::size_t first, std::size_t end) {
+        bytes.append(reinterpret_cast<const char*>(&elements[first]), end - first);
+    });
     return bytes;
 }
 

@@ -17,6 +17,7 @@ struct NpyHeader {
     std::vector<std::size_t> shape;
     std::size_t count = 1;  // the product of the shape
     std::size_t data_offset = 0;
+    std::string comment;  // what follows a '#' after the dictionary
 
     // Without as many axes of length 1 as it takes to leave three, from the front. Batches and channels add those.
     std::vector<std::size_t> squeezed_shape() const;
@@ -36,7 +37,9 @@ std::optional<NpyHeader> peek_npy_header(std::string_view bytes);
 template <class Real>
 std::vector<Real> read_npy_elements(const NpyHeader& header, std::string_view bytes, Progress& progress);
 
-// `elements` are the bytes of an array in this machine's byte order, with the last axis fastest.
-std::string write_npy(Element element, std::span<const std::size_t> shape, std::span<const std::byte> elements);
+// `elements` are the bytes of an array in this machine's byte order, with the last axis fastest. NumPy reads
+// the header as Python, and so passes over the comment, which must be one line.
+std::string write_npy(Element element, std::span<const std::size_t> shape, std::span<const std::byte> elements,
+                      Progress& progress = unwatched(), std::string_view comment = {});
 
 }  // namespace warpglass::io

@@ -51,7 +51,7 @@ PatternFormat pattern_format(std::string_view bytes);
 Pattern read_pattern(std::string_view bytes, Progress& progress);
 
 // The runs must be in reading order.
-std::string write_rle(const Pattern& pattern);
+std::string write_rle(const Pattern& pattern, Progress& progress = unwatched());
 
 // Gathers runs anywhere on the plane, and finds their box.
 class PatternBuilder {

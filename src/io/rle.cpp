@@ -1,5 +1,6 @@
 #include <optional>
 
+#include "core/in_pieces.hpp"
 #include "io/pattern_reader.hpp"
 
 namespace warpglass::io {
@@ -178,7 +179,7 @@ void read_rle(PatternReader& reader, bool has_header) {
     RleReader(reader).read(has_header);
 }
 
-std::string write_rle(const Pattern& pattern) {
+std::string write_rle(const Pattern& pattern, Progress& progress) {
     RleWriter writer(fmt::format("#CXRLE Pos={},{} Gen={}\nx = {}, y = {}, rule = {}{}{}\n", pattern.corner.x,
                                  pattern.corner.y, pattern.generation, pattern.size.width, pattern.size.height,
                                  pattern.rule, pattern.grid.empty() ? "" : ":", pattern.grid));
@@ -186,13 +187,14 @@ std::string write_rle(const Pattern& pattern) {
     const std::string dead = symbol_of(0, two_states);
     int x = 0;
     int y = 0;
-    for (const CellRun& run : pattern.runs) {
+    for_each_index(progress, pattern.runs.size(), [&](std::size_t index) {
+        const CellRun& run = pattern.runs[index];
         writer.put(run.y - y, "$");
         writer.put(run.y == y ? run.x - x : run.x, dead);
         writer.put(run.length, symbol_of(run.state, two_states));
         x = run.x + run.length;
         y = run.y;
-    }
+    });
     return std::move(writer).finish();
 }
 

@@ -63,7 +63,7 @@ Column column_named(std::string_view field) {
          {"", "kg", "g", "msun", "m", "cm", "km", "au", "pc", "kpc", "ms", "cms", "kms", "auyr", "auday"}) {
         if (!name.ends_with(suffix)) continue;
         const std::string stem = name.substr(0, name.size() - suffix.size());
-        const std::string_view rest = field.substr(end);
+        const std::string_view rest = field.substr(end, field.find("G=", end) - end);
         const bool is_numbered = std::ranges::all_of(plain_word(rest), is_digit);  // "x(2)"
         const std::string unit = unit_spelt(suffix + std::string(is_numbered ? "" : rest));
         if (stem == "mass" || stem == "masses" || (stem == "m" && (suffix == "msun" || !suffix.starts_with('m'))))
@@ -229,6 +229,29 @@ bool has_strange_names(std::string_view line, bool in_comment) {
         return misplaced || !in_place || plain_word(names[first_position]).starts_with('v');
     }
     return false;
+}
+
+std::string header_line(std::string_view units, std::optional<double> g) {
+    constexpr std::pair<std::string_view, std::string_view> speeds[] = {
+        {"ms", "m/s"}, {"cms", "cm/s"}, {"kms", "km/s"}, {"auyr", "au/yr"}, {"auday", "au/day"}};
+    std::array<std::string, 3> notes;  // for the mass, the position and the velocity
+    for (std::string& note : notes) {
+        const std::string_view unit = units.substr(0, units.find(' '));
+        units.remove_prefix(std::min(unit.size() + 1, units.size()));
+        if (unit != "?") note = unit;
+    }
+    for (const auto& [plain, spelt] : speeds) {
+        if (notes[2] == plain) notes[2] = spelt;
+    }
+    if (g) notes[0] += fmt::format("{}G={}", notes[0].empty() ? "" : " ", *g);
+    std::string line;
+    for (int column = 0; column < column_count; ++column) {
+        const std::string& note = notes[(column + 2) / 3];
+        line += Bodies::columns[column];
+        if (!note.empty()) line += fmt::format(" ({})", note);
+        line += column + 1 < column_count ? ',' : '\n';
+    }
+    return line;
 }
 
 bool counts_the_columns(TableHeader::Fields fields) {

@@ -45,6 +45,9 @@ std::optional<std::string_view> listed_name(std::string_view line, std::size_t i
 // Seven names of columns, such as `q1 q2 q3 p1 p2 p3 w`, that cannot be taken for the usual ones in the usual order.
 bool has_strange_names(std::string_view line, bool in_comment);
 
+// As in "mass (msun),x (au),..." or "mass (G=2.5),x,...". The units are as in Bodies.
+std::string header_line(std::string_view units, std::optional<double> g);
+
 // The "0,1,2,3,4,5,6" that pandas writes over columns with no names.
 bool counts_the_columns(TableHeader::Fields fields);
 

@@ -97,10 +97,11 @@ Bodies read_tipsy(std::string_view bytes, Progress& progress) {
     return bodies;
 }
 
-std::string write_tipsy(const Bodies& bodies, double softening) {
+std::string write_tipsy(const Bodies& bodies, double softening, Progress& progress) {
     constexpr std::endian order = std::endian::big;
     const std::size_t counts[] = {bodies.gas, bodies.count() - bodies.gas - bodies.stars, bodies.stars};
     std::string bytes;
+    bytes.reserve(header_bytes + pad_bytes + bodies.count() * families[0].floats * sizeof(float));
     append_number(bytes, bodies.time, order);
     for (const std::size_t number : {bodies.count(), std::size_t{3}, counts[0], counts[1], counts[2], std::size_t{0}}) {
         append_number(bytes, static_cast<std::uint32_t>(number), order);
@@ -108,6 +109,7 @@ std::string write_tipsy(const Bodies& bodies, double softening) {
     std::size_t index = 0;
     for (std::size_t family = 0; family < std::size(counts); ++family) {
         for (std::size_t i = 0; i < counts[family]; ++i, ++index) {
+            if (index % 4096 == 0) progress.report(index, bodies.count());
             for (std::size_t field = 0; field < families[family].floats; ++field) {
                 const double other = field == families[family].softening_at ? softening : 0;
                 const double value = field < Bodies::columns.size() ? bodies.row(index)[field] : other;

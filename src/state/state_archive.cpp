@@ -13,19 +13,32 @@ const std::vector<std::byte>& StateArchive::block(const std::string& key) const 
 }
 
 void StateArchive::exchange(const std::string& key, void* data, std::size_t bytes, const Stream& stream) {
+    constexpr std::size_t grain = 1 << 20;
+    auto* place = static_cast<std::byte*>(data);
     if (is_loading()) {
         const std::vector<std::byte>& saved = block(key);
         if (saved.size() != bytes) {
             throw InputError(fmt::format("the saved '{}' has {} bytes where {} belong", key, saved.size(), bytes));
         }
-        stream.copy(data, saved.data(), bytes);
+        in_pieces(*progress_, bytes, grain, [&](std::size_t first, std::size_t end) {
+            stream.copy(place + first, &saved[first], end - first);
+            stream.synchronize();
+        });
     } else {
-        require_memory(Device(), bytes);
+        if (bytes > grain) require_memory(Device(), bytes);
         std::vector<std::byte>& saved = (*destination_)[prefix_ + key];
-        saved.resize(bytes);
-        stream.copy(saved.data(), data, bytes);
+        saved.clear();
+        saved.reserve(bytes);
+        in_pieces(*progress_, bytes, grain, [&](std::size_t first, std::size_t end) {
+            saved.resize(end);
+            stream.copy(&saved[first], place + first, end - first);
+            stream.synchronize();
+        });
     }
-    stream.synchronize();
+}
+
+void StateArchive::require(bool holds, const std::string& key, std::string_view fault) const {
+    if (is_loading() && !holds) throw InputError(fmt::format("the saved '{}' is damaged: {}", key, fault));
 }
 
 }  // namespace warpglass

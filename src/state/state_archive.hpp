@@ -1,12 +1,14 @@
 #pragma once
 
+#include <cstdint>
 #include <cstring>
 #include <map>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "core/progress.hpp"
+#include "core/in_pieces.hpp"
 #include "warpglass/compute/array.hpp"
 
 namespace warpglass {
@@ -15,6 +17,7 @@ namespace warpglass {
 using SceneState = std::map<std::string, std::vector<std::byte>>;
 
 // Saves or loads, so that a scene lists its state once for both. Loading throws InputError if a block does not fit.
+// The progress is that of the block at hand.
 class StateArchive {
 public:
     static StateArchive saving(SceneState& state, Progress& progress = unwatched()) {
@@ -54,7 +57,7 @@ public:
     template <class T>
     void vector(const std::string& key, std::vector<T>& values) {
         static_assert(std::is_trivially_copyable_v<T>);
-        if (is_loading()) values.resize(block(key).size() / sizeof(T));
+        if (is_loading()) assign_zeros(values, block(key).size() / sizeof(T), *progress_);
         exchange(key, values.data(), values.size() * sizeof(T), Stream(Device()));
     }
 
@@ -63,11 +66,29 @@ public:
         exchange(key, text.data(), text.size(), Stream(Device()));
     }
 
+    // While loading, throws InputError with the key and the fault unless the condition holds.
+    void require(bool holds, const std::string& key, std::string_view fault) const;
+
+    // The same for each T that a block holds, up to a count of them.
+    template <class T, class Condition>
+    void require_each(const std::string& key, const Condition& holds, std::string_view fault,
+                      std::size_t max_count = SIZE_MAX) const {
+        if (!is_loading()) return;
+        const std::vector<std::byte>& bytes = block(key);
+        for_each_index(*progress_, std::min(bytes.size() / sizeof(T), max_count), [&](std::size_t index) {
+            T element;
+            std::memcpy(static_cast<void*>(&element), &bytes[index * sizeof(T)], sizeof(T));
+            if (!holds(element)) require(false, key, fault);
+        });
+    }
+
+    // Throws InputError if there is none.
+    const std::vector<std::byte>& block(const std::string& key) const;
+
 private:
     StateArchive(const SceneState* source, SceneState* destination, Progress& progress)
         : source_(source), destination_(destination), progress_(&progress) {}
 
-    const std::vector<std::byte>& block(const std::string& key) const;
     void exchange(const std::string& key, void* data, std::size_t bytes, const Stream& stream);
 
     const SceneState* source_;

@@ -4,13 +4,16 @@
 #   cmake --build build-fuzz --target npy_fuzz && build-fuzz/npy_fuzz -max_total_time=120 CORPUS-FOLDER
 option(WARPGLASS_FUZZ "Build the libFuzzer targets, which need clang" OFF)
 file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzz.cpp)
+set_source_files_properties(scene_state_fuzz.cpp PROPERTIES
+    COMPILE_DEFINITIONS WARPGLASS_SAVED_STATES="${PROJECT_SOURCE_DIR}/tests/saved_states"
+    INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/tests)
 
 if(NOT WARPGLASS_FUZZ)
     # They are still compiled, so that they cannot go stale.
     add_library(warpglass_fuzzers OBJECT ${fuzzers})
     warpglass_compile_options(warpglass_fuzzers)
     target_compile_options(warpglass_fuzzers PRIVATE -O0)
-    target_link_libraries(warpglass_fuzzers PRIVATE warpglass_io)
+    target_link_libraries(warpglass_fuzzers PRIVATE warpglass_app)
     return()
 endif()
 
@@ -28,3 +31,4 @@ foreach(source IN LISTS fuzzers)
     target_link_options(${target} PRIVATE -fsanitize=fuzzer)
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
+target_link_libraries(scene_state_fuzz PRIVATE warpglass_app)

@@ -9,6 +9,7 @@
 #include "scenes/depth/parameters.hpp"
 #include "scenes/depth/stage.hpp"
 #include "scenes/depth/transport_cases.hpp"
+#include "scenes/saved_camera.hpp"
 
 namespace warpglass::depth {
 namespace {
@@ -128,8 +129,9 @@ public:
 
     void exchange_state(StateArchive& archive) override {
         archive.value("steps", steps_);
-        archive.value("camera", camera_);
-        archive.value("viewer", viewer_);
+        archive.require(is_within(static_cast<double>(steps_), 0, 1e18), "steps", "it is out of range");
+        exchange_camera(archive, "camera", camera_, 100);
+        exchange_camera(archive, "viewer", viewer_, 1e9);
     }
 
 private:

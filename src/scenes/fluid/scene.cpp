@@ -9,6 +9,9 @@
 #include "scenes/fluid/kernel_cases.hpp"
 #include "scenes/fluid/parameters.hpp"
 #include "scenes/fluid/renderer.hpp"
+#include "scenes/fluid/saved_water.hpp"
+#include "scenes/run_time.hpp"
+#include "scenes/saved_camera.hpp"
 
 namespace warpglass::fluid {
 namespace {
@@ -33,13 +36,21 @@ struct Stirrer {
     glm::vec2 lean{};
     int stirring_steps = 0;
     int leaning_steps = 0;
+
+    bool is_sound(int steps_per_frame) const {
+        for (const Vec3 v : {paddle.axis.origin, paddle.axis.direction, paddle.velocity, sweep}) {
+            if (!are_bounded({v.x, v.y, v.z}, 1e8)) return false;
+        }
+        return is_within(paddle.radius, 0, 1e4) && are_bounded({lean.x, lean.y}, 1) &&
+               is_within(stirring_steps, 0, steps_per_frame) && is_within(leaning_steps, 0, steps_per_frame);
+    }
 };
 
 class FluidScene final : public Scene {
 public:
     FluidScene(const SceneContext& context, const Settings& settings)
         : stream_(context.stream),
-          solver_(stream_, Tank(settings[keys::particles]), settings[keys::preset], context.seed),
+          solver_(stream_, Tank(settings[keys::particles]), settings[keys::preset], context.seed, context.progress),
           late_compression_(stream_.device()),
           renderer_(context, solver_.tank(), settings[keys::detail]) {
         update(settings);
@@ -107,11 +118,12 @@ public:
     }
 
     void exchange_state(StateArchive& archive) override {
-        archive.array("particles", solver_.particles(), stream_);
-        archive.value("ledger", solver_.emitter());
+        exchange_water(archive, solver_, stream_);
         archive.value("hand", stirrer_);
+        archive.require(stirrer_.is_sound(steps_per_frame()), "hand", "a value is out of range");
         archive.value("tilt", tilt_);
-        archive.value("camera", camera_);
+        archive.require(are_bounded({tilt_.x, tilt_.y}, 1), "tilt", "it is too steep");
+        exchange_camera(archive, "camera", camera_, 100);
     }
 
 private:
@@ -164,10 +176,17 @@ private:
     int samples_ = 1;
 
     Stirrer stirrer_;
-    glm::vec2 tilt_{};  // follows the hand's lean
+    glm::vec2 tilt_{};  // follows the stirrer's lean
     OrbitCamera camera_{.target = {0, 0.41F, 0}, .distance = 3.2F, .yaw = 0.52F, .pitch = 0.36F, .field_of_view = 0.6F};
     Renderer renderer_;
 };
+
+StartCost start_cost(const Settings& settings, const Document* /*document*/, Device device) {
+    const int particles = settings[keys::particles];
+    const std::size_t bytes = particles * Solver::bytes_per_particle;
+    return {seconds_to_clear(device, bytes) + seconds_on(device, 3e-6 * particles, 2e-9 * particles) + 3e-8 * particles,
+            bytes};
+}
 
 }  // namespace
 }  // namespace warpglass::fluid
@@ -183,7 +202,9 @@ SceneInfo fluid_scene() {
             .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
                 return std::make_unique<fluid::FluidScene>(context, settings);
             },
-            .kernel_cases = fluid::kernel_cases};
+            .kernel_cases = fluid::kernel_cases,
+            .start_cost = fluid::start_cost,
+            .is_simulation = true};
 }
 
 }  // namespace warpglass

@@ -122,6 +122,9 @@ void ImageFile::exchange_state(StateArchive& archive) {
              static_cast<std::uint32_t>(raster.channels),   static_cast<std::uint32_t>(raster.format().bytes()),
              static_cast<std::uint32_t>(raster.white),      raster.is_linear};
     archive.value("header", header);
+    const bool has_format = header.channels >= 1 && header.channels <= 4 && header.white <= 65535 &&
+                            (header.sample_bytes == 1 || header.sample_bytes == 2 || header.sample_bytes == 4);
+    archive.require(has_format, "header", "it describes no format of pixels");
     if (archive.is_loading()) {
         using enum io::Element;
         raster = io::Raster::shaped(header.width, header.height, static_cast<int>(header.channels),
@@ -132,8 +135,7 @@ void ImageFile::exchange_state(StateArchive& archive) {
     archive.vector("samples", raster.samples);
     archive.vector("labels", labels);
     if (!archive.is_loading()) return;
-    if (header.channels < 1 || header.channels > 4 || raster.samples.size() != raster.bytes() ||
-        (!labels.empty() && labels.size() != raster.size.area())) {
+    if (raster.samples.size() != raster.bytes() || (!labels.empty() && labels.size() != raster.size.area())) {
         throw InputError("the saved image is damaged");
     }
     raster.require_finite();

@@ -11,6 +11,7 @@
 #include "scenes/image/camera.hpp"
 #include "scenes/image/image_file.hpp"
 #include "scenes/image/kernel_cases.hpp"
+#include "scenes/run_time.hpp"
 
 namespace warpglass::image {
 namespace {
@@ -56,11 +57,14 @@ public:
           screen_(context.interop, context.picture) {
         Pyramid& source = filter_cache_.source();
         if (file_) {
-            source.upload(stream_, file_->raster.samples, packing_);
-            if (!file_->labels.empty()) upload_mask();
+            source.upload(stream_, file_->raster.samples, packing_, context.progress);
+            if (!file_->labels.empty()) upload_mask(context.progress);
         } else {
-            paint_landscape(stream_, source.full(), context.seed, static_cast<float>(2.55 * settings.real("noise")));
-            source.shrink(stream_, {0, size_.height});
+            Progress painting = context.progress.part(0, 0.95F);
+            Progress shrinking = context.progress.part(0.95F, 1);
+            paint_landscape(stream_, source.full(), context.seed, static_cast<float>(2.55 * settings.real("noise")),
+                            painting);
+            source.shrink(stream_, {0, size_.height}, shrinking);
         }
         update(settings);
         if (tones_.has_format_range && tones_.data.high < tones_.full.high / 8 && look_.window == tones_.full) {
@@ -116,6 +120,8 @@ public:
         if (pixel.x >= 0 && pixel.y >= 0 && pixel.x < size_.width && pixel.y < size_.height)
             pointed_ = int2{static_cast<int>(pixel.x), static_cast<int>(pixel.y)};
     }
+
+    bool is_still() const override { return (divider_.phase < 0 || !is_filtered()) && filter_cache_.rows_left() == 0; }
 
     void step(int count) override { divider_.advance(count); }
 
@@ -178,19 +184,23 @@ public:
             throw InputError("the saved view of the image is damaged");
     }
 
-    std::string export_as(std::string_view extension, Progress& /*progress*/) override {
-        filter_cache_.finish();
-        return extension == ".png" ? shown_as_png() : values_as_npy();
+    std::string export_as(std::string_view extension, Progress& progress) override {
+        Progress filtering = progress.part(0, 0.4F);
+        filter_cache_.finish(filtering);
+        Progress packing = progress.part(0.4F, 0.6F);
+        Progress encoding = progress.part(0.6F, 1);
+        return extension == ".png" ? shown_as_png(packing, encoding) : values_as_npy(packing, encoding);
     }
 
 private:
-    void upload_mask() {
-        std::vector<uchar4> colours(size_.area());
-        for (std::size_t i = 0; i < colours.size(); ++i) {
+    void upload_mask(Progress& progress) {
+        std::vector<uchar4> colours;
+        colours.reserve(size_.area());
+        for_each_index(progress, size_.area(), [&](std::size_t i) {
             const bool repeats = i > 0 && file_->labels[i] == file_->labels[i - 1];
-            colours[i] = repeats ? colours[i - 1] : label_colour(file_->labels[i]);
-        }
-        mask_.emplace(stream_, size_, false).upload(stream_, std::as_bytes(std::span(colours)), {4, 1});
+            colours.push_back(repeats ? colours[i - 1] : label_colour(file_->labels[i]));
+        });
+        mask_.emplace(stream_, size_, false).upload(stream_, std::as_bytes(std::span(colours)), {4, 1}, progress);
     }
 
     bool is_filtered() const { return filter_cache_.filtering().kind != FilterKind::none; }
@@ -235,22 +245,24 @@ private:
         return packing_.has_alpha() ? text + fmt::format(", alpha {:.7g}", value.w) : text;
     }
 
-    std::string shown_as_png() {
+    std::string shown_as_png(Progress& developing, Progress& encoding) {
         const bool tinted = mask_ || look_.highlight != Highlight::none || look_.colour_map > ColourMap::grey;
         const Packing packing{packing_.channels + (tinted && !packing_.has_colour() ? 2 : 0),
                               std::min(packing_.sample_bytes, 2)};
         return io::encode_png({.size = size_,
                                .channels = packing.channels,
                                .element = packing.sample_bytes == 1 ? io::Element::u1 : io::Element::u2,
-                               .samples = display_.develop(comparison(), packing)});
+                               .samples = display_.develop(comparison(), packing, developing)},
+                              encoding);
     }
 
-    std::string values_as_npy() const {
+    std::string values_as_npy(Progress& packing, Progress& encoding) const {
         const bool deep = packing_.sample_bytes > 1;
         std::vector<std::size_t> shape{static_cast<std::size_t>(size_.height), static_cast<std::size_t>(size_.width)};
         if (packing_.channels > 1) shape.push_back(packing_.channels);
-        return io::write_npy(deep ? io::Element::f4 : io::Element::u1, shape,
-                             download(stream_, filter_cache_.result().full(), {packing_.channels, deep ? 4 : 1}));
+        return io::write_npy(
+            deep ? io::Element::f4 : io::Element::u1, shape,
+            download(stream_, filter_cache_.result().full(), {packing_.channels, deep ? 4 : 1}, packing), encoding);
     }
 
     const Stream& stream_;
@@ -280,6 +292,17 @@ private:
     Use output_{screen_};
 };
 
+StartCost start_cost(const Settings& settings, const Document* document, Device device) {
+    const auto* file = dynamic_cast<const ImageFile*>(document);
+    const int width = settings.integer("width");
+    const Size size = file != nullptr ? file->raster.size : Size{width, width * 9 / 16};
+    const bool deep = file != nullptr && needs_floats(size, file->packing(), file->tones);
+    const std::size_t bytes =
+        2 * Pyramid::bytes_for(size, deep) + (file != nullptr ? file->raster.bytes() : 10 * size.area());
+    const double work = static_cast<double>(size.area()) * (file != nullptr ? 0.03 : 1);
+    return {seconds_to_clear(device, bytes) + seconds_on(device, 7e-7 * work, 3e-10 * work), bytes};
+}
+
 }  // namespace
 }  // namespace warpglass::image
 
@@ -296,7 +319,8 @@ SceneInfo image_scene() {
             },
             .kernel_cases = image::kernel_cases,
             .reader = image::image_reader(),
-            .exports = {{".png", "PNG image at full size"}, {".npy", "NumPy array of the values"}}};
+            .exports = {{".png", "PNG image at full size"}, {".npy", "NumPy array of the values"}},
+            .start_cost = image::start_cost};
 }
 
 }  // namespace warpglass

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <glm/common.hpp>
 
+#include "core/bounds.hpp"
+
 namespace warpglass::life {
 namespace {
 
@@ -20,6 +22,11 @@ glm::dvec2 from_middle(glm::vec2 position, Size picture) {
 double Camera::fitting_zoom(Size universe, Size picture) {
     const glm::dvec2 ratio = extent_of(picture) / extent_of(universe);
     return std::clamp(std::min(ratio.x, ratio.y), min_zoom, max_zoom);
+}
+
+bool Camera::is_sound(Size universe) const {
+    return is_within(centre.x, 0, universe.width) && is_within(centre.y, 0, universe.height) &&
+           is_within(zoom, min_zoom, max_zoom);
 }
 
 void Camera::look_at(int2 corner, Size box, Size picture) {

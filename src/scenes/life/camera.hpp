@@ -25,6 +25,9 @@ struct Camera {
     // The zoom at which the whole universe just shows.
     static double fitting_zoom(Size universe, Size picture);
 
+    // False for values that steering cannot lead to.
+    bool is_sound(Size universe) const;
+
     // Shows a box of cells, with room around it.
     void look_at(int2 corner, Size box, Size picture);
     void pan(const Pointer& pointer, Size universe);

@@ -161,7 +161,7 @@ void PatternFile::exchange_state(StateArchive& archive) {
     if (!whole) throw InputError("the saved pattern is damaged");
 }
 
-int2 PatternFile::put(Universe& universe, Grid& grid) const {
+int2 PatternFile::put(Universe& universe, Grid& grid, Progress& progress) const {
     int2 corner = centred_corner(grid.size, pattern.size);
     if (grid.topology == "unbounded") {
         grid.origin = {pattern.corner.x - corner.x, pattern.corner.y - corner.y};
@@ -176,7 +176,7 @@ int2 PatternFile::put(Universe& universe, Grid& grid) const {
         if (run.state < universe.rule().states)
             runs.push_back({{corner.x + run.x, corner.y + run.y}, run.length, run.state});
     }
-    universe.put(runs);
+    universe.put(runs, progress);
     return corner;
 }
 
@@ -196,14 +196,18 @@ const PatternFile& pattern_file_in(const SceneContext& context) {
     return *file;
 }
 
-std::string to_rle(const Universe& universe, const Grid& grid, std::int64_t generation) {
+std::string to_rle(const Universe& universe, const Grid& grid, std::int64_t generation, Progress& progress) {
+    Progress finding = progress.part(0, 0.7F);
+    Progress writing = progress.part(0.7F, 1);
     io::PatternBuilder cells;
-    universe.get([&](const Run& run) {
-        const io::Place start{grid.origin.x + run.start.x, grid.origin.y + run.start.y};
-        if (const char* limit = cells.add(start, run.length, run.state)) {
-            throw InputError(fmt::format("{}: save a .wgs file instead", limit));
-        }
-    });
+    universe.get(
+        [&](const Run& run) {
+            const io::Place start{grid.origin.x + run.start.x, grid.origin.y + run.start.y};
+            if (const char* limit = cells.add(start, run.length, run.state)) {
+                throw InputError(fmt::format("{}: save a .wgs file instead", limit));
+            }
+        },
+        finding);
     io::Pattern pattern;
     cells.finish(pattern);
     pattern.rule = to_string(universe.rule());
@@ -211,7 +215,7 @@ std::string to_rle(const Universe& universe, const Grid& grid, std::int64_t gene
     if (grid.topology != "unbounded") {
         pattern.grid = fmt::format("{}{},{}", grid.topology == "torus" ? 'T' : 'P', grid.size.width, grid.size.height);
     }
-    return io::write_rle(pattern);
+    return io::write_rle(pattern, writing);
 }
 
 }  // namespace warpglass::life

@@ -24,7 +24,7 @@ struct PatternFile final : Document {
 
     // Fills an empty universe, and returns the pattern's corner in it. An unbounded grid moves to the pattern.
     // Throws InputError if the pattern is too large.
-    int2 put(Universe& universe, Grid& grid) const;
+    int2 put(Universe& universe, Grid& grid, Progress& progress) const;
 };
 
 FileReader pattern_reader();
@@ -32,6 +32,6 @@ FileReader pattern_reader();
 // Throws InputError if no file is open.
 const PatternFile& pattern_file_in(const SceneContext& context);
 
-std::string to_rle(const Universe& universe, const Grid& grid, std::int64_t generation);
+std::string to_rle(const Universe& universe, const Grid& grid, std::int64_t generation, Progress& progress);
 
 }  // namespace warpglass::life

@@ -13,6 +13,7 @@
 #include "scenes/life/kernel_cases.hpp"
 #include "scenes/life/parameters.hpp"
 #include "scenes/life/pattern_file.hpp"
+#include "scenes/run_time.hpp"
 
 namespace warpglass::life {
 namespace {
@@ -32,7 +33,7 @@ public:
           warn_(context.warn),
           grid_(grid_of(settings)),
           universe_(stream_, grid_.size, grid_.topology == "torus" ? Topology::torus : Topology::plane,
-                    parse_rule(settings[keys::rule])),
+                    parse_rule(settings[keys::rule]), context.progress),
           late_population_(stream_.device()),
           late_sightings_(stream_.device()),
           picture_size_(context.picture),
@@ -41,9 +42,9 @@ public:
         camera_.centre = glm::dvec2(grid_.size.width, grid_.size.height) / 2.0;
         camera_.zoom = zoom_setting_ = settings[keys::zoom];
         if (settings[keys::pattern] == "file") {
-            put_file(pattern_file_in(context));
+            put_file(pattern_file_in(context), context.progress);
         } else {
-            put_pattern(universe_, settings[keys::pattern], settings[keys::density], context.seed);
+            put_pattern(universe_, settings[keys::pattern], settings[keys::density], context.seed, context.progress);
         }
         camera_.zoom = std::max(camera_.zoom, Camera::fitting_zoom(grid_.size, picture_size_));
         if (grid_.topology == "unbounded") edge_.emplace(stream_).look(stream_, universe_.view());
@@ -76,13 +77,16 @@ public:
             camera_.pan(pointer, universe_.size());
         } else if (pointer.left) {
             const glm::vec2 start = pointer.pressed ? pointer.position : pointer.position - pointer.motion;
-            universe_.draw({.from = camera_.cell_at(start, pointer.picture),
-                            .to = camera_.cell_at(pointer.position, pointer.picture),
-                            .radius = static_cast<float>(std::max(brush_ / camera_.zoom, 1.0) / 2),
-                            .alive = !pointer.shift});
+            const bool drew = universe_.draw({.from = camera_.cell_at(start, pointer.picture),
+                                              .to = camera_.cell_at(pointer.position, pointer.picture),
+                                              .radius = static_cast<float>(std::max(brush_ / camera_.zoom, 1.0) / 2),
+                                              .alive = !pointer.shift});
+            if (drew) ++edits_;
             if (edge_) edge_->look(stream_, universe_.view());
         }
     }
+
+    std::uint64_t edits() const override { return edits_; }
 
     int steps_per_frame() const override { return speed_; }
 
@@ -126,19 +130,40 @@ public:
 
     void exchange_state(StateArchive& archive) override {
         archive.array("cells", universe_.words(), stream_);
+        if (archive.is_loading()) require_valid_ages(archive);
         if (trails_) archive.array("trails", trails_->words(), stream_);
         archive.value("generation", generation_);
+        archive.require(generation_ >= 0 && generation_ <= 2 * io::Pattern::max_number, "generation",
+                        "it is out of range");
         archive.value("camera", camera_);
+        archive.require(camera_.is_sound(grid_.size), "camera", "its place or zoom is out of range");
         if (edge_) archive.array("edge_sightings", edge_->sightings(), stream_);
     }
 
-    std::string export_as(std::string_view /*extension*/, Progress& /*progress*/) override {
-        return to_rle(universe_, grid_, generation_);
+    std::string export_as(std::string_view /*extension*/, Progress& progress) override {
+        return to_rle(universe_, grid_, generation_, progress);
     }
 
 private:
-    void put_file(const PatternFile& file) {
-        const int2 corner = file.put(universe_, grid_);
+    // An age picks a colour, and a letter in an RLE file. The planes are compared 32 cells at a time.
+    void require_valid_ages(StateArchive& archive) const {
+        const Ageing ageing(universe_.rule());
+        if (ageing.planes == 0) return;
+        const std::vector<std::byte>& bytes = archive.block("cells");
+        const std::size_t plane_words = universe_.view().layout.plane_words();
+        for_each_index(archive.progress(), plane_words, [&](std::size_t index) {
+            Word too_old = 0;
+            for (int bit = 0; bit < ageing.planes; ++bit) {
+                Word ages = 0;
+                std::memcpy(&ages, &bytes[((bit + 1) * plane_words + index) * sizeof ages], sizeof ages);
+                too_old = (ageing.last_age >> bit & 1) != 0 ? ages & too_old : ages | too_old;
+            }
+            if (too_old != 0) archive.require(false, "cells", "a cell has a state that the rule lacks");
+        });
+    }
+
+    void put_file(const PatternFile& file, Progress& progress) {
+        const int2 corner = file.put(universe_, grid_, progress);
         generation_ = file.pattern.generation;
         if (file.keeps_zoom) {
             const Size box = file.pattern.size;
@@ -204,6 +229,7 @@ private:
     LateValue<std::uint64_t> late_sightings_;
     bool reached_edge_ = false;
 
+    std::uint64_t edits_ = 0;
     int speed_ = 1;
     int brush_ = 1;
     double zoom_setting_ = 0;
@@ -215,6 +241,16 @@ private:
     Use output_{image_};
     ScreenPass gaps_{"life/gaps.frag"};
 };
+
+StartCost start_cost(const Settings& settings, const Document* /*document*/, Device device) {
+    const Size size = grid_of(settings).size;
+    const std::size_t words = Layout(size.width, size.height).plane_words();
+    const int planes = 1 + Ageing(parse_rule(settings[keys::rule])).planes;
+    const bool has_trails = settings[keys::trails] && size.area() <= max_cells_with_trails;
+    const std::size_t bytes = words * sizeof(Word) * (2 * planes + (has_trails ? Trails::heat_planes + 2 : 0));
+    const auto work = static_cast<double>(words) * (planes + (settings[keys::pattern] == "random" ? 16 : 0));
+    return {seconds_to_clear(device, bytes) + seconds_on(device, 2e-9 * work, 3e-12 * work), bytes};
+}
 
 }  // namespace
 }  // namespace warpglass::life
@@ -232,7 +268,9 @@ SceneInfo life_scene() {
             },
             .kernel_cases = life::kernel_cases,
             .reader = life::pattern_reader(),
-            .exports = {{".rle", "RLE pattern"}}};
+            .exports = {{".rle", "RLE pattern"}},
+            .start_cost = life::start_cost,
+            .is_simulation = true};
 }
 
 }  // namespace warpglass

@@ -6,6 +6,7 @@
 #include "kernels/live/module.hpp"
 #include "scenes/live/program.hpp"
 #include "scenes/live/vertex_renderer.hpp"
+#include "scenes/saved_camera.hpp"
 
 namespace warpglass::live {
 namespace {
@@ -105,7 +106,11 @@ public:
         archive.text("written_by", written_by);
         archive.value("clock", clock_);
         archive.value("pointer", touch_);
-        archive.value("camera", camera_);
+        archive.require(is_within(static_cast<double>(clock_.steps), 0, 1e18) &&
+                            is_within(static_cast<double>(clock_.age), 0, 1e18),
+                        "clock", "it is out of range");
+        archive.require(are_bounded({touch_.share.x, touch_.share.y}, 1e5), "pointer", "it is far outside the picture");
+        exchange_camera(archive, "camera", camera_, 1e30);
         std::uint64_t state_bytes = state_.size();
         archive.value("state_bytes", state_bytes);
         if (state_bytes == state_.size()) {
@@ -207,7 +212,8 @@ SceneInfo live_scene() {
             return std::make_unique<live::LiveScene>(context, settings);
         },
         .reader = live::program_reader(),
-        .obstacle = live::obstacle};
+        .obstacle = live::obstacle,
+        .is_simulation = true};
 }
 
 }  // namespace warpglass

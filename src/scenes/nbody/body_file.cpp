@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/bounds.hpp"
 #include "core/input_error.hpp"
 #include "io/npy.hpp"
 #include "kernels/nbody/limits.hpp"
@@ -62,13 +63,58 @@ std::string choose_g(const Survey& found, const std::string& stated, std::vector
     return "1";
 }
 
+const NamedG* system_with(double g) {
+    const NamedG* found = std::ranges::find(named_g, g, &NamedG::g);
+    return found != std::end(named_g) ? found : nullptr;
+}
+
+std::string g_as_text(double g) {
+    const NamedG* system = system_with(g);
+    return system != nullptr ? system->name : to_text(g);
+}
+
+std::vector<Body> in_units(const io::Bodies& bodies, const Units& units, double g, Progress& progress) {
+    std::vector<Body> result;
+    result.reserve(bodies.count());
+    for_each_index(progress, bodies.count(),
+                   [&](std::size_t index) { result.push_back(units.body_of(bodies.row(index), g)); });
+    return result;
+}
+
+// A header has the units of a named G. It states any other G, unless a reader would choose that anyway.
+void describe_units(io::Bodies& bodies, double g, Progress& progress) {
+    bodies.g.reset();
+    if (const NamedG* system = system_with(g)) {
+        bodies.units = system->units;
+        return;
+    }
+    std::vector<std::string> notices;
+    if (g != 1 || choose_g(survey(in_units(bodies, {}, 1, progress)), bodies.units, notices) != "1") bodies.g = g;
+}
+
+std::string with_two_digits(double value) {
+    return fmt::format("{:.2g}", value);
+}
+
+void take_stated(BodyFile& file, const std::vector<Parameter>& ranges, const std::string& key,
+                 std::optional<double> value) {
+    if (!value) return;
+    const Parameter& range = *std::ranges::find(ranges, key, &Parameter::key);
+    if (is_within(*value, range.min, range.max)) {
+        file.assignments.push_back(key + "=" + to_text(*value));
+    } else {
+        file.bodies.notices.push_back(
+            fmt::format("the header's {} of {:g} is not used: it must be {}", key, *value, range.valid_values()));
+    }
+}
+
 std::vector<Parameter> parameters_for(const Units& units, const Stepping& stepping) {
     std::vector<Parameter> widened = parameters();
     for (Parameter& parameter : widened) {
         if (parameter.key == keys::preset.name) {
             std::ranges::find(parameter.choices, "file", &Choice::name)->implies = {
-                {"dt", fmt::format("{:.2g}", stepping.dt * units.time)},
-                {"softening", fmt::format("{:.2g}", stepping.softening * units.length)}};
+                {keys::dt, with_two_digits(stepping.dt * units.time)},
+                {keys::softening, with_two_digits(stepping.softening * units.length)}};
         }
         if (parameter.key != keys::dt.name && parameter.key != keys::softening.name) continue;
         const double unit = parameter.key == keys::dt.name ? units.time : units.length;
@@ -83,8 +129,10 @@ std::unique_ptr<Document> read(const ReadRequest& request) {
     file->bodies = io::read_bodies(request.contents, request.progress);
     const Survey found = survey(file->scaled(1));
     const bool g_is_set = std::ranges::count(request.keys_set_by_user, keys::g.name) != 0;
-    const std::string g_text =
-        g_is_set ? request.settings[keys::g] : choose_g(found, file->bodies.units, file->bodies.notices);
+    io::Bodies& table = file->bodies;
+    const std::string g_text = g_is_set  ? request.settings[keys::g]
+                               : table.g ? g_as_text(*table.g)
+                                         : choose_g(found, table.units, table.notices);
     const double g = parse_g(g_text);
     file->units = units_for(found, g);
     constexpr double min_dt = 2e-9;
@@ -92,6 +140,8 @@ std::unique_ptr<Document> read(const ReadRequest& request) {
     file->stepping.dt = std::max(file->stepping.dt, min_dt);
     file->parameters = parameters_for(file->units, file->stepping);
     file->assignments = {"preset=file", "G=" + g_text};
+    take_stated(*file, *file->parameters, keys::dt, file->bodies.dt);
+    take_stated(*file, *file->parameters, keys::softening, file->bodies.softening);
     return file;
 }
 
@@ -120,17 +170,24 @@ void BodyFile::exchange_state(StateArchive& archive) {
 
     const auto is_unit = [](double unit) { return unit >= 1 / widest_unit && unit <= widest_unit; };
     const std::size_t count = bodies.count();
-    bool whole = count > 0 && bodies.values.size() % io::Bodies::columns.size() == 0 && bodies.gas <= count &&
-                 bodies.stars <= count - bodies.gas && is_unit(units.length) && is_unit(units.time);
-    for (std::size_t index = 0; whole && index < count; ++index) whole = io::fault_of(bodies.row(index)).empty();
+    bool whole =
+        count > 0 && bodies.values.size() % io::Bodies::columns.size() == 0 && bodies.gas <= count &&
+        bodies.stars <= count - bodies.gas && is_unit(units.length) && is_unit(units.time) &&
+        std::isfinite(bodies.time) && stepping.dt > 0 && stepping.softening >= 0 &&
+        are_bounded({units.origin[0], units.origin[1], units.origin[2], stepping.dt, stepping.softening}, widest_unit);
+    for_each_index(archive.progress(), count,
+                   [&](std::size_t index) { whole = whole && io::fault_of(bodies.row(index)).empty(); });
     if (!whole) throw InputError("the saved bodies are damaged");
     parameters = parameters_for(units, stepping);
 }
 
-std::vector<Body> BodyFile::scaled(double g) const {
-    std::vector<Body> result(bodies.count());
-    for (std::size_t index = 0; index < result.size(); ++index) result[index] = units.body_of(bodies.row(index), g);
-    return result;
+std::vector<Body> BodyFile::scaled(double g, Progress& progress) const {
+    return in_units(bodies, units, g, progress);
+}
+
+bool BodyFile::suggests(double dt, double softening) const {
+    return with_two_digits(dt) == with_two_digits(stepping.dt * units.time) &&
+           with_two_digits(softening) == with_two_digits(stepping.softening * units.length);
 }
 
 double BodyFile::total_mass() const {
@@ -158,9 +215,27 @@ std::vector<ExportFormat> body_exports() {
     return {{".csv", "Table"}, {".npy", "NumPy array"}, {".tipsy", "Tipsy"}};
 }
 
-std::string write_bodies(std::string_view extension, const io::Bodies& bodies, double softening) {
-    if (extension == ".tipsy") return io::write_tipsy(bodies, softening);
-    return extension == ".npy" ? io::write_body_array(bodies) : io::write_body_table(bodies);
+std::string write_bodies(std::string_view extension, io::Bodies bodies, const Constants& constants,
+                         Progress& progress) {
+    if (extension == ".tipsy") return io::write_tipsy(bodies, constants.softening, progress);
+    if (extension == ".npy") {
+        bodies.g = constants.g;
+        bodies.dt = constants.dt;
+        bodies.softening = constants.softening;
+        return io::write_body_array(bodies, progress);
+    }
+    Progress surveying = progress.part(0, 0.05F);
+    describe_units(bodies, constants.g, surveying);
+    Progress writing = progress.part(0.05F, 1);
+    return io::write_body_table(bodies, writing);
+}
+
+std::string reopening_notice(std::string_view extension, const Constants& constants) {
+    if (extension == ".npy") return "";
+    return fmt::format(
+        "a {} file does not bring back all settings: to go on as now, open it with {}--set dt={} --set softening={}",
+        extension, extension == ".tipsy" ? "--set G=" + g_as_text(constants.g) + " " : "", constants.dt,
+        constants.softening);
 }
 
 }  // namespace warpglass::nbody

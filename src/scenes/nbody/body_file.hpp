@@ -17,8 +17,10 @@ struct BodyFile final : Document {
     void exchange_state(StateArchive& archive) override;
 
     // In the simulation's units.
-    std::vector<Body> scaled(double g) const;
+    std::vector<Body> scaled(double g, Progress& progress = unwatched()) const;
     double total_mass() const;
+    // True if these are the step and softening that were chosen from the bodies alone.
+    bool suggests(double dt, double softening) const;
 };
 
 FileReader body_reader();
@@ -27,6 +29,16 @@ FileReader body_reader();
 const BodyFile& body_file_in(const SceneContext& context);
 
 std::vector<ExportFormat> body_exports();
-std::string write_bodies(std::string_view extension, const io::Bodies& bodies, double softening);
+// What a run needs besides its bodies, in their units.
+struct Constants {
+    double g = 1;
+    double dt = 0;
+    double softening = 0;
+};
+
+// Writes as many of the constants as the format can hold.
+std::string write_bodies(std::string_view extension, io::Bodies bodies, const Constants& constants, Progress& progress);
+// Tells the user how to restore the others; empty if there are none.
+std::string reopening_notice(std::string_view extension, const Constants& constants);
 
 }  // namespace warpglass::nbody

@@ -4,18 +4,20 @@
 #include <glm/common.hpp>
 
 #include "compute/late_value.hpp"
-#include "kernels/nbody/limits.hpp"
 #include "scenes/nbody/kernel_cases.hpp"
 #include "scenes/nbody/parameters.hpp"
 #include "scenes/nbody/renderer.hpp"
 #include "scenes/nbody/start.hpp"
+#include "scenes/nbody/start_cost.hpp"
+#include "scenes/saved_camera.hpp"
 
 namespace warpglass::nbody {
 namespace {
 
 class GravityScene final : public Scene {
 public:
-    GravityScene(const SceneContext& context, const Settings& settings, Start start)
+    GravityScene(const SceneContext& context, const Settings& settings, Start start, Progress&& first_forces,
+                 Progress&& first_energy)
         : context_{context.interop, context.stream, context.seed, context.picture, context.document, context.warn},
           bodies_(start.model.bodies.size()),
           staging_(start.staging),
@@ -23,12 +25,13 @@ public:
           units_(start.units),
           g_(start.g),
           gravity_(gravity_of(settings, units_)),
-          simulation_(Simulation::create(context.stream, start.model.bodies, settings[keys::precision], gravity_)),
+          simulation_(Simulation::create(context.stream, start.model.bodies, settings[keys::precision], gravity_,
+                                         first_forces)),
           total_mass_(file_ != nullptr ? file_->total_mass() : simulation_->total_mass()),
           trails_(context.stream, *simulation_, bodies_),
           appearances_(trails_.extend(std::move(start.model.appearances))),
           view_{staging_.camera} {
-        restart_drift();
+        restart_drift(first_energy);
         update(settings);
     }
 
@@ -46,7 +49,7 @@ public:
         dt_ = settings[keys::dt] / units_.time;
         view_.exposure = settings[keys::exposure];
         // Another softening is another potential, so the old energy says nothing about drift.
-        if (std::exchange(gravity_, gravity).softening != gravity.softening) restart_drift();
+        if (std::exchange(gravity_, gravity).softening != gravity.softening) restart_drift(unwatched());
     }
 
     void resize(Size picture) override {
@@ -94,37 +97,56 @@ public:
     }
 
     void exchange_state(StateArchive& archive) override {
-        Snapshot snapshot = archive.is_loading() ? Snapshot{} : simulation_->snapshot();
+        Snapshot snapshot = archive.is_loading() ? Snapshot{} : simulation_->snapshot(archive.progress());
         archive.vector("bodies", snapshot.bodies);
         archive.vector("accelerations", snapshot.accelerations);
         archive.value("time", snapshot.time);
+        archive.require_each<double>(
+            "accelerations", [](double value) { return are_bounded({value}, 1e300); }, "a value is not finite");
+        archive.require(is_within(snapshot.time, 0, 1e30), "time", "it is out of range");
         if (archive.is_loading()) {
-            simulation_->restore(snapshot);
-            restart_drift();
+            simulation_->restore(snapshot, archive.progress());
+            restart_drift(archive.progress());
         }
         archive.value("first_energy", first_energy_);
-        archive.value("camera", view_.camera);
+        exchange_camera(archive, "camera", view_.camera, 1e30);
         trails_.exchange_state(archive);
     }
 
-    std::string export_as(std::string_view extension, Progress& /*progress*/) override {
-        return write_bodies(extension, table(), gravity_.softening * units_.length);
+    std::string export_as(std::string_view extension, Progress& progress) override {
+        const Constants now = constants();
+        Progress gathering = progress.part(0, 0.2F);
+        Progress writing = progress.part(0.2F, 1);
+        std::string contents = write_bodies(extension, table(gathering), now, writing);
+        // Unchanged bodies get the same step and softening again, and a table has its units.
+        const bool reopens_alike = file_ != nullptr && simulation_->time() == 0 &&
+                                   file_->suggests(now.dt, now.softening) && (extension == ".csv" || g_ == 1);
+        if (const std::string notice = reopening_notice(extension, now); !reopens_alike && !notice.empty())
+            context_.warn(notice);
+        return contents;
     }
 
 private:
     double time() const { return (file_ != nullptr ? file_->bodies.time : 0) + simulation_->time() * units_.time; }
 
+    Constants constants() const { return {g_, dt_ * units_.time, gravity_.softening * units_.length}; }
+
     // What has not changed since a file was read keeps all the digits that it had there.
-    io::Bodies table() const {
-        io::Bodies table = file_ != nullptr ? file_->bodies : io::Bodies{std::vector<double>(7 * bodies_)};
-        if (file_ != nullptr && simulation_->time() == 0) return table;
-        table.time = time();
-        const int first_column = file_ != nullptr ? 1 : 0;
-        const Snapshot snapshot = simulation_->snapshot();
-        for (std::size_t index = 0; index < bodies_; ++index) {
-            const std::array<double, 7> row = units_.row_of(snapshot.bodies[index], g_);
-            std::copy(row.begin() + first_column, row.end(), &table.values[7 * index + first_column]);
-        }
+    io::Bodies table(Progress& progress) const {
+        io::Bodies table{{}, time()};
+        if (file_ != nullptr) table = {{}, time(), file_->bodies.gas, file_->bodies.stars, file_->bodies.units};
+        const bool has_moved = file_ == nullptr || simulation_->time() != 0;
+        Progress downloading = progress.part(0, 0.5F);
+        const Snapshot snapshot = has_moved ? simulation_->snapshot(downloading) : Snapshot{};
+        Progress converting = progress.part(0.5F, 1);
+        table.values.reserve(7 * bodies_);
+        for_each_index(converting, bodies_, [&](std::size_t index) {
+            std::array<double, 7> row{};
+            if (has_moved) row = units_.row_of(snapshot.bodies[index], g_);
+            if (file_ != nullptr)
+                std::copy_n(file_->bodies.row(index).begin(), has_moved ? 1 : row.size(), row.begin());
+            table.values.insert(table.values.end(), row.begin(), row.end());
+        });
         return table;
     }
 
@@ -139,20 +161,24 @@ private:
         return view;
     }
 
-    void restart_drift() {
-        first_energy_ = exact_energy_ = simulation_->energy().total();
+    void restart_drift(Progress& progress) {
+        first_energy_ = exact_energy_ = simulation_->energy(progress).total();
         late_energy_.emplace(context_.stream.device());
     }
 
     std::vector<Stat> stats_with(double energy) const {
-        const bool tree = resolve(gravity_.method, context_.stream.device().backend(), bodies_) == Method::tree;
+        const bool tree = simulation_->method() == Method::tree;
+        const Constants now = constants();
         const double drift = first_energy_ == 0 ? 0 : (energy - first_energy_) / std::abs(first_energy_);
         return {{"bodies", "Bodies", static_cast<std::int64_t>(bodies_)},
                 {"solver", "Solver", std::string(tree ? "tree" : "direct")},
                 {"total_mass", "Total mass", total_mass_},
                 {"time", "Time", time()},
                 {"energy", "Energy", energy * units_.mass(g_) * units_.speed() * units_.speed()},
-                {"energy_drift", "Energy drift", drift}};
+                {"energy_drift", "Energy drift", drift},
+                {"G", "G", now.g},
+                {"dt", "Time step", now.dt},
+                {"softening", "Softening", now.softening}};
     }
 
     // Far stars with no mass, which give the eye something fixed while the camera turns.
@@ -190,21 +216,28 @@ private:
 };
 
 std::unique_ptr<Scene> create(const SceneContext& context, const Settings& settings) {
-    return std::make_unique<GravityScene>(context, settings, start_of(context, settings));
+    // The host makes the model, which is nearly all of the wait when a GPU sums the forces.
+    const float modelled = context.stream.is_cuda() ? 0.8F : 0.1F;
+    const float solved = modelled + 0.6F * (1 - modelled);
+    Progress modelling = context.progress.part(0, modelled);
+    return std::make_unique<GravityScene>(context, settings, start_of(context, settings, modelling),
+                                          context.progress.part(modelled, solved), context.progress.part(solved, 1));
 }
 
 }  // namespace
 
 SceneInfo nbody_scene() {
-    return {"nbody",
-            "Gravity",
-            "Galaxies and star clusters that move under the pull of all their own bodies.",
-            "Drag to orbit, right-drag to pan, scroll to zoom.",
-            parameters(),
-            create,
-            kernel_cases,
-            body_reader(),
-            body_exports()};
+    return {.name = "nbody",
+            .title = "Gravity",
+            .summary = "Galaxies and star clusters that move under the pull of all their own bodies.",
+            .controls = "Drag to orbit, right-drag to pan, scroll to zoom.",
+            .parameters = parameters(),
+            .create = create,
+            .kernel_cases = kernel_cases,
+            .reader = body_reader(),
+            .exports = body_exports(),
+            .start_cost = start_cost,
+            .is_simulation = true};
 }
 
 }  // namespace warpglass::nbody

@@ -25,6 +25,6 @@ struct Start {
     double g = 1;
 };
 
-Start start_of(const SceneContext& context, const Settings& settings);
+Start start_of(const SceneContext& context, const Settings& settings, Progress& progress);
 
 }  // namespace warpglass::nbody

@@ -1,6 +1,7 @@
 #include "scenes/nbody/trails.hpp"
 
-#include "core/input_error.hpp"
+#include <cmath>
+
 #include "kernels/nbody/survey.hpp"
 
 namespace warpglass::nbody {
@@ -47,7 +48,9 @@ void Trails::exchange_state(StateArchive& archive) {
     if (ring_.size() == 0) return;
     std::size_t newest = newest_;
     archive.value("trail_newest", newest);
-    if (newest >= ring_.size() || newest % bodies_ != 0) throw InputError("the saved trails are damaged");
+    archive.require(newest < ring_.size() && newest % bodies_ == 0, "trail_newest", "it is not the start of a step");
+    archive.require_each<float>(
+        "trails", [](float value) { return std::isfinite(value); }, "a position is not finite");
     archive.array("trails", ring_, stream_);
     newest_ = newest;
 }

@@ -4,11 +4,16 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "core/bounds.hpp"
+
 namespace warpglass::ocean {
 namespace {
 
 constexpr float field_of_view = 0.72F;   // radians, vertical
 constexpr float ordinary_crest = 0.25F;  // in significant heights
+constexpr float max_travel = 4000;       // farther out, a float is too coarse for the smallest ripples
+constexpr float min_clearance = 0.5F, max_clearance = 400;
+constexpr float min_pitch = -1.5F, max_pitch = 1.2F;
 
 glm::vec2 direction(float heading) {
     return {std::cos(heading), std::sin(heading)};
@@ -17,16 +22,20 @@ glm::vec2 direction(float heading) {
 }  // namespace
 
 void Camera::steer(const Pointer& pointer) {
-    constexpr float range = 4000;  // farther out, a float is too coarse for the smallest ripples
     const glm::vec2 drag = pointer.motion / static_cast<float>(pointer.picture.height);
-    clearance = std::clamp(clearance * std::pow(0.85F, pointer.scroll), 0.5F, 400.0F);
+    clearance = std::clamp(clearance * std::pow(0.85F, pointer.scroll), min_clearance, max_clearance);
     if (pointer.right || pointer.middle || (pointer.left && pointer.shift)) {
         const glm::vec2 step = direction(heading) * drag.y - direction(heading + two_pi / 4) * drag.x;
-        place = glm::clamp(place + step * (30 + 4 * clearance), -range, range);
+        place = glm::clamp(place + step * (30 + 4 * clearance), -max_travel, max_travel);
     } else if (pointer.left) {
         heading = std::remainder(heading - 2 * drag.x, two_pi);
-        pitch = std::clamp(pitch + 2 * drag.y, -1.5F, 1.2F);
+        pitch = std::clamp(pitch + 2 * drag.y, min_pitch, max_pitch);
     }
+}
+
+bool Camera::is_sound() const {
+    return are_bounded({place.x, place.y}, max_travel) && is_within(clearance, min_clearance, max_clearance) &&
+           are_bounded({heading}, two_pi) && is_within(pitch, min_pitch, max_pitch);
 }
 
 View Camera::view(Size picture, float significant_height) const {

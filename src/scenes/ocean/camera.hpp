@@ -23,6 +23,8 @@ struct Camera {
     float pitch = -0.1F;     // radians above the horizon
 
     void steer(const Pointer& pointer);
+    // False for values that steering cannot lead to.
+    bool is_sound() const;
 
     View view(Size picture, float significant_height) const;
     // Covers all the water that can come into view.

@@ -4,6 +4,7 @@
 #include "scenes/ocean/kernel_cases.hpp"
 #include "scenes/ocean/parameters.hpp"
 #include "scenes/ocean/renderer.hpp"
+#include "scenes/run_time.hpp"
 
 namespace warpglass::ocean {
 namespace {
@@ -13,7 +14,7 @@ public:
     OceanScene(const SceneContext& context, const Settings& settings)
         : stream_(context.stream),
           waves_(stream_, std::stoi(settings[keys::resolution]), settings[keys::cascades], sea_state_of(settings),
-                 context.seed),
+                 context.seed, context.progress),
           late_height_(stream_.device()),
           renderer_(context, waves_.cascades(), Quality::named(settings[keys::quality])) {
         update(settings);
@@ -49,8 +50,11 @@ public:
         std::uint32_t clock = waves_.clock();
         archive.value("clock", clock);
         archive.array("foam", waves_.foam(), stream_);
+        archive.require_each<float>(
+            "foam", [](float foam) { return std::isfinite(foam); }, "a value is not finite");
         archive.value("camera", camera_);
-        if (archive.is_loading()) waves_.set_clock(clock);
+        archive.require(camera_.is_sound(), "camera", "a place or an angle is out of range");
+        if (archive.is_loading()) waves_.set_clock(clock, archive.progress());
     }
 
 private:
@@ -67,6 +71,14 @@ private:
     Renderer renderer_;
 };
 
+StartCost start_cost(const Settings& settings, const Document* /*document*/, Device device) {
+    const std::size_t side = std::stoi(settings[keys::resolution]);
+    const std::size_t texels = side * side * settings[keys::cascades];
+    const std::size_t bytes = Waves::bytes_for(texels);
+    const auto work = static_cast<double>(texels);
+    return {seconds_to_clear(device, bytes) + seconds_on(device, 2.5e-7 * work, 3e-10 * work), bytes};
+}
+
 }  // namespace
 }  // namespace warpglass::ocean
 
@@ -81,7 +93,8 @@ SceneInfo ocean_scene() {
             .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
                 return std::make_unique<ocean::OceanScene>(context, settings);
             },
-            .kernel_cases = ocean::kernel_cases};
+            .kernel_cases = ocean::kernel_cases,
+            .start_cost = ocean::start_cost};
 }
 
 }  // namespace warpglass

@@ -10,6 +10,8 @@
 #include "scenes/ripples/kernel_cases.hpp"
 #include "scenes/ripples/parameters.hpp"
 #include "scenes/ripples/renderer.hpp"
+#include "scenes/run_time.hpp"
+#include "scenes/saved_camera.hpp"
 
 namespace warpglass::ripples {
 namespace {
@@ -25,7 +27,7 @@ public:
     RipplesScene(const SceneContext& context, const Settings& settings)
         : stream_(context.stream),
           seed_(context.seed),
-          pool_(stream_, settings[keys::resolution]),
+          pool_(stream_, settings[keys::resolution], context.progress),
           late_energy_(stream_.device()),
           renderer_(context, pool_.side()) {
         update(settings);
@@ -82,8 +84,12 @@ public:
     void exchange_state(StateArchive& archive) override {
         archive.array("heights", pool_.now(), stream_);
         archive.array("heights_before", pool_.before(), stream_);
+        // The slope of the water picks the pixel that its light falls on.
+        for (const char* key : {"heights", "heights_before"})
+            archive.require_each<float>(
+                key, [](float height) { return are_bounded({height}, 1e9); }, "a height is out of range");
         archive.value("steps", steps_);
-        archive.value("camera", camera_);
+        exchange_camera(archive, "camera", camera_, 100);
     }
 
 private:
@@ -142,6 +148,13 @@ private:
     Renderer renderer_;
 };
 
+StartCost start_cost(const Settings& settings, const Document* /*document*/, Device device) {
+    const int side = settings[keys::resolution];
+    const double cells = static_cast<double>(side) * side;
+    const std::size_t bytes = Pool::bytes_for(side, device.backend());
+    return {seconds_to_clear(device, bytes) + seconds_on(device, 1e-9 * cells, 4e-12 * cells), bytes};
+}
+
 }  // namespace
 }  // namespace warpglass::ripples
 
@@ -156,7 +169,9 @@ SceneInfo ripples_scene() {
             .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
                 return std::make_unique<ripples::RipplesScene>(context, settings);
             },
-            .kernel_cases = ripples::kernel_cases};
+            .kernel_cases = ripples::kernel_cases,
+            .start_cost = ripples::start_cost,
+            .is_simulation = true};
 }
 
 }  // namespace warpglass

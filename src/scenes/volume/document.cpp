@@ -65,7 +65,8 @@ void VolumeDocument::exchange_state(StateArchive& archive) {
     archive.value("facts", volume.facts);
     archive.vector("levels", volume.levels);
     const io::Volume::Facts& facts = volume.facts;
-    if (io::checked_voxels(facts) != volume.levels.size() || !std::isfinite(facts.max - facts.min))
+    if (io::checked_voxels(facts) != volume.levels.size() || !std::isfinite(facts.max - facts.min) ||
+        facts.max < facts.min)
         throw InputError("the saved volume's values do not fit its size and range");
 }
 

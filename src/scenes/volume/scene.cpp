@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "kernels/reporting.hpp"
 #include "kernels/volume/lily.hpp"
 #include "kernels/volume/medium.hpp"
 #include "kernels/volume/path_tracer.hpp"
 #include "kernels/volume/pictures.hpp"
+#include "scenes/run_time.hpp"
 #include "scenes/volume/camera.hpp"
 #include "scenes/volume/document.hpp"
 #include "scenes/volume/kernel_cases.hpp"
@@ -27,7 +29,7 @@ const io::Volume* chosen_file(const SceneContext& context, const Settings& setti
     return &static_cast<const VolumeDocument&>(*context.document).volume;
 }
 
-Grid upload(const Stream& stream, const io::Volume& volume) {
+Grid upload(const Stream& stream, const io::Volume& volume, Progress& progress) {
     const auto [x, y, z] = volume.facts.size;
     const auto spacing = [&](int axis) {
         return static_cast<float>(volume.facts.spacing[axis] / volume.facts.spacing[0]);
@@ -35,7 +37,7 @@ Grid upload(const Stream& stream, const io::Volume& volume) {
     return {stream,
             {static_cast<int>(x), static_cast<int>(y), static_cast<int>(z)},
             {spacing(0), spacing(1), spacing(2)},
-            Array<Level>(stream, volume.levels)};
+            upload_array<Level>(stream, volume.levels, progress)};
 }
 
 // A grid that came from no file has its levels for values.
@@ -67,7 +69,8 @@ public:
           seed_(context.seed),
           picture_(context.picture),
           settings_(settings),
-          grid_(file != nullptr ? upload(stream_, *file) : grow_lily(stream_, settings.integer("resolution"), seed_)),
+          grid_(file != nullptr ? upload(stream_, *file, context.progress)
+                                : grow_lily(stream_, settings.integer("resolution"), seed_, context.progress)),
           facts_(file != nullptr ? file->facts : facts_of(grid_)),
           medium_(stream_, grid_.view()),
           lighting_(stream_, grid_.view()),
@@ -92,6 +95,12 @@ public:
         pace_.camera_moved();
     }
 
+    bool is_still() const override {
+        if (pace_.moving() || drawn_stride_ != 1) return false;
+        if (view_ == View::path_trace) return exposure_.paths >= max_paths;
+        return view_ == View::slice || real("turn") == 0;
+    }
+
     void step(int count) override {
         if (view_ == View::slice) return;
         if (view_ != View::path_trace) {
@@ -114,6 +123,7 @@ public:
         }
         const ImageView<uchar4> image = frame[image_];
         pace_.run([&](int stride) {
+            drawn_stride_ = stride;
             switch (view_) {
                 case View::slice: return draw_slice(stream_, medium, shot(stride), image);
                 case View::maximum: return draw_maximum(stream_, medium, shot(stride), image);
@@ -172,6 +182,7 @@ public:
         Exposure saved = exposure_;
         if (saved.stride != 1) saved = {};
         archive.value("exposure", saved);
+        archive.require(saved.paths <= max_paths, "exposure", "it counts too many paths");
         if (saved.paths <= 0 || saved.stride != 1 || saved.size != exposure_.size || sums_.size() == 0) return;
         archive.array("light", sums_, stream_);
         exposure_ = saved;
@@ -257,6 +268,7 @@ private:
     bool light_is_stale_ = true;
     Camera camera_;
     Pace pace_;
+    int drawn_stride_ = 1;  // of the last frame
     Exposure exposure_;
     Array<Vec4> sums_;  // only while path tracing
 
@@ -264,6 +276,15 @@ private:
     std::unique_ptr<Mesh> mesh_;  // only in the surface view
     std::vector<Use> outputs_;
 };
+
+StartCost start_cost(const Settings& settings, const Document* document, Device device) {
+    const auto* file = settings.text("source") == "file" ? dynamic_cast<const VolumeDocument*>(document) : nullptr;
+    const std::size_t side = settings.integer("resolution");
+    const std::size_t voxels = file != nullptr ? file->volume.levels.size() : side * side * side;
+    const std::size_t bytes = 2 * voxels * sizeof(Level);
+    const double work = static_cast<double>(voxels) * (file != nullptr ? 0.05 : 1);
+    return {seconds_to_clear(device, bytes) + seconds_on(device, 1.5e-7 * work, 1e-10 * work), bytes};
+}
 
 }  // namespace
 }  // namespace warpglass::volume
@@ -280,7 +301,8 @@ SceneInfo volume_scene() {
                 return std::make_unique<volume::VolumeScene>(context, settings, volume::chosen_file(context, settings));
             },
             .kernel_cases = volume::kernel_cases,
-            .reader = volume::file_reader()};
+            .reader = volume::file_reader(),
+            .start_cost = volume::start_cost};
 }
 
 }  // namespace warpglass

@@ -3,8 +3,11 @@
 
 #include "core/input_error.hpp"
 #include "io/bodies.hpp"
+#include "kernels/nbody/limits.hpp"
 #include "kernels/nbody/presets.hpp"
+#include "scenes/nbody/kernel_cases.hpp"
 #include "scenes/nbody/parameters.hpp"
+#include "scenes/nbody/units.hpp"
 #include "support/scene_test.hpp"
 
 namespace warpglass {
@@ -52,6 +55,69 @@ TEST_P(GravitySceneTest, TheUnitsInAHeaderChooseG) {
     EXPECT_NE(warnings.back().find("may not suit the units"), std::string::npos);
 }
 
+TEST_P(GravitySceneTest, ASavedTableKeepsItsUnits) {
+    const std::string rows = "\n1,0,0,0,0,0,0\n3e-6,1,0,0,0,6.283,0\n";
+    const std::string plain = "mass,x,y,z,vx,vy,vz";
+    const std::string solar = "mass (msun),x (au),y (au),z (au),vx (au/yr),vy (au/yr),vz (au/yr)";
+    struct Table {
+        std::string header;
+        std::vector<std::string> settings;
+        std::string saved_start;
+    };
+    std::vector<Table> tables{{solar, {}, solar},
+                              {plain, {}, plain},
+                              {plain, {"G=2.5e+30"}, "mass (G=2.5e+30),x,"},
+                              {solar, {"G=1"}, "mass (msun G=1),x (au),"},
+                              {"m (lb),x (ft),y,z,vx (mph),vy,vz", {"G=3"}, "mass (lb G=3),x (ft),"}};
+    for (const nbody::NamedG& system : nbody::named_g)
+        tables.push_back({plain, {std::string("G=") + system.name}, "mass ("});
+    for (const Table& table : tables) {
+        const auto first = open("first.csv", table.header + rows, table.settings);
+        const std::string saved = first->scene().export_as(".csv", unwatched());
+        EXPECT_TRUE(saved.starts_with(table.saved_start)) << saved;
+        const auto second = open("second.csv", saved);
+        for (const char* key : {"G", "dt", "softening", "energy"})
+            EXPECT_EQ(stat<double>(*second, key), stat<double>(*first, key)) << key << " of " << saved;
+    }
+    EXPECT_NEAR(stat<double>(*open("earth.csv", solar + rows), "energy"), -5.92e-5, 1e-7);
+}
+
+TEST_P(GravitySceneTest, ASavedArrayKeepsItsConstantsAndOtherFormatsNameThem) {
+    const auto cluster = start("nbody", {"preset=plummer", "bodies=300", "softening=0.0123456789", "dt=0.00321"});
+    EXPECT_EQ(stat<double>(*cluster, "G"), 1);
+    cluster->frame(3);
+    const std::string array = cluster->scene().export_as(".npy", unwatched());
+    const auto again = open("cluster.npy", array);
+    EXPECT_EQ(stat<double>(*again, "softening"), 0.0123456789);
+    EXPECT_EQ(stat<double>(*again, "dt"), 0.00321);
+    EXPECT_NEAR(stat<double>(*again, "energy"), stat<double>(*cluster, "energy"), 1e-6);
+    EXPECT_TRUE(warnings.empty());
+
+    const auto changed = open("cluster.npy", array, {"softening=0.5", "G=pc"});
+    EXPECT_EQ(stat<double>(*changed, "softening"), 0.5);
+    EXPECT_EQ(stat<double>(*open("pc.npy", changed->scene().export_as(".npy", unwatched())), "G"), 4.30091727e-3);
+    changed->scene().export_as(".tipsy", unwatched());
+    ASSERT_EQ(warnings.size(), 1U);
+    EXPECT_TRUE(warnings.back().ends_with("--set G=pc --set dt=0.00321 --set softening=0.5")) << warnings.back();
+}
+
+TEST(GravityChoices, FollowTheCardsRateInDouble) {
+    using nbody::Precision;
+    const auto card = [](int multiprocessors, int clock_mhz, int ratio) {
+        DeviceInfo info;
+        info.multiprocessors = multiprocessors;
+        info.clock_mhz = clock_mhz;
+        info.float_to_double_ratio = ratio;
+        return info;
+    };
+    EXPECT_EQ(nbody::bodies_in_double_case(card(132, 1980, 2)), 262144U);  // H200
+    EXPECT_EQ(nbody::bodies_in_double_case(card(114, 1755, 2)), 262144U);  // H100 PCIe
+    EXPECT_EQ(nbody::bodies_in_double_case(card(28, 1777, 64)), 32768U);   // RTX 3060
+    EXPECT_EQ(nbody::tree_crossover(Backend::cuda, Precision::float64, 2), 40000U);
+    EXPECT_EQ(nbody::tree_crossover(Backend::cuda, Precision::float32, 64), 40000U);
+    EXPECT_EQ(nbody::tree_crossover(Backend::cuda, Precision::float64, 64), 7071U);
+}
+
 TEST_P(GravitySceneTest, TheEarthInSiUnitsGoesRoundTheSunInAYear) {
     const auto engine = open("sun.csv", "mass,x,y,vx,vy\n1.98847e30,0,0,0,0\n5.972e24,1.495979e11,0,0,29785\n");
     EXPECT_EQ(warnings.size(), 1U);
@@ -71,7 +137,7 @@ TEST_P(GravitySceneTest, AClusterMovesAndLooksAlikeAtAnyScaleAndPlace) {
         bodies_in(start("nbody", {"preset=plummer", "bodies=300"})->scene().export_as(".npy", unwatched()));
     std::vector<double> first;
     for (const double length : {1.0, 1e-6, 1e20}) {
-        io::Bodies scaled = cluster;
+        io::Bodies scaled{cluster.values};
         for (std::size_t i = 0; i < scaled.values.size(); i += 7) {
             for (std::size_t column = 0; column < 4; ++column) scaled.values[i + column] *= length;
             scaled.values[i + 1] += length == 1 ? 0 : 1e7 * length;
