@@ -19,7 +19,7 @@ Remedy for_missing_cuda(const Diagnosis& diagnosis) {
     const Surroundings& around = diagnosis.surroundings;
     if (!diagnosis.built_with_cuda) {
         return {problem,
-                "If there is an NVIDIA GPU, install the CUDA Toolkit (12 or later), delete build/ and build again."};
+                "If there is an NVIDIA GPU, install the CUDA Toolkit (12 or later) and run scripts/run again."};
     }
     if (diagnosis.versions.driver == 0) {
         return {problem, around.container ? "Start the container with --gpus all."

@@ -16,10 +16,6 @@ constexpr std::array<const char*, all_stages.size()> stage_meanings{
     "OpenGL draws the scene.",
     "The panel, the swap, and any wait for vsync or the compositor."};
 
-std::uint32_t colour_of(Stage stage) {
-    return std::array{0x45d6b5, 0xb99af5, 0x5cb3ff, 0xf2777a, 0xe6d25e, 0x566074}.at(static_cast<std::size_t>(stage));
-}
-
 void draw_rate(const FrameHistory::Summary& summary, bool is_resting) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float right = corner.x + ImGui::GetContentRegionAvail().x;
@@ -75,7 +71,7 @@ void draw_stage_bar(const StageTimes& stages) {
     for (const Stage stage : all_stages) {
         const auto width = static_cast<float>(stages[stage] / total) * size.x;
         ImGui::GetWindowDrawList()->AddRectFilled(corner, {corner.x + width, corner.y + size.y},
-                                                  packed(colour_of(stage)));
+                                                  packed(bench::colour_of_stage(stage)));
         corner.x += width;
     }
 }
@@ -95,7 +91,7 @@ void draw_stage_table(const StageTimes& stages) {
         const ImVec2 corner = ImGui::GetCursorScreenPos();
         ImGui::GetWindowDrawList()->AddRectFilled({corner.x, corner.y + em(0.2F)},
                                                   {corner.x + em(0.5F), corner.y + em(0.7F)},
-                                                  packed(colour_of(stage)), em(0.1F));
+                                                  packed(bench::colour_of_stage(stage)), em(0.1F));
         ImGui::SetCursorPosX(ImGui::GetCursorPosX() + em(0.8F));
         text(name_of(stage), colours::muted, Font::small);
         tooltip(stage_meanings.at(static_cast<std::size_t>(stage)));

@@ -53,7 +53,7 @@ git -C repository init --quiet --initial-branch main
 git -C repository add .
 git -C repository -c user.name=test -c user.email= -c commit.gpgsign=false commit --quiet --message test
 builds "$root/tests/package/caller" caller -DREPOSITORY="file://$PWD/repository"
-! grep -iE '^(glfw|imgui|glm|fmt|cli11|nlohmann|zlib)' caller/CMakeCache.txt || fail "the library must not look for the app's dependencies"
+! grep -iE '^(glew|glfw|imgui|glm|fmt|cli11|nlohmann|zlib)' caller/CMakeCache.txt || fail "the library must not look for the app's dependencies"
 succeeds caller/caller
 holds out 'OpenGL holds 1729'
 echo "the packages work"
