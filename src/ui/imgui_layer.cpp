@@ -13,6 +13,8 @@
 namespace warpglass::ui {
 namespace {
 
+constexpr const char* glsl_version = "#version 450";
+
 // Those that a text field uses.
 constexpr std::pair<KeyCode, ImGuiKey> editing_keys[]{{KeyCode::enter, ImGuiKey_Enter},
                                                       {KeyCode::escape, ImGuiKey_Escape},
@@ -64,7 +66,7 @@ ImGuiLayer::ImGuiLayer() {
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
     prepare(ImGui::GetIO());
-    ImGui_ImplOpenGL3_Init("#version 450");
+    ImGui_ImplOpenGL3_Init(glsl_version);
 }
 
 ImGuiLayer::~ImGuiLayer() {
@@ -97,7 +99,9 @@ void ImGuiLayer::begin_pass(Size size, float scale) {
     if (std::exchange(scale_, scale) != scale) {
         apply_theme(scale);
 #if IMGUI_VERSION_NUM < 19200  // Later versions keep the font texture up to date themselves.
-        ImGui_ImplOpenGL3_DestroyDeviceObjects();
+        // Destroying its objects is not enough: version 1.86 would go on trusting the old buffers' sizes.
+        ImGui_ImplOpenGL3_Shutdown();
+        ImGui_ImplOpenGL3_Init(glsl_version);
 #endif
     }
     ImGuiIO& io = ImGui::GetIO();

@@ -20,6 +20,7 @@ endif()
 if(toolkit_nvcc)
     set(CMAKE_CUDA_COMPILER ${toolkit_nvcc} CACHE FILEPATH "")
 endif()
+add_custom_target(warpglass)
 file(WRITE ${PROJECT_BINARY_DIR}/warpglass "#!/bin/sh\necho 'CUDA [${toolkit_version}] [${toolkit_host_compiler}]'\n")
 file(CHMOD ${PROJECT_BINARY_DIR}/warpglass PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 END
