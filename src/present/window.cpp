@@ -83,7 +83,6 @@ Window::Window(Size size, Visibility visibility) {
     glfwMakeContextCurrent(window_);
     glfwSwapInterval(0);
     load_opengl();
-    cursors_ = {nullptr, glfwCreateStandardCursor(GLFW_IBEAM_CURSOR), glfwCreateStandardCursor(GLFW_HRESIZE_CURSOR)};
     listen();
 }
 
@@ -167,10 +166,17 @@ float Window::scale() const {
     return scale;
 }
 
+// A cursor is made when it is first wanted, because GLFW 3.3 crashes making one on a Wayland display with no pointer.
+void Window::show_cursor(Cursor cursor) {
+    GLFWcursor*& made = cursors_.at(static_cast<std::size_t>(cursor));
+    if (made == nullptr && cursor != Cursor::arrow)
+        made = glfwCreateStandardCursor(cursor == Cursor::text ? GLFW_IBEAM_CURSOR : GLFW_HRESIZE_CURSOR);
+    glfwSetCursor(window_, made);
+}
+
 void Window::present(const Presentation& presentation) {
     if (presentation.title != shown_.title) glfwSetWindowTitle(window_, presentation.title.c_str());
-    if (presentation.cursor != shown_.cursor)
-        glfwSetCursor(window_, cursors_.at(static_cast<std::size_t>(presentation.cursor)));
+    if (presentation.cursor != shown_.cursor) show_cursor(presentation.cursor);
     if (presentation.vsync != shown_.vsync) glfwSwapInterval(presentation.vsync ? 1 : 0);
     shown_ = presentation;
     glfwSwapBuffers(window_);

@@ -39,6 +39,7 @@ private:
     void note_modifiers(input::Modifiers modifiers);
     void note_key(int key, int scancode, int action, int modifiers);
     void note_pointer(double x, double y);
+    void show_cursor(Cursor cursor);
 
     GLFWwindow* window_ = nullptr;
     std::array<GLFWcursor*, 3> cursors_{};  // in the order of Cursor
