@@ -23,7 +23,10 @@ std::string size_label(const Row& row) {
 
 Axis time_axis(const std::vector<const Row*>& rows) {
     const auto [fastest, slowest] = std::ranges::minmax(rows, {}, &Row::ms);
-    Axis axis{fastest->ms / 1.3, slowest->ms * 1.3};
+    // An axis that spans this ratio has two ticks at least, and does not make much of a small difference.
+    constexpr double min_span = 5.1;
+    const double margin = std::max(1.3, std::sqrt(min_span * fastest->ms / slowest->ms));
+    Axis axis{fastest->ms / margin, slowest->ms * margin};
     for (int exponent = -3; exponent <= 4; ++exponent) {
         for (const double digit : {1, 2, 5}) {
             const double value = digit * std::pow(10, exponent);

@@ -1,7 +1,10 @@
 #include "bench/workloads.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include <numeric>
 
+#include "core/stopwatch.hpp"
 #include "engine/auto_mode.hpp"
 #include "engine/test_pattern.hpp"
 
@@ -32,10 +35,16 @@ public:
 
     std::optional<StageTimes> time_stages() override {
         engine_->time_stages(true);
+        const Stopwatch clock;
         run();
         finish();
-        const std::optional<StageTimes> times = engine_->take_stage_times();
+        const double frame_ms = clock.milliseconds();
+        std::optional<StageTimes> times = engine_->take_stage_times();
         engine_->time_stages(false);
+        // The CPU's stages run one after another, so the rest is OpenGL's. On llvmpipe its timers miss most of that.
+        if (times && engine_->backend() == Backend::cpu)
+            (*times)[Stage::draw] +=
+                std::max(0.0, frame_ms - std::reduce(times->milliseconds.begin(), times->milliseconds.end()));
         return times;
     }
 

@@ -79,8 +79,13 @@ void draw_size_chart(const bench::SizeChart& chart) {
         list.AddLine({min.x, y(tick.value)}, {max.x, y(tick.value)}, packed(colours::line));
         label({min.x - em(0.4F), y(tick.value)}, {1, 0.5F}, colours::muted, tick.label);
     }
+    float labelled_to = corner.x;
     for (const bench::Axis::Tick& tick : chart.bytes.ticks) {
         list.AddLine({x(tick.value), min.y}, {x(tick.value), max.y}, packed(colours::line));
+        // In a narrow window the labels would run into each other.
+        const float reach = ImGui::CalcTextSize(tick.label.c_str()).x / 2 + em(0.2F);
+        if (x(tick.value) - reach < labelled_to) continue;
+        labelled_to = x(tick.value) + reach;
         label({x(tick.value), min.y + em(0.2F)}, {0.5F, 0}, colours::muted, tick.label);
     }
     for (const bench::Crossover& crossover : chart.crossovers) {

@@ -94,6 +94,14 @@ TEST(Charts, CopeWithModesThatAreMissingAtSomeSizes) {
     EXPECT_EQ(advice(report_of({image_row(100, "textbook", 1)})), "");
 }
 
+TEST(Charts, HaveAScaleEvenIfAllTimesAreAlike) {
+    for (const double ms : {0.49, 2.2, 3.2, 7.0, 14.0}) {
+        const Report report = report_of({image_row(256, "copy", ms), image_row(256, "ring", ms),
+                                         image_row(512, "copy", ms), image_row(512, "ring", ms)});
+        EXPECT_GE(size_charts(report).at(0).milliseconds.ticks.size(), 2U) << ms;
+    }
+}
+
 TEST(Rankings, CallATieATie) {
     const Report report =
         report_of({scene_row("copy", 6.54, 0.03), scene_row("ring", 2.18, 0.03), scene_row("surface", 2.19, 0.03)});
