@@ -133,6 +133,7 @@ void MainLoop::present() {
 
 // Only Esc, closing and signals are heard now. Other events keep their place in the queue.
 bool MainLoop::show_progress() {
+    app_.note_long_work();
     presenter_.poll(events_, 0);
     if (presenter_.size().area() > 0) {
         size_ = presenter_.size();

@@ -91,7 +91,8 @@ void remember(AppController& app, const Options& options, Preferences& preferenc
     preferences.linear_filter = app.filter == Filter::linear;
     preferences.recent = app.files.recent;
     Engine* engine = app.engine();
-    if (engine == nullptr) return;
+    // The blank scene stands in for a start that was declined, so the last real one stays.
+    if (engine == nullptr || engine->setup().info == blank_scene().info) return;
     preferences.backend = name_of(engine->backend());
     // An option holds for its own run.
     if (!options.names_a_mode) preferences.mode = app.mode_is_automatic() ? "auto" : name_of(engine->interop().mode());

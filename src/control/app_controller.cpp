@@ -99,10 +99,11 @@ void AppController::advance(Size picture) {
 
 void AppController::run_frame(double frame_ms) {
     const bool rests = is_resting();
-    if (std::exchange(was_interrupted_, rests) && !rests) history_.restart(FrameHistory::Mark::none);
+    const bool resumes = std::exchange(was_interrupted_, rests) && !rests;
+    if (resumes) history_.restart(FrameHistory::Mark::none);
     engine()->filter = filter;
     engine()->frame(playback.steps_due(engine()->scene().steps_per_frame(), frame_ms, capture.recorder() != nullptr));
-    if (!playback.paused) switcher.work().add_run_time(frame_ms);
+    if (!playback.paused && !resumes) switcher.work().add_run_time(frame_ms);
     while (const std::optional<StageTimes> times = engine()->take_stage_times()) history_.add_stages(*times);
     if (!rests && !history_.add_frame(frame_ms)) return;
     take_readout();

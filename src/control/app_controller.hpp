@@ -20,6 +20,8 @@ public:
     void pointer(const Pointer& pointer);
     // One frame of the scene or, while one runs, a slice of the benchmark.
     void advance(Size picture);
+    // The time since the last frame went into a long start or save, and is no frame time.
+    void note_long_work() { was_interrupted_ = true; }
     // Nothing is changing, so a few frames a second will do.
     bool is_resting() const;
 
@@ -71,7 +73,7 @@ private:
     std::optional<SceneSetup> lost_setup_;
 
     Stopwatch frame_clock_;
-    bool was_interrupted_ = false;  // by a rest or a benchmark, so the time since the last frame says nothing
+    bool was_interrupted_ = false;  // by a rest or long work, so the time since the last frame says nothing
     FrameHistory history_;
     std::vector<Stat> readout_;
     Histogram histogram_;

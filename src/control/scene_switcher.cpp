@@ -92,6 +92,10 @@ void SceneSwitcher::restore(UndoHistory::Direction direction) {
                 });
             }
             work_.restart(engine, kept.unsaved);
+            if (replaced && !replaced->unsaved.empty()) {
+                const char* keys = direction == UndoHistory::Direction::undo ? "Ctrl+Y" : "Ctrl+Z";
+                host_.tell(fmt::format("{} brings back {}", keys, replaced->unsaved), false);
+            }
             history_.move(direction, std::move(replaced));
             on_replaced();
         });

@@ -6,6 +6,7 @@ namespace {
 class BlankScene final : public Scene {
 public:
     int steps_per_frame() const override { return 0; }
+    bool is_still() const override { return true; }
     std::span<const Use> outputs() override { return {}; }
     void write(const Frame& /*frame*/) override {}
 

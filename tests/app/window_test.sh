@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Drives a real window with xdotool. Its title says what it is doing.
 [ -n "${DISPLAY:-}" ] || { echo "skipped: no display"; exit 77; }
+class=$(sed -n 's/^StartupWMClass=//p' "$(dirname "$0")/../../packaging/warpglass.desktop")
 # shellcheck source=tests/app/checks.sh
 source "$(dirname "$0")/checks.sh"
 
@@ -46,7 +47,7 @@ click() { # X Y
 }
 
 open warpglass --scene life --set width=256 --set height=256 --mode copy
-xprop -id "$window" WM_CLASS | grep -q '"warpglass", "warpglass"' || fail "the class and instance must match the desktop entry"
+xprop -id "$window" WM_CLASS | grep -q "\"$class\", \"$class\"" || fail "the class and instance must match the desktop entry"
 press 3 'life, .*, ring$'
 click 60 150
 eventually titled 'copy$'
@@ -93,6 +94,7 @@ echo '{"version": 2}' >config/warpglass/settings.json
 start warpglass saved.wgs --size 500x300 --frames 3 --gl-debug
 ends_with 0
 holds config/warpglass/settings.json '"version": 2'
+rm config/warpglass/settings.json
 start warpglass missing.rle
 ends_with 2
 
@@ -109,6 +111,7 @@ eventually find_window
 eventually titled 'busy$'
 kill -TERM "$running"
 ends_with 0
+! grep -q '"scene": "none"' config/warpglass/settings.json || fail "a start that never ended must not be the last scene"
 
 start warpglass --scene nbody --size 500x300 --frames 3 --gl-debug
 ends_with 0

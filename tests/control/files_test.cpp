@@ -6,6 +6,7 @@
 
 #include "control/app_controller.hpp"
 #include "engine/saving.hpp"
+#include "engine/start_cost.hpp"
 #include "io/state_file.hpp"
 #include "support/scene_test.hpp"
 #include "support/scratch_folder.hpp"
@@ -41,6 +42,16 @@ TEST_P(FilesTest, ASavedStateHoldsItsSourceFile) {
     engine->load(engine->setup());
     EXPECT_EQ(stat<std::int64_t>(*engine, "population"), 5);
     EXPECT_THAT(refusal(saved_glider(), {"width=17"}), HasSubstr("width cannot change in a saved state"));
+}
+
+TEST_P(FilesTest, AFewCellsFarApartAreALargeStart) {
+    const auto cost_of = [&](const char* pattern) {
+        const Request request{.path = folder.write("pattern.rle", pattern)};
+        const Device device = stream().device();
+        return describe_large_start(warpglass::open(all_scenes(), request, device, unwatched()).setup, device);
+    };
+    EXPECT_THAT(cost_of("x = 60000, y = 60000, rule = B3/S23\n3o59999$59997b3o!"), HasSubstr("GiB of"));
+    EXPECT_EQ(cost_of(glider), "");
 }
 
 TEST_P(FilesTest, SettingsApplyOnTopOfASavedState) {

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "support/editable_scene.hpp"
+#include "support/faulty_scene.hpp"
 #include "support/gl_test.hpp"
 #include "support/scratch_folder.hpp"
 #include "support/scripted_presenter.hpp"
@@ -121,6 +122,31 @@ TEST_F(MainLoopTest, UndoBringsBackWhatAResetReplaced) {
     // Scenes with nothing in them never push the edits out.
     for (int reset = 0; reset < 30; ++reset) app.reset();
     while (app.switcher.can_restore(UndoHistory::Direction::undo) && scene().marks == 0) run(key_for('z'), control);
+    EXPECT_EQ(scene().marks, 1);
+}
+
+TEST_F(MainLoopTest, UndoBringsBackWhatARestartOrAnotherSceneReplaced) {
+    mark();
+    loop.run_frame();
+    app.set_parameter("cost", "1");
+    EXPECT_EQ(scene().marks, 0);
+    run(key_for('z'), control);
+    EXPECT_EQ(setting("cost"), "0");
+    EXPECT_EQ(scene().marks, 1);
+    app.select_scene(FaultyScene::info());
+    ASSERT_EQ(app.engine()->setup().info, &FaultyScene::info());
+    run(key_for('z'), control);
+    ASSERT_EQ(app.engine()->setup().info, &EditableScene::info());
+    EXPECT_EQ(scene().marks, 1);
+}
+
+TEST_F(MainLoopTest, AnUndoThatReplacesEditsSaysHowToGetThemBack) {
+    run(key_for('r'));
+    mark();
+    run(key_for('z'), control);
+    EXPECT_EQ(scene().marks, 0);
+    EXPECT_EQ(app.host.notices().back().text, "Ctrl+Y brings back your edits");
+    run(key_for('y'), control);
     EXPECT_EQ(scene().marks, 1);
 }
 
