@@ -20,7 +20,7 @@ void in_pieces(Progress& progress, std::size_t count, std::size_t grain, const W
     for (std::size_t first = 0; first < count;) {
         progress.report(first, count);
         const std::size_t end = progress.is_watched() ? std::min(first + grains * grain, count) : count;
-        const Stopwatch clock;
+        const Stopwatch clock{};
         work(first, end);
         const double elapsed = clock.milliseconds();
         if (elapsed < short_ms) grains = std::min(2 * grains, max_grains);

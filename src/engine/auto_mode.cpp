@@ -99,8 +99,10 @@ Mode fastest_mode(Engine& engine) {
 }
 
 std::vector<Mode> available_modes(Interop& interop) {
-    std::vector<Mode> modes(all_modes.begin(), all_modes.end());
-    std::erase_if(modes, [&](Mode mode) { return !interop.status(mode).available; });
+    std::vector<Mode> modes;
+    for (const Mode mode : all_modes) {
+        if (interop.status(mode).available) modes.push_back(mode);
+    }
     return modes;
 }
 

@@ -128,10 +128,9 @@ void expect_hardware_to_agree(const std::array<int, Dimensions>& size, float ful
     const Stream cpu{Device()};
     const Stream gpu{Device(*system_cuda(), 0)};
     const TextureAddress wrap = TextureAddress::wrap;
-    for (TextureDescription description : {TextureDescription{},
-                                           {.normalised = true},
-                                           {.address = wrap, .normalised = true},
-                                           {.domain = {Domain{1, 0}}}}) {
+    const TextureDescription descriptions[]{
+        {}, {.normalised = true}, {.address = wrap, .normalised = true}, {.domain = {Domain{1, 0}}}};
+    for (TextureDescription description : descriptions) {
         const auto reach = [&](int axis) {
             return description.normalised || description.domain[axis] ? 1 : static_cast<float>(size[axis % Dimensions]);
         };

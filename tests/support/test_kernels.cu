@@ -32,8 +32,9 @@ struct Stamp {
 template <std::size_t bytes>
 void run_sized(const Stream& stream, Elements elements, Stamping stamping) {
     if (elements.element_bytes == bytes) {
-        auto* data = static_cast<typename Stamp<bytes>::Element*>(elements.data);
-        for_each(stream, elements.size, Stamp<bytes>{{data, elements.size, elements.surface}, stamping});
+        using Element = typename Stamp<bytes>::Element;
+        const ImageView<Element> image{static_cast<Element*>(elements.data), elements.size, elements.surface};
+        for_each(stream, elements.size, Stamp<bytes>{image, stamping});
     } else if constexpr (bytes > 1) {
         run_sized<bytes / 2>(stream, elements, stamping);
     }
