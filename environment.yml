@@ -29,6 +29,7 @@ dependencies:
   - imgui=1.92
   - libvulkan-headers  # the imgui package asks for them
   - font-inter
+  - freetype
   - glm
   - fmt
   - cli11

@@ -1,5 +1,5 @@
 # The app's layers. Each links only those above it.
-foreach(dependency IN ITEMS egl openmp glm fmt inter zlib bzip2 png jpeg json cli11 glfw glew imgui)
+foreach(dependency IN ITEMS egl openmp glm fmt inter freetype zlib bzip2 png jpeg json cli11 glfw glew imgui)
     include(third_party/${dependency}.cmake)
 endforeach()
 include(cmake/embed.cmake)
@@ -13,7 +13,8 @@ target_link_libraries(warpglass_io PUBLIC warpglass_interop fmt::fmt
 
 warpglass_layer(warpglass_scenes kernels src/state src/views src/scenes)
 target_include_directories(warpglass_scenes PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(warpglass_scenes PUBLIC warpglass_io GLEW::GLEW OpenGL::OpenGL warpglass_openmp glm::glm)
+target_link_libraries(warpglass_scenes PUBLIC warpglass_io GLEW::GLEW OpenGL::OpenGL warpglass_openmp glm::glm
+    PRIVATE Freetype::Freetype)
 
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/* assets/*)
 set(embedded fonts/regular ${WARPGLASS_REGULAR_FONT} fonts/bold ${WARPGLASS_BOLD_FONT})

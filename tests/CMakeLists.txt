@@ -28,7 +28,7 @@ function(warpglass_test_program target)
 endfunction()
 
 # These need no OpenGL.
-warpglass_test_program(warpglass_compute_tests compute kernels io)
+warpglass_test_program(warpglass_compute_tests core compute kernels io)
 target_link_libraries(warpglass_compute_tests PRIVATE warpglass_scenes PNG::PNG JPEG::JPEG)
 target_compile_options(warpglass_compute_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 
@@ -45,7 +45,7 @@ warpglass_layer(warpglass_test_support support)
 target_include_directories(warpglass_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(warpglass_test_support PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 target_link_libraries(warpglass_test_support PUBLIC warpglass_app GTest::gtest)
-warpglass_test_program(warpglass_gl_tests interop scenes engine bench control ui)
+warpglass_test_program(warpglass_gl_tests interop views scenes engine bench control ui)
 target_link_libraries(warpglass_gl_tests PRIVATE warpglass_test_support warpglass_imgui GTest::gmock)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/saved_states ${PROJECT_BINARY_DIR}/saved_states SYMBOLIC)
 target_compile_options(warpglass_gl_tests PRIVATE -O0) # optimising them costs more time than it saves

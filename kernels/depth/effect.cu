@@ -67,7 +67,7 @@ struct Occlude {
 
 struct Light {
     SensorView sensor;
-    Look look;
+    EffectSettings settings;
     const float* shade;
     Vec4* lit;
 
@@ -84,10 +84,10 @@ struct Light {
         }
         const uchar4 stored = sensor.colours[sensor.index(x, y)];
         const float clarity = stored.w / 255.0F;  // haze cannot be occluded
-        const float open = 1 / (1 + 4 * look.occlusion * clarity * sum / max(count, 1));
+        const float open = 1 / (1 + 4 * settings.occlusion * clarity * sum / max(count, 1));
         const Vec3 colour = Vec3{1.0F * stored.x, 1.0F * stored.y, 1.0F * stored.z} * (open / 255);
-        const float widest = look.aperture * sensor.size.height;
-        lit[sensor.index(x, y)] = {colour * colour, widest * max(1 - look.focus / here, -1)};
+        const float widest = settings.aperture * sensor.size.height;
+        lit[sensor.index(x, y)] = {colour * colour, widest * max(1 - settings.focus / here, -1)};
     }
 };
 
@@ -120,16 +120,17 @@ struct Defocus {
 
 }  // namespace
 
-void Effect::apply(const Stream& stream, const SensorView& sensor, const Look& look, ImageView<uchar4> picture) {
-    Occlude occlude{sensor, look.samples, shade_.data(), {}};
+void Effect::apply(const Stream& stream, const SensorView& sensor, const EffectSettings& settings,
+                   ImageView<uchar4> picture) {
+    Occlude occlude{sensor, settings.samples, shade_.data(), {}};
     for (int turn = 0; turn < tile * tile; ++turn) {
         const float angle = 6.2831853F * turn / (tile * tile);
         occlude.headings[turn] = {std::cos(angle), std::sin(angle)};
     }
-    if (look.occlusion > 0) for_each(stream, sensor.size, occlude);
-    for_each(stream, sensor.size, Light{sensor, look, shade_.data(), lit_.data()});
-    const float widest = look.aperture * sensor.size.height;
-    for_each(stream, sensor.size, Defocus{sensor, lit_.data(), widest, widest > 0 ? look.samples : 0, picture});
+    if (settings.occlusion > 0) for_each(stream, sensor.size, occlude);
+    for_each(stream, sensor.size, Light{sensor, settings, shade_.data(), lit_.data()});
+    const float widest = settings.aperture * sensor.size.height;
+    for_each(stream, sensor.size, Defocus{sensor, lit_.data(), widest, widest > 0 ? settings.samples : 0, picture});
 }
 
 }  // namespace warpglass::depth

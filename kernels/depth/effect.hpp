@@ -4,7 +4,7 @@
 
 namespace warpglass::depth {
 
-struct Look {
+struct EffectSettings {
     float occlusion = 0;  // how much hollows darken; 0 leaves the colours as they are
     float aperture = 0;   // the blur's radius at infinity, as a share of the picture's height
     float focus = 1;      // the depth that is sharp
@@ -17,7 +17,8 @@ public:
     Effect(const Stream& stream, Size size) : shade_(stream, size.area()), lit_(stream, size.area()) {}
 
     // Row 0 of the picture is its top row.
-    void apply(const Stream& stream, const SensorView& sensor, const Look& look, ImageView<uchar4> picture);
+    void apply(const Stream& stream, const SensorView& sensor, const EffectSettings& settings,
+               ImageView<uchar4> picture);
 
 private:
     Array<float> shade_;

@@ -194,7 +194,7 @@ struct TracePixel : Stage {
         }
         if (!span.empty()) {
             sight.cover({0.2F, 0.4F, 0.55F}, 0.012F);
-            if (shot.look == Look::surface) {
+            if (shot.style == Style::surface) {
                 ray = follow(volume, ray, span.entry_wall, sight);
             } else {
                 ray.origin = ray.at(span.leave - span.enter);
@@ -216,7 +216,7 @@ struct DressParticle : Stage {
         const Particle particle = i < count ? particles[i] : Particle{};
         const Vec3 place = shot.pose.to_room({particle.position, {}}).origin;
         positions[i] = {place.x, place.y, place.z};
-        colours[i] = i >= count ? uchar4{} : shot.look == Look::surface ? as_spray(particle) : as_sphere(particle);
+        colours[i] = i >= count ? uchar4{} : shot.style == Style::surface ? as_spray(particle) : as_sphere(particle);
     }
 
     // Drops too small for the volume to hold, and flecks of foam on its surface.

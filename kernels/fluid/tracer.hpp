@@ -6,13 +6,13 @@
 
 namespace warpglass::fluid {
 
-enum class Look { surface, spheres };
+enum class Style { surface, spheres };
 
 struct Shot {
     Pose pose;
     // In the room. The rays through the picture are `forward` plus up to half of the other two, either way.
     Vec3 eye, forward, across, upward;
-    Look look = Look::surface;
+    Style style = Style::surface;
     int samples = 1;  // rays for each pixel
 };
 

@@ -1,24 +1,25 @@
 #pragma once
 
+#include "core/progress.hpp"
 #include "kernels/image/filters.hpp"
-#include "kernels/image/pyramid.hpp"
+#include "warpglass/compute/array.hpp"
 
 namespace warpglass::image {
 
-// A source and its filtered result, which is made in bands of bounded cost and only when the filter has changed.
+// A source and its filtered result, which is made in bands of bounded cost and only when either has changed.
 class FilterCache {
 public:
-    // The source must be filled before any filtering. Throws OutOfMemory.
+    // Throws OutOfMemory.
     FilterCache(const Stream& stream, Size size, bool deep);
 
-    Pyramid& source() { return source_; }
-    const Pyramid& result() const { return filtering_.kind == FilterKind::none ? source_ : result_; }
-    const Filtering& filtering() const { return filtering_; }
+    // Fill it, and then call restart().
+    const Pixels& source() const { return source_; }
+    const Pixels& result() const { return result_; }
 
-    // The work starts at this row and wraps around, unless some is already under way.
-    void set_filtering(const Filtering& filtering, int first_row);
-    // Queues one band, if any is left.
-    void advance();
+    // The work starts at this row and wraps around, unless some is already under way. The kind is not `none`.
+    void restart(const Filtering& filtering, int first_row);
+    // Queues one band, if any is left. Returns rows that include it.
+    Rows advance();
     void finish(Progress& progress = unwatched());
 
     int rows_left() const { return rows_left_; }
@@ -26,8 +27,9 @@ public:
 private:
     const Stream& stream_;
     double band_cost_;
-    Pyramid source_;
-    Pyramid result_;
+    Array<std::byte> memory_;
+    Pixels source_;
+    Pixels result_;
     Filtering filtering_;
     int next_row_ = 0;
     int rows_left_ = 0;

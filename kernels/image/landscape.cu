@@ -4,8 +4,8 @@
 
 #include "core/random.hpp"
 #include "core/srgb.hpp"
+#include "kernels/field/sampling.hpp"
 #include "kernels/for_each_reporting.hpp"
-#include "kernels/image/sampling.hpp"
 #include "kernels/image/scenery.hpp"
 #include "warpglass/compute/array.hpp"
 
@@ -61,7 +61,8 @@ struct Photograph : Outlook {
     }
 
     WARPGLASS_HD Vec3 seen(float across, float up) const {
-        return bilinear(above, max(across / pixel + 0.5F * static_cast<float>(above.size.width), 0), max(up / pixel, 0))
+        return field::bilinear(above, max(across / pixel + 0.5F * static_cast<float>(above.size.width), 0),
+                               max(up / pixel, 0))
             .xyz;
     }
 

@@ -1,13 +1,10 @@
 // Views of an image in device memory. Values are in the units of the file that they came from.
 #pragma once
 
+#include "core/rounding.hpp"
 #include "core/vec3.hpp"
 
 namespace warpglass::image {
-
-WARPGLASS_HD unsigned char to_byte(float value) {
-    return static_cast<unsigned char>(clamp(value + 0.5F, 0.0F, 255.0F));
-}
 
 // Red, green, blue and alpha, as bytes or as floats. Grey is three equal colours.
 struct Pixels {
@@ -43,62 +40,6 @@ struct Pixels {
             row<Vec4>(y)[x] = value;
         } else {
             row<uchar4>(y)[x] = {to_byte(value.xyz.x), to_byte(value.xyz.y), to_byte(value.xyz.z), to_byte(value.w)};
-        }
-    }
-};
-
-// How files hold an image: tight rows of grey, grey and alpha, RGB or RGBA.
-struct Packing {
-    int channels = 3;
-    int sample_bytes = 1;  // 1 and 2 are unsigned integers, 4 is float
-
-    WARPGLASS_HD bool has_colour() const { return channels >= 3; }
-    WARPGLASS_HD bool has_alpha() const { return channels % 2 == 0; }
-    std::size_t bytes(Size size) const { return size.area() * channels * sample_bytes; }
-};
-
-struct PackedPixels {
-    std::byte* data = nullptr;
-    int width = 0;
-    Packing packing;
-
-    // Alpha is 1 where there is none.
-    WARPGLASS_HD Vec4 load(int x, int y) const {
-        const std::size_t at = first_sample(x, y);
-        const int step = packing.has_colour() ? 1 : 0;
-        return {{get(at), get(at + step), get(at + step + step)},
-                packing.has_alpha() ? get(at + packing.channels - 1) : 1};
-    }
-
-    WARPGLASS_HD void store(int x, int y, Vec4 value) const {
-        const std::size_t at = first_sample(x, y);
-        put(at, value.xyz.x);
-        if (packing.has_colour()) {
-            put(at + 1, value.xyz.y);
-            put(at + 2, value.xyz.z);
-        }
-        if (packing.has_alpha()) put(at + packing.channels - 1, value.w);
-    }
-
-private:
-    WARPGLASS_HD std::size_t first_sample(int x, int y) const {
-        return (static_cast<std::size_t>(y) * width + x) * packing.channels;
-    }
-
-    WARPGLASS_HD float get(std::size_t at) const {
-        if (packing.sample_bytes == 1) return reinterpret_cast<const std::uint8_t*>(data)[at];
-        if (packing.sample_bytes == 2) return reinterpret_cast<const std::uint16_t*>(data)[at];
-        return reinterpret_cast<const float*>(data)[at];
-    }
-
-    WARPGLASS_HD void put(std::size_t at, float value) const {
-        if (packing.sample_bytes == 1) {
-            reinterpret_cast<std::uint8_t*>(data)[at] = to_byte(value);
-        } else if (packing.sample_bytes == 2) {
-            reinterpret_cast<std::uint16_t*>(data)[at] =
-                static_cast<std::uint16_t>(clamp(value + 0.5F, 0.0F, 65535.0F));
-        } else {
-            reinterpret_cast<float*>(data)[at] = value;
         }
     }
 };

@@ -7,7 +7,7 @@ namespace warpglass {
 namespace {
 
 Json describe(const Parameter& parameter, const Value& initial) {
-    constexpr std::array types{"integer", "real", "boolean", "choice", "text", "transfer"};
+    constexpr std::array types{"integer", "real", "boolean", "choice", "text", "transfer", "text"};
     Json entry{{"key", parameter.key},
                {"label", parameter.label},
                {"type", types.at(static_cast<std::size_t>(parameter.kind))},

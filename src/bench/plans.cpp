@@ -103,10 +103,16 @@ std::vector<Case> all_cases(Interop& interop, std::span<const SceneInfo> scenes,
                 {"kernels", kernel.name, kernel.unit, kernel.work, kernel.bytes, {kernel_variant(device, kernel)}});
         }
     }
+    std::vector<const SceneInfo*> framed;
     for (const SceneInfo& scene : scenes) {
         if (!scene.obstacle(device).empty()) continue;
-        const auto setup = [&scene, device] { return built_in(scene, device); };
-        cases.push_back({"scenes", scene.name, "frames/s", 1, 0,
+        framed.push_back(&scene);
+        if (scene.frame_cases == nullptr) continue;
+        for (const SceneInfo& frame_case : scene.frame_cases(device)) framed.push_back(&frame_case);
+    }
+    for (const SceneInfo* scene : framed) {
+        const auto setup = [scene, device] { return built_in(*scene, device); };
+        cases.push_back({"scenes", scene->name, "frames/s", 1, 0,
                          scene_variants(device, available_modes(interop), setup, bench_picture)});
     }
     return cases;

@@ -88,6 +88,11 @@ std::vector<Variant> scene_variants(Device device, std::span<const Mode> modes,
     };
     const auto shared = std::make_shared<Shared>(Shared{std::move(state)});
     const auto check = [shared](Engine& engine) {
+        // A range that arrives late settles first.
+        for (int frame = 0; frame < 3; ++frame) {
+            engine.frame(0);
+            engine.finish();
+        }
         wipe_outputs(engine);
         engine.frame(0);
         const std::uint64_t hash = engine.output_hash();
@@ -102,6 +107,7 @@ std::vector<Variant> scene_variants(Device device, std::span<const Mode> modes,
                                 if (!engine) {
                                     shared->engine = engine =
                                         std::make_shared<Engine>(strict_options(device, mode), picture);
+                                    engine->is_interactive = true;
                                     engine->load(setup(), shared->state.get());
                                 }
                                 return std::make_unique<FrameWorkload>(engine, mode, check);

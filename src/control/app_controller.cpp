@@ -121,6 +121,7 @@ void AppController::set_parameter(const std::string& key, const std::string& tex
     if (!is_ready()) return;
     playback.wake();
     host.attempt([&] {
+        engine()->adopt_reported(key);
         SceneSetup setup = engine()->setup();
         setup.settings.set(key, text);
         const Parameter* cause = setup.settings.restarts_from(engine()->setup().settings);

@@ -7,6 +7,7 @@ namespace warpglass {
 void EngineHost::start(InteropOptions options, Size picture, const LoadScene& load_scene) {
     options.warn = [this](const std::string& text) { tell(text, true); };
     auto engine = std::make_unique<Engine>(options, picture);
+    engine->is_interactive = true;
     load_scene(*engine);
     engine->time_stages(true);
     for (const Mode mode : all_modes) engine->interop().status(mode);  // now, so that the panel never probes

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "warpglass/compute/types.hpp"
+#include "core/vec3.hpp"
 
 namespace warpglass {
 
@@ -8,6 +8,11 @@ namespace warpglass {
 template <class Integer>
 WARPGLASS_HD Integer rounded(float value) {
     return static_cast<Integer>(value + 0.5F);  // NOLINT(bugprone-incorrect-roundings)
+}
+
+// From 0 to 255, rounded and clamped.
+WARPGLASS_HD unsigned char to_byte(float value) {
+    return static_cast<unsigned char>(clamp(value + 0.5F, 0.0F, 255.0F));
 }
 
 }  // namespace warpglass

@@ -50,7 +50,8 @@ Engine::Engine(const InteropOptions& options, Size picture)
 
 void Engine::load(const SceneSetup& setup, const SceneState* state, Progress& progress) {
     std::unique_ptr<Scene> scene = setup.info->create(
-        {interop_, stream_, setup.seed, target_.size(), setup.document, warn_, progress}, setup.settings);
+        {{interop_, stream_, setup.seed, target_.size(), is_interactive, warn_}, setup.document, progress},
+        setup.settings);
     if (state != nullptr) {
         StateArchive archive = StateArchive::loading(*state, progress);
         scene->exchange_state(archive);
@@ -72,6 +73,23 @@ void Engine::configure(const Settings& settings) {
         return load({setup().info, settings, setup().seed, setup().document});
     scene_->update(settings);
     setup_.value().settings = settings;
+}
+
+ParameterReport Engine::report() const {
+    ParameterReport report;
+    scene_->report(report);
+    return report;
+}
+
+void Engine::adopt_reported(const std::string& key) {
+    const ParameterReport reported = report();
+    Settings settings = setup().settings;
+    std::vector<std::string> adopted = settings.parameter(key).keeps;
+    adopted.push_back(key);
+    for (const std::string& each : adopted) {
+        if (const std::optional<Value> value = reported[each].value) settings.adopt(each, *value);
+    }
+    if (!settings.changes_from(setup().settings).empty()) configure(settings);
 }
 
 void Engine::resize(Size picture) {
@@ -102,7 +120,10 @@ void Engine::frame(int steps) {
     stage.emplace(*this, Stage::draw);
     target_.bind();
     reset_draw_state();
-    scene_->draw({target_, painter_, filter});
+    overlay_.begin(target_.size());
+    scene_->draw({target_, painter_, filter, overlay_});
+    reset_draw_state();
+    overlay_.end();
 
     stage.emplace(*this, Stage::swap);
     fence.insert();

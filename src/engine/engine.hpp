@@ -45,6 +45,11 @@ public:
 
     // Restarts the scene only if a changed parameter needs that.
     void configure(const Settings& settings);
+    // Where the mouse or the data have taken the scene's parameters.
+    ParameterReport report() const;
+    // Makes the reported values of a parameter, and of those that it keeps, the settings. A change then starts from
+    // what the user sees, and setting the old value again is a change.
+    void adopt_reported(const std::string& key);
     void resize(Size picture);
 
     // Steps, writes the outputs and draws them. Returns with up to two frames still in flight, as a swap chain would.
@@ -58,6 +63,8 @@ public:
     std::uint64_t output_hash();
 
     Filter filter = Filter::linear;
+    // For the scenes that are loaded from now on: see ViewContext.
+    bool is_interactive = false;
     // Off by default, since the marks cost a few microseconds.
     void time_stages(bool enabled);
     std::optional<StageTimes> take_stage_times() { return timer_ ? timer_->take() : std::nullopt; }
@@ -70,6 +77,7 @@ private:
     DeviceScope device_scope_{interop_.device()};
     Stream stream_{interop_.device()};
     ImagePainter painter_;
+    Overlay overlay_;
     gl::RenderTarget target_;
     std::optional<StageTimer> timer_;
     std::array<gl::Fence, 2> in_flight_;

@@ -87,7 +87,8 @@ std::shared_ptr<Document> read_document(const SceneInfo& scene, const Request& r
         }
         keys.push_back(key);
     }
-    std::shared_ptr<Document> document = scene.reader->read({request.path, contents, settings, keys, device, progress});
+    std::shared_ptr<Document> document =
+        scene.reader->read({request.path, contents, settings, keys, device, progress, request.scene != nullptr});
     if (!request.contents) document->path = request.path;
     return document;
 }
@@ -98,7 +99,8 @@ Opened set_up(const SceneInfo& scene, std::shared_ptr<Document> document, const 
     apply_valid(setup.settings, request.optional_settings);
     setup.settings.assign(request.assignments);
     setup.seed = request.seed;
-    return {.setup = std::move(setup), .path = request.path};
+    const std::vector<std::string> notices = setup.document ? setup.document->notices : std::vector<std::string>{};
+    return {.setup = std::move(setup), .path = request.path, .notices = notices};
 }
 
 Opened open_saved_state(std::span<const SceneInfo> scenes, const Request& request, Device device, Progress& progress) {
@@ -127,6 +129,7 @@ Opened open_saved_state(std::span<const SceneInfo> scenes, const Request& reques
 void Opened::load_into(Engine& engine, Progress& progress) const {
     with_file_context(path, [&] { engine.load(setup, state ? &*state : nullptr, progress); });
     if (changed) engine.configure(*changed);
+    for (const std::string& notice : notices) engine.warn(notice);
 }
 
 Opened open(std::span<const SceneInfo> scenes, const Request& request, Device device, Progress& progress) {

@@ -24,6 +24,7 @@ struct Opened {
     std::optional<Settings> changed{};  // what the user set on top, which applies once the state is in
     std::filesystem::path path{};
     bool trusted = false;
+    std::vector<std::string> notices{};  // given once it has loaded
 
     // True if loading it would run code that the user has not seen.
     bool needs_trust() const { return state && !trusted && setup.info->takes_code(); }

@@ -78,6 +78,16 @@ Texture make_texture(Size size, GLenum internal_format, int levels) {
     return texture;
 }
 
+Texture make_multisample_texture(Size size, GLenum internal_format, int samples) {
+    Texture texture = create<Kind::texture>(glCreateTextures, GL_TEXTURE_2D_MULTISAMPLE);
+    glTextureStorage2DMultisample(texture.name(), std::min(samples, integer(GL_MAX_SAMPLES)), internal_format,
+                                  size.width, size.height, GL_TRUE);
+    GLint granted = 0;
+    glGetTextureLevelParameteriv(texture.name(), 0, GL_TEXTURE_WIDTH, &granted);
+    if (granted != size.width) throw no_room_for("a multisampled picture");
+    return texture;
+}
+
 Texture make_buffer_texture(GLuint buffer, GLenum internal_format) {
     Texture texture = create<Kind::texture>(glCreateTextures, GL_TEXTURE_BUFFER);
     glTextureBuffer(texture.name(), internal_format, buffer);

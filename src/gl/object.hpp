@@ -57,6 +57,7 @@ Buffer make_buffer(std::span<const T> contents) {
 }
 // Filtered linearly and clamped.
 Texture make_texture(Size size, GLenum internal_format, int levels = 1);
+Texture make_multisample_texture(Size size, GLenum internal_format, int samples);
 Texture make_buffer_texture(GLuint buffer, GLenum internal_format);
 Sampler make_sampler(GLenum filter, GLenum wrap = GL_CLAMP_TO_EDGE);
 Framebuffer make_framebuffer();

@@ -7,11 +7,15 @@
 
 namespace warpglass::gl {
 
-RenderTarget::RenderTarget(Size size, GLenum colour_format, Depth depth)
-    : size_(size), colour_(make_texture(size, colour_format)), framebuffer_(make_framebuffer()) {
+RenderTarget::RenderTarget(Size size, GLenum colour_format, Depth depth, int samples)
+    : size_(size), framebuffer_(make_framebuffer()) {
+    const auto attachment = [&](GLenum format) {
+        return samples == 1 ? make_texture(size, format) : make_multisample_texture(size, format, samples);
+    };
+    colour_ = attachment(colour_format);
     glNamedFramebufferTexture(framebuffer(), GL_COLOR_ATTACHMENT0, colour(), 0);
     if (depth == Depth::attached) {
-        depth_ = make_texture(size, GL_DEPTH_COMPONENT32F);
+        depth_ = attachment(GL_DEPTH_COMPONENT32F);
         glNamedFramebufferTexture(framebuffer(), GL_DEPTH_ATTACHMENT, depth_.name(), 0);
     }
     if (glCheckNamedFramebufferStatus(framebuffer(), GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {

@@ -12,7 +12,7 @@ public:
     enum class Depth { none, attached };
 
     RenderTarget() = default;
-    RenderTarget(Size size, GLenum colour_format, Depth depth);
+    RenderTarget(Size size, GLenum colour_format, Depth depth, int samples = 1);
 
     Size size() const { return size_; }
     GLuint framebuffer() const { return framebuffer_.name(); }

@@ -74,7 +74,7 @@ std::string write_body_array(const Bodies& bodies, Progress& progress) {
     if (bodies.g) comment += fmt::format(" G={}", *bodies.g);
     if (bodies.dt) comment += fmt::format(" dt={}", *bodies.dt);
     if (bodies.softening) comment += fmt::format(" softening={}", *bodies.softening);
-    return write_npy(Element::f8, shape, std::as_bytes(std::span(bodies.values)), progress, comment);
+    return write_npy(ElementType::float64, shape, std::as_bytes(std::span(bodies.values)), progress, comment);
 }
 
 }  // namespace warpglass::io

@@ -62,7 +62,7 @@ std::size_t unpacked_size(std::string_view bytes, std::size_t max_bytes, Progres
     // Past this a dry run is slow, so a stated size over the limit is believed. It is not believed at once, since the
     // last bytes of a stream that was cut short state nothing.
     constexpr std::size_t quickly_checked = 64 << 20;
-    const auto stated = [&] { return decode_one({Element::u4}, &bytes[bytes.size() - 4]); };
+    const auto stated = [&] { return decode_one({ElementType::uint32}, &bytes[bytes.size() - 4]); };
 
     Inflater inflater(bytes);
     std::string piece(piece_bytes, '\0');

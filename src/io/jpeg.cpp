@@ -59,15 +59,16 @@ int exif_orientation(std::string_view block) {
     constexpr std::string_view label{"Exif\0\0", 6};
     if (!block.starts_with(label)) return 0;
     const std::string_view tiff = block.substr(label.size());
-    const auto number = [&](Element element, std::size_t at) -> std::size_t {
+    const auto number = [&](ElementType element, std::size_t at) -> std::size_t {
         const NumberFormat format{element, tiff.starts_with("MM") ? std::endian::big : std::endian::little};
         return at + format.bytes() > tiff.size() ? 0 : static_cast<std::size_t>(decode_one(format, &tiff[at]));
     };
     constexpr std::size_t orientation_tag = 0x112;
-    const std::size_t directory = number(Element::u4, 4);
-    for (std::size_t i = 0; i < number(Element::u2, directory); ++i) {
+    const std::size_t directory = number(ElementType::uint32, 4);
+    for (std::size_t i = 0; i < number(ElementType::uint16, directory); ++i) {
         const std::size_t entry = directory + 2 + 12 * i;
-        if (number(Element::u2, entry) == orientation_tag) return static_cast<int>(number(Element::u2, entry + 8));
+        if (number(ElementType::uint16, entry) == orientation_tag)
+            return static_cast<int>(number(ElementType::uint16, entry + 8));
     }
     return 0;
 }
@@ -115,7 +116,7 @@ Raster read_jpeg(std::string_view bytes, Progress& progress) {
     for (jpeg_saved_marker_ptr marker = jpeg.marker_list; marker != nullptr && orientation == 0; marker = marker->next)
         orientation = exif_orientation({reinterpret_cast<const char*>(marker->data), marker->data_length});
 
-    Raster raster = Raster::shaped(jpeg.image_width, jpeg.image_height, jpeg.num_components, Element::u1, 255);
+    Raster raster = Raster::shaped(jpeg.image_width, jpeg.image_height, jpeg.num_components, ElementType::uint8, 255);
     jpeg_start_decompress(&jpeg);
     for (int y = 0; y < raster.size.height; ++y) {
         auto* row = reinterpret_cast<JSAMPROW>(raster.add_row());

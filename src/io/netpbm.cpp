@@ -55,8 +55,8 @@ Raster read_netpbm(std::string_view bytes, Progress& progress) {
     const std::size_t white = cursor.number("the maximum value");
     if (white < 1 || white > 65535) cursor.refuse(fmt::format("the maximum value, {}, is not from 1 to 65535", white));
     const bool wide = white > 255;
-    Raster raster = Raster::shaped(width, height, kind == '3' || kind == '6' ? 3 : 1, wide ? Element::u2 : Element::u1,
-                                   static_cast<float>(white));
+    Raster raster = Raster::shaped(width, height, kind == '3' || kind == '6' ? 3 : 1,
+                                   wide ? ElementType::uint16 : ElementType::uint8, static_cast<float>(white));
     if (binary) {
         cursor.skip_comment();
         // One blank ends the header. A CRLF counts as one where the length shows that it must.

@@ -14,8 +14,9 @@ namespace {
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::size_t max_axes = 32;
 constexpr std::size_t max_elements = std::size_t{1} << 48;
-// In the order of Element.
-constexpr std::string_view element_codes[] = {"u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f2", "f4", "f8"};
+// In the order of ElementType.
+constexpr std::string_view element_codes[] = {"u1", "i1", "u2", "i2",       "u4", "i4", "u8", "i8",
+                                              "f2", "f4", "f8", "bfloat16", "b1", "c8", "c16"};
 
 // The header is a Python dictionary: {'descr': '<f8', 'fortran_order': False, 'shape': (64, 7), }
 struct Dictionary {
@@ -33,12 +34,11 @@ struct Dictionary {
         if (text[at] == '[') refuse_at(at, "structured arrays are not supported: save a plain array of numbers");
         const std::string_view type = text.substr(at + 1, text.find(text[at], at + 1) - at - 1);
         const std::string_view code = type.substr(std::min(type.find_first_not_of("<>|="), type.size()));
-        header.is_bool = code == "b1";
-        const auto* found = std::ranges::find(element_codes, header.is_bool ? "u1" : code);
+        const auto* found = std::ranges::find(element_codes, code);
         if (found == std::end(element_codes)) {
-            refuse_at(at, fmt::format("dtype '{:.16}' is not supported: use bool, integers or floats", type));
+            refuse_at(at, fmt::format("dtype '{:.16}' is not supported: use bool, integers, floats or complex", type));
         }
-        header.format = {static_cast<Element>(found - element_codes),
+        header.format = {static_cast<ElementType>(found - element_codes),
                          type.starts_with('>') ? std::endian::big : std::endian::little};
     }
 
@@ -70,6 +70,13 @@ std::size_t start_of_row(std::span<const std::size_t> shape, std::size_t row) {
     return index;
 }
 
+const char* elements_in(const NpyHeader& header, std::string_view bytes) {
+    if (const std::size_t end = header.data_offset + header.count * header.format.bytes(); bytes.size() < end) {
+        refuse_at(bytes.size(), fmt::format("the file ends early: shape {} needs {} bytes", header.shape_text(), end));
+    }
+    return bytes.data() + header.data_offset;
+}
+
 }  // namespace
 
 std::vector<std::size_t> NpyHeader::squeezed_shape() const {
@@ -79,7 +86,7 @@ std::vector<std::size_t> NpyHeader::squeezed_shape() const {
 }
 
 std::string NpyHeader::shape_text() const {
-    return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+    return warpglass::shape_text(lengths());
 }
 
 bool is_npy(std::string_view bytes) {
@@ -95,7 +102,7 @@ NpyHeader read_npy_header(std::string_view bytes) {
     if (version < 1 || version > 3) refuse_at(magic.size(), fmt::format(".npy version {} is not supported", version));
 
     NpyHeader header;
-    const NumberFormat length{version == 1 ? Element::u2 : Element::u4};
+    const NumberFormat length{version == 1 ? ElementType::uint16 : ElementType::uint32};
     header.data_offset = length_at + length.bytes() + static_cast<std::size_t>(decode_one(length, &bytes[length_at]));
     if (bytes.size() < header.data_offset) refuse_at(bytes.size(), cut_short);
     const Dictionary dictionary{bytes.substr(0, header.data_offset)};
@@ -115,13 +122,37 @@ std::optional<NpyHeader> peek_npy_header(std::string_view bytes) {
     }
 }
 
+HostArray read_npy_array(std::string_view bytes, Progress& progress) {
+    const NpyHeader header = read_npy_header(bytes);
+    const char* data = elements_in(header, bytes);
+    const std::size_t size = header.format.bytes();
+    HostArray array{header.format.element, header.lengths(), {}};
+    array.bytes.reserve(header.count * size);
+    const bool transposed = header.fortran_order && header.shape.size() > 1;
+    const std::size_t piece = transposed ? header.shape.back() : 1 << 18;
+    for (std::size_t done = 0; done < header.count; done += piece) {
+        progress.report(done, header.count);
+        const auto* from = reinterpret_cast<const std::byte*>(data);
+        if (transposed) {
+            from += start_of_row(header.shape, done / piece) * size;
+            array.bytes.resize((done + piece) * size);
+            for (std::size_t i = 0; i < piece; ++i)
+                std::memcpy(&array.bytes[(done + i) * size], from + i * (header.count / piece) * size, size);
+        } else {
+            array.bytes.insert(array.bytes.end(), from + done * size,
+                               from + std::min(done + piece, header.count) * size);
+        }
+        if (header.format.order != std::endian::native)
+            swap_bytes(array.type, std::span(array.bytes).subspan(done * size));
+    }
+    return array;
+}
+
 template <class Real>
 std::vector<Real> read_npy_elements(const NpyHeader& header, std::string_view bytes, Progress& progress) {
+    if (is_complex(header.format.element)) throw InputError("its numbers are complex, and this scene takes real ones");
     const std::size_t size = header.format.bytes();
-    if (const std::size_t end = header.data_offset + header.count * size; bytes.size() < end) {
-        refuse_at(bytes.size(), fmt::format("the file ends early: shape {} needs {} bytes", header.shape_text(), end));
-    }
-    const char* data = bytes.data() + header.data_offset;
+    const char* data = elements_in(header, bytes);
     const bool transposed = header.fortran_order && header.shape.size() > 1;
     const std::size_t piece = transposed ? header.shape.back() : 1 << 16;
     std::vector<Real> elements(header.count);
@@ -141,7 +172,7 @@ std::vector<Real> read_npy_elements(const NpyHeader& header, std::string_view by
 template std::vector<float> read_npy_elements(const NpyHeader&, std::string_view, Progress&);
 template std::vector<double> read_npy_elements(const NpyHeader&, std::string_view, Progress&);
 
-std::string write_npy(Element element, std::span<const std::size_t> shape, std::span<const std::byte> elements,
+std::string write_npy(ElementType element, std::span<const std::size_t> shape, std::span<const std::byte> elements,
                       Progress& progress, std::string_view comment) {
     NpyHeader header;
     header.shape.assign(shape.begin(), shape.end());

@@ -208,7 +208,7 @@ std::endian read_order(const Field& field) {
 
 Volume read_text(const Volume::Facts& shape, std::string_view text, Progress& progress,
                  const Orientation& orientation) {
-    const NumberFormat doubles{Element::f8, std::endian::native};
+    const NumberFormat doubles{ElementType::float64, std::endian::native};
     const std::size_t count = checked_bytes(shape, doubles) / sizeof(double);
     const std::size_t room = std::min(count, text.size() / 2 + 1);  // a value takes a digit and a space
     platform::require_host_memory(room * sizeof(double));

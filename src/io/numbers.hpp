@@ -6,20 +6,22 @@
 #include <span>
 #include <string>
 
+#include "core/element_type.hpp"
+
 namespace warpglass::io {
 
-// Unsigned, signed or floating point, and the size in bytes.
-enum class Element { u1, i1, u2, i2, u4, i4, u8, i8, f2, f4, f8 };
-
 struct NumberFormat {
-    Element element = Element::u1;
+    ElementType element = ElementType::uint8;
     std::endian order = std::endian::little;
 
-    std::size_t bytes() const;
+    std::size_t bytes() const { return size_of(element); }
 };
 
+// Turns elements from one byte order into the other.
+void swap_bytes(ElementType type, std::span<std::byte> elements);
+
 // Fills `to` from numbers that lie `stride` bytes apart, or side by side if that is 0. They need not be aligned.
-// A double past the range of a float becomes infinite.
+// A double past the range of a float becomes infinite, and a complex number gives its magnitude.
 void decode(NumberFormat format, const char* from, std::span<float> to, std::size_t stride = 0);
 void decode(NumberFormat format, const char* from, std::span<double> to, std::size_t stride = 0);
 

@@ -84,7 +84,7 @@ Raster decode_png(std::string_view bytes, Progress& progress, bool keep_indices)
     const bool has_palette = png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
     const bool expands = has_palette ? !keep_indices : png_get_valid(png, info, PNG_INFO_tRNS) != 0;
     Raster raster = Raster::shaped(png_get_image_width(png, info), png_get_image_height(png, info), 1,
-                                   depth == 16 ? Element::u2 : Element::u1,
+                                   depth == 16 ? ElementType::uint16 : ElementType::uint8,
                                    static_cast<float>(expands && depth < 8 ? 255 : (1 << depth) - 1));
     constexpr std::size_t best_deflate_ratio = 1032;
     if (png_get_rowbytes(png, info) * raster.size.height > best_deflate_ratio * bytes.size()) decoder.refuse_as_short();
@@ -112,7 +112,7 @@ Raster read_png(std::string_view bytes, Progress& progress) {
 
 Raster read_png_labels(std::string_view bytes, Progress& progress) {
     Raster indices = decode_png(bytes, progress, true);
-    if (indices.channels > 1 || indices.element != Element::u1) return indices;
+    if (indices.channels > 1 || indices.element != ElementType::uint8) return indices;
     Raster colours = read_png(bytes, progress);
     if (colours.channels < 3) return indices;
     // Image editors order a palette as they please, so there index 0 need not be the background.
@@ -128,8 +128,8 @@ Raster read_png_labels(std::string_view bytes, Progress& progress) {
 }
 
 std::string encode_png(const Raster& raster, Progress& progress) {
-    return encode_png_rows(raster.size, raster.channels, raster.element == Element::u1 ? 8 : 16, raster.samples.data(),
-                           progress);
+    return encode_png_rows(raster.size, raster.channels, raster.element == ElementType::uint8 ? 8 : 16,
+                           raster.samples.data(), progress);
 }
 
 std::string encode_png(Size size, std::span<const uchar4> pixels) {

@@ -88,7 +88,7 @@ Raster read_radiance(std::string_view bytes, Progress& progress) {
         (across != "+X" && across != "-X"))
         cursor.refuse("the size is not given by rows, as in '-Y 480 +X 640'");
 
-    Raster raster = Raster::shaped(width, height, 3, Element::f4, 0);
+    Raster raster = Raster::shaped(width, height, 3, ElementType::float32, 0);
     raster.is_linear = true;
     std::vector<Rgbe> row(width);
     for (std::size_t y = 0; y < height; ++y) {

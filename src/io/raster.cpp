@@ -26,44 +26,23 @@ RasterReader raster_reader_for(std::string_view bytes) {
     return netpbm ? read_netpbm : nullptr;
 }
 
-// Any one value may round, or fall to 0. But an image that would lose all that it shows is refused.
-void require_contrast(const NpyHeader& header, std::string_view bytes) {
-    double low = INFINITY, high = -INFINITY;
-    std::vector<double> values;
-    for (std::size_t done = 0; done < header.count; done += values.size()) {
-        values.resize(std::min<std::size_t>(header.count - done, 4096));
-        decode(header.format, &bytes[header.data_offset + done * header.format.bytes()], values);
-        for (const double value : values) {
-            low = std::min(low, value);
-            high = std::max(high, value);
-        }
-    }
-    const double size = std::max(-low, high);
-    if (size <= 0 || size > Raster::max_value) return;
-    const auto refuse = [&](std::string_view cause) {
-        throw InputError(fmt::format("its values, from {} to {}, are {}", low, high, cause));
-    };
-    if (size <= Raster::min_range) refuse("all under 1e-25 in size: scale them up");
-    if (low < high && static_cast<float>(high) - static_cast<float>(low) <= Raster::min_range)
-        refuse("too close together for 32-bit floats: subtract the least, and scale what is left");
-}
-
 Raster read_npy_raster(std::string_view bytes, Progress& progress) {
     const NpyHeader header = read_npy_header(bytes);
     const std::vector<std::size_t> shape = header.squeezed_shape();
     if (shape.size() != 2 && (shape.size() != 3 || shape[2] < 1 || shape[2] > 4)) {
         throw InputError(fmt::format("shape {} is not that of an image: use HxW, HxWx3 or HxWx4", header.shape_text()));
     }
-    const bool is_bytes = header.format.element == Element::u1;
-    Raster raster = Raster::shaped(shape[1], shape[0], shape.size() == 2 ? 1 : static_cast<int>(shape[2]),
-                                   is_bytes ? Element::u1 : Element::f4, header.is_bool ? 1 : (is_bytes ? 255 : 0));
+    const bool is_bool = header.format.element == ElementType::boolean;
+    const bool is_bytes = is_bool || header.format.element == ElementType::uint8;
+    Raster raster =
+        Raster::shaped(shape[1], shape[0], shape.size() == 2 ? 1 : static_cast<int>(shape[2]),
+                       is_bytes ? ElementType::uint8 : ElementType::float32, is_bool ? 1 : (is_bytes ? 255 : 0));
     const std::vector<float> values = read_npy_elements<float>(header, bytes, progress);
     raster.samples.resize(raster.bytes());
     if (is_bytes) {
         for (std::size_t i = 0; i < values.size(); ++i)
             raster.samples[i] = static_cast<std::byte>(static_cast<int>(values[i]));
     } else {
-        require_contrast(header, bytes);
         std::memcpy(raster.samples.data(), values.data(), raster.bytes());
     }
     return raster;
@@ -82,7 +61,7 @@ Raster read_any_raster(std::string_view bytes, Progress& progress, bool as_label
 
 }  // namespace
 
-Raster Raster::shaped(std::size_t width, std::size_t height, int channels, Element element, float white) {
+Raster Raster::shaped(std::size_t width, std::size_t height, int channels, ElementType element, float white) {
     if (width == 0 || height == 0) throw InputError(fmt::format("a {}x{} image has no pixels", width, height));
     if (width > max_side || height > max_side || width * height > max_pixels) {
         throw InputError(fmt::format("a {}x{} image is too large: the limits are {} pixels a side and {} in all", width,
@@ -103,7 +82,7 @@ std::vector<float> Raster::row(int y) const {
 }
 
 void Raster::require_finite() const {
-    for (int y = 0; element == Element::f4 && y < size.height; ++y) {
+    for (int y = 0; element == ElementType::float32 && y < size.height; ++y) {
         const std::vector<float> values = row(y);
         for (std::size_t i = 0; i < values.size(); ++i) {
             if (std::abs(values[i]) <= max_value) continue;

@@ -15,17 +15,16 @@ struct Raster {
     static constexpr std::size_t max_side = 65536;
     static constexpr std::size_t max_pixels = std::size_t{1} << 28;
     static constexpr float max_value = 1e30F;
-    static constexpr float min_range = 1e-25F;  // of the values, for a window and filters to work within it
 
     Size size;
-    int channels = 1;                  // grey, grey and alpha, RGB or RGBA
-    Element element = Element::u1;     // u1, u2 or f4
-    float white = 0;                   // the top of the format's range, or 0 if it has none
-    bool is_linear = false;            // The values are light itself, with no gamma.
-    std::vector<std::byte> samples{};  // tight rows from the top, in this machine's byte order
+    int channels = 1;                          // grey, grey and alpha, RGB or RGBA
+    ElementType element = ElementType::uint8;  // uint8, uint16 or float32
+    float white = 0;                           // the top of the format's range, or 0 if it has none
+    bool is_linear = false;                    // The values are light itself, with no gamma.
+    std::vector<std::byte> samples{};          // tight rows from the top, in this machine's byte order
 
     // With no samples yet. Throws InputError for a size that is empty or past the limits.
-    static Raster shaped(std::size_t width, std::size_t height, int channels, Element element, float white);
+    static Raster shaped(std::size_t width, std::size_t height, int channels, ElementType element, float white);
 
     NumberFormat format() const { return {element, std::endian::native}; }
     std::size_t row_samples() const { return static_cast<std::size_t>(size.width) * channels; }
@@ -43,6 +42,7 @@ struct Raster {
 bool is_image_file(std::string_view bytes);
 
 // PNG, JPEG, PGM, PPM, Radiance HDR or .npy, by its first bytes. All these throw InputError with the cause.
+// A .npy must be finite here, and comes as bytes or floats; read_npy_array() keeps its own elements.
 Raster read_raster(std::string_view bytes, Progress& progress);
 // The same, but a PNG with a palette gives its indices, which is how segmentations are stored. It gives its colours
 // if it has black or transparent pixels, and none of them is index 0.

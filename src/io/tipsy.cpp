@@ -26,7 +26,7 @@ constexpr Family families[] = {{12, 9}, {9, 7}, {11, 9}};
 std::optional<std::endian> order_of(std::string_view bytes) {
     if (bytes.size() < header_bytes) return std::nullopt;
     for (const std::endian order : {std::endian::big, std::endian::little}) {
-        const double dimensions = decode_one({Element::u4, order}, &bytes[dimensions_offset]);
+        const double dimensions = decode_one({ElementType::uint32, order}, &bytes[dimensions_offset]);
         if (dimensions >= 1 && dimensions <= 3) return order;
     }
     return std::nullopt;
@@ -35,7 +35,7 @@ std::optional<std::endian> order_of(std::string_view bytes) {
 struct Counts {
     Counts(std::string_view bytes, std::endian order) {
         const auto at = [&](std::size_t offset) {
-            return static_cast<std::size_t>(decode_one({Element::u4, order}, &bytes[offset]));
+            return static_cast<std::size_t>(decode_one({ElementType::uint32, order}, &bytes[offset]));
         };
         total = at(count_offset);
         for (std::size_t family = 0; family < of.size(); ++family) of[family] = at(families_offset + 4 * family);
@@ -83,13 +83,13 @@ Bodies read_tipsy(std::string_view bytes, Progress& progress) {
     std::size_t offset = first_record(counts, bytes.size());
 
     Bodies bodies{std::vector<double>(counts.total * Bodies::columns.size()),
-                  decode_one({Element::f8, *order}, bytes.data()), counts.of[0], counts.of[2]};
+                  decode_one({ElementType::float64, *order}, bytes.data()), counts.of[0], counts.of[2]};
     if (!std::isfinite(bodies.time)) refuse_at(0, "the time is not a finite number");
     std::size_t index = 0;
     for (std::size_t family = 0; family < counts.of.size(); ++family) {
         for (std::size_t i = 0; i < counts.of[family]; ++i, ++index, offset += 4 * families[family].floats) {
             progress.report(index, counts.total);
-            decode({Element::f4, *order}, &bytes[offset], std::span(bodies.values).subspan(7 * index, 7));
+            decode({ElementType::float32, *order}, &bytes[offset], std::span(bodies.values).subspan(7 * index, 7));
             const std::string fault = fault_of(bodies.row(index));
             if (!fault.empty()) refuse_at(offset, fmt::format("body {}: {}", index + 1, fault));
         }

@@ -129,7 +129,7 @@ Volume decode_volume(const Volume::Facts& shape, NumberFormat format, std::strin
 }
 
 std::optional<NumberFormat> number_format_named(std::string_view name) {
-    // In the order of Element.
+    // In the order of ElementType.
     constexpr std::string_view names[] = {
         "|u1|uint8|uint8_t|uchar|unsigned char|",
         "|i1|int8|int8_t|signed char|char|",
@@ -150,7 +150,7 @@ std::optional<NumberFormat> number_format_named(std::string_view name) {
     const std::string word = fmt::format("|{}|", name);
     const auto* found = std::ranges::find_if(names, [&](std::string_view all) { return all.find(word) != all.npos; });
     if (found == std::end(names)) return std::nullopt;
-    format.element = static_cast<Element>(found - names);
+    format.element = static_cast<ElementType>(found - names);
     return format;
 }
 
@@ -171,7 +171,8 @@ Volume read_raw_volume(std::string_view bytes, std::string_view file_name, std::
                        std::optional<NumberFormat> format, Progress& progress) {
     if (!size) size = size_in(file_name);
     if (!format) format = format_in(file_name);
-    std::vector<NumberFormat> formats{{Element::u1}, {Element::u2}, {Element::f4}, {Element::f8}};
+    std::vector<NumberFormat> formats{
+        {ElementType::uint8}, {ElementType::uint16}, {ElementType::float32}, {ElementType::float64}};
     if (format) formats = {*format};
     for (const NumberFormat candidate : formats) {
         const std::int64_t side = std::llround(std::cbrt(bytes.size()) / std::cbrt(candidate.bytes()));

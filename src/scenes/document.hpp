@@ -27,6 +27,10 @@ struct Document {
 
     // KEY=VALUE settings that suit the file. The user's own outrank them.
     std::vector<std::string> assignments;
+    // What the user is told when it is first opened, such as what was assumed.
+    std::vector<std::string> notices;
+    // Other scenes that could well show the same file.
+    std::vector<std::string> other_scenes;
     // In place of the scene's own.
     std::optional<std::vector<Parameter>> parameters;
     // Filled in after the reader returns; empty if there is no file to read again.
@@ -52,6 +56,7 @@ struct ReadRequest {
     std::vector<std::string> keys_set_by_user;
     Device device;
     Progress& progress;
+    bool scene_was_chosen = false;  // by the user, rather than by the file
 };
 
 // A mistake in a program. Its message names the file and the line itself.

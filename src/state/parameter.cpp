@@ -24,8 +24,12 @@ std::string text_of(const std::array<std::int64_t, 3>& sides) {
     return fmt::format("{}", fmt::join(sides, "x"));
 }
 
+std::string text_of(const std::array<double, 3>& place) {
+    return fmt::format("{}", fmt::join(place, ", "));
+}
+
 std::pair<double, double> valid_range(const Parameter& parameter) {
-    const double reach = 1e30;  // well within a float
+    const double reach = 1e307;  // The difference of two such values is still finite.
     if (!parameter.open_ended) return {parameter.min, parameter.max};
     return {std::min(parameter.min, -reach), std::max(parameter.max, reach)};
 }
@@ -42,6 +46,7 @@ std::string Parameter::valid_values() const {
         case Kind::integer: return fmt::format("{:.0f} to {:.0f}", min, max);
         case Kind::real: return fmt::format("{:g} to {:g}", min, max);
         case Kind::toggle: return "true, false";
+        case Kind::pose:
         case Kind::text: return "text";
         case Kind::transfer:
         case Kind::choice: break;
@@ -55,6 +60,7 @@ Value Parameter::parse(const std::string& text) const {
     const char* expected = "one of";
     switch (kind) {
         case Kind::transfer:
+        case Kind::pose:
         case Kind::text: return normalise != nullptr ? normalise(text) : text;
         case Kind::integer:
         case Kind::real: {

@@ -10,8 +10,8 @@
 
 namespace warpglass {
 
-// The three sides of a block are for stats only.
-using Value = std::variant<std::int64_t, double, bool, std::string, std::array<std::int64_t, 3>>;
+// The three sides of a block, and a place in space, are for stats only.
+using Value = std::variant<std::int64_t, double, bool, std::string, std::array<std::int64_t, 3>, std::array<double, 3>>;
 
 std::string to_text(const Value& value);
 
@@ -37,9 +37,11 @@ struct Condition {
 };
 
 struct Parameter {
-    // `transfer` is text that spells a transfer function, which the panel lets the user draw.
-    enum class Kind { integer, real, toggle, choice, text, transfer };
+    // `transfer` is text that spells a transfer function, which the panel lets the user draw. `pose` is text for a
+    // camera, whose choices become buttons.
+    enum class Kind { integer, real, toggle, choice, text, transfer, pose };
     enum class Change { live, restarts, rereads };  // `rereads` restarts the scene from a new reading of its file
+    enum class Section { scene, colour, camera, legend };  // of the panel
 
     std::string key;
     std::string label;
@@ -57,6 +59,11 @@ struct Parameter {
     Change change = Change::live;
     // The panel shows it only while all of these hold. --set takes it at any time.
     std::vector<Condition> shown_when{};
+    // Setting it also sets these, as key and text. An explicit --set still wins.
+    std::vector<std::pair<std::string, std::string>> implies{};
+    // Setting it in the panel keeps these at the values that the scene reports for them.
+    std::vector<std::string> keeps{};
+    Section section = Section::scene;
     std::string help;
 
     // Throws InputError, naming what is valid.

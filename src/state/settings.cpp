@@ -24,6 +24,10 @@ std::size_t Settings::index_of(std::string_view key) const {
     throw InputError(fmt::format("unknown parameter '{}': this scene has {}", key, fmt::join(keys, ", ")));
 }
 
+bool Settings::has(std::string_view key) const {
+    return std::ranges::count(parameters_, key, &Parameter::key) != 0;
+}
+
 int Settings::choice_index(std::string_view key) const {
     const std::vector<Choice>& choices = parameters_[index_of(key)].choices;
     return static_cast<int>(std::ranges::find(choices, text(key), &Choice::name) - choices.begin());
@@ -36,12 +40,15 @@ void Settings::set(std::string_view key, const std::string& text) {
 }
 
 void Settings::apply_implied(std::size_t index) {
-    for (const Choice& choice : parameters_[index].choices) {
-        if (Value(choice.name) != values_[index]) continue;
-        for (const auto& [key, text] : choice.implies) {
+    const auto apply = [&](const std::vector<std::pair<std::string, std::string>>& implies) {
+        for (const auto& [key, text] : implies) {
             const std::size_t implied = index_of(key);
             values_[implied] = parameters_[implied].parse(text);
         }
+    };
+    apply(parameters_[index].implies);
+    for (const Choice& choice : parameters_[index].choices) {
+        if (Value(choice.name) == values_[index]) apply(choice.implies);
     }
 }
 

@@ -17,7 +17,11 @@ public:
     // These throw InputError for an unknown key or a wrong value.
     void set(std::string_view key, const std::string& text);
     void assign(std::span<const std::string> key_equals_values);
+    // For a value that a scene has reported. It implies nothing.
+    void adopt(std::string_view key, Value value) { values_[index_of(key)] = std::move(value); }
 
+    const Parameter& parameter(std::string_view key) const { return parameters_[index_of(key)]; }
+    bool has(std::string_view key) const;
     std::span<const Parameter> parameters() const { return parameters_; }
     const Value& value(std::string_view key) const { return values_[index_of(key)]; }
     template <class T>

@@ -82,6 +82,8 @@ public:
         });
     }
 
+    // For a block that older states lack.
+    bool has(const std::string& key) const { return source_->contains(prefix_ + key); }
     // Throws InputError if there is none.
     const std::vector<std::byte>& block(const std::string& key) const;
 

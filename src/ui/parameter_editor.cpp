@@ -57,6 +57,7 @@ std::optional<std::string> ParameterEditor::edit(const Parameter& parameter, con
             const std::optional<std::string> drawn = transfer_.draw(text);
             return preset ? preset : drawn;
         }
+        case Parameter::Kind::pose:
         case Parameter::Kind::text: return edit_text(parameter, std::get<std::string>(value));
         case Parameter::Kind::toggle: {
             bool on = std::get<bool>(value);

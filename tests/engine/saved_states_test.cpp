@@ -63,7 +63,7 @@ TEST_P(SavedStates, OfVersionOneOpenWhole) {
         ASSERT_NE(found, stats.end());
         EXPECT_NEAR(std::stod(to_text(found->value)), expected, 1e-4 * std::abs(expected));
     }
-    EXPECT_EQ(covered.size(), all_scenes().size());
+    EXPECT_EQ(covered.size(), 9U);  // the scenes of the first release
 }
 
 }  // namespace

@@ -98,9 +98,9 @@ TEST(Png, AMaskKeepsItsPaletteIndicesUnlessItsBackgroundIsNotTheFirst) {
 }
 
 TEST(Png, ReadsBackWhatItWrites) {
-    for (const Element element : {Element::u1, Element::u2}) {
+    for (const ElementType element : {ElementType::uint8, ElementType::uint16}) {
         for (int channels = 1; channels <= 4; ++channels) {
-            Raster raster = Raster::shaped(5, 3, channels, element, element == Element::u1 ? 255 : 65535);
+            Raster raster = Raster::shaped(5, 3, channels, element, element == ElementType::uint8 ? 255 : 65535);
             while (raster.samples.size() < raster.bytes())
                 raster.samples.push_back(static_cast<std::byte>(raster.samples.size() * 37));
             expect_raster(encode_png(raster), raster.size, raster.white, samples_of(raster));
@@ -214,21 +214,21 @@ TEST(Radiance, ReadsPlainAndPackedRows) {
 }
 
 TEST(NpyRaster, KeepsValuesAndNamesThePlaceOfNan) {
-    const auto npy = [](Element element, std::vector<std::size_t> shape, auto values) {
+    const auto npy = [](ElementType element, std::vector<std::size_t> shape, auto values) {
         return write_npy(element, shape, std::as_bytes(std::span(values)));
     };
-    expect_raster(npy(Element::i2, {2, 1}, std::vector<std::int16_t>{-1000, 3000}), {1, 2}, 0, {-1000, 3000});
-    expect_raster(npy(Element::u1, {1, 1, 4}, "\1\2\3\xff"s), {1, 1}, 255, {1, 2, 3, 255});
-    expect_no_raster(npy(Element::f4, {2, 1, 3}, Samples{0, 0, 0, 0, NAN, 0}), "row 1, column 0: the value is NaN");
-    expect_no_raster(npy(Element::f8, {1, 2}, std::vector{0.0, 1e300}), "row 0, column 1: the value is infinite");
-    expect_raster(npy(Element::f8, {1, 2}, std::vector{1e-200, 0.1}), {2, 1}, 0, {0, 0.1F});
-    expect_raster(npy(Element::i4, {1, 2}, std::vector{(1 << 24) + 1, (1 << 24) + 1}), {2, 1}, 0, {1 << 24, 1 << 24});
-    expect_no_raster(npy(Element::f8, {1, 2}, std::vector{-1e-60, 0.0}), "from -1e-60 to 0, are all under 1e-25");
-    expect_no_raster(npy(Element::i4, {1, 2}, std::vector{1'000'000'009, 1'000'000'000}),
-                     "from 1000000000 to 1000000009, are too close together");
-    expect_no_raster(npy(Element::u1, {1, 1, 5}, "12345"s), "shape (1, 1, 5)");
-    expect_no_raster(npy(Element::u1, {70000, 2}, ""s), "too large");
-    expect_no_raster(npy(Element::u1, {2, 2}, "123"s), "ends early");
+    expect_raster(npy(ElementType::int16, {2, 1}, std::vector<std::int16_t>{-1000, 3000}), {1, 2}, 0, {-1000, 3000});
+    expect_raster(npy(ElementType::uint8, {1, 1, 4}, "\1\2\3\xff"s), {1, 1}, 255, {1, 2, 3, 255});
+    expect_no_raster(npy(ElementType::float32, {2, 1, 3}, Samples{0, 0, 0, 0, NAN, 0}),
+                     "row 1, column 0: the value is NaN");
+    expect_no_raster(npy(ElementType::float64, {1, 2}, std::vector{0.0, 1e300}),
+                     "row 0, column 1: the value is infinite");
+    expect_raster(npy(ElementType::float64, {1, 2}, std::vector{1e-200, 0.1}), {2, 1}, 0, {0, 0.1F});
+    expect_raster(npy(ElementType::int32, {1, 2}, std::vector{(1 << 24) + 1, (1 << 24) + 1}), {2, 1}, 0,
+                  {1 << 24, 1 << 24});
+    expect_no_raster(npy(ElementType::uint8, {1, 1, 5}, "12345"s), "shape (1, 1, 5)");
+    expect_no_raster(npy(ElementType::uint8, {70000, 2}, ""s), "too large");
+    expect_no_raster(npy(ElementType::uint8, {2, 2}, "123"s), "ends early");
 }
 
 }  // namespace

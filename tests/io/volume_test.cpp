@@ -150,7 +150,7 @@ TEST(NpyVolume, HasItsLastAxisAlongXInEitherOrder) {
     values[1] = 5;
     values[2] = NAN;
     const std::size_t shape[] = {2, 3, 4};
-    std::string file = write_npy(Element::f4, shape, std::as_bytes(std::span(values)));
+    std::string file = write_npy(ElementType::float32, shape, std::as_bytes(std::span(values)));
     Progress progress;
     const Volume volume = read_npy_volume(file, progress);
     EXPECT_EQ(volume.facts.size, (VolumeSize{4, 3, 2}));

@@ -24,11 +24,22 @@ protected:
     // The same for `warpglass FILE --set ...`. Without contents, the file is read from the disk.
     std::unique_ptr<Engine> open(const std::filesystem::path& file, std::optional<std::string> contents,
                                  const std::vector<std::string>& assignments = {}, Size picture = {160, 90}) {
+        return open_as("", file, std::move(contents), assignments, picture);
+    }
+
+    // With `--scene NAME`, unless the name is empty.
+    std::unique_ptr<Engine> open_as(std::string_view name, const std::filesystem::path& file,
+                                    std::optional<std::string> contents,
+                                    const std::vector<std::string>& assignments = {}, Size picture = {160, 90}) {
         InteropOptions options = strict_options(stream().device());
         options.warn = [this](const std::string& text) { warnings.push_back(text); };
         auto engine = std::make_unique<Engine>(options, picture);
         Progress progress;
-        warpglass::open(all_scenes(), {.path = file, .contents = std::move(contents), .assignments = assignments},
+        warpglass::open(all_scenes(),
+                        {.path = file,
+                         .contents = std::move(contents),
+                         .scene = name.empty() ? nullptr : &scene_named(all_scenes(), name),
+                         .assignments = assignments},
                         stream().device(), progress)
             .load_into(*engine);
         return engine;

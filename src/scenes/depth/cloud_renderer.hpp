@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/orbit_camera.hpp"
+#include "views/camera/orbit_camera.hpp"
 #include "views/shader.hpp"
 #include "warpglass/interop/resource.hpp"
 

@@ -1,10 +1,13 @@
 #include "scenes/depth/parameters.hpp"
 
+#include "state/parameter_lists.hpp"
+#include "views/camera/camera_controller.hpp"
+
 namespace warpglass::depth {
 
 std::vector<Parameter> parameters() {
     using Kind = Parameter::Kind;
-    return {
+    const std::vector<Parameter> own{
         {.key = keys::view,
          .label = "View",
          .kind = Kind::choice,
@@ -49,6 +52,7 @@ std::vector<Parameter> parameters() {
          .max = 200,
          .help = "Across the field. The ball and the knot get finer with them."},
     };
+    return joined({own, space_camera_parameters()});
 }
 
 }  // namespace warpglass::depth

@@ -4,12 +4,13 @@
 #include <glm/matrix.hpp>
 
 #include "compute/late_value.hpp"
+#include "core/bounds.hpp"
 #include "kernels/depth/effect.hpp"
 #include "scenes/depth/cloud_renderer.hpp"
 #include "scenes/depth/parameters.hpp"
 #include "scenes/depth/stage.hpp"
 #include "scenes/depth/transport_cases.hpp"
-#include "scenes/saved_camera.hpp"
+#include "views/camera/orbit_controller.hpp"
 
 namespace warpglass::depth {
 namespace {
@@ -40,7 +41,7 @@ Lens lens_of(const OrbitCamera& camera, Size size) {
     const auto plain = [](glm::vec3 v) { return Vec3{v.x, v.y, v.z}; };
     const glm::mat3 axes = glm::transpose(glm::mat3(camera.view()));
     return {plain(camera.eye()), plain(axes[0]), plain(axes[1]), plain(-axes[2]),
-            2 * std::tan(camera.field_of_view / 2) / static_cast<float>(size.height)};
+            2 * std::tan(camera.opened_for(size).field_of_view / 2) / static_cast<float>(size.height)};
 }
 
 class DepthScene final : public Scene {
@@ -54,25 +55,24 @@ public:
         fit(context_.picture, settings[keys::scale]);
         shows_cloud_ = settings[keys::view] == MainView::cloud;
         columns_ = settings[keys::columns];
-        look_ = {.occlusion = settings[keys::occlusion],
-                 .aperture = static_cast<float>(settings[keys::aperture] / 100),
-                 .samples = settings[keys::samples]};
+        effect_settings_ = {.occlusion = settings[keys::occlusion],
+                            .aperture = static_cast<float>(settings[keys::aperture] / 100),
+                            .samples = settings[keys::samples]};
+        steered().update(settings);
     }
 
     void resize(Size picture) override { fit(picture, scale_); }
 
-    void pointer(const Pointer& pointer) override {
-        OrbitCamera& camera = shows_cloud_ ? viewer_ : camera_;
-        if (pointer.left) camera.orbit(pointer);
-        if (shows_cloud_ && (pointer.right || pointer.middle)) camera.pan(pointer);
-        camera.zoom(pointer, 4, 40);
-        camera_.pitch = std::max(camera_.pitch, 0.1F);  // above the columns
+    void report(ParameterReport& report) const override { (shows_cloud_ ? viewer_ : sensor_orbit_).report(report); }
+    void pointer(const Pointer& pointer) override { steered().steer(pointer); }
+
+    void step(int count) override {
+        steps_ += count;
+        steered().advance(count);
     }
 
-    void step(int count) override { steps_ += count; }
-
     void draw_inputs() override {
-        stage_.draw(pipeline_->plate, camera_, static_cast<double>(steps_) / 60, columns_,
+        stage_.draw(pipeline_->plate, sensor_orbit_.camera(), static_cast<double>(steps_) / 60, columns_,
                     static_cast<int>(context_.seed));
     }
 
@@ -80,16 +80,16 @@ public:
 
     void write(const Frame& frame) override {
         auto& [plate, colours, depths, sensor, effect, picture, cloud, uses] = *pipeline_;
-        sensor.capture(context_.stream, lens_of(camera_, colours.size()), frame[colours], frame[depths]);
-        look_.focus = camera_.distance - 1;
-        effect.apply(context_.stream, sensor.view(), look_, frame[picture]);
+        sensor.capture(context_.stream, lens_of(sensor_orbit_.camera(), colours.size()), frame[colours], frame[depths]);
+        effect_settings_.focus = sensor_orbit_.camera().distance - 1;
+        effect.apply(context_.stream, sensor.view(), effect_settings_, frame[picture]);
         sensor.write_cloud(context_.stream, {frame[cloud.positions], frame[cloud.normals], frame[cloud.colours]});
     }
 
     void draw(const Canvas& canvas) override {
         const Size whole = canvas.target.size();
         if (shows_cloud_) {
-            cloud_renderer_.draw(pipeline_->cloud, viewer_, whole, static_cast<float>(2 / scale_), 1);
+            cloud_renderer_.draw(pipeline_->cloud, viewer_.camera(), whole, static_cast<float>(2 / scale_), 1);
         } else {
             canvas.painter.draw(pipeline_->picture, canvas.filter);
         }
@@ -102,7 +102,7 @@ public:
         if (shows_cloud_) {
             canvas.painter.draw(pipeline_->picture, Filter::linear);
         } else {
-            cloud_renderer_.draw(pipeline_->cloud, viewer_, inset, static_cast<float>(1 / scale_), 3);
+            cloud_renderer_.draw(pipeline_->cloud, viewer_.camera(), inset, static_cast<float>(1 / scale_), 3);
         }
         glDisable(GL_SCISSOR_TEST);
     }
@@ -130,11 +130,14 @@ public:
     void exchange_state(StateArchive& archive) override {
         archive.value("steps", steps_);
         archive.require(is_within(static_cast<double>(steps_), 0, 1e18), "steps", "it is out of range");
-        exchange_camera(archive, "camera", camera_, 100);
-        exchange_camera(archive, "viewer", viewer_, 1e9);
+        sensor_orbit_.exchange_state(archive);
+        viewer_.exchange_state(archive, "viewer");
     }
 
 private:
+    // The mouse and the parameters move the camera of the main view.
+    OrbitController& steered() { return shows_cloud_ ? viewer_ : sensor_orbit_; }
+
     void fit(Size picture, double scale) {
         const auto scaled = [&](int side) { return static_cast<int>(std::ceil(side * scale)); };
         const Size size{scaled(picture.width), scaled(picture.height)};
@@ -160,11 +163,15 @@ private:
     double scale_ = 1;
     bool shows_cloud_ = false;
     int columns_ = 0;
-    Look look_;
+    EffectSettings effect_settings_;
 
     std::int64_t steps_ = 0;
-    OrbitCamera camera_{.target = {0, 2.4F, 0}, .distance = 11.5F, .yaw = 0.15F, .pitch = 0.4F, .field_of_view = 0.7F};
-    OrbitCamera viewer_{.target = {0, 1.4F, 0}, .distance = 13, .yaw = 0.7F, .pitch = 0.5F, .field_of_view = 0.7F};
+    // It stays above the columns.
+    OrbitController sensor_orbit_{
+        {.target = {0, 2.4F, 0}, .distance = 11.5F, .yaw = 0.15F, .pitch = 0.4F, .field_of_view = 0.7F},
+        {.min_distance = 4, .max_distance = 40, .min_pitch = 0.1F, .reach = 10, .min_height = 2.4F}};
+    OrbitController viewer_{{.target = {0, 1.4F, 0}, .distance = 13, .yaw = 0.7F, .pitch = 0.5F, .field_of_view = 0.7F},
+                            {.min_distance = 4, .max_distance = 40, .reach = 1e6F}};
 
     Stage stage_;
     CloudRenderer cloud_renderer_;
@@ -181,7 +188,7 @@ SceneInfo depth_scene() {
     return {.name = "depth",
             .title = "Depth",
             .summary = "OpenGL draws, and CUDA reads the colour and depth back for an effect and a point cloud.",
-            .controls = "Drag to orbit, scroll to zoom. Right-drag pans the cloud.",
+            .controls = "Drag to orbit, right-drag to pan, scroll to zoom.",
             .parameters = depth::parameters(),
             .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
                 return std::make_unique<depth::DepthScene>(context, settings);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gl/render_target.hpp"
-#include "views/orbit_camera.hpp"
+#include "views/camera/orbit_camera.hpp"
 #include "views/shader.hpp"
 
 namespace warpglass::depth {

@@ -1,12 +1,14 @@
 #include "scenes/fluid/parameters.hpp"
 
 #include "kernels/fluid/tank.hpp"
+#include "state/parameter_lists.hpp"
+#include "views/camera/camera_controller.hpp"
 
 namespace warpglass::fluid {
 
 std::vector<Parameter> parameters() {
     using Kind = Parameter::Kind;
-    return {
+    const std::vector<Parameter> own{
         {.key = keys::preset,
          .label = "Preset",
          .kind = Kind::choice,
@@ -85,6 +87,7 @@ std::vector<Parameter> parameters() {
          .max = 16,
          .help = "Rays for each pixel of the traced image. More make edges and glints smoother."},
     };
+    return joined({own, space_camera_parameters()});
 }
 
 }  // namespace warpglass::fluid

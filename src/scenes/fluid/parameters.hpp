@@ -11,7 +11,7 @@ namespace warpglass::fluid {
 namespace keys {
 inline constexpr Key<Preset> preset{"preset"};
 inline constexpr Key<int> particles{"particles"};
-inline constexpr Key<Look> view{"view"};
+inline constexpr Key<Style> view{"view"};
 inline constexpr Key<int> iterations{"iterations"};
 inline constexpr Key<float> gravity{"gravity"};
 inline constexpr Key<float> tilt{"tilt"};

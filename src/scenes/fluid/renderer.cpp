@@ -12,8 +12,8 @@ Size traced_size(Size picture, float detail) {
 }
 
 // The picture's height at a distance of 1.
-float view_height(const OrbitCamera& camera) {
-    return 2 * std::tan(camera.field_of_view / 2);
+float view_height(const OrbitCamera& camera, Size picture) {
+    return 2 * std::tan(camera.opened_for(picture).field_of_view / 2);
 }
 
 }  // namespace
@@ -41,24 +41,24 @@ void Renderer::reshape(Size picture, float detail) {
 }
 
 void Renderer::write(const Frame& frame, const Particle* particles, int count, const OrbitCamera& camera,
-                     const Pose& pose, Look look, int samples) {
+                     const Pose& pose, Style style, int samples) {
     const glm::mat3 axes = glm::transpose(glm::mat3(camera.view()));
-    const float height = view_height(camera);
+    const float height = view_height(camera, picture_);
     const float width = height * static_cast<float>(picture_.width) / static_cast<float>(picture_.height);
     const Shot shot{
-        pose,   to_vec3(camera.eye()), to_vec3(-axes[2]), to_vec3(axes[0] * width), to_vec3(axes[1] * height), look,
+        pose,   to_vec3(camera.eye()), to_vec3(-axes[2]), to_vec3(axes[0] * width), to_vec3(axes[1] * height), style,
         samples};
     tracer_.trace(particles, count, shot, frame[traced_], frame[positions_], frame[colours_]);
 }
 
-void Renderer::draw(const Canvas& canvas, int count, const OrbitCamera& camera, Look look) const {
+void Renderer::draw(const Canvas& canvas, int count, const OrbitCamera& camera, Style style) const {
     canvas.painter.draw(traced_, canvas.filter);
 
-    const bool solid = look == Look::spheres;
+    const bool solid = style == Style::spheres;
     const Shader& shader = solid ? spheres_ : spray_;
     const float diameter = solid ? 1.25F * spacing_ : std::min(0.55F * spacing_, 0.011F);
     shader.set("view_projection", camera.projection(picture_, 0.05F, 20) * camera.view());
-    shader.set("diameter", diameter * static_cast<float>(picture_.height) / view_height(camera));
+    shader.set("diameter", diameter * static_cast<float>(picture_.height) / view_height(camera, picture_));
     if (solid) {
         shader.set("to_lamp", glm::mat3(camera.view()) * glm::vec3(to_lamp().x, to_lamp().y, to_lamp().z));
         glClear(GL_DEPTH_BUFFER_BIT);

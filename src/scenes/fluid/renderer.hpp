@@ -4,7 +4,7 @@
 
 #include "kernels/fluid/tracer.hpp"
 #include "scenes/scene.hpp"
-#include "views/orbit_camera.hpp"
+#include "views/camera/orbit_camera.hpp"
 
 namespace warpglass::fluid {
 
@@ -21,8 +21,8 @@ public:
     void set_detail(float detail) { reshape(picture_, detail); }
     std::span<const Use> outputs() const { return outputs_; }
     void write(const Frame& frame, const Particle* particles, int count, const OrbitCamera& camera, const Pose& pose,
-               Look look, int samples);
-    void draw(const Canvas& canvas, int count, const OrbitCamera& camera, Look look) const;
+               Style style, int samples);
+    void draw(const Canvas& canvas, int count, const OrbitCamera& camera, Style style) const;
 
 private:
     void reshape(Size picture, float detail);

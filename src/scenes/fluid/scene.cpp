@@ -5,13 +5,14 @@
 #include <glm/trigonometric.hpp>
 
 #include "compute/late_value.hpp"
+#include "core/bounds.hpp"
 #include "kernels/fluid/solver.hpp"
 #include "scenes/fluid/kernel_cases.hpp"
 #include "scenes/fluid/parameters.hpp"
 #include "scenes/fluid/renderer.hpp"
 #include "scenes/fluid/saved_water.hpp"
 #include "scenes/run_time.hpp"
-#include "scenes/saved_camera.hpp"
+#include "views/camera/orbit_controller.hpp"
 
 namespace warpglass::fluid {
 namespace {
@@ -58,7 +59,7 @@ public:
 
     void update(const Settings& settings) override {
         renderer_.set_detail(settings[keys::detail]);
-        look_ = settings[keys::view];
+        style_ = settings[keys::view];
         samples_ = settings[keys::samples];
         gravity_ = settings[keys::gravity];
         set_tilt_ = glm::radians(settings[keys::tilt]);
@@ -66,26 +67,24 @@ public:
         forces_.vorticity = settings[keys::vorticity];
         forces_.cohesion = settings[keys::cohesion];
         forces_.iterations = settings[keys::iterations];
+        orbit_.update(settings);
     }
 
     void resize(Size picture) override { renderer_.resize(picture); }
 
+    void report(ParameterReport& report) const override { orbit_.report(report); }
+
     void pointer(const Pointer& pointer) override {
-        camera_.zoom(pointer, 1.4F, 7);
-        if (pointer.right) {
-            constexpr float lowest_pitch = 0.02F;
-            camera_.orbit(pointer);
-            camera_.pitch = std::max(camera_.pitch, lowest_pitch);
-        } else if (pointer.middle || (pointer.left && pointer.shift)) {
-            lean(pointer);
-        } else if (pointer.left) {
-            stir(pointer);
-        }
+        constexpr Tools tools{.has_primary = true, .has_alternate = true};
+        orbit_.steer(pointer, tools);
+        if (drag_of(pointer, tools) == Drag::primary_tool) stir(pointer);
+        if (drag_of(pointer, tools) == Drag::alternate_tool) lean(pointer);
     }
 
     int steps_per_frame() const override { return solver_.tank().steps_per_frame(); }
 
     void step(int count) override {
+        orbit_.advance(count, steps_per_frame());
         for (int i = 0; i < count; ++i) {
             if (stirrer_.stirring_steps == 0) {
                 stirrer_.paddle = {};
@@ -106,9 +105,9 @@ public:
 
     std::span<const Use> outputs() override { return renderer_.outputs(); }
     void write(const Frame& frame) override {
-        renderer_.write(frame, solver_.particles().data(), solver_.count(), camera(), pose(), look_, samples_);
+        renderer_.write(frame, solver_.particles().data(), solver_.count(), camera(), pose(), style_, samples_);
     }
-    void draw(const Canvas& canvas) override { renderer_.draw(canvas, solver_.count(), camera(), look_); }
+    void draw(const Canvas& canvas) override { renderer_.draw(canvas, solver_.count(), camera(), style_); }
 
     std::vector<Stat> stats() override { return stats_with(solver_.mean_compression()); }
 
@@ -123,7 +122,7 @@ public:
         archive.require(stirrer_.is_sound(steps_per_frame()), "hand", "a value is out of range");
         archive.value("tilt", tilt_);
         archive.require(are_bounded({tilt_.x, tilt_.y}, 1), "tilt", "it is too steep");
-        exchange_camera(archive, "camera", camera_, 100);
+        orbit_.exchange_state(archive);
     }
 
 private:
@@ -132,7 +131,7 @@ private:
     // It rises with the tank.
     OrbitCamera camera() const {
         const Pose now = pose();
-        OrbitCamera raised = camera_;
+        OrbitCamera raised = orbit_.camera();
         raised.target.y += (now.corner + now.x + now.z * 0.5F).y;
         return raised;
     }
@@ -142,9 +141,10 @@ private:
         Pointer before = pointer;
         before.position -= pointer.motion;
         const Pose now = pose();
-        const Vec3 swept = to_vec3(camera_.ray(pointer) - camera_.ray(before)) * camera_.distance;
+        const Vec3 swept =
+            to_vec3(orbit_.camera().ray(pointer) - orbit_.camera().ray(before)) * orbit_.camera().distance;
         stirrer_.sweep = stirrer_.sweep + now.turn_to_tank(swept) * now.width;
-        stirrer_.paddle = {.axis = now.to_tank({to_vec3(camera().eye()), to_vec3(camera_.ray(pointer))}),
+        stirrer_.paddle = {.axis = now.to_tank({to_vec3(camera().eye()), to_vec3(orbit_.camera().ray(pointer))}),
                            .velocity = {},
                            .radius = 0.2F * now.width};
         stirrer_.stirring_steps = steps_per_frame();
@@ -154,8 +154,8 @@ private:
     void lean(const Pointer& pointer) {
         constexpr float steepest = 0.35F;
         const glm::vec2 drag = pointer.motion / static_cast<float>(pointer.picture.height);
-        const float sine = std::sin(camera_.yaw);
-        const float cosine = std::cos(camera_.yaw);
+        const float sine = std::sin(orbit_.camera().yaw);
+        const float cosine = std::cos(orbit_.camera().yaw);
         const glm::vec2 turn{-drag.x * cosine - drag.y * sine, drag.y * cosine - drag.x * sine};
         stirrer_.lean = glm::clamp(stirrer_.lean + turn, -steepest, steepest);
         stirrer_.leaning_steps = steps_per_frame();
@@ -172,12 +172,14 @@ private:
     Forces forces_;
     float gravity_ = 0;
     float set_tilt_ = 0;
-    Look look_ = Look::surface;
+    Style style_ = Style::surface;
     int samples_ = 1;
 
     Stirrer stirrer_;
     glm::vec2 tilt_{};  // follows the stirrer's lean
-    OrbitCamera camera_{.target = {0, 0.41F, 0}, .distance = 3.2F, .yaw = 0.52F, .pitch = 0.36F, .field_of_view = 0.6F};
+    OrbitController orbit_{
+        {.target = {0, 0.41F, 0}, .distance = 3.2F, .yaw = 0.52F, .pitch = 0.36F, .field_of_view = 0.6F},
+        {.min_distance = 1.4F, .max_distance = 7, .min_pitch = 0.02F, .reach = 1.5F, .min_height = 0.05F}};
     Renderer renderer_;
 };
 
@@ -194,17 +196,18 @@ StartCost start_cost(const Settings& settings, const Document* /*document*/, Dev
 namespace warpglass {
 
 SceneInfo fluid_scene() {
-    return {.name = "fluid",
-            .title = "Fluid",
-            .summary = "A dam break in a glass tank: position-based fluids, with refraction, caustics and spray.",
-            .controls = "Drag to stir, shift-drag to tilt the tank, right-drag to orbit, scroll to zoom.",
-            .parameters = fluid::parameters(),
-            .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
-                return std::make_unique<fluid::FluidScene>(context, settings);
-            },
-            .kernel_cases = fluid::kernel_cases,
-            .start_cost = fluid::start_cost,
-            .is_simulation = true};
+    return {
+        .name = "fluid",
+        .title = "Fluid",
+        .summary = "A dam break in a glass tank: position-based fluids, with refraction, caustics and spray.",
+        .controls = "Drag to stir, Shift+drag to tilt the tank, Ctrl+drag to orbit, right-drag to pan, scroll to zoom.",
+        .parameters = fluid::parameters(),
+        .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
+            return std::make_unique<fluid::FluidScene>(context, settings);
+        },
+        .kernel_cases = fluid::kernel_cases,
+        .start_cost = fluid::start_cost,
+        .is_simulation = true};
 }
 
 }  // namespace warpglass

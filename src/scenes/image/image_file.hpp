@@ -1,19 +1,29 @@
 #pragma once
 
-#include "io/raster.hpp"
+#include "core/array_kind.hpp"
 #include "scenes/document.hpp"
 #include "scenes/image/parameters.hpp"
 
 namespace warpglass::image {
 
 struct ImageFile final : Document {
-    io::Raster raster;
+    HostArray array;
+    // It came from a format for pictures, so its axes are rows, columns and channels, and a second channel is alpha.
+    bool is_picture = false;
+    float white = 0;                    // the top of the format's range, or 0 if it has none
+    bool is_linear = false;             // The values are light itself, with no gamma.
     std::vector<std::uint32_t> labels;  // one for each pixel, or none
     Tones tones;
 
     void exchange_state(StateArchive& archive) override;
 
-    Packing packing() const { return {raster.channels, static_cast<int>(raster.format().bytes())}; }
+    // Of `array`, or of a copy of it.
+    ArrayLayout layout_of(const ArrayView& elements) const {
+        return is_picture ? ArrayLayout{elements} : lay_out(elements, ArrayKind::image);
+    }
+    // The rows, columns and channels at index 0 of any leading axes.
+    ArrayView first_image() const;
+    Size size() const;
 };
 
 FileReader image_reader();

@@ -38,18 +38,6 @@ void Camera::look_at(int2 corner, Size box, Size picture) {
     if (zoom > 1) zoom = std::floor(zoom);
 }
 
-void Camera::pan(const Pointer& pointer, Size universe) {
-    centre = glm::clamp(centre - glm::dvec2(pointer.motion) / zoom, glm::dvec2(0), extent_of(universe));
-}
-
-void Camera::zoom_at(const Pointer& pointer, Size universe) {
-    const glm::dvec2 offset = from_middle(pointer.position, pointer.picture);
-    const glm::dvec2 anchor = centre + offset / zoom;
-    const double farthest = std::min(zoom, std::max(fitting_zoom(universe, pointer.picture) / 2, min_zoom));
-    zoom = std::clamp(zoom * std::exp2(pointer.scroll / 3.0), farthest, max_zoom);
-    centre = glm::clamp(anchor - offset / zoom, glm::dvec2(0), extent_of(universe));
-}
-
 int2 Camera::cell_at(glm::vec2 position, Size picture) const {
     const glm::ivec2 cell = glm::floor(centre + from_middle(position, picture) / zoom);
     return {cell.x, cell.y};

@@ -4,7 +4,6 @@
 
 #include "kernels/life/census.hpp"
 #include "views/image_painter.hpp"
-#include "views/pointer.hpp"
 
 namespace warpglass::life {
 
@@ -30,9 +29,6 @@ struct Camera {
 
     // Shows a box of cells, with room around it.
     void look_at(int2 corner, Size box, Size picture);
-    void pan(const Pointer& pointer, Size universe);
-    // Keeps the cell under the pointer where it is.
-    void zoom_at(const Pointer& pointer, Size universe);
 
     int2 cell_at(glm::vec2 position, Size picture) const;
     // Takes the smallest tiles that cover a pixel, so it needs at most one tile more than the picture has pixels.

@@ -2,6 +2,8 @@
 
 #include "kernels/life/universe.hpp"
 #include "scenes/life/camera.hpp"
+#include "state/parameter_lists.hpp"
+#include "views/camera/camera_controller.hpp"
 
 namespace warpglass::life {
 namespace {
@@ -26,7 +28,7 @@ Parameter side(Key<int> key, const char* label, const char* help) {
 }  // namespace
 
 std::vector<Parameter> parameters() {
-    return {
+    const std::vector<Parameter> own{
         {.key = keys::pattern,
          .label = "Pattern",
          .kind = Kind::choice,
@@ -87,7 +89,8 @@ std::vector<Parameter> parameters() {
          .max = Camera::max_zoom,
          .unit = "pixels/cell",
          .logarithmic = true,
-         .help = "Sets the magnification, which scrolling changes from there."},
+         .section = Parameter::Section::camera,
+         .help = "The magnification, which scrolling changes too."},
         {.key = keys::brush,
          .label = "Brush",
          .kind = Kind::integer,
@@ -103,6 +106,7 @@ std::vector<Parameter> parameters() {
          .initial = "true",
          .help = "Colours cells by how lately they changed, in universes of up to 16384x16384 cells."},
     };
+    return joined({own, plane_camera_parameters()});
 }
 
 }  // namespace warpglass::life

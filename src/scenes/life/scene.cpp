@@ -14,6 +14,7 @@
 #include "scenes/life/parameters.hpp"
 #include "scenes/life/pattern_file.hpp"
 #include "scenes/run_time.hpp"
+#include "views/camera/plane_controller.hpp"
 
 namespace warpglass::life {
 namespace {
@@ -47,6 +48,7 @@ public:
             put_pattern(universe_, settings[keys::pattern], settings[keys::density], context.seed, context.progress);
         }
         camera_.zoom = std::max(camera_.zoom, Camera::fitting_zoom(grid_.size, picture_size_));
+        first_camera_ = camera_;
         if (grid_.topology == "unbounded") edge_.emplace(stream_).look(stream_, universe_.view());
         update(settings);
     }
@@ -60,8 +62,17 @@ public:
         }
         speed_ = settings[keys::speed];
         brush_ = settings[keys::brush];
+        if (controller().update(settings)) {
+            take_camera();
+            if (settings[warpglass::keys::camera] == "auto") camera_ = first_camera_;
+        }
         const double zoom = settings[keys::zoom];
         if (std::exchange(zoom_setting_, zoom) != zoom) camera_.zoom = zoom;
+    }
+
+    void report(ParameterReport& report) const override {
+        plane_.report(report);
+        report.value(keys::zoom, camera_.zoom);
     }
 
     void resize(Size picture) override {
@@ -72,10 +83,9 @@ public:
     }
 
     void pointer(const Pointer& pointer) override {
-        if (pointer.scroll != 0) camera_.zoom_at(pointer, universe_.size());
-        if (pointer.right || pointer.middle) {
-            camera_.pan(pointer, universe_.size());
-        } else if (pointer.left) {
+        constexpr Tools tools{.has_primary = true, .has_alternate = true};
+        if (controller().steer(pointer, tools)) take_camera();
+        if (const Drag drag = drag_of(pointer, tools); drag == Drag::primary_tool || drag == Drag::alternate_tool) {
             const glm::vec2 start = pointer.pressed ? pointer.position : pointer.position - pointer.motion;
             const bool drew = universe_.draw({.from = camera_.cell_at(start, pointer.picture),
                                               .to = camera_.cell_at(pointer.position, pointer.picture),
@@ -145,6 +155,23 @@ public:
     }
 
 private:
+    // The camera keeps its pixels to a cell when the picture changes size, so the controller starts from it each time.
+    PlaneController& controller() {
+        plane_.set_layout({.content = {grid_.size.width, grid_.size.height},
+                           .viewport = Rect::of(picture_size_),
+                           .max_zoom = Camera::max_zoom,
+                           .min_magnification = 0.5});
+        plane_.look_at(camera_.centre, camera_.zoom);
+        return plane_;
+    }
+
+    // A whole number of pixels to a cell stays whole, whatever the controller's rounding.
+    void take_camera() {
+        const double zoom = plane_.zoom(), whole = std::round(zoom);
+        camera_ = {plane_.middle(),
+                   std::clamp(std::abs(zoom - whole) < 1e-9 ? whole : zoom, Camera::min_zoom, Camera::max_zoom)};
+    }
+
     // An age picks a colour, and a letter in an RLE file. The planes are compared 32 cells at a time.
     void require_valid_ages(StateArchive& archive) const {
         const Ageing ageing(universe_.rule());
@@ -234,6 +261,8 @@ private:
     int brush_ = 1;
     double zoom_setting_ = 0;
     Camera camera_;
+    Camera first_camera_;
+    PlaneController plane_;
 
     Size picture_size_;
     Picture picture_;
@@ -261,7 +290,7 @@ SceneInfo life_scene() {
     return {.name = "life",
             .title = "Life",
             .summary = "Conway's Game of Life and its relatives, one bit to a cell.",
-            .controls = "Drag to draw, Shift-drag to erase, right-drag to pan, scroll to zoom.",
+            .controls = "Drag to draw, Shift+drag to erase, right-drag to pan, scroll to zoom.",
             .parameters = life::parameters(),
             .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
                 return std::make_unique<life::LifeScene>(context, settings);

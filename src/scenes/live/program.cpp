@@ -1,9 +1,11 @@
 #include "scenes/live/program.hpp"
 
+#include <algorithm>
 #include <array>
 #include <sstream>
 
 #include "scenes/live/declarations.hpp"
+#include "views/camera/camera_controller.hpp"
 #include "views/embedded.hpp"
 
 namespace warpglass::live {
@@ -54,6 +56,9 @@ void Program::exchange_state(StateArchive& archive) {
 void Program::declare_parameters() {
     parameters = declared_parameters(source);
     if (is_starter != 0) parameters->insert(parameters->begin(), starter_parameter());
+    for (const Parameter& of_camera : space_camera_parameters()) {
+        if (std::ranges::count(*parameters, of_camera.key, &Parameter::key) == 0) parameters->push_back(of_camera);
+    }
 }
 
 std::string build(const SourceFile& source, int compute_capability) {

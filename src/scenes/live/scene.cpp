@@ -3,10 +3,12 @@
 #include <glm/common.hpp>
 
 #include "assets/live/inputs.cuh"
+#include "core/bounds.hpp"
 #include "kernels/live/module.hpp"
 #include "scenes/live/program.hpp"
 #include "scenes/live/vertex_renderer.hpp"
-#include "scenes/saved_camera.hpp"
+#include "state/parameter_lists.hpp"
+#include "views/camera/orbit_controller.hpp"
 
 namespace warpglass::live {
 namespace {
@@ -41,16 +43,26 @@ public:
     }
 
     void update(const Settings& settings) override {
+        std::vector<std::string> values;
         for (const Parameter& parameter : settings.parameters()) {
             const std::string& key = parameter.key;
+            if (parameter.section == Parameter::Section::camera) continue;
+            values.push_back(key + "=" + to_text(settings.value(key)));
             const std::span<std::byte> variable = module_->variable(key);
             if (parameter.kind == Parameter::Kind::real)
                 set_variable(stream_, variable, static_cast<float>(settings.real(key)));
             if (parameter.kind == Parameter::Kind::integer) set_variable(stream_, variable, settings.integer(key));
             if (parameter.kind == Parameter::Kind::toggle) set_variable(stream_, variable, settings.toggle(key));
         }
-        values_ = settings.assignments();
-        clock_.age = 0;
+        if (std::exchange(values_, values) != values) clock_.age = 0;
+        orbit_.update(settings);
+    }
+
+    void report(ParameterReport& report) const override {
+        for (const Parameter& parameter : program_->parameters.value()) {
+            if (parameter.kind == Parameter::Kind::pose) orbit_.report(report);
+            report.hide(parameter.key, image_ && parameter.section == Parameter::Section::camera);
+        }
     }
 
     void resize(Size picture) override {
@@ -60,15 +72,13 @@ public:
 
     void pointer(const Pointer& pointer) override {
         touch_ = {pointer.position / glm::vec2(picture_.width, picture_.height), pointer.left ? 1 : 0};
-        if (!vertices_) return;
-        if (pointer.left) camera_.orbit(pointer);
-        if (pointer.right || pointer.middle) camera_.pan(pointer);
-        camera_.zoom(pointer, 0.01F, 1000);
+        if (vertices_) orbit_.steer(pointer);
     }
 
     int steps_per_frame() const override { return steps_per_frame_; }
 
     void step(int count) override {
+        orbit_.advance(count, steps_per_frame_);
         for (int i = 0; i < count; ++i, ++clock_.steps, ++clock_.age) {
             if (step_extent_.width == 0) continue;
             Inputs frame = inputs();
@@ -89,7 +99,7 @@ public:
 
     void draw(const Canvas& canvas) override {
         if (image_) return canvas.painter.draw(*image_, canvas.filter);
-        renderer_->draw(vertices_->name(), camera_, canvas.target.size());
+        renderer_->draw(vertices_->name(), orbit_.camera(), canvas.target.size());
     }
 
     std::vector<Stat> readout() override {
@@ -110,7 +120,7 @@ public:
                             is_within(static_cast<double>(clock_.age), 0, 1e18),
                         "clock", "it is out of range");
         archive.require(are_bounded({touch_.share.x, touch_.share.y}, 1e5), "pointer", "it is far outside the picture");
-        exchange_camera(archive, "camera", camera_, 1e30);
+        orbit_.exchange_state(archive);
         std::uint64_t state_bytes = state_.size();
         archive.value("state_bytes", state_bytes);
         if (state_bytes == state_.size()) {
@@ -177,7 +187,8 @@ private:
 
     Clock clock_;
     Touch touch_;
-    OrbitCamera camera_{.distance = 3.3F, .yaw = 0.5F, .pitch = 0.5F, .field_of_view = 0.7F};
+    OrbitController orbit_{{.distance = 3.3F, .yaw = 0.5F, .pitch = 0.5F, .field_of_view = 0.7F},
+                           {.max_distance = 1000, .reach = 1e27F}};
 
     // An image, or vertices and their renderer.
     std::optional<Image<uchar4>> image_;
@@ -207,7 +218,7 @@ SceneInfo live_scene() {
         .title = "Live kernel",
         .summary = "Your own CUDA kernel, compiled again whenever you save it.",
         .controls = "The kernel gets the pointer. Drag to orbit points or a mesh. File > New kernel starts your own.",
-        .parameters = {live::starter_parameter()},
+        .parameters = joined({{live::starter_parameter()}, space_camera_parameters()}),
         .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
             return std::make_unique<live::LiveScene>(context, settings);
         },

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "assets/live/inputs.cuh"
-#include "views/orbit_camera.hpp"
+#include "views/camera/orbit_camera.hpp"
 #include "views/shader.hpp"
 
 namespace warpglass::live {

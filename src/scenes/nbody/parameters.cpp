@@ -8,6 +8,8 @@
 #include "kernels/nbody/limits.hpp"
 #include "kernels/nbody/presets.hpp"
 #include "scenes/nbody/units.hpp"
+#include "state/parameter_lists.hpp"
+#include "views/camera/camera_controller.hpp"
 
 namespace warpglass::nbody {
 
@@ -29,7 +31,7 @@ std::vector<Parameter> parameters() {
     };
     std::vector<Choice> systems{{"1"}};
     for (const auto& named : named_g) systems.push_back({named.name});
-    return {
+    const std::vector<Parameter> own{
         {.key = keys::preset,
          .label = "Preset",
          .kind = Kind::choice,
@@ -113,6 +115,7 @@ std::vector<Parameter> parameters() {
          .logarithmic = true,
          .help = "The distance within which gravity is smoothed. 0 gives true point masses."},
     };
+    return joined({own, space_camera_parameters()});
 }
 
 }  // namespace warpglass::nbody

@@ -7,7 +7,7 @@
 #include "kernels/nbody/body.hpp"
 #include "scenes/nbody/trails.hpp"
 #include "scenes/scene.hpp"
-#include "views/orbit_camera.hpp"
+#include "views/camera/orbit_camera.hpp"
 
 namespace warpglass::nbody {
 
@@ -17,7 +17,7 @@ struct View {
 
     // In pixels.
     float focal_length(Size picture) const {
-        return 0.5F * static_cast<float>(picture.height) / std::tan(camera.field_of_view / 2);
+        return 0.5F * static_cast<float>(picture.height) / std::tan(camera.opened_for(picture).field_of_view / 2);
     }
 
     // Gives a shader the uniforms of nbody/camera.glsl, and has its points added to the bound target, of which the

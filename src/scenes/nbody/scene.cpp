@@ -4,12 +4,13 @@
 #include <glm/common.hpp>
 
 #include "compute/late_value.hpp"
+#include "core/bounds.hpp"
 #include "scenes/nbody/kernel_cases.hpp"
 #include "scenes/nbody/parameters.hpp"
 #include "scenes/nbody/renderer.hpp"
 #include "scenes/nbody/start.hpp"
 #include "scenes/nbody/start_cost.hpp"
-#include "scenes/saved_camera.hpp"
+#include "views/camera/orbit_controller.hpp"
 
 namespace warpglass::nbody {
 namespace {
@@ -18,7 +19,7 @@ class GravityScene final : public Scene {
 public:
     GravityScene(const SceneContext& context, const Settings& settings, Start start, Progress&& first_forces,
                  Progress&& first_energy)
-        : context_{context.interop, context.stream, context.seed, context.picture, context.document, context.warn},
+        : context_{static_cast<const ViewContext&>(context), context.document},
           bodies_(start.model.bodies.size()),
           staging_(start.staging),
           file_(start.file),
@@ -30,7 +31,7 @@ public:
           total_mass_(file_ != nullptr ? file_->total_mass() : simulation_->total_mass()),
           trails_(context.stream, *simulation_, bodies_),
           appearances_(trails_.extend(std::move(start.model.appearances))),
-          view_{staging_.camera} {
+          orbit_(staging_.camera, {.min_distance = staging_.nearest, .max_distance = 1000, .reach = 1e27F}) {
         restart_drift(first_energy);
         update(settings);
     }
@@ -47,7 +48,8 @@ public:
         if (renderer) renderer_ = std::move(renderer);
         splats_ = splats;
         dt_ = settings[keys::dt] / units_.time;
-        view_.exposure = settings[keys::exposure];
+        exposure_ = settings[keys::exposure];
+        orbit_.update(settings);
         // Another softening is another potential, so the old energy says nothing about drift.
         if (std::exchange(gravity_, gravity).softening != gravity.softening) restart_drift(unwatched());
     }
@@ -57,18 +59,13 @@ public:
         context_.picture = picture;
     }
 
-    void pointer(const Pointer& pointer) override {
-        if (pointer.right || pointer.middle || (pointer.left && pointer.shift)) {
-            view_.camera.pan(pointer);
-        } else if (pointer.left) {
-            view_.camera.orbit(pointer);
-        }
-        view_.camera.zoom(pointer, staging_.nearest, 1000);
-    }
+    void report(ParameterReport& report) const override { orbit_.report(report); }
+    void pointer(const Pointer& pointer) override { orbit_.steer(pointer); }
 
     int steps_per_frame() const override { return staging_.steps_per_frame; }
 
     void step(int count) override {
+        orbit_.advance(count, steps_per_frame());
         for (int i = 0; i < count; ++i, ++steps_since_energy_) {
             trails_.record();
             simulation_->step(dt_);
@@ -109,7 +106,7 @@ public:
             restart_drift(archive.progress());
         }
         archive.value("first_energy", first_energy_);
-        exchange_camera(archive, "camera", view_.camera, 1e30);
+        orbit_.exchange_state(archive);
         trails_.exchange_state(archive);
     }
 
@@ -152,7 +149,7 @@ private:
 
     // The camera draws back as the tidal tails grow, and exposes for longer as they thin out.
     View view() const {
-        View view = view_;
+        View view{orbit_.camera(), exposure_};
         const float wider =
             1 + staging_.pull_back * glm::smoothstep(3.0F, 24.0F, static_cast<float>(simulation_->time()));
         view.camera.distance *= wider;
@@ -184,7 +181,7 @@ private:
     // Far stars with no mass, which give the eye something fixed while the camera turns.
     void draw_sky(Size picture) const {
         constexpr GLsizei stars = 16000;
-        view_.begin_points(sky_, picture, picture, GL_ONE_MINUS_SRC_COLOR);
+        View{orbit_.camera(), exposure_}.begin_points(sky_, picture, picture, GL_ONE_MINUS_SRC_COLOR);
         glBindVertexArray(no_vertices_.name());
         glDrawArrays(GL_POINTS, 0, stars);
         glDisable(GL_BLEND);
@@ -208,7 +205,8 @@ private:
 
     Trails trails_;
     std::vector<Appearance> appearances_;
-    View view_;
+    OrbitController orbit_;
+    float exposure_ = 1;
     bool splats_ = false;
     std::unique_ptr<Renderer> renderer_;
     Shader sky_{"nbody/sky.vert", "nbody/star.frag"};

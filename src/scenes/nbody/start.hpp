@@ -2,7 +2,7 @@
 
 #include "kernels/nbody/simulation.hpp"
 #include "scenes/nbody/body_file.hpp"
-#include "views/orbit_camera.hpp"
+#include "views/camera/orbit_camera.hpp"
 
 namespace warpglass::nbody {
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
 
 #include "core/bounds.hpp"
+#include "views/camera/orbit_camera.hpp"
 
 namespace warpglass::ocean {
 namespace {
@@ -21,16 +23,63 @@ glm::vec2 direction(float heading) {
 
 }  // namespace
 
-void Camera::steer(const Pointer& pointer) {
+std::vector<Parameter> flight_parameters() {
+    std::vector<Parameter> parameters = space_camera_parameters();
+    parameters.front().help =
+        "auto and fit are the first view, and x, y and z look along an axis. Numbers are HEADING,PITCH "
+        "in degrees, then the height, then the place X,Y,Z to be above.";
+    return parameters;
+}
+
+void FlightController::exchange_state(StateArchive& archive) {
+    const std::vector<double> before = pose_numbers();
+    archive.value("camera", camera_);
+    archive.require(camera_.is_sound(), "camera", "a place or an angle is out of range");
+    if (pose_numbers() != before) release_pose();
+}
+
+void FlightController::rotate(const Pointer& pointer) {
     const glm::vec2 drag = pointer.motion / static_cast<float>(pointer.picture.height);
-    clearance = std::clamp(clearance * std::pow(0.85F, pointer.scroll), min_clearance, max_clearance);
-    if (pointer.right || pointer.middle || (pointer.left && pointer.shift)) {
-        const glm::vec2 step = direction(heading) * drag.y - direction(heading + two_pi / 4) * drag.x;
-        place = glm::clamp(place + step * (30 + 4 * clearance), -max_travel, max_travel);
-    } else if (pointer.left) {
-        heading = std::remainder(heading - 2 * drag.x, two_pi);
-        pitch = std::clamp(pitch + 2 * drag.y, min_pitch, max_pitch);
-    }
+    circle(-2 * drag.x);
+    camera_.pitch = std::clamp(camera_.pitch + 2 * drag.y, min_pitch, max_pitch);
+}
+
+void FlightController::pan(const Pointer& pointer) {
+    const glm::vec2 drag = pointer.motion / static_cast<float>(pointer.picture.height);
+    const glm::vec2 step = direction(camera_.heading) * drag.y - direction(camera_.heading + two_pi / 4) * drag.x;
+    camera_.place = glm::clamp(camera_.place + step * (30 + 4 * camera_.clearance), -max_travel, max_travel);
+}
+
+void FlightController::zoom(const Pointer& pointer) {
+    camera_.clearance = std::clamp(camera_.clearance * std::pow(0.85F, pointer.scroll), min_clearance, max_clearance);
+}
+
+void FlightController::circle(float radians) {
+    camera_.heading = std::remainder(camera_.heading + radians, two_pi);
+}
+
+// As for an orbit, a positive pitch looks down.
+void FlightController::place(const CameraPose& pose) {
+    camera_ = {};
+    if (pose.kind == CameraPose::Kind::along_x) camera_.pitch = 0;
+    if (pose.kind == CameraPose::Kind::along_y) camera_ = {.clearance = 60, .pitch = min_pitch};
+    if (pose.kind == CameraPose::Kind::along_z) camera_ = {.heading = two_pi / 4, .pitch = 0};
+    if (pose.numbers.empty()) return;
+    const auto number = [&](std::size_t index, double low, double high) {
+        return static_cast<float>(std::clamp(pose.numbers.at(index), low, high));
+    };
+    circle(glm::radians(number(0, -1e6, 1e6)));
+    camera_.pitch = std::clamp(-glm::radians(number(1, -90, 90)), min_pitch, max_pitch);
+    if (pose.numbers.size() >= 3) camera_.clearance = number(2, min_clearance, max_clearance);
+    if (pose.numbers.size() == 6)
+        camera_.place = {number(3, -max_travel, max_travel), number(5, -max_travel, max_travel)};
+}
+
+std::vector<double> FlightController::pose_numbers() const {
+    std::vector<double> numbers{glm::degrees(camera_.heading), -glm::degrees(camera_.pitch), camera_.clearance};
+    if (camera_.place != glm::vec2(0)) numbers.insert(numbers.end(), {camera_.place.x, 0, camera_.place.y});
+    for (double& number : numbers) number = std::round(100 * number) / 100;
+    return numbers;
 }
 
 bool Camera::is_sound() const {
@@ -42,10 +91,10 @@ View Camera::view(Size picture, float significant_height) const {
     const glm::vec2 level = direction(heading);
     const glm::vec3 forward{level.x * std::cos(pitch), std::sin(pitch), level.y * std::cos(pitch)};
     const glm::vec3 right{-level.y, 0, level.x};
-    const float aspect = static_cast<float>(picture.width) / static_cast<float>(picture.height);
+    const float opened = OrbitCamera{.field_of_view = field_of_view}.opened_for(picture).field_of_view;
     return {.eye = {place.x, clearance + ordinary_crest * significant_height, place.y},
             .axes = {right, glm::cross(right, forward), forward},
-            .extent = glm::vec2(aspect, 1) * std::tan(field_of_view / 2)};
+            .extent = glm::vec2(aspect(picture), 1) * std::tan(opened / 2)};
 }
 
 Fan Camera::fan(Size picture, float significant_height, Size vertices) const {

@@ -3,6 +3,9 @@
 #include <array>
 #include <glm/trigonometric.hpp>
 
+#include "scenes/ocean/camera.hpp"
+#include "state/parameter_lists.hpp"
+
 namespace warpglass::ocean {
 namespace {
 
@@ -32,7 +35,7 @@ Parameter real(Key<float> key, const char* label, const char* initial, double mi
 
 std::vector<Parameter> parameters() {
     using Kind = Parameter::Kind;
-    return {
+    const std::vector<Parameter> own{
         {.key = keys::preset,
          .label = "Preset",
          .kind = Kind::choice,
@@ -96,6 +99,7 @@ std::vector<Parameter> parameters() {
          .change = Parameter::Change::restarts,
          .help = "low draws fewer pixels, for software OpenGL. ultra draws four samples a pixel and a finer mesh."},
     };
+    return joined({own, flight_parameters()});
 }
 
 // The camera starts out facing +x.

@@ -90,8 +90,8 @@ void Renderer::resize(Size picture) {
 }
 
 void Renderer::write(const Stream& stream, const Frame& frame, const Fields& fields, const Camera& camera,
-                     const Look& look) {
-    const Fan fan = camera.fan(picture_, look.significant_height, quality_.mesh);
+                     const Appearance& appearance) {
+    const Fan fan = camera.fan(picture_, appearance.significant_height, quality_.mesh);
     surface_.write(stream, fields, fan, frame[vertices_], frame[slopes_]);
 }
 
@@ -104,7 +104,7 @@ void Renderer::make_mipmaps(const Cascades& cascades) const {
     for (const gl::Texture& texture : cascades_) glGenerateTextureMipmap(texture.name());
 }
 
-void Renderer::draw_water(const Cascades& cascades, const View& view, const Look& look) const {
+void Renderer::draw_water(const Cascades& cascades, const View& view, const Appearance& appearance) const {
     constexpr GLuint lace_unit = 1;
     glBindTextureUnit(lace_unit, lace_.name());
     glBindSampler(lace_unit, repeating_.name());
@@ -114,10 +114,10 @@ void Renderer::draw_water(const Cascades& cascades, const View& view, const Look
         glBindTextureUnit(lace_unit + 1 + i, cascades_[i].name());
         glBindSampler(lace_unit + 1 + i, repeating_.name());
     }
-    set_daylight(water_, look.weather);
+    set_daylight(water_, appearance.weather);
     water_.set("patches_per_metre", patches_per_metre);
-    water_.set("per_wave_height", 1 / look.significant_height);
-    water_.set("foam_threshold", look.foam > 0 ? 0.68F - 0.42F * look.foam : 100);
+    water_.set("per_wave_height", 1 / appearance.significant_height);
+    water_.set("foam_threshold", appearance.foam > 0 ? 0.68F - 0.42F * appearance.foam : 100);
     water_.set("sky_levels", std::log2(static_cast<float>(sky_.side())));
 
     const auto draw_mesh = [&](const Shader& shader) {
@@ -128,7 +128,7 @@ void Renderer::draw_water(const Cascades& cascades, const View& view, const Look
     glBindVertexArray(mesh_.name());
     glEnable(GL_PRIMITIVE_RESTART_FIXED_INDEX);
     draw_mesh(water_);
-    if (look.wireframe) {
+    if (appearance.wireframe) {
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
         glEnable(GL_POLYGON_OFFSET_LINE);
         glPolygonOffset(-1, -1);
@@ -147,8 +147,8 @@ void Renderer::draw_water(const Cascades& cascades, const View& view, const Look
 }
 
 // At the greatest depth, so only where there is no water.
-void Renderer::draw_sky(const View& view, const Look& look) const {
-    set_daylight(backdrop_, look.weather);
+void Renderer::draw_sky(const View& view, const Appearance& appearance) const {
+    set_daylight(backdrop_, appearance.weather);
     backdrop_.set("forward", view.axes[2]);
     backdrop_.set("across", 2 * view.extent.x * view.axes[0]);
     backdrop_.set("upward", 2 * view.extent.y * view.axes[1]);
@@ -157,19 +157,20 @@ void Renderer::draw_sky(const View& view, const Look& look) const {
     glDepthRange(0, 1);
 }
 
-void Renderer::draw(const Canvas& canvas, const Cascades& cascades, const Camera& camera, const Look& look) {
-    sky_.paint(look.weather);
+void Renderer::draw(const Canvas& canvas, const Cascades& cascades, const Camera& camera,
+                    const Appearance& appearance) {
+    sky_.paint(appearance.weather);
     make_mipmaps(cascades);
 
     const gl::RenderTarget& target = scaled_.framebuffer() != 0 ? scaled_ : canvas.target;
-    const View view = camera.view(picture_, look.significant_height);
+    const View view = camera.view(picture_, appearance.significant_height);
     target.bind();
     glClear(GL_DEPTH_BUFFER_BIT);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     glBindTextureUnit(0, sky_.texture());
-    draw_water(cascades, view, look);
-    draw_sky(view, look);
+    draw_water(cascades, view, appearance);
+    draw_sky(view, appearance);
     glBindTextureUnit(0, 0);
     glDepthFunc(GL_LESS);
     glDisable(GL_DEPTH_TEST);

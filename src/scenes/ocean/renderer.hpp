@@ -19,7 +19,7 @@ struct Quality {
     static Quality named(const std::string& name);
 };
 
-struct Look {
+struct Appearance {
     Weather weather;
     float significant_height = 0;
     float foam = 0;
@@ -33,13 +33,14 @@ public:
 
     void resize(Size picture);
     std::span<const Use> outputs() const { return outputs_; }
-    void write(const Stream& stream, const Frame& frame, const Fields& fields, const Camera& camera, const Look& look);
-    void draw(const Canvas& canvas, const Cascades& cascades, const Camera& camera, const Look& look);
+    void write(const Stream& stream, const Frame& frame, const Fields& fields, const Camera& camera,
+               const Appearance& appearance);
+    void draw(const Canvas& canvas, const Cascades& cascades, const Camera& camera, const Appearance& appearance);
 
 private:
     void make_mipmaps(const Cascades& cascades) const;
-    void draw_water(const Cascades& cascades, const View& view, const Look& look) const;
-    void draw_sky(const View& view, const Look& look) const;
+    void draw_water(const Cascades& cascades, const View& view, const Appearance& appearance) const;
+    void draw_sky(const View& view, const Appearance& appearance) const;
 
     Quality quality_;
     Size picture_;

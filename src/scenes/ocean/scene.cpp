@@ -24,20 +24,29 @@ public:
         const SeaState sea = sea_state_of(settings);
         if (sea != waves_.sea()) waves_.set_sea(sea);
         waves_.set_foam_life(settings[keys::foam_life]);
-        look_ = {.weather = weather_of(settings),
-                 .significant_height = Spectrum(sea).significant_height(),
-                 .foam = settings[keys::foam],
-                 .wireframe = settings[keys::wireframe]};
+        appearance_ = {.weather = weather_of(settings),
+                       .significant_height = Spectrum(sea).significant_height(),
+                       .foam = settings[keys::foam],
+                       .wireframe = settings[keys::wireframe]};
+        flight_.update(settings);
     }
 
     void resize(Size picture) override { renderer_.resize(picture); }
-    void pointer(const Pointer& pointer) override { camera_.steer(pointer); }
+    void report(ParameterReport& report) const override { flight_.report(report); }
+    void pointer(const Pointer& pointer) override { flight_.steer(pointer); }
 
-    void step(int count) override { waves_.advance(count); }
+    void step(int count) override {
+        waves_.advance(count);
+        flight_.advance(count);
+    }
 
     std::span<const Use> outputs() override { return renderer_.outputs(); }
-    void write(const Frame& frame) override { renderer_.write(stream_, frame, waves_.fields(), camera_, look_); }
-    void draw(const Canvas& canvas) override { renderer_.draw(canvas, waves_.cascades(), camera_, look_); }
+    void write(const Frame& frame) override {
+        renderer_.write(stream_, frame, waves_.fields(), flight_.camera(), appearance_);
+    }
+    void draw(const Canvas& canvas) override {
+        renderer_.draw(canvas, waves_.cascades(), flight_.camera(), appearance_);
+    }
 
     std::vector<Stat> stats() override { return stats_with(waves_.significant_height()); }
 
@@ -52,8 +61,7 @@ public:
         archive.array("foam", waves_.foam(), stream_);
         archive.require_each<float>(
             "foam", [](float foam) { return std::isfinite(foam); }, "a value is not finite");
-        archive.value("camera", camera_);
-        archive.require(camera_.is_sound(), "camera", "a place or an angle is out of range");
+        flight_.exchange_state(archive);
         if (archive.is_loading()) waves_.set_clock(clock, archive.progress());
     }
 
@@ -66,8 +74,8 @@ private:
     const Stream& stream_;
     Waves waves_;
     LateValue<float> late_height_;
-    Look look_;
-    Camera camera_;
+    Appearance appearance_;
+    FlightController flight_;
     Renderer renderer_;
 };
 

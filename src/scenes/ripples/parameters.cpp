@@ -1,12 +1,14 @@
 #include "scenes/ripples/parameters.hpp"
 
 #include "kernels/ripples/pool.hpp"
+#include "state/parameter_lists.hpp"
+#include "views/camera/camera_controller.hpp"
 
 namespace warpglass::ripples {
 
 std::vector<Parameter> parameters() {
     using Kind = Parameter::Kind;
-    return {
+    const std::vector<Parameter> own{
         {.key = keys::resolution,
          .label = "Resolution",
          .kind = Kind::integer,
@@ -48,6 +50,7 @@ std::vector<Parameter> parameters() {
          .unit = "m",
          .help = "How far the floor lies under the surface. It changes the light, not the waves."},
     };
+    return joined({own, space_camera_parameters()});
 }
 
 }  // namespace warpglass::ripples

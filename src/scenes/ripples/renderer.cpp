@@ -71,7 +71,8 @@ void Renderer::draw(const Canvas& canvas, const OrbitCamera& camera, float floor
 
     // The rays through the picture are the middle one plus multiples of the other two.
     const glm::mat3 to_world = glm::transpose(glm::mat3(camera.view()));
-    const float pixel_angle = 2 * std::tan(camera.field_of_view / 2) / static_cast<float>(picture.height);
+    const float pixel_angle =
+        2 * std::tan(camera.opened_for(picture).field_of_view / 2) / static_cast<float>(picture.height);
     canvas.target.bind();
     water_.set("eye", camera.eye());
     water_.set("forward", -to_world[2]);

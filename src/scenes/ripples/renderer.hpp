@@ -4,7 +4,7 @@
 
 #include "kernels/ripples/surface.hpp"
 #include "scenes/scene.hpp"
-#include "views/orbit_camera.hpp"
+#include "views/camera/orbit_camera.hpp"
 
 namespace warpglass::ripples {
 

@@ -5,13 +5,14 @@
 #include <glm/geometric.hpp>
 
 #include "compute/late_value.hpp"
+#include "core/bounds.hpp"
 #include "core/random.hpp"
 #include "kernels/ripples/pool.hpp"
 #include "scenes/ripples/kernel_cases.hpp"
 #include "scenes/ripples/parameters.hpp"
 #include "scenes/ripples/renderer.hpp"
 #include "scenes/run_time.hpp"
-#include "scenes/saved_camera.hpp"
+#include "views/camera/orbit_controller.hpp"
 
 namespace warpglass::ripples {
 namespace {
@@ -38,20 +39,18 @@ public:
         rain_ = settings[keys::rain];
         wavelength_ = settings[keys::wavelength];
         floor_depth_ = settings[keys::depth];
+        orbit_.update(settings);
         pool_.set_decay(static_cast<float>(std::exp(-settings[keys::damping] / steps_per_second())));
     }
 
     void resize(Size picture) override { renderer_.resize(picture); }
 
+    void report(ParameterReport& report) const override { orbit_.report(report); }
+
     void pointer(const Pointer& pointer) override {
-        camera_.zoom(pointer, 0.5F, 5);
-        if (pointer.right || pointer.middle || (pointer.left && pointer.shift)) {
-            constexpr float lowest_pitch = 0.25F;
-            camera_.orbit(pointer);
-            camera_.pitch = std::max(camera_.pitch, lowest_pitch);
-        } else if (pointer.left) {
-            touch(pointer);
-        }
+        constexpr Tools tools{.has_primary = true};
+        orbit_.steer(pointer, tools);
+        if (drag_of(pointer, tools) == Drag::primary_tool) touch(pointer);
     }
 
     int steps_per_frame() const override {
@@ -60,6 +59,7 @@ public:
 
     // Rain falls at fixed multiples of a period, whatever the counts are.
     void step(int count) override {
+        orbit_.advance(count, steps_per_frame());
         while (count > 0) {
             const int into_period = static_cast<int>(steps_ % rain_period());
             if (into_period == 0) let_rain_fall(steps_ / rain_period());
@@ -72,7 +72,7 @@ public:
 
     std::span<const Use> outputs() override { return renderer_.outputs(); }
     void write(const Frame& frame) override { renderer_.write(stream_, frame, pool_.view(), floor_depth_); }
-    void draw(const Canvas& canvas) override { renderer_.draw(canvas, camera_, floor_depth_); }
+    void draw(const Canvas& canvas) override { renderer_.draw(canvas, orbit_.camera(), floor_depth_); }
 
     std::vector<Stat> stats() override { return stats_with(pool_.energy()); }
 
@@ -89,7 +89,7 @@ public:
             archive.require_each<float>(
                 key, [](float height) { return are_bounded({height}, 1e9); }, "a height is out of range");
         archive.value("steps", steps_);
-        exchange_camera(archive, "camera", camera_, 100);
+        orbit_.exchange_state(archive);
     }
 
 private:
@@ -120,8 +120,8 @@ private:
 
     // A press is a large drop, and a drag leaves small ones, evenly spaced at any frame rate.
     void touch(const Pointer& pointer) {
-        const glm::vec3 eye = camera_.eye();
-        const glm::vec3 ray = camera_.ray(pointer);
+        const glm::vec3 eye = orbit_.camera().eye();
+        const glm::vec3 ray = orbit_.camera().ray(pointer);
         if (ray.y >= 0) return;
         const glm::vec3 hit = eye - ray * (eye.y / ray.y);
         const glm::vec2 place{hit.x, hit.z};
@@ -143,8 +143,9 @@ private:
     float wavelength_ = 0;
     float floor_depth_ = 0;
     glm::vec2 last_touch_{};
-    OrbitCamera camera_{
-        .target = {0, -0.12F, 0}, .distance = 1.75F, .yaw = 0.5F, .pitch = 0.72F, .field_of_view = 0.7F};
+    OrbitController orbit_{
+        {.target = {0, -0.12F, 0}, .distance = 1.75F, .yaw = 0.5F, .pitch = 0.72F, .field_of_view = 0.7F},
+        {.min_distance = 0.5F, .max_distance = 5, .min_pitch = 0.25F, .reach = 1, .min_height = -0.12F}};
     Renderer renderer_;
 };
 
@@ -164,7 +165,7 @@ SceneInfo ripples_scene() {
     return {.name = "ripples",
             .title = "Ripples",
             .summary = "Rain on a pool: the damped wave equation, with refraction and caustics.",
-            .controls = "Click or drag to touch the water, right-drag to orbit, scroll to zoom.",
+            .controls = "Click or drag to touch the water, Ctrl+drag to orbit, right-drag to pan, scroll to zoom.",
             .parameters = ripples::parameters(),
             .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
                 return std::make_unique<ripples::RipplesScene>(context, settings);

@@ -1,4 +1,5 @@
 #include "scenes/volume/camera.hpp"
+#include "views/camera/orbit_controller.hpp"
 
 #include <algorithm>
 #include <glm/common.hpp>
@@ -39,13 +40,10 @@ Camera Camera::on_a_box(Vec3 extent) {
 }
 
 bool Camera::steer(const Pointer& pointer) {
-    orbit.zoom(pointer, nearest, farthest);
-    if (pointer.left && !pointer.shift) {
-        orbit.orbit(pointer);
-    } else if (pointer.left || pointer.right || pointer.middle) {
-        orbit.pan(pointer);
-        orbit.target = glm::clamp(orbit.target, -1.0F, 1.0F);
-    }
+    const OrbitLimits limits{.min_distance = nearest, .max_distance = farthest, .min_pitch = -1.56F, .reach = 1};
+    OrbitController controller(orbit, limits);
+    controller.steer(pointer);
+    orbit = controller.camera();
     return steers(pointer);
 }
 

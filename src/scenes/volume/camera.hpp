@@ -2,7 +2,7 @@
 
 #include "kernels/volume/grid.hpp"
 #include "kernels/volume/shot.hpp"
-#include "views/orbit_camera.hpp"
+#include "views/camera/orbit_camera.hpp"
 
 namespace warpglass::volume {
 

@@ -7,6 +7,7 @@
 #include "io/npy.hpp"
 #include "io/nrrd.hpp"
 #include "platform/file.hpp"
+#include "scenes/array_file.hpp"
 
 namespace warpglass::volume {
 namespace {
@@ -16,11 +17,7 @@ constexpr std::size_t max_file_bytes = io::Volume::max_bytes + (1 << 20);  // wi
 Claim claim(const FileHead& head) {
     const std::string bytes = head.unpacked();
     if (io::is_nrrd(bytes)) return Claim::certain;
-    if (const auto header = io::peek_npy_header(bytes); header && header->shape.size() >= 3) {
-        const std::vector<std::size_t> shape = header->squeezed_shape();
-        const bool like_colours = shape.size() == 3 && (shape[2] == 3 || shape[2] == 4);
-        return like_colours ? Claim::possible : Claim::likely;
-    }
+    if (const std::optional<Claim> by_shape = claim_array(head, ArrayKind::volume)) return *by_shape;
     // Raw values can look like any other format, so the name has the last word.
     const bool named = head.extension == ".raw" || head.extension == ".nrrd" || head.extension == ".nhdr";
     return named ? Claim::certain : Claim::none;

@@ -4,7 +4,6 @@
 
 #include "kernels/image/filter_cache.hpp"
 #include "kernels/image/landscape.hpp"
-#include "kernels/image/sampling.hpp"
 #include "support/backend_test.hpp"
 
 namespace warpglass::image {
@@ -27,17 +26,19 @@ class ImageFilters : public BackendTest {
 protected:
     template <class Paint>
     FilterCache filter_cache_with(Size size, bool deep, Paint paint) const {
-        std::vector<Vec4> values(size.area());
-        for (int i = 0; i < size.width * size.height; ++i) values[i] = paint(i % size.width, i / size.width);
         FilterCache filter_cache(stream(), size, deep);
-        filter_cache.source().upload(stream(), std::as_bytes(std::span(values)), {4, 4});
+        HostPixels painted(stream(), filter_cache.source());
+        for (int i = 0; i < size.width * size.height; ++i)
+            painted.store(i % size.width, i / size.width, paint(i % size.width, i / size.width));
+        stream().copy(filter_cache.source().data, painted.data, painted.bytes());
+        stream().synchronize();
         return filter_cache;
     }
 
     HostPixels filtered(FilterCache& filter_cache, const Filtering& filtering, int first_row = 0) const {
-        filter_cache.set_filtering(filtering, first_row);
+        filter_cache.restart(filtering, first_row);
         filter_cache.finish();
-        return {stream(), filter_cache.result().full()};
+        return {stream(), filter_cache.result()};
     }
 };
 
@@ -68,7 +69,7 @@ TEST_P(ImageFilters, EachEqualsThePlainVersionAtAnySizeAndInBands) {
     for (const auto& [size, radius] : sizes_and_radii) {
         for (const bool deep : {false, true}) {
             FilterCache filter_cache = filter_cache_with(size, deep, paint);
-            const HostPixels source(stream(), filter_cache.source().full());
+            const HostPixels source(stream(), filter_cache.source());
             for (const FilterKind kind : {FilterKind::sobel, FilterKind::bilateral, FilterKind::knn, FilterKind::nlm}) {
                 const Filtering filtering{.kind = kind, .radius = radius, .noise = 15, .origin = 40};
                 const HostPixels result = filtered(filter_cache, filtering, 2);
@@ -87,8 +88,8 @@ TEST_P(ImageFilters, EachEqualsThePlainVersionAtAnySizeAndInBands) {
 TEST_P(ImageFilters, DenoisingRaisesPsnr) {
     constexpr Size size{320, 180};
     FilterCache filter_cache(stream(), size, false);
-    paint_landscape(stream(), filter_cache.source().full(), 1, 0);
-    const HostPixels clean = filtered(filter_cache, {});
+    paint_landscape(stream(), filter_cache.source(), 1, 0);
+    const HostPixels clean(stream(), filter_cache.source());
     const auto psnr = [&](const Pixels& pixels) {
         double sum = 0;
         for (int i = 0; i < size.width * size.height; ++i) {
@@ -98,8 +99,8 @@ TEST_P(ImageFilters, DenoisingRaisesPsnr) {
         }
         return 10 * std::log10(255.0 * 255 * 3 * size.area() / sum);
     };
-    paint_landscape(stream(), filter_cache.source().full(), 1, 15);
-    const double noisy = psnr(filtered(filter_cache, {}));
+    paint_landscape(stream(), filter_cache.source(), 1, 15);
+    const double noisy = psnr(HostPixels(stream(), filter_cache.source()));
     EXPECT_NEAR(noisy, 20 * std::log10(255.0 / 15), 0.2);
     for (const FilterKind kind : denoisers) {
         const double denoised = psnr(filtered(filter_cache, {.kind = kind, .noise = 15}));
@@ -117,25 +118,6 @@ TEST_P(ImageFilters, AnOutlierOfAnySizeStaysWhereItIs) {
         const HostPixels result = filtered(filter_cache, {.kind = kind, .noise = 0.05F});
         EXPECT_NEAR(result.load(9, 9).xyz.x, 1e12, 1e7);
         for (int x = 10; x < 20; ++x) EXPECT_NEAR(result.load(x, 9).xyz.x, 0.25, 1e-5) << x;
-    }
-}
-
-TEST_P(ImageFilters, SamplingFollowsPolynomialsAndAveragesWhatItCannotShow) {
-    FilterCache filter_cache = filter_cache_with({16, 16}, true, [](int x, int y) {
-        return Vec4{{1.0F * x * x + y, 2.0F * x - y, 100.0F * ((x + y) % 2)}, 1};
-    });
-    Levels levels = filter_cache.source().levels();
-    std::vector<HostPixels> copies;
-    copies.reserve(levels.count);
-    for (int i = 0; i < levels.count; ++i) levels.level[i] = copies.emplace_back(stream(), levels.level[i]);
-    for (float x = 4; x < 12; x += 0.3F) {
-        const float y = 15 - x, column = x - 0.5F, row = y - 0.5F;
-        EXPECT_EQ(sample(levels, Sampling::nearest, 0, x, y).xyz.y, 2 * std::floor(x) - std::floor(y));
-        EXPECT_NEAR(sample(levels, Sampling::bilinear, 0, x, y).xyz.y, 2 * column - row, 1e-4);
-        EXPECT_NEAR(sample(levels, Sampling::bicubic, 0, x, y).xyz.x, column * column + row, 1e-4);
-        const Vec3 reduced = sample(levels, Sampling::nearest, 1.4F, x, y).xyz;
-        EXPECT_NEAR(reduced.y, 2 * column - row, 1e-4);
-        EXPECT_NEAR(reduced.z, 50, 1e-4);
     }
 }
 

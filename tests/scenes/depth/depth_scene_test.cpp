@@ -20,7 +20,7 @@ protected:
 
     // The red channel after the effect, along the middle row of a frame that is 64 pixels square.
     template <class Colour, class Depth>
-    std::vector<int> middle_row(const Look& look, const Colour& colour_at, const Depth& depth_at) const {
+    std::vector<int> middle_row(const EffectSettings& look, const Colour& colour_at, const Depth& depth_at) const {
         constexpr Size size{64, 64};
         std::vector<uchar4> colours;
         std::vector<float> depths;
@@ -80,7 +80,7 @@ TEST_P(DepthScene, TheHistogramAndAnIdleEffectMatchWhatOpenGlDrew) {
 
 TEST_P(DepthScene, OcclusionSparesAPlaneAndDarkensACrease) {
     const auto grey = [](int) -> unsigned char { return 200; };
-    const Look look{.occlusion = 1};
+    const EffectSettings look{.occlusion = 1};
     EXPECT_EQ(middle_row(look, grey, [](int x) { return 10 / (1 + 0.005F * x); }), std::vector(64, 200));
     const auto crease = middle_row(look, grey, [](int x) { return 10 - 0.08F * std::abs(x - 32.0F); });
     EXPECT_LT(crease[32], 130);

@@ -28,14 +28,14 @@ protected:
 
     static std::string floats_npy(const std::vector<std::size_t>& shape, std::vector<float> values = {}) {
         values.resize(std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies()), 1);
-        return io::write_npy(io::Element::f4, shape, std::as_bytes(std::span(values)));
+        return io::write_npy(ElementType::float32, shape, std::as_bytes(std::span(values)));
     }
 
     static std::string readout_at(Engine& engine, glm::vec2 position, std::string_view key) {
         engine.scene().pointer({.position = position, .picture = screen});
         engine.frame(0);
         engine.finish();
-        for (const Stat& stat : engine.scene().readout()) {
+        for (const Stat& stat : engine.scene().probe()) {
             if (stat.key == key) return to_text(stat.value);
         }
         return "";
@@ -50,7 +50,7 @@ protected:
 ON_BOTH_BACKENDS(ImageScene);
 
 TEST_P(ImageScene, ShowsAFileStillAndGivesItsValuesBack) {
-    const auto engine = open("steps.pgm", steps_pgm, {"sampling=nearest"}, screen);
+    const auto engine = open("steps.pgm", steps_pgm, {"colour_map=none", "window=usual"}, screen);
     EXPECT_EQ(stat<std::int64_t>(*engine, "width"), 4);
     EXPECT_EQ(stat<std::int64_t>(*engine, "height"), 2);
     EXPECT_EQ(shown_at(*engine, 50, 10).x, 117);
@@ -71,13 +71,15 @@ TEST_P(ImageScene, ShowsAFileStillAndGivesItsValuesBack) {
 TEST_P(ImageScene, KeepsColourAndAlphaThroughAnExport) {
     const std::string rgba = "\1\2\3\4\xfd\xfe\xff\x80";
     const std::size_t shape[] = {1, 2, 4};
-    const auto engine = open("two.npy", io::write_npy(io::Element::u1, shape, std::as_bytes(std::span(rgba))));
+    const auto engine =
+        open_as("image", "two.npy", io::write_npy(ElementType::uint8, shape, std::as_bytes(std::span(rgba))));
     for (const char* extension : {".png", ".npy"})
         EXPECT_THAT(exported(*engine, extension).row(0), ElementsAre(1, 2, 3, 4, 253, 254, 255, 128));
 }
 
 TEST_P(ImageScene, TheWindowTheColourMapAndTheHighlightColourTheValues) {
-    const auto engine = open("field.npy", floats_npy({1, 4}, {-50, 0, 25, 150}), {"sampling=nearest"}, screen);
+    const auto engine =
+        open_as("image", "field.npy", floats_npy({1, 4}, {-50, 0, 25, 150}), {"sampling=nearest"}, screen);
     EXPECT_THAT(exported(*engine, ".png").row(0), ElementsAre(0, 16384, 24576, 65535));
     assign(*engine, {"low=0", "high=100", "gamma=2"});
     EXPECT_THAT(exported(*engine, ".png").row(0), ElementsAre(0, 0, 32768, 65535));
@@ -100,10 +102,11 @@ TEST_P(ImageScene, TheWindowTheColourMapAndTheHighlightColourTheValues) {
 
 TEST_P(ImageScene, TheWindowMayLieFarPastTheValues) {
     const ScratchFolder folder;
-    const auto engine = open("dim.npy", floats_npy({1, 2}, {10, 20}), {"low=-1000", "high=64535", "threshold=1e6"});
+    const auto engine =
+        open_as("image", "dim.npy", floats_npy({1, 2}, {10, 20}), {"low=-1000", "high=64535", "threshold=1e6"});
     save(*engine, folder / "wide.wgs");
     EXPECT_THAT(exported(*open(folder / "wide.wgs", std::nullopt), ".png").row(0), ElementsAre(1010, 1020));
-    EXPECT_THROW(assign(*engine, {"high=1e39"}), InputError);
+    EXPECT_THROW(assign(*engine, {"high=1e308"}), InputError);
 }
 
 TEST_P(ImageScene, AReducedViewOfABilevelImageKeepsItsThinLinesAsGrey) {
@@ -115,7 +118,7 @@ TEST_P(ImageScene, AReducedViewOfABilevelImageKeepsItsThinLinesAsGrey) {
 }
 
 TEST_P(ImageScene, TheHistogramCountsEachPixelAndFollowsTheWindow) {
-    const auto engine = open("steps.pgm", steps_pgm);
+    const auto engine = open("steps.pgm", steps_pgm, {"window=usual"});
     const auto counts = [&] {
         engine->scene().histogram();
         engine->finish();
@@ -166,11 +169,11 @@ TEST_P(ImageScene, TheBuiltInDividerSweepsUntilItIsGivenAPlace) {
 TEST_P(ImageScene, ANewFilterStartsInViewAndStillCoversTheImage) {
     const std::vector<std::string> small{"width=200", "filter=bilateral"};
     const auto watched = start("image", {"width=200", "filter=sobel"});
-    watched->scene().readout();
+    watched->is_interactive = true;
+    watched->load(watched->setup());
     watched->scene().pointer({.position = {80, 80}, .picture = {160, 90}, .scroll = 8});
     watched->frame(0);
     assign(*watched, small);
-    EXPECT_EQ(watched->scene().readout().at(3).key, "rows_left");
     EXPECT_TRUE(watched->scene().export_as(".npy", unwatched()) ==
                 start("image", small)->scene().export_as(".npy", unwatched()));
 }
@@ -183,8 +186,8 @@ TEST_P(ImageScene, ASavedStateHoldsTheImageAndItsMask) {
                 ThrowsMessage<InputError>(HasSubstr("small.pgm: it is 1x1, and the image is 4x2")));
     EXPECT_THROW(start("image", {"source=file"}), InputError);
 
-    const auto engine =
-        open(folder / "steps.pgm", steps_pgm, {"mask=labels.pgm", "filter=knn", "high=40000", "divider=0"}, screen);
+    const auto engine = open(folder / "steps.pgm", steps_pgm,
+                             {"mask=labels.pgm", "filter=knn", "high=40000", "divider=0", "colour_map=none"}, screen);
     EXPECT_NE(shown_at(*engine, 50, 10).x, shown_at(*engine, 50, 10).z);
     EXPECT_EQ(shown_at(*engine, 70, 10).x, shown_at(*engine, 70, 10).z);
     save(*engine, folder / "saved.wgs");

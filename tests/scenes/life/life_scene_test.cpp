@@ -139,16 +139,9 @@ TEST_P(LifeScene, SavedRleHoldsThePlaceAndGoesOnAlike) {
 
 ON_BOTH_BACKENDS(LifeScene);
 
-TEST(LifeCamera, ZoomKeepsTheCellUnderThePointerAndItsTilesCoverThePicture) {
-    const Size universe{262144, 262144};
-    const Pointer wheel{.position = {31, 70}, .picture = picture_size, .scroll = -0.7F};
-    Camera camera{.centre = {131000.3, 130000.6}, .zoom = Camera::max_zoom};
-    const int2 cell = camera.cell_at(wheel.position, picture_size);
-    while (camera.zoom > Camera::min_zoom) {
-        camera.zoom_at(wheel, universe);
-        EXPECT_EQ(camera.cell_at(wheel.position, picture_size).x, cell.x);
-        EXPECT_EQ(camera.cell_at(wheel.position, picture_size).y, cell.y);
-
+TEST(LifeCamera, ItsTilesCoverThePictureAtEveryZoom) {
+    for (Camera camera{.centre = {131000.3, 130000.6}, .zoom = Camera::max_zoom}; camera.zoom > Camera::min_zoom;
+         camera.zoom *= 0.85) {
         const auto [tiles, region] = camera.frame(picture_size);
         EXPECT_LE(region.origin.x + region.extent.x, tiles.size.width);
         EXPECT_LE(region.origin.y + region.extent.y, tiles.size.height);

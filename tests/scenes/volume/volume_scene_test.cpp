@@ -108,9 +108,9 @@ TEST_P(VolumeScene, TakesRawAndNumPyFilesAndRefusesWhatItCannotUse) {
     };
     EXPECT_EQ(sum("a.raw", "\xff\xfe\x01\x02", {"raw_size=2x1x1", "raw_type=int16be"}), -2 + 258);
     const std::size_t shape[] = {1, 1, 2};
-    EXPECT_EQ(sum("a.npy", io::write_npy(io::Element::u1, shape, std::as_bytes(std::span("\3\4", 2))), {}), 7);
+    EXPECT_EQ(sum("a.npy", io::write_npy(ElementType::uint8, shape, std::as_bytes(std::span("\3\4", 2))), {}), 7);
     const std::size_t batch[] = {1, 2, 1, 1, 2};
-    EXPECT_EQ(sum("a.npy", io::write_npy(io::Element::u1, batch, std::as_bytes(std::span("\3\4\5\6", 4))), {}), 18);
+    EXPECT_EQ(sum("a.npy", io::write_npy(ElementType::uint8, batch, std::as_bytes(std::span("\3\4\5\6", 4))), {}), 18);
     // The content says whether it is gzipped, whatever the name.
     using namespace std::string_literals;
     const std::string gzipped_nine =

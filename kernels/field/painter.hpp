@@ -1,0 +1,33 @@
+// A field seen from above, on the screen or in a file.
+#pragma once
+
+#include "core/progress.hpp"
+#include "kernels/field/packing.hpp"
+#include "kernels/field/shading.hpp"
+#include "warpglass/compute/views.hpp"
+
+namespace warpglass::field {
+
+// The source lies left of the divider, and the result right of it.
+struct FlatPicture {
+    Shading before, after;
+    Mask mask;
+    Size size;          // of the field
+    int4 viewport{};    // left, top, right and bottom, in the screen's pixels
+    float2 corner{};    // the field's coordinates at the screen's top left
+    float zoom = 1;     // the screen's pixels to one of the field's
+    float divider = 0;  // in the screen's pixels
+    bool is_divided = false;
+};
+
+void paint(const Stream& stream, const FlatPicture& picture, ImageView<uchar4> screen);
+
+// These give host memory, and wait for the stream. The colours have 8 or 16 bits.
+std::vector<std::byte> pack_colours(const Stream& stream, const Shading& shading, const Mask& mask, Packing packing,
+                                    Progress& progress);
+std::vector<std::byte> pack_values(const Stream& stream, const Plane& plane, Packing packing, Progress& progress);
+
+// `to` has the plane's size.
+void copy_plane(const Stream& stream, const Plane& from, const image::Pixels& to);
+
+}  // namespace warpglass::field

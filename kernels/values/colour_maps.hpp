@@ -1,0 +1,62 @@
+// Colours here are sRGB, from 0 to 1, as a display takes them.
+#pragma once
+
+#include "core/rounding.hpp"
+#include "kernels/values/value_scale.hpp"
+#include "warpglass/compute/texture.hpp"
+
+namespace warpglass {
+
+// `none` keeps a picture's own colours, and is grey for a scalar. `automatic` lets the view choose.
+enum class ColourMap { automatic, viridis, magma, turbo, cyclic, diverging, grey, ember, lagoon, none };
+
+// The place is from 0 to 1.
+Vec3 map_colour(ColourMap map, float place);
+// Row n is ColourMap n. Along x the centres of the first and the last texel lie at 0 and 1.
+Texture2D<float4> make_colour_maps(const Stream& stream);
+
+// Label 0 is clear, and labels that are near in number are far apart in hue.
+uchar4 label_colour(std::uint32_t label);
+
+WARPGLASS_HD uchar4 to_pixel(Vec3 colour) {
+    return {to_byte(colour.x * 255), to_byte(colour.y * 255), to_byte(colour.z * 255), 255};
+}
+
+// What every view of data is drawn on.
+WARPGLASS_HD Vec3 background_colour() {
+    return {0.055F, 0.06F, 0.075F};
+}
+
+// All that a kernel needs to colour a value.
+struct ColourScale {
+    Rebase rebase;
+    ValueScale scale;
+    float gamma = 1;
+    ColourMap map = ColourMap::viridis;
+    Sampler2D<float4> maps;
+
+    // From 0 to 1, through the window and the gamma.
+    WARPGLASS_HD float tone(float working) const {
+        const float place = clamp(scale.place(working), 0.0F, 1.0F);
+        return gamma == 1 ? place : std::pow(place, 1 / gamma);
+    }
+
+    WARPGLASS_HD Vec3 at_tone(float tone) const {
+        if (map == ColourMap::none) return {tone, tone, tone};
+        const float4 mapped = maps(tone, static_cast<float>(map) + 0.5F);
+        return {mapped.x, mapped.y, mapped.z};
+    }
+
+    // No map holds these two colours.
+    WARPGLASS_HD static Vec3 nan_colour() { return {1, 0.1F, 0.85F}; }
+    WARPGLASS_HD Vec3 infinity_colour() const {
+        return map == ColourMap::turbo || map == ColourMap::cyclic ? Vec3{1, 1, 1} : Vec3{0, 1, 1};
+    }
+
+    WARPGLASS_HD Vec3 operator()(float working) const {
+        if (is_finite(working)) return at_tone(tone(working));
+        return is_nan(working) ? nan_colour() : infinity_colour();
+    }
+};
+
+}  // namespace warpglass

@@ -1,0 +1,125 @@
+#include "core/array_kind.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/input_error.hpp"
+
+namespace warpglass {
+namespace {
+
+bool is_channel_count(std::int64_t length) {
+    return length >= 2 && length <= 4;
+}
+
+bool is_point_list(std::int64_t rows, std::int64_t columns) {
+    return rows > 4 && (columns == 2 || columns == 3);
+}
+
+ArrayShape without_ones(ArrayShape shape) {
+    std::erase(shape, 1);
+    return shape;
+}
+
+// Drops axes of length 1, from the front, while there are more than this many axes.
+ArrayView squeezed_to(ArrayView array, int rank) {
+    for (int axis = 0; axis < array.rank && array.rank > rank;) {
+        if (array.shape[axis] == 1) {
+            array = array.select(axis, 0);
+        } else {
+            ++axis;
+        }
+    }
+    return array;
+}
+
+ArrayView padded_to(ArrayView array, int rank) {
+    while (array.rank < rank) array = array.with_new_axis(0);
+    return array;
+}
+
+ArrayView as_curves(const ArrayView& given) {
+    const ArrayView array = padded_to(given.squeezed(), 1);
+    if (is_complex(array.type)) return array.with_parts_apart();
+    const int last = array.rank - 1;
+    if (last == 0 || std::min(array.shape[last - 1], array.shape[last]) > max_curves)
+        return array.with_new_axis(array.rank);
+    return array.shape[last] <= array.shape[last - 1] ? array : array.with_axis_moved(last, last - 1);
+}
+
+ArrayView as_points(const ArrayView& given) {
+    const ArrayView array = padded_to(squeezed_to(given.with_parts_apart(), 2), 2);
+    const auto fits = [](std::int64_t columns) { return is_channel_count(columns) || columns == 6; };
+    const int last = array.rank - 1;
+    if (fits(array.shape[last])) return array;
+    if (fits(array.shape[last - 1])) return array.with_axis_moved(last, last - 1);
+    throw InputError("shape " + shape_text(given.lengths()) +
+                     " is not that of points: use Nx2, Nx3, Nx4 with a value, or Nx6 with a colour");
+}
+
+ArrayView as_image(const ArrayView& given) {
+    // A single row or column of colours keeps its shape.
+    const bool has_channels_last =
+        given.rank == 3 && given.shape[2] >= 3 && given.shape[2] <= 4 && !is_complex(given.type);
+    const ArrayView array = has_channels_last ? given : padded_to(squeezed_to(given, 2), 2);
+    const int last = array.rank - 1;
+    if (array.rank > 2 && !is_complex(array.type)) {
+        // A colour outranks a vector: (3, H, 2) is a narrow picture.
+        const bool colour_first =
+            array.shape[last] == 2 && array.shape[last - 2] != 2 && is_channel_count(array.shape[last - 2]);
+        if (is_channel_count(array.shape[last]) && !colour_first) return array;
+        if (is_channel_count(array.shape[last - 2])) return array.with_axis_moved(last - 2, last);
+    }
+    return array.with_new_axis(array.rank);
+}
+
+}  // namespace
+
+std::string_view name_of(ArrayKind kind) {
+    return std::array{"plot", "points", "image", "volume"}.at(static_cast<std::size_t>(kind));
+}
+
+ArrayKind usual_kind(const ArrayShape& given, ElementType type) {
+    const ArrayShape shape = without_ones(given);
+    const std::size_t rank = shape.size();
+    if (rank < 2) return ArrayKind::plot;
+    if (is_complex(type)) return rank == 2 ? ArrayKind::image : ArrayKind::volume;
+    if (rank == 2) return is_point_list(shape[0], shape[1]) ? ArrayKind::points : ArrayKind::image;
+    return is_channel_count(shape[rank - 1]) || is_channel_count(shape[rank - 3]) ? ArrayKind::image
+                                                                                  : ArrayKind::volume;
+}
+
+std::vector<ArrayKind> other_likely_kinds(const ArrayShape& given, ElementType type) {
+    const ArrayShape shape = without_ones(given);
+    const std::size_t rank = shape.size();
+    if (rank < 2 || is_complex(type)) return {};
+    const std::int64_t rows = shape[rank - 2], columns = shape[rank - 1];
+    const ArrayKind usual = usual_kind(given, type);
+    if (usual == ArrayKind::points) return {ArrayKind::plot, ArrayKind::image};
+    if (usual == ArrayKind::volume) return {};
+
+    // One side of a picture is seldom ten times the other.
+    std::vector<ArrayKind> kinds;
+    const auto [shorter, longer] = std::minmax(rows, columns);
+    if (rank == 2 && longer >= 10 * shorter) {
+        if (shorter <= 4 || shorter == 6) kinds.push_back(ArrayKind::points);
+        if (shorter <= max_curves) kinds.push_back(ArrayKind::plot);
+    }
+    if (rank > 2 && is_point_list(rows, columns) && rows >= 4 * shape[rank - 3]) kinds.push_back(ArrayKind::points);
+    if (rank > 2 && !is_channel_count(columns)) kinds.push_back(ArrayKind::volume);
+    return kinds;
+}
+
+ArrayLayout lay_out(const ArrayView& array, ArrayKind kind) {
+    const auto layout = [](const ArrayView& ordered, int own_axes) {
+        return ArrayLayout{ordered, ordered.rank - own_axes};
+    };
+    switch (kind) {
+        case ArrayKind::plot: return layout(as_curves(array), 2);
+        case ArrayKind::points: return layout(as_points(array), 2);
+        case ArrayKind::image: return layout(as_image(array), 3);
+        default: return layout(padded_to(squeezed_to(array, 3), 3), 3);
+    }
+}
+
+}  // namespace warpglass

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "kernels/values/colour_maps.hpp"
+#include "views/colour/value_window.hpp"
+
+namespace warpglass {
+
+namespace keys {
+inline constexpr Key<ColourMap> colour_map{"colour_map"};
+inline constexpr Key<float> gamma{"gamma"};
+}  // namespace keys
+
+// `colour_map`, then the window's parameters, then `gamma`.
+std::vector<Parameter> colour_parameters(Interval initial_window = {0, 1});
+
+// A window of values, and the colours across it.
+class ColourMapping : public ValueWindow {
+public:
+    explicit ColourMapping(const ViewContext& context)
+        : ValueWindow(context), maps_(make_colour_maps(context.stream)) {}
+
+    void update(const Settings& settings);
+    // What `colour_map=auto` stands for. At first that is viridis.
+    void set_automatic_map(ColourMap map) { automatic_map_ = map; }
+    bool has_automatic_map() const { return map_ == ColourMap::automatic; }
+    ColourMap map() const { return has_automatic_map() ? automatic_map_ : map_; }
+
+    ColourScale scale() const { return scale_for(window()); }
+    ColourScale scale_for(Interval window) const;
+
+    // Hides all of colour_parameters(), for data that have nothing to colour by.
+    static void hide_parameters(ParameterReport& report);
+
+private:
+    Texture2D<float4> maps_;
+    ColourMap map_ = ColourMap::automatic;
+    ColourMap automatic_map_ = ColourMap::viridis;
+    float gamma_ = 1;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,230 @@
+#include "views/colour/value_window.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "views/legend/ticks.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr double default_decades = 6;  // of a logarithmic window whose low end is not positive
+
+// A constant still needs a window with some width.
+Interval with_width(Interval range, bool is_logarithmic) {
+    if (range.width() > 0) return range;
+    if (is_logarithmic) return {range.low / 10, std::min(range.high * 10, 1e307)};
+    return range.high == 0 ? Interval{0, 1} : Interval{std::min(range.low, 0.0), std::max(range.high, 0.0)};
+}
+
+Interval made_positive(Interval range) {
+    const double top = std::max(range.low, range.high) > 0 ? std::max(range.low, range.high) : 1;
+    const double floor = std::max(top * std::pow(10, -default_decades), 1e-307);
+    if (range.low <= 0 && range.high <= 0) return {floor, top};
+    return {range.low > 0 ? range.low : floor, range.high > 0 ? range.high : floor};
+}
+
+}  // namespace
+
+std::vector<Parameter> window_parameters(Interval initial) {
+    const auto end = [&](Key<double> key, const char* label, double value, const char* help) -> Parameter {
+        return {.key = key,
+                .label = label,
+                .initial = to_text(value),
+                .min = initial.low - initial.width() / 2,
+                .max = initial.high + initial.width() / 2,
+                .open_ended = true,
+                .implies = {{keys::window, "locked"}},
+                .keeps = {keys::low, keys::high},
+                .section = Parameter::Section::colour,
+                .help = help};
+    };
+    return {{.key = keys::window,
+             .label = "Range",
+             .kind = Parameter::Kind::choice,
+             .initial = "auto",
+             .choices = {{"auto"}, {"full"}, {"locked"}},
+             .keeps = {keys::low, keys::high},
+             .section = Parameter::Section::colour,
+             .help = "auto follows the values and leaves out outliers. full keeps them in. locked holds Low and High."},
+            end(keys::low, "Low", initial.low, "The value at the bottom of the scale. Setting it locks the range."),
+            end(keys::high, "High", initial.high, "The value at the top of the scale. Setting it locks the range."),
+            {.key = keys::log_scale,
+             .label = "Log scale",
+             .kind = Parameter::Kind::toggle,
+             .initial = "false",
+             .section = Parameter::Section::colour,
+             .help = "Gives each power of ten the same share of the scale. What is not positive lies below it."}};
+}
+
+std::vector<Stat> summary_stats(const ValueSummary& summary) {
+    const Interval extremes = summary.finite > 0 ? summary.extremes : Interval{NAN, NAN};
+    return {{"min", "Min", extremes.low},
+            {"max", "Max", extremes.high},
+            {"sum", "Sum", summary.sum},
+            {"not_finite", "Not finite", summary.not_finite()}};
+}
+
+ViewContext without_notices(ViewContext context) {
+    context.warn = [](const std::string&) {};
+    return context;
+}
+
+ValueWindow::ValueWindow(const ViewContext& context)
+    : is_interactive_(context.is_interactive),
+      warn_(context.warn),
+      scanner_(context.stream),
+      histogram_(context.stream) {}
+
+void ValueWindow::update(const Settings& settings) {
+    const std::string choice = settings[keys::window];
+    const Mode mode = choice == "auto" ? Mode::automatic : choice == "full" ? Mode::full : Mode::locked;
+    const bool starts_afresh = mode != mode_ || settings[keys::log_scale] != is_logarithmic_;
+    mode_ = mode;
+    is_logarithmic_ = settings[keys::log_scale];
+    locked_ = {settings[keys::low], settings[keys::high]};
+    if (!starts_afresh) return;
+    steady_.reset();
+    if (has_summary_) adopt(summary_);
+}
+
+void ValueWindow::report(ParameterReport& report) const {
+    if (is_automatic()) {
+        report.value(keys::low, window().low);
+        report.value(keys::high, window().high);
+    }
+    if (!has_summary_) return;
+    const Interval values = with_width(mode_ == Mode::full ? summary_.extremes : summary_.usual, false);
+    const double margin = values.width() / 4;
+    for (const Key<double> key : {keys::low, keys::high})
+        report.span(key, values.low < 0 ? values.low - margin : std::max(values.low - margin, 0.0),
+                    values.high + margin);
+}
+
+void ValueWindow::show(const Scalars& values) {
+    values_ = values;
+    ++version_;
+    is_stale_ = true;
+}
+
+void ValueWindow::lock(Interval window, bool is_logarithmic) {
+    mode_ = Mode::locked;
+    locked_ = window;
+    is_logarithmic_ = is_logarithmic;
+}
+
+void ValueWindow::forget() {
+    has_summary_ = false;
+    steady_.reset();
+}
+
+bool ValueWindow::refresh() {
+    if (is_stale_ && (!has_summary_ || !is_interactive_)) {
+        exact_summary();
+        return true;
+    }
+    const std::optional<ValueSummary> arrived = scanner_.take();
+    if (arrived) {
+        is_scanning_ = false;
+        adopt(*arrived);
+    }
+    if (is_stale_ && !is_scanning_) {
+        scanner_.request(values_);
+        is_stale_ = false;
+        is_scanning_ = true;
+    }
+    return arrived.has_value();
+}
+
+const ValueSummary& ValueWindow::exact_summary() {
+    if (!is_settled()) {
+        const ValueSummary summary = scanner_.scan_now(values_);
+        is_stale_ = is_scanning_ = false;
+        adopt(summary);
+    }
+    return summary_;
+}
+
+void ValueWindow::adopt(const ValueSummary& summary) {
+    summary_ = summary;
+    has_summary_ = true;
+    if (summary.finite > 0) steady_.follow(wanted_range(), is_logarithmic_);
+    give_notices();
+}
+
+Interval ValueWindow::wanted_range() const {
+    constexpr double max_decades = 30;  // A float spans 76, and working values are floats.
+    constexpr double reach = 1e307;
+    Interval range = mode_ == Mode::full ? summary_.extremes : summary_.usual;
+    range = {std::clamp(range.low, -reach, reach), std::clamp(range.high, -reach, reach)};
+    if (!is_logarithmic_) return range;
+    // The gaps that mark outliers on a linear scale are ordinary on this one.
+    range.high = std::min(summary_.extremes.high, reach);
+    range.low = std::max(summary_.min_positive, range.high * std::pow(10, -max_decades));
+    return made_positive(range);
+}
+
+Interval ValueWindow::window() const {
+    if (!is_automatic()) return is_logarithmic_ ? made_positive(locked_) : locked_;
+    const Interval range = steady_.range().value_or(is_logarithmic_ ? Interval{1, 1} : Interval{});
+    if (is_logarithmic_) return with_width(range, true);
+    if (nominal_ && mode_ == Mode::automatic && summary_.extremes.low >= nominal_->low &&
+        summary_.extremes.high <= nominal_->high)
+        return *nominal_;
+    if (!centres_on_zero_) return with_width(range, false);
+    const double reach = std::max(-range.low, range.high);
+    return reach > 0 ? Interval{-reach, reach} : Interval{-1, 1};
+}
+
+// Each is given once, since live data would repeat it in every frame.
+void ValueWindow::give_notices() {
+    const auto counted = [](std::int64_t count) { return count_text(count) + (count == 1 ? " value" : " values"); };
+    if (summary_.not_finite() > 0 && !std::exchange(has_told_of_not_finite_, true)) {
+        warn_(fmt::format("{} not finite: {} NaN and {} infinite",
+                          counted(summary_.not_finite()) + (summary_.not_finite() == 1 ? " is" : " are"),
+                          count_text(summary_.nan), count_text(summary_.infinite)));
+    }
+    const Interval shown = window();
+    std::string outliers;
+    if (summary_.below_usual > 0 && summary_.extremes.low < shown.low)
+        outliers = fmt::format("{} down to {:.7g}", counted(summary_.below_usual), summary_.extremes.low);
+    if (summary_.above_usual > 0 && summary_.extremes.high > shown.high)
+        outliers += fmt::format("{}{} up to {:.7g}", outliers.empty() ? "" : " and ", counted(summary_.above_usual),
+                                summary_.extremes.high);
+    if (mode_ == Mode::automatic && !is_logarithmic_ && !outliers.empty() &&
+        !std::exchange(has_told_of_outliers_, true))
+        warn_(fmt::format("the range leaves out {}, far from the rest: set window to full to take them in", outliers));
+}
+
+std::vector<Stat> ValueWindow::readout() const {
+    std::vector<Stat> stats;
+    if (summary_.finite > 0)
+        stats = {{"min", "Min", summary_.extremes.low},
+                 {"max", "Max", summary_.extremes.high},
+                 {"mean", "Mean", summary_.mean()}};
+    if (summary_.nan > 0) stats.push_back({"nan", "NaN", summary_.nan});
+    if (summary_.infinite > 0) stats.push_back({"infinite", "Infinite", summary_.infinite});
+    return stats;
+}
+
+Histogram ValueWindow::histogram(std::span<const Scalars> channels) {
+    if (!values_.array) return {};
+    const std::tuple subject{version_, window(), is_logarithmic_};
+    if (subject != counted_ && histogram_.is_idle()) {
+        histogram_.request(channels.empty() ? std::span(&values_, 1) : channels, window(), is_logarithmic_);
+        counted_ = subject;
+    }
+    const std::optional<ValueCounts>& counts = histogram_.latest();
+    if (!counts) return {};
+    Histogram histogram{{}, counts->window.low, counts->window.high};
+    for (int series = 0; series < counts->series; ++series) {
+        std::array<float, 3> colour{0.3F, 0.35F, 0.35F};
+        colour.at(series) = 1;
+        if (counts->series == 1) colour = {0.62F, 0.66F, 0.75F};
+        histogram.series.push_back({colour, {counts->of[series], counts->of[series] + ValueCounts::bins}});
+    }
+    return histogram;
+}
+
+}  // namespace warpglass

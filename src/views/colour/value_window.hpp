@@ -1,0 +1,97 @@
+#pragma once
+
+#include "kernels/values/queries.hpp"
+#include "kernels/values/scanner.hpp"
+#include "views/colour/steady_range.hpp"
+#include "views/view.hpp"
+
+namespace warpglass {
+
+namespace keys {
+inline constexpr Key<std::string> window{"window"};
+inline constexpr Key<double> low{"low"};
+inline constexpr Key<double> high{"high"};
+inline constexpr Key<bool> log_scale{"log"};
+}  // namespace keys
+
+// `window`, `low`, `high` and `log`. Any choice that a scene adds to `window` counts as locked.
+std::vector<Parameter> window_parameters(Interval initial = {0, 1});
+
+// `min`, `max` and `sum` of the finite values, and `not_finite`.
+std::vector<Stat> summary_stats(const ValueSummary& summary);
+
+// The same context, for a window whose notices would repeat another's.
+ViewContext without_notices(ViewContext context);
+
+// The range of values that a view shows, automatic or locked, and the figures about the values that it comes from.
+class ValueWindow {
+public:
+    explicit ValueWindow(const ViewContext& context);
+
+    void update(const Settings& settings);
+    void report(ParameterReport& report) const;
+
+    // The values have changed. They must stay valid until the next call.
+    void show(const Scalars& values);
+    // The next values are another quantity, so the range starts afresh and does not lag.
+    void forget();
+    // An automatic window takes this range if the values lie within it, as 0 to 255 for a picture's bytes.
+    void prefer(std::optional<Interval> nominal) { nominal_ = nominal; }
+    // Overrides the settings, until the next update().
+    void lock(Interval window, bool is_logarithmic);
+    // Call it once in each frame, before reading the window. It waits only for the first values, or if the context is
+    // not interactive. Returns true if it has news.
+    bool refresh();
+    // Nothing is left to scan or to wait for.
+    bool is_settled() const { return !is_stale_ && !is_scanning_; }
+
+    // Its ends differ, unless they are locked alike, and are positive on a logarithmic scale.
+    Interval window() const;
+    // The automatic range as it is, which may have no width.
+    Interval range() const { return steady_.range().value_or(Interval{0, 0}); }
+    bool is_automatic() const { return mode_ != Mode::locked; }
+    bool is_logarithmic() const { return is_logarithmic_; }
+    Rebase rebase() const { return Rebase::for_window(window(), is_logarithmic_); }
+    // Of the last values that have been scanned.
+    const ValueSummary& summary() const { return summary_; }
+    // Of the values now. Waits for the stream.
+    const ValueSummary& exact_summary();
+
+    // min, max, mean, and the count of what is not finite if there is any.
+    std::vector<Stat> readout() const;
+    // Across the window; of the values that were shown, or of up to three colour channels.
+    Histogram histogram(std::span<const Scalars> channels = {});
+
+protected:
+    bool centres_on_zero_ = false;
+
+private:
+    enum class Mode { automatic, full, locked };
+
+    void adopt(const ValueSummary& summary);
+    Interval wanted_range() const;
+    void give_notices();
+
+    bool is_interactive_;
+    std::function<void(const std::string&)> warn_;
+    Mode mode_ = Mode::automatic;
+    Interval locked_;
+    bool is_logarithmic_ = false;
+    std::optional<Interval> nominal_;
+
+    Scalars values_;
+    std::uint64_t version_ = 0;
+    ValueScanner scanner_;
+    bool is_stale_ = false;  // The values have not been scanned.
+    bool is_scanning_ = false;
+    bool has_summary_ = false;
+    ValueSummary summary_;
+    SteadyRange steady_;
+    bool has_told_of_outliers_ = false;
+    bool has_told_of_not_finite_ = false;
+
+    HistogramQuery histogram_;
+    std::tuple<std::uint64_t, Interval, bool> counted_{};  // the version, window and scale of the last histogram
+};
+
+}  // namespace warpglass

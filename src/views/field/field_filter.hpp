@@ -1,0 +1,48 @@
+#pragma once
+
+#include "kernels/field/pyramid.hpp"
+#include "kernels/image/filter_cache.hpp"
+#include "views/colour/colour_mapping.hpp"
+#include "views/field/field_source.hpp"
+
+namespace warpglass {
+
+// The filtered copy of a field, and its colours. It exists only while a filter is on.
+class FieldFilter {
+public:
+    // Throws OutOfMemory.
+    FieldFilter(const ViewContext& context, const FieldSource& source, bool needs_floats);
+
+    bool fits(const FieldSource& source, bool needs_floats) const;
+    void update(const Settings& settings);
+    // The source's elements have changed.
+    void invalidate() { is_stale_ = true; }
+
+    // Filters one band, starting near `first_row`, or all that is left.
+    void advance(const FieldSource& source, const FieldTraits& traits, const ColourMapping& source_colours,
+                 int first_row);
+    void finish(Progress& progress);
+    int rows_left() const { return is_stale_ ? cache_.source().size.height : cache_.rows_left(); }
+
+    field::Pyramid& pyramid() { return pyramid_; }
+    // The source's window, but from 0 for edges, which are differences.
+    ColourMapping& colours() { return colours_; }
+    Interval window_for(Interval source_window) const;
+    // The result's rows, columns and four channels.
+    ArrayView array() const { return field::Plane::array_of(cache_.result(), stream_.device().index()); }
+
+private:
+    void show_result();
+
+    const Stream& stream_;
+    image::FilterCache cache_;
+    field::Pyramid pyramid_;
+    ColourMapping colours_;
+    int colour_channels_;
+    image::Filtering wanted_, running_;
+    float strength_ = 0;
+    float gain_ = 1;
+    bool is_stale_ = true;
+};
+
+}  // namespace warpglass

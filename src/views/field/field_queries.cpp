@@ -1,0 +1,126 @@
+// What a FieldView tells of its values: figures, the probe, and whole copies for files.
+
+#include "views/field/field_view.hpp"
+
+#include <fmt/format.h>
+
+#include "kernels/field/painter.hpp"
+
+namespace warpglass {
+namespace {
+
+std::vector<Stat> size_stats(Size size) {
+    return {{"width", "Width", std::int64_t{size.width}}, {"height", "Height", std::int64_t{size.height}}};
+}
+
+}  // namespace
+
+std::vector<Stat> FieldView::stats() {
+    const ArrayView& channels = source_.channels();
+    std::vector<Stat> stats = size_stats(source_.size());
+    stats.push_back({"channels", "Channels", channels.shape[2]});
+    stats.push_back({"bits", "Bits", static_cast<std::int64_t>(8 * size_of(channels.type))});
+    append(stats, summary_stats(ValueScanner(context_.stream).scan_now(channels)));
+    append(stats, ruler_.stats());
+    return stats;
+}
+
+std::vector<Stat> FieldView::readout() {
+    std::vector<Stat> stats{
+        {"size", "Size",
+         fmt::format("{}x{} {}", source_.size().width, source_.size().height, name_of(source_.given().type))}};
+    if (!surface_) stats.push_back({"zoom", "Zoom", std::int64_t{std::llround(100 * plane_.zoom())}, "%"});
+    if (filter_ && filter_->rows_left() > 0)
+        stats.push_back({"rows_left", "Rows to filter", std::int64_t{filter_->rows_left()}});
+    append(stats, colours_.readout());
+    return stats;
+}
+
+Histogram FieldView::histogram() {
+    if (!filter_) return colours_.histogram(source_.series());
+    std::vector<Scalars> series = source_.series();
+    for (std::size_t channel = 0; channel < series.size(); ++channel)
+        series[channel] = filter_->array().select(2, static_cast<int>(channel));
+    return filter_->colours().histogram(series);
+}
+
+std::optional<int2> FieldView::pointed_pixel() {
+    if (!hover_) return std::nullopt;
+    if (surface_) return surface_->picked_pixel();
+    const glm::dvec2 place = plane_.place_at(hover_->position), extent = plane_.layout().content;
+    if (!plane_.layout().viewport.contains(hover_->position) || place.x < 0 || place.y < 0 || place.x >= extent.x ||
+        place.y >= extent.y)
+        return std::nullopt;
+    return int2{static_cast<int>(place.x), static_cast<int>(place.y)};
+}
+
+// The source's elements come first, and then any filtered ones.
+void FieldView::request_probe() {
+    const std::optional<int2> pixel = pointed_pixel();
+    if (!pixel) return;
+    const auto at_pixel = [&](const ArrayView& array) { return array.select(0, pixel->y).select(0, pixel->x); };
+    std::vector<ArrayView> arrays{at_pixel(is_complex(source_.given().type) ? source_.given() : source_.channels())};
+    if (filter_) arrays.push_back(at_pixel(filter_->array()).slice(0, 0, source_.has_colour() ? 3 : 1));
+    elements_.request(arrays, {pixel->x, pixel->y, arrays.front().count()});
+}
+
+std::optional<int2> FieldView::probed_pixel() {
+    const std::optional<ProbedElements>& probed = elements_.latest();
+    if (!probed || !pointed_pixel()) return std::nullopt;
+    return int2{static_cast<int>(probed->indices[0]), static_cast<int>(probed->indices[1])};
+}
+
+std::vector<Stat> FieldView::probe() {
+    const std::optional<ProbedElements> probed = elements_.latest();
+    if (!probed || !pointed_pixel()) return {};
+    const auto [x, y, channels] = probed->indices;
+    const int own = static_cast<int>(channels);
+    const std::string value =
+        source_.has_alpha() ? probed->text(0, own - 1) + ", alpha " + probed->text(own - 1) : probed->text(0, own);
+    std::vector<Stat> stats{{"pixel", "Column, row", fmt::format("{}, {}", x, y)}, {"value", "Value", value}};
+    if (source_.is_vector())
+        stats.push_back({"magnitude", "Magnitude",
+                         own == 1 ? probed->number(0) : std::hypot(probed->number(0), probed->number(1))});
+    if (probed->count > own) stats.push_back({"filtered", "Filtered", probed->text(own, probed->count - own)});
+    return stats;
+}
+
+void FieldView::finish_filter(Progress& progress) {
+    colours_.exact_summary();
+    if (!filter_) return;
+    filter_->advance(source_, traits_, colours_, 0);
+    filter_->finish(progress);
+}
+
+FieldView::Packed FieldView::pack_colours(Interval window, ColourMap map, Progress& progress) {
+    Progress filtering = progress.part(0, 0.7F), packing_pixels = progress.part(0.7F, 1);
+    finish_filter(filtering);
+    if (!colours_.is_automatic() || colours_.is_logarithmic() || source_.is_vector() || !colours_.has_automatic_map())
+        window = colours_.window();
+    ColourScale colours = colours_.scale_for(filter_ ? filter_->window_for(window) : window);
+    if (colours_.has_automatic_map() && !source_.is_vector()) colours.map = map;
+    const bool is_grey =
+        !source_.has_colour() && !mask_ && settings_[field::keys::highlight] == field::Highlight::none &&
+        source_.part() != field::VectorPart::hue &&
+        (colours.map == ColourMap::none || colours.map == ColourMap::grey) && colours_.summary().not_finite() == 0;
+    const field::Packing packing{(is_grey ? 1 : 3) + (source_.has_alpha() ? 1 : 0),
+                                 size_of(source_.given().type) == 1 ? 1 : 2};
+    const field::Shading shade = shading(filter_ ? filter_->pyramid() : pyramid_, colours, field::Sampling::nearest, 0);
+    return {packing, field::pack_colours(context_.stream, shade, mask(0), packing, packing_pixels)};
+}
+
+FieldView::Packed FieldView::pack_values(Progress& progress) {
+    Progress filtering = progress.part(0, 0.7F), packing_pixels = progress.part(0.7F, 1);
+    finish_filter(filtering);
+    const ArrayView& channels = source_.channels();
+    const bool is_bytes = (channels.type == ElementType::uint8 || channels.type == ElementType::boolean) &&
+                          !(filter_ && source_.is_vector());
+    const field::Packing packing{filter_ && source_.is_vector() ? 1 : static_cast<int>(channels.shape[2]),
+                                 is_bytes ? 1 : 4};
+    // Two channels pass through unchanged when they are taken for grey and alpha.
+    const field::Plane plane = filter_ ? field::Plane(filter_->array(), field::Form::colour_alpha)
+                                       : field::Plane(channels, static_cast<field::Form>(channels.shape[2] - 1));
+    return {packing, field::pack_values(context_.stream, plane, packing, packing_pixels)};
+}
+
+}  // namespace warpglass

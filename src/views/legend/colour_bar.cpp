@@ -1,0 +1,82 @@
+#include <algorithm>
+
+#include "views/legend/legend.hpp"
+
+namespace warpglass {
+namespace {
+
+Ink ink_of(Vec3 colour) {
+    return {colour.x, colour.y, colour.z, 1};
+}
+
+// Rows of falling width, from the end of the bar outwards. `way` is -1 for up and 1 for down.
+void draw_arrow(Overlay& overlay, Rect bar, float way, Ink ink) {
+    const float height = std::round(0.7F * bar.width()), end = way < 0 ? bar.top - 2 : bar.bottom + 2;
+    for (int row = 0; row < static_cast<int>(height); ++row) {
+        const float half = (bar.width() - 1) / 2 * (1 - static_cast<float>(row + 1) / height);
+        const float y = end + way * (static_cast<float>(row) + 0.5F);
+        overlay.line({bar.centre().x - half, y}, {bar.centre().x + half, y}, 1, ink);
+    }
+}
+
+// Short enough for the room beside a bar.
+std::string brief_count(std::int64_t count) {
+    return count < 100'000 ? count_text(count) : label_text(static_cast<double>(count), 2);
+}
+
+}  // namespace
+
+void draw_colour_bar(Overlay& overlay, Rect beside, const ColourMapping& colours) {
+    const float em = overlay.em(), thin = overlay.hairline();
+    const ValueSummary& summary = colours.summary();
+    const ColourScale scale = colours.scale();
+    // Beside a flat strip of data, the bar keeps a height that can be read.
+    const float extra = std::round(std::max(0.0F, 10 * em - beside.height()) / 2);
+    Rect bar{beside.right + std::round(1.1F * em), beside.top - extra, beside.right + std::round(2.2F * em),
+             beside.bottom + extra};
+
+    const auto draw_swatch = [&](std::int64_t count, const char* name, Vec3 colour) {
+        if (count == 0) return;
+        const Rect swatch{bar.left, bar.bottom - bar.width(), bar.right, bar.bottom};
+        overlay.fill(swatch, ink_of(colour));
+        overlay.text({bar.right + 0.45F * em, swatch.centre().y}, brief_count(count) + name,
+                     {.ink = inks::text, .scale = 0.9F});
+        bar.bottom -= std::round(1.7F * em);
+    };
+    draw_swatch(summary.infinite, " inf", scale.infinity_colour());
+    draw_swatch(summary.nan, " NaN", ColourScale::nan_colour());
+
+    const AxisScale axis{colours.window(), colours.is_logarithmic()};
+    const auto ink_at = [&](float place) { return ink_of(map_colour(scale.map, std::pow(place, 1 / scale.gamma))); };
+    const auto passes = [&](double end, double other_end) {
+        return summary.finite > 0 && (end > other_end ? summary.extremes.high > end : summary.extremes.low < end);
+    };
+    if (passes(axis.range.high, axis.range.low)) {
+        bar.top += std::round(0.9F * em);
+        draw_arrow(overlay, bar, -1, ink_at(1));
+    }
+    if (passes(axis.range.low, axis.range.high)) {
+        bar.bottom -= std::round(0.9F * em);
+        draw_arrow(overlay, bar, 1, ink_at(0));
+    }
+
+    constexpr int pieces = 64;
+    const auto row_at = [&](float place) { return bar.bottom - place * bar.height(); };
+    for (int piece = 0; piece < pieces; ++piece) {
+        const float from = static_cast<float>(piece) / pieces, to = static_cast<float>(piece + 1) / pieces;
+        overlay.gradient({bar.left, row_at(to), bar.right, row_at(from)}, ink_at(to), ink_at(from));
+    }
+    overlay.outline(bar, inks::line);
+
+    const Ticks ticks = ticks_for(axis, std::clamp(static_cast<int>(bar.height() / (2.6F * em)) + 1, 3, 11));
+    for (const Tick& tick : ticks.ticks) {
+        const float y =
+            std::clamp(std::floor(row_at(static_cast<float>(axis.place(tick.value)))), bar.top - thin, bar.bottom);
+        overlay.fill({bar.right, y, bar.right + thin + std::round((tick.label.empty() ? 0.18F : 0.3F) * em), y + thin},
+                     inks::line);
+        overlay.text({bar.right + 0.6F * em, y}, tick.label);
+    }
+    overlay.text({bar.right + 4.8F * em, beside.top - extra - 0.7F * em}, ticks.offset, {{1, 1}});
+}
+
+}  // namespace warpglass

@@ -1,0 +1,154 @@
+#include "views/legend/legend.hpp"
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+
+namespace warpglass {
+namespace {
+
+// In em.
+constexpr float colour_bar_room = 7.5F;
+constexpr float tick_length = 0.35F;
+
+// Calls the action with each tick and its position along a side.
+template <class Action>
+std::string for_each_tick(const AxisScale& axis, float start, float end, float spacing, const Action& action) {
+    const Ticks ticks = ticks_for(axis, std::clamp(static_cast<int>((end - start) / spacing) + 1, 3, 11));
+    for (const Tick& tick : ticks.ticks) {
+        const double place = axis.place(tick.value);
+        if (place > -1e-6 && place < 1 + 1e-6)
+            action(tick, std::min(std::floor(start + static_cast<float>(place) * (end - start) + 0.01F), end - 1));
+    }
+    return ticks.offset;
+}
+
+float label_spacing_across(const Overlay& overlay, const AxisScale& axis) {
+    return overlay.em() * (std::max(std::abs(axis.range.low), std::abs(axis.range.high)) >= 1e5 ? 8.0F : 5.0F);
+}
+
+}  // namespace
+
+std::vector<Parameter> legend_parameters(bool initially_shown) {
+    return {{.key = keys::legend,
+             .label = "Legend",
+             .kind = Parameter::Kind::toggle,
+             .initial = to_text(initially_shown),
+             .section = Parameter::Section::legend,
+             .help = "Draws the colour bar, and axes or a scale bar. They appear in screenshots and videos too."},
+            {.key = keys::title,
+             .label = "Title",
+             .kind = Parameter::Kind::text,
+             .initial = "",
+             .section = Parameter::Section::legend,
+             .help = "One line above the picture."}};
+}
+
+void Legend::update(const Settings& settings) {
+    constexpr std::size_t max_title_bytes = 1024;
+    is_wanted_ = settings[keys::legend];
+    title_ = settings[keys::title].substr(0, max_title_bytes);
+}
+
+bool Legend::is_shown(Size picture) const {
+    return is_wanted_ && picture.width >= 320 && picture.height >= 200;
+}
+
+Rect Legend::plot_area(Size picture, bool has_colour_bar) const {
+    const Rect whole = Rect::of(picture);
+    if (!is_shown(picture)) return whole;
+    const auto ems = [em = text_size_for(picture)](float count) { return std::round(count * em); };
+    return {ems(5), ems(title_.empty() ? 2 : 3.4F), whole.right - ems(has_colour_bar ? colour_bar_room : 2.5F),
+            whole.bottom - ems(3)};
+}
+
+void Legend::draw_title(Overlay& overlay, Rect over) const {
+    if (title_.empty()) return;
+    const float em = overlay.em();
+    TextStyle style{{0.5F, 0.5F}, inks::text, 1.25F, Typeface::bold};
+    const float room = static_cast<float>(overlay.picture().width) - 2 * em;
+    style.scale = std::clamp(style.scale * room / overlay.width_of(title_, style), 0.75F, style.scale);
+    const glm::vec2 middle{over.centre().x, std::max(over.top - 1.5F * em, 1.7F * em)};
+    const glm::vec2 half{overlay.width_of(title_, style) / 2 + 0.6F * em, em};
+    overlay.fill(Rect::between(middle - half, middle + half), inks::card);
+    overlay.text(middle, title_, style);
+}
+
+void Legend::draw_in_space(Overlay& overlay, const ColourMapping* colours, const glm::mat3& axes,
+                           double units_per_pixel) const {
+    const Rect whole = Rect::of(overlay.picture());
+    const float em = overlay.em();
+    draw_title(overlay, whole);
+    if (!is_shown(overlay.picture())) return;
+    if (colours != nullptr) {
+        const Rect beside{0, std::round(0.2F * whole.bottom), whole.right - std::round(colour_bar_room * em),
+                          std::round(0.8F * whole.bottom)};
+        overlay.fill(
+            {beside.right + 0.3F * em, beside.top - 1.8F * em, whole.right - 0.3F * em, beside.bottom + 1.2F * em},
+            inks::card);
+        draw_colour_bar(overlay, beside, *colours);
+    }
+    draw_axis_triad(overlay, {4.2F * em, whole.bottom - 4.2F * em}, axes);
+    if (units_per_pixel > 0) draw_scale_bar(overlay, {whole.right - 2 * em, whole.bottom - 2 * em}, units_per_pixel);
+}
+
+void draw_axes(Overlay& overlay, Rect area, const AxisScale& across, const AxisScale& down) {
+    const float em = overlay.em(), thin = overlay.hairline();
+    const auto length_of = [&](const Tick& tick) {
+        return std::round(tick_length * em * (tick.label.empty() ? 0.6F : 1));
+    };
+    overlay.outline(area, inks::line);
+    const std::string x_offset = for_each_tick(
+        across, area.left, area.right, label_spacing_across(overlay, across), [&](const Tick& tick, float x) {
+            overlay.fill({x, area.bottom, x + thin, area.bottom + thin + length_of(tick)}, inks::line);
+            overlay.text({x, area.bottom + 0.85F * em}, tick.label, {{0.5F, 0}});
+        });
+    const std::string y_offset = for_each_tick(down, area.top, area.bottom, 3.2F * em, [&](const Tick& tick, float y) {
+        overlay.fill({area.left - thin - length_of(tick), y, area.left, y + thin}, inks::line);
+        overlay.text({area.left - 0.7F * em, y}, tick.label, {{1, 0.5F}});
+    });
+    overlay.text({area.right, area.bottom + 2 * em}, x_offset, {{1, 0}});
+    overlay.text({area.left, area.top - 0.5F * em}, y_offset, {{0, 1}});
+}
+
+void draw_grid(Overlay& overlay, Rect area, const AxisScale& across, const AxisScale& down) {
+    const float thin = overlay.hairline();
+    const auto ink_of = [](const Tick& tick) { return Ink{1, 1, 1, tick.label.empty() ? 0.025F : 0.07F}; };
+    for_each_tick(across, area.left, area.right, label_spacing_across(overlay, across), [&](const Tick& tick, float x) {
+        overlay.fill({x, area.top, x + thin, area.bottom}, ink_of(tick));
+    });
+    for_each_tick(down, area.top, area.bottom, 3.2F * overlay.em(), [&](const Tick& tick, float y) {
+        overlay.fill({area.left, y, area.right, y + thin}, ink_of(tick));
+    });
+}
+
+void draw_scale_bar(Overlay& overlay, glm::vec2 right_end, double units_per_pixel) {
+    const float em = overlay.em();
+    const double length = round_down_to_125(10 * em * units_per_pixel);
+    if (!(length > 0) || !std::isfinite(length)) return;
+    const Rect bar{std::round(right_end.x - static_cast<float>(length / units_per_pixel)), right_end.y, right_end.x,
+                   right_end.y + 2 * overlay.hairline()};
+    overlay.fill({bar.left - 0.5F * em, bar.top - 1.7F * em, bar.right + 0.5F * em, bar.bottom + 0.5F * em},
+                 inks::card);
+    overlay.fill(bar, inks::text);
+    overlay.text({bar.centre().x, bar.top - 0.5F * em}, label_text(length), {{0.5F, 1}, inks::text});
+}
+
+Ink axis_ink(int axis) {
+    return std::array<Ink, 3>{{{1, 0.42F, 0.4F, 1}, {0.48F, 0.85F, 0.42F, 1}, {0.4F, 0.64F, 1, 1}}}.at(axis);
+}
+
+void draw_axis_triad(Overlay& overlay, glm::vec2 origin, const glm::mat3& axes) {
+    const float em = overlay.em();
+    std::array<int, 3> far_to_near{0, 1, 2};
+    std::ranges::sort(far_to_near, {}, [&](int axis) { return axes[axis].z; });
+    for (const int axis : far_to_near) {
+        const glm::vec2 way{axes[axis].x, -axes[axis].y};
+        overlay.line(origin, origin + way * (2.2F * em), 0.14F * em, axis_ink(axis));
+        // An axis that points at the eye has no room for its letter.
+        if (glm::length(way) > 0.2F)
+            overlay.text(origin + way * (2.2F * em) + glm::normalize(way) * (0.7F * em), std::string(1, "xyz"[axis]),
+                         {{0.5F, 0.6F}, axis_ink(axis)});
+    }
+}
+
+}  // namespace warpglass

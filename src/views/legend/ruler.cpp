@@ -1,0 +1,151 @@
+#include "views/legend/ruler.hpp"
+
+#include <algorithm>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include "core/bounds.hpp"
+#include "core/input_error.hpp"
+#include "state/parameter_lists.hpp"
+#include "views/legend/legend.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr Ink ruler_ink{1, 1, 1, 1};
+constexpr Ink ruler_edge_ink{0, 0, 0, 0.65F};
+
+std::string checked_ruler(const std::string& text) {
+    const auto numbers = parse_number_list(text);
+    const auto is_near = [](double number) { return std::abs(number) < 1e9; };
+    if (text.empty() || (numbers && numbers->size() == 4 && std::ranges::all_of(*numbers, is_near))) return text;
+    throw InputError("ruler cannot be '" + text + "': it must be X0,Y0,X1,Y1, or empty");
+}
+
+// The shares of a line, from 0 to 1, between which it lies inside an area. The first is the greater if it misses.
+Interval part_inside(glm::dvec2 from, glm::dvec2 to, Rect area) {
+    Interval part{0, 1};
+    const glm::dvec2 low(area.left, area.top), high(area.right, area.bottom), way = to - from;
+    for (int axis = 0; axis < 2; ++axis) {
+        if (way[axis] == 0) {
+            if (from[axis] < low[axis] || from[axis] > high[axis]) return {1, 0};
+            continue;
+        }
+        const double first = (low[axis] - from[axis]) / way[axis], second = (high[axis] - from[axis]) / way[axis];
+        part = {std::max(part.low, std::min(first, second)), std::min(part.high, std::max(first, second))};
+    }
+    return part;
+}
+
+}  // namespace
+
+Parameter ruler_parameter() {
+    return {.key = keys::ruler,
+            .label = "Ruler",
+            .kind = Parameter::Kind::text,
+            .initial = "",
+            .normalise = checked_ruler,
+            .section = Parameter::Section::legend,
+            .help =
+                "A line from column X0 and row Y0 to X1,Y1, with the values along it. Shift+drag draws one, and "
+                "Shift+click removes it."};
+}
+
+void Ruler::update(const Settings& settings) {
+    if (std::exchange(setting_, settings[keys::ruler]) == settings[keys::ruler]) return;
+    const std::vector<double> ends = parse_number_list(setting_).value_or(std::vector<double>(4));
+    from_ = glm::dvec2(ends[0], ends[1]) + 0.5;
+    to_ = glm::dvec2(ends[2], ends[3]) + 0.5;
+}
+
+void Ruler::report(ParameterReport& report) const {
+    report.value(keys::ruler,
+                 is_set() ? number_list_text({from_.x - 0.5, from_.y - 0.5, to_.x - 0.5, to_.y - 0.5}, 9) : "");
+}
+
+void Ruler::drag(glm::dvec2 place, bool starts, glm::dvec2 extent) {
+    to_ = glm::clamp(glm::floor(place), glm::dvec2(0), extent - 1.0) + 0.5;
+    if (starts) from_ = to_;
+}
+
+void Ruler::exchange_state(StateArchive& archive) {
+    if (archive.is_loading() && !archive.has("ruler")) return;
+    std::array ends{from_, to_};
+    archive.value("ruler", ends);
+    archive.require(are_bounded({ends[0].x, ends[0].y, ends[1].x, ends[1].y}, 2e9), "ruler", "an end is out of range");
+    from_ = ends[0];
+    to_ = ends[1];
+}
+
+void Ruler::measure(const Scalars& values) {
+    if (!is_set()) return;
+    query_.request(values, {from_.x, from_.y}, {to_.x, to_.y});
+    if (!is_interactive_) stream_.synchronize();
+}
+
+std::optional<Interval> Ruler::extremes() {
+    const std::optional<LineProfile>& profile = query_.latest();
+    if (!profile) return std::nullopt;
+    std::optional<Interval> found;
+    for (const double value : std::span(profile->values, profile->count)) {
+        if (std::isfinite(value))
+            found =
+                found ? Interval{std::min(found->low, value), std::max(found->high, value)} : Interval{value, value};
+    }
+    return found;
+}
+
+std::vector<Stat> Ruler::stats(glm::dvec2 spacing) {
+    if (!is_set()) return {};
+    std::vector<Stat> stats{{"ruler_length", "Ruler", glm::length((to_ - from_) * spacing)}};
+    if (const std::optional<Interval> along = extremes()) {
+        stats.push_back({"ruler_min", "Least on it", along->low});
+        stats.push_back({"ruler_max", "Greatest on it", along->high});
+    }
+    return stats;
+}
+
+void Ruler::draw(Overlay& overlay, Rect viewport, const std::function<glm::dvec2(glm::dvec2)>& position_of,
+                 glm::dvec2 spacing) {
+    if (!is_set()) return;
+    const float em = overlay.em();
+    const glm::dvec2 from = position_of(from_), to = position_of(to_);
+    const Interval part = part_inside(from, to, viewport);
+    for (const auto& [ink, edge] : {std::pair{ruler_edge_ink, 0.16F * em}, std::pair{ruler_ink, 0.0F}}) {
+        if (part.low > part.high) break;
+        overlay.line(glm::mix(from, to, part.low), glm::mix(from, to, part.high), 0.11F * em + edge, ink);
+        if (part.low == 0) overlay.line(from, from, 0.6F * em + edge, ink);
+        if (part.high == 1) overlay.line(to, to, 0.35F * em + edge, ink);
+    }
+    draw_profile(overlay, viewport, glm::length((to_ - from_) * spacing));
+}
+
+void Ruler::draw_profile(Overlay& overlay, Rect viewport, double length) {
+    const float em = overlay.em();
+    const glm::vec2 size = glm::round(glm::min(glm::vec2(27, 13) * em, viewport.size() - 1.2F * em));
+    const std::optional<LineProfile>& profile = query_.latest();
+    if (!profile || size.x < 12 * em || size.y < 8 * em) return;
+    const glm::vec2 corner = glm::round(glm::vec2(viewport.left + 0.6F * em, viewport.bottom - 0.6F * em - size.y));
+    const Rect card = Rect::between(corner, corner + size);
+    const Rect graph{card.left + std::round(4.4F * em), card.top + std::round(2.3F * em),
+                     card.right - std::round(1.2F * em), card.bottom - std::round(2.2F * em)};
+    overlay.fill(card, {glm::vec3(inks::card), 0.93F});
+    overlay.text({graph.right, card.top + 1.2F * em}, "length " + label_text(length), {{1, 0.5F}, inks::text});
+
+    const Interval along = extremes().value_or(Interval{});
+    const double margin = along.width() > 0 ? along.width() / 16 : along.high != 0 ? std::abs(along.high) / 16 : 1;
+    const AxisScale across{{0, length}}, down{{along.high + margin, along.low - margin}};
+    draw_grid(overlay, graph, across, down);
+    draw_axes(overlay, graph, across, down);
+    const auto point = [&](int index) {
+        return glm::vec2(
+            graph.left + graph.width() * static_cast<float>(index) / static_cast<float>(profile->count - 1),
+            graph.top + graph.height() * static_cast<float>(down.place(profile->values[index])));
+    };
+    for (int index = 0; index < profile->count; ++index) {
+        const glm::vec2 here = point(index), next = point(std::min(index + 1, profile->count - 1));
+        if (std::isfinite(here.y)) overlay.line(here, std::isfinite(next.y) ? next : here, 0.12F * em, ruler_ink);
+    }
+}
+
+}  // namespace warpglass

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "gl/render_target.hpp"
+#include "kernels/values/colour_maps.hpp"
+
+namespace warpglass {
+
+// Gives triangles smooth edges: draw between begin() and resolve_into().
+class MultisampleTarget {
+public:
+    // Throws OutOfMemory.
+    explicit MultisampleTarget(Size picture) : target_(picture, GL_RGBA8, gl::RenderTarget::Depth::attached, 4) {}
+
+    // Clears it to the background, and turns the depth test on.
+    void begin() const {
+        const Vec3 background = background_colour();
+        target_.bind();
+        glClearColor(background.x, background.y, background.z, 1);
+        glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+        glEnable(GL_DEPTH_TEST);
+    }
+
+    // Leaves the other target bound.
+    void resolve_into(const gl::RenderTarget& picture) const {
+        const auto [width, height] = target_.size();
+        glDisable(GL_DEPTH_TEST);
+        glBlitNamedFramebuffer(target_.framebuffer(), picture.framebuffer(), 0, 0, width, height, 0, 0, width, height,
+                               GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        picture.bind();
+    }
+
+private:
+    gl::RenderTarget target_;
+};
+
+}  // namespace warpglass
