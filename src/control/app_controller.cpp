@@ -58,6 +58,8 @@ void AppController::adopt_scene() {
 void AppController::take_readout() {
     readout_ = engine()->scene().readout();
     histogram_ = engine()->scene().histogram();
+    const std::string own = engine()->scene().controls(), hint = own.empty() ? engine()->setup().info->controls : own;
+    if (std::exchange(hint_, hint) != hint) hint_age_.lap();
 }
 
 void AppController::choose_mode_if_automatic() {
@@ -103,11 +105,16 @@ void AppController::run_frame(double frame_ms) {
     if (resumes) history_.restart(FrameHistory::Mark::none);
     engine()->filter = filter;
     engine()->frame(playback.steps_due(engine()->scene().steps_per_frame(), frame_ms, capture.recorder() != nullptr));
+    probe_ = engine()->scene().probe();
     if (!playback.paused && !resumes) switcher.work().add_run_time(frame_ms);
     while (const std::optional<StageTimes> times = engine()->take_stage_times()) history_.add_stages(*times);
     if (!rests && !history_.add_frame(frame_ms)) return;
     take_readout();
     choose_mode_if_automatic();  // A slider or the window may have resized the outputs.
+}
+
+void AppController::show_file_as(const SceneInfo& scene) {
+    if (is_ready() && engine()->setup().document) files.open({.path = engine()->setup().document->path, .scene = &scene});
 }
 
 void AppController::select_scene(const SceneInfo& scene) {

@@ -37,6 +37,14 @@ public:
     const std::vector<Stat>& readout() const { return readout_; }
     const Histogram& histogram() const { return histogram_; }
 
+    // What lies under the pointer.
+    const std::vector<Stat>& probe() const { return probe_; }
+    // What the mouse does just now, and for how long that has been so.
+    const std::string& hint() const { return hint_; }
+    double hint_milliseconds() const { return hint_age_.milliseconds(); }
+
+    // Opens the running scene's file again in one of Document::other_scenes.
+    void show_file_as(const SceneInfo& scene);
     void select_scene(const SceneInfo& scene);
     void set_parameter(const std::string& key, const std::string& text);
     void reset();
@@ -77,6 +85,9 @@ private:
     FrameHistory history_;
     std::vector<Stat> readout_;
     Histogram histogram_;
+    std::vector<Stat> probe_;
+    std::string hint_;
+    Stopwatch hint_age_;
 };
 
 }  // namespace warpglass

@@ -12,13 +12,16 @@
 #include "scenes/ocean/scene.hpp"
 #include "scenes/ripples/scene.hpp"
 #include "scenes/volume/scene.hpp"
+#include "scenes/mesh/scene.hpp"
+#include "scenes/plot/scene.hpp"
+#include "scenes/points/scene.hpp"
 
 namespace warpglass {
 
 std::span<const SceneInfo> all_scenes() {
     static const std::vector<SceneInfo> scenes{ocean_scene(),   nbody::nbody_scene(), fluid_scene(),
                                                ripples_scene(), life_scene(),         volume_scene(),
-                                               image_scene(),   depth_scene(),        live_scene()};
+                                               image_scene(), points_scene(), mesh_scene(), plot_scene(), depth_scene(), live_scene()};
     return scenes;
 }
 

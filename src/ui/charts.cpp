@@ -126,9 +126,8 @@ void draw_ranking(const bench::Ranking& ranking) {
     ImGui::Spacing();
 }
 
-void draw_histogram(const Histogram& histogram) {
+void draw_histogram(const Histogram& histogram, ImVec2 size) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const ImVec2 size{em(12), em(3.5F)};
     float highest = 1;
     for (const Histogram::Series& series : histogram.series) {
         for (const float count : series.counts) highest = std::max(highest, count);

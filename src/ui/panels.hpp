@@ -21,7 +21,7 @@ void draw_scene_choices(AppController& app, DeferredActions& later);
 void draw_benchmark(AppController& app, FileDialogs& dialogs);
 void draw_size_chart(const bench::SizeChart& chart);
 void draw_ranking(const bench::Ranking& ranking);
-void draw_histogram(const Histogram& histogram);
+void draw_histogram(const Histogram& histogram, ImVec2 size);
 // The readout, hints, notices and progress that float over the scene.
 void draw_status_cards(AppController& app, Area scene_area, bool with_readout);
 

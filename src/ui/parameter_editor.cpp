@@ -22,19 +22,39 @@ std::optional<std::string> pick(const Parameter& parameter, const std::string& c
 
 }  // namespace
 
-bool is_shown(const Parameter& parameter, const Settings& settings) {
-    return std::ranges::all_of(parameter.shown_when, [&](const Condition& condition) {
+bool is_shown(const Parameter& parameter, const Settings& settings, const ParameterReport& report) {
+    return !report[parameter.key].is_hidden && std::ranges::all_of(parameter.shown_when, [&](const Condition& condition) {
         return std::ranges::count(condition.values, to_text(settings.value(condition.key))) > 0;
     });
 }
 
-void ParameterEditor::draw(const Parameter& parameter, const Value& value) {
-    ImGui::PushID(parameter.key.c_str());
-    const float label_width = std::min(ImGui::GetContentRegionAvail().x * 0.4F, em(9));
-    ImGui::BeginGroup();
+void draw_row_label(const std::string& label) {
+    const float width = std::min(ImGui::GetContentRegionAvail().x * 0.4F, em(9));
     ImGui::AlignTextToFramePadding();
-    text(parameter.label, colours::muted);
-    ImGui::SameLine(label_width);
+    text(label, colours::muted);
+    ImGui::SameLine(width);
+}
+
+std::optional<std::string> pick_button(const std::vector<std::string>& names) {
+    const auto count = static_cast<float>(names.size());
+    const float gap = em(0.2F), width = (ImGui::GetContentRegionAvail().x - (count - 1) * gap) / count;
+    std::optional<std::string> picked;
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+    for (const std::string& name : names) {
+        if (&name != names.data()) ImGui::SameLine(0, gap);
+        if (ImGui::Button(name.c_str(), {width, 0})) picked = name;
+    }
+    ImGui::PopStyleVar();
+    return picked;
+}
+
+void ParameterEditor::draw(Parameter parameter, const Value& setting, const ParameterReport::Entry& reported) {
+    const Value value = reported.value.value_or(setting);
+    if (reported.span) std::tie(parameter.min, parameter.max) = *reported.span;
+    parameter.choices.resize(std::min(parameter.choices.size(), reported.max_choices));
+    ImGui::PushID(parameter.key.c_str());
+    draw_row_label(parameter.label);
+    ImGui::BeginGroup();
     ImGui::SetNextItemWidth(-FLT_MIN);
     if (const auto edited = edit(parameter, value))
         later_.add([this, key = parameter.key, text = *edited] { app_.set_parameter(key, text); });
@@ -57,7 +77,7 @@ std::optional<std::string> ParameterEditor::edit(const Parameter& parameter, con
             const std::optional<std::string> drawn = transfer_.draw(text);
             return preset ? preset : drawn;
         }
-        case Parameter::Kind::pose:
+        case Parameter::Kind::pose: return edit_pose(parameter, std::get<std::string>(value));
         case Parameter::Kind::text: return edit_text(parameter, std::get<std::string>(value));
         case Parameter::Kind::toggle: {
             bool on = std::get<bool>(value);
@@ -74,6 +94,16 @@ std::optional<std::string> ParameterEditor::edit_number(const Parameter& paramet
     std::optional<std::string> text;
     if (edit) app_.host.attempt([&] { text = edit->is_typed ? respell_number(edit->text, whole) : edit->text; });
     return text;
+}
+
+std::optional<std::string> ParameterEditor::edit_pose(const Parameter& parameter, const std::string& value) {
+    Parameter numbers = parameter;
+    std::vector<std::string> names;
+    for (const Choice& choice : std::exchange(numbers.choices, {})) names.push_back(choice.name);
+    const std::optional<std::string> picked = pick_button(names);
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    const std::optional<std::string> typed = edit_text(numbers, value);
+    return picked ? picked : typed;
 }
 
 std::optional<std::string> ParameterEditor::edit_text(const Parameter& parameter, const std::string& value) {

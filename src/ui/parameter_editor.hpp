@@ -11,12 +11,14 @@ class ParameterEditor {
 public:
     ParameterEditor(AppController& app, DeferredActions& later) : app_(app), later_(later) {}
 
-    void draw(const Parameter& parameter, const Value& value);
+    // It shows the value and the range that the scene reports, where there are any.
+    void draw(Parameter parameter, const Value& setting, const ParameterReport::Entry& reported);
 
 private:
     std::optional<std::string> edit(const Parameter& parameter, const Value& value);
     std::optional<std::string> edit_number(const Parameter& parameter, const Value& value);
     std::optional<std::string> edit_text(const Parameter& parameter, const std::string& value);
+    std::optional<std::string> edit_pose(const Parameter& parameter, const std::string& value);
 
     AppController& app_;
     DeferredActions& later_;
@@ -25,7 +27,11 @@ private:
     TransferEditor transfer_;
 };
 
-// True if its conditions hold.
-bool is_shown(const Parameter& parameter, const Settings& settings);
+// True if its conditions hold, and the scene has a use for it.
+bool is_shown(const Parameter& parameter, const Settings& settings, const ParameterReport& report);
+// Starts a row of the panel, and leaves the rest of the line for its control.
+void draw_row_label(const std::string& label);
+// Buttons that share the rest of the line. Returns the name of the one that was clicked.
+std::optional<std::string> pick_button(const std::vector<std::string>& names);
 
 }  // namespace warpglass::ui

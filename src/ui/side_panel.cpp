@@ -1,4 +1,6 @@
 #include "ui/side_panel.hpp"
+#include "scenes/registry.hpp"
+#include "ui/readout.hpp"
 
 #include <algorithm>
 
@@ -29,13 +31,30 @@ void SidePanel::draw(Area area) {
     ImGui::BeginDisabled(!app_.is_ready());
     draw_mode_switch(app_, later_);
     ImGui::BeginChild("sections");
-    if (begin_section("Frame stages")) draw_stage_table(app_.history().summary().stages);
-    if (begin_section("Scene")) draw_scene_section();
-    if (begin_section("Display")) draw_display_section();
+    draw_sections();
     ImGui::EndChild();
     ImGui::EndDisabled();
     draw_resize_grip(area);
     ImGui::End();
+}
+
+void SidePanel::draw_sections() {
+    const Settings& settings = app_.engine()->setup().settings;
+    const ParameterReport report = app_.engine()->report();
+    if (has_legend(settings) && begin_section("Values")) draw_readout_section(app_);
+    constexpr std::array titles{"Scene", "Colour", "Camera", "Legend"};
+    for (std::size_t index = 0; index < titles.size(); ++index) {
+        const auto section = static_cast<Parameter::Section>(index);
+        const auto belongs = [&](const Parameter& parameter) { return parameter.section == section && is_shown(parameter, settings, report); };
+        const bool is_scene = section == Parameter::Section::scene;
+        if ((!is_scene && std::ranges::none_of(settings.parameters(), belongs)) || !begin_section(titles.at(index))) continue;
+        if (is_scene) draw_scene_section();
+        for (const Parameter& parameter : settings.parameters()) {
+            if (belongs(parameter)) parameters_.draw(parameter, settings.value(parameter.key), report[parameter.key]);
+        }
+    }
+    if (begin_section("Frame stages")) draw_stage_table(app_.history().summary().stages);
+    if (begin_section("Display")) draw_display_section();
 }
 
 bool SidePanel::begin_section(const std::string& title) {
@@ -70,9 +89,16 @@ void SidePanel::draw_scene_section() {
     if (ImGui::Button("Step", third)) app_.playback.step_once();
     ImGui::SameLine();
     if (ImGui::Button("Reset", third)) later_.add([this] { app_.reset(); });
-    for (const Parameter& parameter : setup.settings.parameters()) {
-        if (is_shown(parameter, setup.settings)) parameters_.draw(parameter, setup.settings.value(parameter.key));
-    }
+    if (setup.document && !setup.document->path.empty() && !setup.document->other_scenes.empty()) draw_other_scenes(*setup.document);
+}
+
+void SidePanel::draw_other_scenes(const Document& document) {
+    draw_row_label("Show as");
+    ImGui::BeginGroup();
+    if (const std::optional<std::string> name = pick_button(document.other_scenes))
+        later_.add([this, name] { app_.show_file_as(scene_named(app_.scenes(), *name)); });
+    ImGui::EndGroup();
+    tooltip("The file's shape could also mean this.");
 }
 
 void SidePanel::draw_display_section() {

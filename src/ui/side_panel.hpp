@@ -27,7 +27,9 @@ public:
 
 private:
     bool begin_section(const std::string& title);
+    void draw_sections();
     void draw_scene_section();
+    void draw_other_scenes(const Document& document);
     void draw_display_section();
     void draw_resize_grip(Area area);
 

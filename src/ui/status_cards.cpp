@@ -1,39 +1,14 @@
 #include <fmt/format.h>
 
 #include "ui/panels.hpp"
+#include "ui/readout.hpp"
 
 namespace warpglass::ui {
 namespace {
 
 constexpr double problem_ms = 9000;
 constexpr double news_ms = 4000;
-
-std::string stat_text(const Stat& stat) {
-    if (const bool* truth = std::get_if<bool>(&stat.value)) return *truth ? "yes" : "no";
-    std::string digits = to_text(stat.value);
-    if (const double* real = std::get_if<double>(&stat.value)) digits = fmt::format("{:.4g}", *real);
-    if (std::holds_alternative<std::int64_t>(stat.value)) {
-        const std::ptrdiff_t sign = digits.starts_with('-') ? 1 : 0;
-        for (std::ptrdiff_t at = std::ssize(digits) - 3; at > sign; at -= 3) digits.insert(at, ",");
-    }
-    return stat.unit.empty() ? digits : digits + " " + stat.unit;
-}
-
-void draw_readout(const AppController& app, ImVec2 top_right) {
-    if (app.readout().empty()) return;
-    begin_card("readout", top_right, {1, 0});
-    if (ImGui::BeginTable("values", 2, ImGuiTableFlags_SizingFixedFit)) {
-        for (const Stat& stat : app.readout()) {
-            ImGui::TableNextColumn();
-            text(stat.label, colours::muted, Font::small);
-            ImGui::TableNextColumn();
-            text(stat_text(stat), colours::text, Font::small);
-        }
-        ImGui::EndTable();
-    }
-    if (!app.histogram().series.empty()) draw_histogram(app.histogram());
-    ImGui::End();
-}
+constexpr double hint_ms = 10000;  // It covers a part of the picture, and Help lists it.
 
 void draw_hint(const std::string& hint, Area area) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.6F), em(0.3F)});
@@ -85,9 +60,10 @@ void draw_notices(std::vector<Notice>& notices, Area area) {
 
 void draw_status_cards(AppController& app, Area scene_area, bool with_readout) {
     if (with_readout && app.engine() != nullptr) {
-        draw_readout(app, {scene_area.corner.x + scene_area.size.x - em(0.8F), scene_area.corner.y + em(0.8F)});
-        draw_hint(app.engine()->setup().info->controls, scene_area);
+        if (!has_legend(app.engine()->setup().settings)) draw_readout_card(app, scene_area);
+        if (app.hint_milliseconds() < hint_ms) draw_hint(app.hint(), scene_area);
     }
+    if (app.is_ready()) draw_probe_card(app, scene_area);
     draw_any_progress(app, scene_area);
     draw_notices(app.host.notices(), scene_area);
 }

@@ -29,6 +29,7 @@ public:
         Rect viewport{0, 0, 1, 1};
         bool fills = false;  // To fit is to leave no border, rather than to show it all.
         double max_zoom = 128;
+        bool poses_in_shares = false;  // `camera` counts shares of the content, not its units.
         double min_magnification = PlaneCamera::min_magnification;  // that scrolling reaches
     };
 

@@ -1,0 +1,158 @@
+#include "kernels/plot/curves.hpp"
+
+#include <algorithm>
+
+#include "kernels/values/ordered_bits.hpp"
+#include "warpglass/compute/generate.hpp"
+
+namespace warpglass::plot {
+namespace {
+
+constexpr int strips_per_pixel = CurvePainter::strips_per_pixel;
+constexpr float endless = INFINITY;
+constexpr unsigned has_infinity = 1, has_nan = 2;
+
+// A span is the ordered bits of its top, negated, and of its bottom. Zeros are an empty one.
+struct Spans {
+    uint2* data;
+    int strips;
+
+    WARPGLASS_HD uint2& at(int curve, int strip) const { return data[curve * strips + strip]; }
+
+    // The top and the bottom.
+    WARPGLASS_HD float2 operator()(int curve, int strip) const {
+        if (strip < 0 || strip >= strips || at(curve, strip).x == 0) return {endless, -endless};
+        return {-from_ordered_bits(at(curve, strip).x), from_ordered_bits(at(curve, strip).y)};
+    }
+};
+
+// Several lanes share a strip that has many samples.
+struct FindSpan {
+    Curves curves;
+    Spans spans;
+    unsigned* faults;
+    int lanes;
+
+    WARPGLASS_HD void operator()(int lane, int strip) const {
+        const auto index_at = [&](int edge) { return curves.samples.low + curves.samples.width() * edge / spans.strips; };
+        const auto first_from = [&](double index) { return static_cast<std::int64_t>(min(max(std::ceil(index), 0.0), static_cast<double>(curves.length()))); };
+        const double left = index_at(strip), right = index_at(strip + 1);
+        const std::int64_t first = first_from(left), end = first_from(right);
+        for (int curve = 0; curve < curves.count(); ++curve) {
+            float top = endless, bottom = -endless;
+            unsigned fault = 0;
+            const auto take = [&](float row) {
+                if (!is_finite(row)) return;
+                top = min(top, row);
+                bottom = max(bottom, row);
+            };
+            for (std::int64_t sample = first + lane; sample < end; sample += lanes) {
+                const float row = curves.row_of(sample, curve);
+                take(row);
+                if (!is_finite(row)) fault = max(fault, is_nan(row) ? has_nan : has_infinity);
+            }
+            for (int edge = 0; lane == 0 && edge < 2; ++edge) take(row_between(edge == 0 ? left : right, curve));
+            if (fault != 0) atomic_max(faults + strip / strips_per_pixel, fault);
+            if (top > bottom) continue;
+            atomic_max(&spans.at(curve, strip).x, ordered_bits(-top));
+            atomic_max(&spans.at(curve, strip).y, ordered_bits(bottom));
+        }
+    }
+
+    // Not finite past the ends, or beside a sample that is not.
+    WARPGLASS_HD float row_between(double index, int curve) const {
+        if (!(index >= 0 && index < static_cast<double>(curves.length() - 1))) return NAN;
+        const auto before = static_cast<std::int64_t>(index);
+        return mix(curves.row_of(before, curve), curves.row_of(before + 1, curve), static_cast<float>(index - static_cast<double>(before)));
+    }
+};
+
+// The strips whose lines can touch a column of pixels.
+struct NearStrips {
+    int first, last;
+
+    WARPGLASS_HD NearStrips(int column, float line_width) {
+        const int reach = static_cast<int>((line_width / 2 + 0.5F) * strips_per_pixel) + 1, middle = column * strips_per_pixel + strips_per_pixel / 2;
+        first = middle - reach;
+        last = middle + reach - 1;
+    }
+};
+
+struct FindReach {
+    Spans spans;
+    float line_width;
+    float2* reaches;
+
+    WARPGLASS_HD void operator()(int column, int curve) const {
+        float2 reach{endless, -endless};
+        const NearStrips near(column, line_width);
+        for (int strip = near.first; strip <= near.last; ++strip) reach = {min(reach.x, spans(curve, strip).x), max(reach.y, spans(curve, strip).y)};
+        reaches[curve * (spans.strips / strips_per_pixel) + column] = reach;
+    }
+};
+
+struct PaintCurves {
+    Curves curves;
+    Spans spans;
+    const float2* reaches;
+    const unsigned* faults;
+    float pixels_per_sample;
+
+    WARPGLASS_HD uchar4 operator()(int x, int y) const {
+        const int column = x - curves.corner.x, row = y - curves.corner.y;
+        Vec3 colour = background_colour();
+        if (column < 0 || row < 0 || column >= curves.area.width || row >= curves.area.height) return to_pixel(colour);
+        if (const unsigned fault = max(faults[column], faults[max(column - 1, 0)]); fault != 0)
+            colour = mix(colour, fault == has_nan ? ColourScale::nan_colour() : ColourScale{}.infinity_colour(), 0.55F);
+        for (int curve = 0; curve < curves.count(); ++curve) {
+            const float middle = static_cast<float>(row) + 0.5F;
+            colour = mix(colour, curve_colour(curve), max(line_cover(curve, column, middle), dot_cover(curve, column, middle)));
+        }
+        return to_pixel(colour);
+    }
+
+    WARPGLASS_HD float line_cover(int curve, int column, float y) const {
+        const float edge = curves.line_width / 2 + 0.5F;
+        const float2 reach = reaches[curve * curves.area.width + column];
+        if (y < reach.x - edge || y > reach.y + edge) return 0;
+        float closest = edge * edge;
+        const NearStrips near(column, curves.line_width);
+        for (int strip = near.first; strip <= near.last; ++strip) {
+            const float2 span = spans(curve, strip);
+            const float across = (static_cast<float>(strip - column * strips_per_pixel) + 0.5F) / strips_per_pixel - 0.5F;
+            const float down = max(max(span.x - y, y - span.y), 0.0F);
+            closest = min(closest, across * across + down * down);
+        }
+        return clamp(edge - std::sqrt(closest), 0.0F, 1.0F);
+    }
+
+    // Samples that lie far apart are marked.
+    WARPGLASS_HD float dot_cover(int curve, int column, float y) const {
+        const float radius = 1.7F * curves.line_width;
+        if (pixels_per_sample < 6 * radius) return 0;
+        const double index = curves.samples.low + (column + 0.5) * (1 / pixels_per_sample), nearest = std::floor(index + 0.5);
+        const float across = static_cast<float>(index - nearest) * pixels_per_sample;
+        if (std::abs(across) > radius + 1 || nearest < 0 || nearest >= static_cast<double>(curves.length())) return 0;
+        const float gap = length({across, curves.row_of(static_cast<std::int64_t>(nearest), curve) - y, 0});
+        return is_finite(gap) ? clamp(radius + 0.5F - gap, 0.0F, 1.0F) : 0;
+    }
+};
+
+}  // namespace
+
+CurvePainter::CurvePainter(const Stream& stream, int picture_width)
+    : spans_(stream, Size{picture_width * strips_per_pixel, max_curves}.area()), reaches_(stream, Size{picture_width, max_curves}.area()),
+      faults_(stream, static_cast<std::size_t>(picture_width)) {}
+
+void CurvePainter::paint(const Stream& stream, const Curves& curves, ImageView<uchar4> screen) {
+    spans_.clear(stream);
+    faults_.clear(stream);
+    const Spans spans{spans_.data(), curves.area.width * strips_per_pixel};
+    const int lanes = stream.is_cuda() ? static_cast<int>(std::clamp(curves.samples.width() / spans.strips / 16, 1.0, 256.0)) : 1;
+    for_each(stream, Size{lanes, spans.strips}, FindSpan{curves, spans, faults_.data(), lanes});
+    for_each(stream, Size{curves.area.width, curves.count()}, FindReach{spans, curves.line_width, reaches_.data()});
+    const auto pixels_per_sample = static_cast<float>(curves.area.width / curves.samples.width());
+    generate(stream, screen, PaintCurves{curves, spans, reaches_.data(), faults_.data(), pixels_per_sample});
+}
+
+} // namespace warpglass::plot

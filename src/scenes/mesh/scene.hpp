@@ -1,0 +1,9 @@
+#pragma once
+
+#include "scenes/scene.hpp"
+
+namespace warpglass {
+
+SceneInfo mesh_scene();
+
+} // namespace warpglass
