@@ -18,7 +18,9 @@ struct KnotFrame {
         sideways = normalize(cross(along, outward));
     }
 
-    WARPGLASS_HD Vec3 around(float angle, float radius) const { return centre + (outward * std::cos(angle) + sideways * std::sin(angle)) * radius; }
+    WARPGLASS_HD Vec3 around(float angle, float radius) const {
+        return centre + (outward * std::cos(angle) + sideways * std::sin(angle)) * radius;
+    }
 };
 
-} // namespace warpglass
+}  // namespace warpglass

@@ -20,7 +20,8 @@ WARPGLASS_HD bool load_indices(const Triangles& triangles, std::size_t face, std
     return true;
 }
 
-WARPGLASS_HD bool load_face(const Triangles& triangles, std::size_t face, std::uint32_t (&indices)[3], Vec3 (&corners)[3]) {
+WARPGLASS_HD bool load_face(const Triangles& triangles, std::size_t face, std::uint32_t (&indices)[3],
+                            Vec3 (&corners)[3]) {
     if (!load_indices(triangles, face, indices)) return false;
     for (int corner = 0; corner < 3; ++corner) {
         corners[corner] = triangles.vertices(indices[corner]);
@@ -74,7 +75,8 @@ struct MakeVertex {
             // Faces that meet at a sharp edge leave a short mean.
             const uint4 sum = normal_sums[index];
             const auto signed_sum = [](unsigned part) { return static_cast<float>(static_cast<int>(part)); };
-            const Vec3 mean = Vec3{signed_sum(sum.x), signed_sum(sum.y), signed_sum(sum.z)} * (1 / (normal_unit * static_cast<float>(sum.w)));
+            const Vec3 mean = Vec3{signed_sum(sum.x), signed_sum(sum.y), signed_sum(sum.z)} *
+                              (1 / (normal_unit * static_cast<float>(sum.w)));
             vertex.normal = normalize(mean) * smoothstep(0.82F, 0.92F, length(mean));
         }
         const float value = colours.by == Colouring::By::value ? colours.working(row) : NAN;
@@ -105,8 +107,8 @@ void count_bad_faces(const Stream& stream, const Triangles& triangles, std::uint
     for_each(stream, static_cast<std::size_t>(triangles.faces.shape[0]), CountBadFace{triangles, count});
 }
 
-void write_buffers(const Stream& stream, const Triangles& triangles, const Colouring& colours, Array<uint4>* normal_sums,
-                   BufferView<MeshVertex> vertices, BufferView<uint3> faces) {
+void write_buffers(const Stream& stream, const Triangles& triangles, const Colouring& colours,
+                   Array<uint4>* normal_sums, BufferView<MeshVertex> vertices, BufferView<uint3> faces) {
     if (normal_sums != nullptr) normal_sums->clear(stream);
     uint4* sums = normal_sums != nullptr ? normal_sums->data() : nullptr;
     generate(stream, faces, CheckFace{triangles, sums});
@@ -117,4 +119,4 @@ void pick_vertex(const Stream& stream, const Triangles& triangles, Ray ray, std:
     for_each(stream, static_cast<std::size_t>(triangles.faces.shape[0]), PickInFace{triangles, ray, nearest});
 }
 
-} // namespace warpglass::mesh
+}  // namespace warpglass::mesh

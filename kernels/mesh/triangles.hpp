@@ -19,10 +19,10 @@ void count_bad_faces(const Stream& stream, const Triangles& triangles, std::uint
 
 // Such a face, or one with a corner that is not finite, gets no area. With `normal_sums`, which is scratch with an
 // element for each vertex, the vertices get normals wherever the surface has no sharp edge.
-void write_buffers(const Stream& stream, const Triangles& triangles, const Colouring& colours, Array<uint4>* normal_sums,
-                   BufferView<MeshVertex> vertices, BufferView<uint3> faces);
+void write_buffers(const Stream& stream, const Triangles& triangles, const Colouring& colours,
+                   Array<uint4>* normal_sums, BufferView<MeshVertex> vertices, BufferView<uint3> faces);
 
 // Offers the vertex under a ray to a PickQuery.
 void pick_vertex(const Stream& stream, const Triangles& triangles, Ray ray, std::uint64_t* nearest);
 
-} // namespace warpglass::mesh
+}  // namespace warpglass::mesh

@@ -12,8 +12,11 @@ struct TubeFace {
 
     WARPGLASS_HD uint3 operator()(std::size_t face) const {
         const int x = static_cast<int>(face / 2) % grid.width, y = static_cast<int>(face / 2) / grid.width;
-        const auto corner = [&](int across, int along) { return static_cast<unsigned>((y + along) % grid.height * grid.width + (x + across) % grid.width); };
-        return face % 2 == 0 ? uint3{corner(0, 0), corner(1, 0), corner(0, 1)} : uint3{corner(1, 0), corner(1, 1), corner(0, 1)};
+        const auto corner = [&](int across, int along) {
+            return static_cast<unsigned>((y + along) % grid.height * grid.width + (x + across) % grid.width);
+        };
+        return face % 2 == 0 ? uint3{corner(0, 0), corner(1, 0), corner(0, 1)}
+                             : uint3{corner(1, 0), corner(1, 1), corner(0, 1)};
     }
 };
 
@@ -43,4 +46,4 @@ void fill_tube(const Stream& stream, Array<Vec4>& vertices, Size grid, std::uint
     generate(stream, BufferView<Vec4>(vertices.data(), vertices.size()), TubeVertex{grid, seed, phase});
 }
 
-} // namespace warpglass::mesh
+}  // namespace warpglass::mesh

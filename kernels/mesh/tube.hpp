@@ -11,4 +11,4 @@ void fill_tube_faces(const Stream& stream, Array<uint3>& faces, Size grid);
 // Each vertex has a position, and the tube's radius there. One turn of the phase brings them back.
 void fill_tube(const Stream& stream, Array<Vec4>& vertices, Size grid, std::uint64_t seed, float phase);
 
-} // namespace warpglass::mesh
+}  // namespace warpglass::mesh

@@ -34,8 +34,12 @@ struct FindSpan {
     int lanes;
 
     WARPGLASS_HD void operator()(int lane, int strip) const {
-        const auto index_at = [&](int edge) { return curves.samples.low + curves.samples.width() * edge / spans.strips; };
-        const auto first_from = [&](double index) { return static_cast<std::int64_t>(min(max(std::ceil(index), 0.0), static_cast<double>(curves.length()))); };
+        const auto index_at = [&](int edge) {
+            return curves.samples.low + curves.samples.width() * edge / spans.strips;
+        };
+        const auto first_from = [&](double index) {
+            return static_cast<std::int64_t>(min(max(std::ceil(index), 0.0), static_cast<double>(curves.length())));
+        };
         const double left = index_at(strip), right = index_at(strip + 1);
         const std::int64_t first = first_from(left), end = first_from(right);
         for (int curve = 0; curve < curves.count(); ++curve) {
@@ -63,7 +67,8 @@ struct FindSpan {
     WARPGLASS_HD float row_between(double index, int curve) const {
         if (!(index >= 0 && index < static_cast<double>(curves.length() - 1))) return NAN;
         const auto before = static_cast<std::int64_t>(index);
-        return mix(curves.row_of(before, curve), curves.row_of(before + 1, curve), static_cast<float>(index - static_cast<double>(before)));
+        return mix(curves.row_of(before, curve), curves.row_of(before + 1, curve),
+                   static_cast<float>(index - static_cast<double>(before)));
     }
 };
 
@@ -72,7 +77,8 @@ struct NearStrips {
     int first, last;
 
     WARPGLASS_HD NearStrips(int column, float line_width) {
-        const int reach = static_cast<int>((line_width / 2 + 0.5F) * strips_per_pixel) + 1, middle = column * strips_per_pixel + strips_per_pixel / 2;
+        const int reach = static_cast<int>((line_width / 2 + 0.5F) * strips_per_pixel) + 1,
+                  middle = column * strips_per_pixel + strips_per_pixel / 2;
         first = middle - reach;
         last = middle + reach - 1;
     }
@@ -86,7 +92,8 @@ struct FindReach {
     WARPGLASS_HD void operator()(int column, int curve) const {
         float2 reach{endless, -endless};
         const NearStrips near(column, line_width);
-        for (int strip = near.first; strip <= near.last; ++strip) reach = {min(reach.x, spans(curve, strip).x), max(reach.y, spans(curve, strip).y)};
+        for (int strip = near.first; strip <= near.last; ++strip)
+            reach = {min(reach.x, spans(curve, strip).x), max(reach.y, spans(curve, strip).y)};
         reaches[curve * (spans.strips / strips_per_pixel) + column] = reach;
     }
 };
@@ -106,7 +113,8 @@ struct PaintCurves {
             colour = mix(colour, fault == has_nan ? ColourScale::nan_colour() : ColourScale{}.infinity_colour(), 0.55F);
         for (int curve = 0; curve < curves.count(); ++curve) {
             const float middle = static_cast<float>(row) + 0.5F;
-            colour = mix(colour, curve_colour(curve), max(line_cover(curve, column, middle), dot_cover(curve, column, middle)));
+            colour = mix(colour, curve_colour(curve),
+                         max(line_cover(curve, column, middle), dot_cover(curve, column, middle)));
         }
         return to_pixel(colour);
     }
@@ -119,7 +127,8 @@ struct PaintCurves {
         const NearStrips near(column, curves.line_width);
         for (int strip = near.first; strip <= near.last; ++strip) {
             const float2 span = spans(curve, strip);
-            const float across = (static_cast<float>(strip - column * strips_per_pixel) + 0.5F) / strips_per_pixel - 0.5F;
+            const float across =
+                (static_cast<float>(strip - column * strips_per_pixel) + 0.5F) / strips_per_pixel - 0.5F;
             const float down = max(max(span.x - y, y - span.y), 0.0F);
             closest = min(closest, across * across + down * down);
         }
@@ -130,7 +139,8 @@ struct PaintCurves {
     WARPGLASS_HD float dot_cover(int curve, int column, float y) const {
         const float radius = 1.7F * curves.line_width;
         if (pixels_per_sample < 6 * radius) return 0;
-        const double index = curves.samples.low + (column + 0.5) * (1 / pixels_per_sample), nearest = std::floor(index + 0.5);
+        const double index = curves.samples.low + (column + 0.5) * (1 / pixels_per_sample),
+                     nearest = std::floor(index + 0.5);
         const float across = static_cast<float>(index - nearest) * pixels_per_sample;
         if (std::abs(across) > radius + 1 || nearest < 0 || nearest >= static_cast<double>(curves.length())) return 0;
         const float gap = length({across, curves.row_of(static_cast<std::int64_t>(nearest), curve) - y, 0});
@@ -141,18 +151,20 @@ struct PaintCurves {
 }  // namespace
 
 CurvePainter::CurvePainter(const Stream& stream, int picture_width)
-    : spans_(stream, Size{picture_width * strips_per_pixel, max_curves}.area()), reaches_(stream, Size{picture_width, max_curves}.area()),
+    : spans_(stream, Size{picture_width * strips_per_pixel, max_curves}.area()),
+      reaches_(stream, Size{picture_width, max_curves}.area()),
       faults_(stream, static_cast<std::size_t>(picture_width)) {}
 
 void CurvePainter::paint(const Stream& stream, const Curves& curves, ImageView<uchar4> screen) {
     spans_.clear(stream);
     faults_.clear(stream);
     const Spans spans{spans_.data(), curves.area.width * strips_per_pixel};
-    const int lanes = stream.is_cuda() ? static_cast<int>(std::clamp(curves.samples.width() / spans.strips / 16, 1.0, 256.0)) : 1;
+    const int lanes =
+        stream.is_cuda() ? static_cast<int>(std::clamp(curves.samples.width() / spans.strips / 16, 1.0, 256.0)) : 1;
     for_each(stream, Size{lanes, spans.strips}, FindSpan{curves, spans, faults_.data(), lanes});
     for_each(stream, Size{curves.area.width, curves.count()}, FindReach{spans, curves.line_width, reaches_.data()});
     const auto pixels_per_sample = static_cast<float>(curves.area.width / curves.samples.width());
     generate(stream, screen, PaintCurves{curves, spans, reaches_.data(), faults_.data(), pixels_per_sample});
 }
 
-} // namespace warpglass::plot
+}  // namespace warpglass::plot

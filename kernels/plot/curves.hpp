@@ -8,19 +8,21 @@
 namespace warpglass::plot {
 
 WARPGLASS_HD Vec3 curve_colour(int curve) {
-    constexpr std::uint32_t colours[max_curves]{0x5cb3ff, 0xffab47, 0x62d98b, 0xff6f6b, 0xb99aff, 0xf0e063, 0xd9a98c, 0xc9ced9, 0x9fc93c, 0x6f86ff};
+    constexpr std::uint32_t colours[max_curves]{0x5cb3ff, 0xffab47, 0x62d98b, 0xff6f6b, 0xb99aff,
+                                                0xf0e063, 0xd9a98c, 0xc9ced9, 0x9fc93c, 0x6f86ff};
     const std::uint32_t rgb = colours[curve];
-    return Vec3{static_cast<float>(rgb >> 16), static_cast<float>(rgb >> 8 & 255), static_cast<float>(rgb & 255)} * (1.0F / 255);
+    return Vec3{static_cast<float>(rgb >> 16), static_cast<float>(rgb >> 8 & 255), static_cast<float>(rgb & 255)} *
+           (1.0F / 255);
 }
 
 // Samples, and where they lie on the screen.
 struct Curves {
     Scalars values;  // rows of samples, with a column for each of at most max_curves
     Rebase rebase;
-    ValueScale scale;   // from the bottom of the area to its top
-    int2 corner;        // The area lies within the picture.
+    ValueScale scale;  // from the bottom of the area to its top
+    int2 corner;       // The area lies within the picture.
     Size area;
-    Interval samples;   // the indices at its left and right edges, which differ
+    Interval samples;  // the indices at its left and right edges, which differ
     float line_width;
 
     WARPGLASS_HD int count() const { return static_cast<int>(values.array.shape[1]); }
@@ -29,7 +31,9 @@ struct Curves {
     // In pixels from the area's top. A value that is not finite stays as it is.
     WARPGLASS_HD float row_of(std::int64_t sample, int curve) const {
         const float working = rebase.load(values, values.array.at(sample, curve));
-        return is_finite(working) ? (1 - clamp(scale.place(working), -1000.0F, 1000.0F)) * static_cast<float>(area.height) : working;
+        return is_finite(working)
+                   ? (1 - clamp(scale.place(working), -1000.0F, 1000.0F)) * static_cast<float>(area.height)
+                   : working;
     }
 };
 
@@ -45,9 +49,9 @@ public:
     void paint(const Stream& stream, const Curves& curves, ImageView<uchar4> screen);
 
 private:
-    Array<uint2> spans_;       // of each curve in each strip
-    Array<float2> reaches_;    // of each curve's line in each column of pixels
-    Array<unsigned> faults_;   // whether a column holds a value that is not finite
+    Array<uint2> spans_;      // of each curve in each strip
+    Array<float2> reaches_;   // of each curve's line in each column of pixels
+    Array<unsigned> faults_;  // whether a column holds a value that is not finite
 };
 
-} // namespace warpglass::plot
+}  // namespace warpglass::plot

@@ -9,7 +9,9 @@ struct StoreNumber {
     ArrayView number;
     double* place;
 
-    WARPGLASS_HD void operator()(std::size_t /*index*/) const { *place = load_scalar<double>(number.type, number.data); }
+    WARPGLASS_HD void operator()(std::size_t /*index*/) const {
+        *place = load_scalar<double>(number.type, number.data);
+    }
 };
 
 }  // namespace
@@ -23,4 +25,4 @@ void History::append(const ArrayView& number) {
     for_each(stream_, 1, StoreNumber{number, values_.data() + count_++});
 }
 
-} // namespace warpglass::plot
+}  // namespace warpglass::plot

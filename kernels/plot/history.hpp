@@ -15,7 +15,9 @@ public:
     // The array's first element.
     void append(const ArrayView& number);
     // Rows of one column.
-    ArrayView view() const { return ArrayView::dense(values_.data(), ElementType::float64, {count_, 1}, stream_.device().index()); }
+    ArrayView view() const {
+        return ArrayView::dense(values_.data(), ElementType::float64, {count_, 1}, stream_.device().index());
+    }
     // How many came before the first that is kept.
     std::int64_t dropped() const { return dropped_; }
 
@@ -26,4 +28,4 @@ private:
     std::int64_t dropped_ = 0;
 };
 
-} // namespace warpglass::plot
+}  // namespace warpglass::plot

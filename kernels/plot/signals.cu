@@ -20,12 +20,15 @@ struct SignalSample {
         float sum = 0, height = 0.85F * (1.3F - falloff);
         for (int octave = 0; octave < octaves; ++octave, angle *= 2, height *= falloff) {
             const std::uint32_t shifted = angle + static_cast<std::uint32_t>(random_bits(seed, 32 * curve + octave));
-            sum += height * std::sin(6.2831853F * 0x1p-32F * static_cast<float>(shifted) + static_cast<float>(4 + octave + curve) * phase);
+            sum += height * std::sin(6.2831853F * 0x1p-32F * static_cast<float>(shifted) +
+                                     static_cast<float>(4 + octave + curve) * phase);
         }
         return sum;
     }
 
-    WARPGLASS_HD Vec3 operator()(std::size_t index) const { return {signal(index, 0, 0.68F) + 0.6F, signal(index, 1, 0.55F), signal(index, 2, 0.36F) - 0.6F}; }
+    WARPGLASS_HD Vec3 operator()(std::size_t index) const {
+        return {signal(index, 0, 0.68F) + 0.6F, signal(index, 1, 0.55F), signal(index, 2, 0.36F) - 0.6F};
+    }
 };
 
 }  // namespace
@@ -36,4 +39,4 @@ void fill_signals(const Stream& stream, Array<Vec3>& samples, std::uint64_t seed
     generate(stream, BufferView<Vec3>(samples.data(), samples.size()), SignalSample{step, octaves, seed, phase});
 }
 
-} // namespace warpglass::plot
+}  // namespace warpglass::plot

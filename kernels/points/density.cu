@@ -26,7 +26,8 @@ struct ShadeCount {
     WARPGLASS_HD uchar4 operator()(int x, int y) const {
         const unsigned count = counts[layout.index(x, y)];
         if (count == 0) return to_pixel(background_colour());
-        return to_pixel(colours(colours.rebase.is_identity() ? static_cast<float>(count) : colours.rebase.to_working(count)));
+        return to_pixel(
+            colours(colours.rebase.is_identity() ? static_cast<float>(count) : colours.rebase.to_working(count)));
     }
 };
 
@@ -35,22 +36,25 @@ struct ShadeCount {
 DensityRasteriser::DensityRasteriser(const Stream& stream, Size picture)
     : stream_(stream), layout_{picture}, counts_(stream, Size{layout_.per_bin(), CountLayout::bins}.area()) {
 #if WARPGLASS_HAS_CUDA
-    if (stream.is_cuda() && density_scratch_size(picture) > 0) scratch_ = Array<std::uint16_t>(stream, density_scratch_size(picture));
+    if (stream.is_cuda() && density_scratch_size(picture) > 0)
+        scratch_ = Array<std::uint16_t>(stream, density_scratch_size(picture));
 #endif
 }
 
-void DensityRasteriser::rasterise(const PlacedPoints& points, const Projection& projection, [[maybe_unused]] Method method) {
+void DensityRasteriser::rasterise(const PlacedPoints& points, const Projection& projection,
+                                  [[maybe_unused]] Method method) {
     counts_.clear(stream_);
 #if WARPGLASS_HAS_CUDA
     // Sorting pays once there are more points than pixels.
     if (method == Method::tuned && scratch_.size() > 0 && static_cast<std::size_t>(points.count()) > counts_.size())
         return rasterise_density_cuda(stream_, points, projection, layout_, scratch_.data(), counts_.data());
 #endif
-    for_each(stream_, static_cast<std::size_t>(points.count()), CountPoint{points, projection, layout_, counts_.data()});
+    for_each(stream_, static_cast<std::size_t>(points.count()),
+             CountPoint{points, projection, layout_, counts_.data()});
 }
 
 void DensityRasteriser::shade(const ColourScale& colours, ImageView<uchar4> screen) const {
     generate(stream_, screen, ShadeCount{layout_, counts_.data(), colours});
 }
 
-} // namespace warpglass::points
+}  // namespace warpglass::points

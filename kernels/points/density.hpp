@@ -43,7 +43,7 @@ private:
 
 // How many elements of scratch the sorting kernels need; 0 if the picture is too large for them.
 std::size_t density_scratch_size(Size picture);
-void rasterise_density_cuda(const Stream& stream, const PlacedPoints& points, const Projection& projection, CountLayout layout,
-                            std::uint16_t* scratch, unsigned* counts);
+void rasterise_density_cuda(const Stream& stream, const PlacedPoints& points, const Projection& projection,
+                            CountLayout layout, std::uint16_t* scratch, unsigned* counts);
 
-} // namespace warpglass::points
+}  // namespace warpglass::points

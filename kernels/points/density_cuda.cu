@@ -1,7 +1,7 @@
-// Atomics in global memory bound a plain kernel, and those in shared memory are several times faster. So a block sorts a
-// batch of points by the bin of their pixel, and writes 16 bits for each: its place within the bin. A second kernel gives
-// each bin to a block, which counts that bin's run from every batch in shared memory. The points go in chunks whose sorted
-// places stay in the L2 cache. Reading the points and the atomics in shared memory then share the time.
+// Atomics in global memory bound a plain kernel, and those in shared memory are several times faster. So a block sorts
+// a batch of points by the bin of their pixel, and writes 16 bits for each: its place within the bin. A second kernel
+// gives each bin to a block, which counts that bin's run from every batch in shared memory. The points go in chunks
+// whose sorted places stay in the L2 cache. Reading the points and the atomics in shared memory then share the time.
 
 #include <algorithm>
 
@@ -38,7 +38,8 @@ __device__ __noinline__ Vec3 place_any(const PlacedPoints& points, std::int64_t 
 
 template <bool is_float3>
 __global__ void __launch_bounds__(sort_threads, 2)
-    sort_batches(const __grid_constant__ PlacedPoints points, const __grid_constant__ Projection projection, int width, Chunk chunk) {
+    sort_batches(const __grid_constant__ PlacedPoints points, const __grid_constant__ Projection projection, int width,
+                 Chunk chunk) {
     __shared__ unsigned next[bins];
     __shared__ unsigned warp_totals[bins / 32];
     __shared__ __align__(16) std::uint16_t sorted[batch_size];
@@ -94,7 +95,8 @@ __global__ void __launch_bounds__(sort_threads, 2)
     }
     __syncthreads();
     auto* places = reinterpret_cast<uint4*>(chunk.places + blockIdx.x * batch_size);
-    for (unsigned i = threadIdx.x; i * 8 < next[bins - 1]; i += sort_threads) places[i] = reinterpret_cast<const uint4*>(sorted)[i];
+    for (unsigned i = threadIdx.x; i * 8 < next[bins - 1]; i += sort_threads)
+        places[i] = reinterpret_cast<const uint4*>(sorted)[i];
 }
 
 // Eight threads share a run, and each loads eight places at once from an aligned address.
@@ -132,19 +134,20 @@ std::size_t density_scratch_size(Size picture) {
     return CountLayout{picture}.per_bin() > max_per_bin ? 0 : Size{batch_size + bins + 1, batches_for(picture)}.area();
 }
 
-void rasterise_density_cuda(const Stream& stream, const PlacedPoints& points, const Projection& projection, CountLayout layout,
-                            std::uint16_t* scratch, unsigned* counts) {
+void rasterise_density_cuda(const Stream& stream, const PlacedPoints& points, const Projection& projection,
+                            CountLayout layout, std::uint16_t* scratch, unsigned* counts) {
     const DeviceScope scope(stream.device());
     const auto sort = points.is_float3() ? sort_batches<true> : sort_batches<false>;
     const std::int64_t chunk_size = static_cast<std::int64_t>(batches_for(layout.picture)) * batch_size;
     const dim3 parts(bins, divide_up(layout.per_bin(), shared_counts));
     for (std::int64_t first = 0; first < points.count(); first += chunk_size) {
         const std::int64_t end = std::min(first + chunk_size, points.count());
-        const Chunk chunk{first, end, static_cast<int>(divide_up<std::int64_t>(end - first, batch_size)), scratch, scratch + chunk_size};
+        const Chunk chunk{first, end, static_cast<int>(divide_up<std::int64_t>(end - first, batch_size)), scratch,
+                          scratch + chunk_size};
         sort<<<chunk.batches, sort_threads, 0, stream.handle()>>>(points, projection, layout.picture.width, chunk);
         count_bins<<<parts, count_threads, 0, stream.handle()>>>(chunk, layout.per_bin(), counts);
         check_launch("count_bins");
     }
 }
 
-} // namespace warpglass::points
+}  // namespace warpglass::points

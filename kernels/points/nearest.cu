@@ -43,7 +43,8 @@ struct GrowPoint {
         std::uint64_t nearest = 0;
         for (int down = -reach; down <= reach; ++down) {
             for (int across = -reach; across <= reach; ++across) {
-                if (static_cast<float>(across * across + down * down) <= radius * radius) nearest = max(nearest, from(x + across, y + down));
+                if (static_cast<float>(across * across + down * down) <= radius * radius)
+                    nearest = max(nearest, from(x + across, y + down));
             }
         }
         to[Size{from.size.width, y}.area() + x] = nearest;
@@ -62,7 +63,8 @@ struct ShadePoint {
         const std::uint64_t key = keys(x, y);
         const float4 viewport = projection.viewport;
         const float column = static_cast<float>(x), row = static_cast<float>(y);
-        if (key == 0 || column < viewport.x || row < viewport.y || column >= viewport.z || row >= viewport.w) return to_pixel(background_colour());
+        if (key == 0 || column < viewport.x || row < viewport.y || column >= viewport.z || row >= viewport.w)
+            return to_pixel(background_colour());
         const Vec3 colour = colours(static_cast<std::uint32_t>(key));
         return to_pixel(pixel_angle > 0 ? colour * light(x, y, depth_of(key)) : colour);
     }
@@ -75,7 +77,9 @@ struct ShadePoint {
             for (int across = -1; across <= 1; ++across) {
                 // The light comes from the upper left, so a neighbour on that side casts more shade.
                 const std::uint64_t other = keys(x + across * reach, y + down * reach);
-                if (other != 0) rise += clamp((depth - depth_of(other)) * per_depth, 0.0F, max_slope) * (1 - 0.4F * static_cast<float>(across + down));
+                if (other != 0)
+                    rise += clamp((depth - depth_of(other)) * per_depth, 0.0F, max_slope) *
+                            (1 - 0.4F * static_cast<float>(across + down));
             }
         }
         const float farness = smoothstep(projection.usual_depths.x, projection.usual_depths.y, depth);
@@ -93,24 +97,34 @@ DepthTiles::DepthTiles(Size picture) {
 }
 
 NearestRasteriser::NearestRasteriser(const Stream& stream, Size picture)
-    : stream_(stream), picture_(picture), keys_(stream, picture.area()), grown_(stream, picture.area()), shown_(keys_.data()),
-      tiles_(picture), tile_memory_(stream, DepthTiles::max_count) {
+    : stream_(stream),
+      picture_(picture),
+      keys_(stream, picture.area()),
+      grown_(stream, picture.area()),
+      shown_(keys_.data()),
+      tiles_(picture),
+      tile_memory_(stream, DepthTiles::max_count) {
     tiles_.farthest = tile_memory_.data();
 }
 
-void NearestRasteriser::rasterise(const PlacedPoints& points, const Projection& projection, [[maybe_unused]] Method method) {
+void NearestRasteriser::rasterise(const PlacedPoints& points, const Projection& projection,
+                                  [[maybe_unused]] Method method) {
     keys_.clear(stream_);
 #if WARPGLASS_HAS_CUDA
-    if (stream_.is_cuda() && method == Method::tuned) return rasterise_nearest_cuda(stream_, points, projection, picture_, tiles_, keys_.data());
+    if (stream_.is_cuda() && method == Method::tuned)
+        return rasterise_nearest_cuda(stream_, points, projection, picture_, tiles_, keys_.data());
 #endif
-    for_each(stream_, static_cast<std::size_t>(points.count()), OfferPoint{points, projection, picture_.width, keys_.data()});
+    for_each(stream_, static_cast<std::size_t>(points.count()),
+             OfferPoint{points, projection, picture_.width, keys_.data()});
 }
 
-void NearestRasteriser::shade(const Colouring& colours, const Projection& projection, float radius, float pixel_angle, ImageView<uchar4> screen) {
+void NearestRasteriser::shade(const Colouring& colours, const Projection& projection, float radius, float pixel_angle,
+                              ImageView<uchar4> screen) {
     radius = min(radius, max_radius);
     shown_ = radius < 1 ? keys_.data() : grown_.data();
     if (radius >= 1) for_each(stream_, picture_, GrowPoint{{keys_.data(), picture_}, radius, grown_.data()});
-    generate(stream_, screen, ShadePoint{{shown_, picture_}, colours, projection, pixel_angle, 1 + picture_.height / 1000});
+    generate(stream_, screen,
+             ShadePoint{{shown_, picture_}, colours, projection, pixel_angle, 1 + picture_.height / 1000});
 }
 
-} // namespace warpglass::points
+}  // namespace warpglass::points

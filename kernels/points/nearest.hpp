@@ -29,8 +29,10 @@ public:
 
     // There are fewer than 2^32 points.
     void rasterise(const PlacedPoints& points, const Projection& projection, Method method = Method::tuned);
-    // Draws each point as a disc, darker where it lies behind its neighbours. `pixel_angle` is in radians; 0 shades nothing.
-    void shade(const Colouring& colours, const Projection& projection, float radius, float pixel_angle, ImageView<uchar4> screen);
+    // Draws each point as a disc, darker where it lies behind its neighbours. `pixel_angle` is in radians; 0 shades
+    // nothing.
+    void shade(const Colouring& colours, const Projection& projection, float radius, float pixel_angle,
+               ImageView<uchar4> screen);
 
     // A depth_key() for each pixel, as rasterised.
     const Array<std::uint64_t>& keys() const { return keys_; }
@@ -46,7 +48,7 @@ private:
     Array<std::uint16_t> tile_memory_;
 };
 
-void rasterise_nearest_cuda(const Stream& stream, const PlacedPoints& points, const Projection& projection, Size picture,
-                            const DepthTiles& tiles, std::uint64_t* keys);
+void rasterise_nearest_cuda(const Stream& stream, const PlacedPoints& points, const Projection& projection,
+                            Size picture, const DepthTiles& tiles, std::uint64_t* keys);
 
-} // namespace warpglass::points
+}  // namespace warpglass::points

@@ -1,7 +1,8 @@
 // A pixel is 64 bits: a depth above a point's index. Unordered points read such pixels at random, and the rate of those
-// reads, not the 12 bytes of a point, bounds a plain kernel. So the points go in stages that double in size. After each,
-// the farthest depth of every tile is put in a table that fits in shared memory, and the next stage drops whatever lies
-// behind its tile without touching the picture. What is left to bound it is the speed of reading the points.
+// reads, not the 12 bytes of a point, bounds a plain kernel. So the points go in stages that double in size. After
+// each, the farthest depth of every tile is put in a table that fits in shared memory, and the next stage drops
+// whatever lies behind its tile without touching the picture. What is left to bound it is the speed of reading the
+// points.
 
 #include <algorithm>
 
@@ -21,13 +22,17 @@ struct DepthLevel {
     float start, scale;
 
     explicit DepthLevel(const Projection& projection)
-        : start(projection.usual_depths.x), scale((open_tile - 1) / std::max(projection.usual_depths.y - start, 1e-6F)) {}
+        : start(projection.usual_depths.x),
+          scale((open_tile - 1) / std::max(projection.usual_depths.y - start, 1e-6F)) {}
 
-    __device__ __forceinline__ unsigned operator()(float depth) const { return __float2uint_rz(fminf((depth - start) * scale, open_tile)); }
+    __device__ __forceinline__ unsigned operator()(float depth) const {
+        return __float2uint_rz(fminf((depth - start) * scale, open_tile));
+    }
 };
 
 // One warp to a tile.
-__global__ void __launch_bounds__(256) find_farthest(const std::uint64_t* keys, Size picture, DepthTiles tiles, DepthLevel level_of) {
+__global__ void __launch_bounds__(256)
+    find_farthest(const std::uint64_t* keys, Size picture, DepthTiles tiles, DepthLevel level_of) {
     const int tile = (blockIdx.x * blockDim.x + threadIdx.x) / 32, lane = threadIdx.x % 32;
     if (tile >= tiles.count.width * tiles.count.height) return;
     const int left = tile % tiles.count.width << tiles.shift.x, top = tile / tiles.count.width << tiles.shift.y;
@@ -61,7 +66,8 @@ __global__ void __launch_bounds__(nearest_threads) offer_points(const __grid_con
     __syncthreads();
 
     constexpr std::int64_t batch = nearest_threads * points_at_once;
-    for (std::int64_t start = stage.first + blockIdx.x * batch + threadIdx.x; start < stage.end; start += gridDim.x * batch) {
+    for (std::int64_t start = stage.first + blockIdx.x * batch + threadIdx.x; start < stage.end;
+         start += gridDim.x * batch) {
         // Past the end, the last point is offered again, which changes nothing.
         std::uint32_t indices[points_at_once];
         Vec3 placed[points_at_once];
@@ -75,7 +81,8 @@ __global__ void __launch_bounds__(nearest_threads) offer_points(const __grid_con
 #pragma unroll
         for (int i = 0; i < points_at_once; ++i) {
             const Projected seen = stage.projection(placed[i]);
-            const int tile = (seen.y >> stage.tiles.shift.y) * stage.tiles.count.width + (seen.x >> stage.tiles.shift.x);
+            const int tile =
+                (seen.y >> stage.tiles.shift.y) * stage.tiles.count.width + (seen.x >> stage.tiles.shift.x);
             const bool may_show = seen.is_seen && (!culls || stage.level_of(seen.depth) <= farthest[tile]);
             pixels[i] = seen.y * stage.width + seen.x;
             offered[i] = depth_key(seen.depth, indices[i]);
@@ -90,8 +97,8 @@ __global__ void __launch_bounds__(nearest_threads) offer_points(const __grid_con
 
 }  // namespace
 
-void rasterise_nearest_cuda(const Stream& stream, const PlacedPoints& points, const Projection& projection, Size picture,
-                            const DepthTiles& tiles, std::uint64_t* keys) {
+void rasterise_nearest_cuda(const Stream& stream, const PlacedPoints& points, const Projection& projection,
+                            Size picture, const DepthTiles& tiles, std::uint64_t* keys) {
     const DeviceScope scope(stream.device());
     const auto kernel = points.is_float3() ? offer_points<true> : offer_points<false>;
     const std::int64_t max_blocks = resident_blocks(stream, kernel, nearest_threads);
@@ -100,11 +107,15 @@ void rasterise_nearest_cuda(const Stream& stream, const PlacedPoints& points, co
     const auto first_stage = static_cast<std::int64_t>(4 * picture.area());
     for (std::int64_t first = 0, end = 0; first < points.count(); first = end) {
         end = std::min(std::max(2 * first, first_stage), points.count());
-        if (first > 0) find_farthest<<<divide_up<unsigned>(tiles.count.area(), 8), 256, 0, stream.handle()>>>(keys, picture, tiles, level_of);
-        const std::int64_t blocks = std::min(divide_up<std::int64_t>(end - first, nearest_threads * points_at_once), max_blocks);
-        kernel<<<blocks, nearest_threads, 0, stream.handle()>>>({points, projection, tiles, level_of, picture.width, keys, first, end});
+        if (first > 0)
+            find_farthest<<<divide_up<unsigned>(tiles.count.area(), 8), 256, 0, stream.handle()>>>(keys, picture, tiles,
+                                                                                                   level_of);
+        const std::int64_t blocks =
+            std::min(divide_up<std::int64_t>(end - first, nearest_threads * points_at_once), max_blocks);
+        kernel<<<blocks, nearest_threads, 0, stream.handle()>>>(
+            {points, projection, tiles, level_of, picture.width, keys, first, end});
         check_launch("offer_points");
     }
 }
 
-} // namespace warpglass::points
+}  // namespace warpglass::points

@@ -41,7 +41,8 @@ struct Projection {
     // A point that is not finite fails the comparisons, and is not seen.
     WARPGLASS_HD Projected operator()(Vec3 point) const {
         const Vec3 at = place(point);
-        const bool is_seen = at.z > min_depth && at.z < 1e30F && at.x >= viewport.x && at.y >= viewport.y && at.x < viewport.z && at.y < viewport.w;
+        const bool is_seen = at.z > min_depth && at.z < 1e30F && at.x >= viewport.x && at.y >= viewport.y &&
+                             at.x < viewport.z && at.y < viewport.w;
         return {static_cast<int>(is_seen ? at.x : 0), static_cast<int>(is_seen ? at.y : 0), at.z, is_seen};
     }
 };
@@ -49,4 +50,4 @@ struct Projection {
 // `plain` gives each point to one thread and one atomic. The tuned kernels are checked against it.
 enum class Method { tuned, plain };
 
-} // namespace warpglass::points
+}  // namespace warpglass::points

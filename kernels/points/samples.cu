@@ -19,7 +19,8 @@ struct StrandPoint {
         const float strand = turn * static_cast<float>(index % strands) / strands;
         // A wave runs along the strands, and they fray at its crests.
         const float wave = 0.5F + 0.5F * std::sin(4 * along - 12 * phase + 0.5F * std::sin(strand));
-        const float stray = random(1), height = 2 * random(2) - 1, azimuth = turn * random(3), level = std::sqrt(1 - height * height);
+        const float stray = random(1), height = 2 * random(2) - 1, azimuth = turn * random(3),
+                    level = std::sqrt(1 - height * height);
         const float spread = 0.1F + 0.45F * wave * wave * wave * std::pow(stray, 24.0F);
         const Vec3 offset = Vec3{level * std::cos(azimuth), level * std::sin(azimuth), height} * spread;
         return {KnotFrame(along).around(strand + 6 * along + 4 * phase, 0.42F + 0.24F * wave) + offset, wave};
@@ -42,4 +43,4 @@ void fill_cube(const Stream& stream, Array<Vec3>& points) {
     generate(stream, BufferView<Vec3>(points.data(), points.size()), CubePoint{});
 }
 
-} // namespace warpglass::points
+}  // namespace warpglass::points

@@ -11,4 +11,4 @@ void fill_strands(const Stream& stream, Array<Vec4>& points, std::uint64_t seed,
 // In no order, from -0.5 to 0.5 along each axis.
 void fill_cube(const Stream& stream, Array<Vec3>& points);
 
-} // namespace warpglass::points
+}  // namespace warpglass::points

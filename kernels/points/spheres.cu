@@ -12,7 +12,8 @@ struct MakeSphere {
 
     WARPGLASS_HD Sphere operator()(std::size_t index) const {
         const Vec3 centre = points(static_cast<std::int64_t>(index));
-        return is_finite(dot(centre, centre)) ? Sphere{centre, to_pixel(colours(static_cast<std::int64_t>(index)))} : Sphere{};
+        return is_finite(dot(centre, centre)) ? Sphere{centre, to_pixel(colours(static_cast<std::int64_t>(index)))}
+                                              : Sphere{};
     }
 };
 
@@ -35,12 +36,15 @@ struct PickSphere {
 
 }  // namespace
 
-void write_spheres(const Stream& stream, const PlacedPoints& points, const Colouring& colours, BufferView<Sphere> spheres) {
+void write_spheres(const Stream& stream, const PlacedPoints& points, const Colouring& colours,
+                   BufferView<Sphere> spheres) {
     generate(stream, spheres, MakeSphere{points, colours});
 }
 
-void pick_sphere(const Stream& stream, const PlacedPoints& points, const Projection& projection, float radius, float2 position, std::uint64_t* nearest) {
-    for_each(stream, static_cast<std::size_t>(points.count()), PickSphere{points, projection, radius, position, nearest});
+void pick_sphere(const Stream& stream, const PlacedPoints& points, const Projection& projection, float radius,
+                 float2 position, std::uint64_t* nearest) {
+    for_each(stream, static_cast<std::size_t>(points.count()),
+             PickSphere{points, projection, radius, position, nearest});
 }
 
-} // namespace warpglass::points
+}  // namespace warpglass::points

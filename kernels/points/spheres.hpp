@@ -13,8 +13,10 @@ struct alignas(16) Sphere {
     uchar4 colour;
 };
 
-void write_spheres(const Stream& stream, const PlacedPoints& points, const Colouring& colours, BufferView<Sphere> spheres);
+void write_spheres(const Stream& stream, const PlacedPoints& points, const Colouring& colours,
+                   BufferView<Sphere> spheres);
 // Offers the spheres under a position to a PickQuery. `radius` is in pixels at a depth of 1.
-void pick_sphere(const Stream& stream, const PlacedPoints& points, const Projection& projection, float radius, float2 position, std::uint64_t* nearest);
+void pick_sphere(const Stream& stream, const PlacedPoints& points, const Projection& projection, float radius,
+                 float2 position, std::uint64_t* nearest);
 
-} // namespace warpglass::points
+}  // namespace warpglass::points

@@ -12,7 +12,9 @@ struct Colouring {
     Scalars values;  // rows, with three columns for `rgb`
     ColourScale scale;
 
-    WARPGLASS_HD float working(std::int64_t index, int channel = 0) const { return scale.rebase.load(values, values.array.at(index, channel)); }
+    WARPGLASS_HD float working(std::int64_t index, int channel = 0) const {
+        return scale.rebase.load(values, values.array.at(index, channel));
+    }
 
     WARPGLASS_HD Vec3 operator()(std::int64_t index) const {
         if (by == By::nothing) return {0.36F, 0.66F, 0.98F};
@@ -27,4 +29,4 @@ struct Colouring {
     }
 };
 
-} // namespace warpglass
+}  // namespace warpglass

@@ -16,12 +16,21 @@ class PlacedPoints {
 public:
     PlacedPoints() = default;
     PlacedPoints(const ArrayView& rows, const Placement& placement)
-        : data_(rows.data), count_(rows.shape[0]), stride_(rows.strides[0]), column_stride_(rows.strides[1]), placement_(placement),
-          type_(rows.type), has_z_(rows.shape[1] > 2), in_floats_(fits_float(rows.type)) {
+        : data_(rows.data),
+          count_(rows.shape[0]),
+          stride_(rows.strides[0]),
+          column_stride_(rows.strides[1]),
+          placement_(placement),
+          type_(rows.type),
+          has_z_(rows.shape[1] > 2),
+          in_floats_(fits_float(rows.type)) {
         for (int axis = 0; axis < 3; ++axis)
-            in_floats_ = in_floats_ && placement.scale[axis] > 1e-30 && placement.scale[axis] < 1e30 && std::abs(placement.origin[axis]) < 1e38;
+            in_floats_ = in_floats_ && placement.scale[axis] > 1e-30 && placement.scale[axis] < 1e30 &&
+                         std::abs(placement.origin[axis]) < 1e38;
         if (!in_floats_) return;
-        const auto narrowed = [](const double (&v)[3]) { return Vec3{static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])}; };
+        const auto narrowed = [](const double(&v)[3]) {
+            return Vec3{static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
+        };
         origin_ = narrowed(placement.origin);
         scale_ = narrowed(placement.scale);
     }
@@ -47,7 +56,9 @@ public:
     // The same where is_float3(). The rows are read once, so they are kept from pushing the picture out of the cache.
     __device__ __forceinline__ Vec3 stream_float3(std::int64_t index) const {
         const std::byte* row = data_ + index * stride_;
-        const auto coordinate = [&](int axis) { return __ldcs(reinterpret_cast<const float*>(row + axis * column_stride_)); };
+        const auto coordinate = [&](int axis) {
+            return __ldcs(reinterpret_cast<const float*>(row + axis * column_stride_));
+        };
         return (Vec3{coordinate(0), coordinate(1), coordinate(2)} - origin_) * scale_;
     }
 #endif
@@ -62,4 +73,4 @@ private:
     bool in_floats_ = true;
 };
 
-} // namespace warpglass
+}  // namespace warpglass

@@ -114,7 +114,8 @@ void AppController::run_frame(double frame_ms) {
 }
 
 void AppController::show_file_as(const SceneInfo& scene) {
-    if (is_ready() && engine()->setup().document) files.open({.path = engine()->setup().document->path, .scene = &scene});
+    if (is_ready() && engine()->setup().document)
+        files.open({.path = engine()->setup().document->path, .scene = &scene});
 }
 
 void AppController::select_scene(const SceneInfo& scene) {

@@ -10,7 +10,9 @@ namespace warpglass {
 struct ArrayFile final : Document {
     HostArray array;
 
-    explicit ArrayFile(const std::vector<Parameter>& of_view) { parameters = joined({leading_axis_parameters(), of_view}); }
+    explicit ArrayFile(const std::vector<Parameter>& of_view) {
+        parameters = joined({leading_axis_parameters(), of_view});
+    }
     void exchange_state(StateArchive& archive) override { exchange_array(archive, "array", array); }
 };
 
@@ -35,7 +37,9 @@ class ArrayScene final : public ViewScene<ViewType> {
 public:
     // The context's document is an ArrayFile.
     ArrayScene(const SceneContext& context, const Settings& settings, ArrayKind kind)
-        : ViewScene<ViewType>(context, settings), file_(std::static_pointer_cast<const ArrayFile>(context.document)), source_(context, file_->array, kind) {
+        : ViewScene<ViewType>(context, settings),
+          file_(std::static_pointer_cast<const ArrayFile>(context.document)),
+          source_(context, file_->array, kind) {
         update(settings);
     }
 
@@ -51,4 +55,4 @@ private:
     ArraySource source_;
 };
 
-} // namespace warpglass
+}  // namespace warpglass

@@ -12,7 +12,8 @@ public:
     // It fills the arrays for a phase from 0 to 2 pi, and owns them.
     using Source = std::function<ViewData(float phase)>;
 
-    LoopingScene(const SceneContext& context, const Settings& settings, Source source) : ViewScene<ViewType>(context, settings), source_(std::move(source)) {
+    LoopingScene(const SceneContext& context, const Settings& settings, Source source)
+        : ViewScene<ViewType>(context, settings), source_(std::move(source)) {
         show();
     }
 
@@ -41,7 +42,8 @@ private:
 };
 
 // The parameters of such a scene: the size of its arrays, and then its view's with other defaults.
-inline std::vector<Parameter> looping_parameters(Parameter size, std::vector<Parameter> of_view, std::initializer_list<std::pair<const char*, const char*>> defaults) {
+inline std::vector<Parameter> looping_parameters(Parameter size, std::vector<Parameter> of_view,
+                                                 std::initializer_list<std::pair<const char*, const char*>> defaults) {
     size.kind = Parameter::Kind::integer;
     size.logarithmic = true;
     size.change = Parameter::Change::restarts;
@@ -49,4 +51,4 @@ inline std::vector<Parameter> looping_parameters(Parameter size, std::vector<Par
     return joined({{size}, of_view});
 }
 
-} // namespace warpglass
+}  // namespace warpglass

@@ -8,20 +8,20 @@
 #include "scenes/image/scene.hpp"
 #include "scenes/life/scene.hpp"
 #include "scenes/live/scene.hpp"
+#include "scenes/mesh/scene.hpp"
 #include "scenes/nbody/scene.hpp"
 #include "scenes/ocean/scene.hpp"
-#include "scenes/ripples/scene.hpp"
-#include "scenes/volume/scene.hpp"
-#include "scenes/mesh/scene.hpp"
 #include "scenes/plot/scene.hpp"
 #include "scenes/points/scene.hpp"
+#include "scenes/ripples/scene.hpp"
+#include "scenes/volume/scene.hpp"
 
 namespace warpglass {
 
 std::span<const SceneInfo> all_scenes() {
-    static const std::vector<SceneInfo> scenes{ocean_scene(),   nbody::nbody_scene(), fluid_scene(),
-                                               ripples_scene(), life_scene(),         volume_scene(),
-                                               image_scene(), points_scene(), mesh_scene(), plot_scene(), depth_scene(), live_scene()};
+    static const std::vector<SceneInfo> scenes{ocean_scene(), nbody::nbody_scene(), fluid_scene(), ripples_scene(),
+                                               life_scene(),  volume_scene(),       image_scene(), points_scene(),
+                                               mesh_scene(),  plot_scene(),         depth_scene(), live_scene()};
     return scenes;
 }
 

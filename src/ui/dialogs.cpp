@@ -24,7 +24,8 @@ void Interface::draw_dialogs() {
         text("Warpglass " WARPGLASS_VERSION, colours::text, Font::bold);
         wrapped("CUDA simulations in mapped OpenGL buffers. MIT licence.");
         wrapped(
-            "Made with Dear ImGui, GLFW, GLEW, glm, {fmt}, CLI11, nlohmann/json, zlib, bzip2, libpng, libjpeg-turbo, FreeType "
+            "Made with Dear ImGui, GLFW, GLEW, glm, {fmt}, CLI11, nlohmann/json, zlib, bzip2, libpng, libjpeg-turbo, "
+            "FreeType "
             "and the Inter typeface.",
             colours::muted);
         ImGui::End();
@@ -56,7 +57,9 @@ void Interface::draw_keys() {
     row("Ctrl+Q", "Quit");
     row("Ctrl+click", "Type a slider's value");
     ImGui::Separator();
-    for (const SceneInfo& scene : app_.scenes()) row(scene.title, app_.engine() != nullptr && &scene == app_.engine()->setup().info ? app_.hint() : scene.controls);
+    for (const SceneInfo& scene : app_.scenes())
+        row(scene.title,
+            app_.engine() != nullptr && &scene == app_.engine()->setup().info ? app_.hint() : scene.controls);
 }
 
 void Interface::draw_doctor() const {

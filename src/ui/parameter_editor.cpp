@@ -23,9 +23,10 @@ std::optional<std::string> pick(const Parameter& parameter, const std::string& c
 }  // namespace
 
 bool is_shown(const Parameter& parameter, const Settings& settings, const ParameterReport& report) {
-    return !report[parameter.key].is_hidden && std::ranges::all_of(parameter.shown_when, [&](const Condition& condition) {
-        return std::ranges::count(condition.values, to_text(settings.value(condition.key))) > 0;
-    });
+    return !report[parameter.key].is_hidden &&
+           std::ranges::all_of(parameter.shown_when, [&](const Condition& condition) {
+               return std::ranges::count(condition.values, to_text(settings.value(condition.key))) > 0;
+           });
 }
 
 void draw_row_label(const std::string& label) {

@@ -30,7 +30,8 @@ void draw_stat_table(const std::vector<Stat>& stats) {
 }  // namespace
 
 bool has_legend(const Settings& settings) {
-    return settings.has(keys::legend.name) && settings.parameter(keys::legend.name).section == Parameter::Section::legend && settings[keys::legend];
+    return settings.has(keys::legend.name) &&
+           settings.parameter(keys::legend.name).section == Parameter::Section::legend && settings[keys::legend];
 }
 
 // Each takes as many thirds of a line as it needs, so that changing digits do not move the others.
@@ -41,7 +42,10 @@ void draw_readout_section(const AppController& app) {
     for (const Stat& stat : app.readout()) {
         const std::string digits = stat_text(stat);
         const bool is_real = std::holds_alternative<double>(stat.value);
-        const int span = is_real ? 1 : static_cast<int>(3 * (ImGui::CalcTextSize((stat.label + digits).c_str()).x + em(0.8F)) / width) + 1;
+        const int span =
+            is_real
+                ? 1
+                : static_cast<int>(3 * (ImGui::CalcTextSize((stat.label + digits).c_str()).x + em(0.8F)) / width) + 1;
         if (column + span > 3 || stat.key == "min") column = 0;
         if (column > 0) ImGui::SameLine(left + width * static_cast<float>(column) / 3);
         text(stat.label, colours::muted, Font::small);
@@ -64,7 +68,8 @@ void draw_probe_card(const AppController& app, Area area) {
     if (app.probe().empty() || !ImGui::IsMousePosValid()) return;
     // It lies on the side of the pointer that has more room.
     const ImVec2 pointer = ImGui::GetIO().MousePos;
-    const ImVec2 pivot{pointer.x > area.corner.x + 0.6F * area.size.x ? 1.0F : 0, pointer.y > area.corner.y + 0.7F * area.size.y ? 1.0F : 0};
+    const ImVec2 pivot{pointer.x > area.corner.x + 0.6F * area.size.x ? 1.0F : 0,
+                       pointer.y > area.corner.y + 0.7F * area.size.y ? 1.0F : 0};
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.5F), em(0.3F)});
     begin_card("probe", {pointer.x + em(1 - 1.7F * pivot.x), pointer.y + em(1 - 1.7F * pivot.y)}, pivot, true);
     ImGui::PopStyleVar();
@@ -72,4 +77,4 @@ void draw_probe_card(const AppController& app, Area area) {
     ImGui::End();
 }
 
-} // namespace warpglass::ui
+}  // namespace warpglass::ui

@@ -13,4 +13,4 @@ void draw_readout_card(const AppController& app, Area scene_area);
 // Beside the pointer.
 void draw_probe_card(const AppController& app, Area scene_area);
 
-} // namespace warpglass::ui
+}  // namespace warpglass::ui

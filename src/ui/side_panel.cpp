@@ -45,9 +45,12 @@ void SidePanel::draw_sections() {
     constexpr std::array titles{"Scene", "Colour", "Camera", "Legend"};
     for (std::size_t index = 0; index < titles.size(); ++index) {
         const auto section = static_cast<Parameter::Section>(index);
-        const auto belongs = [&](const Parameter& parameter) { return parameter.section == section && is_shown(parameter, settings, report); };
+        const auto belongs = [&](const Parameter& parameter) {
+            return parameter.section == section && is_shown(parameter, settings, report);
+        };
         const bool is_scene = section == Parameter::Section::scene;
-        if ((!is_scene && std::ranges::none_of(settings.parameters(), belongs)) || !begin_section(titles.at(index))) continue;
+        if ((!is_scene && std::ranges::none_of(settings.parameters(), belongs)) || !begin_section(titles.at(index)))
+            continue;
         if (is_scene) draw_scene_section();
         for (const Parameter& parameter : settings.parameters()) {
             if (belongs(parameter)) parameters_.draw(parameter, settings.value(parameter.key), report[parameter.key]);
@@ -89,7 +92,8 @@ void SidePanel::draw_scene_section() {
     if (ImGui::Button("Step", third)) app_.playback.step_once();
     ImGui::SameLine();
     if (ImGui::Button("Reset", third)) later_.add([this] { app_.reset(); });
-    if (setup.document && !setup.document->path.empty() && !setup.document->other_scenes.empty()) draw_other_scenes(*setup.document);
+    if (setup.document && !setup.document->path.empty() && !setup.document->other_scenes.empty())
+        draw_other_scenes(*setup.document);
 }
 
 void SidePanel::draw_other_scenes(const Document& document) {

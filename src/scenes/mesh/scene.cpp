@@ -17,8 +17,9 @@ std::unique_ptr<Scene> create_mesh(const SceneContext& context, const Settings& 
     const auto tube = [&stream = context.stream, seed = context.seed, grid, vertices, faces](float phase) {
         mesh::fill_tube(stream, *vertices, grid, seed, phase);
         const auto count = static_cast<std::int64_t>(grid.area());
-        return ViewData{.array = ArrayView::dense(vertices->data(), ElementType::float32, {count, 4}, stream.device().index()),
-                        .faces = ArrayView::dense(faces->data(), ElementType::uint32, {2 * count, 3}, stream.device().index())};
+        return ViewData{
+            .array = ArrayView::dense(vertices->data(), ElementType::float32, {count, 4}, stream.device().index()),
+            .faces = ArrayView::dense(faces->data(), ElementType::uint32, {2 * count, 3}, stream.device().index())};
     };
     return std::make_unique<LoopingScene<MeshView>>(context, settings, tube);
 }
@@ -26,15 +27,25 @@ std::unique_ptr<Scene> create_mesh(const SceneContext& context, const Settings& 
 }  // namespace
 
 SceneInfo mesh_scene() {
-    const Parameter rings{.key = ring_count, .label = "Rings", .initial = "960", .initial_cpu = "384", .min = 24, .max = 4096,
+    const Parameter rings{.key = ring_count,
+                          .label = "Rings",
+                          .initial = "960",
+                          .initial_cpu = "384",
+                          .min = 24,
+                          .max = 4096,
                           .help = "Of vertices along the tube. Each has an eighth as many."};
     return {.name = "mesh",
             .title = "Mesh",
             .summary = "Lit triangles, coloured by a value, whose vertices a kernel moves in every frame.",
             .controls = "Drag to orbit, right-drag to pan, scroll to zoom.",
-            .parameters = looping_parameters(rings, mesh_parameters(), {{"bounds", "-3,3.4,-3.2,3.2,-1.5,1.5"}, {"window", "locked"}, {"low", "0.3"}, {"high", "0.75"},
-                                             {"camera", "20,48"}, {"legend", "false"}}),
+            .parameters = looping_parameters(rings, mesh_parameters(),
+                                             {{"bounds", "-3,3.4,-3.2,3.2,-1.5,1.5"},
+                                              {"window", "locked"},
+                                              {"low", "0.3"},
+                                              {"high", "0.75"},
+                                              {"camera", "20,48"},
+                                              {"legend", "false"}}),
             .create = create_mesh};
 }
 
-} // namespace warpglass
+}  // namespace warpglass

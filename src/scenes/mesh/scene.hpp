@@ -6,4 +6,4 @@ namespace warpglass {
 
 SceneInfo mesh_scene();
 
-} // namespace warpglass
+}  // namespace warpglass

@@ -6,4 +6,4 @@ namespace warpglass {
 
 SceneInfo plot_scene();
 
-} // namespace warpglass
+}  // namespace warpglass

@@ -6,4 +6,4 @@ namespace warpglass::points {
 
 std::vector<KernelCase> kernel_cases(Device device);
 
-} // namespace warpglass::points
+}  // namespace warpglass::points

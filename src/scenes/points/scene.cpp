@@ -4,8 +4,8 @@
 #include "scenes/array_scene.hpp"
 #include "scenes/looping_scene.hpp"
 #include "scenes/points/kernel_cases.hpp"
-#include "views/points/points_view.hpp"
 #include "scenes/run_time.hpp"
+#include "views/points/points_view.hpp"
 
 namespace warpglass {
 namespace {
@@ -16,7 +16,8 @@ std::unique_ptr<Scene> create_points(const SceneContext& context, const Settings
     if (context.document) return std::make_unique<ArrayScene<PointsView>>(context, settings, ArrayKind::points);
     const int count = settings[point_count];
     require_memory(context.stream.device(), count * sizeof(Vec4));
-    const auto strands = [&stream = context.stream, seed = context.seed, count, rows = std::make_shared<Array<Vec4>>(context.stream, count)](float phase) {
+    const auto strands = [&stream = context.stream, seed = context.seed, count,
+                          rows = std::make_shared<Array<Vec4>>(context.stream, count)](float phase) {
         points::fill_strands(stream, *rows, seed, phase);
         return ViewData{ArrayView::dense(rows->data(), ElementType::float32, {count, 4}, stream.device().index())};
     };
@@ -32,17 +33,29 @@ StartCost points_start_cost(const Settings& settings, const Document* document, 
 }  // namespace
 
 SceneInfo points_scene() {
-    const Parameter count{.key = point_count, .label = "Points", .initial = "4000000", .initial_cpu = "200000", .min = 1, .max = 1e9, .help = "How many there are."};
+    const Parameter count{.key = point_count,
+                          .label = "Points",
+                          .initial = "4000000",
+                          .initial_cpu = "200000",
+                          .min = 1,
+                          .max = 1e9,
+                          .help = "How many there are."};
     return {.name = "points",
             .title = "Points",
             .summary = "Your points in two or three dimensions, from a few spheres to a billion pixels.",
             .controls = "Drag to orbit, right-drag to pan, scroll to zoom.",
-            .parameters = looping_parameters(count, points_parameters(), {{"bounds", "-3,3.4,-3.2,3.2,-1.5,1.5"}, {"window", "locked"}, {"low", "-0.4"}, {"high", "1.05"},
-                                             {"colour_map", "magma"}, {"camera", "20,48"}, {"legend", "false"}}),
+            .parameters = looping_parameters(count, points_parameters(),
+                                             {{"bounds", "-3,3.4,-3.2,3.2,-1.5,1.5"},
+                                              {"window", "locked"},
+                                              {"low", "-0.4"},
+                                              {"high", "1.05"},
+                                              {"colour_map", "magma"},
+                                              {"camera", "20,48"},
+                                              {"legend", "false"}}),
             .create = create_points,
             .kernel_cases = points::kernel_cases,
             .reader = array_reader<ArrayKind::points, points_parameters>("Points"),
             .start_cost = points_start_cost};
 }
 
-} // namespace warpglass
+}  // namespace warpglass

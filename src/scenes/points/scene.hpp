@@ -6,4 +6,4 @@ namespace warpglass {
 
 SceneInfo points_scene();
 
-} // namespace warpglass
+}  // namespace warpglass

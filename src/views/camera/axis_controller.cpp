@@ -43,11 +43,14 @@ void AxisController::zoom(const Pointer& pointer) {
     const double anchor = value_at(std::clamp(pointer.position.x, area_.left, area_.right));
     const double factor = std::max(std::exp2(-pointer.scroll / 2.0), min_axis_width / now.width());
     const bool shows_all = now.width() * factor >= whole_.width();
-    chosen_ = shows_all ? Interval{0, 0} : Interval{anchor + (now.low - anchor) * factor, anchor + (now.high - anchor) * factor};
+    chosen_ = shows_all ? Interval{0, 0}
+                        : Interval{anchor + (now.low - anchor) * factor, anchor + (now.high - anchor) * factor};
 }
 
 void AxisController::place(const CameraPose& pose) {
-    const auto end = [&](std::size_t index) { return pose.numbers.empty() ? 0 : std::clamp(pose.numbers[index], -axis_reach, axis_reach); };
+    const auto end = [&](std::size_t index) {
+        return pose.numbers.empty() ? 0 : std::clamp(pose.numbers[index], -axis_reach, axis_reach);
+    };
     chosen_ = {std::min(end(0), end(1)), std::max(end(0), end(1))};
 }
 
@@ -55,4 +58,4 @@ std::vector<double> AxisController::pose_numbers() const {
     return {std::round(shown().low), std::round(shown().high)};
 }
 
-} // namespace warpglass
+}  // namespace warpglass

@@ -30,4 +30,4 @@ private:
     Interval chosen_{0, 0};  // with no width for the whole
 };
 
-} // namespace warpglass
+}  // namespace warpglass

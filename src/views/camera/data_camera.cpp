@@ -20,10 +20,18 @@ double middle_of(Interval interval) {
 }  // namespace
 
 std::vector<Parameter> data_camera_parameters(UpAxis initial_up) {
-    const Parameter up{.key = keys::up, .label = "Up", .kind = Parameter::Kind::choice, .initial = initial_up == UpAxis::y ? "y" : "z",
-                       .choices = {{"y"}, {"z"}}, .section = Parameter::Section::camera, .help = "The axis that points up."};
-    std::vector<Parameter> all = joined({space_camera_parameters(), {magnification_parameter(), up, bounds_parameter()}});
-    all.front().help += " Lengths count half diagonals of the bounds, from their middle. In two dimensions, the numbers are the middle X,Y as shares of the bounds from their top left.";
+    const Parameter up{.key = keys::up,
+                       .label = "Up",
+                       .kind = Parameter::Kind::choice,
+                       .initial = initial_up == UpAxis::y ? "y" : "z",
+                       .choices = {{"y"}, {"z"}},
+                       .section = Parameter::Section::camera,
+                       .help = "The axis that points up."};
+    std::vector<Parameter> all =
+        joined({space_camera_parameters(), {magnification_parameter(), up, bounds_parameter()}});
+    all.front().help +=
+        " Lengths count half diagonals of the bounds, from their middle. In two dimensions, the numbers are the middle "
+        "X,Y as shares of the bounds from their top left.";
     return all;
 }
 
@@ -101,17 +109,20 @@ void DataCamera::exchange_state(StateArchive& archive) {
     archive.value("flat_camera", flat);
     plane_.restore(flat);
     archive.value("frame", frame_);
-    for (const Interval& side : frame_.box) archive.require(are_bounded({side.low, side.high}, 2e307) && side.width() >= 0, "frame", "it is not a box");
+    for (const Interval& side : frame_.box)
+        archive.require(are_bounded({side.low, side.high}, 2e307) && side.width() >= 0, "frame", "it is not a box");
     lay_out_plane(plane_.layout().viewport);
 }
 
 Placement DataCamera::placement() const {
     if (is_flat_) {
-        const glm::dvec2 origin = data_at(viewport().centre()), scale = plane_.zoom() * plane_.layout().content / flat_extent();
+        const glm::dvec2 origin = data_at(viewport().centre()),
+                         scale = plane_.zoom() * plane_.layout().content / flat_extent();
         return {{origin.x, origin.y, 0}, {scale.x, scale.y, 1}};
     }
     const Box& box = frame_.box;
-    const double radius = std::hypot(box[0].width(), box[1].width(), box[2].width()) / 2, scale = radius > 1e-300 ? 1 / radius : 1;
+    const double radius = std::hypot(box[0].width(), box[1].width(), box[2].width()) / 2,
+                 scale = radius > 1e-300 ? 1 / radius : 1;
     return {{middle_of(box[0]), middle_of(box[1]), middle_of(box[2])}, {scale, scale, scale}};
 }
 
@@ -123,7 +134,8 @@ glm::mat4 DataCamera::projection() const {
     if (!is_flat_) return orbit().projection(picture_, orbit().distance / 100, orbit().distance + 100);
     const glm::vec2 centre = viewport().centre();
     constexpr float depth = 1000;
-    return glm::ortho(-centre.x, static_cast<float>(picture_.width) - centre.x, centre.y - static_cast<float>(picture_.height), centre.y, -depth, depth);
+    return glm::ortho(-centre.x, static_cast<float>(picture_.width) - centre.x,
+                      centre.y - static_cast<float>(picture_.height), centre.y, -depth, depth);
 }
 
 points::Projection DataCamera::to_pixels() const {
@@ -152,7 +164,9 @@ float DataCamera::focal_length() const {
 }
 
 void DataCamera::draw_legend(Overlay& overlay, const Legend& legend, const ColourMapping* colours) const {
-    if (!is_flat_) return legend.draw_in_space(overlay, colours, glm::mat3(view()), orbit().pixel_size(picture_) / placement().scale[0]);
+    if (!is_flat_)
+        return legend.draw_in_space(overlay, colours, glm::mat3(view()),
+                                    orbit().pixel_size(picture_) / placement().scale[0]);
     const Rect area = viewport();
     legend.draw_title(overlay, area);
     if (!legend.is_shown(picture_)) return;
@@ -163,4 +177,4 @@ void DataCamera::draw_legend(Overlay& overlay, const Legend& legend, const Colou
     if (colours != nullptr) draw_colour_bar(overlay, area, *colours);
 }
 
-} // namespace warpglass
+}  // namespace warpglass

@@ -68,4 +68,4 @@ private:
     PlaneController plane_;
 };
 
-} // namespace warpglass
+}  // namespace warpglass

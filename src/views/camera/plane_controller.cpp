@@ -83,7 +83,9 @@ void PlaneController::place(const CameraPose& pose) {
     if (pose.numbers.empty()) {
         camera_ = {};
     } else {
-        camera_.centre = glm::clamp(glm::dvec2(pose.numbers[0], pose.numbers[1]) / (layout_.poses_in_shares ? glm::dvec2(1) : layout_.content), 0.0, 1.0);
+        camera_.centre = glm::clamp(
+            glm::dvec2(pose.numbers[0], pose.numbers[1]) / (layout_.poses_in_shares ? glm::dvec2(1) : layout_.content),
+            0.0, 1.0);
     }
 }
 

@@ -18,26 +18,38 @@ std::optional<Box> parse_box(const std::string& text) {
     std::vector<double> ends = parse_number_list(text).value_or(std::vector<double>{});
     if (ends.size() == 4) ends.resize(6);
     const auto is_near = [](double end) { return std::abs(end) < 1e300; };
-    if (ends.size() != 6 || ends[0] > ends[1] || ends[2] > ends[3] || ends[4] > ends[5] || !std::ranges::all_of(ends, is_near)) return std::nullopt;
+    if (ends.size() != 6 || ends[0] > ends[1] || ends[2] > ends[3] || ends[4] > ends[5] ||
+        !std::ranges::all_of(ends, is_near))
+        return std::nullopt;
     return Box{{{ends[0], ends[1]}, {ends[2], ends[3]}, {ends[4], ends[5]}}};
 }
 
 std::string checked_bounds(const std::string& text) {
     if (text == "auto" || parse_box(text)) return text;
-    throw InputError("bounds cannot be '" + text + "': it must be auto, or X0,X1,Y0,Y1[,Z0,Z1] with the lesser of each pair first");
+    throw InputError("bounds cannot be '" + text +
+                     "': it must be auto, or X0,X1,Y0,Y1[,Z0,Z1] with the lesser of each pair first");
 }
 
 }  // namespace
 
 Parameter bounds_parameter() {
-    return {.key = keys::bounds, .label = "Bounds", .kind = Parameter::Kind::text, .initial = "auto", .choices = {{"auto"}},
-            .normalise = checked_bounds, .section = Parameter::Section::camera,
-            .help = "The box that the camera frames, as X0,X1,Y0,Y1,Z0,Z1. auto follows the data, and leaves out outliers."};
+    return {
+        .key = keys::bounds,
+        .label = "Bounds",
+        .kind = Parameter::Kind::text,
+        .initial = "auto",
+        .choices = {{"auto"}},
+        .normalise = checked_bounds,
+        .section = Parameter::Section::camera,
+        .help =
+            "The box that the camera frames, as X0,X1,Y0,Y1,Z0,Z1. auto follows the data, and leaves out outliers."};
 }
 
 PointBounds::PointBounds(const ViewContext& context)
-    : stream_(context.stream), warn_(context.warn),
-      axes_{ValueWindow(without_notices(context)), ValueWindow(without_notices(context)), ValueWindow(without_notices(context))} {}
+    : stream_(context.stream),
+      warn_(context.warn),
+      axes_{ValueWindow(without_notices(context)), ValueWindow(without_notices(context)),
+            ValueWindow(without_notices(context))} {}
 
 void PointBounds::update(const Settings& settings) {
     given_ = parse_box(settings[keys::bounds]);
@@ -60,7 +72,8 @@ bool PointBounds::is_settled() const {
 }
 
 Box PointBounds::box() const {
-    return given_.value_or(Box{axes_[0].range(), axes_[1].range(), positions_.shape[1] > 2 ? axes_[2].range() : Interval{0, 0}});
+    return given_.value_or(
+        Box{axes_[0].range(), axes_[1].range(), positions_.shape[1] > 2 ? axes_[2].range() : Interval{0, 0}});
 }
 
 std::int64_t PointBounds::not_finite() const {
@@ -71,11 +84,15 @@ std::int64_t PointBounds::not_finite() const {
 
 void PointBounds::give_notices() {
     if (not_finite() > 0 && !std::exchange(has_told_of_not_finite_, true))
-        warn_(fmt::format("points with a coordinate that is not finite are not drawn: there are {}{} such coordinates", step_ > 1 ? "about " : "", count_text(not_finite())));
+        warn_(fmt::format("points with a coordinate that is not finite are not drawn: there are {}{} such coordinates",
+                          step_ > 1 ? "about " : "", count_text(not_finite())));
     for (int axis = 0; !given_ && axis < positions_.shape[1]; ++axis) {
         const ValueSummary& summary = axes_.at(axis).summary();
         if (summary.below_usual + summary.above_usual == 0 || std::exchange(has_told_of_outliers_, true)) continue;
-        warn_(fmt::format("the camera leaves out points far from the rest, whose {} goes from {:.7g} to {:.7g}: set bounds to take them in", "xyz"[axis], summary.extremes.low, summary.extremes.high));
+        warn_(
+            fmt::format("the camera leaves out points far from the rest, whose {} goes from {:.7g} to {:.7g}: set "
+                        "bounds to take them in",
+                        "xyz"[axis], summary.extremes.low, summary.extremes.high));
     }
 }
 
@@ -94,10 +111,11 @@ std::vector<Stat> PointBounds::stats() const {
 
 std::vector<Stat> PointBounds::readout() const {
     std::string extent;
-    for (int axis = 0; axis < positions_.shape[1]; ++axis) extent += (axis == 0 ? "" : " × ") + label_text(axes_.at(axis).summary().extremes.width(), 3);
+    for (int axis = 0; axis < positions_.shape[1]; ++axis)
+        extent += (axis == 0 ? "" : " × ") + label_text(axes_.at(axis).summary().extremes.width(), 3);
     std::vector<Stat> stats{{"extent", "Extent", extent}};
     if (not_finite() > 0) stats.push_back({"not_finite", "Coordinates not finite", not_finite()});
     return stats;
 }
 
-} // namespace warpglass
+}  // namespace warpglass

@@ -44,4 +44,4 @@ private:
     bool has_told_of_not_finite_ = false;
 };
 
-} // namespace warpglass
+}  // namespace warpglass

@@ -8,9 +8,17 @@
 namespace warpglass {
 
 std::vector<Parameter> element_colour_parameters() {
-    const Parameter by{.key = keys::colour_by, .label = "Colour by", .kind = Parameter::Kind::choice, .initial = "auto",
-                       .choices = {{"auto", {}}, {"x", {{keys::window, "auto"}}}, {"y", {{keys::window, "auto"}}}, {"z", {{keys::window, "auto"}}}, {"nothing"}},
-                       .section = Parameter::Section::colour, .help = "auto takes the values or colours, if there are any."};
+    const Parameter by{.key = keys::colour_by,
+                       .label = "Colour by",
+                       .kind = Parameter::Kind::choice,
+                       .initial = "auto",
+                       .choices = {{"auto", {}},
+                                   {"x", {{keys::window, "auto"}}},
+                                   {"y", {{keys::window, "auto"}}},
+                                   {"z", {{keys::window, "auto"}}},
+                                   {"nothing"}},
+                       .section = Parameter::Section::colour,
+                       .help = "auto takes the values or colours, if there are any."};
     return joined({{by}, colour_parameters()});
 }
 
@@ -19,16 +27,22 @@ PositionsAndValues PositionsAndValues::of(const ViewData& data, int device) {
     array.require_readable_on(device);
     const std::int64_t columns = array.rank == 2 && !is_complex(array.type) ? array.shape[1] : 0;
     if (columns < 2 || columns == 5 || columns > 6)
-        throw InputError("shape " + shape_text(array.lengths()) + " is not that of positions: use Nx2, Nx3, Nx4 with a value, or Nx6 with a colour");
-    if (array.shape[0] > UINT32_MAX) throw InputError(fmt::format("{} positions are too many: the limit is {}", array.shape[0], UINT32_MAX));
-    PositionsAndValues rows{array.slice(1, 0, std::min<std::int64_t>(columns, 3)), columns > 3 ? array.slice(1, 3, columns - 3) : ArrayView{}};
+        throw InputError("shape " + shape_text(array.lengths()) +
+                         " is not that of positions: use Nx2, Nx3, Nx4 with a value, or Nx6 with a colour");
+    if (array.shape[0] > UINT32_MAX)
+        throw InputError(fmt::format("{} positions are too many: the limit is {}", array.shape[0], UINT32_MAX));
+    PositionsAndValues rows{array.slice(1, 0, std::min<std::int64_t>(columns, 3)),
+                            columns > 3 ? array.slice(1, 3, columns - 3) : ArrayView{}};
     if (!data.values) return rows;
 
     data.values.require_readable_on(device);
     rows.values = data.values.rank == 1 ? data.values.with_new_axis(1) : data.values;
-    const std::int64_t channels = rows.values.rank == 2 && rows.values.shape[0] == rows.count() ? rows.values.shape[1] : 0;
+    const std::int64_t channels =
+        rows.values.rank == 2 && rows.values.shape[0] == rows.count() ? rows.values.shape[1] : 0;
     if (channels != 1 && channels != 3 && channels != 4) {
-        throw InputError(fmt::format("values of shape {} do not fit {} positions: give one value or one RGB colour for each", shape_text(data.values.lengths()), rows.count()));
+        throw InputError(
+            fmt::format("values of shape {} do not fit {} positions: give one value or one RGB colour for each",
+                        shape_text(data.values.lengths()), rows.count()));
     }
     if (channels == 4) rows.values = rows.values.slice(1, 0, 3);
     return rows;
@@ -44,16 +58,20 @@ std::vector<Stat> PositionsAndValues::probed_row(ElementQuery& query, const char
     const std::optional<ProbedElements>& probed = query.latest();
     if (!probed) return {};
     const int coordinates = static_cast<int>(probed->indices[1]);
-    std::vector<Stat> stats{{"index", index_label, probed->indices[0]}, {"position", "Position", probed->text(0, coordinates)}};
-    if (probed->count > coordinates) stats.push_back({"value", "Value", probed->text(coordinates, probed->count - coordinates)});
+    std::vector<Stat> stats{{"index", index_label, probed->indices[0]},
+                            {"position", "Position", probed->text(0, coordinates)}};
+    if (probed->count > coordinates)
+        stats.push_back({"value", "Value", probed->text(coordinates, probed->count - coordinates)});
     return stats;
 }
 
-void ElementColours::follow(const PositionsAndValues& rows, const Settings& settings, ColourBy usual, bool has_new_elements) {
+void ElementColours::follow(const PositionsAndValues& rows, const Settings& settings, ColourBy usual,
+                            bool has_new_elements) {
     ColourBy by = settings[keys::colour_by];
     if (by == ColourBy::automatic && !rows.values) by = usual;
     // With nothing to colour by, the figures tell of the last coordinate.
-    const int column = by == ColourBy::automatic ? -1 : std::min(static_cast<int>(by), static_cast<int>(rows.positions.shape[1])) - 1;
+    const int column =
+        by == ColourBy::automatic ? -1 : std::min(static_cast<int>(by), static_cast<int>(rows.positions.shape[1])) - 1;
     const ArrayView shown = column < 0 ? rows.values : rows.positions.slice(1, column, 1);
     const bool is_rgb = shown.shape[1] == 3;
     const bool is_other_quantity = std::exchange(column_, column) != column || shown.shape[1] != shown_.shape[1];
@@ -77,4 +95,4 @@ Histogram ElementColours::histogram() {
     return ColourMapping::histogram(channels);
 }
 
-} // namespace warpglass
+}  // namespace warpglass

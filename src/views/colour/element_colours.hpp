@@ -48,4 +48,4 @@ private:
     int column_ = -2;  // of the positions, or -1 for the values
 };
 
-} // namespace warpglass
+}  // namespace warpglass

@@ -14,25 +14,43 @@ constexpr Key<bool> smooth_key{"smooth"};
 }  // namespace
 
 std::vector<Parameter> mesh_parameters() {
-    const std::vector<Parameter> own{
-        {.key = wireframe_key, .label = "Wireframe", .kind = Parameter::Kind::toggle, .initial = "false", .help = "Draws the edges of the triangles."},
-        {.key = smooth_key, .label = "Smooth", .kind = Parameter::Kind::toggle, .initial = "true", .help = "Blends the light across edges that are not sharp."}};
-    std::vector<Parameter> all = joined({own, element_colour_parameters(), data_camera_parameters(UpAxis::z), legend_parameters(true)});
+    const std::vector<Parameter> own{{.key = wireframe_key,
+                                      .label = "Wireframe",
+                                      .kind = Parameter::Kind::toggle,
+                                      .initial = "false",
+                                      .help = "Draws the edges of the triangles."},
+                                     {.key = smooth_key,
+                                      .label = "Smooth",
+                                      .kind = Parameter::Kind::toggle,
+                                      .initial = "true",
+                                      .help = "Blends the light across edges that are not sharp."}};
+    std::vector<Parameter> all =
+        joined({own, element_colour_parameters(), data_camera_parameters(UpAxis::z), legend_parameters(true)});
     std::erase_if(all, [](const Parameter& parameter) { return parameter.key == keys::magnification.name; });
     return all;
 }
 
 MeshView::MeshView(const ViewContext& context, const Settings& settings)
-    : context_(context), settings_(settings), renderer_(context.picture), bad_faces_(context.stream, 1), late_bad_faces_(context.stream.device()),
-      bounds_(context), colours_(context), camera_(context.picture), pick_(context.stream), picked_row_(context.stream) {}
+    : context_(context),
+      settings_(settings),
+      renderer_(context.picture),
+      bad_faces_(context.stream, 1),
+      late_bad_faces_(context.stream.device()),
+      bounds_(context),
+      colours_(context),
+      camera_(context.picture),
+      pick_(context.stream),
+      picked_row_(context.stream) {}
 
 void MeshView::show(const ViewData& data) {
     const Device device = context_.stream.device();
     const PositionsAndValues rows = PositionsAndValues::of(data, device.index());
     if (data.faces.rank != 2 || data.faces.shape[1] != 3 || is_complex(data.faces.type))
-        throw InputError("faces of shape " + shape_text(data.faces.lengths()) + " are not triangles: use Mx3, with the indices of three vertices in each row");
+        throw InputError("faces of shape " + shape_text(data.faces.lengths()) +
+                         " are not triangles: use Mx3, with the indices of three vertices in each row");
     data.faces.require_readable_on(device.index());
-    if (data.faces.shape[0] > max_faces) throw InputError(fmt::format("{} triangles are too many: the limit is {}", data.faces.shape[0], max_faces));
+    if (data.faces.shape[0] > max_faces)
+        throw InputError(fmt::format("{} triangles are too many: the limit is {}", data.faces.shape[0], max_faces));
     const auto vertices = static_cast<std::size_t>(rows.count()), faces = static_cast<std::size_t>(data.faces.shape[0]);
     if (!buffers_ || buffers_->vertices.size() != vertices || buffers_->faces.size() != faces) {
         require_memory(device, vertices * (sizeof(MeshVertex) + sizeof(uint4)) + faces * sizeof(uint3));
@@ -88,23 +106,30 @@ void MeshView::write(const Frame& frame) {
     bounds_.refresh();
     camera_.follow(bounds_.box());
     colours_.refresh();
-    mesh::write_buffers(stream, triangles(), colours_.colouring(), settings_[smooth_key] ? &buffers_->normal_sums : nullptr, frame[buffers_->vertices], frame[buffers_->faces]);
+    mesh::write_buffers(stream, triangles(), colours_.colouring(),
+                        settings_[smooth_key] ? &buffers_->normal_sums : nullptr, frame[buffers_->vertices],
+                        frame[buffers_->faces]);
 
     if (late_bad_faces_.idle() && std::exchange(has_uncounted_faces_, false)) {
         count_bad_faces();
         late_bad_faces_.request(stream, bad_faces_.data());
         if (!context_.is_interactive) stream.synchronize();
     }
-    if (const std::uint64_t bad = late_bad_faces_.latest().value_or(0); bad > 0 && !std::exchange(has_told_of_bad_faces_, true))
-        context_.warn(fmt::format("triangles with an index outside 0 to {} are skipped: there are {}", rows_.count() - 1, bad));
+    if (const std::uint64_t bad = late_bad_faces_.latest().value_or(0);
+        bad > 0 && !std::exchange(has_told_of_bad_faces_, true))
+        context_.warn(
+            fmt::format("triangles with an index outside 0 to {} are skipped: there are {}", rows_.count() - 1, bad));
 
     if (!hover_) return;
-    pick_.request([&](std::uint64_t* nearest) { mesh::pick_vertex(stream, triangles(), camera_.ray(*hover_), nearest); });
+    pick_.request(
+        [&](std::uint64_t* nearest) { mesh::pick_vertex(stream, triangles(), camera_.ray(*hover_), nearest); });
     if (const std::optional<std::int64_t> vertex = pick_.index(rows_.count())) rows_.request_row(picked_row_, *vertex);
 }
 
 void MeshView::draw(const Canvas& canvas) {
-    renderer_.draw(canvas, camera_.orbit(), {buffers_->vertices.name(), buffers_->faces.name(), buffers_->faces.size(), camera_.to_world(), colours_.map(), settings_[wireframe_key]});
+    renderer_.draw(canvas, camera_.orbit(),
+                   {buffers_->vertices.name(), buffers_->faces.name(), buffers_->faces.size(), camera_.to_world(),
+                    colours_.map(), settings_[wireframe_key]});
     camera_.draw_legend(canvas.overlay, legend_, colours_.for_legend());
 }
 
@@ -122,14 +147,16 @@ std::vector<Stat> MeshView::stats() {
 
 std::vector<Stat> MeshView::readout() {
     std::vector<Stat> stats = size_stats();
-    if (const std::uint64_t bad = late_bad_faces_.latest().value_or(0); bad > 0) stats.push_back({"skipped", "Skipped", static_cast<std::int64_t>(bad)});
+    if (const std::uint64_t bad = late_bad_faces_.latest().value_or(0); bad > 0)
+        stats.push_back({"skipped", "Skipped", static_cast<std::int64_t>(bad)});
     append(stats, bounds_.readout());
     append(stats, colours_.readout());
     return stats;
 }
 
 std::vector<Stat> MeshView::probe() {
-    return hover_ && pick_.index(rows_.count()) ? PositionsAndValues::probed_row(picked_row_, "Vertex") : std::vector<Stat>{};
+    return hover_ && pick_.index(rows_.count()) ? PositionsAndValues::probed_row(picked_row_, "Vertex")
+                                                : std::vector<Stat>{};
 }
 
-} // namespace warpglass
+}  // namespace warpglass

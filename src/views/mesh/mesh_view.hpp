@@ -38,7 +38,9 @@ public:
 private:
     struct Buffers {
         Buffers(const ViewContext& context, std::size_t vertex_count, std::size_t face_count)
-            : vertices(context.interop, vertex_count), faces(context.interop, face_count), normal_sums(context.stream, vertex_count) {}
+            : vertices(context.interop, vertex_count),
+              faces(context.interop, face_count),
+              normal_sums(context.stream, vertex_count) {}
 
         Buffer<MeshVertex> vertices;
         Buffer<uint3> faces;
@@ -71,4 +73,4 @@ private:
     ElementQuery picked_row_;
 };
 
-} // namespace warpglass
+}  // namespace warpglass

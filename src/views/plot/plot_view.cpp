@@ -19,21 +19,32 @@ Ink opaque_ink(Vec3 colour) {
 }  // namespace
 
 std::vector<Parameter> plot_parameters() {
-    const Parameter line_width{.key = line_width_key, .label = "Line width", .initial = "1", .min = 0.4, .max = 4, .logarithmic = true,
+    const Parameter line_width{.key = line_width_key,
+                               .label = "Line width",
+                               .initial = "1",
+                               .min = 0.4,
+                               .max = 4,
+                               .logarithmic = true,
                                .help = "Where 1 suits the size of the picture."};
-    std::vector<Parameter> all = joined({{line_width}, window_parameters(), plane_camera_parameters(), legend_parameters(true)});
+    std::vector<Parameter> all =
+        joined({{line_width}, window_parameters(), plane_camera_parameters(), legend_parameters(true)});
     for (Parameter& parameter : all) {
         if (parameter.section == Parameter::Section::colour) parameter.section = Parameter::Section::scene;
     }
     // A spike is often what a curve is watched for.
     parameter_in(all, keys::window.name).initial = "full";
-    parameter_in(all, keys::camera.name).help = "auto and fit show every sample. Numbers are the FIRST,LAST index in view.";
+    parameter_in(all, keys::camera.name).help =
+        "auto and fit show every sample. Numbers are the FIRST,LAST index in view.";
     return all;
 }
 
 PlotView::PlotView(const ViewContext& context, const Settings& settings)
-    : stream_(context.stream), all_values_(context), values_in_view_(without_notices(context)), elements_(stream_),
-      painter_(stream_, context.picture.width), screen_(context.interop, context.picture) {
+    : stream_(context.stream),
+      all_values_(context),
+      values_in_view_(without_notices(context)),
+      elements_(stream_),
+      painter_(stream_, context.picture.width),
+      screen_(context.interop, context.picture) {
     update(settings);
 }
 
@@ -41,7 +52,8 @@ void PlotView::show(const ViewData& data) {
     const ArrayView& array = data.array;
     array.require_readable_on(stream_.device().index());
     if (array.rank != 2 || array.shape[1] > max_curves)
-        throw InputError(fmt::format("shape {} is not that of curves: it needs rows of samples, and at most {} columns", shape_text(array.lengths()), max_curves));
+        throw InputError(fmt::format("shape {} is not that of curves: it needs rows of samples, and at most {} columns",
+                                     shape_text(array.lengths()), max_curves));
     if (array.count() == 1) {
         if (!history_) history_.emplace(stream_);
         history_->append(array);
@@ -66,7 +78,8 @@ void PlotView::update(const Settings& settings) {
 
 // The margin keeps the first and the last sample off the frame.
 void PlotView::fit_camera() {
-    const auto last = static_cast<double>(std::max<std::int64_t>(samples_.shape[0] - 1, 0)), first = static_cast<double>(first_index_);
+    const auto last = static_cast<double>(std::max<std::int64_t>(samples_.shape[0] - 1, 0)),
+               first = static_cast<double>(first_index_);
     const double margin = last > 0 ? last / 80 : 1;
     camera_.set_layout({first - margin, first + last + margin}, legend_.plot_area(screen_.size(), false));
 }
@@ -97,8 +110,11 @@ std::span<const Use> PlotView::outputs() {
 }
 
 void PlotView::refresh_windows() {
-    const auto row_at = [&](double index) { return std::clamp(static_cast<std::int64_t>(index) - first_index_, std::int64_t{0}, samples_.shape[0] - 1); };
-    const std::int64_t first = row_at(std::floor(camera_.shown().low)), count = row_at(std::ceil(camera_.shown().high)) - first + 1;
+    const auto row_at = [&](double index) {
+        return std::clamp(static_cast<std::int64_t>(index) - first_index_, std::int64_t{0}, samples_.shape[0] - 1);
+    };
+    const std::int64_t first = row_at(std::floor(camera_.shown().low)),
+                       count = row_at(std::ceil(camera_.shown().high)) - first + 1;
     is_zoomed_ = count < samples_.shape[0];
     const bool has_moved = std::exchange(rows_in_view_, {first, count}) != std::pair(first, count);
     all_values_.refresh();
@@ -144,7 +160,8 @@ void PlotView::draw(const Canvas& canvas) {
     canvas.painter.draw(screen_, Filter::nearest);
     Overlay& overlay = canvas.overlay;
     if (legend_.is_shown(screen_.size())) {
-        const AxisScale up = vertical_axis(), down{{up.range.high, up.range.low}, up.is_logarithmic}, across{.range = camera_.shown(), .counts = true};
+        const AxisScale up = vertical_axis(), down{{up.range.high, up.range.low}, up.is_logarithmic},
+                        across{.range = camera_.shown(), .counts = true};
         draw_grid(overlay, camera_.area(), across, down);
         draw_axes(overlay, camera_.area(), across, down);
         draw_key(overlay);
@@ -166,16 +183,20 @@ void PlotView::draw_key(Overlay& overlay) const {
     const ValueSummary& summary = all_values_.summary();
     if (summary.infinite > 0) add(ColourScale{}.infinity_colour(), count_text(summary.infinite) + " inf");
     if (summary.nan > 0) add(ColourScale::nan_colour(), count_text(summary.nan) + " NaN");
-    for (int curve = static_cast<int>(samples_.shape[1]) - 1; samples_.shape[1] > 1 && curve >= 0; --curve) add(plot::curve_colour(curve), std::to_string(curve));
+    for (int curve = static_cast<int>(samples_.shape[1]) - 1; samples_.shape[1] > 1 && curve >= 0; --curve)
+        add(plot::curve_colour(curve), std::to_string(curve));
 }
 
 void PlotView::draw_probe(Overlay& overlay) {
     const std::optional<ProbedElements>& probed = elements_.latest();
     if (!probed || !pointed_sample()) return;
     const Rect area = camera_.area();
-    const float x = area.left + area.width() * static_cast<float>(AxisScale{camera_.shown()}.place(static_cast<double>(probed->indices[0])));
+    const float x =
+        area.left +
+        area.width() * static_cast<float>(AxisScale{camera_.shown()}.place(static_cast<double>(probed->indices[0])));
     for (int curve = 0; curve < probed->count; ++curve) {
-        const glm::vec2 point{x, area.bottom - area.height() * static_cast<float>(vertical_axis().place(probed->number(curve)))};
+        const glm::vec2 point{
+            x, area.bottom - area.height() * static_cast<float>(vertical_axis().place(probed->number(curve)))};
         if (!area.contains(point)) continue;
         overlay.line(point, point, 0.8F * overlay.em(), inks::text);
         overlay.line(point, point, 0.55F * overlay.em(), opaque_ink(plot::curve_colour(curve)));
@@ -198,8 +219,9 @@ std::vector<Stat> PlotView::probe() {
     const std::optional<ProbedElements>& probed = elements_.latest();
     if (!probed || !pointed_sample()) return {};
     std::vector<Stat> stats{{"index", "Index", probed->indices[0]}};
-    for (int curve = 0; curve < probed->count; ++curve) stats.push_back({"value", probed->count > 1 ? fmt::format("Curve {}", curve) : "Value", probed->text(curve)});
+    for (int curve = 0; curve < probed->count; ++curve)
+        stats.push_back({"value", probed->count > 1 ? fmt::format("Curve {}", curve) : "Value", probed->text(curve)});
     return stats;
 }
 
-} // namespace warpglass
+}  // namespace warpglass

@@ -63,4 +63,4 @@ private:
     Use output_{screen_};
 };
 
-} // namespace warpglass
+}  // namespace warpglass

@@ -48,7 +48,10 @@ private:
 class SphereRenderer final : public PointRenderer {
 public:
     SphereRenderer(const ViewContext& context, std::int64_t count)
-        : stream_(context.stream), spheres_(context.interop, checked(count)), target_(context.picture), picker_(stream_) {
+        : stream_(context.stream),
+          spheres_(context.interop, checked(count)),
+          target_(context.picture),
+          picker_(stream_) {
         const GLuint layout = layout_.name();
         glVertexArrayAttribFormat(layout, 0, 3, GL_FLOAT, GL_FALSE, offsetof(points::Sphere, centre));
         glVertexArrayAttribFormat(layout, 1, 4, GL_UNSIGNED_BYTE, GL_TRUE, offsetof(points::Sphere, colour));
@@ -68,7 +71,9 @@ public:
     void write(const Frame& frame, const PointFrame& points) override {
         points::write_spheres(stream_, placed(points), points.colours.colouring(), frame[spheres_]);
         picker_.request(points, [&](std::uint64_t* nearest) {
-            points::pick_sphere(stream_, placed(points), points.camera.to_pixels(), radius(points) * points.camera.focal_length(), {points.pointer->x, points.pointer->y}, nearest);
+            points::pick_sphere(stream_, placed(points), points.camera.to_pixels(),
+                                radius(points) * points.camera.focal_length(), {points.pointer->x, points.pointer->y},
+                                nearest);
         });
     }
 
@@ -81,13 +86,16 @@ public:
         shader_.set("projection", points.camera.projection());
         shader_.set("radius", radius(points));
         shader_.set("picture_height", static_cast<float>(height));
-        glScissor(static_cast<int>(area.left), height - static_cast<int>(area.bottom), static_cast<int>(area.width()), static_cast<int>(area.height()));
-        for (const GLenum feature : {GL_SCISSOR_TEST, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_ALPHA_TO_ONE}) glEnable(feature);
+        glScissor(static_cast<int>(area.left), height - static_cast<int>(area.bottom), static_cast<int>(area.width()),
+                  static_cast<int>(area.height()));
+        for (const GLenum feature : {GL_SCISSOR_TEST, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_ALPHA_TO_ONE})
+            glEnable(feature);
         glVertexArrayVertexBuffer(layout_.name(), 0, spheres_.name(), 0, sizeof(points::Sphere));
         glBindVertexArray(layout_.name());
         glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(spheres_.size()));
         glBindVertexArray(0);
-        for (const GLenum feature : {GL_SCISSOR_TEST, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_ALPHA_TO_ONE}) glDisable(feature);
+        for (const GLenum feature : {GL_SCISSOR_TEST, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_ALPHA_TO_ONE})
+            glDisable(feature);
         target_.resolve_into(canvas.target);
     }
 
@@ -95,13 +103,18 @@ public:
 
 private:
     static std::size_t checked(std::int64_t count) {
-        if (count > max_spheres) throw InputError(fmt::format("{} points are too many for spheres, whose limit is {}: set style to nearest or density", count, max_spheres));
+        if (count > max_spheres)
+            throw InputError(
+                fmt::format("{} points are too many for spheres, whose limit is {}: set style to nearest or density",
+                            count, max_spheres));
         return static_cast<std::size_t>(count);
     }
 
     // In placed units.
     static float radius(const PointFrame& points) {
-        if (points.camera.is_flat()) return points.size * std::clamp(spacing_on_screen(points) / 5, 1.2F, points.camera.viewport().height() / 130 + 1.2F);
+        if (points.camera.is_flat())
+            return points.size *
+                   std::clamp(spacing_on_screen(points) / 5, 1.2F, points.camera.viewport().height() / 130 + 1.2F);
         return points.size * std::min(0.16F / std::cbrt(static_cast<float>(points.rows.count())), 0.03F);
     }
 
@@ -116,21 +129,31 @@ private:
 class NearestRenderer final : public PointRenderer {
 public:
     explicit NearestRenderer(const ViewContext& context)
-        : stream_(context.stream), rasteriser_(stream_, context.picture), screen_(context.interop, context.picture), picker_(stream_) {}
+        : stream_(context.stream),
+          rasteriser_(stream_, context.picture),
+          screen_(context.interop, context.picture),
+          picker_(stream_) {}
 
     Use output() override { return screen_; }
 
     void write(const Frame& frame, const PointFrame& points) override {
         const points::Projection projection = points.camera.to_pixels();
         rasteriser_.rasterise(placed(points), projection);
-        const float radius = points.size * std::clamp((points.camera.is_flat() ? 0.25F : 0.6F) * spacing_on_screen(points), 0.5F, 2.5F);
-        rasteriser_.shade(points.colours.colouring(), projection, radius, points.camera.is_flat() ? 0 : 1 / points.camera.focal_length(), frame[screen_]);
+        const float radius =
+            points.size * std::clamp((points.camera.is_flat() ? 0.25F : 0.6F) * spacing_on_screen(points), 0.5F, 2.5F);
+        rasteriser_.shade(points.colours.colouring(), projection, radius,
+                          points.camera.is_flat() ? 0 : 1 / points.camera.focal_length(), frame[screen_]);
         picker_.request(points, [&](std::uint64_t* nearest) {
-            stream_.copy(nearest, rasteriser_.shown_key(static_cast<int>(points.pointer->x), static_cast<int>(points.pointer->y)), sizeof *nearest);
+            stream_.copy(
+                nearest,
+                rasteriser_.shown_key(static_cast<int>(points.pointer->x), static_cast<int>(points.pointer->y)),
+                sizeof *nearest);
         });
     }
 
-    void draw(const Canvas& canvas, const PointFrame& /*points*/) override { canvas.painter.draw(screen_, Filter::nearest); }
+    void draw(const Canvas& canvas, const PointFrame& /*points*/) override {
+        canvas.painter.draw(screen_, Filter::nearest);
+    }
     std::vector<Stat> probe() override { return picker_.probe(); }
 
 private:
@@ -143,8 +166,12 @@ private:
 class DensityRenderer final : public PointRenderer {
 public:
     explicit DensityRenderer(const ViewContext& context)
-        : rasteriser_(context.stream, context.picture), colours_(without_notices(context)), screen_(context.interop, context.picture), count_(context.stream),
-          counts_(ArrayView::dense(rasteriser_.counts().data(), ElementType::uint32, {static_cast<std::int64_t>(rasteriser_.counts().size())})) {}
+        : rasteriser_(context.stream, context.picture),
+          colours_(without_notices(context)),
+          screen_(context.interop, context.picture),
+          count_(context.stream),
+          counts_(ArrayView::dense(rasteriser_.counts().data(), ElementType::uint32,
+                                   {static_cast<std::int64_t>(rasteriser_.counts().size())})) {}
 
     // Counts span many powers of ten.
     void update(const Settings& settings) override {
@@ -162,11 +189,14 @@ public:
         rasteriser_.shade(colours_.scale(), frame[screen_]);
         is_pointed_at_ = points.pointer.has_value();
         if (!points.pointer) return;
-        const ArrayView count = counts_.slice(0, rasteriser_.layout().index(static_cast<int>(points.pointer->x), static_cast<int>(points.pointer->y)), 1);
+        const ArrayView count = counts_.slice(
+            0, rasteriser_.layout().index(static_cast<int>(points.pointer->x), static_cast<int>(points.pointer->y)), 1);
         count_.request({&count, 1}, {});
     }
 
-    void draw(const Canvas& canvas, const PointFrame& /*points*/) override { canvas.painter.draw(screen_, Filter::nearest); }
+    void draw(const Canvas& canvas, const PointFrame& /*points*/) override {
+        canvas.painter.draw(screen_, Filter::nearest);
+    }
 
     std::vector<Stat> probe() override {
         const std::optional<ProbedElements>& probed = count_.latest();
@@ -193,4 +223,4 @@ std::unique_ptr<PointRenderer> PointRenderer::create(PointStyle style, const Vie
     return std::make_unique<DensityRenderer>(context);
 }
 
-} // namespace warpglass
+}  // namespace warpglass

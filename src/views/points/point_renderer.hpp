@@ -39,4 +39,4 @@ public:
     virtual ColourMapping* own_colours() { return nullptr; }
 };
 
-} // namespace warpglass
+}  // namespace warpglass

@@ -19,11 +19,21 @@ PointStyle style_for(const Settings& settings, std::int64_t count, PointStyle cu
 
 std::vector<Parameter> points_parameters() {
     const std::vector<Parameter> own{
-        {.key = style_key, .label = "Style", .kind = Parameter::Kind::choice, .initial = "auto",
+        {.key = style_key,
+         .label = "Style",
+         .kind = Parameter::Kind::choice,
+         .initial = "auto",
          .choices = {{"auto"}, {"spheres"}, {"nearest"}, {"density", {{keys::window, "auto"}}}},
-         .help = "Shaded spheres, the nearest point in each pixel, or the count of points in each. auto takes spheres for up to 100,000."},
-        {.key = size_key, .label = "Size", .initial = "1", .min = 0.1, .max = 10, .logarithmic = true,
-         .shown_when = {{style_key, {"auto", "spheres", "nearest"}}}, .help = "Of a point, where 1 suits their number."}};
+         .help = "Shaded spheres, the nearest point in each pixel, or the count of points in each. auto takes spheres "
+                 "for up to 100,000."},
+        {.key = size_key,
+         .label = "Size",
+         .initial = "1",
+         .min = 0.1,
+         .max = 10,
+         .logarithmic = true,
+         .shown_when = {{style_key, {"auto", "spheres", "nearest"}}},
+         .help = "Of a point, where 1 suits their number."}};
     return joined({own, element_colour_parameters(), data_camera_parameters(UpAxis::z), legend_parameters(true)});
 }
 
@@ -61,7 +71,8 @@ const ColourMapping* PointsView::legend_colours() const {
 }
 
 void PointsView::fit_camera() {
-    camera_.arrange(rows_.positions.shape[1] == 2, context_.picture, legend_.plot_area(context_.picture, legend_colours() != nullptr));
+    camera_.arrange(rows_.positions.shape[1] == 2, context_.picture,
+                    legend_.plot_area(context_.picture, legend_colours() != nullptr));
 }
 
 void PointsView::report(ParameterReport& report) const {
@@ -95,7 +106,8 @@ std::span<const Use> PointsView::outputs() {
 }
 
 PointFrame PointsView::point_frame() {
-    return {rows_, camera_, colours_, settings_[size_key], hover_ && camera_.viewport().contains(*hover_) ? hover_ : std::nullopt};
+    return {rows_, camera_, colours_, settings_[size_key],
+            hover_ && camera_.viewport().contains(*hover_) ? hover_ : std::nullopt};
 }
 
 void PointsView::write(const Frame& frame) {
@@ -131,4 +143,4 @@ std::vector<Stat> PointsView::probe() {
     return renderer_->probe();
 }
 
-} // namespace warpglass
+}  // namespace warpglass

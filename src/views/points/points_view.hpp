@@ -6,8 +6,8 @@ namespace warpglass {
 
 std::vector<Parameter> points_parameters();
 
-// Draws points in two or three dimensions. It reads them where they lie, and unless they are few enough for spheres, its
-// memory depends on the picture alone.
+// Draws points in two or three dimensions. It reads them where they lie, and unless they are few enough for spheres,
+// its memory depends on the picture alone.
 class PointsView final : public View {
 public:
     // The settings are those of points_parameters().
@@ -51,4 +51,4 @@ private:
     std::optional<glm::vec2> hover_;
 };
 
-} // namespace warpglass
+}  // namespace warpglass
