@@ -1,8 +1,9 @@
 #include "ui/side_panel.hpp"
-#include "scenes/registry.hpp"
-#include "ui/readout.hpp"
 
 #include <algorithm>
+
+#include "scenes/registry.hpp"
+#include "ui/readout.hpp"
 
 namespace warpglass::ui {
 namespace {
