@@ -31,7 +31,7 @@ Ticks linear_ticks(double low, double high, bool counts, int max_labels) {
     if (!counts && decade_of(size) - decade_of(step) > 5) {
         const double grain = std::pow(10, decade_of(high - low) + 1);
         offset = std::trunc((std::abs(low) < std::abs(high) ? low : high) / grain) * grain;
-        result.offset = (offset > 0 ? "+" : "") + label_text(offset, 15);
+        result.offset = fmt::format("{}{}", offset > 0 ? "+" : "", label_text(offset, 15));
     }
     const double largest = size - std::abs(offset);
     const bool is_plain = counts || (largest < 1e6 && step >= 1e-4 * (1 - 1e-9));
@@ -98,7 +98,7 @@ std::string label_text(double value, int digits) {
 
 std::string count_text(std::int64_t count) {
     std::string digits = std::to_string(count);
-    for (std::ptrdiff_t at = std::ssize(digits) - 3; at > (count < 0 ? 1 : 0); at -= 3) digits.insert(at, ",");
+    for (std::ptrdiff_t at = std::ssize(digits) - 3; at > (count < 0 ? 1 : 0); at -= 3) digits.insert(at, 1, ',');
     return digits;
 }
 
