@@ -34,7 +34,7 @@ struct ValueCounts {
     static constexpr int bins = 128;
     static constexpr int max_series = 3;
 
-    unsigned of[max_series][bins + 1];  // The last bin takes what is not finite.
+    unsigned of[max_series][bins + 1];  // The last bin takes all that is not to be counted.
     Interval window;
     int series;
 };

@@ -72,7 +72,7 @@ TEST_P(FieldViews, MarkAndCountWhatIsNotFinite) {
 }
 
 TEST_P(FieldViews, ScaleLogarithmicallyOrAroundZero) {
-    start_view({"log_scale=true"}, {3, 1});
+    start_view({"log=true"}, {3, 1});
     const TestArray powers(stream(), {1e-200, 1e-195, 1e-190}, {1, 3, 1}, ElementType::float64);
     EXPECT_LE(difference(draw({powers.view()}), {viridis(0), viridis(0.5), viridis(1)}), 2);
 

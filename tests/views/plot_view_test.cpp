@@ -38,7 +38,7 @@ TEST_P(PlotViews, DrawALineWhereItBelongsInEveryTypeWithAnyStrides) {
 
 TEST_P(PlotViews, MakePowersStraightOnALogScale) {
     const TestArray samples(stream(), {1e-9, 1e-7, 1e-5, 1e-3, 1e-1}, {5, 1});
-    start_view({"log_scale=true", "low=1e-10", "high=1"}, size);
+    start_view({"log=true", "low=1e-10", "high=1"}, size);
     EXPECT_NEAR(height_at(draw({samples.view()}), 102), 60.25, 0.3);
 }
 

@@ -11,7 +11,7 @@ namespace warpglass {
 namespace {
 
 // Most data leave the corners of their box empty.
-const OrbitCamera data_home = camera_on_ball(0.88F);
+const OrbitCamera data_home = camera_on_ball(0.95F);
 
 double middle_of(Interval interval) {
     return interval.low / 2 + interval.high / 2;

@@ -99,8 +99,7 @@ std::vector<Stat> Ruler::stats(glm::dvec2 spacing) {
     if (!is_set()) return {};
     std::vector<Stat> stats{{"ruler_length", "Ruler", glm::length((to_ - from_) * spacing)}};
     if (const std::optional<Interval> along = extremes()) {
-        stats.push_back({"ruler_min", "Least on it", along->low});
-        stats.push_back({"ruler_max", "Greatest on it", along->high});
+        append(stats, {{"ruler_min", "Least on it", along->low}, {"ruler_max", "Greatest on it", along->high}});
     }
     return stats;
 }

@@ -21,7 +21,10 @@ Ticks linear_ticks(double low, double high, bool counts, int max_labels) {
     // Steps of 1, 2 and 5 are at most 2.5 times apart.
     const double least_step = (high - low) / std::max(max_labels - 1, 1);
     double step = round_down_to_125(least_step);
-    if (step < least_step * (1 - 1e-9)) step = round_down_to_125(step * 2.6);
+    // One label alone would give no scale.
+    if (const double wider = round_down_to_125(step * 2.6);
+        step < least_step * (1 - 1e-9) && std::floor(high / wider) > std::ceil(low / wider))
+        step = wider;
     if (counts) step = std::max(step, 1.0);
     const double size = std::max(std::abs(low), std::abs(high));
     if (!(step > size * 1e-15)) return {{{low, label_text(low, 7)}}, {}};

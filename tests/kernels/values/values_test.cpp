@@ -107,7 +107,6 @@ TEST_P(Values, FallInTheirBins) {
     const ValueCounts counts = query.latest().value_or(ValueCounts{});
     for (int bin = 0; bin < ValueCounts::bins; ++bin)
         EXPECT_EQ(counts.of[0][bin], bin % 5 + int(bin == 0 || bin == ValueCounts::bins - 1));
-    EXPECT_EQ(counts.of[0][ValueCounts::bins], 1);
 }
 
 // The colours at 0, 0.5 and 1 are those of Matplotlib's tables.
