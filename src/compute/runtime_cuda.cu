@@ -110,7 +110,8 @@ public:
                                            bits == 32 ? cudaChannelFormatKindFloat : cudaChannelFormatKindUnsigned};
         const int depth = layout.dimensions == 3 ? layout.size[2] : 0;  // 0 asks for a 2D array
         cudaArray* array = nullptr;
-        check(cudaMalloc3DArray(&array, &format, make_cudaExtent(layout.size[0], layout.size[1], depth)),
+        check(cudaMalloc3DArray(&array, &format, make_cudaExtent(layout.size[0], layout.size[1], depth),
+                                layout.is_writable ? cudaArraySurfaceLoadStore : cudaArrayDefault),
               "cudaMalloc3DArray");
         return array;
     }

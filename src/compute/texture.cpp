@@ -58,14 +58,15 @@ void check(const TextureLayout& layout, const TextureDescription& description) {
 }  // namespace
 
 TextureStorage::TextureStorage(Device device, std::span<const int> size, int channels, int channel_bytes,
-                               const TextureDescription& description)
+                               const TextureDescription& description, bool is_writable)
     : layout_{.dimensions = static_cast<int>(size.size()),
               .size = {size[0], size[1], size.size() > 2 ? size[2] : 1},
               .channels = channels,
               .channel_bytes = channel_bytes,
               .filter = description.filter,
               .address = description.address,
-              .normalised = description.normalised || description.address == TextureAddress::wrap},
+              .normalised = description.normalised || description.address == TextureAddress::wrap,
+              .is_writable = is_writable},
       description_(description),
       device_(device) {
     check(layout_, description);
@@ -76,16 +77,23 @@ TextureStorage::TextureStorage(Device device, std::span<const int> size, int cha
     }
     const DeviceScope scope(device);
     require_memory(device, bytes);
-    array_ = {device.cuda().create_array(layout_), Release{device, 0}};
+    array_ = {device.cuda().create_array(layout_), Release{device, 0, 0}};
     array_.get_deleter().object = device.cuda().create_texture(array_.get(), layout_);
+    if (is_writable) array_.get_deleter().surface = device.cuda().create_surface(array_.get());
 }
 
 void TextureStorage::Release::operator()(cudaArray* array) const noexcept {
     device.cuda().destroy_array(array, object);
+    if (surface != 0) device.cuda().destroy_surface(surface);
 }
 
 void TextureStorage::require_texels() const {
     if (!array_ && host_.data() == nullptr) throw UsageError("the texture is empty");
+}
+
+void TextureStorage::require_writable() const {
+    require_texels();
+    if (!layout_.is_writable) throw UsageError("kernels can write only a texture that writable() has made");
 }
 
 void TextureStorage::upload(const Stream& stream, const void* texels, std::size_t count) {

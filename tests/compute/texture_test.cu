@@ -61,6 +61,25 @@ TEST_P(Textures, TexelCentresLieAtHalvesAndEdgesClamp) {
     EXPECT_EQ(read(stream(), point, {{1.9F, 0.9F, 0}, {2, 1, 0}, {4, 2, 0}}), (std::vector<float>{1, 10, 11}));
 }
 
+struct WriteDigits {
+    TextureWriter<std::uint16_t> texture;
+
+    WARPGLASS_HD void operator()(std::size_t index) const {
+        const int x = static_cast<int>(index) % 5, y = static_cast<int>(index) / 5 % 3,
+                  z = static_cast<int>(index) / 15;
+        texture.store(x, y, z, static_cast<std::uint16_t>(x + 10 * y + 100 * z));
+    }
+};
+
+TEST_P(Textures, AKernelFillsAWritableOne) {
+    auto texture = Texture3D<std::uint16_t>::writable(stream(), {5, 3, 2});
+    for_each(stream(), 30, WriteDigits{texture.writer()});
+    const std::vector<float> samples = read(stream(), texture, {{4.5, 2.5, 1.5}, {1.5, 1.5, 0.5}});
+    EXPECT_NEAR(samples[0] * 65535, 124, 0.1);
+    EXPECT_NEAR(samples[1] * 65535, 11, 0.1);
+    EXPECT_THROW(Texture3D<float>(stream(), {4, 2, 1}, ramp).writer(), UsageError);
+}
+
 TEST_P(Textures, WrappingBlendsAcrossTheSeam) {
     const Texture2D<float> texture(stream(), {4, 2}, ramp, {.address = TextureAddress::wrap, .normalised = true});
     EXPECT_EQ(read(stream(), texture, {{0, 0.25, 0}, {-2.875, 5.75, 0}, {0.375, 1, 0}}),

@@ -1,4 +1,4 @@
-// Filtered, read-only 2D and 3D data: CUDA texture objects, or host memory on the CPU back end.
+// Filtered 2D and 3D data: CUDA texture objects, or host memory on the CPU back end.
 #pragma once
 
 #include <array>
@@ -29,6 +29,31 @@ struct TextureDescription {
     std::array<std::optional<Domain>, 3> domain{};
 };
 
+// What kernels write a 3D texture through. Small, and passed by value.
+template <class T>
+class TextureWriter {
+public:
+    TextureWriter(T* data, unsigned long long surface, int width, int height)
+        : data_(data), surface_(surface), width_(width), height_(height) {}
+
+    // The texels in tight rows on the CPU back end, and null on CUDA.
+    WARPGLASS_HD T* data() const { return data_; }
+
+    // Writes one texel, which must lie inside the texture. Only later kernels may sample it.
+    WARPGLASS_HD void store(int x, int y, int z, T texel) const {
+#ifdef __CUDA_ARCH__
+        surf3Dwrite(texel, surface_, x * static_cast<int>(sizeof texel), y, z, cudaBoundaryModeZero);
+#else
+        data_[(static_cast<std::size_t>(z) * height_ + y) * width_ + x] = texel;
+#endif
+    }
+
+private:
+    T* data_;
+    [[maybe_unused]] unsigned long long surface_;
+    int width_, height_;
+};
+
 namespace detail {
 
 // A texture as CUDA is asked for it.
@@ -40,6 +65,7 @@ struct TextureLayout {
     TextureFilter filter = TextureFilter::linear;
     TextureAddress address = TextureAddress::clamp;
     bool normalised = false;
+    bool is_writable = false;
 
     std::size_t texels() const { return static_cast<std::size_t>(size[0]) * size[1] * size[2]; }
     std::size_t texel_bytes() const { return static_cast<std::size_t>(channels) * channel_bytes; }
@@ -49,20 +75,28 @@ class TextureStorage {
 public:
     TextureStorage() = default;
     TextureStorage(Device device, std::span<const int> size, int channels, int channel_bytes,
-                   const TextureDescription& description);
+                   const TextureDescription& description, bool is_writable = false);
 
     void upload(const Stream& stream, const void* texels, std::size_t count);
     SamplerState sampler() const;
     std::string describe() const;
 
+    template <class T>
+    TextureWriter<T> writer() {
+        require_writable();
+        return {reinterpret_cast<T*>(host_.data()), array_ ? array_.get_deleter().surface : 0, layout_.size[0],
+                layout_.size[1]};
+    }
+
 private:
     struct Release {
         Device device;
-        unsigned long long object;
+        unsigned long long object, surface;
         void operator()(cudaArray* array) const noexcept;
     };
 
     void require_texels() const;
+    void require_writable() const;
 
     TextureLayout layout_;
     TextureDescription description_;
@@ -86,6 +120,18 @@ public:
         : storage_(stream.device(), size, channels, sizeof(T) / channels, description) {
         upload(stream, texels);
     }
+
+    // A 3D texture that kernels fill through writer(), with no second copy. Its texels are undefined until they have.
+    static Texture writable(const Stream& stream, const std::array<int, Dimensions>& size,
+                            const TextureDescription& description = {}) {
+        static_assert(Dimensions == 3);
+        Texture texture;
+        texture.storage_ = {stream.device(), size, channels, sizeof(T) / channels, description, true};
+        return texture;
+    }
+
+    // It is valid as long as a sampler is. Throws UsageError unless writable() made the texture.
+    TextureWriter<T> writer() { return storage_.writer<T>(); }
 
     // Replaces every texel, in the stream's order. Device and pinned memory must last until the copy is done.
     void upload(const Stream& stream, std::span<const T> texels) {
