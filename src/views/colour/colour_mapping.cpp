@@ -41,6 +41,11 @@ void ColourMapping::update(const Settings& settings) {
     ValueWindow::update(settings);
 }
 
+Vec3 ColourMapping::colour_at(float place) const {
+    const float tone = gamma_ == 1 ? place : std::pow(place, 1 / gamma_);
+    return has_automatic_map() && automatic_colours_ ? automatic_colours_(tone) : map_colour(map(), tone);
+}
+
 ColourScale ColourMapping::scale_for(Interval window) const {
     const Rebase rebase = Rebase::for_window(window, is_logarithmic());
     return {rebase, ValueScale::of(window, is_logarithmic(), rebase), gamma_, map(), maps_.sampler()};

@@ -22,9 +22,13 @@ public:
     void update(const Settings& settings);
     // What `colour_map=auto` stands for. At first that is viridis.
     void set_automatic_map(ColourMap map) { automatic_map_ = map; }
+    // Makes it stand for colours that are no map, such as a transfer function's. scale() does not know of them.
+    void set_automatic_colours(std::function<Vec3(float)> at_tone) { automatic_colours_ = std::move(at_tone); }
     bool has_automatic_map() const { return map_ == ColourMap::automatic; }
     ColourMap map() const { return has_automatic_map() ? automatic_map_ : map_; }
 
+    // At a place in the window, from 0 to 1.
+    Vec3 colour_at(float place) const;
     ColourScale scale() const { return scale_for(window()); }
     ColourScale scale_for(Interval window) const;
 
@@ -35,6 +39,7 @@ private:
     Texture2D<float4> maps_;
     ColourMap map_ = ColourMap::automatic;
     ColourMap automatic_map_ = ColourMap::viridis;
+    std::function<Vec3(float)> automatic_colours_;
     float gamma_ = 1;
 };
 

@@ -47,7 +47,7 @@ void draw_colour_bar(Overlay& overlay, Rect beside, const ColourMapping& colours
     draw_swatch(summary.nan, " NaN", ColourScale::nan_colour());
 
     const AxisScale axis{colours.window(), colours.is_logarithmic()};
-    const auto ink_at = [&](float place) { return ink_of(map_colour(scale.map, std::pow(place, 1 / scale.gamma))); };
+    const auto ink_at = [&](float place) { return ink_of(colours.colour_at(place)); };
     const auto passes = [&](double end, double other_end) {
         return summary.finite > 0 && (end > other_end ? summary.extremes.high > end : summary.extremes.low < end);
     };
