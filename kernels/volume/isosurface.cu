@@ -8,9 +8,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <string>
 
-#include "core/input_error.hpp"
 #include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::volume {
@@ -43,9 +41,11 @@ struct MarkInside {
                 grid.ranges[grid.bricks.index(x / brick_side, word.y / brick_side, word.z / brick_side)];
             if (range.high <= level) continue;
             const int count = std::min(int{brick_side}, grid.size.x - x);
-            const Level* levels = grid.levels + grid.size.index(x, word.y, word.z);
             for (int i = 0; i < brick_side; ++i) {
-                if (i < count && (range.low > level || levels[i] > level)) bits |= 1U << (bit + i);
+                const int3 voxel{x + i, word.y, word.z};
+                if (i < count && (range.low > level || grid.level(voxel) > level) &&
+                    grid.clip.height(centre_of(voxel)) <= 0)
+                    bits |= 1U << (bit + i);
             }
         }
         inside[index] = bits;
@@ -129,6 +129,7 @@ struct ListRow {
     const Counts* starts;
     uint2* numbering;  // a word's cells, and the number of its first vertex; only for words that have any
     uint2* cells;      // a vertex's word and bit, and the number of its first quad over a bit for each edge
+    std::size_t room;  // in `cells`
 
     WARPGLASS_HD void operator()(std::size_t row) const {
         Counts next = starts[row];
@@ -138,7 +139,9 @@ struct ListRow {
                 const unsigned bit = ones(~left & (left - 1));
                 unsigned edges = 0;
                 for (int axis = 0; axis < 3; ++axis) edges |= (crossings.edges[axis] >> bit & 1) << axis;
-                cells[next.vertices++] = {word * 32 + bit, next.quads << 3 | edges};
+                if (next.vertices < room)
+                    cells[next.vertices] = {word * 32 + bit, min(next.quads, Isosurface::max_quads) << 3 | edges};
+                ++next.vertices;
                 next.quads += ones(edges);
             }
         });
@@ -155,8 +158,18 @@ struct WriteCell {
     float threshold;
     const uint2* numbering;
     const uint2* cells;
+    std::size_t listed;  // the room in `cells`
+    const Counts* counts;
     Vertex* vertices;
     unsigned* indices;
+    unsigned quad_room;
+
+    WARPGLASS_HD static int3 corner_voxel(int3 cell, int corner) {
+        return {cell.x - 1 + (corner & 1), cell.y - 1 + (corner >> 1 & 1), cell.z - 1 + (corner >> 2)};
+    }
+    WARPGLASS_HD float cut_height(int3 cell, int corner) const {
+        return medium.grid.clip.height(centre_of(corner_voxel(cell, corner)));
+    }
 
     WARPGLASS_HD unsigned vertex_in(unsigned cell) const {
         const uint2 word = numbering[cell / 32];
@@ -169,49 +182,66 @@ struct WriteCell {
         Vec3 outward;
         float crossed = 0;
         bool on_the_box = false;
+        float on_the_cut = 0;
         for (int corner = 0; corner < 8; ++corner) {
             on_the_box |= levels[corner] == beyond_the_box;
             for (int axis = 1; axis < 8; axis *= 2) {
                 const float from = levels[corner];
                 const float to = levels[corner | axis];
-                if ((from > threshold) == (to > threshold)) continue;
-                const float share =
-                    min(from, to) == beyond_the_box ? 0.5F : (threshold - from) * quick_inverse(to - from);
+                const float from_cut = cut_height(cell, corner), to_cut = cut_height(cell, corner | axis);
+                const bool leaves = from > threshold && from_cut <= 0;
+                if (leaves == (to > threshold && to_cut <= 0)) continue;
+                float share = min(from, to) == beyond_the_box ? 0.5F : (threshold - from) * quick_inverse(to - from);
+                // The edge ends at the cut if that is nearer to its inner end.
+                if ((from_cut > 0) != (to_cut > 0)) {
+                    const float at_cut = from_cut * quick_inverse(from_cut - to_cut);
+                    if (min(from, to) > threshold || (at_cut < share) == leaves) {
+                        share = at_cut;
+                        ++on_the_cut;
+                    }
+                }
                 const Vec3 along = corner_of({axis & 1, axis >> 1 & 1, axis >> 2});
                 sum += corner_of({corner & 1, corner >> 1 & 1, corner >> 2}) + along * share;
-                outward += from > to ? along : -along;
+                outward += leaves ? along : -along;
                 ++crossed;
             }
         }
         const GridView& grid = medium.grid;
-        const Vec3 voxel = corner_of(cell) - Vec3{0.5F, 0.5F, 0.5F} + sum * quick_inverse(crossed);
+        const Vec3 voxel = corner_of(cell) - Vec3{0.5F, 0.5F, 0.5F} + sum * quick_inverse(max(crossed, 1));
         const Vec3 place = (voxel - grid.size.sides() * 0.5F) * reciprocal(grid.voxels_per_length);
-        const Vec3 normal = normalize(on_the_box ? outward * grid.voxels_per_length : grid.downhill(voxel));
+        const bool is_cap = 2 * on_the_cut > crossed;
+        if (is_cap) outward = grid.clip.normal;
+        const Vec3 normal =
+            normalize(on_the_box || is_cap ? outward * grid.voxels_per_length : grid.negative_gradient(voxel));
         // All of the surface has one level, so it takes most of its colour from what lies just under it.
         const Vec3 inward = normalize(normal * grid.voxels_per_length) * -max(1, 0.0035F * grid.size.sides().x);
         const float beneath = max(grid.sample(voxel + inward), grid.sample(voxel + inward * 2));
         const Vec3 colour = medium.colour(mix(threshold / top_level, beneath, 0.8F));
-        return {place, develop(light.shade(place, normal, 1, colour, normalize(eye - place)), 0.5F)};
+        return {place, tone_map(light.shade(place, normal, 1, colour, normalize(eye - place)), 0.5F)};
     }
 
     WARPGLASS_HD void operator()(std::size_t number) const {
+        if (number >= counts->vertices || number >= listed) {
+            vertices[number] = {};
+            return;
+        }
         const uint2 entry = cells[number];
         const int3 cell = lattice.cell(entry.x);
         const GridView& grid = medium.grid;
         float levels[8];
         for (int corner = 0; corner < 8; ++corner) {
-            const int3 at{cell.x - 1 + (corner & 1), cell.y - 1 + (corner >> 1 & 1), cell.z - 1 + (corner >> 2)};
-            levels[corner] = grid.size.contains(at.x, at.y, at.z)
-                                 ? static_cast<float>(grid.levels[grid.size.index(at.x, at.y, at.z)])
-                                 : beyond_the_box;
+            const int3 at = corner_voxel(cell, corner);
+            levels[corner] = grid.size.contains(at.x, at.y, at.z) ? static_cast<float>(grid.level(at)) : beyond_the_box;
         }
         vertices[number] = vertex(cell, levels);
 
+        // A quad's other vertices come before its own, so any first part of the mesh is whole in itself.
+        if ((entry.y >> 3) + ones(entry.y & 7) > quad_room) return;
         const unsigned strides[3] = {1, lattice.index(0, 1, 0), lattice.index(0, 0, 1)};
         auto* pairs = reinterpret_cast<uint2*>(indices) + std::size_t{3} * (entry.y >> 3);
         for (int axis = 0; axis < 3; ++axis) {
             if ((entry.y >> axis & 1) == 0) continue;
-            const bool faces_along = levels[0] > threshold;
+            const bool faces_along = levels[0] > threshold && cut_height(cell, 0) <= 0;
             const unsigned one = strides[(axis + 1) % 3];
             const unsigned other = strides[(axis + 2) % 3];
             const auto own = static_cast<unsigned>(number);
@@ -225,10 +255,9 @@ struct WriteCell {
 
 }  // namespace
 
-Isosurface::Isosurface(const Stream& stream, const GridView& grid)
+Isosurface::Isosurface(const Stream& stream, Lattice size)
     : stream_(stream),
-      grid_(grid),
-      words_{grid.size.x / 32 + 1, grid.size.y + 1, grid.size.z + 1},
+      words_{size.x / 32 + 1, size.y + 1, size.z + 1},
       inside_(stream, words_.count()),
       numbering_(stream, words_.count()) {
     totals_.emplace_back(stream, words_.count() / words_.x);
@@ -236,34 +265,35 @@ Isosurface::Isosurface(const Stream& stream, const GridView& grid)
         totals_.emplace_back(stream, divide_up<std::size_t>(totals_.back().size(), group));
 }
 
-Isosurface::Counts Isosurface::find(float threshold) {
-    counts_ = {};
-    level_ = std::min(static_cast<int>(threshold * top_level), top_level - 1);
+void Isosurface::find(const GridView& grid, float threshold) {
+    level_ = level_for(threshold);
+    is_listed_ = false;
     Array<Counts>& rows = totals_.front();
-    for_each(stream_, words_.count(), MarkInside{grid_, words_, level_, inside_.data()});
+    for_each(stream_, words_.count(), MarkInside{grid, words_, level_, inside_.data()});
     for_each(stream_, rows.size(), CountRow{words_, inside_.data(), rows.data()});
     for (std::size_t i = 1; i < totals_.size(); ++i)
         for_each(stream_, totals_[i].size(), SumGroup{totals_[i - 1].data(), totals_[i - 1].size(), totals_[i].data()});
     for (std::size_t i = totals_.size() - 2; i > 0; --i)
         for_each(stream_, totals_[i - 1].size(), AddGroupStart{totals_[i - 1].data(), totals_[i].data()});
+}
 
-    const Counts counts = totals_.back().download(stream_).front();
-    if (counts.quads > max_quads) {
-        throw InputError("the surface at this threshold has " + std::to_string(2ULL * counts.quads) +
-                         " triangles; the limit is " + std::to_string(2ULL * max_quads));
-    }
-    if (counts.vertices > cells_.size()) cells_ = Array<uint2>(stream_, counts.vertices + counts.vertices / 2);
-    for_each(stream_, rows.size(), ListRow{words_, inside_.data(), rows.data(), numbering_.data(), cells_.data()});
-    return counts_ = counts;
+void Isosurface::reserve(std::size_t vertices) {
+    if (vertices <= cells_.size()) return;
+    cells_ = Array<uint2>(stream_, vertices);
+    is_listed_ = false;
 }
 
 void Isosurface::write(const MediumView& medium, const LightView& light, Vec3 eye, BufferView<Vertex> vertices,
-                       BufferView<unsigned> indices) const {
-    if (vertices.size() < counts_.vertices || indices.size() < counts_.indices())
-        throw UsageError("the buffers are too small for the surface");
+                       BufferView<unsigned> indices) {
+    const Array<Counts>& rows = totals_.front();
+    if (!std::exchange(is_listed_, true))
+        for_each(stream_, rows.size(),
+                 ListRow{words_, inside_.data(), rows.data(), numbering_.data(), cells_.data(), cells_.size()});
     // Half a level up, so that no voxel lies on the surface.
     const float threshold = static_cast<float>(level_) + 0.5F;
-    for_each(stream_, counts_.vertices,
+    const auto quad_room = static_cast<unsigned>(std::min<std::size_t>(indices.size() / 6, max_quads));
+    stream_.clear(indices.data(), indices.size() * sizeof(unsigned));
+    for_each(stream_, vertices.size(),
              WriteCell{medium,
                        light,
                        eye,
@@ -271,10 +301,11 @@ void Isosurface::write(const MediumView& medium, const LightView& light, Vec3 ey
                        threshold,
                        numbering_.data(),
                        cells_.data(),
+                       cells_.size(),
+                       counts_on_device(),
                        vertices.data(),
-                       indices.data()});
-    stream_.clear(vertices.data() + counts_.vertices, (vertices.size() - counts_.vertices) * sizeof(Vertex));
-    stream_.clear(indices.data() + counts_.indices(), (indices.size() - counts_.indices()) * sizeof(unsigned));
+                       indices.data(),
+                       quad_room});
 }
 
 }  // namespace warpglass::volume

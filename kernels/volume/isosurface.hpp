@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "kernels/volume/lighting.hpp"
 #include "warpglass/compute/views.hpp"
 
@@ -11,7 +13,7 @@ struct alignas(16) Vertex {
 };
 
 // The boundary of the voxels above a level, by surface nets: a vertex in each cell that it passes through, and a quad
-// around each edge that it crosses. Beyond the box counts as below, so the mesh is closed. The grid must outlive this.
+// around each edge that it crosses. What is beyond the box or cut away counts as below, so the mesh is closed.
 class Isosurface {
 public:
     static constexpr unsigned max_quads = 1U << 25;
@@ -23,23 +25,30 @@ public:
         std::size_t indices() const { return std::size_t{6} * quads; }
     };
 
-    Isosurface(const Stream& stream, const GridView& grid);
+    Isosurface(const Stream& stream, Lattice size);
 
-    // Finds the cells, and waits for their count. Throws InputError past most_quads, or OutOfMemory, and then has
-    // nothing to write until it is called again.
-    Counts find(float threshold);
-    Counts counts() const { return counts_; }
+    // The greatest level that is outside.
+    static int level_for(float threshold) {
+        return std::min(static_cast<int>(clamp(threshold, 0.0F, 1.0F) * top_level), top_level - 1);
+    }
 
-    // Triangles run anticlockwise as seen from outside. Both buffers must be large enough; the rest of them is zeroed.
+    // Queues the search for the cells of a grid of that size.
+    void find(const GridView& grid, float threshold);
+    const Counts* counts_on_device() const { return totals_.back().data(); }
+    Counts wait_for_counts() const { return totals_.back().download(stream_).front(); }
+    // Makes room for this many vertices. Throws OutOfMemory.
+    void reserve(std::size_t vertices);
+
+    // Triangles run anticlockwise as seen from outside. It writes as many as there is room for, here and in both
+    // buffers, and zeroes the rest of the buffers.
     void write(const MediumView& medium, const LightView& light, Vec3 eye, BufferView<Vertex> vertices,
-               BufferView<unsigned> indices) const;
+               BufferView<unsigned> indices);
 
 private:
     const Stream& stream_;
-    GridView grid_;
     Lattice words_;  // each is 32 cells along x
     int level_ = 0;
-    Counts counts_;
+    bool is_listed_ = false;
     Array<unsigned> inside_;
     std::vector<Array<Counts>> totals_;  // of each row, then of ever larger groups of rows
     Array<uint2> numbering_;

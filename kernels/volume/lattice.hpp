@@ -5,7 +5,7 @@
 
 namespace warpglass::volume {
 
-// A voxel: 0 for the volume's least value and top_level for its greatest. Sampled, it is from 0 to 1.
+// A voxel: 0 at the low end of the window and top_level at its high end. Sampled, it is from 0 to 1.
 using Level = std::uint16_t;
 constexpr int top_level = 65535;
 
@@ -23,6 +23,8 @@ struct Lattice {
         return i >= 0 && j >= 0 && k >= 0 && i < x && j < y && k < z;
     }
     WARPGLASS_HD Vec3 sides() const { return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)}; }
+    bool operator==(const Lattice&) const = default;
+    int along(int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
     int longest() const { return x > y && x > z ? x : y > z ? y : z; }
 };
 

@@ -10,7 +10,8 @@ struct LightView {
     Studio studio;
     Sampler3D<uchar4> in_volume;
     Sampler2D<uchar4> on_floor;
-    float cell;  // the side of a texel
+    float cell;        // the side of a texel
+    float thin_layer;  // A layer that covers less of its pixel than this grows before it is shaded.
 
     // The light that leaves a place for the eye. `firmness` goes from 0 in fog to 1 on a surface.
     WARPGLASS_HD Vec3 shade(Vec3 place, Vec3 normal, float firmness, Vec3 colour, Vec3 to_eye) const {
@@ -37,20 +38,26 @@ struct LightView {
     }
 };
 
+// Fast shadows are traced through a coarse copy of the medium, and suit data that change in every frame.
+enum class Shadows { fast, traced };
+
 // Shadows and ambient occlusion on a coarse grid. They do not depend on the eye, so a steady frame only reads them.
 class Lighting {
 public:
-    Lighting(const Stream& stream, const GridView& grid);
+    // It starts dark.
+    Lighting(const Stream& stream, const GridView& grid, Shadows shadows);
 
     void illuminate(const MediumView& medium, const Studio& studio);
     const LightView& view() const { return view_; }
 
 private:
     const Stream& stream_;
+    Shadows shadows_;
     int resolution_;
     Lattice cells_;
     int floor_side_;
-    Array<uchar4> texels_;
+    Array<uchar4> floor_texels_;
+    Texture3D<float> extinction_;  // only for fast shadows
     Texture3D<uchar4> in_volume_;
     Texture2D<uchar4> on_floor_;
     LightView view_{};

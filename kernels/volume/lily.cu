@@ -115,7 +115,7 @@ struct GrowVoxel {
 
 }  // namespace
 
-Grid grow_lily(const Stream& stream, int resolution, std::uint64_t seed, Progress& progress) {
+Array<Level> grow_lily(const Stream& stream, int resolution, std::uint64_t seed, Progress& progress) {
     constexpr int layers_per_launch = 64;
     const Lattice size{resolution, resolution, resolution};
     require_memory(stream.device(), 2 * size.count() * sizeof(Level));
@@ -129,7 +129,7 @@ Grid grow_lily(const Stream& stream, int resolution, std::uint64_t seed, Progres
                  GrowVoxel{organs.data(), size, layer, 0.003F + 1.4F / side, smoothstep(150, 350, side), levels.data()},
                  slab);
     }
-    return {stream, size, {1, 1, 1}, std::move(levels)};
+    return levels;
 }
 
 }  // namespace warpglass::volume

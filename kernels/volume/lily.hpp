@@ -6,6 +6,6 @@
 namespace warpglass::volume {
 
 // A water lily in a cube of this many voxels a side. Levels rise along the petals, and are highest in the stamens.
-Grid grow_lily(const Stream& stream, int resolution, std::uint64_t seed, Progress& progress = unwatched());
+Array<Level> grow_lily(const Stream& stream, int resolution, std::uint64_t seed, Progress& progress = unwatched());
 
 }  // namespace warpglass::volume

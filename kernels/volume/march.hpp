@@ -25,18 +25,23 @@ WARPGLASS_HD float quick_inverse(float value) {
 #endif
 }
 
-// A ray in voxels, and the distances between which it is inside the box.
-struct Passage {
+// A ray in voxels, and the distances between which it is inside the box and not cut away.
+struct RaySpan {
     Ray ray;
     Vec3 inverse;
     float enter, leave;
 
-    WARPGLASS_HD Passage(const GridView& grid, const Ray& outside)
+    WARPGLASS_HD RaySpan(const GridView& grid, const Ray& outside)
         : ray(grid.to_voxels(outside)), inverse(reciprocal(ray.direction)) {
         const Vec3 low = -ray.origin * inverse;
         const Vec3 high = (grid.size.sides() - ray.origin) * inverse;
         enter = max(max(min(low.x, high.x), min(low.y, high.y)), max(min(low.z, high.z), 0));
         leave = min(min(max(low.x, high.x), max(low.y, high.y)), max(low.z, high.z));
+        const float height = grid.clip.height(ray.origin);
+        const float climb = dot(grid.clip.normal, ray.direction);
+        if (climb > 0) leave = min(leave, -height / climb);
+        if (climb < 0) enter = max(enter, -height / climb);
+        if (climb == 0 && height > 0) leave = enter;
     }
 
     // The distance in which it crosses this many voxels.
@@ -55,20 +60,20 @@ struct Passage {
 };
 
 // One step of a ray.
-struct Stretch {
+struct Segment {
     float start, length;
     float rise;  // of the level, in entries of the table
     Vec3 tint;   // its mean colour, times its depth
     float depth;
 };
-using Batch = Stretch[batch_steps];
+using Batch = Segment[batch_steps];
 
 // A grid seen through a transfer function.
 struct MediumView {
     GridView grid;
     const Vec4* integral;           // of opacity times colour, and of opacity, from the first entry up to each
     const Vec4* palette;            // linear colours
-    const std::uint8_t* clearance;  // from each brick to the nearest with anything in it, as a king moves
+    const std::uint8_t* clearance;  // from each brick to the nearest with anything in it, as a Chebyshev distance
     float density;                  // the optical depth of a unit of length at full opacity
     float clear_below;              // no lower level has any opacity
 
@@ -80,35 +85,35 @@ struct MediumView {
     // Calls visit(batch) from front to back for all that may not be clear, until that returns false.
     template <class Visit>
     WARPGLASS_HD void march(const Ray& ray, float voxels_per_step, Visit visit) const {
-        const Passage passage(grid, ray);
-        if (!(passage.enter < passage.leave)) return;
-        const float step = passage.step(voxels_per_step);
+        const RaySpan span(grid, ray);
+        if (!(span.enter < span.leave)) return;
+        const float step = span.step(voxels_per_step);
         const float steps_per_length = 1 / step;
-        const float steps = passage.steps(steps_per_length);
-        const auto distance = [&](float count) { return min(passage.enter + count * step, passage.leave); };
+        const float steps = span.steps(steps_per_length);
+        const auto distance = [&](float count) { return min(span.enter + count * step, span.leave); };
 
         float behind = 0;
-        bool adrift = true;  // `behind` is not the level at `taken`
+        bool has_leapt = true;  // `behind` is not the level at `taken`
         for (float taken = 0; taken < steps;) {
             // It leaps by whole steps, so that the samples fall where they would have.
             for (float probe = taken; probe < steps;) {
-                const int3 brick = grid.brick_at(passage.ray.at(distance(probe)));
+                const int3 brick = grid.brick_at(span.ray.at(distance(probe)));
                 const int reach = clearance_of(brick);
                 if (reach == 0) break;
-                const float clear_to = passage.leave_bricks(brick, reach);
-                if (clear_to >= passage.leave) return;
-                const auto whole = static_cast<int>((clear_to - passage.enter) * steps_per_length);
+                const float clear_to = span.leave_bricks(brick, reach);
+                if (clear_to >= span.leave) return;
+                const auto whole = static_cast<int>((clear_to - span.enter) * steps_per_length);
                 taken = max(static_cast<float>(whole), probe);
                 probe = taken + 1;
-                adrift = true;
+                has_leapt = true;
             }
-            if (adrift) behind = grid.sample(passage.ray.at(distance(taken)));
-            adrift = false;
+            if (has_leapt) behind = grid.sample(span.ray.at(distance(taken)));
+            has_leapt = false;
 
             float ends[batch_steps];
             for (int i = 0; i < batch_steps; ++i) ends[i] = distance(taken + static_cast<float>(i + 1));
             float levels[batch_steps + 1] = {behind};
-            grid.sample(passage.ray, ends, levels + 1);
+            grid.sample(span.ray, ends, levels + 1);
             behind = levels[batch_steps];
             float highest = 0;
             for (const float level : levels) highest = max(highest, level);
@@ -118,7 +123,7 @@ struct MediumView {
                 for (int i = 0; i < batch_steps; ++i) {
                     const Reading to = read(levels[i + 1]);
                     const float start = i == 0 ? distance(taken) : ends[i - 1];
-                    batch[i] = stretch(from, to, start, ends[i] - start);
+                    batch[i] = segment(from, to, start, ends[i] - start);
                     from = to;
                 }
                 if (!visit(batch)) return;
@@ -127,11 +132,14 @@ struct MediumView {
         }
     }
 
+    // The optical depth of a unit of length over which the level runs evenly from one of these to the other.
+    WARPGLASS_HD float extinction(float from, float to) const { return segment(read(from), read(to), 0, 1).depth; }
+
     // It stops counting once past `enough`.
     WARPGLASS_HD float optical_depth(const Ray& ray, float voxels_per_step, float enough) const {
         float depth = 0;
         march(ray, voxels_per_step, [&](const Batch& batch) {
-            for (const Stretch& stretch : batch) depth += stretch.depth;
+            for (const Segment& segment : batch) depth += segment.depth;
             return depth < enough;
         });
         return depth;
@@ -145,7 +153,7 @@ private:
 
     WARPGLASS_HD Reading read(float level) const {
         const float entry = level * table_entries;
-        const int below = static_cast<int>(entry);
+        const int below = clamp(static_cast<int>(entry), 0, table_entries);
         const float share = entry - static_cast<float>(below);
         const Vec4 low = integral[below];
         const Vec4 high = integral[below + 1];
@@ -153,7 +161,7 @@ private:
         return {entry, {low.xyz + slope.xyz * share, low.w + slope.w * share}, slope};
     }
 
-    WARPGLASS_HD Stretch stretch(const Reading& from, const Reading& to, float start, float length) const {
+    WARPGLASS_HD Segment segment(const Reading& from, const Reading& to, float start, float length) const {
         const float rise = to.entry - from.entry;
         const bool level = std::abs(rise) < 0.5F;  // then the difference of the integrals would be mostly rounding
         const float scale = density * length * (level ? 1 : quick_inverse(rise));

@@ -8,12 +8,10 @@ namespace warpglass::volume {
 namespace {
 
 constexpr int longest_leap = 24;  // bricks
-// The top level has an entry of its own, and a reading also takes the entry after.
-constexpr int table_size = table_entries + 2;
 
 struct MarkBricks {
     const LevelRange* ranges;
-    const int* visible_below;  // how many of the entries below each have any opacity
+    const int* visible_below;
     std::uint8_t* clearance;
 
     WARPGLASS_HD void operator()(std::size_t brick) const {
@@ -23,7 +21,7 @@ struct MarkBricks {
     }
 };
 
-// The king's distance is separable: one pass of this along each axis gives it.
+// The Chebyshev distance is separable: one pass of this along each axis gives it.
 struct SpreadClearance {
     Lattice bricks;
     int3 axis;
@@ -44,56 +42,50 @@ struct SpreadClearance {
     }
 };
 
-// A gamma of 2, which develop() undoes.
-Vec3 linear_colour(const Transfer::Point& point) {
-    const Vec3 shown{point.colour[0], point.colour[1], point.colour[2]};
+// A gamma of 2, which tone_map() undoes.
+Vec3 linear_colour(Vec3 shown) {
     return shown * shown;
 }
 
 }  // namespace
 
-Medium::Medium(const Stream& stream, const GridView& grid)
-    : stream_(stream),
-      integral_(stream, table_size),
-      palette_(stream, table_size),
-      visible_below_(stream, table_size),
-      clearance_(stream, grid.bricks.count()),
-      scratch_(stream, grid.bricks.count()),
-      view_{grid, integral_.data(), palette_.data(), clearance_.data(), 0, 0} {}
+TransferTable::TransferTable(const Stream& stream)
+    : stream_(stream), integral_(stream), palette_(stream), visible_below_(stream) {}
 
-void Medium::classify(const Transfer& transfer, float density) {
-    build(transfer, transfer, density);
-}
-
-void Medium::classify_solid(const Transfer& transfer, float threshold) {
-    constexpr float solid = 1000;
-    // As in the mesh, the lowest level is always outside and the highest inside.
-    const float edge = clamp(threshold, 0.5F / top_level, 1 - 1.0F / table_entries);
-    build(transfer, {{{.position = edge}, {.position = edge, .opacity = 1}}}, solid);
-}
-
-void Medium::build(const Transfer& colours, const Transfer& opacities, float density) {
-    std::vector<Vec4> integral(table_size);
-    std::vector<Vec4> palette(table_size);
-    std::vector<int> visible_below(table_size);
-    for (int entry = 0; entry + 1 < table_size; ++entry) {
+void TransferTable::fill(const std::function<Vec3(float)>& colour_at, const std::function<float(float)>& opacity_at) {
+    std::vector<Vec4>& integral = integral_.on_host;
+    std::vector<int>& visible_below = visible_below_.on_host;
+    for (int entry = 0; entry + 1 < size; ++entry) {
         const float start = static_cast<float>(entry) / table_entries;
         const float middle = start + 0.5F / table_entries;
         // The lowest level is usually the background, which must stay clear under a ramp that starts there.
-        const float opacity = opacities.at(entry == 0 ? 0 : middle).opacity;
-        palette[entry].xyz = linear_colour(colours.at(start));
-        integral[entry + 1] = {integral[entry].xyz + linear_colour(colours.at(middle)) * opacity,
+        const float opacity = opacity_at(entry == 0 ? 0 : middle);
+        palette_.on_host[entry].xyz = linear_colour(colour_at(start));
+        integral[entry + 1] = {integral[entry].xyz + linear_colour(colour_at(middle)) * opacity,
                                integral[entry].w + opacity};
         visible_below[entry + 1] = visible_below[entry] + (opacity > 0 ? 1 : 0);
     }
-    integral_.upload(stream_, integral);
-    palette_.upload(stream_, palette);
-    visible_below_.upload(stream_, visible_below);
-    view_.density = density;
-    view_.clear_below = static_cast<float>(std::ranges::count(visible_below, 0) - 1) / table_entries;
+    integral_.send(stream_);
+    palette_.send(stream_);
+    visible_below_.send(stream_);
+}
 
-    const Lattice bricks = view_.grid.bricks;
-    for_each(stream_, bricks.count(), MarkBricks{view_.grid.ranges, visible_below_.data(), scratch_.data()});
+void TransferTable::fill_solid(const std::function<Vec3(float)>& colour_at, float threshold) {
+    // As in the mesh, the lowest level is always outside and the highest inside.
+    const float edge = clamp(threshold, 0.5F / top_level, 1 - 1.0F / table_entries);
+    fill(colour_at, [edge](float level) { return level < edge ? 0.0F : 1.0F; });
+}
+
+Medium::Medium(const Stream& stream, Lattice bricks)
+    : stream_(stream), clearance_(stream, bricks.count()), scratch_(stream, bricks.count()) {}
+
+void Medium::classify(const GridView& grid, const TransferTable& table, float density) {
+    const Lattice bricks = grid.bricks;
+    if (bricks.count() != clearance_.size()) throw UsageError("the grid is not of the medium's size");
+    const float clear_below =
+        static_cast<float>(std::ranges::count(table.visible_below_.on_host, 0) - 1) / table_entries;
+    view_ = {grid, table.integral_.on_device.data(), table.palette(), clearance_.data(), density, clear_below};
+    for_each(stream_, bricks.count(), MarkBricks{grid.ranges, table.visible_below_.on_device.data(), scratch_.data()});
     for_each(stream_, bricks.count(), SpreadClearance{bricks, {1, 0, 0}, scratch_.data(), clearance_.data()});
     for_each(stream_, bricks.count(), SpreadClearance{bricks, {0, 1, 0}, clearance_.data(), scratch_.data()});
     for_each(stream_, bricks.count(), SpreadClearance{bricks, {0, 0, 1}, scratch_.data(), clearance_.data()});

@@ -3,49 +3,35 @@
 
 #include "kernels/volume/pictures.hpp"
 
-#include "kernels/volume/expose.hpp"
+#include "kernels/volume/for_each_ray.hpp"
 
 namespace warpglass::volume {
 namespace {
 
-struct Slice {
-    MediumView medium;
-    Shot shot;
-    ImageView<uchar4> image;
-
-    WARPGLASS_HD void operator()(const Patch& patch) const {
-        const Vec3 voxel = medium.grid.to_voxels(shot.eye + shot.offset(patch.at()));
-        const Vec3 beyond = medium.grid.size.sides() - voxel;
-        const bool inside = min(min(min(voxel.x, voxel.y), min(beyond.x, beyond.y)), min(voxel.z, beyond.z)) >= 0;
-        patch.fill(image, encode(inside ? medium.colour(medium.grid.sample(voxel)) : Studio::backdrop(), 0.5F));
-    }
-};
-
 struct Maximum {
     MediumView medium;
-    Shot shot;
+    RayCamera camera;
     ImageView<uchar4> image;
 
     // It passes over each brick that holds nothing above what it has seen.
-    WARPGLASS_HD float highest_level(const Passage& passage) const {
+    WARPGLASS_HD float highest_level(const RaySpan& span) const {
         const GridView& grid = medium.grid;
-        const float step = passage.step(shot.voxels_per_step);
+        const float step = span.step(camera.voxels_per_step);
         const float steps_per_length = 1 / step;
-        const float steps = passage.steps(steps_per_length);
-        const auto distance = [&](float count) { return min(passage.enter + count * step, passage.leave); };
+        const float steps = span.steps(steps_per_length);
+        const auto distance = [&](float count) { return min(span.enter + count * step, span.leave); };
         float highest = 0;
         for (float taken = 0; taken < steps;) {
-            const int3 brick = grid.brick_at(passage.ray.at(distance(taken)));
+            const int3 brick = grid.brick_at(span.ray.at(distance(taken)));
             if (static_cast<float>(grid.ranges[grid.bricks.index(brick.x, brick.y, brick.z)].high) >
                 highest * top_level) {
                 float distances[batch_steps];
                 for (float& next : distances) next = distance(taken++);
                 float levels[batch_steps];
-                grid.sample(passage.ray, distances, levels);
+                grid.sample(span.ray, distances, levels);
                 for (const float level : levels) highest = max(highest, level);
             } else {
-                const auto whole =
-                    static_cast<int>((passage.leave_bricks(brick, 1) - passage.enter) * steps_per_length);
+                const auto whole = static_cast<int>((span.leave_bricks(brick, 1) - span.enter) * steps_per_length);
                 taken = max(static_cast<float>(whole), taken) + 1;
             }
         }
@@ -53,9 +39,11 @@ struct Maximum {
     }
 
     WARPGLASS_HD void operator()(const Patch& patch) const {
-        const Passage passage(medium.grid, shot.ray(patch.at()));
-        const bool hits = passage.enter < passage.leave;
-        patch.fill(image, encode(medium.colour(hits ? highest_level(passage) : 0), 0.5F));
+        const RaySpan span(medium.grid, camera.ray(patch.at()));
+        const bool hits = span.enter < span.leave;
+        // If the lowest level is black, so is the background, and then the box has no edge.
+        const Vec3 colour = medium.colour(hits ? highest_level(span) : 0);
+        patch.fill(image, encode(hits || dot(colour, colour) == 0 ? colour : Studio::backdrop(), 0.5F));
     }
 };
 
@@ -68,11 +56,11 @@ struct Layer {
     float face_weight = 0;
     int batches = 0;
 
-    WARPGLASS_HD void add(const Stretch& stretch, float covered) {
-        colour += stretch.tint * (covered * quick_inverse(stretch.depth));
+    WARPGLASS_HD void add(const Segment& segment, float covered) {
+        colour += segment.tint * (covered * quick_inverse(segment.depth));
         weight += covered;
-        const float facing = covered * max(stretch.rise, 0.1F);
-        face_distance += facing * (stretch.start + stretch.length / 2);
+        const float facing = covered * max(segment.rise, 0.1F);
+        face_distance += facing * (segment.start + segment.length / 2);
         face_weight += facing;
     }
 };
@@ -80,15 +68,16 @@ struct Layer {
 struct Composite {
     static constexpr float unseen = 0.006F;
     static constexpr int batches_per_layer = 2;
+    static constexpr int batches_per_thin_layer = 6;
 
     MediumView medium;
     LightView light;
-    Shot shot;
+    RayCamera camera;
     ImageView<uchar4> image;
 
     WARPGLASS_HD Vec3 shade(const Layer& layer, const Ray& ray) const {
         const Vec3 place = ray.at(layer.face_distance * quick_inverse(layer.face_weight));
-        const Vec3 slope = medium.grid.downhill(medium.grid.to_voxels(place));
+        const Vec3 slope = medium.grid.negative_gradient(medium.grid.to_voxels(place));
         // A slope that faces away is mirrored, since reversing it would leave a seam along each outline.
         const Vec3 normal = normalize(slope - ray.direction * (2 * max(dot(slope, ray.direction), 0)));
         const float firmness = min(length(slope) * 25, 1);
@@ -101,15 +90,17 @@ struct Composite {
         constexpr float faintest = 1e-6F;
         Layer layer;
         medium.march(ray, voxels_per_step, [&](const Batch& batch) {
-            for (const Stretch& stretch : batch) {
-                if (stretch.depth < faintest) continue;
-                const float covered = clear * (1 - decay(stretch.depth));
-                layer.add(stretch, covered);
+            for (const Segment& segment : batch) {
+                if (segment.depth < faintest) continue;
+                const float covered = clear * (1 - decay(segment.depth));
+                layer.add(segment, covered);
                 clear -= covered;
             }
             if (layer.weight == 0) return true;
             if (clear <= unseen) return false;
-            if (++layer.batches == batches_per_layer || batch[batch_steps - 1].depth < faintest) {
+            const bool is_thin = layer.weight < light.thin_layer;
+            if (++layer.batches >= (is_thin ? int{batches_per_thin_layer} : int{batches_per_layer}) ||
+                batch[batch_steps - 1].depth < faintest) {
                 sum += shade(layer, ray);
                 layer = {};
             }
@@ -119,11 +110,11 @@ struct Composite {
     }
 
     WARPGLASS_HD void operator()(const Patch& patch) const {
-        Ray ray = shot.ray(patch.at());
+        Ray ray = camera.ray(patch.at());
         Vec3 sum;
         float clear = 1;
         // The second round is the reflection in the floor, which is faint enough for longer steps.
-        for (float voxels_per_step = shot.voxels_per_step;; voxels_per_step *= 2) {
+        for (float voxels_per_step = camera.voxels_per_step;; voxels_per_step *= 2) {
             const float reflected = clear;
             gather(ray, voxels_per_step, sum, clear);
             if (reflected == 1) sum += Studio::backdrop() * clear;
@@ -134,40 +125,36 @@ struct Composite {
             clear *= Studio::floor_gloss(ray.direction);
             ray.direction = Studio::mirrored(ray.direction);
         }
-        patch.fill(image, develop(sum, patch.dither()));
+        patch.fill(image, tone_map(sum, patch.dither()));
     }
 };
 
 struct EmptyStudio {
     LightView light;
-    Shot shot;
+    RayCamera camera;
     ImageView<uchar4> image;
 
     WARPGLASS_HD void operator()(const Patch& patch) const {
-        const Ray ray = shot.ray(patch.at());
+        const Ray ray = camera.ray(patch.at());
         const float distance = light.studio.floor_distance(ray);
         const Vec3 floor = distance == Studio::no_floor ? Vec3{} : light.shade_floor(ray.at(distance));
-        patch.fill(image, develop(Studio::backdrop() + floor, patch.dither()));
+        patch.fill(image, tone_map(Studio::backdrop() + floor, patch.dither()));
     }
 };
 
 }  // namespace
 
-void draw_slice(const Stream& stream, const MediumView& medium, const Shot& shot, ImageView<uchar4> image) {
-    expose(stream, image.size(), shot, Slice{medium, shot, image});
+void draw_maximum(const Stream& stream, const MediumView& medium, const RayCamera& camera, ImageView<uchar4> image) {
+    for_each_ray(stream, image.size(), camera, medium.grid, 1, Maximum{medium, camera, image});
 }
 
-void draw_maximum(const Stream& stream, const MediumView& medium, const Shot& shot, ImageView<uchar4> image) {
-    expose(stream, image.size(), shot, medium.grid, 1, Maximum{medium, shot, image});
-}
-
-void draw_composite(const Stream& stream, const MediumView& medium, const LightView& light, const Shot& shot,
+void draw_composite(const Stream& stream, const MediumView& medium, const LightView& light, const RayCamera& camera,
                     ImageView<uchar4> image) {
-    expose(stream, image.size(), shot, medium.grid, 2, Composite{medium, light, shot, image});
+    for_each_ray(stream, image.size(), camera, medium.grid, 2, Composite{medium, light, camera, image});
 }
 
-void draw_studio(const Stream& stream, const LightView& light, const Shot& shot, ImageView<uchar4> image) {
-    expose(stream, image.size(), shot, EmptyStudio{light, shot, image});
+void draw_studio(const Stream& stream, const LightView& light, const RayCamera& camera, ImageView<uchar4> image) {
+    for_each_ray(stream, image.size(), camera, EmptyStudio{light, camera, image});
 }
 
 }  // namespace warpglass::volume

@@ -2,17 +2,15 @@
 #pragma once
 
 #include "kernels/volume/lighting.hpp"
-#include "kernels/volume/shot.hpp"
+#include "kernels/volume/ray_camera.hpp"
 #include "warpglass/compute/views.hpp"
 
 namespace warpglass::volume {
 
-// The plane through the shot's eye that its sides span.
-void draw_slice(const Stream& stream, const MediumView& medium, const Shot& shot, ImageView<uchar4> image);
-void draw_maximum(const Stream& stream, const MediumView& medium, const Shot& shot, ImageView<uchar4> image);
-void draw_composite(const Stream& stream, const MediumView& medium, const LightView& light, const Shot& shot,
+void draw_maximum(const Stream& stream, const MediumView& medium, const RayCamera& camera, ImageView<uchar4> image);
+void draw_composite(const Stream& stream, const MediumView& medium, const LightView& light, const RayCamera& camera,
                     ImageView<uchar4> image);
 // The floor and the backdrop alone, to go behind a mesh.
-void draw_studio(const Stream& stream, const LightView& light, const Shot& shot, ImageView<uchar4> image);
+void draw_studio(const Stream& stream, const LightView& light, const RayCamera& camera, ImageView<uchar4> image);
 
 }  // namespace warpglass::volume

@@ -60,7 +60,7 @@ WARPGLASS_HD uchar4 encode(Vec3 colour, float dither) {
 }
 
 // Rolls the highlights off first.
-WARPGLASS_HD uchar4 develop(Vec3 light, float dither) {
+WARPGLASS_HD uchar4 tone_map(Vec3 light, float dither) {
     const auto shoulder = [](float part) { return part * inverse_root(1 + part * part); };
     return encode({shoulder(light.x), shoulder(light.y), shoulder(light.z)}, dither);
 }

@@ -160,8 +160,8 @@ std::vector<NrrdAxis> read_axes(const NrrdHeader& header) {
     return axes;
 }
 
-Volume::Facts shape_of(std::span<const NrrdAxis> axes) {
-    Volume::Facts shape;
+Volume::Shape shape_of(std::span<const NrrdAxis> axes) {
+    Volume::Shape shape;
     const auto known = std::ranges::find_if(axes, [](const NrrdAxis& axis) { return !std::isnan(axis.spacing); });
     shape.spacing.fill(known == axes.end() ? 1 : std::abs(known->spacing));
     for (int i = 0; i < 3; ++i) {
@@ -177,6 +177,12 @@ std::array<bool, 3> opposed_axes(const Field* space) {
     const bool is_ras = name.starts_with("ras") || name.starts_with("right-anterior");
     const bool is_las = name.starts_with("las") || name.starts_with("left-anterior");
     return {is_ras, is_ras || is_las || name.starts_with("3d-left"), false};
+}
+
+bool is_anatomical(const Field* space) {
+    const std::string name = space == nullptr ? "" : lower_case(space->value);
+    return std::ranges::any_of(std::array{"ras", "las", "lps", "right-", "left-"},
+                               [&](const char* start) { return name.starts_with(start); });
 }
 
 // Lays each axis along the nearest of the space's. A single slice stays as it is stored, like an image.
@@ -197,6 +203,7 @@ Orientation orientation_of(std::span<const NrrdAxis> axes, const Field* space) {
         if (fit > best_fit) best = trial;
         best_fit = std::max(best_fit, fit);
     } while (std::ranges::next_permutation(trial.axis).found);
+    best.is_anatomical = best_fit > 0 && is_anatomical(space);
     return best;
 }
 
@@ -206,7 +213,7 @@ std::endian read_order(const Field& field) {
     return name == "big" ? std::endian::big : std::endian::little;
 }
 
-Volume read_text(const Volume::Facts& shape, std::string_view text, Progress& progress,
+Volume read_text(const Volume::Shape& shape, std::string_view text, Progress& progress,
                  const Orientation& orientation) {
     const NumberFormat doubles{ElementType::float64, std::endian::native};
     const std::size_t count = checked_bytes(shape, doubles) / sizeof(double);
@@ -239,7 +246,7 @@ Volume read_nrrd(std::string_view bytes, const DataFileReader& read_data_file, P
     std::string_view data = bytes;
     const NrrdHeader header(data);
     const std::vector<NrrdAxis> axes = read_axes(header);
-    const Volume::Facts shape = shape_of(axes);
+    const Volume::Shape shape = shape_of(axes);
     const Orientation orientation = orientation_of(axes, header.find("space"));
     const Field& type = header.require("type");
     std::optional<NumberFormat> format = number_format_named(lower_case(type.value));

@@ -8,31 +8,12 @@
 
 #include "core/bytes_text.hpp"
 #include "core/input_error.hpp"
-#include "io/npy.hpp"
 #include "platform/host.hpp"
 
 namespace warpglass::io {
 namespace {
 
 constexpr std::string_view digits = "0123456789";
-
-// Calls visit(number, values) for each row along the volume's x. The size is on the file's axes.
-template <class Visit>
-void each_row(const VolumeSize& size, NumberFormat format, const char* values, const Orientation& orientation,
-              Visit visit) {
-    const VolumeSize strides{1, size[0], size[0] * size[1]};
-    const auto side = [&](int axis) { return size[orientation.axis[axis]]; };
-    const auto stride = [&](int axis) { return strides[orientation.axis[axis]] * format.bytes(); };
-    const auto offset = [&](int axis, std::int64_t at) {
-        return (orientation.reversed[axis] ? side(axis) - 1 - at : at) * stride(axis);
-    };
-    std::vector<double> row(side(0));
-    for (std::int64_t number = 0; number < side(1) * side(2); ++number) {
-        decode(format, values + offset(1, number % side(1)) + offset(2, number / side(1)), row, stride(0));
-        if (orientation.reversed[0]) std::ranges::reverse(row);
-        visit(number, row);
-    }
-}
 
 // The first XxYxZ in a name.
 std::optional<VolumeSize> size_in(std::string_view name) {
@@ -61,24 +42,24 @@ std::optional<NumberFormat> format_in(std::string_view name) {
 
 }  // namespace
 
-std::size_t checked_voxels(const Volume::Facts& facts) {
-    const auto [shortest, longest] = std::ranges::minmax(facts.size);
+std::size_t checked_voxels(const Volume::Shape& shape) {
+    const auto [shortest, longest] = std::ranges::minmax(shape.size);
     if (shortest < 1 || longest > Volume::longest_side ||
-        facts.size[0] * facts.size[1] * facts.size[2] > Volume::max_voxels) {
+        shape.size[0] * shape.size[1] * shape.size[2] > Volume::max_voxels) {
         throw InputError(fmt::format("a volume cannot be {}: the limits are 1 to {} a side, and {} voxels",
-                                     fmt::join(facts.size, "x"), Volume::longest_side, Volume::max_voxels));
+                                     fmt::join(shape.size, "x"), Volume::longest_side, Volume::max_voxels));
     }
-    const auto [finest, coarsest] = std::ranges::minmax(facts.spacing);
-    const bool normal = std::ranges::all_of(facts.spacing, [](double spacing) { return std::isnormal(spacing); });
+    const auto [finest, coarsest] = std::ranges::minmax(shape.spacing);
+    const bool normal = std::ranges::all_of(shape.spacing, [](double spacing) { return std::isnormal(spacing); });
     if (!normal || finest <= 0 || coarsest / finest > Volume::max_stretch) {
         throw InputError(fmt::format("the spacings cannot be {}: they must be positive, and within a factor of {:g}",
-                                     fmt::join(facts.spacing, ", "), Volume::max_stretch));
+                                     fmt::join(shape.spacing, ", "), Volume::max_stretch));
     }
-    return facts.size[0] * facts.size[1] * facts.size[2];
+    return shape.size[0] * shape.size[1] * shape.size[2];
 }
 
-std::size_t checked_bytes(const Volume::Facts& facts, NumberFormat format) {
-    const std::size_t bytes = checked_voxels(facts) * format.bytes();
+std::size_t checked_bytes(const Volume::Shape& shape, NumberFormat format) {
+    const std::size_t bytes = checked_voxels(shape) * format.bytes();
     if (bytes > Volume::max_bytes) {
         throw InputError(
             fmt::format("its values take {}; the limit is {}", bytes_text(bytes), bytes_text(Volume::max_bytes)));
@@ -86,45 +67,42 @@ std::size_t checked_bytes(const Volume::Facts& facts, NumberFormat format) {
     return bytes;
 }
 
-Volume decode_volume(const Volume::Facts& shape, NumberFormat format, std::string_view values, Progress& progress,
+Volume decode_volume(const Volume::Shape& shape, NumberFormat format, std::string_view values, Progress& progress,
                      const Orientation& orientation) {
     if (const std::size_t needed = checked_bytes(shape, format); values.size() < needed) {
         throw InputError(fmt::format("the data end early: {} voxels take {} bytes, and there are {}",
                                      fmt::join(shape.size, "x"), needed, values.size()));
     }
-    const std::size_t voxels = checked_voxels(shape);
-    Volume::Facts facts{.min = INFINITY, .max = -INFINITY};
+    const auto [width, height, depth] = shape.size;
+    const ArrayView stored = ArrayView::dense(values.data(), format.element, {depth, height, width});
+    ArrayView laid = stored;
+    Volume volume{.array = {format.element, {}, {}}, .is_anatomical = orientation.is_anatomical};
     for (int axis = 0; axis < 3; ++axis) {
-        facts.size[axis] = shape.size[orientation.axis[axis]];
-        facts.spacing[axis] = shape.spacing[orientation.axis[axis]];
+        const std::int64_t length = shape.size[orientation.axis[axis]];
+        laid.shape[2 - axis] = length;
+        laid.strides[2 - axis] = stored.strides[2 - orientation.axis[axis]];
+        if (orientation.reversed[axis]) laid = laid.slice(2 - axis, length - 1, length, -1);
+        volume.spacing[axis] = shape.spacing[orientation.axis[axis]];
     }
-    each_row(shape.size, format, values.data(), {}, [&](std::size_t number, std::span<const double> row) {
-        progress.report(number * row.size(), 2 * voxels);
-        for (const double value : row) {
-            if (!std::isfinite(value)) {
-                ++facts.not_finite;
-                continue;
-            }
-            facts.min = std::min(facts.min, value);
-            facts.max = std::max(facts.max, value);
-            facts.sum += value;
-        }
-    });
-    if (facts.min > facts.max) throw InputError("none of its values is finite");
-    if (!std::isfinite(facts.max - facts.min) || !std::isfinite(facts.sum))
-        throw InputError("its values are too large to add up");
+    volume.array.shape = laid.lengths();
 
-    platform::require_host_memory(voxels * sizeof(std::uint16_t));
-    Volume volume{facts, std::vector<std::uint16_t>(voxels)};
-    const double range = facts.max - facts.min;
-    each_row(shape.size, format, values.data(), orientation, [&](std::size_t number, std::span<const double> row) {
-        progress.report(voxels + number * row.size(), 2 * voxels);
-        std::ranges::transform(row, &volume.levels[number * row.size()], [&](double value) -> std::uint16_t {
-            if (!std::isfinite(value)) return 0;
-            if (range == 0) return value == 0 ? 0 : 65535;  // a solid block, unless it is all zeros
-            return static_cast<std::uint16_t>((static_cast<int>((value - facts.min) / range * (2 * 65535)) + 1) / 2);
-        });
-    });
+    const std::size_t size = format.bytes(), row_bytes = laid.shape[2] * size, rows = laid.shape[0] * laid.shape[1];
+    platform::require_host_memory(rows * row_bytes);
+    std::vector<std::byte>& bytes = volume.array.bytes;
+    bytes.reserve(rows * row_bytes);
+    for (std::size_t number = 0; number < rows; ++number) {
+        progress.report(number, rows);
+        bytes.resize(bytes.size() + row_bytes);
+        const std::span row = std::span(bytes).last(row_bytes);
+        const std::byte* first = laid.at(number / laid.shape[1], number % laid.shape[1]);
+        if (laid.strides[2] == stored.strides[2]) {
+            std::memcpy(row.data(), first, row_bytes);
+        } else {
+            for (std::int64_t x = 0; x < laid.shape[2]; ++x)
+                std::memcpy(&row[x * size], first + x * laid.strides[2], size);
+        }
+        if (format.order != std::endian::native) swap_bytes(format.element, row);
+    }
     return volume;
 }
 
@@ -176,7 +154,7 @@ Volume read_raw_volume(std::string_view bytes, std::string_view file_name, std::
     if (format) formats = {*format};
     for (const NumberFormat candidate : formats) {
         const std::int64_t side = std::llround(std::cbrt(bytes.size()) / std::cbrt(candidate.bytes()));
-        const Volume::Facts shape{.size = size.value_or(VolumeSize{side, side, side})};
+        const Volume::Shape shape{.size = size.value_or(VolumeSize{side, side, side})};
         const std::size_t voxels = size ? checked_voxels(shape) : side * side * side;
         if (voxels * candidate.bytes() == bytes.size()) return decode_volume(shape, candidate, bytes, progress);
     }
@@ -187,21 +165,6 @@ Volume read_raw_volume(std::string_view bytes, std::string_view file_name, std::
     throw InputError(fmt::format("its {} bytes are not {} voxels of {} bytes each: check raw_size and raw_type",
                                  bytes.size(), fmt::join(*size, "x"),
                                  format ? std::to_string(format->bytes()) : "1, 2, 4 or 8"));
-}
-
-Volume read_npy_volume(std::string_view bytes, Progress& progress) {
-    const NpyHeader header = read_npy_header(bytes);
-    const std::vector<std::size_t> sides = header.squeezed_shape();
-    if (sides.empty() || sides.size() > 3)
-        throw InputError(fmt::format("a volume has up to three axes, and this has the shape {}", header.shape_text()));
-    Volume::Facts shape;
-    Orientation orientation;
-    std::copy(sides.rbegin(), sides.rend(), shape.size.begin());
-    if (header.fortran_order) {
-        std::ranges::reverse(shape.size);
-        std::ranges::reverse(orientation.axis);
-    }
-    return decode_volume(shape, header.format, bytes.substr(header.data_offset), progress, orientation);
 }
 
 }  // namespace warpglass::io

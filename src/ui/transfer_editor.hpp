@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "kernels/volume/transfer.hpp"
+#include "state/transfer.hpp"
 
 namespace warpglass::ui {
 

@@ -3,14 +3,13 @@
 #include <cmath>
 
 #include "core/input_error.hpp"
-#include "io/npy.hpp"
 #include "io/nrrd.hpp"
 
 namespace warpglass::io {
 namespace {
 
 using namespace std::string_literals;
-using Levels = std::vector<std::uint16_t>;
+using Values = std::vector<double>;
 
 // 1, 2, 3 and -1 as little-endian shorts: bare, from gzip and from bzip2.
 const std::string shorts = "\1\0\2\0\3\0\xff\xff"s;
@@ -19,8 +18,19 @@ const std::string gzipped_voxels =
 const std::string bzipped =
     "\x42\x5a\x68\x39\x31\x41\x59\x26\x53\x59\x64\x35\x54\x8f\x00\x00\x01\xc0\x00\xf8\x00\x00\x00\xa0\x00\x21\x9a\x01"
     "\x9a\x02\x5d\x90\x71\x77\x24\x53\x85\x09\x06\x43\x55\x48\xf0"s;
-const Levels their_levels{32768, 49151, 65535, 0};
 const std::string header = "NRRD0004\ntype: short\ndimension: 3\nsizes: 2 1 2\nendian: little\n";
+
+Values values_in(const Volume& volume) {
+    const ArrayView array = volume.array.view();
+    Values values;
+    for (std::int64_t i = 0; i < array.count(); ++i)
+        values.push_back(load_scalar<double>(array.type, array.at_flat(i)));
+    return values;
+}
+
+VolumeSize sides_of(const Volume& volume) {
+    return {volume.array.shape.at(2), volume.array.shape.at(1), volume.array.shape.at(0)};
+}
 
 Volume nrrd(const std::string& bytes, const std::string& detached = "") {
     Progress progress;
@@ -56,16 +66,15 @@ TEST(Nrrd, EveryEncodingAndSkipGivesTheSameVolume) {
         {"encoding: bz2\ndatafile: my data.raw\n", bzipped}};
     for (const auto& [rest, detached] : files) {
         const Volume volume = nrrd(header + rest, detached);
-        EXPECT_EQ(volume.levels, their_levels) << rest;
-        EXPECT_EQ(std::tuple(volume.facts.size, volume.facts.min, volume.facts.max, volume.facts.sum),
-                  std::tuple(VolumeSize{2, 1, 2}, -1, 3, 5));
+        EXPECT_EQ(values_in(volume), (Values{1, 2, 3, -1})) << rest;
+        EXPECT_EQ(sides_of(volume), (VolumeSize{2, 1, 2}));
     }
 }
 
 TEST(Nrrd, TakesSpacingsAndOtherDimensions) {
     const auto facts = [](const std::string& fields) {
         const Volume volume = nrrd("NRRD0001\ntype: unsigned char\nencoding: raw\n" + fields + "\n\nabcdef");
-        return std::pair(volume.facts.size, volume.facts.spacing);
+        return std::pair(sides_of(volume), volume.spacing);
     };
     using Facts = std::pair<VolumeSize, std::array<double, 3>>;
     EXPECT_EQ(facts("dimension: 1\nsizes: 6\nspacings: 2"), (Facts{{6, 1, 1}, {2, 2, 2}}));
@@ -79,9 +88,8 @@ TEST(Nrrd, LaysItsAxesAlongThoseOfItsSpace) {
         const Volume volume =
             nrrd("NRRD0004\ntype: uchar\ndimension: 3\nsizes: 3 2 2\nencoding: raw\n" + fields + "\n\nabcdefghijkl");
         std::string letters;
-        for (const std::uint16_t level : volume.levels)
-            letters += static_cast<char>('a' + std::lround(level * 11 / 65535.0));
-        return std::tuple(letters, volume.facts.size, volume.facts.spacing);
+        for (const double value : values_in(volume)) letters += static_cast<char>(value);
+        return std::tuple(letters, sides_of(volume), volume.spacing);
     };
     const auto letters = [&](const std::string& fields) { return std::get<0>(laid(fields)); };
     const std::string plain = "space directions: (1,0,0) (0,1,0) (0,0,1)";
@@ -97,13 +105,22 @@ TEST(Nrrd, LaysItsAxesAlongThoseOfItsSpace) {
               std::tuple("djekflagbhci"s, VolumeSize{2, 3, 2}, std::array{5.0, 1.0, 2.0}));
 }
 
-TEST(Nrrd, KeepsValuesThatAFloatCannot) {
-    for (const char* values :
-         {"2e-300 3e-300 4e-300 0", "2e300 3e300 4e300 0", "9000000002 9000000003 9000000004 9e9"}) {
-        const Levels levels = nrrd(header + "encoding: text\n\n" + values).levels;
-        for (int i = 0; i < 4; ++i) EXPECT_NEAR(levels.at(i), their_levels[i], 1) << values;
-    }
-    expect_refusal([] { nrrd(header + "encoding: text\n\n1e308 -1e308 0 0"); }, "too large to add up");
+TEST(Nrrd, IsAnatomicalOnlyIfItsAxesAreKnownInABody) {
+    const auto is_anatomical = [](const std::string& fields) {
+        return nrrd("NRRD0004\ntype: uchar\ndimension: 3\nsizes: 2 2 2\nencoding: raw\n" + fields + "\n\nabcdefgh")
+            .is_anatomical;
+    };
+    const std::string directions = "space directions: (1,0,0) (0,1,0) (0,0,1)";
+    EXPECT_TRUE(is_anatomical("space: RAS\n" + directions));
+    EXPECT_TRUE(is_anatomical("space: left-posterior-superior\n" + directions));
+    EXPECT_FALSE(is_anatomical("space: 3D-right-handed\n" + directions));
+    EXPECT_FALSE(is_anatomical("space: RAS"));
+}
+
+TEST(Nrrd, KeepsItsTypeAndEveryValue) {
+    EXPECT_EQ(nrrd(header + "encoding: raw\n\n" + shorts).array.type, ElementType::int16);
+    EXPECT_EQ(values_in(nrrd(header + "encoding: text\n\n2e-300 1e308 9000000002 -inf")),
+              (Values{2e-300, 1e308, 9000000002, -INFINITY}));
 }
 
 TEST(Nrrd, NamesWhatIsWrong) {
@@ -124,7 +141,6 @@ TEST(Nrrd, NamesWhatIsWrong) {
         {"encoding: raw\ndata file: s%02d.raw 1 9 1\n", "must be in one file"},
         {"encoding: text\n\n1 2 three 4", "value 3: 'three' is not a number"},
         {"encoding: text\n\n1 2", "after 2 of 4 values"},
-        {"encoding: text\n\nnan inf nan nan", "none of its values is finite"},
         {"encoding: gzip\n\n" + gzipped_voxels.substr(0, 15), "gzip stream ends early"},
         {"encoding: bzip2\n\n" + bzipped.substr(0, 25), "bzip2 stream ends early"},
         {"encoding: bzip2\n\n" + shorts, "bzip2 stream is corrupt"}};
@@ -132,7 +148,9 @@ TEST(Nrrd, NamesWhatIsWrong) {
 }
 
 TEST(RawVolume, TakesItsShapeFromTheUserTheNameOrItsLength) {
-    const auto size_and_value = [](const Volume& volume) { return std::pair(volume.facts.size, volume.facts.max); };
+    const auto size_and_value = [](const Volume& volume) {
+        return std::pair(sides_of(volume), values_in(volume).back());
+    };
     using Found = std::pair<VolumeSize, double>;
     EXPECT_EQ(size_and_value(raw(27, "a.raw")), (Found{{3, 3, 3}, 1}));
     EXPECT_EQ(size_and_value(raw(54, "a.raw")), (Found{{3, 3, 3}, 257}));
@@ -143,22 +161,6 @@ TEST(RawVolume, TakesItsShapeFromTheUserTheNameOrItsLength) {
     expect_refusal([] { raw(28, "a.raw"); }, "28 bytes are not a cube: give --set raw_size");
     expect_refusal([] { raw(47, "a_2x3x4_uint16.raw"); }, "47 bytes are not 2x3x4 voxels of 2 bytes each");
     expect_refusal([] { raw(8, "a_9999x1x1.raw"); }, "cannot be 9999x1x1");
-}
-
-TEST(NpyVolume, HasItsLastAxisAlongXInEitherOrder) {
-    std::vector<float> values(24);
-    values[1] = 5;
-    values[2] = NAN;
-    const std::size_t shape[] = {2, 3, 4};
-    std::string file = write_npy(ElementType::float32, shape, std::as_bytes(std::span(values)));
-    Progress progress;
-    const Volume volume = read_npy_volume(file, progress);
-    EXPECT_EQ(volume.facts.size, (VolumeSize{4, 3, 2}));
-    EXPECT_EQ(std::pair(volume.facts.sum, volume.facts.not_finite), std::pair(5.0, std::int64_t{1}));
-    EXPECT_EQ(volume.levels[1], 65535);
-    file.replace(file.find("False"), 5, "True ");
-    EXPECT_EQ(read_npy_volume(file, progress).levels[12], 65535);
-    expect_refusal([&] { read_npy_volume(file.substr(0, file.size() - 1), progress); }, "the data end early");
 }
 
 }  // namespace

@@ -6,7 +6,20 @@
 namespace warpglass::volume {
 
 struct VolumeDocument final : Document {
-    io::Volume volume;
+    // Version 1 of saved states holds a volume as these figures and 16-bit levels between `min` and `max`.
+    struct Quantised {
+        struct Facts {
+            io::Volume::Shape shape;
+            double min = 0, max = 0, sum = 0;  // of the finite values
+            std::int64_t not_finite = 0;
+        };
+
+        Facts facts;
+        std::vector<std::uint16_t> levels;
+    };
+
+    io::Volume volume;                   // The array of a .npy file may have any number of axes.
+    std::optional<Quantised> quantised;  // that the array was made from
 
     void exchange_state(StateArchive& archive) override;
 };

@@ -8,7 +8,9 @@
 #include "kernels/volume/lily.hpp"
 #include "kernels/volume/medium.hpp"
 #include "kernels/volume/pictures.hpp"
-#include "scenes/volume/camera.hpp"
+#include "scenes/volume/lily_camera.hpp"
+#include "state/transfer.hpp"
+#include "views/volume/space_camera.hpp"
 
 namespace warpglass::volume {
 namespace {
@@ -16,14 +18,24 @@ namespace {
 constexpr float threshold = 0.16F;
 
 // The lily, classified and lit.
-struct Specimen {
-    Specimen(const Stream& stream, int resolution, const std::string& transfer)
-        : grid(grow_lily(stream, resolution, 1)), medium(stream, grid.view()), lighting(stream, grid.view()) {
-        medium.classify(Transfer::parse(transfer), 600);
+struct LitLily {
+    LitLily(const Stream& stream, int side, const std::string& transfer_text)
+        : grid(stream, {side, side, side}, {1, 1, 1}),
+          table(stream),
+          medium(stream, grid.view().bricks),
+          lighting(stream, grid.view(), Shadows::traced) {
+        const Array<Level> levels = grow_lily(stream, side, 1);
+        grid.load(Voxels::of(ArrayView::dense(levels.data(), ElementType::uint16, {side, side, side}), {0, top_level}));
+        const Transfer transfer = Transfer::parse(transfer_text);
+        table.fill([&](float level) { return transfer.colour_at(level); },
+                   [&](float level) { return transfer.at(level).opacity; });
+        medium.classify(grid.view(), table, 600);
         lighting.illuminate(medium.view(), Studio::around(grid.view().extent, -1.2F, true));
+        stream.synchronize();
     }
 
     Grid grid;
+    TransferTable table;
     Medium medium;
     Lighting lighting;
 };
@@ -37,10 +49,10 @@ public:
     std::string check() override {
         run();
         const std::vector<uchar4> leaping = pixels_.download(stream_);
-        MediumView plodding = lily_.medium.view();
-        const Array<std::uint8_t> no_clearance(stream_, plodding.grid.bricks.count());
-        plodding.clearance = no_clearance.data();
-        draw(plodding);
+        MediumView without_leaps = lily_.medium.view();
+        const Array<std::uint8_t> no_clearance(stream_, without_leaps.grid.bricks.count());
+        without_leaps.clearance = no_clearance.data();
+        draw(without_leaps);
         const std::vector<uchar4> expected = pixels_.download(stream_);
         double difference = 0;
         for (std::size_t i = 0; i < expected.size(); ++i) difference += std::abs(leaping[i].x - expected[i].x);
@@ -55,12 +67,12 @@ public:
 
 private:
     void draw(const MediumView& medium) {
-        draw_composite(stream_, medium, lily_.lighting.view(), Camera::on_the_lily().shot(picture_),
+        draw_composite(stream_, medium, lily_.lighting.view(), ray_camera(camera_on_the_lily(), picture_),
                        {pixels_.data(), picture_});
     }
 
     const Stream& stream_;
-    Specimen lily_;
+    LitLily lily_;
     Size picture_;
     Array<uchar4> pixels_;
 };
@@ -69,11 +81,13 @@ private:
 class SurfaceRun final : public KernelRun {
 public:
     SurfaceRun(const Stream& stream, int resolution)
-        : stream_(stream),
-          lily_(stream, resolution, "lily"),
-          surface_(stream, lily_.grid.view()),
-          vertices_(stream, surface_.find(threshold).vertices),
-          indices_(stream, surface_.counts().indices()) {}
+        : stream_(stream), lily_(stream, resolution, "lily"), surface_(stream, lily_.grid.view().size) {
+        surface_.find(lily_.grid.view(), threshold);
+        const Isosurface::Counts counts = surface_.wait_for_counts();
+        surface_.reserve(counts.vertices);
+        vertices_ = Array<Vertex>(stream, counts.vertices);
+        indices_ = Array<unsigned>(stream, counts.indices());
+    }
 
     // In a closed mesh each edge is walked as often one way as the other, so any odd function of the edges sums to 0.
     std::string check() override {
@@ -91,14 +105,14 @@ public:
     }
 
     void run() override {
-        surface_.find(threshold);
+        surface_.find(lily_.grid.view(), threshold);
         surface_.write(lily_.medium.view(), lily_.lighting.view(), {0, -1, 1}, {vertices_.data(), vertices_.size()},
                        {indices_.data(), indices_.size()});
     }
 
 private:
     const Stream& stream_;
-    Specimen lily_;
+    LitLily lily_;
     Isosurface surface_;
     Array<Vertex> vertices_;
     Array<unsigned> indices_;

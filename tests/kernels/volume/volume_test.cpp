@@ -9,36 +9,32 @@
 #include "kernels/volume/path_tracer.hpp"
 #include "kernels/volume/pictures.hpp"
 #include "support/backend_test.hpp"
+#include "test_volume.hpp"
 
 namespace warpglass::volume {
 namespace {
 
-// The level is a function, from 0 to 1, of the voxel.
-template <class Function>
-Grid grid_of(const Stream& stream, Lattice size, Vec3 spacing, Function level) {
-    std::vector<Level> levels(size.count());
-    for (unsigned i = 0; i < levels.size(); ++i)
-        levels[i] = static_cast<Level>(std::lround(clamp(level(size.cell(i)), 0.0F, 1.0F) * top_level));
-    return {stream, size, spacing, Array<Level>(stream, levels)};
-}
-
 // All of its rays run along y, through the middle.
-const Shot straight{.eye = {0, -2, 0}, .forward = {0, 1, 0}, .right = {}, .up = {}};
+const RayCamera straight{.eye = {0, -2, 0}, .forward = {0, 1, 0}, .right = {}, .up = {}};
 
 struct Triangles {
     std::vector<Vertex> vertices;
     std::vector<unsigned> indices;
 
-    Triangles(const Stream& stream, const Grid& grid, float threshold) {
-        Medium medium(stream, grid.view());
-        medium.classify_solid(Transfer::parse("grey"), threshold);
-        const Lighting lighting(stream, grid.view());
-        Isosurface surface(stream, grid.view());
-        surface.find(0.9F);  // so that the one under test finds stale tables
-        const Isosurface::Counts counts = surface.find(threshold);
+    // With room for this share of the mesh.
+    Triangles(const Stream& stream, TestVolume& volume, float threshold, double room = 1) {
+        const GridView& grid = volume.grid.view();
+        const MediumView& medium = volume.classify("grey", 1);
+        const Lighting lighting(stream, grid, Shadows::fast);
+        Isosurface surface(stream, grid.size);
+        surface.find(grid, 0.9F);  // so that the one under test finds stale tables
+        surface.find(grid, threshold);
+        Isosurface::Counts counts = surface.wait_for_counts();
+        counts = {static_cast<unsigned>(counts.vertices * room), static_cast<unsigned>(counts.quads * room)};
+        surface.reserve(counts.vertices);
         Array<Vertex> on_device(stream, counts.vertices);
         Array<unsigned> corners(stream, counts.indices());
-        surface.write(medium.view(), lighting.view(), {0, 0, 2}, {on_device.data(), on_device.size()},
+        surface.write(medium, lighting.view(), {0, 0, 2}, {on_device.data(), on_device.size()},
                       {corners.data(), corners.size()});
         vertices = on_device.download(stream);
         indices = corners.download(stream);
@@ -89,21 +85,21 @@ protected:
 ON_BOTH_BACKENDS(Volume);
 
 TEST_P(Volume, AUniformSlabPassesLightByBeersLaw) {
-    const Grid slab = grid_of(stream(), {20, 7, 20}, {1, 1.5F, 1}, [](int3) { return 0.5F; });
+    TestVolume slab(stream(), {20, 7, 20}, {1, 1.5F, 1}, [](int3) { return 0.5F; });
     const double thickness = 7 * 1.5 / 20;
-    Medium medium(stream(), slab.view());
-    medium.classify(Transfer::parse("0:000000:0,1:000000:0.8"), 5);
+    const Medium& medium = slab.medium;
+    slab.classify("0:000000:0,1:000000:0.8", 5);
     EXPECT_NEAR(path_traced_transmittance(medium), std::exp(-5 * 0.4 * thickness), 0.008);
 
     // White and unlit, it glows in proportion to what it stops.
-    const Lighting dark(stream(), slab.view());
+    const Lighting dark(stream(), slab.grid.view(), Shadows::traced);
     const auto glow = [&](float density, float voxels_per_step) {
-        medium.classify(Transfer::parse("0:ffffff:1"), density);
-        Shot shot = straight;
-        shot.voxels_per_step = voxels_per_step;
+        slab.classify("0:ffffff:1", density);
+        RayCamera camera = straight;
+        camera.voxels_per_step = voxels_per_step;
         double sum = 0;  // the dither makes the mean of many pixels finer than one
         for (const uchar4 pixel :
-             drawn({32, 32}, [&](auto image) { draw_composite(stream(), medium.view(), dark.view(), shot, image); }))
+             drawn({32, 32}, [&](auto image) { draw_composite(stream(), medium.view(), dark.view(), camera, image); }))
             sum += pixel.x;
         const double shown = std::pow(sum / (32 * 32 * 255), 2);
         return shown / std::sqrt(1 - shown * shown);  // undoes the roll-off
@@ -116,56 +112,54 @@ TEST_P(Volume, AUniformSlabPassesLightByBeersLaw) {
 }
 
 TEST_P(Volume, NoStepMissesAThinBandOfTheTransferFunction) {
-    const Grid ramp = grid_of(stream(), {9, 65, 9}, {1, 1, 1}, [](int3 at) { return static_cast<float>(at.y) / 64; });
-    Medium medium(stream(), ramp.view());
+    TestVolume ramp(stream(), {9, 65, 9}, {1, 1, 1}, [](int3 at) { return static_cast<float>(at.y) / 64; });
+    const Medium& medium = ramp.medium;
     // A quarter of a voxel wide, and between two voxels.
-    medium.classify(Transfer::parse("0.50390625:000000:0,0.50390625:000000:1,0.5078125:000000:1,0.5078125:000000:0"),
-                    260);
+    ramp.classify("0.50390625:000000:0,0.50390625:000000:1,0.5078125:000000:1,0.5078125:000000:0", 260);
     EXPECT_NEAR(path_traced_transmittance(medium), std::exp(-260 * 0.25 / 65), 0.008);
 }
 
-TEST_P(Volume, TheGreatestLevelOnARayShowsAndTheSliceShowsItsOwn) {
-    const Grid grid = grid_of(stream(), {33, 90, 33}, {1, 1, 1}, [](int3 at) {
+TEST_P(Volume, TheGreatestLevelOnARayShows) {
+    TestVolume grid(stream(), {33, 90, 33}, {1, 1, 1}, [](int3 at) {
         return at.y / 2 == 35 ? 0.8F : at.y < 20 ? 0.4F : 0.0F;
     });
-    Medium medium(stream(), grid.view());
-    medium.classify(Transfer::parse("0:000000:0,1:ffffff:0"), 1);
+    const Medium& medium = grid.medium;
+    grid.classify("0:000000:0,1:ffffff:0", 1);
     EXPECT_EQ(drawn({1, 1}, [&](auto image) { draw_maximum(stream(), medium.view(), straight, image); })[0].x, 204);
-    const Shot lengthwise{.eye = {}, .forward = {}, .right = {0, 1, 0}, .up = {}};
-    const std::vector<uchar4> row =
-        drawn({90, 1}, [&](auto image) { draw_slice(stream(), medium.view(), lengthwise, image); });
-    for (int y = 0; y < 90; ++y) EXPECT_NEAR(row[y].x, y / 2 == 35 ? 204 : y < 20 ? 102 : 0, 1) << y;
+    grid.grid.set_clip({0, 1, 0}, 0.5F);
+    grid.classify("0:000000:0,1:ffffff:0", 1);
+    EXPECT_EQ(drawn({1, 1}, [&](auto image) { draw_maximum(stream(), medium.view(), straight, image); })[0].x, 102);
 }
 
 TEST_P(Volume, SpreadRaysStillFillEveryPixel) {
-    const Grid grid = grid_of(stream(), {2, 2, 2}, {1, 1, 1}, [](int3) { return 1.0F; });
-    Medium medium(stream(), grid.view());
-    medium.classify(Transfer::parse("grey"), 1);
-    Shot shot = straight;
-    for (shot.stride = 1; shot.stride < 5; ++shot.stride) {
+    TestVolume grid(stream(), {2, 2, 2}, {1, 1, 1}, [](int3) { return 1.0F; });
+    const Medium& medium = grid.medium;
+    grid.classify("grey", 1);
+    RayCamera camera = straight;
+    for (camera.stride = 1; camera.stride < 5; ++camera.stride) {
         for (const uchar4 pixel :
-             drawn({101, 35}, [&](auto image) { draw_maximum(stream(), medium.view(), shot, image); }))
-            ASSERT_EQ(pixel.x, 255) << shot.stride;
+             drawn({101, 35}, [&](auto image) { draw_maximum(stream(), medium.view(), camera, image); }))
+            ASSERT_EQ(pixel.x, 255) << camera.stride;
     }
 }
 
 TEST(Marching, LeapsChangeNoRaysOpticalDepth) {
     const Stream stream{Device()};
-    const Grid specks = grid_of(stream, {70, 41, 90}, {1, 2, 0.7F}, [](int3 at) {
+    TestVolume specks(stream, {70, 41, 90}, {1, 2, 0.7F}, [](int3 at) {
         return random_unit(1, Lattice{70, 41, 90}.index(at.x / 3, at.y / 3, at.z / 3)) < 0.003F ? 1.0F : 0.05F;
     });
-    Medium medium(stream, specks.view());
-    medium.classify(Transfer::parse("grey"), 100);
-    const std::vector<std::uint8_t> none(specks.view().bricks.count());
+    const Medium& medium = specks.medium;
+    specks.classify("grey", 100);
+    const std::vector<std::uint8_t> none(specks.grid.view().bricks.count());
     EXPECT_GT(*std::max_element(medium.view().clearance, medium.view().clearance + none.size()), 1);
-    MediumView plodding = medium.view();
-    plodding.clearance = none.data();
+    MediumView without_leaps = medium.view();
+    without_leaps.clearance = none.data();
     int hits = 0;
     for (int i = 0; i < 5000; ++i) {
         const Vec3 origin = on_sphere(random_unit(2, i), random_unit(3, i)) * random_unit(4, i);
         const Ray ray{origin, i % 10 == 0 ? Vec3{0, 0, -1} : on_sphere(random_unit(5, i), random_unit(6, i))};
         const float step = 0.5F + 3 * random_unit(7, i);
-        const float expected = plodding.optical_depth(ray, step, 1e9F);
+        const float expected = without_leaps.optical_depth(ray, step, 1e9F);
         ASSERT_NEAR(medium.view().optical_depth(ray, step, 1e9F), expected, 1e-4) << i;
         hits += expected > 0 ? 1 : 0;
     }
@@ -174,20 +168,80 @@ TEST(Marching, LeapsChangeNoRaysOpticalDepth) {
 
 TEST(Shadows, UnderASlabFollowBeersLaw) {
     const Stream stream{Device()};
-    const Grid slab = grid_of(stream, {16, 16, 4}, {1, 1, 1}, [](int3) { return 1.0F; });
-    Medium medium(stream, slab.view());
-    medium.classify(Transfer::parse("0:ffffff:1"), 4);
-    Lighting lighting(stream, slab.view());
+    TestVolume slab(stream, {16, 16, 4}, {1, 1, 1}, [](int3) { return 1.0F; });
+    const Medium& medium = slab.medium;
+    slab.classify("0:ffffff:1", 4);
+    Lighting lighting(stream, slab.grid.view(), Shadows::traced);
     lighting.illuminate(medium.view(), {.has_floor = true, .floor_height = -0.125F});
     EXPECT_NEAR(lighting.view().on_floor(0, 0).x, std::exp(-1), 0.006);
     EXPECT_NEAR(lighting.view().on_floor(1, 0).x, 1, 0.006);
     EXPECT_NEAR(lighting.view().in_volume(0, 0, 0).x, std::exp(-0.5), 0.006);
 }
 
+TEST(Shadows, FastOnesAreNearTracedOnesInASmoothCloud) {
+    const Stream stream{Device()};
+    TestVolume cloud(stream, {40, 32, 24}, {1, 1, 1.5F}, [](int3 at) {
+        return 1 - length(centre_of(at) - Vec3{20, 16, 12}) / 20;
+    });
+    const MediumView& medium = cloud.classify("0:ffffff:0,1:ffffff:1", 5);
+    Lighting fast(stream, medium.grid, Shadows::fast), traced(stream, medium.grid, Shadows::traced);
+    for (Lighting* lighting : {&fast, &traced})
+        lighting->illuminate(medium, Studio::around(medium.grid.extent, 1, false));
+    for (int i = 0; i < 200; ++i) {
+        const Vec3 at = on_sphere(random_unit(1, i), random_unit(2, i)) * (0.38F * random_unit(3, i));
+        const float4 got = fast.view().in_volume(at.x, at.y, at.z),
+                     expected = traced.view().in_volume(at.x, at.y, at.z);
+        EXPECT_NEAR(got.x, expected.x, 0.06) << i;
+        EXPECT_NEAR(got.z, expected.z, 0.06) << i;
+    }
+    EXPECT_LT(fast.view().in_volume(0, 0, 0).x, 0.4);
+}
+
+TEST_P(Volume, AClippingPlaneLeavesTheDepthInFrontOfIt) {
+    TestVolume block(stream(), {10, 20, 10}, {2, 1, 2}, [](int3) { return 1.0F; });
+    const auto through = [&](Vec3 normal, float position) {
+        block.grid.set_clip(normal, position);
+        block.classify("0:000000:1", 2);
+        return path_traced_transmittance(block.medium);
+    };
+    EXPECT_NEAR(through({0, 1, 0}, 0.25F), std::exp(-0.5), 0.01);
+    EXPECT_NEAR(through({0, -1, 0}, 0.75F), std::exp(-1.5), 0.01);
+    // The middle ray meets x + y = 0.2 at 0.7 of the way.
+    EXPECT_NEAR(through(normalize(Vec3{1, 1, 0}), 0.6F), std::exp(-1.4), 0.01);
+    EXPECT_NEAR(through({0, 0, 1}, 0.4F), 1, 1e-4);
+    EXPECT_NEAR(through({0, 0, 1}, 0.6F), std::exp(-2), 0.01);
+}
+
+TEST_P(Volume, ACutSphereIsClosedByAFlatCap) {
+    const Lattice size{48, 48, 48};
+    TestVolume ball(stream(), size, {1, 1, 1},
+                    [&](int3 at) { return 1 - length(centre_of(at) - size.sides() * 0.5F) / 48 / 0.8F; });
+    const Vec3 normal = normalize(Vec3{1, -2, 0.5F});
+    ball.grid.set_clip(normal, 0.5F);
+    const Triangles mesh(stream(), ball, 0.5F);
+    for (const Vertex& vertex : mesh.vertices) ASSERT_LT(dot(vertex.place, normal), 1e-4);
+    const double radius = 0.4;
+    const auto [area, volume] = mesh.area_and_volume();
+    EXPECT_NEAR(area / (3 * std::numbers::pi * radius * radius), 1, 0.03);
+    EXPECT_NEAR(volume / (2 * std::numbers::pi * radius * radius * radius / 3), 1, 0.015);
+}
+
+TEST_P(Volume, BuffersThatAreTooSmallTakeTheFirstPartOfTheMesh) {
+    TestVolume noise(stream(), {20, 9, 11}, {1, 1, 1}, [](int3 at) {
+        return random_unit(3, Lattice{20, 9, 11}.index(at.x, at.y, at.z));
+    });
+    const Triangles whole(stream(), noise, 0.5F), part(stream(), noise, 0.5F, 0.4);
+    std::size_t written = part.indices.size();
+    while (written > 0 && part.indices[written - 1] == 0) --written;
+    EXPECT_GT(written, whole.indices.size() / 3);
+    EXPECT_TRUE(std::equal(part.indices.begin(), part.indices.begin() + written, whole.indices.begin()));
+    EXPECT_LT(std::ranges::max(part.indices), part.vertices.size());
+}
+
 TEST_P(Volume, ASpheresSurfaceIsClosedAndOfTheRightArea) {
     const Lattice size{64, 43, 80};
     const Vec3 spacing{1, 1.5F, 0.8F};
-    const Grid ball = grid_of(stream(), size, spacing, [&](int3 at) {
+    TestVolume ball(stream(), size, spacing, [&](int3 at) {
         return 1 - length((centre_of(at) - size.sides() * 0.5F) * spacing) / 64.5F / 0.8F;
     });
     const Triangles mesh(stream(), ball, 0.5F);
@@ -206,8 +260,7 @@ TEST_P(Volume, NoiseOfAnySizeGivesAClosedSurfaceWithAQuadForEachFace) {
         const auto inside = [&](int x, int y, int z) {
             return size.contains(x, y, z) && random_unit(8, size.index(x, y, z) + 1) < 0.6F;
         };
-        const Grid grid =
-            grid_of(stream(), size, {1, 1, 1}, [&](int3 at) { return inside(at.x, at.y, at.z) ? 1.0F : 0.0F; });
+        TestVolume grid(stream(), size, {1, 1, 1}, [&](int3 at) { return inside(at.x, at.y, at.z) ? 1.0F : 0.0F; });
         std::size_t faces = 0;
         for (unsigned i = 0; i < size.count(); ++i) {
             const auto [x, y, z] = size.cell(i);
@@ -222,12 +275,29 @@ TEST_P(Volume, NoiseOfAnySizeGivesAClosedSurfaceWithAQuadForEachFace) {
     }
 }
 
-TEST_P(Volume, TheCensusCountsEachVoxelOnce) {
-    const Grid grid = grid_of(stream(), {9, 17, 3}, {1, 1, 1}, [](int3 at) { return at.x == 8 ? 1.0F : 0.2F; });
-    EXPECT_EQ(grid.census().sum, 51U * (65535 + 8 * 13107));
-    EXPECT_EQ(grid.census().histogram[25], 51U * 8);
-    EXPECT_EQ(grid.census().histogram[127], 51U);
-    EXPECT_EQ(grid.range().low, 13107);
+TEST_P(Volume, ABrickKnowsTheRangeOfAllThatASampleInItCanTouch) {
+    for (const Lattice size : {Lattice{1, 1, 1}, {9, 17, 3}, {8, 16, 24}, {41, 7, 18}}) {
+        const auto level = [&](int3 at) {
+            return static_cast<int>(random_bits(5, size.index(at.x, at.y, at.z)) >> 48);
+        };
+        const TestVolume noise(stream(), size, {1, 1, 1},
+                               [&](int3 at) { return static_cast<float>(level(at)) / top_level; });
+        const GridView& grid = noise.grid.view();
+        std::vector<LevelRange> ranges(grid.bricks.count());
+        stream().copy(ranges.data(), grid.ranges, ranges.size() * sizeof(LevelRange));
+        stream().synchronize();
+        for (unsigned brick = 0; brick < ranges.size(); ++brick) {
+            const Vec3 middle = centre_of(grid.bricks.cell(brick)) * brick_side;
+            std::pair<int, int> expected{top_level, 0};
+            for (unsigned i = 0; i < size.count(); ++i) {
+                const Vec3 away = centre_of(size.cell(i)) - middle;
+                if (std::max({std::abs(away.x), std::abs(away.y), std::abs(away.z)}) < 5)
+                    expected = {std::min(expected.first, level(size.cell(i))),
+                                std::max(expected.second, level(size.cell(i)))};
+            }
+            ASSERT_EQ((std::pair<int, int>(ranges[brick].low, ranges[brick].high)), expected) << size.x << " " << brick;
+        }
+    }
 }
 
 TEST(TransferFunction, IsSortedInterpolatedAndSpeltAsItIsRead) {

@@ -1,9 +1,11 @@
 #include <set>
 
+#include "engine/saving.hpp"
 #include "io/npy.hpp"
 #include "io/volume.hpp"
-#include "scenes/volume/pace.hpp"
 #include "support/scene_test.hpp"
+#include "support/scratch_folder.hpp"
+#include "views/volume/adaptive_stride.hpp"
 
 namespace warpglass {
 namespace {
@@ -25,12 +27,12 @@ ON_BOTH_BACKENDS(VolumeScene);
 
 TEST_P(VolumeScene, EachViewShowsAFileAndRepeatsInAnotherModeAndFromASavedState) {
     std::set<std::uint64_t> hashes;
-    for (const std::string view : {"slice", "mip", "composite", "path-trace", "surface"}) {
-        const auto engine = open("ball.nrrd", ball(), {"view=" + view, "detail=1"}, {64, 48});
+    for (const std::string view : {"slice", "mip", "composite", "path-trace", "surface", "slices"}) {
+        const auto engine = open("ball.nrrd", ball(), {"view=" + view, "transfer=ember"}, {64, 48});
         const std::uint64_t hash = hash_after(*engine, {5});
         hashes.insert(hash);
         const std::vector<uchar4> pixels = picture(*engine);
-        EXPECT_GT(pixels[24 * 64 + 32].x, pixels[0].x + 40) << view;
+        EXPECT_GT(std::ranges::max(pixels, {}, &uchar4::x).x, pixels[0].x + 40) << view;
 
         engine->load(engine->setup());
         engine->frame(0);
@@ -40,7 +42,7 @@ TEST_P(VolumeScene, EachViewShowsAFileAndRepeatsInAnotherModeAndFromASavedState)
         engine->load(engine->setup(), &state);
         EXPECT_EQ(hash_after(*engine, {1, 0, 2}), hash) << view;
     }
-    EXPECT_EQ(hashes.size(), 5U);
+    EXPECT_EQ(hashes.size(), 6U);
 }
 
 TEST_P(VolumeScene, TheMeshFollowsTheThresholdAndItsBuffersGrow) {
@@ -102,15 +104,48 @@ TEST_P(VolumeScene, ASliceAcrossZLiesLikeAnImageAndKeepsItsSpacing) {
               std::tuple(-5, 35, 20));
 }
 
+TEST_P(VolumeScene, AFileOpensStillAndItsPaddingStaysOutOfTheRange) {
+    std::string file = "NRRD0004\ntype: int\ndimension: 3\nsizes: 12 12 8\nencoding: text\n\n";
+    for (int i = 0; i < 12 * 12 * 8; ++i) file += std::to_string(i % 12 == 0 ? -32768 : i - 1000) + " ";
+    const auto engine = open("ct.nrrd", file, {"view=surface"});
+    engine->frame();
+    EXPECT_TRUE(engine->scene().is_still());
+    EXPECT_FALSE(engine->setup().settings.toggle("floor"));
+    EXPECT_TRUE(engine->setup().settings.toggle("legend"));
+    EXPECT_EQ(engine->report()["low"].value, Value(-999.0));
+    EXPECT_EQ(stat<double>(*engine, "min"), -32768);
+
+    // A threshold is a share of all the values, the padding too.
+    set(*engine, "threshold", "0.5");
+    EXPECT_EQ(stat<double>(*engine, "surface_value"), (-32768 + 151) / 2.0);
+    EXPECT_EQ(stat<std::int64_t>(*engine, "triangles"), 4 * (11 * 12 + 11 * 8 + 12 * 8));
+    set(*engine, "surface_value", "7.5");
+    EXPECT_EQ(stat<double>(*engine, "surface_value"), 7.5);
+    EXPECT_EQ(stat<std::int64_t>(*engine, "triangles"), 4 * (11 * 12 + 11 + 12));
+}
+
+TEST_P(VolumeScene, LeadingAxesGetIndicesAndTheWholeArrayIsSaved) {
+    std::vector<float> values(5 * 6 * 7 * 8, 1);
+    values[3 * 6 * 7 * 8] = NAN;
+    const std::size_t shape[] = {5, 6, 7, 8};
+    const auto engine = open("a.npy", io::write_npy(ElementType::float32, shape, std::as_bytes(std::span(values))));
+    EXPECT_EQ(stat<io::VolumeSize>(*engine, "size"), (io::VolumeSize{8, 7, 6}));
+    EXPECT_EQ(stat<std::int64_t>(*engine, "not_finite"), 0);
+    EXPECT_THROW(set(*engine, "index0", "5"), InputError);
+    const ScratchFolder folder;
+    save(*engine, folder / "a.wgs");
+    const auto reopened = open(folder / "a.wgs", std::nullopt, {"index0=3"});
+    EXPECT_EQ(stat<std::int64_t>(*reopened, "not_finite"), 1);
+    EXPECT_EQ(stat<double>(*reopened, "sum"), 6 * 7 * 8 - 1);
+}
+
 TEST_P(VolumeScene, TakesRawAndNumPyFilesAndRefusesWhatItCannotUse) {
     const auto sum = [&](const char* name, const std::string& contents, const std::vector<std::string>& assignments) {
         return stat<double>(*open(name, contents, assignments), "sum");
     };
     EXPECT_EQ(sum("a.raw", "\xff\xfe\x01\x02", {"raw_size=2x1x1", "raw_type=int16be"}), -2 + 258);
-    const std::size_t shape[] = {1, 1, 2};
-    EXPECT_EQ(sum("a.npy", io::write_npy(ElementType::uint8, shape, std::as_bytes(std::span("\3\4", 2))), {}), 7);
-    const std::size_t batch[] = {1, 2, 1, 1, 2};
-    EXPECT_EQ(sum("a.npy", io::write_npy(ElementType::uint8, batch, std::as_bytes(std::span("\3\4\5\6", 4))), {}), 18);
+    const std::size_t batch[] = {1, 5, 1, 5, 6};
+    EXPECT_EQ(sum("a.npy", io::write_npy(ElementType::uint8, batch, std::vector(150, std::byte{2})), {}), 300);
     // The content says whether it is gzipped, whatever the name.
     using namespace std::string_literals;
     const std::string gzipped_nine =
@@ -127,13 +162,13 @@ TEST_P(VolumeScene, TakesRawAndNumPyFilesAndRefusesWhatItCannotUse) {
     EXPECT_THROW(start("volume", {"source=file"}), InputError);
 }
 
-TEST(VolumePace, SpreadsRaysOnlyWhileTheCameraMovesAndOnlyAsFarAsNeeded) {
-    EXPECT_EQ(volume::Pace::stride_for(15, 16), 1);
-    EXPECT_EQ(volume::Pace::stride_for(60, 16), 2);
-    EXPECT_EQ(volume::Pace::stride_for(70, 16), 3);
-    EXPECT_EQ(volume::Pace::stride_for(1e6, 16), 8);
+TEST(VolumeStride, SpreadsRaysOnlyWhileTheCameraMovesAndOnlyAsFarAsNeeded) {
+    EXPECT_EQ(volume::AdaptiveStride::stride_for(15, 16), 1);
+    EXPECT_EQ(volume::AdaptiveStride::stride_for(60, 16), 2);
+    EXPECT_EQ(volume::AdaptiveStride::stride_for(70, 16), 3);
+    EXPECT_EQ(volume::AdaptiveStride::stride_for(1e6, 16), 8);
     const Stream stream{Device()};
-    volume::Pace pace(stream);
+    volume::AdaptiveStride pace(stream);
     EXPECT_FALSE(pace.moving());
     pace.run([](int stride) { EXPECT_EQ(stride, 1); });
 }

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "kernels/volume/grid.hpp"
-#include "kernels/volume/shot.hpp"
+#include "kernels/volume/ray_camera.hpp"
 #include "warpglass/compute/for_each.hpp"
 #include "warpglass/compute/views.hpp"
 
@@ -16,7 +16,7 @@ struct Patch {
     int x, y, side;
     Size picture;
 
-    // A place in it, as Shot takes them.
+    // A place in it, as RayCamera takes them.
     WARPGLASS_HD float2 at(float across = 0.5F, float down = 0.5F) const {
         const auto width = static_cast<float>(side);
         return {(static_cast<float>(x) + across * width) / static_cast<float>(picture.width),
@@ -54,26 +54,27 @@ struct InTiles {
 
 // Calls body(patch) all over a picture, in launches of at most this many rays, or else of one row of tiles.
 template <class Body>
-void expose_in_bands(const Stream& stream, Size picture, const Shot& shot, float rays_per_launch, const Body& body) {
-    const int width = divide_up(picture.width, 32 * shot.stride) * 32;
-    const int height = divide_up(picture.height, 8 * shot.stride) * 8;
+void for_each_ray_in_bands(const Stream& stream, Size picture, const RayCamera& camera, float rays_per_launch,
+                           const Body& body) {
+    const int width = divide_up(picture.width, 32 * camera.stride) * 32;
+    const int height = divide_up(picture.height, 8 * camera.stride) * 8;
     const int band = 8 * static_cast<int>(clamp(rays_per_launch / static_cast<float>(width) / 8, 1.0F, 1e6F));
     for (int row = 0; row < height; row += band)
-        for_each(stream, Size{width, std::min(band, height - row)}, InTiles<Body>{body, picture, shot.stride, row});
+        for_each(stream, Size{width, std::min(band, height - row)}, InTiles<Body>{body, picture, camera.stride, row});
 }
 
 // For a body that takes a few samples at most, and so needs only one launch.
 template <class Body>
-void expose(const Stream& stream, Size picture, const Shot& shot, const Body& body) {
-    expose_in_bands(stream, picture, shot, std::numeric_limits<float>::max(), body);
+void for_each_ray(const Stream& stream, Size picture, const RayCamera& camera, const Body& body) {
+    for_each_ray_in_bands(stream, picture, camera, std::numeric_limits<float>::max(), body);
 }
 
 // For a body that marches. Each launch stays short even if every ray crosses the grid this many times.
 template <class Body>
-void expose(const Stream& stream, Size picture, const Shot& shot, const GridView& grid, float crossings,
-            const Body& body) {
-    const float samples_per_ray = crossings * length(grid.size.sides()) / shot.voxels_per_step;
-    expose_in_bands(stream, picture, shot, grid.samples_per_launch / samples_per_ray, body);
+void for_each_ray(const Stream& stream, Size picture, const RayCamera& camera, const GridView& grid, float crossings,
+                  const Body& body) {
+    const float samples_per_ray = crossings * length(grid.size.sides()) / camera.voxels_per_step;
+    for_each_ray_in_bands(stream, picture, camera, grid.samples_per_launch / samples_per_ray, body);
 }
 
 }  // namespace warpglass::volume

@@ -10,9 +10,9 @@ namespace warpglass::volume {
 
 // Spreads the rays out while the user moves the camera, if a full frame would be slow. Only the pointer sets it off, so
 // a run without one never depends on the clock.
-class Pace {
+class AdaptiveStride {
 public:
-    explicit Pace(const Stream& stream) : stream_(stream), start_(stream.device()), end_(stream.device()) {}
+    explicit AdaptiveStride(const Stream& stream) : stream_(stream), start_(stream.device()), end_(stream.device()) {}
 
     // The least spacing of rays that brings a frame within the budget.
     static int stride_for(double full_milliseconds, double budget) {

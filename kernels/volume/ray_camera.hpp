@@ -4,8 +4,8 @@
 
 namespace warpglass::volume {
 
-// A camera, and how finely it looks.
-struct Shot {
+// Makes the ray of each pixel, and says how densely it is sampled.
+struct RayCamera {
     Vec3 eye, forward;
     Vec3 right, up;  // the picture's sides, at a distance of 1
     float voxels_per_step = 1;

@@ -1,4 +1,4 @@
-#include "kernels/volume/transfer.hpp"
+#include "state/transfer.hpp"
 
 #include <fmt/ranges.h>
 
@@ -12,6 +12,8 @@ namespace warpglass::volume {
 namespace {
 
 constexpr std::pair<std::string_view, std::string_view> presets[] = {
+    // A view puts one that suits its data in the place of this one.
+    {"auto", "0:440154:0,0.25:3b528b:0.004,0.5:21908c:0.06,0.75:5dc963:0.3,1:fde725:1"},
     {"lily",
      "0:000000:0,0.12:d8a0c0:0,0.2:fff0ec:0.06,0.29:fff4e8:0.3,0.38:ff9cc4:0.26,0.5:f82880:0.36,"
      "0.6:ff7828:0.4,0.7:ffc820:1"},

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <string>
 #include <vector>
+
+#include "core/vec3.hpp"
 
 namespace warpglass::volume {
 
@@ -12,7 +13,7 @@ struct Transfer {
     static constexpr std::size_t max_points = 32;
 
     struct Point {
-        float position = 0;             // 0 at the volume's least value and 1 at its greatest
+        float position = 0;             // 0 at the low end of the window and 1 at its high end
         std::array<float, 3> colour{};  // as displayed
         float opacity = 0;
     };
@@ -25,6 +26,10 @@ struct Transfer {
 
     std::string text() const;
     Point at(float position) const;
+    Vec3 colour_at(float position) const {
+        const auto [red, green, blue] = at(position).colour;
+        return {red, green, blue};
+    }
 };
 
 }  // namespace warpglass::volume

@@ -1,0 +1,105 @@
+#include "views/volume/classification.hpp"
+
+#include <algorithm>
+
+namespace warpglass::volume {
+
+Classification::Classification(const ViewContext& context) : colours_(context), table_(context.stream) {
+    colours_.set_automatic_colours([this](float place) { return transfer_.colour_at(place); });
+}
+
+void Classification::update(const Settings& settings) {
+    colours_.update(settings);
+    is_solid_ = settings[volume_keys::style] == Style::surface;
+    surface_rule_ = settings[volume_keys::surface_rule];
+    surface_setting_ =
+        settings[surface_rule_ == SurfaceRule::fraction ? volume_keys::threshold : volume_keys::surface_value];
+    const std::tuple wanted{settings[volume_keys::transfer], settings[keys::colour_map], settings[keys::gamma],
+                            is_solid_};
+    if (std::exchange(table_settings_, wanted) == wanted) return;
+    is_automatic_ = settings[volume_keys::transfer] == "auto";
+    transfer_ = Transfer::parse(settings[volume_keys::transfer]);
+    filled_for_.reset();
+}
+
+void Classification::report(ParameterReport& report) const {
+    colours_.report(report);
+    report.limit_choices(keys::colour_map, static_cast<std::size_t>(ColourMap::none));
+    if (is_automatic_) report.value(volume_keys::transfer, automatic_.transfer().text());
+    if (surface_rule_ != SurfaceRule::value) report.value(volume_keys::surface_value, surface_value());
+    const Interval window = colours_.window();
+    report.span(volume_keys::surface_value, std::min(window.low, window.high), std::max(window.low, window.high));
+}
+
+void Classification::prefer(std::optional<Interval> nominal) {
+    nominal_ = nominal;
+    colours_.prefer(nominal);
+}
+
+void Classification::show(const ArrayView& array, bool is_another_quantity) {
+    colours_.show(array);
+    if (!is_another_quantity) return;
+    colours_.forget();
+    automatic_ = {};
+}
+
+Interval Classification::whole_range() const {
+    return nominal_.value_or(colours_.summary().extremes);
+}
+
+double Classification::surface_value() const {
+    if (surface_rule_ == SurfaceRule::value) return surface_setting_;
+    if (surface_rule_ == SurfaceRule::fraction)
+        return std::lerp(whole_range().low, whole_range().high, surface_setting_);
+    return window_scale().value_at(automatic_.surface_place());
+}
+
+AxisScale Classification::level_scale() const {
+    const AxisScale window = window_scale();
+    if (!is_solid_) return window;
+    const double value = surface_value();
+    Interval range{std::min(window.range.low, window.range.high), std::max(window.range.low, window.range.high)};
+    // The margin leaves levels on both sides of the surface.
+    const double margin = range.width() / 16;
+    const auto [least, greatest] = colours_.summary().extremes;
+    const bool is_logarithmic = window.is_logarithmic && value > 0;
+    if (value < range.low || (value == range.low && least < value))
+        range.low = is_logarithmic ? value / 2 : value - margin;
+    if (value > range.high || (value == range.high && greatest > value)) range.high = value + margin;
+    return {range, is_logarithmic};
+}
+
+float Classification::surface_threshold() const {
+    return clamp(static_cast<float>(level_scale().place(surface_value())), 0.0F, 1.0F);
+}
+
+void Classification::refresh() {
+    colours_.refresh();
+    automatic_.follow(colours_.summary(), window_scale(), colours_.map() == ColourMap::diverging);
+    TableInputs inputs;
+    if (is_automatic_) inputs.automatic = automatic_;
+    if (is_solid_) inputs.surface_threshold = surface_threshold();
+    if (const AxisScale levels = level_scale(); levels.range != colours_.window())
+        inputs.window_in_levels = {levels.place(colours_.window().low), levels.place(colours_.window().high)};
+    if (filled_for_ == inputs) return;
+    fill_table();
+    filled_for_ = inputs;
+    ++version_;
+}
+
+void Classification::fill_table() {
+    if (is_automatic_) transfer_ = automatic_.transfer();
+    if (!is_solid_) {
+        return table_.fill([&](float level) { return colours_.colour_at(level); },
+                           [&](float level) { return transfer_.at(level).opacity; });
+    }
+    const AxisScale levels = level_scale(), window = window_scale();
+    const auto colour_at = [&](float level) {
+        const float place =
+            levels.range == window.range ? level : static_cast<float>(window.place(levels.value_at(level)));
+        return colours_.colour_at(clamp(place, 0.0F, 1.0F));
+    };
+    table_.fill_solid(colour_at, surface_threshold());
+}
+
+}  // namespace warpglass::volume
