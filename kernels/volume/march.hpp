@@ -75,7 +75,7 @@ struct MediumView {
     const Vec4* palette;            // linear colours
     const std::uint8_t* clearance;  // from each brick to the nearest with anything in it, as a Chebyshev distance
     float density;                  // the optical depth of a unit of length at full opacity
-    float clear_below;              // no lower level has any opacity
+    float clear_from, clear_to;     // the widest run of levels that have no opacity
 
     WARPGLASS_HD Vec3 colour(float level) const {
         return palette[static_cast<int>(clamp(level, 0.0F, 1.0F) * table_entries)].xyz;
@@ -100,9 +100,9 @@ struct MediumView {
                 const int3 brick = grid.brick_at(span.ray.at(distance(probe)));
                 const int reach = clearance_of(brick);
                 if (reach == 0) break;
-                const float clear_to = span.leave_bricks(brick, reach);
-                if (clear_to >= span.leave) return;
-                const auto whole = static_cast<int>((clear_to - span.enter) * steps_per_length);
+                const float leap_end = span.leave_bricks(brick, reach);
+                if (leap_end >= span.leave) return;
+                const auto whole = static_cast<int>((leap_end - span.enter) * steps_per_length);
                 taken = max(static_cast<float>(whole), probe);
                 probe = taken + 1;
                 has_leapt = true;
@@ -115,9 +115,12 @@ struct MediumView {
             float levels[batch_steps + 1] = {behind};
             grid.sample(span.ray, ends, levels + 1);
             behind = levels[batch_steps];
-            float highest = 0;
-            for (const float level : levels) highest = max(highest, level);
-            if (highest >= clear_below) {
+            float lowest = 1, highest = 0;
+            for (const float level : levels) {
+                lowest = min(lowest, level);
+                highest = max(highest, level);
+            }
+            if (lowest < clear_from || highest >= clear_to) {
                 Batch batch;
                 Reading from = read(levels[0]);
                 for (int i = 0; i < batch_steps; ++i) {

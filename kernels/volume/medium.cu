@@ -1,6 +1,7 @@
 #include "kernels/volume/medium.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "warpglass/compute/for_each.hpp"
 
@@ -42,6 +43,18 @@ struct SpreadClearance {
     }
 };
 
+// As levels from 0 to 1. The count of visible entries stays the same along such a run.
+std::pair<float, float> widest_clear_run(const std::vector<int>& visible_below) {
+    std::size_t first = 0, end = 0;
+    for (std::size_t start = 0, entry = 1; entry < visible_below.size(); ++entry) {
+        if (visible_below[entry] != visible_below[start]) start = entry;
+        if (entry - start <= end - first) continue;
+        first = start;
+        end = entry;
+    }
+    return {static_cast<float>(first) / table_entries, static_cast<float>(end) / table_entries};
+}
+
 // A gamma of 2, which tone_map() undoes.
 Vec3 linear_colour(Vec3 shown) {
     return shown * shown;
@@ -82,9 +95,8 @@ Medium::Medium(const Stream& stream, Lattice bricks)
 void Medium::classify(const GridView& grid, const TransferTable& table, float density) {
     const Lattice bricks = grid.bricks;
     if (bricks.count() != clearance_.size()) throw UsageError("the grid is not of the medium's size");
-    const float clear_below =
-        static_cast<float>(std::ranges::count(table.visible_below_.on_host, 0) - 1) / table_entries;
-    view_ = {grid, table.integral_.on_device.data(), table.palette(), clearance_.data(), density, clear_below};
+    const auto [clear_from, clear_to] = widest_clear_run(table.visible_below_.on_host);
+    view_ = {grid, table.integral_.on_device.data(), table.palette(), clearance_.data(), density, clear_from, clear_to};
     for_each(stream_, bricks.count(), MarkBricks{grid.ranges, table.visible_below_.on_device.data(), scratch_.data()});
     for_each(stream_, bricks.count(), SpreadClearance{bricks, {1, 0, 0}, scratch_.data(), clearance_.data()});
     for_each(stream_, bricks.count(), SpreadClearance{bricks, {0, 1, 0}, clearance_.data(), scratch_.data()});

@@ -30,9 +30,10 @@ struct LilyDefault {
 };
 
 constexpr LilyDefault lily_defaults[]{
-    {"transfer", "lily"},  {"density", "600", "360"}, {"threshold", "0.16"}, {"surface_at", "threshold"},
-    {"slice", "0.24"},     {"smooth", "true"},        {"lamp", "-70"},       {"floor", "true"},
-    {"shadows", "traced"}, {"detail", "1", "0.32"},   {"turn", "6"},         {"legend", "false"}};
+    {"transfer", "lily"},    {"density", "600", "360"}, {"threshold", "0.16"}, {"surface_at", "threshold"},
+    {"slice", "0.24"},       {"smooth", "true"},        {"lamp", "-70"},       {"floor", "true"},
+    {"shadows", "traced"},   {"detail", "1", "0.32"},   {"turn", "6"},         {"legend", "false"},
+    {"sampling", "1.5", "1"}};
 
 std::vector<Parameter> source_parameters() {
     using Kind = Parameter::Kind;
