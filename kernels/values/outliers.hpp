@@ -42,6 +42,12 @@ public:
         constexpr double endless = INFINITY;
         Core core{{0, 0}, {-endless, endless}, {-endless, endless}};
         if (count_ == 0) return core;
+        const bool is_padded = has_ct_padding();
+        if (is_padded) {
+            core.fill_values.low = value(0);
+            first_ = past_run(0, 1);
+            --distinct_;
+        }
         // An outlier at one end hides one at the other, so both ends are tried in turn, and then together.
         for (int round = 0; round < 6; ++round) {
             const int ends = round % 3 + 1;
@@ -58,11 +64,22 @@ public:
         const double margin = core.range.width() / 2;
         if (margin > 0 && is_finite(margin) && !is_sparse())
             core.inner = {core.range.low - margin, core.range.high + margin};
+        if (is_padded && core.inner.low < below_air) core.inner.low = below_air;
         return core;
     }
 
 private:
     static constexpr int many_levels = 16;
+    // In Hounsfield units, in which air is -1000.
+    static constexpr double max_padding = -2000, below_air = -1400, above_air = -900;
+
+    // A CT scanner fills the corners of its slices with one value below air, such as -2048 or -3024. That gap is
+    // narrower than the span from air to bone, so its width alone does not mark it.
+    WARPGLASS_HD bool has_ct_padding() const {
+        const int next = past_run(0, 1);
+        return next > 2 && next <= last_ && value(0) <= max_padding && value(next) > below_air &&
+               value(next) < above_air;
+    }
 
     // Most of the samples are one value, so the rest say little about what is usual.
     WARPGLASS_HD bool is_sparse() const {

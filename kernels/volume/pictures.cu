@@ -75,9 +75,19 @@ struct Composite {
     RayCamera camera;
     ImageView<uchar4> image;
 
+    // Matter just behind a clipping plane is lit as the flat face of the cut. Both places are in voxels.
+    WARPGLASS_HD Vec3 slope_at(Vec3 voxel, Vec3 eye) const {
+        const GridView& grid = medium.grid;
+        const Vec3 slope = grid.negative_gradient(voxel);
+        if (grid.clip.height(eye) <= 0) return slope;
+        const float depth = -grid.clip.height(voxel) * inverse_root(dot(grid.clip.normal, grid.clip.normal));
+        const float share = clamp(2 - depth / 3, 0.0F, 1.0F);
+        return slope * (1 - share) + normalize(grid.clip.normal * grid.voxels_per_length) * (0.1F * share);
+    }
+
     WARPGLASS_HD Vec3 shade(const Layer& layer, const Ray& ray) const {
         const Vec3 place = ray.at(layer.face_distance * quick_inverse(layer.face_weight));
-        const Vec3 slope = medium.grid.negative_gradient(medium.grid.to_voxels(place));
+        const Vec3 slope = slope_at(medium.grid.to_voxels(place), medium.grid.to_voxels(ray.origin));
         // A slope that faces away is mirrored, since reversing it would leave a seam along each outline.
         const Vec3 normal = normalize(slope - ray.direction * (2 * max(dot(slope, ray.direction), 0)));
         const float firmness = min(length(slope) * 25, 1);

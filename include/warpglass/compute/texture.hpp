@@ -50,7 +50,7 @@ public:
 
 private:
     T* data_;
-    [[maybe_unused]] unsigned long long surface_;
+    unsigned long long surface_;
     int width_, height_;
 };
 

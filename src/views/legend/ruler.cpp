@@ -105,7 +105,7 @@ std::vector<Stat> Ruler::stats(glm::dvec2 spacing) {
 }
 
 void Ruler::draw(Overlay& overlay, Rect viewport, const std::function<glm::dvec2(glm::dvec2)>& position_of,
-                 glm::dvec2 spacing) {
+                 glm::dvec2 spacing, std::optional<Rect> graph_area) {
     if (!is_set()) return;
     const float em = overlay.em();
     const glm::dvec2 from = position_of(from_), to = position_of(to_);
@@ -116,12 +116,12 @@ void Ruler::draw(Overlay& overlay, Rect viewport, const std::function<glm::dvec2
         if (part.low == 0) overlay.line(from, from, 0.6F * em + edge, ink);
         if (part.high == 1) overlay.line(to, to, 0.35F * em + edge, ink);
     }
-    draw_profile(overlay, viewport, glm::length((to_ - from_) * spacing));
+    draw_profile(overlay, graph_area.value_or(viewport), glm::length((to_ - from_) * spacing));
 }
 
 void Ruler::draw_profile(Overlay& overlay, Rect viewport, double length) {
     const float em = overlay.em();
-    const glm::vec2 size = glm::round(glm::min(glm::vec2(27, 13) * em, viewport.size() - 1.2F * em));
+    const glm::vec2 size = glm::round(glm::min(graph_room(em), viewport.size()) - 1.2F * em);
     const std::optional<LineProfile>& profile = query_.latest();
     if (!profile || size.x < 12 * em || size.y < 8 * em) return;
     const glm::vec2 corner = glm::round(glm::vec2(viewport.left + 0.6F * em, viewport.bottom - 0.6F * em - size.y));

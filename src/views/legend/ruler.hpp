@@ -32,9 +32,11 @@ public:
 
     // Call it in each frame, before draw().
     void measure(const Scalars& values);
-    // `spacing` is the size of an element. The graph goes in a corner of the viewport.
+    // `spacing` is the size of an element. The graph goes in a corner of the viewport, or of `graph_area`.
     void draw(Overlay& overlay, Rect viewport, const std::function<glm::dvec2(glm::dvec2)>& position_of,
-              glm::dvec2 spacing = {1, 1});
+              glm::dvec2 spacing = {1, 1}, std::optional<Rect> graph_area = std::nullopt);
+    // What the graph takes at its full size, with its margin.
+    static glm::vec2 graph_room(float em) { return glm::vec2(28.2F, 14.2F) * em; }
     // Its length, and the extremes along it; nothing if there is no line.
     std::vector<Stat> stats(glm::dvec2 spacing = {1, 1});
 

@@ -11,11 +11,12 @@ Classification::Classification(const ViewContext& context) : colours_(context), 
 void Classification::update(const Settings& settings) {
     colours_.update(settings);
     is_solid_ = settings[volume_keys::style] == Style::surface;
+    is_lit_ = !is_flat(settings[volume_keys::style]) && settings[volume_keys::style] != Style::maximum;
     surface_rule_ = settings[volume_keys::surface_rule];
     surface_setting_ =
         settings[surface_rule_ == SurfaceRule::fraction ? volume_keys::threshold : volume_keys::surface_value];
     const std::tuple wanted{settings[volume_keys::transfer], settings[keys::colour_map], settings[keys::gamma],
-                            is_solid_};
+                            is_solid_, is_lit_};
     if (std::exchange(table_settings_, wanted) == wanted) return;
     is_automatic_ = settings[volume_keys::transfer] == "auto";
     transfer_ = Transfer::parse(settings[volume_keys::transfer]);
@@ -25,7 +26,7 @@ void Classification::update(const Settings& settings) {
 void Classification::report(ParameterReport& report) const {
     colours_.report(report);
     report.limit_choices(keys::colour_map, static_cast<std::size_t>(ColourMap::none));
-    if (is_automatic_) report.value(volume_keys::transfer, automatic_.transfer().text());
+    if (is_automatic_) report.value(volume_keys::transfer, automatic_transfer().text());
     if (surface_rule_ != SurfaceRule::value) report.value(volume_keys::surface_value, surface_value());
     const Interval window = colours_.window();
     report.span(volume_keys::surface_value, std::min(window.low, window.high), std::max(window.low, window.high));
@@ -34,6 +35,11 @@ void Classification::report(ParameterReport& report) const {
 void Classification::prefer(std::optional<Interval> nominal) {
     nominal_ = nominal;
     colours_.prefer(nominal);
+}
+
+void Classification::set_is_scan(bool is_scan) {
+    is_scan_ = is_scan;
+    filled_for_.reset();
 }
 
 void Classification::show(const ArrayView& array, bool is_another_quantity) {
@@ -45,6 +51,10 @@ void Classification::show(const ArrayView& array, bool is_another_quantity) {
 
 Interval Classification::whole_range() const {
     return nominal_.value_or(colours_.summary().extremes);
+}
+
+Transfer Classification::automatic_transfer() const {
+    return automatic_.transfer(is_scan_ && !is_lit_ ? ColourMap::grey : ColourMap::viridis);
 }
 
 double Classification::surface_value() const {
@@ -75,7 +85,7 @@ float Classification::surface_threshold() const {
 
 void Classification::refresh() {
     colours_.refresh();
-    automatic_.follow(colours_.summary(), window_scale(), colours_.map() == ColourMap::diverging);
+    automatic_.follow(colours_.summary(), window_scale(), colours_.map() == ColourMap::diverging, is_scan_);
     TableInputs inputs;
     if (is_automatic_) inputs.automatic = automatic_;
     if (is_solid_) inputs.surface_threshold = surface_threshold();
@@ -88,7 +98,7 @@ void Classification::refresh() {
 }
 
 void Classification::fill_table() {
-    if (is_automatic_) transfer_ = automatic_.transfer();
+    if (is_automatic_) transfer_ = automatic_transfer();
     if (!is_solid_) {
         return table_.fill([&](float level) { return colours_.colour_at(level); },
                            [&](float level) { return transfer_.at(level).opacity; });

@@ -18,6 +18,8 @@ public:
     void report(ParameterReport& report) const;
     // An automatic window takes this range if the values lie within it, and `threshold` is a share of it.
     void prefer(std::optional<Interval> nominal);
+    // A medical scan's slices and projections are grey, as radiologists read them.
+    void set_is_scan(bool is_scan);
     void show(const ArrayView& array, bool is_another_quantity);
 
     // Brings the window and the table up to date. It waits no more than ValueWindow::refresh() does.
@@ -46,20 +48,23 @@ private:
 
     AxisScale window_scale() const { return {colours_.window(), colours_.is_logarithmic()}; }
     Interval whole_range() const;
+    Transfer automatic_transfer() const;
     void fill_table();
 
     ColourMapping colours_;
     TransferTable table_;
     std::optional<Interval> nominal_;
 
-    std::tuple<std::string, ColourMap, float, bool> table_settings_;  // transfer, map, gamma, and whether it is solid
+    std::tuple<std::string, ColourMap, float, bool, bool> table_settings_;  // transfer, map, gamma, solid, lit
     bool is_automatic_ = true;
     bool is_solid_ = false;
+    bool is_lit_ = true;
+    bool is_scan_ = false;
     SurfaceRule surface_rule_ = SurfaceRule::automatic;
     double surface_setting_ = 0;  // the value or the share that the rule names
 
     AutoTransfer automatic_;
-    Transfer transfer_ = automatic_.transfer();
+    Transfer transfer_ = automatic_transfer();
     std::optional<TableInputs> filled_for_;
     std::uint64_t version_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <glm/common.hpp>
 
 #include "kernels/volume/slices.hpp"
@@ -141,6 +142,28 @@ void SliceRenderer::draw_labels(Overlay& overlay, int pane, bool is_anatomical) 
     side({0.5F, 1}, SlicePanes::down(pane), first.y < last.y);
 }
 
+// Of a few corners, the one where the ruler's graph hides least of the slices, their axes and the colour bar.
+Rect SliceRenderer::graph_area(const Overlay& overlay, Rect all) const {
+    const float em = overlay.em();
+    const glm::vec2 picture = Rect::of(overlay.picture()).size();
+    const glm::vec2 size = glm::min(Ruler::graph_room(em), glm::vec2(picture.x, std::max(picture.y / 4, 10 * em)));
+    const auto hidden_by = [&](glm::vec2 corner) {
+        const auto overlap = [&](Rect area) {
+            const glm::vec2 sides = glm::min(corner + size, glm::vec2(area.right, area.bottom)) -
+                                    glm::max(corner, glm::vec2(area.left, area.top));
+            return std::max(sides.x, 0.0F) * std::max(sides.y, 0.0F);
+        };
+        float sum = 4 * overlap({all.right, all.top, all.right + 6 * em, all.bottom});
+        for (const int pane : panes_.shown())
+            sum += overlap(panes_.covered(pane).grown(2 * em)) * (pane == panes_.active() ? 2.0F : 1.0F);
+        return sum;
+    };
+    const glm::vec2 last = picture - size;
+    const std::array corners{glm::vec2(0, last.y), last, glm::max(glm::vec2(all.right, all.bottom) - size, 0.0F)};
+    const glm::vec2 best = std::ranges::min(corners, {}, hidden_by);
+    return Rect::between(best, best + size);
+}
+
 void SliceRenderer::draw_legend(Overlay& overlay, const Legend& legend, const ColourMapping& colours,
                                 bool is_anatomical) {
     const bool is_shown = legend.is_shown(overlay.picture());
@@ -157,7 +180,7 @@ void SliceRenderer::draw_legend(Overlay& overlay, const Legend& legend, const Co
     const int active = panes_.active();
     ruler_.draw(
         overlay, panes_.covered(active), [&](glm::dvec2 place) { return panes_.position_of(active, place); },
-        panes_.spacing(active));
+        panes_.spacing(active), graph_area(overlay, all));
 }
 
 }  // namespace warpglass::volume

@@ -34,6 +34,7 @@ public:
 private:
     void draw_crosshair(Overlay& overlay, int pane) const;
     void draw_labels(Overlay& overlay, int pane, bool is_anatomical) const;
+    Rect graph_area(const Overlay& overlay, Rect all) const;
 
     const Stream& stream_;
     SlicePanes panes_;

@@ -43,6 +43,7 @@ VolumeView::VolumeView(const ViewContext& context, const Settings& settings)
 void VolumeView::set_hints(const VolumeHints& hints) {
     hints_ = hints;
     classification_.prefer(hints.range);
+    classification_.set_is_scan(hints.is_anatomical);
 }
 
 void VolumeView::show(const ViewData& data) {

@@ -87,6 +87,21 @@ TEST_P(Values, ThatStandForNoDataAreLeftOutOfTheUsualRange) {
     }
 }
 
+TEST_P(Values, ThatPadACtScanAreLeftOutHoweverDenseItsBones) {
+    for (const double padding : {-2000.0, -3024.0}) {
+        for (const double noise : {0.0, 1.0}) {
+            std::vector<double> values = drawn(std::uniform_int_distribution(0, 20));
+            for (std::size_t i = 0; i < values.size(); ++i) {
+                const double matter = i % 20 == 1 ? 3000 : i % 20 == 2 ? 40 : -1000;
+                values[i] = i % 4 == 0 ? padding : matter + noise * values[i];
+            }
+            const ValueSummary summary = scan(values, ElementType::int16);
+            EXPECT_EQ(summary.usual, (Interval{-1000, 3000 + 20 * noise})) << padding << " " << noise;
+            EXPECT_EQ(summary.below_usual, 5000);
+        }
+    }
+}
+
 TEST_P(Values, InALongTailOrASparseMaskAreNoOutliers) {
     for (const std::vector<double>& values :
          {drawn(std::normal_distribution(0.0, 1.0)), drawn(std::lognormal_distribution(0.0, 2.0)),

@@ -166,6 +166,16 @@ TEST(Marching, LeapsChangeNoRaysOpticalDepth) {
     EXPECT_GT(hits, 50);
 }
 
+TEST(Marching, PassingOverClearLevelsInTheMiddleLosesNothingOnEitherSide) {
+    const Stream stream{Device()};
+    TestVolume ramp(stream, {9, 65, 9}, {1, 1, 1}, [](int3 at) { return static_cast<float>(at.y) / 64; });
+    const MediumView& medium = ramp.classify("0.125:000000:1,0.125:000000:0,0.75:000000:0,0.75:000000:1", 65);
+    EXPECT_EQ(std::pair(medium.clear_from, medium.clear_to), std::pair(0.125F, 0.75F));
+    // 8.5 voxels lie below the clear levels, and 16.5 above them.
+    for (const float step : {0.5F, 1.0F, 3.0F})
+        EXPECT_NEAR(medium.optical_depth({{0, -2, 0}, {0, 1, 0}}, step, 1e9F), 25, 0.05) << step;
+}
+
 TEST(Shadows, UnderASlabFollowBeersLaw) {
     const Stream stream{Device()};
     TestVolume slab(stream, {16, 16, 4}, {1, 1, 1}, [](int3) { return 1.0F; });

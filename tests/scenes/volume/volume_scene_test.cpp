@@ -124,6 +124,28 @@ TEST_P(VolumeScene, AFileOpensStillAndItsPaddingStaysOutOfTheRange) {
     EXPECT_EQ(stat<std::int64_t>(*engine, "triangles"), 4 * (11 * 12 + 11 + 12));
 }
 
+TEST_P(VolumeScene, ACtScanShowsItsBodyThroughAirAndPaddingAndItsSlicesAreGrey) {
+    std::string file =
+        "NRRD0004\ntype: int\ndimension: 3\nsizes: 24 24 16\nspace: LPS\n"
+        "space directions: (1,0,0) (0,1,0) (0,0,1)\nencoding: text\n\n";
+    for (int i = 0; i < 24 * 24 * 16; ++i) {
+        const int x = i % 24 - 12, y = i / 24 % 24 - 12, z = i / 24 / 24 - 8;
+        const int squared = x * x + y * y + z * z;
+        file += x * x + y * y > 144 ? "-3024 " : squared < 9 ? "1500 " : squared < 36 ? "40 " : "-1000 ";
+    }
+    const auto engine = open("ct.nrrd", file, {"camera=y", "legend=false"}, {64, 48});
+    engine->frame();
+    EXPECT_EQ(engine->report()["low"].value, Value(-1000.0));
+    const std::vector<uchar4> pixels = picture(*engine);
+    EXPECT_GT(pixels[24 * 64 + 32].y, 80);
+    EXPECT_NEAR(pixels[24 * 64 + 44].z, pixels[0].z, 1);
+
+    assign(*engine, {"view=slice", "camera=auto"});
+    engine->frame();
+    const uchar4 tissue = picture(*engine)[24 * 64 + 41];
+    for (const int channel : {tissue.x, tissue.y, tissue.z}) EXPECT_NEAR(channel, 255 * 1040 / 2500.0, 2);
+}
+
 TEST_P(VolumeScene, LeadingAxesGetIndicesAndTheWholeArrayIsSaved) {
     std::vector<float> values(5 * 6 * 7 * 8, 1);
     values[3 * 6 * 7 * 8] = NAN;
