@@ -11,10 +11,17 @@ namespace {
 namespace own = field::keys;
 
 constexpr OrbitCamera surface_home{
-    .target = {0, -0.12F, 0}, .distance = 4.5F, .yaw = 0.45F, .pitch = 0.6F, .field_of_view = 0.52F};
+    .target = {0, -0.12F, 0}, .distance = 4.1F, .yaw = 0.45F, .pitch = 0.6F, .field_of_view = 0.52F};
 
 Vec3 to_vec3(glm::vec3 vector) {
     return {vector.x, vector.y, vector.z};
+}
+
+// The higher gamma keeps the hue of a weak vector legible beside a strong one.
+Settings as_brightness(Settings settings) {
+    settings.adopt(keys::colour_map.name, std::string("auto"));
+    settings.adopt(keys::gamma.name, 2.0 * settings[keys::gamma]);
+    return settings;
 }
 
 }  // namespace
@@ -69,8 +76,7 @@ void FieldView::arrange(const ArrayView& array, const Settings& settings, bool h
         if (filter_) filter_->invalidate();
     }
 
-    if (source.part() == field::VectorPart::hue) settings_.adopt(keys::colour_map.name, std::string("auto"));
-    colours_.update(settings_);
+    colours_.update(source.part() == field::VectorPart::hue ? as_brightness(settings_) : settings_);
     colours_.prefer(source.nominal_range());
     colours_.set_automatic_map(source.usual_map());
     if (filter_) filter_->update(settings_);
@@ -250,7 +256,11 @@ void FieldView::draw_flat_legend(Overlay& overlay) {
         if (source_.part() == field::VectorPart::hue) draw_hue_wheel(overlay, covered);
     }
     legend_.draw_title(overlay, covered);
-    ruler_.draw(overlay, plane_.layout().viewport, [&](glm::dvec2 place) { return plane_.position_of(place); });
+    // Within the field, the graph hides none of the labels around it.
+    const glm::vec2 room = Ruler::graph_room(overlay.em());
+    const bool fits = covered.width() >= room.x && covered.height() >= room.y;
+    ruler_.draw(overlay, plane_.layout().viewport, [&](glm::dvec2 place) { return plane_.position_of(place); }, {1, 1},
+                fits ? covered : plane_.layout().viewport);
 }
 
 void FieldView::exchange_state(StateArchive& archive) {

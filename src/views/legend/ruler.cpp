@@ -37,6 +37,19 @@ Interval part_inside(glm::dvec2 from, glm::dvec2 to, Rect area) {
     return part;
 }
 
+// In the corner of the area where it hides least of the line.
+Rect card_clear_of(glm::dvec2 from, glm::dvec2 to, Rect area, float em) {
+    const float margin = 0.6F * em;
+    const glm::vec2 size = glm::round(glm::min(Ruler::graph_room(em), area.size()) - 2 * margin);
+    const glm::vec2 first = glm::round(glm::vec2(area.left, area.top) + margin),
+                    last = glm::round(glm::vec2(area.right, area.bottom) - margin - size);
+    const auto hidden = [&](glm::vec2 corner) {
+        return std::max(part_inside(from, to, Rect::between(corner - margin, corner + size + margin)).width(), 0.0);
+    };
+    const glm::vec2 corner = std::ranges::min({glm::vec2(first.x, last.y), last, first, {last.x, first.y}}, {}, hidden);
+    return Rect::between(corner, corner + size);
+}
+
 }  // namespace
 
 Parameter ruler_parameter() {
@@ -116,16 +129,14 @@ void Ruler::draw(Overlay& overlay, Rect viewport, const std::function<glm::dvec2
         if (part.low == 0) overlay.line(from, from, 0.6F * em + edge, ink);
         if (part.high == 1) overlay.line(to, to, 0.35F * em + edge, ink);
     }
-    draw_profile(overlay, graph_area.value_or(viewport), glm::length((to_ - from_) * spacing));
+    draw_profile(overlay, card_clear_of(from, to, graph_area.value_or(viewport), em),
+                 glm::length((to_ - from_) * spacing));
 }
 
-void Ruler::draw_profile(Overlay& overlay, Rect viewport, double length) {
+void Ruler::draw_profile(Overlay& overlay, Rect card, double length) {
     const float em = overlay.em();
-    const glm::vec2 size = glm::round(glm::min(graph_room(em), viewport.size()) - 1.2F * em);
     const std::optional<LineProfile>& profile = query_.latest();
-    if (!profile || size.x < 12 * em || size.y < 8 * em) return;
-    const glm::vec2 corner = glm::round(glm::vec2(viewport.left + 0.6F * em, viewport.bottom - 0.6F * em - size.y));
-    const Rect card = Rect::between(corner, corner + size);
+    if (!profile || card.width() < 12 * em || card.height() < 8 * em) return;
     const Rect graph{card.left + std::round(4.4F * em), card.top + std::round(2.3F * em),
                      card.right - std::round(1.2F * em), card.bottom - std::round(2.2F * em)};
     overlay.fill(card, {glm::vec3(inks::card), 0.93F});

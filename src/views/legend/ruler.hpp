@@ -42,7 +42,7 @@ public:
 
 private:
     std::optional<Interval> extremes();
-    void draw_profile(Overlay& overlay, Rect viewport, double length);
+    void draw_profile(Overlay& overlay, Rect card, double length);
 
     const Stream& stream_;
     bool is_interactive_;
