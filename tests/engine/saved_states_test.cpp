@@ -28,7 +28,12 @@ constexpr KeptState kept_states[] = {{"ocean", "significant_wave_height", 2.8408
                                      {"image", "width", 64},
                                      {"image-file", "width", 3},
                                      {"depth", "points", 12},
-                                     {"live", "time", 7.0 / 60}};
+                                     {"live", "time", 7.0 / 60},
+                                     {"points", "points", 64},
+                                     {"points-file", "points", 500},
+                                     {"mesh", "triangles", 144},
+                                     {"plot", "max", 1.71483},
+                                     {"plot-file", "sum", 736.73}};
 
 io::Blocks blocks_of(const std::filesystem::path& file) {
     std::ifstream stream(file, std::ios::binary);
@@ -63,7 +68,7 @@ TEST_P(SavedStates, OfVersionOneOpenWhole) {
         ASSERT_NE(found, stats.end());
         EXPECT_NEAR(std::stod(to_text(found->value)), expected, 1e-4 * std::abs(expected));
     }
-    EXPECT_EQ(covered.size(), 9U);  // the scenes of the first release
+    EXPECT_EQ(covered.size(), all_scenes().size());
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ SceneInfo mesh_scene() {
                                               {"window", "locked"},
                                               {"low", "0.3"},
                                               {"high", "0.75"},
-                                              {"camera", "20,48,2.85"},
+                                              {"camera", "20,48,3"},
                                               {"legend", "false"}}),
             .create = create_mesh};
 }

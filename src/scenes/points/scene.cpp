@@ -50,7 +50,7 @@ SceneInfo points_scene() {
                                               {"low", "-0.4"},
                                               {"high", "1.05"},
                                               {"colour_map", "magma"},
-                                              {"camera", "20,48,2.85"},
+                                              {"camera", "20,48,3"},
                                               {"legend", "false"}}),
             .create = create_points,
             .kernel_cases = points::kernel_cases,
