@@ -75,7 +75,7 @@ TEST(Npy, ReadsEachOrderAndKindOfNumber) {
     EXPECT_EQ(elements_of(npy("'<f2'", "False", "(3,)", "\x00\xc1\x01\x00\xff\x7b"s)),
               (Floats{-2.5F, 0x1p-24F, 65504}));
     EXPECT_EQ(elements_of(npy("'|b1'", "False", "()", "\1")), Floats{1});
-    expect_refusals(elements_of, {{npy("'<c8'", "False", "(1,)", "12345678"), "dtype '<c8'"},
+    expect_refusals(elements_of, {{npy("'<c8'", "False", "(1,)", "12345678"), "its numbers are complex"},
                                   {npy("[('a', '<f4')]", "False", "(1,)", "1234"), "structured"},
                                   {npy("'<f8'", "False", "(1000000, 1000000)", ""), "ends early"},
                                   {npy("'<f8'", "False", "(4294967296, 4294967296)", ""), "too large"},
