@@ -45,14 +45,14 @@ public:
         const bool is_padded = has_ct_padding();
         if (is_padded) {
             core.fill_values.low = value(0);
-            first_ = past_run(0, 1);
+            first_ = after_lowest();
             --distinct_;
         }
         // An outlier at one end hides one at the other, so both ends are tried in turn, and then together.
         for (int round = 0; round < 6; ++round) {
             const int ends = round % 3 + 1;
-            const int first = (ends & 1) != 0 ? past_run(first_, 1) : first_;
-            const int last = (ends & 2) != 0 ? past_run(last_, -1) : last_;
+            const int first = (ends & 1) != 0 ? after_lowest() : first_;
+            const int last = (ends & 2) != 0 ? before_highest() : last_;
             if (!stands_apart(first, last)) continue;
             if (first > first_ + 1) core.fill_values.low = value(first_);
             if (last < last_ - 1) core.fill_values.high = value(last_);
@@ -76,7 +76,7 @@ private:
     // A CT scanner fills the corners of its slices with one value below air, such as -2048 or -3024. That gap is
     // narrower than the span from air to bone, so its width alone does not mark it.
     WARPGLASS_HD bool has_ct_padding() const {
-        const int next = past_run(0, 1);
+        const int next = after_lowest();
         return next > 2 && next <= last_ && value(0) <= max_padding && value(next) > below_air &&
                value(next) < above_air;
     }
@@ -89,11 +89,16 @@ private:
 
     WARPGLASS_HD double value(int index) const { return from_ordered_bits(sorted_[index]); }
 
-    // The first sample from here inwards that has another value.
-    WARPGLASS_HD int past_run(int index, int way) const {
-        const std::uint64_t repeated = sorted_[index];
-        while (index >= first_ && index <= last_ && sorted_[index] == repeated) index += way;
-        return index;
+    // The first sample inwards from each end that has another value.
+    WARPGLASS_HD int after_lowest() const { return count_up_to(sorted_[first_]); }
+    WARPGLASS_HD int before_highest() const { return count_up_to(sorted_[last_] - 1) - 1; }
+
+    // A binary search, also because nvcc 13.0 compiles a walk along the run into a single step.
+    WARPGLASS_HD int count_up_to(std::uint64_t limit) const {
+        int count = 0;
+        for (int stride = max_samples; stride > 0; stride /= 2)
+            if (count + stride <= count_ && sorted_[count + stride - 1] <= limit) count += stride;
+        return count;
     }
 
     // Whether the samples outside `first` to `last` are outliers. Among a few levels, as in a mask, only a rare value
