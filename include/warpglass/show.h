@@ -1,0 +1,148 @@
+/* Shows a running program's arrays in Warpglass. Link warpglass::show, which needs no OpenGL and no CUDA Toolkit.
+ * Any thread may make any call. A failure of the viewer, or a lack of memory, gives one line on standard error. */
+#ifndef WARPGLASS_SHOW_H
+#define WARPGLASS_SHOW_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define WARPGLASS_SHOW_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum warpglass_status {
+    WARPGLASS_BAD_INPUT = -1, /* warpglass_error() names the cause */
+    WARPGLASS_OK = 0,
+    WARPGLASS_SKIPPED = 1,   /* nobody is watching, or the viewer has no time for this call */
+    WARPGLASS_CAPTURING = 2, /* the stream is capturing a CUDA graph, and was left alone */
+    WARPGLASS_TIMED_OUT = 3,
+    WARPGLASS_FAILED = 4 /* warpglass_error() names the cause, and the program can go on */
+} warpglass_status;
+
+typedef enum warpglass_type {
+    WARPGLASS_UINT8,
+    WARPGLASS_INT8,
+    WARPGLASS_UINT16,
+    WARPGLASS_INT16,
+    WARPGLASS_UINT32,
+    WARPGLASS_INT32,
+    WARPGLASS_UINT64,
+    WARPGLASS_INT64,
+    WARPGLASS_FLOAT16,
+    WARPGLASS_FLOAT32,
+    WARPGLASS_FLOAT64,
+    WARPGLASS_BFLOAT16,
+    WARPGLASS_BOOL,
+    WARPGLASS_COMPLEX64,
+    WARPGLASS_COMPLEX128
+} warpglass_type;
+
+typedef enum warpglass_memory {
+    WARPGLASS_ANY_MEMORY, /* the CUDA driver is asked, if the program has loaded it */
+    WARPGLASS_HOST_MEMORY,
+    WARPGLASS_CUDA_MEMORY
+} warpglass_memory;
+
+typedef enum warpglass_flag {
+    /* The call is never skipped, and is kept for a viewer that attaches later. Use it for a last or only call. */
+    WARPGLASS_ALWAYS = 1,
+    /* First waits for every stream of the array's device. Use it when the stream that wrote the array is unknown. */
+    WARPGLASS_SYNCHRONIZE = 2
+} warpglass_flag;
+
+typedef struct warpglass_array {
+    const void* data;       /* the element whose indices are all 0 */
+    int32_t type;           /* a warpglass_type */
+    int32_t rank;           /* 0 for a number, and at most 8 */
+    const int64_t* shape;   /* one length for each axis */
+    const int64_t* strides; /* in bytes, of any sign; NULL if the last axis is fastest and there are no gaps */
+    void* stream;           /* the cudaStream_t that writes a device array; NULL is the legacy default stream */
+    int32_t memory;         /* a warpglass_memory */
+} warpglass_array;
+
+/* A parameter of the view, as --set takes it. */
+typedef struct warpglass_parameter {
+    const char* key;
+    const char* value;
+} warpglass_parameter;
+
+/* Zero is the default of every field, here and in warpglass_settings. */
+typedef struct warpglass_options {
+    const char* kind;              /* "plot", "points", "image", "volume" or "mesh"; by default the shape decides */
+    const warpglass_array* values; /* for points and a mesh: one value or one colour for each row */
+    const warpglass_array* faces;  /* for a mesh: rows of three indices */
+    const warpglass_parameter* parameters;
+    size_t parameter_count;
+    uint32_t flags; /* of warpglass_flag */
+} warpglass_options;
+
+typedef struct warpglass_settings {
+    const char* viewer;         /* "auto", "window", "browser" or "none"; by default WARPGLASS_VIEWER, or "auto" */
+    const char* name;           /* of the program, for the panel; only the first start takes it */
+    const char* const* command; /* the words that run the app, ending in NULL; by default "warpglass" on the PATH */
+    double share;               /* of the program's time that watching may take, up to 1 */
+    double fps;                 /* holds the pace at this rate, whatever it costs */
+} warpglass_settings;
+
+typedef struct warpglass_figures {
+    double calls_per_second;  /* of the name that is shown most often */
+    double frames_per_second; /* that the viewer draws from new arrays */
+    double cost;              /* the estimated share of the program's time that watching takes */
+    double latency;           /* the mean seconds from a call to its pixels */
+    uint64_t device_bytes;    /* that hold copies */
+    uint64_t host_bytes;
+    int32_t is_watched;
+} warpglass_figures;
+
+/* Listens for viewers, and starts one without waiting for it. The first use of any other call does this with the
+ * defaults. A later start changes the pace, and opens a viewer of the kind last named if there is none. The settings
+ * may be NULL. */
+WARPGLASS_SHOW_API warpglass_status warpglass_start(const warpglass_settings* settings);
+
+/* Copies an array for the viewer, and waits for neither the viewer nor the GPU. A device array is copied on its stream
+ * and a host array during the call, so either may be overwritten or freed next. An array of one element joins a curve,
+ * and is never skipped while it is watched. The options may be NULL. */
+WARPGLASS_SHOW_API warpglass_status warpglass_show(const char* name, const warpglass_array* array,
+                                                   const warpglass_options* options);
+
+/* For an array that is costly to prepare. WARPGLASS_OK means that warpglass_show() should follow. WARPGLASS_SKIPPED
+ * counts as a skipped call of it. */
+WARPGLASS_SHOW_API warpglass_status warpglass_wants(const char* name, int is_number);
+
+/* How many of this name's latest copied calls may still be reading their arrays. It serves a caller whose allocator
+ * does not follow the array's stream. */
+WARPGLASS_SHOW_API size_t warpglass_unfinished(const char* name);
+
+/* Controls in the viewer's panel. `value` holds the initial value, and receives the current one. */
+WARPGLASS_SHOW_API warpglass_status warpglass_slider(const char* name, double* value, double min, double max,
+                                                     int is_whole);
+WARPGLASS_SHOW_API warpglass_status warpglass_checkbox(const char* name, int* value);
+/* Gives 1 once for each press. */
+WARPGLASS_SHOW_API warpglass_status warpglass_button(const char* name, int* was_pressed);
+
+/* The place where Pause holds the program, and Step lets it pass once. A negative time waits without limit. */
+WARPGLASS_SHOW_API warpglass_status warpglass_sync(double seconds);
+
+/* Waits until the viewer is closed. With the viewer "none", one must first have attached. */
+WARPGLASS_SHOW_API warpglass_status warpglass_wait(double seconds);
+
+/* Waits until a viewer has saved a picture of the arrays. If none is attached, one with no window is started. A width
+ * and height of 0 leave the size to the viewer. */
+WARPGLASS_SHOW_API warpglass_status warpglass_screenshot(const char* path, int width, int height);
+
+/* The figures of the last half second. */
+WARPGLASS_SHOW_API warpglass_status warpglass_get_figures(warpglass_figures* figures);
+
+/* Hands over the last arrays and stops listening. It runs by itself at exit; call it before cudaDeviceReset(). */
+WARPGLASS_SHOW_API void warpglass_finish(void);
+
+/* The cause of this thread's last WARPGLASS_BAD_INPUT or WARPGLASS_FAILED. */
+WARPGLASS_SHOW_API const char* warpglass_error(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

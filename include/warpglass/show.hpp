@@ -1,0 +1,192 @@
+// Shows a running program's arrays in Warpglass, from C++17 or later. show.h gives each call's contract.
+// Bad input throws std::invalid_argument. Nothing else does.
+#pragma once
+
+#include <algorithm>
+#include <complex>
+#include <initializer_list>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "show.h"
+
+struct CUstream_st;
+struct __half;
+struct __nv_bfloat16;
+
+namespace warpglass {
+namespace detail {
+
+inline bool succeeded(warpglass_status status) {
+    if (status == WARPGLASS_BAD_INPUT) throw std::invalid_argument(warpglass_error());
+    return status == WARPGLASS_OK;
+}
+
+template <class T>
+constexpr warpglass_type shown_type() {
+    if constexpr (std::is_same_v<T, bool>) {
+        return WARPGLASS_BOOL;
+    } else if constexpr (std::is_integral_v<T>) {
+        constexpr int doublings = (sizeof(T) >= 2) + (sizeof(T) >= 4) + (sizeof(T) >= 8);
+        return static_cast<warpglass_type>(2 * doublings + std::is_signed_v<T>);
+    } else if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
+        return sizeof(T) == 4 ? WARPGLASS_FLOAT32 : WARPGLASS_FLOAT64;
+    } else if constexpr (std::is_same_v<T, __half> || std::is_same_v<T, __nv_bfloat16>) {
+        return std::is_same_v<T, __half> ? WARPGLASS_FLOAT16 : WARPGLASS_BFLOAT16;
+    } else {
+        static_assert(std::is_same_v<T, std::complex<float>> || std::is_same_v<T, std::complex<double>>,
+                      "Elements must be numbers. For float3 and the like, pass a float* and add an axis.");
+        return sizeof(T) == 8 ? WARPGLASS_COMPLEX64 : WARPGLASS_COMPLEX128;
+    }
+}
+
+}  // namespace detail
+
+// A length or a stride for each axis, from integers of any types.
+class AxisNumbers {
+public:
+    static constexpr int capacity = 8;
+
+    template <class... Integer, class = std::enable_if_t<(std::is_integral_v<Integer> && ...)>>
+    AxisNumbers(Integer... numbers) : numbers_{static_cast<std::int64_t>(numbers)...}, size_(sizeof...(Integer)) {}
+    template <class Integer>
+    AxisNumbers(const std::vector<Integer>& numbers) : size_(static_cast<int>(numbers.size())) {
+        std::copy_n(numbers.begin(), std::min(size_, int{capacity}), numbers_);
+    }
+
+    const std::int64_t* data() const { return numbers_; }
+    int size() const { return size_; }
+
+private:
+    std::int64_t numbers_[capacity]{};
+    int size_;
+};
+
+// Elements in host or device memory. Strides count bytes; without them, the last axis is fastest.
+class ShownArray {
+public:
+    ShownArray() = default;
+    template <class T>
+    ShownArray(const T* data, const AxisNumbers& shape, const AxisNumbers& strides = {})
+        : data_(data), type_(detail::shown_type<T>()), shape_(shape), strides_(strides), is_given_(true) {
+        if (strides.size() != 0 && strides.size() != shape.size())
+            throw std::invalid_argument("an array needs one stride for each axis");
+    }
+
+    explicit operator bool() const { return is_given_; }
+
+    // It points into this object.
+    warpglass_array on(CUstream_st* stream) const {
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+        if (stream == nullptr) stream = reinterpret_cast<CUstream_st*>(2);  // cudaStreamPerThread
+#endif
+        const std::int64_t* strides = strides_.size() == 0 ? nullptr : strides_.data();
+        return {data_, type_, shape_.size(), shape_.data(), strides, stream, WARPGLASS_ANY_MEMORY};
+    }
+
+private:
+    const void* data_ = nullptr;
+    warpglass_type type_ = WARPGLASS_FLOAT32;
+    AxisNumbers shape_, strides_;
+    bool is_given_ = false;
+};
+
+// Write it in the call itself, because it borrows its list of parameters.
+struct ShowOptions {
+    const char* kind = nullptr;                                  // "plot", "points", "image" or "volume"
+    std::initializer_list<warpglass_parameter> parameters = {};  // {{"colour_map", "magma"}}
+    bool always = false;                                         // for a last or only call: it is never skipped
+};
+
+namespace detail {
+
+inline bool show(const char* name, const char* kind, const ShownArray& array, const ShownArray* values,
+                 const ShownArray* faces, CUstream_st* stream, const ShowOptions& options) {
+    const warpglass_array parts[]{array.on(stream), values ? values->on(stream) : warpglass_array{},
+                                  faces ? faces->on(stream) : warpglass_array{}};
+    const warpglass_options all{kind,
+                                values && *values ? &parts[1] : nullptr,
+                                faces ? &parts[2] : nullptr,
+                                options.parameters.begin(),
+                                options.parameters.size(),
+                                options.always ? std::uint32_t{WARPGLASS_ALWAYS} : 0};
+    return succeeded(warpglass_show(name, parts, &all));
+}
+
+}  // namespace detail
+
+// These return whether the call was copied for a viewer.
+inline bool show(const char* name, const ShownArray& array, CUstream_st* stream = nullptr,
+                 const ShowOptions& options = {}) {
+    return detail::show(name, options.kind, array, nullptr, nullptr, stream, options);
+}
+
+template <class T>
+bool show(const char* name, const T* data, const AxisNumbers& shape, CUstream_st* stream = nullptr,
+          const ShowOptions& options = {}) {
+    return show(name, ShownArray(data, shape), stream, options);
+}
+
+// A number on the host joins a curve. For one on the GPU, pass its pointer and the shape {}.
+inline bool show(const char* name, double number, const ShowOptions& options = {}) {
+    const warpglass_array array{&number, WARPGLASS_FLOAT64, 0, nullptr, nullptr, nullptr, WARPGLASS_HOST_MEMORY};
+    const warpglass_options all{options.kind,
+                                nullptr,
+                                nullptr,
+                                options.parameters.begin(),
+                                options.parameters.size(),
+                                options.always ? std::uint32_t{WARPGLASS_ALWAYS} : 0};
+    return detail::succeeded(warpglass_show(name, &array, &all));
+}
+
+inline bool show_points(const char* name, const ShownArray& positions, const ShownArray& values = {},
+                        CUstream_st* stream = nullptr, const ShowOptions& options = {}) {
+    return detail::show(name, "points", positions, &values, nullptr, stream, options);
+}
+
+inline bool show_mesh(const char* name, const ShownArray& vertices, const ShownArray& faces,
+                      const ShownArray& values = {}, CUstream_st* stream = nullptr, const ShowOptions& options = {}) {
+    return detail::show(name, "mesh", vertices, &values, &faces, stream, options);
+}
+
+inline void start(const warpglass_settings& settings = {}) {
+    detail::succeeded(warpglass_start(&settings));
+}
+
+// The slider has whole steps if the initial value is an integer.
+template <class Number>
+Number slider(const char* name, Number initial, double min, double max) {
+    auto value = static_cast<double>(initial);
+    detail::succeeded(warpglass_slider(name, &value, min, max, std::is_integral_v<Number>));
+    return static_cast<Number>(value);
+}
+
+inline bool checkbox(const char* name, bool initial = false) {
+    int value = initial;
+    detail::succeeded(warpglass_checkbox(name, &value));
+    return value != 0;
+}
+
+inline bool button(const char* name) {
+    int was_pressed = 0;
+    detail::succeeded(warpglass_button(name, &was_pressed));
+    return was_pressed != 0;
+}
+
+inline void sync() {
+    detail::succeeded(warpglass_sync(-1));
+}
+
+// False if the time ran out first.
+inline bool wait(double seconds = -1) {
+    return detail::succeeded(warpglass_wait(seconds));
+}
+
+// False, after a warning, if no viewer could save it.
+inline bool screenshot(const std::string& path, int width = 0, int height = 0) {
+    return detail::succeeded(warpglass_screenshot(path.c_str(), width, height));
+}
+
+}  // namespace warpglass

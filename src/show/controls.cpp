@@ -1,0 +1,66 @@
+#include "show/controls.hpp"
+
+#include <stdexcept>
+
+#include "show/request.hpp"
+
+namespace warpglass::client {
+namespace {
+
+using protocol::ControlKind;
+
+double within(const protocol::Control& control, double value) {
+    return std::clamp(control.kind == ControlKind::slider ? value : std::round(value), control.min, control.max);
+}
+
+}  // namespace
+
+double Controls::read(std::string_view name, ControlKind kind, double initial, double min, double max) {
+    auto entry = std::ranges::find(entries_, name, [](const Entry& known) { return known.control.name.view(); });
+    const bool is_new = entry == entries_.end();
+    const bool keeps_value = !is_new && entry->control.kind == kind;
+    if (!is_finite(min) || !is_finite(max) || min >= max || (!keeps_value && !(initial >= min && initial <= max))) {
+        char range[100];
+        std::snprintf(range, sizeof range, "cannot start at %g and run from %g to %g", initial, min, max);
+        throw std::invalid_argument("slider '" + std::string(name) + "' " + range +
+                                    ": give a finite range that holds the initial value");
+    }
+    if (is_new) {
+        require_name(name);
+        if (entries_.size() == protocol::max_controls)
+            throw std::invalid_argument("cannot add '" + std::string(name) + "': a program can have 128 controls");
+        entries_.push_back({{.index = static_cast<std::uint32_t>(entries_.size()), .name = name}});
+        entry = entries_.end() - 1;
+    }
+    protocol::Control& control = entry->control;
+    if (!keeps_value || control.min != min || control.max != max) {
+        control = {control.index, kind, keeps_value ? control.value : initial, min, max, control.name};
+        if (kind != ControlKind::button) control.value = within(control, control.value);
+        entry->is_sent = false;
+    }
+    if (kind != ControlKind::button || control.value == 0) return control.value;
+    control.value -= 1;
+    return 1;
+}
+
+void Controls::apply(const protocol::SetControl& message) {
+    if (message.index >= entries_.size() || !is_finite(message.value)) return;
+    protocol::Control& control = entries_[message.index].control;
+    control.value = control.kind == ControlKind::button ? control.value + 1 : within(control, message.value);
+}
+
+void Controls::send_changes(Connection& viewer) {
+    for (Entry& entry : entries_) {
+        if (viewer.has_unsent()) return;
+        if (std::exchange(entry.is_sent, true)) continue;
+        protocol::Control control = entry.control;
+        if (control.kind == ControlKind::button) control.value = 0;
+        viewer.send(control);
+    }
+}
+
+void Controls::restart() {
+    for (Entry& entry : entries_) entry.is_sent = false;
+}
+
+}  // namespace warpglass::client

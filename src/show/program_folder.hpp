@@ -1,0 +1,41 @@
+// The private folder where a user's programs listen. Each has PID.socket, and holds a lock on PID.name while it runs.
+// These calls throw std::runtime_error if the folder is not private or a system call fails.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "show/connection.hpp"
+
+namespace warpglass::client {
+
+struct ListedProgram {
+    int pid = 0;
+    std::string name;
+};
+
+// In order of their ids. It removes the files of programs that have gone.
+std::vector<ListedProgram> list_programs();
+
+// Also throws if another user is at the other end.
+Connection connect_to_program(int pid);
+
+// This process's entry in the folder.
+class Listener {
+public:
+    explicit Listener(const std::string& name);
+    ~Listener();
+    Listener(const Listener&) = delete;
+    Listener& operator=(const Listener&) = delete;
+
+    int descriptor() const { return socket_.get(); }
+    // The next connection from this user. Those from others are closed.
+    std::optional<Connection> accept();
+
+private:
+    std::filesystem::path folder_;
+    int pid_;
+    Descriptor name_file_, socket_;
+};
+
+}  // namespace warpglass::client

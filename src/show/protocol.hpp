@@ -1,0 +1,240 @@
+// What a program and its viewer say to each other. Each message is one packet on a Unix socket: a Type, and then the
+// bytes of one of these structs. Any change to them needs a new version.
+//
+//   both     Hello first. It never changes, so that two versions can name each other.
+//   program  Slot passes memory. Frame lends slots whose copies have finished, and the program leaves them alone
+//            until Release. DropSlot says that a slot will not be named again.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace warpglass::protocol {
+
+inline constexpr std::uint32_t version = 1;
+inline constexpr std::uint32_t magic = 0x53475057;  // "WPGS"
+
+inline constexpr std::size_t max_names = 256;
+inline constexpr std::size_t max_controls = 128;
+inline constexpr std::size_t max_name_bytes = 120;
+inline constexpr std::size_t max_parameter_bytes = 1024;
+inline constexpr std::size_t max_slots = 16384;
+inline constexpr std::uint64_t max_slot_bytes = std::uint64_t{64} << 30;
+inline constexpr std::size_t max_message_bytes = 8192;
+inline constexpr int max_rank = 8;
+inline constexpr int max_picture_side = 16384;
+inline constexpr int max_lent_frames = 3;  // for a name: one on screen, one that kernels still read, and the next
+inline constexpr double min_share = 0.001;
+inline constexpr double min_fps = 0.1, max_fps = 1000;
+
+// Both processes read the same clock.
+inline double now() {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+enum class Type : std::uint32_t {
+    hello = 1,
+    goodbye,
+    // From the program.
+    name,
+    slot,
+    drop_slot,
+    frame,
+    samples,
+    control,
+    status,
+    screenshot,
+    // From the viewer.
+    use_gpu,
+    release,
+    set_control,
+    set_pace,
+    run,
+    heartbeat,
+    screenshot_done,
+    notice
+};
+
+// Padded with zeros.
+template <std::size_t Size>
+struct Text {
+    char letters[Size]{};
+
+    Text() = default;
+    Text(std::string_view text) { text.copy(letters, Size); }
+    std::string_view view() const { return {letters, strnlen(letters, Size)}; }
+};
+
+using NameText = Text<max_name_bytes>;
+// Each key and each value ends in a zero. An empty key ends the list.
+using ParameterText = Text<max_parameter_bytes>;
+using GpuId = std::array<std::uint8_t, 16>;
+
+enum class Kind : std::uint32_t { automatic, plot, points, image, volume, mesh };
+inline constexpr std::array<std::string_view, 6> kind_names{"auto", "plot", "points", "image", "volume", "mesh"};
+
+enum class ControlKind : std::uint32_t { slider, whole_slider, checkbox, button };
+
+struct Hello {
+    static constexpr Type type = Type::hello;
+    std::uint32_t magic = protocol::magic;
+    std::uint32_t version = protocol::version;
+};
+
+struct Goodbye {
+    static constexpr Type type = Type::goodbye;
+    std::uint32_t is_replaced = 0;  // by another viewer
+};
+
+// Later messages count the names from 0 in the order that they came.
+struct Name {
+    static constexpr Type type = Type::name;
+    NameText name;
+};
+
+// Comes with a descriptor: a memfd that is sealed against shrinking, or memory from cuMemCreate.
+struct Slot {
+    static constexpr Type type = Type::slot;
+    std::uint64_t id = 0;
+    std::uint64_t bytes = 0;
+    std::uint64_t is_on_gpu = 0;
+};
+
+struct DropSlot {
+    static constexpr Type type = Type::drop_slot;
+    std::uint64_t id = 0;
+};
+
+// It starts at the start of its slot. Strides count bytes, and none is negative.
+struct Array {
+    std::uint64_t slot = 0;  // 0 for no array
+    std::uint32_t element_type = 0;
+    std::uint32_t rank = 0;
+    std::int64_t shape[max_rank]{};
+    std::int64_t strides[max_rank]{};
+};
+
+inline constexpr std::size_t part_count = 3;  // the array, its values and its faces
+
+struct Frame {
+    static constexpr Type type = Type::frame;
+    std::uint64_t id = 0;
+    double call_time = 0;
+    std::uint32_t name = 0;
+    Kind kind = Kind::automatic;
+    Array parts[part_count];
+    ParameterText parameters;
+};
+
+struct Samples {
+    static constexpr Type type = Type::samples;
+    static constexpr std::size_t capacity = 512;
+    std::uint32_t name = 0;
+    std::uint32_t count = 0;
+    double values[capacity]{};
+    ParameterText parameters;
+};
+
+// Adds a control, or changes the one with this index.
+struct Control {
+    static constexpr Type type = Type::control;
+    std::uint32_t index = 0;
+    ControlKind kind = ControlKind::slider;
+    double value = 0, min = 0, max = 0;
+    NameText name;
+};
+
+struct Status {
+    static constexpr Type type = Type::status;
+    double calls_per_second = 0;
+    double cost = 0;
+    double interval = 0;  // the seconds between frames
+    double share = 0, fps = 0;
+    std::uint64_t device_bytes = 0, host_bytes = 0;
+    std::uint32_t has_sync = 0, is_held = 0;
+};
+
+// Follows the frames that it is to show.
+struct Screenshot {
+    static constexpr Type type = Type::screenshot;
+    std::uint64_t id = 0;
+    std::int32_t width = 0, height = 0;
+    Text<4096> path;
+};
+
+// Follows the viewer's Hello. Arrays on any other GPU come through host slots. All zeros is no GPU.
+struct UseGpu {
+    static constexpr Type type = Type::use_gpu;
+    GpuId gpu{};
+    std::int32_t viewer_pid = 0;  // some sandboxes leave it out of the peer's credentials
+};
+
+struct Release {
+    static constexpr Type type = Type::release;
+    std::uint64_t frame = 0;
+    std::uint64_t name = 0;
+};
+
+// For a button, it is one press.
+struct SetControl {
+    static constexpr Type type = Type::set_control;
+    std::uint64_t index = 0;
+    double value = 0;
+};
+
+struct SetPace {
+    static constexpr Type type = Type::set_pace;
+    double share = 0;
+    double fps = 0;  // 0 adapts to the share
+};
+
+struct Run {
+    static constexpr Type type = Type::run;
+    std::uint32_t is_paused = 0;
+    std::uint32_t steps = 0;
+};
+
+// A viewer that stops sending these is taken to be stopped.
+struct Heartbeat {
+    static constexpr Type type = Type::heartbeat;
+    double draw_cost = 0;  // the seconds for which one of its frames keeps the program off the GPU
+    double frames_per_second = 0;
+    double latency = 0;
+};
+
+struct ScreenshotDone {
+    static constexpr Type type = Type::screenshot_done;
+    std::uint64_t id = 0;
+    Text<512> error;
+};
+
+// For the program's standard error.
+struct Notice {
+    static constexpr Type type = Type::notice;
+    Text<512> text;
+};
+
+template <class Message>
+std::string encode(const Message& message) {
+    static_assert(std::is_trivially_copyable_v<Message> && sizeof(Type) + sizeof message <= max_message_bytes);
+    std::string bytes(reinterpret_cast<const char*>(&Message::type), sizeof(Type));
+    return bytes.append(reinterpret_cast<const char*>(&message), sizeof message);
+}
+
+// Nothing, unless the bytes have this message's type and size. Its fields are not checked.
+template <class Message>
+std::optional<Message> decode(std::string_view bytes) {
+    if (bytes.size() != sizeof(Type) + sizeof(Message) || std::memcmp(bytes.data(), &Message::type, sizeof(Type)) != 0)
+        return std::nullopt;
+    Message message;
+    std::memcpy(static_cast<void*>(&message), bytes.data() + sizeof(Type), sizeof message);
+    return message;
+}
+
+}  // namespace warpglass::protocol
