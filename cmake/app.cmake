@@ -11,10 +11,14 @@ target_include_directories(warpglass_io PUBLIC src)
 target_link_libraries(warpglass_io PUBLIC warpglass_interop fmt::fmt
     PRIVATE ZLIB::ZLIB BZip2::BZip2 PNG::PNG JPEG::JPEG ${CMAKE_DL_LIBS})
 
+warpglass_layer(warpglass_feed src/feed)
+target_include_directories(warpglass_feed PUBLIC src)
+target_link_libraries(warpglass_feed PUBLIC warpglass_interop warpglass_show)
+
 warpglass_layer(warpglass_scenes kernels src/state src/views src/scenes)
 target_include_directories(warpglass_scenes PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(warpglass_scenes PUBLIC warpglass_io GLEW::GLEW OpenGL::OpenGL warpglass_openmp glm::glm
-    PRIVATE Freetype::Freetype)
+target_link_libraries(warpglass_scenes PUBLIC warpglass_io warpglass_feed GLEW::GLEW OpenGL::OpenGL warpglass_openmp
+    glm::glm PRIVATE Freetype::Freetype)
 
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/* assets/*)
 set(embedded fonts/regular ${WARPGLASS_REGULAR_FONT} fonts/bold ${WARPGLASS_BOLD_FONT})

@@ -1,11 +1,21 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-install(TARGETS warpglass_interop EXPORT warpglass INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY include/warpglass DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/warpglass)
-install(EXPORT warpglass NAMESPACE warpglass:: FILE warpglass-targets.cmake DESTINATION ${package_folder})
+install(TARGETS warpglass_show EXPORT warpglass-show INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT warpglass-show NAMESPACE warpglass:: FILE warpglass-show-targets.cmake DESTINATION ${package_folder})
+file(RELATIVE_PATH prefix_from_pkgconfig ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+configure_file(packaging/warpglass-show.pc.in warpglass-show.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/warpglass-show.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(WARPGLASS_SHOW_ONLY)
+    install(FILES include/warpglass/show.h include/warpglass/show.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/warpglass)
+else()
+    install(TARGETS warpglass_interop EXPORT warpglass INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(DIRECTORY include/warpglass DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(EXPORT warpglass NAMESPACE warpglass:: FILE warpglass-targets.cmake DESTINATION ${package_folder})
+endif()
+
 configure_file(cmake/warpglass-config.cmake.in package/warpglass-config.cmake @ONLY)
 write_basic_package_version_file(package/warpglass-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})

@@ -87,6 +87,16 @@ struct ShadePoint {
     }
 };
 
+struct ShadePointWithDepth {
+    ShadePoint shade;
+
+    WARPGLASS_HD float2 operator()(int x, int y) const {
+        const std::uint64_t key = shade.keys(x, y);
+        const uchar4 colour = shade(x, y);
+        return {static_cast<float>(colour.x | colour.y << 8 | colour.z << 16), key == 0 ? 0 : depth_of(key)};
+    }
+};
+
 }  // namespace
 
 DepthTiles::DepthTiles(Size picture) {
@@ -118,13 +128,21 @@ void NearestRasteriser::rasterise(const PlacedPoints& points, const Projection& 
              OfferPoint{points, projection, picture_.width, keys_.data()});
 }
 
+template <class Pixel>
 void NearestRasteriser::shade(const Colouring& colours, const Projection& projection, float radius, float pixel_angle,
-                              ImageView<uchar4> screen) {
+                              ImageView<Pixel> screen) {
     radius = min(radius, max_radius);
     shown_ = radius < 1 ? keys_.data() : grown_.data();
     if (radius >= 1) for_each(stream_, picture_, GrowPoint{{keys_.data(), picture_}, radius, grown_.data()});
-    generate(stream_, screen,
-             ShadePoint{{shown_, picture_}, colours, projection, pixel_angle, 1 + picture_.height / 1000});
+    const ShadePoint shade{{shown_, picture_}, colours, projection, pixel_angle, 1 + picture_.height / 1000};
+    if constexpr (std::is_same_v<Pixel, uchar4>) {
+        generate(stream_, screen, shade);
+    } else {
+        generate(stream_, screen, ShadePointWithDepth{shade});
+    }
 }
+
+template void NearestRasteriser::shade(const Colouring&, const Projection&, float, float, ImageView<uchar4>);
+template void NearestRasteriser::shade(const Colouring&, const Projection&, float, float, ImageView<float2>);
 
 }  // namespace warpglass::points

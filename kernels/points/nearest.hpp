@@ -30,9 +30,10 @@ public:
     // There are fewer than 2^32 points.
     void rasterise(const PlacedPoints& points, const Projection& projection, Method method = Method::tuned);
     // Draws each point as a disc, darker where it lies behind its neighbours. `pixel_angle` is in radians; 0 shades
-    // nothing.
+    // nothing. A pixel is a uchar4, or a float2: the colour as a whole number of 24 bits, and the depth, or else 0.
+    template <class Pixel>
     void shade(const Colouring& colours, const Projection& projection, float radius, float pixel_angle,
-               ImageView<uchar4> screen);
+               ImageView<Pixel> screen);
 
     // A depth_key() for each pixel, as rasterised.
     const Array<std::uint64_t>& keys() const { return keys_; }

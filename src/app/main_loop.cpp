@@ -37,9 +37,10 @@ std::string title_of(const AppController& app) {
                         : app.playback.paused                ? ", paused"
                                                              : "";
     const SceneSetup& setup = engine->setup();
-    const bool has_file = setup.document && !setup.document->path.empty();
-    return fmt::format("Warpglass: {}{}, {}, {}{}", has_file ? setup.document->path.filename().string() + ", " : "",
-                       setup.info->name, name_of(engine->backend()), name_of(engine->interop().mode()), state);
+    std::string source = setup.document ? setup.document->path.filename().string() : "";
+    if (ProgramScene* program = app.program.scene()) source = program->feed().program().name;
+    return fmt::format("Warpglass: {}{}, {}, {}{}", source.empty() ? "" : source + ", ", setup.info->name,
+                       name_of(engine->backend()), name_of(engine->interop().mode()), state);
 }
 
 Cursor wanted_cursor() {
@@ -64,9 +65,17 @@ MainLoop::MainLoop(Presenter& presenter, AppController& app)
     app_.host.on_busy = [this] { return show_progress(); };
 }
 
+void MainLoop::await_frame() {
+    while (app_.is_paced() && !interrupted()) {
+        presenter_.poll(events_, 0);
+        if (app_.program.await_frame(!events_.empty() || app_.capture.recorder() != nullptr)) return;
+    }
+    const bool rests = events_.empty() && (app_.is_resting() || presenter_.size().area() == 0);
+    presenter_.poll(events_, rests ? resting_seconds : 0);
+}
+
 bool MainLoop::run_frame() {
-    presenter_.poll(events_,
-                    events_.empty() && (app_.is_resting() || presenter_.size().area() == 0) ? resting_seconds : 0);
+    await_frame();
     const Size size = presenter_.size();
     // The scene's area must be known before anything is drawn or clicked in it.
     if (size.area() > 0 && std::exchange(size_, size) != size) run_passes(2);
@@ -76,10 +85,14 @@ bool MainLoop::run_frame() {
         events_.pop_front();
         take(event);
     }
-    if (size.area() == 0) return false;
+    if (size.area() == 0) {
+        app_.program.skip_frame();
+        return false;
+    }
     if (const std::optional<Pointer> held = pointer_.held(); held && !pointer_was_sent_) app_.pointer(*held);
     app_.advance(pixels_in(interface_.scene_area()));
     present();
+    app_.program.end_frame();
     interface_.run_deferred();
     return true;
 }

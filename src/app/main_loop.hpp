@@ -21,6 +21,7 @@ public:
     ui::Interface& interface() { return interface_; }
 
 private:
+    void await_frame();
     void take(const InputEvent& event);
     void take_key(input::KeyPressed press);
     void run_passes(int count);

@@ -8,6 +8,7 @@
 #include "core/input_error.hpp"
 #include "core/text.hpp"
 #include "engine/recorder.hpp"
+#include "engine/watching.hpp"
 #include "platform/file.hpp"
 #include "scenes/registry.hpp"
 
@@ -63,22 +64,32 @@ void add_device_options(CLI::App& command, Options& options, Words& words) {
         ->transform(count_from(0));
 }
 
-void add_scene_options(CLI::App& command, Options& options, Words& words) {
-    std::vector<std::string> modes{"auto"};
-    for (const Mode mode : all_modes) modes.emplace_back(name_of(mode));
+void add_source_options(CLI::App& command, Options& options, Words& words) {
     command.add_option("FILE", options.request.path,
                        "A pattern, bodies, an image, a volume, a kernel or a saved state");
     command.add_option("--scene", words.scene, "The scene; `warpglass list` shows them")->type_name("NAME");
+    command.add_option("--seed", options.request.seed, "The random seed")->transform(count_from<std::uint64_t>(0));
+    command.add_flag("--trust", options.request.trusted, "Let a saved state run the live kernel that it holds");
+}
+
+void add_attach_option(CLI::App& command, Options& options) {
+    command.add_option("--attach", options.request.program, "Show the arrays of a running program")
+        ->type_name("PID")
+        ->transform(count_from(1))
+        ->excludes("FILE", "--scene");
+}
+
+void add_scene_options(CLI::App& command, Options& options, Words& words) {
+    std::vector<std::string> modes{"auto"};
+    for (const Mode mode : all_modes) modes.emplace_back(name_of(mode));
     command.add_option("--mode", words.mode, "The buffer mode")->transform(CLI::IsMember(modes, CLI::ignore_case));
     command.add_flag("--strict", options.interop.strict, "Fail where the run would have fallen back");
     command.add_option("--set", options.request.assignments, "A scene parameter; may repeat")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
-    command.add_option("--seed", options.request.seed, "The random seed")->transform(count_from<std::uint64_t>(0));
     command.add_option("--size", words.size, "The size of the picture")->type_name("WxH");
     command.add_option("--frames", options.frames, "Run this many frames at a fixed time step, then exit")
         ->transform(count_from(1));
-    command.add_flag("--trust", options.request.trusted, "Let a saved state run the live kernel that it holds");
     command.add_flag("--gl-debug", options.gl_debug, "Fail on any OpenGL error");
 }
 
@@ -93,6 +104,13 @@ void add_render_options(CLI::App& command, Options& options) {
     command.add_option("--record", options.record, "Save every frame, as video or for F.png as numbered pictures")
         ->type_name("F.mp4")
         ->excludes("--steps");
+}
+
+void add_attach_options(CLI::App& command, Options& options) {
+    command.add_option("PID", options.request.program, "Its process; by default the only one, or a choice")
+        ->transform(count_from(1));
+    command.add_flag("--list", options.lists_programs, "Name your running programs")->excludes("PID");
+    command.add_flag("--no-window", options.has_no_window, "Only take the screenshots that the program asks for");
 }
 
 void add_bench_options(CLI::App& command, Options& options) {
@@ -113,7 +131,9 @@ void look_up(const Words& words, Options& options) {
     if (words.backend != "auto") options.interop.backend = words.backend == "cpu" ? Backend::cpu : Backend::cuda;
     if (!words.size.empty()) options.size = parse_size(words.size);
     // A wrong parameter is the user's to fix, whether or not this machine can open a context.
-    if (!request.assignments.empty() && request.path.empty()) {
+    if (request.program) {
+        open_program(*request.program, request.assignments, Backend::cpu);
+    } else if (!request.assignments.empty() && request.path.empty() && options.command != Command::attach) {
         if (request.scene == nullptr) request.scene = options.scenes.data();
         if (!request.scene->takes_code()) Settings(request.scene->parameters, Backend::cpu).assign(request.assignments);
     }
@@ -136,6 +156,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv, std::spa
     CLI::App window("CUDA simulations in mapped OpenGL buffers. With no command, opens the window.", "warpglass");
     window.set_version_flag("--version", "warpglass " WARPGLASS_VERSION);
     window.require_subcommand(0, 1);
+    add_source_options(window, options, words);
     add_scene_options(window, options, words);
     add_device_options(window, options, words);
     const auto add_command = [&](const char* name, const char* description, Command command) -> CLI::App& {
@@ -146,8 +167,13 @@ std::optional<Options> parse_options(int argc, const char* const* argv, std::spa
         return added;
     };
     CLI::App& render = add_command("render", "Run a scene with no window and no X server", Command::render);
+    add_source_options(render, options, words);
+    add_attach_option(render, options);
     add_scene_options(render, options, words);
     add_render_options(render, options);
+    CLI::App& attach = add_command("attach", "Open the window on a running program", Command::attach);
+    add_attach_options(attach, options);
+    add_scene_options(attach, options, words);
     add_bench_options(add_command("bench", "Measure the buffer modes, kernels and scenes", Command::bench), options);
     add_command("doctor", "Say what works on this machine, why not, and what to do", Command::doctor);
     add_command("list", "Show the scenes with their parameters, and the modes", Command::list);

@@ -9,7 +9,7 @@
 
 namespace warpglass {
 
-enum class Command { window, render, bench, doctor, list };
+enum class Command { window, render, attach, bench, doctor, list };
 
 // The command line, checked.
 struct Options {
@@ -28,6 +28,10 @@ struct Options {
     std::vector<std::string> saves;
     std::string record;
     bool json = false;
+
+    bool lists_programs = false;
+    bool has_no_window = false;
+    bool asks_for_program = false;  // The window offers a choice.
 
     std::vector<std::string> suites;
     std::string filter;

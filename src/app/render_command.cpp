@@ -1,12 +1,14 @@
 #include "app/commands.hpp"
 #include "app/json.hpp"
 #include "app/progress_line.hpp"
+#include "app/render_program.hpp"
 #include "core/input_error.hpp"
 #include "core/stopwatch.hpp"
 #include "engine/auto_mode.hpp"
 #include "engine/recorder.hpp"
 #include "engine/saving.hpp"
 #include "engine/start_cost.hpp"
+#include "engine/watching.hpp"
 #include "gl/error_log.hpp"
 #include "io/png.hpp"
 #include "present/headless_context.hpp"
@@ -40,7 +42,7 @@ void with_progress(const std::string& activity, const std::function<void(Progres
 
 void load_scene(Engine& engine, const Options& options) {
     const Request& request = options.request;
-    if (request.scene == nullptr && request.path.empty()) {
+    if (!request.names_a_source()) {
         return load_first_that_starts(engine, options.scenes, request.seed, options.interop.strict);
     }
     const Device device = engine.stream().device();
@@ -70,6 +72,7 @@ std::int64_t run_frames(Engine& engine, const Options& options) {
             throw Error(fmt::format("interrupted; the recording holds {} frames", frame));
         }
         stop_if_interrupted();
+        if (frame > 0 && watched_program(engine) != nullptr) follow_program(engine, 1.0 / second);
         steps += engine.scene().steps_per_frame();
         engine.frame();
         if (!recorder) continue;
@@ -106,14 +109,18 @@ void print_result(Engine& engine, std::int64_t steps, bool as_json) {
                 {"output_hash", fmt::format("{:016x}", engine.output_hash())}};
     Json stats = Json::object();
     for (const Stat& stat : engine.scene().stats()) stats[stat.key] = to_json_value(stat.value);
+    const auto arrays = watched_program(engine) != nullptr ? std::optional(describe_arrays(engine)) : std::nullopt;
     if (as_json) {
         result["stats"] = stats;
+        if (arrays) result["arrays"] = *arrays;
         return print_json(result);
     }
     result.update(stats);
     for (const auto& [key, value] : result.items()) {
         fmt::print("{:<14} {}\n", key, value.is_string() ? value.get<std::string>() : value.dump());
     }
+    for (const Json& array : arrays.value_or(Json::array()))
+        fmt::print("{:<14} {}\n", "array", array.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 }  // namespace
@@ -126,6 +133,7 @@ void run_render(const Options& options) {
     Engine engine(options.interop, options.size.value_or(default_picture));
     load_scene(engine, options);
     for (const std::string& path : options.saves) require_saveable(*engine.setup().info, path);
+    if (watched_program(engine) != nullptr) await_arrays(engine);
     if (!options.interop.mode) engine.interop().set_mode(fastest_mode(engine));
     std::int64_t steps = 0;
     try {

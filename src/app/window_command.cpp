@@ -35,7 +35,8 @@ void run_window(const Options& options) {
     ui::PanelLayout& panel = loop.interface().panel_layout();
     panel = {preferences.panel, preferences.panel_width, preferences.collapsed};
 
-    const bool was_named = options.request.scene != nullptr || !options.request.path.empty();
+    if (options.asks_for_program) loop.interface().choose_program(options.request.assignments);
+    const bool was_named = options.request.names_a_source();
     bool started = false;
     for (int frames_left = options.frames.value_or(1);
          frames_left > 0 && !loop.interface().wants_to_quit() && !interrupted();) {

@@ -26,7 +26,7 @@ std::optional<Request> last_scene(const Options& options, const Preferences& pre
 // Returns the request if it must be opened from the running window.
 std::optional<Request> load_if_quick(Engine& engine, const Options& options, const Request& request, bool may_compile) {
     const Device device = engine.stream().device();
-    if (request.path.empty() && (may_compile || !request.scene->takes_code())) {
+    if (request.path.empty() && (may_compile || request.program || !request.scene->takes_code())) {
         const Opened opened = open(options.scenes, request, device, unwatched());
         if (!starts_slowly(opened.setup, device)) {
             opened.load_into(engine);
@@ -39,7 +39,11 @@ std::optional<Request> load_if_quick(Engine& engine, const Options& options, con
 
 std::optional<Request> load_first_scene(Engine& engine, const Options& options, const Preferences& preferences) {
     const Request& request = options.request;
-    if (request.scene != nullptr || !request.path.empty()) return load_if_quick(engine, options, request, false);
+    if (request.names_a_source()) return load_if_quick(engine, options, request, false);
+    if (options.asks_for_program) {
+        engine.load(blank_scene());
+        return std::nullopt;
+    }
     try {
         if (const auto last = last_scene(options, preferences, engine.backend()))
             return load_if_quick(engine, options, *last, true);
@@ -91,8 +95,8 @@ void remember(AppController& app, const Options& options, Preferences& preferenc
     preferences.linear_filter = app.filter == Filter::linear;
     preferences.recent = app.files.recent;
     Engine* engine = app.engine();
-    // The blank scene stands in for a start that was declined, so the last real one stays.
-    if (engine == nullptr || engine->setup().info == blank_scene().info) return;
+    // Neither the blank scene nor a program could be started again, so the last scene that could be stays.
+    if (engine == nullptr || engine->setup().info == blank_scene().info || app.program.scene() != nullptr) return;
     preferences.backend = name_of(engine->backend());
     // An option holds for its own run.
     if (!options.names_a_mode) preferences.mode = app.mode_is_automatic() ? "auto" : name_of(engine->interop().mode());

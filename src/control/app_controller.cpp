@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/auto_mode.hpp"
+#include "engine/blank_scene.hpp"
 
 namespace warpglass {
 namespace {
@@ -49,6 +50,7 @@ void AppController::start_engine(const EngineHost::LoadScene& load_scene) {
 
 void AppController::adopt_scene() {
     files.follow_scene();
+    program.follow_scene();
     choose_mode_if_automatic();
     history_.restart(FrameHistory::Mark::scene);
     playback.wake();
@@ -88,6 +90,7 @@ void AppController::advance(Size picture) {
     if (engine() == nullptr) return capture.stop_recording();
     if (benchmark.running() != nullptr) {
         was_interrupted_ = true;
+        program.keep_in_touch();
         return benchmark.run_slice();
     }
     if (capture.recorder() == nullptr && std::exchange(picture_, picture) != picture) {
@@ -95,11 +98,15 @@ void AppController::advance(Size picture) {
         playback.wake();
     }
     if (engine() != nullptr) files.advance();
-    if (engine() != nullptr && !host.attempt([&] { run_frame(frame_clock_.lap()); })) playback.paused = true;
+    if (engine() != nullptr && !host.attempt([&] { run_frame(frame_clock_.lap()); })) {
+        playback.paused = true;
+        program.ignore_pause();
+    }
     if (engine() != nullptr) capture.add_frame();
 }
 
 void AppController::run_frame(double frame_ms) {
+    if (program.begin_frame(playback.paused)) playback.wake();
     const bool rests = is_resting();
     const bool resumes = std::exchange(was_interrupted_, rests) && !rests;
     if (resumes) history_.restart(FrameHistory::Mark::none);
@@ -107,10 +114,18 @@ void AppController::run_frame(double frame_ms) {
     engine()->frame(playback.steps_due(engine()->scene().steps_per_frame(), frame_ms, capture.recorder() != nullptr));
     probe_ = engine()->scene().probe();
     if (!playback.paused && !resumes) switcher.work().add_run_time(frame_ms);
-    while (const std::optional<StageTimes> times = engine()->take_stage_times()) history_.add_stages(*times);
+    while (const std::optional<StageTimes> times = engine()->take_stage_times()) {
+        history_.add_stages(*times);
+        program.add_stages(*times);
+    }
     if (!rests && !history_.add_frame(frame_ms)) return;
     take_readout();
     choose_mode_if_automatic();  // A slider or the window may have resized the outputs.
+}
+
+const Settings& AppController::view_settings() const {
+    const bool has_array = program.scene() != nullptr && program.scene()->selected() != nullptr;
+    return has_array ? program.scene()->selected()->settings() : engine()->setup().settings;
 }
 
 void AppController::show_file_as(const SceneInfo& scene) {
@@ -129,6 +144,8 @@ void AppController::set_parameter(const std::string& key, const std::string& tex
     if (!is_ready()) return;
     playback.wake();
     host.attempt([&] {
+        if (!engine()->setup().settings.has(key) && view_settings().has(key))
+            return program.scene()->set(*program.scene()->selected(), key, text);
         engine()->adopt_reported(key);
         SceneSetup setup = engine()->setup();
         setup.settings.set(key, text);
@@ -150,6 +167,11 @@ void AppController::set_parameter(const std::string& key, const std::string& tex
 
 void AppController::reset() {
     if (is_ready()) host.attempt([&] { switcher.replace({.opened = {engine()->setup()}, .cost_is_accepted = true}); });
+}
+
+void AppController::detach() {
+    playback.paused = false;
+    if (is_ready()) host.attempt([&] { switcher.replace({{blank_scene()}}); });
 }
 
 void AppController::select_mode(std::optional<Mode> mode) {

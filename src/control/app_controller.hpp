@@ -5,6 +5,7 @@
 #include "control/file_loader.hpp"
 #include "control/frame_history.hpp"
 #include "control/playback.hpp"
+#include "control/program_control.hpp"
 
 namespace warpglass {
 
@@ -24,6 +25,8 @@ public:
     void note_long_work() { was_interrupted_ = true; }
     // Nothing is changing, so a few frames a second will do.
     bool is_resting() const;
+    // Frames wait for a running program's arrays.
+    bool is_paced() const { return is_ready() && program.is_attached() && !playback.always_redraw; }
 
     std::span<const SceneInfo> scenes() const { return scenes_; }
     // Null once CUDA is lost.
@@ -37,6 +40,9 @@ public:
     const std::vector<Stat>& readout() const { return readout_; }
     const Histogram& histogram() const { return histogram_; }
 
+    // Of the view that those describe: the scene's, or those of a program's selected array.
+    const Settings& view_settings() const;
+
     // What lies under the pointer.
     const std::vector<Stat>& probe() const { return probe_; }
     // What the mouse does just now, and for how long that has been so.
@@ -48,6 +54,8 @@ public:
     void select_scene(const SceneInfo& scene);
     void set_parameter(const std::string& key, const std::string& text);
     void reset();
+    // Leaves a running program, for an empty picture.
+    void detach();
     // No mode means auto.
     void select_mode(std::optional<Mode> mode);
     bool mode_is_automatic() const { return !options_.mode; }
@@ -61,6 +69,7 @@ public:
     Playback playback;
     Capture capture{host};
     BenchmarkControl benchmark;
+    ProgramControl program{host};
     bool vsync = false;
     Filter filter = Filter::linear;
 

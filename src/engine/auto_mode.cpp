@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/stopwatch.hpp"
+#include "engine/watching.hpp"
 #include "interop/mode_traits.hpp"
 
 namespace warpglass {
@@ -95,6 +96,11 @@ Payload payload_of(Scene& scene) {
 }
 
 Mode fastest_mode(Engine& engine) {
+    // Beside a running program, a trial would measure that program's load, and add to it.
+    if (watched_program(engine) != nullptr) {
+        return *std::ranges::find_if(modes_fastest_first,
+                                     [&](Mode mode) { return engine.interop().status(mode).available; });
+    }
     return fastest_mode(engine.interop(), engine.target().size(), payload_of(engine.scene()));
 }
 

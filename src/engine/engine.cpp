@@ -14,11 +14,6 @@ gl::RenderTarget make_target(Size picture) {
     return {picture, GL_RGBA8, gl::RenderTarget::Depth::attached};
 }
 
-void reset_draw_state() {
-    for (const GLenum feature : {GL_BLEND, GL_DEPTH_TEST, GL_CULL_FACE, GL_SCISSOR_TEST}) glDisable(feature);
-    glDepthMask(GL_TRUE);
-}
-
 }  // namespace
 
 SceneSetup default_setup(const SceneInfo& scene, std::shared_ptr<Document> document, Backend backend) {
@@ -105,7 +100,7 @@ void Engine::frame(int steps) {
 
     std::optional<StageScope> stage(std::in_place, *this, Stage::step);
     if (steps > 0) scene_->step(steps);
-    reset_draw_state();
+    gl::reset_draw_state();
     scene_->draw_inputs();
 
     stage.emplace(*this, Stage::map);
@@ -119,10 +114,10 @@ void Engine::frame(int steps) {
 
     stage.emplace(*this, Stage::draw);
     target_.bind();
-    reset_draw_state();
+    gl::reset_draw_state();
     overlay_.begin(target_.size());
     scene_->draw({target_, painter_, filter, overlay_});
-    reset_draw_state();
+    gl::reset_draw_state();
     overlay_.end();
 
     stage.emplace(*this, Stage::swap);

@@ -7,6 +7,7 @@
 
 #include "core/input_error.hpp"
 #include "engine/saving.hpp"
+#include "engine/watching.hpp"
 #include "io/state_file.hpp"
 #include "platform/file.hpp"
 
@@ -133,6 +134,7 @@ void Opened::load_into(Engine& engine, Progress& progress) const {
 }
 
 Opened open(std::span<const SceneInfo> scenes, const Request& request, Device device, Progress& progress) {
+    if (request.program) return open_program(*request.program, request.assignments, device.backend());
     if (request.path.empty()) {
         const SceneInfo& scene = *request.scene;
         scene.require_available(device);

@@ -13,7 +13,10 @@ struct Request {
     // Like assignments, but dropped where they do not fit.
     std::vector<std::string> optional_settings{};
     std::uint64_t seed = default_seed;
-    bool trusted = false;  // a saved state may run the code that it holds
+    bool trusted = false;          // a saved state may run the code that it holds
+    std::optional<int> program{};  // the process to attach to, in place of a file or a scene
+
+    bool names_a_source() const { return scene != nullptr || !path.empty() || program; }
 };
 
 struct Opened {

@@ -28,6 +28,11 @@ void RenderTarget::bind() const {
     glViewport(0, 0, size_.width, size_.height);
 }
 
+void reset_draw_state() {
+    for (const GLenum feature : {GL_BLEND, GL_DEPTH_TEST, GL_CULL_FACE, GL_SCISSOR_TEST}) glDisable(feature);
+    glDepthMask(GL_TRUE);
+}
+
 std::vector<uchar4> read_pixels(GLuint framebuffer, Size size) {
     std::vector<uchar4> pixels(size.area());
     const PixelTransfer transfer(PixelTransfer::Direction::from_texture);

@@ -29,6 +29,9 @@ private:
     Framebuffer framebuffer_;
 };
 
+// Turns off blending, depth testing, culling and the scissor.
+void reset_draw_state();
+
 // A framebuffer's colours as opaque pixels, top row first. Waits for GL.
 std::vector<uchar4> read_pixels(GLuint framebuffer, Size size);
 

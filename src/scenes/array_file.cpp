@@ -98,6 +98,13 @@ std::vector<Parameter> leading_axis_parameters() {
     return parameters;
 }
 
+void LeadingAxes::keep_within(Settings& settings) const {
+    for (int axis = 0; axis < max_leading_axes; ++axis) {
+        const std::int64_t last = axis < layout_.leading_axes ? layout_.array.shape[axis] - 1 : 0;
+        if (settings.integer(index_key(axis)) > last) settings.adopt(index_key(axis), last);
+    }
+}
+
 ArrayView LeadingAxes::select(const Settings& settings) const {
     ArrayView array = layout_.array;
     for (int axis = 0; axis < max_leading_axes; ++axis) {

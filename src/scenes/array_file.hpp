@@ -40,6 +40,8 @@ public:
     LeadingAxes() = default;
     explicit LeadingAxes(const ArrayLayout& layout) : layout_(layout) {}
 
+    // Moves each index that is past the end of its axis to that end.
+    void keep_within(Settings& settings) const;
     // Throws InputError for an index past the end of its axis.
     ArrayView select(const Settings& settings) const;
     void report(ParameterReport& report) const;

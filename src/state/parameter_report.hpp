@@ -14,12 +14,14 @@ public:
         std::optional<Value> value;                     // in effect now, where that is not what was set
         std::optional<std::pair<double, double>> span;  // of its slider
         std::size_t max_choices = SIZE_MAX;             // Those past this many do nothing for these data.
+        std::vector<std::string> suggestions;           // for text, after its own choices
         bool is_hidden = false;                         // It does nothing for these data.
     };
 
     void value(const std::string& key, Value value) { entries_[key].value = std::move(value); }
     void span(const std::string& key, double min, double max) { entries_[key].span = {min, max}; }
     void limit_choices(const std::string& key, std::size_t count) { entries_[key].max_choices = count; }
+    void suggest(const std::string& key, std::string text) { entries_[key].suggestions.push_back(std::move(text)); }
     void hide(const std::string& key, bool is_hidden = true) { entries_[key].is_hidden |= is_hidden; }
 
     Entry operator[](const std::string& key) const {

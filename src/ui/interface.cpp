@@ -33,7 +33,9 @@ void Interface::draw() {
     const float left = panel_.width();
     scene_area_ = {{left, top}, {std::max(1.0F, display.x - left), std::max(1.0F, display.y - top)}};
     if (left > 0) panel_.draw({{0, top}, {left, scene_area_.size.y}});
+    draw_tile_marks(app_, scene_area_);
     draw_dialogs();
+    program_chooser_.draw(app_, scene_area_);
     file_dialogs_.draw(scene_area_);
     draw_status_cards(app_, scene_area_, panel_.layout.is_shown);
 }
@@ -65,6 +67,7 @@ void Interface::dismiss() {
     if (app_.benchmark.running() != nullptr) return app_.benchmark.stop();
     app_.continue_on_cpu();  // if that is the open question
     app_.files.cancel();
+    program_chooser_.close();
     show_benchmark_ = show_keys_ = show_doctor_ = show_about_ = false;
 }
 
@@ -80,7 +83,9 @@ void Interface::perform(Action action) {
     app_.playback.wake();
     switch (action) {
         case Action::open: return file_dialogs_.ask_to_open();
-        case Action::save: return file_dialogs_.ask_to_save(saved_state_format);
+        case Action::save:
+            return file_dialogs_.ask_to_save(app_.program.scene() != nullptr ? program_scene().exports.front()
+                                                                             : saved_state_format);
         case Action::copy:
             if (const auto pattern = app_.files.copy()) clipboard_.set(*pattern);
             return;

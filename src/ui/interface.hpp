@@ -42,6 +42,7 @@ public:
     // A key that no text field wants.
     void press(input::KeyPressed press, input::Modifiers modifiers);
     void perform(Action action);
+    void choose_program(std::vector<std::string> assignments) { program_chooser_.open(std::move(assignments)); }
 
     // As of the last pass.
     Area scene_area() const { return scene_area_; }
@@ -71,8 +72,9 @@ private:
     AppController& app_;
     Clipboard clipboard_;
     DeferredActions later_;
-    SidePanel panel_{app_, later_};
     FileDialogs file_dialogs_{app_, later_};
+    SidePanel panel_{app_, later_, file_dialogs_};
+    ProgramChooser program_chooser_;
     Area scene_area_{};
     bool show_benchmark_ = false;
     bool show_keys_ = false;

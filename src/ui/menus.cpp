@@ -45,6 +45,7 @@ void Interface::draw_file_menu() {
         }
         ImGui::EndMenu();
     }
+    if (ImGui::MenuItem("Attach to a program...", nullptr, false, ready)) choose_program({});
     for (const SceneInfo& scene : app_.scenes()) {
         if (!scene.takes_code()) continue;
         if (ImGui::BeginMenu("New kernel", ready && app_.obstacle(scene).empty())) {
@@ -56,7 +57,7 @@ void Interface::draw_file_menu() {
         if (!app_.obstacle(scene).empty()) tooltip(app_.obstacle(scene));
     }
     ImGui::Separator();
-    item("Save state...", "Ctrl+S", Action::save, ready);
+    item("Save state...", "Ctrl+S", Action::save, ready && app_.program.scene() == nullptr);
     if (ready) {
         for (const ExportFormat& format : app_.engine()->setup().info->exports) {
             if (ImGui::MenuItem(("Save as " + format.title + "...").c_str())) file_dialogs_.ask_to_save(format);

@@ -14,7 +14,7 @@ std::optional<std::string> pick(const Parameter& parameter, const std::string& c
     std::optional<std::string> picked;
     if (!ImGui::BeginCombo("##choice", current.c_str(), flags | ImGuiComboFlags_HeightLarge)) return picked;
     for (const Choice& choice : parameter.choices) {
-        if (ImGui::Selectable(choice.name.c_str(), choice.name == current)) picked = choice.name;
+        if (plain_item(choice.name, choice.name == current)) picked = choice.name;
     }
     ImGui::EndCombo();
     return picked;
@@ -31,8 +31,11 @@ bool is_shown(const Parameter& parameter, const Settings& settings, const Parame
 
 void draw_row_label(const std::string& label) {
     const float width = std::min(ImGui::GetContentRegionAvail().x * 0.4F, em(9));
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
     ImGui::AlignTextToFramePadding();
+    ImGui::PushClipRect(corner, {corner.x + width, corner.y + ImGui::GetFrameHeight()}, true);
     text(label, colours::muted);
+    ImGui::PopClipRect();
     ImGui::SameLine(width);
 }
 
@@ -49,23 +52,33 @@ std::optional<std::string> pick_button(const std::vector<std::string>& names) {
     return picked;
 }
 
-void ParameterEditor::draw(Parameter parameter, const Value& setting, const ParameterReport::Entry& reported) {
-    const Value value = reported.value.value_or(setting);
-    if (reported.span) std::tie(parameter.min, parameter.max) = *reported.span;
-    parameter.choices.resize(std::min(parameter.choices.size(), reported.max_choices));
-    ImGui::PushID(parameter.key.c_str());
-    draw_row_label(parameter.label);
-    ImGui::BeginGroup();
-    ImGui::SetNextItemWidth(-FLT_MIN);
-    if (const auto edited = edit(parameter, value))
-        later_.add([this, key = parameter.key, text = *edited] { app_.set_parameter(key, text); });
-    ImGui::EndGroup();
-    if (ImGui::IsItemHovered()) {
+void ParameterEditor::draw(const Settings& settings, const ParameterReport& report, Parameter::Section section) {
+    for (const Parameter& declared : settings.parameters()) {
+        if (declared.section != section || !is_shown(declared, settings, report)) continue;
+        const ParameterReport::Entry reported = report[declared.key];
+        const Value value = reported.value.value_or(settings.value(declared.key));
+        Parameter parameter = declared;
+        if (reported.span) std::tie(parameter.min, parameter.max) = *reported.span;
+        parameter.choices.resize(std::min(parameter.choices.size(), reported.max_choices));
+        for (const std::string& suggestion : reported.suggestions) parameter.choices.push_back({suggestion});
+        if (const std::optional<std::string> edited = draw_row(parameter, value))
+            later_.add([this, key = parameter.key, text = *edited] { app_.set_parameter(key, text); });
+        if (!ImGui::IsItemHovered()) continue;
         const bool restarts = parameter.change != Parameter::Change::live;
         tooltip(fmt::format("{}{}\n\n--set {}={}", parameter.help, restarts ? " Restarts the scene." : "",
                             parameter.key, to_text(value)));
     }
+}
+
+std::optional<std::string> ParameterEditor::draw_row(const Parameter& parameter, const Value& value) {
+    ImGui::PushID(parameter.key.c_str());
+    draw_row_label(parameter.label);
+    ImGui::BeginGroup();
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    std::optional<std::string> edited = edit(parameter, value);
+    ImGui::EndGroup();
     ImGui::PopID();
+    return edited;
 }
 
 std::optional<std::string> ParameterEditor::edit(const Parameter& parameter, const Value& value) {

@@ -11,8 +11,10 @@ class ParameterEditor {
 public:
     ParameterEditor(AppController& app, DeferredActions& later) : app_(app), later_(later) {}
 
-    // It shows the value and the range that the scene reports, where there are any.
-    void draw(Parameter parameter, const Value& setting, const ParameterReport::Entry& reported);
+    // Those of a section that apply, with the values and the ranges that are reported for them.
+    void draw(const Settings& settings, const ParameterReport& report, Parameter::Section section);
+    // One labelled control. Returns the text of its new value, if it has been changed.
+    std::optional<std::string> draw_row(const Parameter& parameter, const Value& value);
 
 private:
     std::optional<std::string> edit(const Parameter& parameter, const Value& value);

@@ -39,23 +39,40 @@ void SidePanel::draw(Area area) {
     ImGui::End();
 }
 
-void SidePanel::draw_sections() {
-    const Settings& settings = app_.engine()->setup().settings;
-    const ParameterReport report = app_.engine()->report();
+void SidePanel::draw_program_sections(const ProgramScene& scene) {
+    if (begin_section("Program")) program_.draw_program();
+    if (scene.selected() != nullptr) {
+        if (begin_section("Arrays")) program_.draw_arrays();
+        ImGui::PushID(scene.selected());
+        draw_view_sections(scene.selected()->settings(), scene.selected_report());
+        ImGui::PopID();
+    }
+    if (begin_section("Pace and tiles"))
+        parameters_.draw(app_.engine()->setup().settings, app_.engine()->report(), Parameter::Section::scene);
+}
+
+void SidePanel::draw_view_sections(const Settings& settings, const ParameterReport& report) {
+    const bool is_program = app_.program.scene() != nullptr;
     if (has_legend(settings) && begin_section("Values")) draw_readout_section(app_);
-    constexpr std::array titles{"Scene", "Colour", "Camera", "Legend"};
+    const std::array titles{is_program ? "View" : "Scene", "Colour", "Camera", "Legend"};
     for (std::size_t index = 0; index < titles.size(); ++index) {
         const auto section = static_cast<Parameter::Section>(index);
         const auto belongs = [&](const Parameter& parameter) {
             return parameter.section == section && is_shown(parameter, settings, report);
         };
-        const bool is_scene = section == Parameter::Section::scene;
+        const bool is_scene = section == Parameter::Section::scene && !is_program;
         if ((!is_scene && std::ranges::none_of(settings.parameters(), belongs)) || !begin_section(titles.at(index)))
             continue;
         if (is_scene) draw_scene_section();
-        for (const Parameter& parameter : settings.parameters()) {
-            if (belongs(parameter)) parameters_.draw(parameter, settings.value(parameter.key), report[parameter.key]);
-        }
+        parameters_.draw(settings, report, section);
+    }
+}
+
+void SidePanel::draw_sections() {
+    if (const ProgramScene* scene = app_.program.scene()) {
+        draw_program_sections(*scene);
+    } else {
+        draw_view_sections(app_.engine()->setup().settings, app_.engine()->report());
     }
     if (begin_section("Frame stages")) draw_stage_table(app_.history().summary().stages);
     if (begin_section("Display")) draw_display_section();

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "ui/parameter_editor.hpp"
+#include "ui/program_panel.hpp"
 
 namespace warpglass::ui {
 
@@ -17,7 +17,8 @@ struct PanelLayout {
 // FPS and the buffer modes, which stay in view, above sections that scroll and collapse.
 class SidePanel {
 public:
-    SidePanel(AppController& app, DeferredActions& later) : app_(app), later_(later) {}
+    SidePanel(AppController& app, DeferredActions& later, FileDialogs& dialogs)
+        : app_(app), later_(later), program_(app, later, dialogs, parameters_) {}
 
     // In pixels; 0 while it is hidden.
     float width() const;
@@ -28,6 +29,8 @@ public:
 private:
     bool begin_section(const std::string& title);
     void draw_sections();
+    void draw_program_sections(const ProgramScene& scene);
+    void draw_view_sections(const Settings& settings, const ParameterReport& report);
     void draw_scene_section();
     void draw_other_scenes(const Document& document);
     void draw_display_section();
@@ -36,6 +39,7 @@ private:
     AppController& app_;
     DeferredActions& later_;
     ParameterEditor parameters_{app_, later_};
+    ProgramPanel program_;
 };
 
 }  // namespace warpglass::ui

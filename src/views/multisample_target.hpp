@@ -11,6 +11,8 @@ public:
     // Throws OutOfMemory.
     explicit MultisampleTarget(Size picture) : target_(picture, GL_RGBA8, gl::RenderTarget::Depth::attached, 4) {}
 
+    Size size() const { return target_.size(); }
+
     // Clears it to the background, and turns the depth test on.
     void begin() const {
         const Vec3 background = background_colour();

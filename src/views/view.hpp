@@ -23,8 +23,9 @@ struct ViewContext {
 // Arrays on the stream's device, with their axes as lay_out() orders them.
 struct ViewData {
     ArrayView array;
-    ArrayView values{};  // for points and vertices: one value or one RGB colour each; optional
-    ArrayView faces{};   // for a mesh: three indices each
+    ArrayView values{};            // for points and vertices: one value or one RGB colour each; optional
+    ArrayView faces{};             // for a mesh: three indices each
+    std::int64_t first_index = 0;  // for a plot: what its axis calls the first sample
 };
 
 // Draws arrays, wherever they come from. It allocates nothing while their shapes and its settings stay the same.

@@ -4,9 +4,9 @@
 #   cmake --build build-fuzz --target npy_fuzz && build-fuzz/npy_fuzz -max_total_time=120 CORPUS-FOLDER
 option(WARPGLASS_FUZZ "Build the libFuzzer targets, which need clang" OFF)
 file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzz.cpp)
+include_directories(${PROJECT_SOURCE_DIR}/tests)
 set_source_files_properties(scene_state_fuzz.cpp PROPERTIES
-    COMPILE_DEFINITIONS WARPGLASS_SAVED_STATES="${PROJECT_SOURCE_DIR}/tests/saved_states"
-    INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/tests)
+    COMPILE_DEFINITIONS WARPGLASS_SAVED_STATES="${PROJECT_SOURCE_DIR}/tests/saved_states")
 
 if(NOT WARPGLASS_FUZZ)
     # They are still compiled, so that they cannot go stale.
@@ -22,6 +22,7 @@ foreach(library IN ITEMS warpglass_io warpglass_interop)
     target_link_options(${library} PUBLIC -fsanitize=address,undefined)
 endforeach()
 target_compile_options(warpglass_io PUBLIC -fsanitize=fuzzer-no-link)
+target_compile_options(warpglass_feed PRIVATE -fsanitize=fuzzer-no-link)
 
 foreach(source IN LISTS fuzzers)
     cmake_path(GET source STEM target)
@@ -32,3 +33,4 @@ foreach(source IN LISTS fuzzers)
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
 target_link_libraries(scene_state_fuzz PRIVATE warpglass_app)
+target_link_libraries(program_message_fuzz PRIVATE warpglass_feed)

@@ -46,6 +46,18 @@ holds out 'covers 0.500 of'
 succeeds examples/output_buffer 3
 holds out 'pixel is 127 127 160'
 
+# A watched program, in C, by pkg-config. It finds the app on the PATH.
+is_watched() { # PROGRAM
+    rm -f watched.png
+    PATH=$PWD/unpacked/bin:$PATH WARPGLASS_VIEWER=none WARPGLASS_RUNTIME_DIR=$PWD/programs succeeds "$1"
+    holds watched.png PNG
+    succeeds readelf --dynamic "$1"
+    ! grep -iE 'NEEDED.*(cuda|GL)' out || fail "warpglass::show must need neither OpenGL nor CUDA"
+}
+read -ra flags < <(pkg-config --cflags --libs "$(find unpacked -name warpglass-show.pc)")
+succeeds cc "$root/tests/package/caller/watched.c" "${flags[@]}" -o watched
+is_watched ./watched
+
 # The library alone, from a git URL.
 mkdir repository
 cp -r "$root"/{CMakeLists.txt,cmake,include,src,third_party} repository
@@ -56,4 +68,5 @@ builds "$root/tests/package/caller" caller -DREPOSITORY="file://$PWD/repository"
 ! grep -iE '^(glew|glfw|imgui|glm|fmt|cli11|nlohmann|zlib)' caller/CMakeCache.txt || fail "the library must not look for the app's dependencies"
 succeeds caller/caller
 holds out 'OpenGL holds 1729'
+is_watched caller/watched
 echo "the packages work"

@@ -167,9 +167,10 @@ Interval ValueWindow::wanted_range() const {
 
 Interval ValueWindow::window() const {
     if (!is_automatic()) return is_logarithmic_ ? made_positive(locked_) : locked_;
-    const Interval range = steady_.range().value_or(is_logarithmic_ ? Interval{1, 1} : Interval{});
-    if (is_logarithmic_) return with_width(range, true);
-    if (nominal_ && mode_ == Mode::automatic && summary_.extremes.low >= nominal_->low &&
+    Interval range = steady_.range().value_or(is_logarithmic_ ? Interval{1, 1} : Interval{});
+    if (shared_) range = hull_of(range, *shared_);
+    if (is_logarithmic_) return with_width(made_positive(range), true);
+    if (nominal_ && !shared_ && mode_ == Mode::automatic && summary_.extremes.low >= nominal_->low &&
         summary_.extremes.high <= nominal_->high)
         return *nominal_;
     if (!centres_on_zero_) return with_width(range, false);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include "kernels/values/queries.hpp"
 #include "kernels/values/scanner.hpp"
 #include "views/colour/steady_range.hpp"
@@ -20,6 +21,11 @@ std::vector<Parameter> window_parameters(Interval initial = {0, 1});
 // `min`, `max` and `sum` of the finite values, and `not_finite`.
 std::vector<Stat> summary_stats(const ValueSummary& summary);
 
+// The least interval that holds both.
+inline Interval hull_of(Interval a, Interval b) {
+    return {std::min(a.low, b.low), std::max(a.high, b.high)};
+}
+
 // The same context, for a window whose notices would repeat another's.
 ViewContext without_notices(ViewContext context);
 
@@ -37,6 +43,8 @@ public:
     void forget();
     // An automatic window takes this range if the values lie within it, as 0 to 255 for a picture's bytes.
     void prefer(std::optional<Interval> nominal) { nominal_ = nominal; }
+    // An automatic window also covers this range, which other views share.
+    void widen(std::optional<Interval> shared) { shared_ = shared; }
     // Overrides the settings, until the next update().
     void lock(Interval window, bool is_logarithmic);
     // Call it once in each frame, before reading the window. It waits only for the first values, or if the context is
@@ -77,7 +85,7 @@ private:
     Mode mode_ = Mode::automatic;
     Interval locked_;
     bool is_logarithmic_ = false;
-    std::optional<Interval> nominal_;
+    std::optional<Interval> nominal_, shared_;
 
     Scalars values_;
     std::uint64_t version_ = 0;

@@ -34,7 +34,7 @@ FieldSurface::FieldSurface(const ViewContext& context, Size field)
       grid_(grid_for(field, stream_.is_cuda())),
       vertices_(context.interop, grid_.area()),
       indices_(grid_indices(grid_)),
-      renderer_(context.picture),
+      samples_(context.picture),
       pick_(stream_) {}
 
 float FieldSurface::detail() const {
@@ -50,8 +50,10 @@ void FieldSurface::write(const Frame& frame, const field::Shading& shading, cons
 }
 
 void FieldSurface::draw(const Canvas& canvas, const OrbitCamera& camera) {
-    renderer_.draw(canvas, camera,
+    samples_.begin();
+    renderer_.draw(canvas.target.size(), camera,
                    {vertices_.name(), indices_.name(), 2 * Size{grid_.width - 1, grid_.height - 1}.area()});
+    samples_.resolve_into(canvas.target);
 }
 
 std::optional<int2> FieldSurface::picked_pixel() {

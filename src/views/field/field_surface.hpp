@@ -3,6 +3,7 @@
 #include "kernels/field/surface.hpp"
 #include "kernels/values/picking.hpp"
 #include "views/mesh/mesh_renderer.hpp"
+#include "views/multisample_target.hpp"
 #include "views/view.hpp"
 
 namespace warpglass {
@@ -16,7 +17,7 @@ public:
     Size field_size() const { return field_; }
     // Of the pyramid level that the vertices sample.
     float detail() const;
-    void resize(Size picture) { renderer_.resize(picture); }
+    void resize(Size picture) { samples_ = MultisampleTarget(picture); }
     Use output() { return vertices_; }
 
     // With a ray, it also looks for the pixel under it.
@@ -32,6 +33,7 @@ private:
     Buffer<MeshVertex> vertices_;
     gl::Buffer indices_;
     MeshRenderer renderer_;
+    MultisampleTarget samples_;
     PickQuery pick_;
 };
 

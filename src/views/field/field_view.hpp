@@ -40,6 +40,9 @@ public:
     void exchange_state(StateArchive& archive) override;
 
     const FieldSource& source() const { return source_; }
+    ValueWindow& window() { return colours_; }
+    // Takes the pan and zoom of another flat field.
+    void look_as(const FieldView& other) { plane_.restore(other.plane_.camera()); }
     // The pixel that probe() tells of.
     std::optional<int2> probed_pixel();
 

@@ -7,7 +7,7 @@
 
 namespace warpglass {
 
-MeshRenderer::MeshRenderer(Size picture) : target_(picture) {
+MeshRenderer::MeshRenderer() {
     const GLuint layout = layout_.name();
     glVertexArrayAttribFormat(layout, 0, 4, GL_FLOAT, GL_FALSE, offsetof(MeshVertex, position));
     glVertexArrayAttribFormat(layout, 1, 3, GL_FLOAT, GL_FALSE, offsetof(MeshVertex, normal));
@@ -27,10 +27,8 @@ void MeshRenderer::load_map(ColourMap map) {
     glTextureSubImage2D(map_texture_.name(), 0, 0, 0, map_steps, 1, GL_RGBA, GL_UNSIGNED_BYTE, colours.data());
 }
 
-void MeshRenderer::draw(const Canvas& canvas, const OrbitCamera& camera, const Triangles& triangles) {
-    const Size picture = canvas.target.size();
+void MeshRenderer::draw(Size picture, const OrbitCamera& camera, const Triangles& triangles) {
     load_map(triangles.map);
-    target_.begin();
     shader_.use();
     shader_.set("view", camera.view() * triangles.to_world);
     shader_.set("projection", camera.projection(picture, camera.distance / 100, camera.distance + 100));
@@ -61,7 +59,6 @@ void MeshRenderer::draw(const Canvas& canvas, const OrbitCamera& camera, const T
     }
     glBindTextureUnit(0, 0);
     glBindVertexArray(0);
-    target_.resolve_into(canvas.target);
 }
 
 }  // namespace warpglass

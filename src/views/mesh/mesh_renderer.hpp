@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
+#include "gl/object.hpp"
 #include "kernels/mesh/vertex.hpp"
+#include "kernels/values/colour_maps.hpp"
 #include "views/camera/orbit_camera.hpp"
-#include "views/multisample_target.hpp"
-#include "views/renderable.hpp"
+#include "views/shader.hpp"
 
 namespace warpglass {
 
@@ -19,17 +21,16 @@ public:
         bool has_wireframe = false;
     };
 
-    explicit MeshRenderer(Size picture);
+    MeshRenderer();
 
-    void resize(Size picture) { target_ = MultisampleTarget(picture); }
-    void draw(const Canvas& canvas, const OrbitCamera& camera, const Triangles& triangles);
+    // Into the bound target, whose depth test is on.
+    void draw(Size picture, const OrbitCamera& camera, const Triangles& triangles);
 
 private:
     static constexpr int map_steps = 256;
 
     void load_map(ColourMap map);
 
-    MultisampleTarget target_;
     Shader shader_{"mesh/mesh.vert", "mesh/mesh.frag"};
     gl::VertexArray layout_ = gl::make_vertex_array();
     gl::Texture map_texture_ = gl::make_texture({map_steps, 1}, GL_RGBA8);

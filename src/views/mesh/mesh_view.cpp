@@ -31,14 +31,12 @@ std::vector<Parameter> mesh_parameters() {
 }
 
 MeshView::MeshView(const ViewContext& context, const Settings& settings)
-    : context_(context),
+    : GeometryView(context),
+      context_(context),
       settings_(settings),
-      renderer_(context.picture),
+      samples_(context.picture),
       bad_faces_(context.stream, 1),
       late_bad_faces_(context.stream.device()),
-      bounds_(context),
-      colours_(context),
-      camera_(context.picture),
       pick_(context.stream),
       picked_row_(context.stream) {}
 
@@ -79,13 +77,9 @@ void MeshView::report(ParameterReport& report) const {
 }
 
 void MeshView::resize(Size picture) {
-    renderer_.resize(picture);
+    samples_ = MultisampleTarget(picture);
+    context_.picture = picture;
     camera_.arrange(false, picture, Rect::of(picture));
-}
-
-void MeshView::pointer(const Pointer& pointer) {
-    hover_ = pointer.is_inside ? std::optional(pointer) : std::nullopt;
-    camera_.steer(pointer);
 }
 
 bool MeshView::is_still() const {
@@ -98,15 +92,13 @@ std::span<const Use> MeshView::outputs() {
 
 void MeshView::count_bad_faces() {
     bad_faces_.clear(context_.stream);
-    mesh::count_bad_faces(context_.stream, triangles(), bad_faces_.data());
+    mesh::count_bad_faces(context_.stream, triangles(camera_), bad_faces_.data());
 }
 
-void MeshView::write(const Frame& frame) {
+void MeshView::write_seen_by(const DataCamera& camera, const Frame& frame) {
     const Stream& stream = context_.stream;
-    bounds_.refresh();
-    camera_.follow(bounds_.box());
     colours_.refresh();
-    mesh::write_buffers(stream, triangles(), colours_.colouring(),
+    mesh::write_buffers(stream, triangles(camera), colours_.colouring(),
                         settings_[smooth_key] ? &buffers_->normal_sums : nullptr, frame[buffers_->vertices],
                         frame[buffers_->faces]);
 
@@ -122,14 +114,20 @@ void MeshView::write(const Frame& frame) {
 
     if (!hover_) return;
     pick_.request(
-        [&](std::uint64_t* nearest) { mesh::pick_vertex(stream, triangles(), camera_.ray(*hover_), nearest); });
+        [&](std::uint64_t* nearest) { mesh::pick_vertex(stream, triangles(camera), camera.ray(*hover_), nearest); });
     if (const std::optional<std::int64_t> vertex = pick_.index(rows_.count())) rows_.request_row(picked_row_, *vertex);
 }
 
-void MeshView::draw(const Canvas& canvas) {
-    renderer_.draw(canvas, camera_.orbit(),
-                   {buffers_->vertices.name(), buffers_->faces.name(), buffers_->faces.size(), camera_.to_world(),
+void MeshView::draw_with_depth(const DataCamera& camera) {
+    renderer_.draw(context_.picture, camera.orbit(),
+                   {buffers_->vertices.name(), buffers_->faces.name(), buffers_->faces.size(), camera.to_world(),
                     colours_.map(), settings_[wireframe_key]});
+}
+
+void MeshView::draw(const Canvas& canvas) {
+    samples_.begin();
+    draw_with_depth(camera_);
+    samples_.resolve_into(canvas.target);
     camera_.draw_legend(canvas.overlay, legend_, colours_.for_legend());
 }
 

@@ -2,16 +2,16 @@
 
 #include "kernels/mesh/triangles.hpp"
 #include "kernels/values/picking.hpp"
-#include "views/camera/data_camera.hpp"
-#include "views/colour/element_colours.hpp"
+#include "views/geometry/geometry_view.hpp"
 #include "views/mesh/mesh_renderer.hpp"
+#include "views/multisample_target.hpp"
 
 namespace warpglass {
 
 std::vector<Parameter> mesh_parameters();
 
 // Draws lit triangles. Kernels check the faces and fill the vertex and index buffers in every frame.
-class MeshView final : public View {
+class MeshView final : public GeometryView {
 public:
     static constexpr std::int64_t max_faces = 1 << 28;
 
@@ -22,18 +22,15 @@ public:
     void update(const Settings& settings) override;
     void report(ParameterReport& report) const override;
     void resize(Size picture) override;
-    void pointer(const Pointer& pointer) override;
-    std::string controls() const override { return camera_.controls(); }
-    void step(int count) override { camera_.advance(count); }
     bool is_still() const override;
     std::span<const Use> outputs() override;
-    void write(const Frame& frame) override;
+    void write_seen_by(const DataCamera& camera, const Frame& frame) override;
+    void draw_with_depth(const DataCamera& camera) override;
     void draw(const Canvas& canvas) override;
     std::vector<Stat> stats() override;
     std::vector<Stat> readout() override;
     Histogram histogram() override { return colours_.histogram(); }
     std::vector<Stat> probe() override;
-    void exchange_state(StateArchive& archive) override { camera_.exchange_state(archive); }
 
 private:
     struct Buffers {
@@ -48,7 +45,9 @@ private:
         std::array<Use, 2> uses{vertices, faces};
     };
 
-    mesh::Triangles triangles() const { return {{rows_.positions, camera_.placement()}, faces_}; }
+    mesh::Triangles triangles(const DataCamera& camera) const {
+        return {{rows_.positions, camera.placement()}, faces_};
+    }
     void count_bad_faces();
     std::vector<Stat> size_stats() const;
 
@@ -58,17 +57,13 @@ private:
     ArrayView faces_;
     std::unique_ptr<Buffers> buffers_;
     MeshRenderer renderer_;
+    MultisampleTarget samples_;
 
     Array<std::uint64_t> bad_faces_;
     LateValue<std::uint64_t> late_bad_faces_;
     bool has_uncounted_faces_ = false;
     bool has_told_of_bad_faces_ = false;
 
-    PointBounds bounds_;
-    ElementColours colours_;
-    DataCamera camera_;
-    Legend legend_;
-    std::optional<Pointer> hover_;
     PickQuery pick_;
     ElementQuery picked_row_;
 };

@@ -61,7 +61,7 @@ void PlotView::show(const ViewData& data) {
         history_.reset();
     }
     samples_ = history_ ? history_->view() : array;
-    first_index_ = history_ ? history_->dropped() : 0;
+    first_index_ = history_ ? history_->dropped() : data.first_index;
     all_values_.show(samples_);
     has_new_elements_ = true;
     fit_camera();

@@ -78,9 +78,14 @@ public:
     }
 
     void draw(const Canvas& canvas, const PointFrame& points) override {
-        const int height = canvas.target.size().height;
-        const Rect area = points.camera.viewport();
         target_.begin();
+        draw_with_depth(points);
+        target_.resolve_into(canvas.target);
+    }
+
+    void draw_with_depth(const PointFrame& points) override {
+        const int height = target_.size().height;
+        const Rect area = points.camera.viewport();
         shader_.use();
         shader_.set("view", points.camera.view());
         shader_.set("projection", points.camera.projection());
@@ -96,7 +101,6 @@ public:
         glBindVertexArray(0);
         for (const GLenum feature : {GL_SCISSOR_TEST, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_ALPHA_TO_ONE})
             glDisable(feature);
-        target_.resolve_into(canvas.target);
     }
 
     std::vector<Stat> probe() override { return picker_.probe(); }
@@ -126,7 +130,8 @@ private:
     PointPicker picker_;
 };
 
-class NearestRenderer final : public PointRenderer {
+template <class Pixel>
+class NearestRenderer : public PointRenderer {
 public:
     explicit NearestRenderer(const ViewContext& context)
         : stream_(context.stream),
@@ -156,11 +161,30 @@ public:
     }
     std::vector<Stat> probe() override { return picker_.probe(); }
 
-private:
+protected:
     const Stream& stream_;
     points::NearestRasteriser rasteriser_;
-    Image<uchar4> screen_;
+    Image<Pixel> screen_;
     PointPicker picker_;
+};
+
+class NearestWithDepthRenderer final : public NearestRenderer<float2> {
+public:
+    using NearestRenderer::NearestRenderer;
+
+    void draw_with_depth(const PointFrame& points) override {
+        const TexelSource texels = screen_.texels();
+        const ScreenPass& pass = texels.is_buffer ? from_buffer_ : from_texture_;
+        pass.set("size", glm::ivec2(screen_.size().width, screen_.size().height));
+        pass.set("projection", points.camera.projection());
+        glBindTextureUnit(0, texels.texture);
+        pass.draw();
+        glBindTextureUnit(0, 0);
+    }
+
+private:
+    ScreenPass from_texture_{"points/nearest.frag"};
+    ScreenPass from_buffer_{"points/nearest.frag", "#define FROM_BUFFER"};
 };
 
 class DensityRenderer final : public PointRenderer {
@@ -219,7 +243,8 @@ private:
 
 std::unique_ptr<PointRenderer> PointRenderer::create(PointStyle style, const ViewContext& context, std::int64_t count) {
     if (style == PointStyle::spheres) return std::make_unique<SphereRenderer>(context, count);
-    if (style == PointStyle::nearest) return std::make_unique<NearestRenderer>(context);
+    if (style == PointStyle::nearest) return std::make_unique<NearestRenderer<uchar4>>(context);
+    if (style == PointStyle::nearest_with_depth) return std::make_unique<NearestWithDepthRenderer>(context);
     return std::make_unique<DensityRenderer>(context);
 }
 

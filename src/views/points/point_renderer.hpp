@@ -8,7 +8,8 @@
 
 namespace warpglass {
 
-enum class PointStyle { automatic, spheres, nearest, density };
+// Users choose among all but the last, which is `nearest` for a space that is shared.
+enum class PointStyle { automatic, spheres, nearest, density, nearest_with_depth };
 
 // What one frame shows.
 struct PointFrame {
@@ -33,6 +34,8 @@ public:
     virtual Use output() = 0;
     virtual void write(const Frame& frame, const PointFrame& points) = 0;
     virtual void draw(const Canvas& canvas, const PointFrame& points) = 0;
+    // For spheres and nearest_with_depth: into the bound target, whose depth test is on.
+    virtual void draw_with_depth(const PointFrame& /*points*/) {}
     // What lay under the pointer a frame or two ago.
     virtual std::vector<Stat> probe() = 0;
     // For a renderer that colours something other than the points' own values; else null.

@@ -9,10 +9,13 @@ constexpr Key<PointStyle> style_key{"style"};
 constexpr Key<float> size_key{"size"};
 
 // A count that wavers around the limit must not make the picture flicker.
-PointStyle style_for(const Settings& settings, std::int64_t count, PointStyle current) {
+PointStyle style_for(const Settings& settings, std::int64_t count, PointStyle current, bool is_shared) {
     constexpr std::int64_t few = 100'000;
-    if (settings[style_key] != PointStyle::automatic) return settings[style_key];
-    return count <= (current == PointStyle::spheres ? few + few / 4 : few) ? PointStyle::spheres : PointStyle::nearest;
+    PointStyle style = settings[style_key];
+    if (style == PointStyle::automatic)
+        style =
+            count <= (current == PointStyle::spheres ? few + few / 4 : few) ? PointStyle::spheres : PointStyle::nearest;
+    return is_shared && style != PointStyle::spheres ? PointStyle::nearest_with_depth : style;
 }
 
 }  // namespace
@@ -38,7 +41,7 @@ std::vector<Parameter> points_parameters() {
 }
 
 PointsView::PointsView(const ViewContext& context, const Settings& settings)
-    : context_(context), settings_(settings), bounds_(context), colours_(context), camera_(context.picture) {}
+    : GeometryView(context), context_(context), settings_(settings) {}
 
 void PointsView::show(const ViewData& data) {
     arrange(PositionsAndValues::of(data, context_.stream.device().index()), settings_, true);
@@ -50,7 +53,7 @@ void PointsView::update(const Settings& settings) {
 }
 
 void PointsView::arrange(const PositionsAndValues& rows, const Settings& settings, bool has_new_elements) {
-    const PointStyle style = style_for(settings, rows.count(), style_);
+    const PointStyle style = style_for(settings, rows.count(), style_, is_shared_);
     if (style != style_) renderer_ = PointRenderer::create(style, context_, rows.count());
     renderer_->reserve(rows.count());
     style_ = style;
@@ -68,6 +71,14 @@ void PointsView::arrange(const PositionsAndValues& rows, const Settings& setting
 
 const ColourMapping* PointsView::legend_colours() const {
     return renderer_->own_colours() != nullptr ? renderer_->own_colours() : colours_.for_legend();
+}
+
+void PointsView::set_shared(bool is_shared) {
+    const PointStyle style = style_for(settings_, rows_.count(), style_, is_shared);
+    if (style != style_) renderer_ = PointRenderer::create(style, context_, rows_.count());
+    renderer_->update(settings_);
+    style_ = style;
+    is_shared_ = is_shared;
 }
 
 void PointsView::fit_camera() {
@@ -92,11 +103,6 @@ void PointsView::resize(Size picture) {
     fit_camera();
 }
 
-void PointsView::pointer(const Pointer& pointer) {
-    hover_ = pointer.is_inside ? std::optional(pointer.position) : std::nullopt;
-    camera_.steer(pointer);
-}
-
 bool PointsView::is_still() const {
     return !camera_.is_turning() && bounds_.is_settled() && (style_ == PointStyle::density || colours_.is_settled());
 }
@@ -105,20 +111,19 @@ std::span<const Use> PointsView::outputs() {
     return {&output_.emplace(renderer_->output()), 1};
 }
 
-PointFrame PointsView::point_frame() {
-    return {rows_, camera_, colours_, settings_[size_key],
-            hover_ && camera_.viewport().contains(*hover_) ? hover_ : std::nullopt};
+PointFrame PointsView::point_frame(const DataCamera& camera) {
+    const bool is_pointed_at = hover_ && camera.viewport().contains(hover_->position);
+    return {rows_, camera, colours_, settings_[size_key],
+            is_pointed_at ? std::optional(hover_->position) : std::nullopt};
 }
 
-void PointsView::write(const Frame& frame) {
-    bounds_.refresh();
-    camera_.follow(bounds_.box());
+void PointsView::write_seen_by(const DataCamera& camera, const Frame& frame) {
     if (style_ != PointStyle::density) colours_.refresh();
-    renderer_->write(frame, point_frame());
+    renderer_->write(frame, point_frame(camera));
 }
 
 void PointsView::draw(const Canvas& canvas) {
-    renderer_->draw(canvas, point_frame());
+    renderer_->draw(canvas, point_frame(camera_));
     camera_.draw_legend(canvas.overlay, legend_, legend_colours());
 }
 

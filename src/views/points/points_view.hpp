@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/geometry/geometry_view.hpp"
 #include "views/points/point_renderer.hpp"
 
 namespace warpglass {
@@ -8,7 +9,7 @@ std::vector<Parameter> points_parameters();
 
 // Draws points in two or three dimensions. It reads them where they lie, and unless they are few enough for spheres,
 // its memory depends on the picture alone.
-class PointsView final : public View {
+class PointsView final : public GeometryView {
 public:
     // The settings are those of points_parameters().
     PointsView(const ViewContext& context, const Settings& settings);
@@ -17,25 +18,23 @@ public:
     void update(const Settings& settings) override;
     void report(ParameterReport& report) const override;
     void resize(Size picture) override;
-    void pointer(const Pointer& pointer) override;
-    std::string controls() const override { return camera_.controls(); }
-    void step(int count) override { camera_.advance(count); }
     bool is_still() const override;
     std::span<const Use> outputs() override;
-    void write(const Frame& frame) override;
+    const ColourMapping* legend_colours() const override;
+    void set_shared(bool is_shared) override;
+    void write_seen_by(const DataCamera& camera, const Frame& frame) override;
+    void draw_with_depth(const DataCamera& camera) override { renderer_->draw_with_depth(point_frame(camera)); }
     void draw(const Canvas& canvas) override;
     std::vector<Stat> stats() override;
     std::vector<Stat> readout() override;
     Histogram histogram() override;
     std::vector<Stat> probe() override;
-    void exchange_state(StateArchive& archive) override { camera_.exchange_state(archive); }
 
 private:
     // Allocates what the rows and the settings need, and only then takes them.
     void arrange(const PositionsAndValues& rows, const Settings& settings, bool has_new_elements);
     void fit_camera();
-    const ColourMapping* legend_colours() const;
-    PointFrame point_frame();
+    PointFrame point_frame(const DataCamera& camera);
 
     ViewContext context_;
     Settings settings_;
@@ -43,12 +42,7 @@ private:
     PointStyle style_ = PointStyle::automatic;  // the renderer's
     std::unique_ptr<PointRenderer> renderer_;
     std::optional<Use> output_;
-
-    PointBounds bounds_;
-    ElementColours colours_;
-    DataCamera camera_;
-    Legend legend_;
-    std::optional<glm::vec2> hover_;
+    bool is_shared_ = false;
 };
 
 }  // namespace warpglass

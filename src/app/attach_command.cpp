@@ -1,0 +1,47 @@
+#include "app/commands.hpp"
+#include "app/json.hpp"
+#include "engine/watching.hpp"
+#include "present/headless_context.hpp"
+
+namespace warpglass {
+namespace {
+
+void print_programs(const std::vector<RunningProgram>& programs, bool as_json) {
+    Json list = Json::array();
+    for (const RunningProgram& program : programs) {
+        list.push_back({{"pid", program.pid}, {"name", program.name}});
+        if (!as_json) fmt::print("{:>8}  {}\n", program.pid, program.name);
+    }
+    if (as_json) print_json({{"programs", list}});
+}
+
+void take_screenshots(const Options& options) {
+    constexpr Size default_picture{1280, 720};
+    constexpr double look_seconds = 0.2;
+    const HeadlessContext context(options.interop.device);
+    Engine engine(options.interop, options.size.value_or(default_picture));
+    open(options.scenes, options.request, engine.stream().device(), unwatched()).load_into(engine);
+    ProgramScene& program = *watched_program(engine);
+    while (program.feed().state() == Feed::State::attached && !interrupted()) {
+        program.poll();
+        serve_screenshots(engine);
+        program.feed().wait(look_seconds);
+    }
+}
+
+}  // namespace
+
+void run_attach(Options options) {
+    const std::vector<RunningProgram> programs = running_programs();
+    if (options.lists_programs) return print_programs(programs, options.json);
+    if (!options.request.program && programs.empty())
+        throw InputError("no program of yours is showing arrays: one can be attached to after its first call of show");
+    if (!options.request.program && programs.size() == 1) options.request.program = programs.front().pid;
+    options.asks_for_program = !options.request.program;
+    if (!options.has_no_window) return run_window(options);
+    if (options.asks_for_program)
+        throw InputError("several programs are running: name one of `warpglass attach --list`");
+    take_screenshots(options);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,16 @@
+// What `render --attach` adds. The engine's scene is a running program.
+#pragma once
+
+#include "app/json.hpp"
+#include "engine/engine.hpp"
+
+namespace warpglass {
+
+// Until each name has an array. Names that stay silent for ten seconds are left out, with a notice. Throws InputError
+// if no array comes within a minute, or before the program ends.
+void await_arrays(Engine& engine);
+// Takes the program's arrays for this long.
+void follow_program(Engine& engine, double seconds);
+Json describe_arrays(Engine& engine);
+
+}  // namespace warpglass

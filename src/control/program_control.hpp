@@ -1,0 +1,48 @@
+#pragma once
+
+#include <deque>
+
+#include "control/engine_host.hpp"
+#include "scenes/program/scene.hpp"
+
+namespace warpglass {
+
+// The window's side of a running program. Each frame takes the GPU from that program, so this says when one is due.
+class ProgramControl {
+public:
+    explicit ProgramControl(EngineHost& host) : host_(host) {}
+
+    // Null unless the scene is a program.
+    ProgramScene* scene() const;
+    // It is still running, and still ours to watch.
+    bool is_attached() const;
+    // The scene has been replaced.
+    void follow_scene();
+
+    // Takes what the program has sent. Returns true if a frame is due, and otherwise waits a few milliseconds.
+    // `is_wanted` says that the user waits for one too.
+    bool await_frame(bool is_wanted);
+    // Returns true if there is something new to draw.
+    bool begin_frame(bool is_paused);
+    void end_frame();
+    // In place of those two, while nobody can see the window.
+    void skip_frame();
+    void add_stages(const StageTimes& times);
+    // While a benchmark reads the arrays.
+    void keep_in_touch();
+    // The viewer has paused itself after a failure, which must not hold the program.
+    void ignore_pause() { is_paused_ = true; }
+
+private:
+    void poll();
+
+    EngineHost& host_;
+    bool is_paused_ = false;
+    bool has_told_of_end_ = false;
+    ProgramScene::News undrawn_;
+    Stopwatch since_frame_, since_news_;
+    double credit_ms_ = 0;  // The time that was not spent on frames, for one that comes early.
+    std::deque<double> draw_ms_;
+};
+
+}  // namespace warpglass

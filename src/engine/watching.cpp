@@ -1,0 +1,67 @@
+#include "engine/watching.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/png.hpp"
+#include "platform/file.hpp"
+
+namespace warpglass {
+namespace {
+
+// In a window, ranges and bounds arrive a frame or two after their arrays.
+void draw_settled(Engine& engine) {
+    constexpr int max_frames = 6;
+    for (int frame = 1; frame <= max_frames; ++frame) {
+        engine.frame(0);
+        engine.finish();
+        if (!engine.is_interactive || (frame > 1 && engine.scene().is_still())) return;
+    }
+}
+
+}  // namespace
+
+Opened open_program(int pid, const std::vector<std::string>& assignments, Backend backend) {
+    const std::vector<RunningProgram> programs = running_programs();
+    const auto program = std::ranges::find(programs, pid, &RunningProgram::pid);
+    if (program == programs.end()) {
+        throw InputError(fmt::format(
+            "process {} is not a program of yours that shows arrays: `warpglass attach --list` names those", pid));
+    }
+    const auto document = std::make_shared<ProgramDocument>();
+    document->program = *program;
+    SceneSetup setup = default_setup(program_scene(), document, backend);
+    for (const std::string& assignment : assignments) {
+        if (setup.settings.has(assignment.substr(0, assignment.find('=')))) {
+            setup.settings.assign({&assignment, 1});
+        } else {
+            document->array_settings.push_back(program::ArraySetting::parse(assignment));
+        }
+    }
+    return {std::move(setup)};
+}
+
+ProgramScene* watched_program(Engine& engine) {
+    return dynamic_cast<ProgramScene*>(&engine.scene());
+}
+
+void serve_screenshots(Engine& engine) {
+    Feed& feed = watched_program(engine)->feed();
+    const Size own = engine.target().size();
+    while (const std::optional<ScreenshotRequest> request = feed.take_screenshot_request()) {
+        try {
+            if (platform::extension_of(request->path) != ".png") throw InputError("its name must end in .png");
+            engine.resize(request->width > 0 ? Size{request->width, request->height} : own);
+            draw_settled(engine);
+            io::write_png(request->path, engine.target().size(), engine.picture());
+            feed.finish_screenshot(*request);
+        } catch (const std::exception& error) {
+            feed.finish_screenshot(*request, error.what());
+            if (is_sticky(error)) throw;
+        }
+    }
+    engine.resize(own);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,18 @@
+// A running program as the engine's scene.
+#pragma once
+
+#include "engine/opening.hpp"
+#include "scenes/program/scene.hpp"
+
+namespace warpglass {
+
+// Throws InputError for a wrong setting, or if that process is not one of the user's programs that show arrays.
+Opened open_program(int pid, const std::vector<std::string>& assignments, Backend backend);
+
+// Null unless that is the engine's scene.
+ProgramScene* watched_program(Engine& engine);
+
+// Saves the pictures that the program is waiting for, and tells it of any failure. Call it after each poll.
+void serve_screenshots(Engine& engine);
+
+}  // namespace warpglass

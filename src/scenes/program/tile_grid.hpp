@@ -1,0 +1,42 @@
+#pragma once
+
+#include <algorithm>
+
+#include "core/rounding.hpp"
+#include "views/rect.hpp"
+
+namespace warpglass::program {
+
+// Equal tiles in rows, from the top left.
+class TileGrid {
+public:
+    TileGrid() = default;
+    // With 0 columns it takes as many as make a landscape picture largest.
+    TileGrid(Size picture, int count, int columns) : columns_(std::clamp(columns, 1, std::max(count, 1))) {
+        const auto tile_for = [&](int across) {
+            const int down = std::max(divide_up(count, across), 1);
+            return Size{std::max((picture.width + gap) / across - gap, 1),
+                        std::max((picture.height + gap) / down - gap, 1)};
+        };
+        const auto fit = [&](int across) { return std::min(tile_for(across).width * 3, tile_for(across).height * 4); };
+        for (int across = 2; columns == 0 && across <= count; ++across) {
+            if (fit(across) > fit(columns_)) columns_ = across;
+        }
+        tile_ = tile_for(columns_);
+    }
+
+    Size tile() const { return tile_; }
+    Rect area(std::size_t index) const {
+        const glm::ivec2 place(static_cast<int>(index) % columns_, static_cast<int>(index) / columns_),
+            size(tile_.width, tile_.height), corner = place * (size + gap);
+        return Rect::between(corner, corner + size);
+    }
+
+private:
+    static constexpr int gap = 2;  // in pixels
+
+    int columns_ = 1;
+    Size tile_{1, 1};
+};
+
+}  // namespace warpglass::program

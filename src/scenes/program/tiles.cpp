@@ -1,0 +1,179 @@
+#include "scenes/program/tiles.hpp"
+
+#include "views/field/field_view.hpp"
+#include "views/geometry/shared_space.hpp"
+
+namespace warpglass::program {
+namespace {
+
+// Null unless the array is points or a mesh in three dimensions.
+GeometryView* in_space(const ShownArray& array) {
+    auto* view = dynamic_cast<GeometryView*>(array.view());
+    return view != nullptr && !view->camera().is_flat() ? view : nullptr;
+}
+
+FieldView* as_field(const ShownArray& array) {
+    return dynamic_cast<FieldView*>(array.view());
+}
+
+void clear(Vec3 colour) {
+    const std::array rgba{colour.x, colour.y, colour.z, 1.0F};
+    glClearBufferfv(GL_COLOR, 0, rgba.data());
+}
+
+void share_range(std::span<ShownArray* const> fields) {
+    std::optional<Interval> whole;
+    for (const ShownArray* field : fields) {
+        ValueWindow& window = as_field(*field)->window();
+        window.refresh();
+        whole = hull_of(window.range(), whole.value_or(window.range()));
+    }
+    for (const ShownArray* field : fields) as_field(*field)->window().widen(whole);
+}
+
+}  // namespace
+
+void Tiles::arrange(std::span<ShownArray* const> arrays, const ShownArray* only, Size picture, int columns) {
+    tiles_.clear();
+    linked_fields_.clear();
+    for (ShownArray* array : arrays) {
+        if (!array->has_arrived() || (array->is_hidden() && array != only)) continue;
+        const auto shared = std::ranges::find_if(tiles_, [&](const Tile& tile) {
+            return in_space(*array) != nullptr && in_space(*tile.arrays[0]) != nullptr &&
+                   array->group() == tile.arrays[0]->group();
+        });
+        (shared != tiles_.end() ? *shared : tiles_.emplace_back()).arrays.push_back(array);
+    }
+    if (const Tile* enlarged = of(only)) tiles_ = {*enlarged};
+    tiles_.resize(std::min(tiles_.size(), max_count));
+
+    grid_ = TileGrid(picture, static_cast<int>(tiles_.size()), columns);
+    for (Tile& tile : tiles_) {
+        tile.area = grid_.area(&tile - tiles_.data());
+        const bool is_shared = tile.arrays.size() > 1;
+        for (ShownArray* array : tile.arrays) {
+            array->resize(grid_.tile());
+            if (dynamic_cast<GeometryView*>(array->view()) == nullptr) continue;
+            array->change_view([&](View& view) { static_cast<GeometryView&>(view).set_shared(is_shared); });
+            if (is_shared && array->view() != nullptr) tile.sharing.push_back(in_space(*array));
+        }
+    }
+    link_fields(arrays);
+}
+
+void Tiles::link_fields(std::span<ShownArray* const> arrays) {
+    for (ShownArray* array : arrays) {
+        FieldView* field = as_field(*array);
+        if (field == nullptr) continue;
+        field->window().widen(std::nullopt);
+        const auto linked = std::ranges::find_if(linked_fields_, [&](const std::vector<ShownArray*>& others) {
+            return others[0]->group() == array->group() &&
+                   as_field(*others[0])->source().size() == field->source().size();
+        });
+        if (linked != linked_fields_.end()) field->look_as(*as_field(*linked->front()));
+        (linked != linked_fields_.end() ? *linked : linked_fields_.emplace_back()).push_back(array);
+    }
+    std::erase_if(linked_fields_, [](const std::vector<ShownArray*>& fields) { return fields.size() == 1; });
+}
+
+const Tiles::Tile* Tiles::at(glm::vec2 position) const {
+    const auto found = std::ranges::find_if(tiles_, [&](const Tile& tile) { return tile.area.contains(position); });
+    return found == tiles_.end() ? nullptr : &*found;
+}
+
+const Tiles::Tile* Tiles::of(const ShownArray* array) const {
+    const auto found =
+        std::ranges::find_if(tiles_, [&](const Tile& tile) { return std::ranges::count(tile.arrays, array) > 0; });
+    return found == tiles_.end() ? nullptr : &*found;
+}
+
+std::vector<ShownArray*> Tiles::linked_with(const ShownArray& array) const {
+    std::vector<ShownArray*> linked;
+    if (const Tile* tile = of(&array)) linked = tile->arrays;
+    for (const std::vector<ShownArray*>& fields : linked_fields_) {
+        if (std::ranges::count(fields, &array) > 0) linked = fields;
+    }
+    std::erase(linked, &array);
+    return linked;
+}
+
+void Tiles::send(const Tile& tile, Pointer pointer) const {
+    pointer.position -= glm::vec2(tile.area.left, tile.area.top);
+    pointer.picture = grid_.tile();
+    for (const ShownArray* array : tile.arrays) {
+        if (array->view() != nullptr) array->view()->pointer(pointer);
+    }
+    if (const FieldView* leader = as_field(*tile.arrays[0])) {
+        for (const ShownArray* other : linked_with(*tile.arrays[0])) as_field(*other)->look_as(*leader);
+    }
+}
+
+std::span<const Use> Tiles::outputs() {
+    outputs_.clear();
+    for (const Tile& tile : tiles_) {
+        for (const ShownArray* array : tile.arrays) {
+            if (array->view() != nullptr) std::ranges::copy(array->view()->outputs(), std::back_inserter(outputs_));
+        }
+    }
+    return outputs_;
+}
+
+void Tiles::write(const Frame& frame) {
+    for (const std::vector<ShownArray*>& fields : linked_fields_) share_range(fields);
+    for (const Tile& tile : tiles_) {
+        if (!tile.sharing.empty()) {
+            write_shared_space(tile.sharing, frame);
+        } else if (View* view = tile.arrays[0]->view()) {
+            view->write(frame);
+        }
+    }
+}
+
+void Tiles::draw(const Tile& tile, const Canvas& canvas) const {
+    const ShownArray& first = *tile.arrays[0];
+    if (!tile.sharing.empty() && samples_) return draw_shared_space(tile.sharing, *samples_, canvas);
+    first.view() != nullptr ? first.view()->draw(canvas) : draw_message(canvas, first.name(), first.problem());
+}
+
+void Tiles::draw(const Canvas& canvas) {
+    const Size size = grid_.tile();
+    const bool shares = std::ranges::any_of(tiles_, [](const Tile& tile) { return !tile.sharing.empty(); });
+    if (shares && !(samples_ && samples_->size() == size)) samples_.emplace(size);
+    if (size == canvas.target.size()) return draw(tiles_.front(), canvas);
+
+    if (target_.size() != size) target_ = {size, GL_RGBA8, gl::RenderTarget::Depth::attached};
+    constexpr Vec3 gap_colour{0.11F, 0.125F, 0.155F};
+    clear(gap_colour);
+    for (const Tile& tile : tiles_) {
+        target_.bind();
+        overlay_.begin(size);
+        draw(tile, {target_, canvas.painter, canvas.filter, overlay_});
+        gl::reset_draw_state();
+        overlay_.end();
+        gl::reset_draw_state();
+        const int left = static_cast<int>(tile.area.left),
+                  bottom = canvas.target.size().height - static_cast<int>(tile.area.bottom);
+        glBlitNamedFramebuffer(target_.framebuffer(), canvas.target.framebuffer(), 0, 0, size.width, size.height, left,
+                               bottom, left + size.width, bottom + size.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    }
+    canvas.target.bind();
+}
+
+void draw_message(const Canvas& canvas, const std::string& title, std::string_view words) {
+    clear(background_colour());
+    Overlay& overlay = canvas.overlay;
+    const Rect whole = Rect::of(canvas.target.size());
+    glm::vec2 position = whole.centre() - glm::vec2(0, 2 * overlay.em());
+    overlay.text(position, title, {{0.5F, 0.5F}, inks::text, 1.25F, Typeface::bold});
+    position.y += 0.5F * overlay.em();
+    while (!words.empty()) {
+        std::string_view line = words;
+        while (overlay.width_of(line) > 0.9F * whole.width() && line.rfind(' ') != std::string_view::npos)
+            line = line.substr(0, line.rfind(' '));
+        position.y += 1.5F * overlay.em();
+        overlay.text(position, line, {{0.5F, 0.5F}});
+        words.remove_prefix(std::min(line.size() + 1, words.size()));
+    }
+}
+
+}  // namespace warpglass::program

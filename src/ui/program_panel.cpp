@@ -1,0 +1,201 @@
+#include "ui/program_panel.hpp"
+
+#include <fmt/format.h>
+
+#include "core/bytes_text.hpp"
+#include "ui/file_dialogs.hpp"
+#include "views/legend/ticks.hpp"
+
+namespace warpglass::ui {
+namespace {
+
+std::string state_text(const Feed& feed) {
+    switch (feed.state()) {
+        case Feed::State::attached: return feed.figures().is_held ? "paused" : "running";
+        case Feed::State::ended: return "ended";
+        case Feed::State::lost: return "crashed or killed";
+        default: return "detached";
+    }
+}
+
+ImVec2 third_of_line() {
+    return {(ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3, 0};
+}
+
+}  // namespace
+
+void ProgramPanel::defer(std::function<void(ProgramScene&)> action) {
+    later_.add([this, action = std::move(action)] {
+        app_.playback.wake();
+        if (ProgramScene* scene = app_.program.scene()) app_.host.attempt([&] { action(*scene); });
+    });
+}
+
+void ProgramPanel::draw_program() {
+    const Feed& feed = app_.program.scene()->feed();
+    text(feed.program().name, colours::text, Font::bold);
+    tooltip(fmt::format("Process {}", feed.program().pid));
+    ImGui::SameLine();
+    text_at_right(state_text(feed), app_.program.is_attached() ? colours::accent : colours::warning);
+    if (feed.state() != Feed::State::ended && !feed.problem().empty())
+        wrapped(feed.problem(), colours::warning, Font::small);
+    if (feed.state() == Feed::State::replaced && ImGui::Button("Attach again")) later_.add([this] { app_.reset(); });
+    if (!app_.program.is_attached()) return;
+
+    draw_figures(feed);
+    const ImVec2 third = third_of_line();
+    const std::string held = feed.figures().has_sync ? "the program at its sync()"
+                                                     : "the pictures. To hold the program too, call sync() in its loop";
+    if (ImGui::Button(app_.playback.paused ? "Resume" : "Pause", third)) app_.playback.paused = !app_.playback.paused;
+    tooltip("Pause holds " + held + ".");
+    ImGui::SameLine();
+    if (ImGui::Button("Step", third)) app_.playback.step_once();
+    ImGui::SameLine();
+    if (ImGui::Button("Detach", third)) later_.add([this] { app_.detach(); });
+    tooltip("The program goes on, and gets its memory back.");
+    for (std::size_t index = 0; index < feed.controls().size(); ++index) draw_control(index, feed.controls()[index]);
+}
+
+void ProgramPanel::draw_figures(const Feed& feed) {
+    const FeedFigures& figures = feed.figures();
+    const float left = ImGui::GetCursorPosX(), width = ImGui::GetContentRegionAvail().x;
+    const auto figure = [&](int column, const char* label, const std::string& value, const char* meaning) {
+        if (column > 0) ImGui::SameLine(left + width / 2);
+        text(label, colours::muted, Font::small);
+        ImGui::SameLine(0, em(0.3F));
+        text(value, colours::text, Font::small);
+        tooltip(meaning);
+    };
+    const double rate = figures.calls_per_second;
+    figure(0, "Calls", (rate < 10 ? fmt::format("{:.1f}", rate) : count_text(std::llround(rate))) + " /s",
+           "Of show, for the name that has the most.");
+    figure(1, "Watching costs", fmt::format("{:.1f}%", 100 * figures.cost),
+           "An estimate of the share of the program's time that copies and frames take.");
+    figure(0, "Delay", fmt::format("{:.0f} ms", 1000 * figures.latency), "From a call to its pixels.");
+    figure(1, "Copies hold", bytes_text(figures.device_bytes + figures.host_bytes),
+           "The program gets this memory back when the viewer leaves.");
+}
+
+void ProgramPanel::draw_control(std::size_t index, const FeedControl& control) {
+    using protocol::ControlKind;
+    const Parameter::Kind kind = control.kind == ControlKind::slider         ? Parameter::Kind::real
+                                 : control.kind == ControlKind::whole_slider ? Parameter::Kind::integer
+                                                                             : Parameter::Kind::toggle;
+    const Parameter parameter{
+        .key = fmt::format("control {}", index),
+        .label = control.name,
+        .kind = kind,
+        .initial = {},
+        .min = control.min,
+        .max = control.max,
+        .logarithmic = kind == Parameter::Kind::real && control.min > 0 && control.max >= 100 * control.min,
+        .help = {}};
+    std::optional<std::string> edited;
+    if (control.kind == ControlKind::button) {
+        if (ImGui::Button(("##" + parameter.key).c_str(), {-FLT_MIN, 0})) edited = "true";
+        const ImVec2 first = ImGui::GetItemRectMin(), last = ImGui::GetItemRectMax();
+        label_at({(first.x + last.x) / 2, (first.y + last.y) / 2}, {0.5F, 0.5F}, control.name, packed(colours::text));
+    } else {
+        edited = editor_.draw_row(parameter, kind == Parameter::Kind::real ? Value(control.value)
+                                             : kind == Parameter::Kind::integer
+                                                 ? Value(std::int64_t{std::llround(control.value)})
+                                                 : Value(control.value != 0));
+        tooltip(control.name);
+    }
+    if (!edited) return;
+    defer([index, parameter, text = *edited](ProgramScene& scene) {
+        const Value value = parameter.parse(text);
+        const auto* real = std::get_if<double>(&value);
+        const auto* whole = std::get_if<std::int64_t>(&value);
+        scene.feed().set_control(index, real != nullptr    ? *real
+                                        : whole != nullptr ? static_cast<double>(*whole)
+                                                           : static_cast<double>(std::get<bool>(value)));
+    });
+}
+
+void ProgramPanel::draw_array_row(program::ShownArray& array) {
+    ImGui::PushID(&array);
+    bool is_shown = !array.is_hidden();
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
+    if (ImGui::Checkbox("##shown", &is_shown))
+        defer([&array, is_shown](ProgramScene& scene) { scene.set(array, program::keys::hidden, to_text(!is_shown)); });
+    ImGui::PopStyleVar();
+    tooltip("Gives it a tile.");
+    ImGui::SameLine();
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float right = corner.x + ImGui::GetContentRegionAvail().x;
+    if (ImGui::Selectable("##name", &array == app_.program.scene()->selected()))
+        defer([&array](ProgramScene& scene) { scene.select(array); });
+
+    const ArrayView& data = array.source().array;
+    const std::string form = array.is_frozen ? "frozen"
+                             : array.source().is_number
+                                 ? count_text(array.source().dropped_samples + data.count()) + " numbers"
+                                 : fmt::format("{} {}", name_of(data.type), shape_text(data.lengths()));
+    const FontScope small(Font::small);
+    const float middle = (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2;
+    label_at({right, middle}, {1, 0.5F}, form, packed(array.is_frozen ? colours::accent : colours::muted), Font::small);
+    ImGui::PushClipRect(ImGui::GetItemRectMin(), {right - ImGui::CalcTextSize(form.c_str()).x - em(0.5F), FLT_MAX},
+                        true);
+    label_at({corner.x, middle}, {0, 0.5F}, array.name(),
+             packed(array.problem().empty() ? colours::text : colours::warning));
+    ImGui::PopClipRect();
+    ImGui::PopID();
+}
+
+void ProgramPanel::draw_arrays() {
+    ProgramScene& scene = *app_.program.scene();
+    for (program::ShownArray* array : scene.arrays()) {
+        if (array->has_arrived()) draw_array_row(*array);
+    }
+    program::ShownArray& selected = *scene.selected();
+    const ImVec2 third = third_of_line();
+    if (ImGui::Button(scene.is_enlarged() ? "Show all" : "Enlarge", third)) defer(&ProgramScene::toggle_enlarged);
+    ImGui::SameLine();
+    if (ImGui::Button(selected.is_frozen ? "Unfreeze" : "Freeze", third)) selected.is_frozen = !selected.is_frozen;
+    tooltip("Keeps this array as it is, while the program and the others go on.");
+    ImGui::SameLine();
+    if (ImGui::Button("Save...", third)) dialogs_.ask_to_save(program_scene().exports.front());
+    tooltip("This array, as .npy.");
+}
+
+void draw_tile_marks(const AppController& app, Area scene_area) {
+    const ProgramScene* scene = app.program.scene();
+    if (scene == nullptr) return;
+    const Size picture = app.engine()->target().size();
+    const auto on_screen = [&](float x, float y) {
+        return ImVec2{scene_area.corner.x + x * scene_area.size.x / static_cast<float>(picture.width),
+                      scene_area.corner.y + y * scene_area.size.y / static_cast<float>(picture.height)};
+    };
+    ImDrawList& list = *ImGui::GetBackgroundDrawList();
+    if (const std::optional<Rect> area = scene->selected_area())
+        list.AddRect(on_screen(area->left, area->top), on_screen(area->right, area->bottom),
+                     packed(colours::accent, 0.45F));
+    if (const std::optional<Rect> area = scene->pointed_area())
+        list.AddRectFilled(on_screen(area->left, area->top), on_screen(area->right, area->bottom),
+                           packed(colours::accent, 0.12F));
+}
+
+void ProgramChooser::open(std::vector<std::string> assignments) {
+    is_open_ = true;
+    assignments_ = std::move(assignments);
+    since_listing_.reset();
+}
+
+void ProgramChooser::draw(AppController& app, Area scene_area) {
+    constexpr double between_listings_ms = 1000;
+    if (!begin_dialog("Attach to a program", is_open_, em(28), scene_area)) return;
+    if (!since_listing_ || since_listing_->milliseconds() > between_listings_ms) {
+        since_listing_.emplace();
+        app.host.attempt([&] { programs_ = running_programs(); });
+    }
+    if (programs_.empty()) wrapped("A program of yours appears here after its first call of show.", colours::muted);
+    for (const RunningProgram& program : programs_) {
+        if (!plain_item(fmt::format("{}  (process {})", program.name, program.pid))) continue;
+        app.files.open({.assignments = assignments_, .program = program.pid});
+        is_open_ = false;
+    }
+    ImGui::End();
+}
+
+}  // namespace warpglass::ui

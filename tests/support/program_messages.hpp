@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "core/element_type.hpp"
+#include "show/protocol.hpp"
+
+namespace warpglass {
+
+inline constexpr std::uint64_t example_slot_bytes = 4096;
+
+// 32x32 floats, which fill slot 1.
+inline protocol::Frame example_frame() {
+    protocol::Frame frame;
+    frame.parts[0] = {1, static_cast<std::uint32_t>(ElementType::float32), 2, {32, 32}, {128, 4}};
+    return frame;
+}
+
+// A valid conversation. Its third message is the slot.
+inline std::vector<std::string> example_messages() {
+    using namespace protocol;
+    return {encode(Hello{}),
+            encode(Name{{"u"}}),
+            encode(Slot{1, example_slot_bytes, 0}),
+            encode(example_frame()),
+            encode(Samples{0, 1, {2.5}, {}}),
+            encode(Control{0, ControlKind::slider, 0.5, 0, 1, {"rate"}}),
+            encode(Status{.interval = 0.1, .share = 0.04}),
+            encode(Screenshot{1, 0, 0, {"/a.png"}}),
+            encode(DropSlot{1})};
+}
+
+}  // namespace warpglass
