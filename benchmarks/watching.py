@@ -51,7 +51,9 @@ def main() -> None:
     for _ in range(calls):
         wg.show(array, options.case)
     microseconds = 1e6 * (time.perf_counter() - start) / calls
-    print(f"unwatched: {1000 / alone:.3f} ms a step, {microseconds:.2f} us a call, {wg.figures().device_bytes} bytes held")
+    print(
+        f"unwatched: {1000 / alone:.3f} ms a step, {microseconds:.2f} us a call, {wg.figures().device_bytes} bytes held"
+    )
 
     wg.start(options.viewer)
     while wg.figures().frames_per_second == 0:

@@ -173,7 +173,7 @@ def _parameter_text(key: str, value: object) -> str:
 def _copy(call: _Call, descriptions: Sequence[Description | None], flags: int) -> int:
     array, values, faces = (each and ctypes.pointer(each.for_c()) for each in descriptions)
     pairs = [
-        (encoded(key, "a parameter"), encoded(_parameter_text(key, value), f"parameter '{key}'"))
+        CParameter(encoded(key, "a parameter"), encoded(_parameter_text(key, value), f"parameter '{key}'"))
         for key, value in call.parameters.items()
     ]
     kind = None if call.kind is None else encoded(call.kind, "the kind")

@@ -70,7 +70,9 @@ class Sandbox:
         return json.loads(self.finish(self.app(*words, "--json"))[0])
 
     def arrays_of(self, program):
-        return {each["name"]: each for each in self.ask("render", "--attach", program.pid, "--size", "640x480")["arrays"]}
+        return {
+            each["name"]: each for each in self.ask("render", "--attach", program.pid, "--size", "640x480")["arrays"]
+        }
 
     def viewers(self):
         """The apps that run here, also those that a program has started."""

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from conftest import needs_gpu_and
 
 VALUES = np.arange(6 * 10).reshape(6, 10) % 23

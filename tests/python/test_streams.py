@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+
 from conftest import BUILD, eventually, needs_gpu_and
 
 # Each stamps the halves of an array with a long kernel between them, and then spoils it.
