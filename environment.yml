@@ -38,6 +38,7 @@ dependencies:
   - bzip2
   - libpng
   - libjpeg-turbo
+  - libwebsockets
 
   - gtest
   - gmock

@@ -1,5 +1,6 @@
 # The app's layers. Each links only those above it.
-foreach(dependency IN ITEMS egl openmp glm fmt inter freetype zlib bzip2 png jpeg json cli11 glfw glew imgui)
+foreach(dependency IN ITEMS egl openmp glm fmt inter freetype zlib bzip2 png jpeg json cli11 glfw glew imgui
+        websockets)
     include(third_party/${dependency}.cmake)
 endforeach()
 include(cmake/embed.cmake)
@@ -27,6 +28,9 @@ foreach(resource IN LISTS resources)
 endforeach()
 warpglass_embed(warpglass_scenes ${embedded})
 
+warpglass_layer(warpglass_web src/stream src/web)
+target_link_libraries(warpglass_web PUBLIC warpglass_scenes PRIVATE warpglass_websockets nlohmann_json::nlohmann_json)
+
 # From here down no C++ is in a hot loop, and less optimisation halves the time to build it.
 set(WARPGLASS_LIGHT_OPTIMISATION $<$<COMPILE_LANGUAGE:CXX>:$<IF:$<BOOL:${WARPGLASS_SANITIZE}>,-O0,-O1>>)
 warpglass_layer(warpglass_engine src/engine src/bench src/control)
@@ -35,7 +39,8 @@ target_compile_definitions(warpglass_engine PUBLIC WARPGLASS_VERSION="${PROJECT_
 target_compile_options(warpglass_engine PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
 
 warpglass_layer(warpglass_app src/ui src/present src/app)
-target_link_libraries(warpglass_app PUBLIC warpglass_engine OpenGL::EGL PRIVATE CLI11::CLI11 glfw warpglass_imgui)
+target_link_libraries(warpglass_app PUBLIC warpglass_engine warpglass_web OpenGL::EGL
+    PRIVATE CLI11::CLI11 glfw warpglass_imgui)
 target_compile_options(warpglass_app PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
 
 add_executable(warpglass src/main.cpp)

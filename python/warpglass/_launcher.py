@@ -10,7 +10,7 @@ from typing import NoReturn
 PACKAGE = Path(__file__).resolve().parent
 EGL_VENDOR_FOLDERS = ("/etc/glvnd/egl_vendor.d", "/usr/share/glvnd/egl_vendor.d")
 # CUDA 13's wheels share one folder, and CUDA 12's have one each.
-NVIDIA_WHEELS = ("cu13", "cufft", "cuda_nvrtc", "nvjitlink")
+NVIDIA_WHEELS = ("cu13", "cufft", "cuda_nvrtc", "nvjitlink", "nvjpeg")
 
 
 def native_folder() -> Path:

@@ -27,6 +27,7 @@ void dispatch(const Options& options) {
     switch (options.command) {
         case Command::render: return run_render(options);
         case Command::attach: return run_attach(options);
+        case Command::serve: return run_serve(options);
         case Command::bench: return run_bench(options);
         case Command::window: return run_window(options);
         case Command::doctor: return run_doctor(options);

@@ -10,6 +10,7 @@ int run(int argc, const char* const* argv, std::span<const SceneInfo> scenes);
 void run_window(const Options& options);
 void run_render(const Options& options);
 void run_attach(Options options);
+void run_serve(const Options& options);
 void run_bench(const Options& options);
 void run_doctor(const Options& options);
 void run_list(const Options& options);

@@ -17,15 +17,18 @@ Size pixels_in(ui::Area area) {
     return {static_cast<int>(area.size.x), static_cast<int>(area.size.y)};
 }
 
+PixelRect rect_of(ui::Area area) {
+    const auto left = static_cast<int>(area.corner.x), top = static_cast<int>(area.corner.y);
+    return {left, top, left + pixels_in(area).width, top + pixels_in(area).height};
+}
+
 void show_scene(const Engine* engine, ui::Area area, GLuint framebuffer, Size size) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     if (engine == nullptr) return glClear(GL_COLOR_BUFFER_BIT);
     const Size picture = engine->target().size();
-    const auto left = static_cast<int>(area.corner.x);
-    const int top = size.height - static_cast<int>(area.corner.y);
-    glBlitNamedFramebuffer(engine->target().framebuffer(), framebuffer, 0, 0, picture.width, picture.height, left,
-                           top - pixels_in(area).height, left + pixels_in(area).width, top, GL_COLOR_BUFFER_BIT,
-                           GL_NEAREST);
+    const PixelRect to = rect_of(area);
+    glBlitNamedFramebuffer(engine->target().framebuffer(), framebuffer, 0, 0, picture.width, picture.height, to.left,
+                           size.height - to.bottom, to.right, size.height - to.top, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 std::string title_of(const AppController& app) {
@@ -79,6 +82,8 @@ bool MainLoop::run_frame() {
     const Size size = presenter_.size();
     // The scene's area must be known before anything is drawn or clicked in it.
     if (size.area() > 0 && std::exchange(size_, size) != size) run_passes(2);
+    // Input can come before the first size does.
+    if (size_.area() == 0) size_ = {1, 1};
     pointer_was_sent_ = false;
     while (!events_.empty() && !interface_.wants_to_quit()) {
         const InputEvent event = std::move(events_.front());
@@ -137,11 +142,13 @@ void MainLoop::run_passes(int count) {
 }
 
 void MainLoop::present() {
+    if (!presenter_.wants_picture()) return;
     imgui_.begin_pass(size_, presenter_.scale());
     interface_.draw();
     show_scene(app_.engine(), interface_.scene_area(), presenter_.framebuffer(), size_);
     imgui_.render_pass();
-    presenter_.present({title_of(app_), wanted_cursor(), app_.vsync && app_.is_ready()});
+    presenter_.present({title_of(app_), wanted_cursor(), app_.vsync && app_.is_ready() && !app_.is_paced(),
+                        ImGui::GetIO().WantTextInput, rect_of(interface_.scene_area()), ui::ImGuiLayer::windows()});
 }
 
 // Only Esc, closing and signals are heard now. Other events keep their place in the queue.

@@ -11,6 +11,7 @@
 #include "engine/watching.hpp"
 #include "platform/file.hpp"
 #include "scenes/registry.hpp"
+#include "web/limits.hpp"
 
 namespace warpglass {
 namespace {
@@ -113,6 +114,17 @@ void add_attach_options(CLI::App& command, Options& options) {
     command.add_flag("--no-window", options.has_no_window, "Only take the screenshots that the program asks for");
 }
 
+void add_serve_options(CLI::App& command, web::ServerOptions& server) {
+    command.add_option("--port", server.port, "The port; 0 is any that is free (default: 8470 if that is free)")
+        ->transform(count_from(0))
+        ->check(CLI::Range(0, 65535));
+    command.add_option("--host", server.host, "Listen on this address, and not on loopback alone")
+        ->type_name("ADDRESS");
+    command.add_option("--allow-host", server.allowed_names, "The name of a proxy that browsers may use; may repeat")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+}
+
 void add_bench_options(CLI::App& command, Options& options) {
     command.add_option("--suite", options.suites, "Run only this suite; may repeat")
         ->transform(CLI::IsMember({"transport", "kernels", "scenes"}, CLI::ignore_case));
@@ -130,6 +142,8 @@ void look_up(const Words& words, Options& options) {
     options.interop.mode = mode_named(words.mode);
     if (words.backend != "auto") options.interop.backend = words.backend == "cpu" ? Backend::cpu : Backend::cuda;
     if (!words.size.empty()) options.size = parse_size(words.size);
+    if (options.command == Command::serve && options.size.value_or(Size{}).area() > web::max_picture_pixels)
+        throw InputError("--size is too large for a browser: the limit is the area of 5120x2880");
     // A wrong parameter is the user's to fix, whether or not this machine can open a context.
     if (request.program) {
         open_program(*request.program, request.assignments, Backend::cpu);
@@ -174,6 +188,11 @@ std::optional<Options> parse_options(int argc, const char* const* argv, std::spa
     CLI::App& attach = add_command("attach", "Open the window on a running program", Command::attach);
     add_attach_options(attach, options);
     add_scene_options(attach, options, words);
+    CLI::App& serve = add_command("serve", "Show the app in a browser, from a machine with no screen", Command::serve);
+    add_source_options(serve, options, words);
+    add_attach_option(serve, options);
+    add_scene_options(serve, options, words);
+    add_serve_options(serve, options.server);
     add_bench_options(add_command("bench", "Measure the buffer modes, kernels and scenes", Command::bench), options);
     add_command("doctor", "Say what works on this machine, why not, and what to do", Command::doctor);
     add_command("list", "Show the scenes with their parameters, and the modes", Command::list);

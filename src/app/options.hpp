@@ -6,10 +6,11 @@
 #include <vector>
 
 #include "engine/opening.hpp"
+#include "web/server_options.hpp"
 
 namespace warpglass {
 
-enum class Command { window, render, attach, bench, doctor, list };
+enum class Command { window, render, attach, serve, bench, doctor, list };
 
 // The command line, checked.
 struct Options {
@@ -32,6 +33,8 @@ struct Options {
     bool lists_programs = false;
     bool has_no_window = false;
     bool asks_for_program = false;  // The window offers a choice.
+
+    web::ServerOptions server;
 
     std::vector<std::string> suites;
     std::string filter;

@@ -60,7 +60,7 @@ void mention_missing_interop(AppController& app) {
     Interop& interop = app.engine()->interop();
     if (!interop.device().is_cuda() || interop.status(Mode::interop).available) return;
     Diagnosis diagnosis = diagnose(&interop, system_cuda());
-    diagnosis.gl_is_a_window = true;
+    diagnosis.gl_is_a_window = app.is_on_desktop;
     for (const Remedy& remedy : remedies(diagnosis)) app.host.tell(remedy.problem + " " + remedy.fix, false);
 }
 
@@ -71,6 +71,7 @@ std::unique_ptr<AppController> start_app(const Options& options, const Preferenc
     auto app = std::make_unique<AppController>(
         options.scenes, options.interop,
         [&](Engine& engine) { pending = load_first_scene(engine, options, preferences); }, picture);
+    app->is_on_desktop = options.command != Command::serve;
     app->vsync = preferences.vsync;
     app->playback.real_time = preferences.real_time && !options.frames;
     app->playback.always_redraw = preferences.always_redraw || options.frames;

@@ -70,6 +70,7 @@ public:
     Capture capture{host};
     BenchmarkControl benchmark;
     ProgramControl program{host};
+    bool is_on_desktop = true;  // and not in a browser
     bool vsync = false;
     Filter filter = Filter::linear;
 

@@ -38,7 +38,7 @@ void BenchmarkControl::save_report(const std::filesystem::path& path) {
         bench::require_exportable(path);
         bench::export_report(report(), path);
         saved_to_ = std::filesystem::absolute(path);
-        host_.tell("saved " + saved_to_.string(), false);
+        host_.tell_saved(saved_to_);
     });
 }
 

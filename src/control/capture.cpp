@@ -16,7 +16,7 @@ void Capture::take_screenshot() {
     host_.attempt([&] {
         const std::filesystem::path path = fresh_path(".png");
         io::write_png(path, host_.engine()->target().size(), host_.engine()->picture());
-        host_.tell("saved " + path.string(), false);
+        host_.tell_saved(path);
     });
 }
 
@@ -38,6 +38,7 @@ void Capture::stop_recording() {
     host_.attempt([&] {
         recorder->finish();
         host_.tell(fmt::format("recorded {} frames: {}", recorder->frames(), recorder->first_file().string()), false);
+        if (recorder->is_video()) host_.on_saved(recorder->first_file());
     });
 }
 

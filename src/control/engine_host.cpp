@@ -19,6 +19,11 @@ void EngineHost::tell(const std::string& text, bool is_problem) {
     notices_.push_back({text, is_problem});
 }
 
+void EngineHost::tell_saved(const std::filesystem::path& path) {
+    tell("saved " + path.string(), false);
+    on_saved(path);
+}
+
 bool EngineHost::attempt(const std::function<void()>& action) {
     try {
         action();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 
 #include "core/stopwatch.hpp"
@@ -31,6 +32,7 @@ public:
 
     // Shows a notice, and writes it to standard error.
     void tell(const std::string& text, bool is_problem);
+    void tell_saved(const std::filesystem::path& path);
     std::vector<Notice>& notices() { return notices_; }
 
     // Returns false if the action threw.
@@ -47,6 +49,7 @@ public:
     // Keeps the window alive during long work, some twenty times a second. Returns false to cancel.
     std::function<bool()> on_busy;
     std::function<void()> before_cuda_loss;
+    std::function<void(const std::filesystem::path&)> on_saved = [](const std::filesystem::path& /*path*/) {};
 
 private:
     std::unique_ptr<Engine> engine_;

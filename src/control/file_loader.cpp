@@ -138,7 +138,7 @@ bool FileLoader::save(const std::filesystem::path& path) {
         // Other formats hold a simulation's data too, but none holds a transfer function.
         if (platform::extension_of(path) == saved_state_format.extension || engine.setup().info->is_simulation)
             switcher_.work().restart(engine);
-        host_.tell("saved " + path.string(), false);
+        host_.tell_saved(path);
         remember(path);
     });
 }

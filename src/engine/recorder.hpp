@@ -26,6 +26,7 @@ public:
     Recorder& operator=(const Recorder&) = delete;
 
     std::filesystem::path first_file() const;
+    bool is_video() const { return is_video_; }
     int frames() const { return frames_; }
 
     // Top row first.

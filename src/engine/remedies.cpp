@@ -69,7 +69,7 @@ Remedy for_missing_interop(const Diagnosis& diagnosis, const gl::ContextInfo& gl
     if (around.remote || mentions(gl.renderer, {"llvmpipe", "softpipe", "SVGA", "virgl"})) {
         return {elsewhere,
                 "That is usual over SSH, VNC and VirtualGL, and with software rendering. The ring mode works here; "
-                "for interop, use the machine's own display, or `warpglass render` and `bench`, which need none."};
+                "for interop, use the machine's own display, or `warpglass serve`, which needs none."};
     }
     if (nvidia) {
         return {"The driver refuses interop: " + diagnosis.modes[static_cast<std::size_t>(Mode::interop)].reason,
@@ -104,7 +104,7 @@ std::vector<Remedy> notes(const Diagnosis& diagnosis) {
     std::vector<Remedy> found;
     if (!diagnosis.surroundings.has_display) {
         found.push_back(
-            {"There is no display, so no window can open.", "`warpglass render` and `warpglass bench` need none."});
+            {"There is no display, so no window can open.", "`warpglass serve` shows the app in a browser. `warpglass render` and `bench` need no display either."});
     }
     found.push_back({"If every mode shows the same FPS, vsync or the compositor is holding frames back.",
                      "Read the stage times, or use the Benchmark menu, which measures off-screen."});

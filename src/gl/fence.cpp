@@ -7,6 +7,10 @@ void Fence::insert() {
     glFlush();
 }
 
+bool Fence::is_reached() const {
+    return !sync_ || glClientWaitSync(sync_.get(), 0, 0) != GL_TIMEOUT_EXPIRED;
+}
+
 void Fence::wait() {
     constexpr GLuint64 one_second = 1'000'000'000;
     while (sync_ && glClientWaitSync(sync_.get(), 0, one_second) == GL_TIMEOUT_EXPIRED) {

@@ -14,6 +14,7 @@ public:
     void insert();
     // Returns at once if the fence was never inserted.
     void wait();
+    bool is_reached() const;
 
 private:
     struct Delete {

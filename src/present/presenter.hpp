@@ -2,9 +2,10 @@
 
 #include <deque>
 #include <string>
+#include <vector>
 
 #include "core/input_event.hpp"
-#include "warpglass/compute/types.hpp"
+#include "core/pixel_rect.hpp"
 
 namespace warpglass {
 
@@ -15,6 +16,9 @@ struct Presentation {
     std::string title;
     Cursor cursor = Cursor::arrow;
     bool vsync = false;
+    bool wants_text = false;
+    PixelRect scene{};
+    std::vector<PixelRect> windows{};  // the panel, menus, dialogs and cards
 };
 
 // Delivers input and takes finished pictures. Its OpenGL 4.5 context is current for as long as it lives.
@@ -29,6 +33,8 @@ public:
     virtual Size size() const = 0;
     // How large the user wants things: 2 on a typical HiDPI display.
     virtual float scale() const = 0;
+    // False if this frame would not be seen, so that it need not be presented.
+    virtual bool wants_picture() { return true; }
     // The GL framebuffer to draw into.
     virtual unsigned framebuffer() const = 0;
     virtual void present(const Presentation& presentation) = 0;

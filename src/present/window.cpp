@@ -57,7 +57,7 @@ input::Modifiers modifiers_in(int bits) {
 Window::Window(Size size, Visibility visibility) {
     if (glfwInit() == GLFW_FALSE) {
         throw Error("there is no display to open a window on (" + last_glfw_error() +
-                    "); `warpglass render` runs a scene without one");
+                    "); `warpglass serve` shows the app in a browser, and `warpglass render` needs no display");
     }
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);

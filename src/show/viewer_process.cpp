@@ -62,9 +62,10 @@ void ViewerProcess::read_output() {
                 if (line_.size() < longest_line) line_ += letter;
             } else if (!line_.empty()) {
                 last_line_ = plain_text(std::exchange(line_, {}), longest_line);
-                if (kind_ != ViewerKind::browser || last_line_.find("http://") == std::string::npos) continue;
-                std::fprintf(stderr, "%s\n", last_line_.c_str());
-                has_printed_link_ = true;
+                if (!owes_link()) continue;
+                has_printed_link_ = last_line_.find("http://") != std::string::npos;
+                if (has_printed_link_ || last_line_.find("ssh -N") != std::string::npos)
+                    std::fprintf(stderr, "%s\n", last_line_.c_str());
             }
         }
     }

@@ -53,6 +53,7 @@ void FileDialogs::ask(FileQuestion question, std::function<void(const std::strin
     question_ = std::move(question);
     save_ = std::move(save);
     fill(path_, question_.suggestion);
+    if (!app_.is_on_desktop) return show_fields();
     try {
         desktop_.emplace(question_);
     } catch (const std::system_error&) {

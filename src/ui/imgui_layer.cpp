@@ -127,6 +127,19 @@ void ImGuiLayer::render_pass() {
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
+std::vector<PixelRect> ImGuiLayer::windows() {
+    std::vector<PixelRect> found;
+    for (const ImGuiWindow* window : ImGui::GetCurrentContext()->Windows) {
+        const bool is_inner = (window->Flags & (ImGuiWindowFlags_ChildWindow | ImGuiWindowFlags_Popup)) ==
+                              ImGuiWindowFlags_ChildWindow;
+        if (!window->Active || window->Hidden || is_inner) continue;
+        const ImRect area = window->Rect();
+        found.push_back({static_cast<int>(area.Min.x), static_cast<int>(area.Min.y), static_cast<int>(area.Max.x),
+                         static_cast<int>(area.Max.y)});
+    }
+    return found;
+}
+
 void ImGuiLayer::close_menus() {
     ImGui::ClosePopupsOverWindow(nullptr, false);
 }

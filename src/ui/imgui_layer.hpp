@@ -1,8 +1,10 @@
 #pragma once
 
+#include <vector>
+
 #include "core/input_event.hpp"
+#include "core/pixel_rect.hpp"
 #include "core/stopwatch.hpp"
-#include "warpglass/compute/types.hpp"
 
 namespace warpglass::ui {
 
@@ -24,6 +26,8 @@ public:
     void render_pass();
 
     static void close_menus();
+    // Those of the last pass.
+    static std::vector<PixelRect> windows();
 
 private:
     void release_key();

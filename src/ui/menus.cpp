@@ -115,7 +115,7 @@ void Interface::draw_help_menu() {
     ImGui::MenuItem("Keys and mouse", "F1", &show_keys_);
     if (ImGui::MenuItem("Doctor", nullptr, false, app_.engine() != nullptr)) {
         Diagnosis diagnosis = diagnose(&app_.engine()->interop(), system_cuda());
-        diagnosis.gl_is_a_window = true;
+        diagnosis.gl_is_a_window = app_.is_on_desktop;
         doctor_text_ = to_text(diagnosis);
         show_doctor_ = true;
     }

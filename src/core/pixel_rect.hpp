@@ -1,0 +1,32 @@
+#pragma once
+
+#include <algorithm>
+
+#include "warpglass/compute/types.hpp"
+
+namespace warpglass {
+
+// Whole pixels, counted from the top left corner. The right and bottom edges are outside it.
+struct PixelRect {
+    int left = 0, top = 0, right = 0, bottom = 0;
+
+    static PixelRect of(Size size) { return {0, 0, size.width, size.height}; }
+
+    int width() const { return right - left; }
+    int height() const { return bottom - top; }
+    bool is_empty() const { return width() <= 0 || height() <= 0; }
+    std::size_t area() const { return is_empty() ? 0 : Size{width(), height()}.area(); }
+
+    PixelRect within(PixelRect other) const {
+        return {std::max(left, other.left), std::max(top, other.top), std::min(right, other.right),
+                std::min(bottom, other.bottom)};
+    }
+    PixelRect joined(PixelRect other) const {
+        return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
+                std::max(bottom, other.bottom)};
+    }
+
+    bool operator==(const PixelRect&) const = default;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "web/http.hpp"
+
+namespace warpglass::web {
+
+// The files of assets/page as one document, so that the link's token covers all of them and nothing else may load.
+HttpReply page_reply();
+
+}  // namespace warpglass::web
