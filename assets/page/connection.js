@@ -1,0 +1,119 @@
+// Keeps the WebSocket open, and acts on what the server says.
+/* global element, showStatus, canvas, decodeFrame, drawFrame, displayMessage, watchDisplay */
+/* global followTextField, copyToClipboard, addressWith, offerDownload, releaseAll */
+
+const protocolVersion = 1;
+const silenceMs = 8000; // The server speaks once a second.
+const policyViolation = 1008;
+const limits = { max_message_bytes: 0, max_upload_bytes: 0 };
+/** @type {WebSocket | null} */
+let socket = null;
+
+/** @param {object} message */
+function send(message) {
+  if (socket && socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+}
+
+/** @param {{fps: number, delay_ms: number, bytes_per_second: number, encoder: string}} figures */
+function showFigures({ fps, delay_ms: delay, bytes_per_second: bytes, encoder }) {
+  const rate = `${fps.toFixed(0)} FPS · ${delay.toFixed(0)} ms · ${(bytes * 8e-6).toFixed(1)} Mbit/s · ${encoder}`;
+  element("figures").textContent = `Stream: ${fps > 0 ? rate : "at rest"}`;
+}
+
+/** @param {any} message */
+function take(message) {
+  switch (message.type) {
+    case "hello":
+      if (message.version !== protocolVersion) location.reload();
+      Object.assign(limits, message);
+      releaseAll();
+      return send(displayMessage());
+    case "state":
+      document.title = message.title || "Warpglass";
+      canvas.style.cursor = message.cursor;
+      return followTextField(message.wants_text);
+    case "figures":
+      showFigures(message);
+      return send({ type: "alive" });
+    case "clipboard":
+      return copyToClipboard(message.text);
+    case "download":
+      return offerDownload(message);
+  }
+}
+
+/**
+ * Runs one connection.
+ * @returns {Promise<{isFinal: boolean, reason: string}>} how it ended
+ */
+function connect() {
+  const address = addressWith({});
+  address.protocol = location.protocol === "https:" ? "wss:" : "ws:";
+  const own = (socket = new WebSocket(address));
+  own.binaryType = "arraybuffer";
+  /** @type {Frame} */
+  let frame;
+  let headerTime = 0;
+  let drawn = Promise.resolve();
+
+  return new Promise((resolve) => {
+    const end = (reason = "", isFinal = false) => {
+      clearTimeout(watchdog);
+      own.onmessage = own.onclose = null;
+      own.close();
+      resolve({ isFinal, reason });
+    };
+    let watchdog = setTimeout(end, silenceMs);
+
+    /** @param {ArrayBuffer} images */
+    const show = (images) => {
+      const shown = frame;
+      const confirmation = { type: "confirm", id: shown.id, transfer_ms: performance.now() - headerTime };
+      // Frames decode side by side, but each patches the one before it.
+      drawn = Promise.all([decodeFrame(shown, images), drawn]).then(([bitmaps]) => {
+        if (socket !== own) return;
+        drawFrame(shown, bitmaps);
+        showStatus("");
+        send(confirmation);
+      }).catch(() => end("a picture could not be decoded"));
+    };
+
+    own.onclose = ({ code, reason }) => end(code === policyViolation ? reason : "");
+    own.onmessage = ({ data }) => {
+      clearTimeout(watchdog);
+      watchdog = setTimeout(end, silenceMs);
+      if (typeof data !== "string") return show(data);
+      const message = JSON.parse(data);
+      if (message.type === "goodbye") return end("", true);
+      if (message.type !== "frame") return take(message);
+      frame = message;
+      headerTime = performance.now();
+    };
+  });
+}
+
+// A WebSocket cannot tell a refusal from a lost connection.
+async function refusal() {
+  const forbidden = 403;
+  const cancel = new AbortController();
+  setTimeout(() => cancel.abort(), silenceMs / 4);
+  const reply = await fetch(addressWith({}), { signal: cancel.signal }).catch(() => null);
+  return reply && reply.status === forbidden ? reply.text() : "";
+}
+
+async function stayConnected() {
+  for (;;) {
+    const { isFinal, reason } = await connect();
+    socket = null;
+    element("figures").textContent = "";
+    if (isFinal) return showStatus("Warpglass has ended. You can close this tab.");
+    showStatus(reason ? `Disconnected: ${reason}. Trying again…`
+      : "The connection is lost. Reconnecting… The scene stays as it was. If you use an SSH tunnel, check that it is up.");
+    await new Promise((resolve) => setTimeout(resolve, reason ? 3000 : 500));
+    const refused = await refusal();
+    if (refused) return showStatus(refused);
+  }
+}
+
+watchDisplay(() => send(displayMessage()));
+stayConnected();
