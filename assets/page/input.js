@@ -152,7 +152,7 @@ canvas.addEventListener("mousedown", (event) => event.preventDefault());
 element("notices").addEventListener("keydown", (event) => event.stopPropagation());
 window.addEventListener("keydown", takeKey);
 window.addEventListener("keyup", sendModifiers);
-window.addEventListener("paste", takePaste);
+document.addEventListener("paste", takePaste);
 window.addEventListener("blur", releaseAll);
 keyboard.addEventListener("compositionend", takeComposedText);
 keyboard.addEventListener("input", (event) => /** @type {InputEvent} */ (event).isComposing || takeComposedText());

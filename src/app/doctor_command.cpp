@@ -4,6 +4,7 @@
 #include "engine/diagnosis.hpp"
 #include "present/headless_context.hpp"
 #include "present/window.hpp"
+#include "stream/gpu_jpeg.hpp"
 
 namespace warpglass {
 namespace {
@@ -42,14 +43,34 @@ Json to_json(const Diagnosis& diagnosis) {
         document["modes"].push_back(
             {{"name", name_of(all_modes[mode])}, {"available", status.available}, {"reason", status.reason}});
     }
+    const Diagnosis::Serving serving = diagnosis.serving.value_or(Diagnosis::Serving());
+    document["serve"] = {{"available", serving.gl.has_value()},
+                         {"renderer", serving.gl.value_or(gl::ContextInfo()).renderer},
+                         {"nvjpeg", serving.nvjpeg_problem.empty()}};
     document["fixes"] = to_json(remedies(diagnosis));
     document["notes"] = to_json(notes(diagnosis));
     return document;
 }
 
+Diagnosis::Serving examine_serving(std::optional<int> device) {
+    Diagnosis::Serving serving;
+    try {
+        const HeadlessContext context(device);
+        serving.gl = gl::context_info();
+    } catch (const Error&) {  // The report says that there is no OpenGL.
+    }
+    try {
+        stream::GpuJpeg::require_library();
+    } catch (const Error& error) {
+        serving.nvjpeg_problem = error.what();
+    }
+    return serving;
+}
+
 }  // namespace
 
 void run_doctor(const Options& options) {
+    const Diagnosis::Serving serving = examine_serving(options.interop.device);
     std::string problem;
     const auto succeeds = [&](const auto& open) {
         try {
@@ -80,6 +101,7 @@ void run_doctor(const Options& options) {
     Diagnosis diagnosis = diagnose(interop ? &*interop : nullptr, system_cuda(), options.interop.device);
     diagnosis.gl_is_a_window = window.has_value();
     diagnosis.gl_problem = problem;
+    diagnosis.serving = serving;
     if (options.json) return print_json(to_json(diagnosis));
     fmt::print("{}", to_text(diagnosis));
 }

@@ -25,12 +25,14 @@ void print_link(const web::Server& server, bool as_json) {
     if (as_json) {
         fmt::print("{}\n", Json{{"url", server.link()}, {"ssh", tunnel}}.dump());
     } else {
-        fmt::print("From another machine, first run:  {}\nOpen Warpglass in a browser:      {}\n", tunnel, server.link());
+        fmt::print("From another machine, first run:  {}\nOpen Warpglass in a browser:      {}\n", tunnel,
+                   server.link());
     }
     std::fflush(stdout);
     if (server.listener().is_loopback()) return;
-    log_line("other machines can connect, and nothing is encrypted. Whoever sees the link can read your files and run "
-             "kernels as you; an SSH tunnel without --host is safer.");
+    log_line(
+        "other machines can connect, and nothing is encrypted. Whoever sees the link can read your files and run "
+        "kernels as you; an SSH tunnel without --host is safer.");
 }
 
 }  // namespace

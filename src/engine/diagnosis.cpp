@@ -102,6 +102,13 @@ std::string to_text(const Diagnosis& diagnosis) {
         text += fmt::format("  {:<10} {}\n", name_of(all_modes[mode]),
                             status.available ? "works: " + diagnosis.paths[mode] : "no: " + status.reason);
     }
+    if (const auto& serving = diagnosis.serving) {
+        const bool encodes_on_gpu = diagnosis.compute_device && serving->nvjpeg_problem.empty();
+        text += "\nIn a browser\n";
+        text += serving->gl ? fmt::format("  drawn by {}, and encoded by {}\n", serving->gl->renderer,
+                                          encodes_on_gpu ? "nvJPEG" : "libjpeg-turbo")
+                            : "  not available: EGL offers no OpenGL 4.5\n";
+    }
     return text + section("What to do", remedies(diagnosis)) + section("Good to know", notes(diagnosis));
 }
 

@@ -37,6 +37,13 @@ struct Diagnosis {
 
     std::array<ModeStatus, all_modes.size()> modes{};
     std::array<std::string, all_modes.size()> paths{};
+
+    // What `warpglass serve` would use. Only the doctor's command looks.
+    struct Serving {
+        std::optional<gl::ContextInfo> gl{};
+        std::string nvjpeg_problem{};
+    };
+    std::optional<Serving> serving{};
 };
 
 // Examines the Interop and its context. With none, examines what it can without OpenGL.

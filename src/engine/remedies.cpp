@@ -104,7 +104,17 @@ std::vector<Remedy> notes(const Diagnosis& diagnosis) {
     std::vector<Remedy> found;
     if (!diagnosis.surroundings.has_display) {
         found.push_back(
-            {"There is no display, so no window can open.", "`warpglass serve` shows the app in a browser. `warpglass render` and `bench` need no display either."});
+            {"There is no display, so no window can open.",
+             "`warpglass serve` shows the app in a browser. `warpglass render` and `bench` need no display either."});
+    }
+    if (const auto& serving = diagnosis.serving; serving && diagnosis.compute_device) {
+        // With no window, this is among the remedies.
+        if (diagnosis.gl_is_a_window && !(serving->gl && mentions(serving->gl->vendor, {"NVIDIA"})))
+            found.push_back(for_missing_egl_device());
+        if (!serving->nvjpeg_problem.empty()) {
+            found.push_back({"There is no nvJPEG, so `warpglass serve` encodes on the CPU.",
+                             "With the wheel, pip install nvidia-nvjpeg. Otherwise it is a part of the CUDA Toolkit."});
+        }
     }
     found.push_back({"If every mode shows the same FPS, vsync or the compositor is holding frames back.",
                      "Read the stage times, or use the Benchmark menu, which measures off-screen."});

@@ -35,7 +35,8 @@ void Readback::start(GLuint framebuffer, stream::Picture picture) {
         delete unused;
         buffer.is_in_use = false;
     };
-    pending_.emplace_back(&buffer, std::shared_ptr<const stream::Picture>(new stream::Picture(std::move(picture)), release));
+    pending_.emplace_back(&buffer,
+                          std::shared_ptr<const stream::Picture>(new stream::Picture(std::move(picture)), release));
 }
 
 std::shared_ptr<const stream::Picture> Readback::take() {

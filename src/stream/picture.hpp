@@ -11,7 +11,7 @@ namespace warpglass::stream {
 struct Picture {
     Size size;
     const uchar4* pixels = nullptr;
-    PixelRect scene;                // The rest is the menu bar and the panel.
+    PixelRect scene;               // The rest is the menu bar and the panel.
     std::vector<PixelRect> cards;  // menus, dialogs and readouts that lie over the scene
 
     const uchar4* row(int y) const { return pixels + static_cast<std::size_t>(size.height - 1 - y) * size.width; }

@@ -130,8 +130,8 @@ void ImGuiLayer::render_pass() {
 std::vector<PixelRect> ImGuiLayer::windows() {
     std::vector<PixelRect> found;
     for (const ImGuiWindow* window : ImGui::GetCurrentContext()->Windows) {
-        const bool is_inner = (window->Flags & (ImGuiWindowFlags_ChildWindow | ImGuiWindowFlags_Popup)) ==
-                              ImGuiWindowFlags_ChildWindow;
+        const bool is_inner =
+            (window->Flags & (ImGuiWindowFlags_ChildWindow | ImGuiWindowFlags_Popup)) == ImGuiWindowFlags_ChildWindow;
         if (!window->Active || window->Hidden || is_inner) continue;
         const ImRect area = window->Rect();
         found.push_back({static_cast<int>(area.Min.x), static_cast<int>(area.Min.y), static_cast<int>(area.Max.x),

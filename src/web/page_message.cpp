@@ -14,15 +14,22 @@ namespace {
 using nlohmann::json;
 
 // By the names that browsers give them.
-constexpr std::pair<std::string_view, KeyCode> named_keys[]{
-    {"Enter", KeyCode::enter},       {"Escape", KeyCode::escape},
-    {"Tab", KeyCode::tab},           {"Backspace", KeyCode::backspace},
-    {"Delete", KeyCode::erase},      {"ArrowLeft", KeyCode::left},
-    {"ArrowRight", KeyCode::right},  {"ArrowUp", KeyCode::up},
-    {"ArrowDown", KeyCode::down},    {"Home", KeyCode::home},
-    {"End", KeyCode::end},           {"PageUp", KeyCode::page_up},
-    {"PageDown", KeyCode::page_down}, {"F1", KeyCode::f1},
-    {"F11", KeyCode::f11},           {"F12", KeyCode::f12}};
+constexpr std::pair<std::string_view, KeyCode> named_keys[]{{"Enter", KeyCode::enter},
+                                                            {"Escape", KeyCode::escape},
+                                                            {"Tab", KeyCode::tab},
+                                                            {"Backspace", KeyCode::backspace},
+                                                            {"Delete", KeyCode::erase},
+                                                            {"ArrowLeft", KeyCode::left},
+                                                            {"ArrowRight", KeyCode::right},
+                                                            {"ArrowUp", KeyCode::up},
+                                                            {"ArrowDown", KeyCode::down},
+                                                            {"Home", KeyCode::home},
+                                                            {"End", KeyCode::end},
+                                                            {"PageUp", KeyCode::page_up},
+                                                            {"PageDown", KeyCode::page_down},
+                                                            {"F1", KeyCode::f1},
+                                                            {"F11", KeyCode::f11},
+                                                            {"F12", KeyCode::f12}};
 
 template <class Number>
 Number within(const json& value, double min, double max) {
@@ -51,7 +58,8 @@ page::Input characters_in(const json& codes) {
 
 // A screen that is past the limits gets a smaller picture, which the page enlarges.
 page::Resized size_in(const json& message) {
-    const auto width = within<double>(message.at("width"), 0, 1e5), height = within<double>(message.at("height"), 0, 1e5);
+    const auto width = within<double>(message.at("width"), 0, 1e5),
+               height = within<double>(message.at("height"), 0, 1e5);
     const auto scale = within<double>(message.value("scale", json(1)), 0.01, 100);
     if (width < 1 || height < 1) return {};
     const double fit = std::min({1.0, max_picture_side / std::max(width, height),
@@ -65,14 +73,16 @@ PageMessage message_in(const json& message) {
     const auto type = message.at("type").get<std::string>();
     const auto one = [](InputEvent event) { return page::Input{std::move(event)}; };
     if (type == "pointer")
-        return one(input::PointerMoved{within<float>(message.at("x"), -far, far), within<float>(message.at("y"), -far, far)});
+        return one(
+            input::PointerMoved{within<float>(message.at("x"), -far, far), within<float>(message.at("y"), -far, far)});
     if (type == "leave") return one(input::PointerLeft{});
     if (type == "button") {
         return one(input::ButtonChanged{static_cast<Button>(within<int>(message.at("button"), 0, 2)),
                                         message.at("down").get<bool>()});
     }
     if (type == "wheel") return one(input::Scrolled{within<float>(message.at("notches"), -100, 100)});
-    if (type == "modifiers") return one(input::Modifiers{message.at("control").get<bool>(), message.at("shift").get<bool>()});
+    if (type == "modifiers")
+        return one(input::Modifiers{message.at("control").get<bool>(), message.at("shift").get<bool>()});
     if (type == "key") return key_in(message);
     if (type == "text") return characters_in(message.at("codes"));
     if (type == "clipboard") return page::Clipboard{message.at("text").get<std::string>()};
@@ -94,6 +104,8 @@ PageMessage parse_page_message(std::string_view text) try {
         return depth <= 2 ? true : throw InputError("it sent nested JSON");
     };
     return message_in(json::parse(text, refuse_nesting));
-} catch (const json::exception&) { throw InputError("it sent a message that is not of this protocol"); }
+} catch (const json::exception&) {
+    throw InputError("it sent a message that is not of this protocol");
+}
 
 }  // namespace warpglass::web

@@ -38,7 +38,8 @@ int close_socket(lws* handle, lws_close_status status, std::string reason) {
 struct Server::Callbacks {
     static Server& server_of(lws* handle) { return *static_cast<Server*>(lws_context_user(lws_get_context(handle))); }
 
-    static int on_connection(lws* handle, lws_callback_reasons reason, void* /*user*/, void* data, std::size_t size) try {
+    static int on_connection(lws* handle, lws_callback_reasons reason, void* /*user*/, void* data,
+                             std::size_t size) try {
         const auto bytes = [&] { return std::string_view(static_cast<const char*>(data), size); };
         switch (reason) {
             case LWS_CALLBACK_HTTP: return server_of(handle).answer(handle);
@@ -66,12 +67,14 @@ struct Server::Callbacks {
         return refusal.empty() ? go_on : send_reply(handle, {403, refusal});
     }
 
-    static int on_listener(lws* handle, lws_callback_reasons reason, void* /*user*/, void* /*data*/, std::size_t /*size*/) {
+    static int on_listener(lws* handle, lws_callback_reasons reason, void* /*user*/, void* /*data*/,
+                           std::size_t /*size*/) {
         if (reason == LWS_CALLBACK_RAW_RX_FILE) server_of(handle).accept_all(handle);
         return go_on;
     }
 
-    static int on_timer(lws* handle, lws_callback_reasons reason, void* /*user*/, void* /*data*/, std::size_t /*size*/) {
+    static int on_timer(lws* handle, lws_callback_reasons reason, void* /*user*/, void* /*data*/,
+                        std::size_t /*size*/) {
         std::uint64_t ticks = 0;
         if (reason == LWS_CALLBACK_RAW_RX_FILE && read(lws_get_socket_fd(handle), &ticks, sizeof ticks) > 0)
             server_of(handle).check_tabs();
@@ -141,7 +144,8 @@ void Server::run() {
 }
 
 void Server::accept_all(lws* listener) {
-    for (int socket = 0; (socket = accept4(listener_.descriptor(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC)) >= 0;) {
+    for (int socket = 0;
+         (socket = accept4(listener_.descriptor(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC)) >= 0;) {
         if (connections_.size() >= max_connections) {
             close(socket);
             continue;
@@ -204,7 +208,8 @@ int Server::open_tab(lws* handle) {
     Connection& connection = connections_.at(handle);
     connection.tab = tabs_.open();
     if (!connection.tab)
-        return close_socket(handle, LWS_CLOSE_STATUS_POLICY_VIOLATION, fmt::format("{} tabs are already open", max_tabs));
+        return close_socket(handle, LWS_CLOSE_STATUS_POLICY_VIOLATION,
+                            fmt::format("{} tabs are already open", max_tabs));
     lws_callback_on_writable(handle);
     return go_on;
 }

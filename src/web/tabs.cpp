@@ -24,7 +24,8 @@ json list_of(PixelRect area) {
 }
 
 std::string state_message(const PageState& state) {
-    return text_of({{"type", "state"}, {"title", state.title}, {"cursor", state.cursor}, {"wants_text", state.wants_text}});
+    return text_of(
+        {{"type", "state"}, {"title", state.title}, {"cursor", state.cursor}, {"wants_text", state.wants_text}});
 }
 
 }  // namespace
@@ -92,7 +93,8 @@ void Tabs::take(Tab& tab, page::Input input) {
 // A tab that never gave input must not end another one's drag.
 void Tabs::release_keys(Tab& tab) {
     for (const Button button : {Button::left, Button::right, Button::middle}) {
-        if (tab.held_buttons[static_cast<std::size_t>(button)]) events_.emplace_back(input::ButtonChanged{button, false});
+        if (tab.held_buttons[static_cast<std::size_t>(button)])
+            events_.emplace_back(input::ButtonChanged{button, false});
     }
     tab.held_buttons.reset();
     const Tab* focused = leader();
@@ -136,8 +138,9 @@ void Tabs::send_figures() {
 }
 
 void Tabs::send_frame(Id id, const stream::EncodedFrame& frame) {
-    json header{{"type", "frame"},          {"id", frame.id},         {"width", frame.size.width},
-                {"height", frame.size.height}, {"cards", json::array()}, {"patches", json::array()}};
+    json header{{"type", "frame"},           {"id", frame.id},
+                {"width", frame.size.width}, {"height", frame.size.height},
+                {"cards", json::array()},    {"patches", json::array()}};
     for (const PixelRect card : frame.cards) header["cards"].push_back(list_of(card));
     std::string images;
     for (const stream::Patch& patch : frame.patches) {

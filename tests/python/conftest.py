@@ -11,6 +11,7 @@ import tempfile
 import textwrap
 import time
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -27,6 +28,19 @@ def eventually(condition):
     return result
 
 
+def resources_of(process):
+    """Its resident bytes, and its count of descriptors."""
+    folder = Path("/proc", str(process.pid))
+    return 4096 * int((folder / "statm").read_text().split()[1]), len(list((folder / "fd").iterdir()))
+
+
+class Server:
+    def __init__(self, process):
+        self.process = process
+        self.link = json.loads(process.stdout.readline() or process.stderr.read())["url"]
+        self.port, self.query = urlsplit(self.link).port, urlsplit(self.link).query
+
+
 class Sandbox:
     def __init__(self, folder):
         self.folder = folder
@@ -35,6 +49,7 @@ class Sandbox:
             "WARPGLASS_BUILD": str(BUILD),
             "WARPGLASS_RUNTIME_DIR": str(folder / "programs"),
             "WARPGLASS_VIEWER": "none",
+            "TMPDIR": str(folder),
             "XDG_CONFIG_HOME": str(folder),
             "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
             "PYTHONPATH": str(ROOT / "python"),
@@ -65,6 +80,9 @@ class Sandbox:
 
     def app(self, *words):
         return self.spawn(BUILD / "warpglass", *words)
+
+    def serve(self, *words):
+        return Server(self.app("serve", "--port", "0", "--json", *words))
 
     def ask(self, *words):
         return json.loads(self.finish(self.app(*words, "--json"))[0])

@@ -1,11 +1,10 @@
 """Frames are whole and of their own call, however slowly their stream runs, and attaching leaks nothing."""
 
 import json
-from pathlib import Path
 
 import pytest
 
-from conftest import BUILD, eventually, needs_gpu_and
+from conftest import BUILD, eventually, needs_gpu_and, resources_of
 
 # Each stamps the halves of an array with a long kernel between them, and then spoils it.
 STAMPERS = [
@@ -69,11 +68,6 @@ def check_stamps(sandbox, program, attaches, frames):
     result = json.loads(sandbox.finish(checker)[0])
     assert (result["frames"], result["torn"], result["stale"]) == (attaches * frames, 0, 0)
     return result
-
-
-def resources_of(program):
-    folder = Path("/proc", str(program.pid))
-    return 4096 * int((folder / "statm").read_text().split()[1]), len(list((folder / "fd").iterdir()))
 
 
 @pytest.mark.parametrize("stamper", STAMPERS)
