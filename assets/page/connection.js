@@ -108,7 +108,7 @@ async function stayConnected() {
     element("figures").textContent = "";
     if (isFinal) return showStatus("Warpglass has ended. You can close this tab.");
     showStatus(reason ? `Disconnected: ${reason}. Trying again…`
-      : "The connection is lost. Reconnecting… The scene stays as it was. If you use an SSH tunnel, check that it is up.");
+      : "The connection is lost. Reconnecting… The scene stays as it was. Is your SSH tunnel up?");
     await new Promise((resolve) => setTimeout(resolve, reason ? 3000 : 500));
     const refused = await refusal();
     if (refused) return showStatus(refused);

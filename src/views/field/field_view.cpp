@@ -259,8 +259,9 @@ void FieldView::draw_flat_legend(Overlay& overlay) {
     // Within the field, the graph hides none of the labels around it.
     const glm::vec2 room = Ruler::graph_room(overlay.em());
     const bool fits = covered.width() >= room.x && covered.height() >= room.y;
-    ruler_.draw(overlay, plane_.layout().viewport, [&](glm::dvec2 place) { return plane_.position_of(place); }, {1, 1},
-                fits ? covered : plane_.layout().viewport);
+    ruler_.draw(
+        overlay, plane_.layout().viewport, [&](glm::dvec2 place) { return plane_.position_of(place); }, {1, 1},
+        fits ? covered : plane_.layout().viewport);
 }
 
 void FieldView::exchange_state(StateArchive& archive) {
