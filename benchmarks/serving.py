@@ -1,4 +1,4 @@
-"""The rate, bandwidth and delay of a running `warpglass serve`, for a client that decodes each frame as the page does."""
+"""The rate, bandwidth and delay of a running `warpglass serve`, for a client that decodes every frame."""
 
 import argparse
 import io

@@ -75,11 +75,6 @@ class Page:
         self.press(Keys.F12)
         return np.array(Image.open(self.download()).convert("RGB"))
 
-    def saved_state(self, name):
-        self.press_with_control("s")
-        self.press(name, Keys.ENTER)
-        return self.download()
-
 
 @pytest.fixture
 def page(sandbox, request):
@@ -114,15 +109,17 @@ def test_a_users_visit(sandbox, page):
     page.press(" ")
     page.await_title("paused")
     page.press_with_control("c")
+    page.driver.set_permissions("clipboard-read", "granted")
+    eventually(lambda: "rule = B3/S23" in page.driver.execute_script("return navigator.clipboard.readText()"))
     page.press_with_control("v")
-    page.await_title("the clipboard, life")
+    page.await_title("Warpglass: life")
 
     tunnel.cut()
     eventually(lambda: "Reconnecting" in page.status())
     tunnel.is_up = True
     eventually(lambda: page.status() == "")
     page.press("3")
-    page.await_title("the clipboard, life, cpu, ring, paused")
+    page.await_title("Warpglass: life, cpu, ring, paused")
 
     page.driver.switch_to.new_window("tab")
     page.open(server.link)
