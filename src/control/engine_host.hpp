@@ -11,7 +11,7 @@ namespace warpglass {
 struct Notice {
     std::string text;
     bool is_problem = false;
-    Stopwatch age{};
+    std::optional<Stopwatch> age{};  // from when it was first shown, since a browser may come late
 };
 
 // Work that holds the window's thread.

@@ -13,9 +13,9 @@ inline constexpr int max_curves = 10;
 std::string_view name_of(ArrayKind kind);
 
 // The kind that a shape is taken for when the user has not said.
-ArrayKind usual_kind(const ArrayShape& shape, ElementType type);
+ArrayKind usual_kind(const ArrayShape& given, ElementType type);
 // The kinds besides that one which the shape could well be meant as.
-std::vector<ArrayKind> other_likely_kinds(const ArrayShape& shape, ElementType type);
+std::vector<ArrayKind> other_likely_kinds(const ArrayShape& given, ElementType type);
 
 // An array with its last axes in the order that a view takes them:
 //   plot    (samples, curves)

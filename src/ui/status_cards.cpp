@@ -45,8 +45,9 @@ void draw_any_progress(const AppController& app, Area area) {
 }
 
 void draw_notices(std::vector<Notice>& notices, Area area) {
+    for (Notice& notice : notices) notice.age = notice.age.value_or(Stopwatch());
     std::erase_if(notices, [](const Notice& notice) {
-        return notice.age.milliseconds() > (notice.is_problem ? problem_ms : news_ms);
+        return notice.age->milliseconds() > (notice.is_problem ? problem_ms : news_ms);
     });
     if (notices.empty()) return;
     begin_card("notices", {area.corner.x + area.size.x / 2, area.corner.y + area.size.y - em(3.4F)}, {0.5F, 1}, true);

@@ -1,4 +1,4 @@
-// What the page says. Each message is a JSON object with a "type"; docs/serving.md lists them.
+// What the page says. Each message is a JSON object with a "type".
 #pragma once
 
 #include <string_view>
