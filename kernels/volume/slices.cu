@@ -1,5 +1,7 @@
 #include "kernels/volume/slices.hpp"
 
+#include "core/rounding.hpp"
+
 #include <algorithm>
 
 #include "kernels/volume/march.hpp"
@@ -38,7 +40,7 @@ struct DrawSlices {
         if (!is_finite(nearest)) return to_pixel(is_nan(nearest) ? ColourScale::nan_colour() : colours.of_infinity);
         const float smooth = colours.is_smooth ? interpolated(region.layer, column, row) : nearest;
         const float place = clamp(voxels.scale.place(is_finite(smooth) ? smooth : nearest), 0.0F, 1.0F);
-        return encode(colours.palette[static_cast<int>(place * table_entries + 0.5F)].xyz, 0.5F);
+        return encode(colours.palette[rounded<int>(place * table_entries)].xyz, 0.5F);
     }
 
     WARPGLASS_HD void operator()(int x, int y) const {

@@ -9,7 +9,6 @@ void EngineHost::start(InteropOptions options, Size picture, const LoadScene& lo
     auto engine = std::make_unique<Engine>(options, picture);
     engine->is_interactive = true;
     load_scene(*engine);
-    engine->time_stages(true);
     for (const Mode mode : all_modes) engine->interop().status(mode);  // now, so that the panel never probes
     engine_ = std::move(engine);
 }

@@ -9,6 +9,7 @@ namespace {
 
 constexpr double input_interval_ms = 1000.0 / 60;
 constexpr double idle_interval_ms = 250;
+constexpr int timing_period = 6;
 // Two switches of the GPU between processes, and a round trip between CUDA and OpenGL. Measured on an H200.
 constexpr double switch_cost_ms = 1;
 
@@ -25,6 +26,8 @@ bool ProgramControl::is_attached() const {
 void ProgramControl::follow_scene() {
     is_paused_ = has_told_of_end_ = false;
     draw_ms_.clear();
+    // The marks of a timed frame take turns on the GPU from the program.
+    host_.engine()->time_stages(true, scene() != nullptr ? timing_period : 1);
     if (scene() != nullptr) scene()->set_paused(false);
 }
 

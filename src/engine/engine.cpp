@@ -139,9 +139,9 @@ std::uint64_t Engine::output_hash() {
     return hash;
 }
 
-void Engine::time_stages(bool enabled) {
+void Engine::time_stages(bool enabled, int period) {
     if (!enabled) return timer_.reset();
-    timer_.emplace(stream_);
+    timer_.emplace(stream_, period);
 }
 
 }  // namespace warpglass

@@ -66,7 +66,7 @@ public:
     // For the scenes that are loaded from now on: see ViewContext.
     bool is_interactive = false;
     // Off by default, since the marks cost a few microseconds.
-    void time_stages(bool enabled);
+    void time_stages(bool enabled, int period = 1);
     std::optional<StageTimes> take_stage_times() { return timer_ ? timer_->take() : std::nullopt; }
 
 private:

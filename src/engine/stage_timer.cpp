@@ -29,13 +29,13 @@ StageTimer::Marks::Marks(Device device) {
     for (gl::Query& stamp : stamps) stamp = gl::make_query(GL_TIMESTAMP);
 }
 
-StageTimer::StageTimer(const Stream& stream) : stream_(stream) {
+StageTimer::StageTimer(const Stream& stream, int period) : stream_(stream), period_(period) {
     while (ring_.size() < frames_kept) ring_.emplace_back(stream.device());
 }
 
 void StageTimer::mark(Stage stage) {
     // If nobody takes the results, frames go untimed rather than wait.
-    if (stage == Stage::step) recording_ = finished_ - taken_ < frames_kept;
+    if (stage == Stage::step) recording_ = started_++ % period_ == 0 && finished_ - taken_ < frames_kept;
     if (!recording_) return;
     Marks& marks = ring_[finished_ % frames_kept];
     const auto index = static_cast<std::size_t>(stage);

@@ -12,7 +12,8 @@ namespace warpglass {
 // Times stages where they run, with CUDA events and GL timer queries. Results are read frames later, never waited for.
 class StageTimer {
 public:
-    explicit StageTimer(const Stream& stream);
+    // Times one frame in each period.
+    explicit StageTimer(const Stream& stream, int period = 1);
 
     // Each frame marks the start of every stage in order; Stage::swap ends it.
     void mark(Stage stage);
@@ -28,6 +29,7 @@ private:
     };
 
     const Stream& stream_;
+    std::size_t period_, started_ = 0;
     std::deque<Marks> ring_;
     std::size_t finished_ = 0;
     std::size_t taken_ = 0;

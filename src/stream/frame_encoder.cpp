@@ -16,10 +16,11 @@ struct Level {
 
 // Each takes about this share of the bytes of the one before it.
 constexpr double level_ratio = 0.7;
-constexpr Level levels[]{{1, {92, false}}, {1, {90}}, {1, {80}}, {1, {62}}, {1, {40}}, {2, {78}}, {2, {60}},
-                         {2, {38}},        {3, {55}}, {3, {35}}, {4, {38}}, {6, {45}}, {8, {40}}};
+constexpr Level levels[]{{1, {88}}, {1, {80}}, {1, {62}}, {1, {40}}, {2, {78}}, {2, {60}},
+                         {2, {38}}, {3, {55}}, {3, {35}}, {4, {38}}, {6, {45}}, {8, {40}}};
 
-constexpr io::JpegQuality card_quality{80, false};
+constexpr int last_full_size_level = 3;
+
 // Cards are translucent. The scene that moves behind one changes it by less than this, and its own text by more.
 constexpr int card_tolerance = 56;
 // A smaller patch is not worth a thread, or a turn on the GPU.
@@ -67,6 +68,7 @@ void FrameEncoder::add_panels(const Picture& picture) {
 }
 
 void FrameEncoder::add_cards(const Picture& picture, double now) {
+    const auto card_quality = level_ > last_full_size_level ? io::JpegQuality{50} : io::JpegQuality{80, false};
     for (const PixelRect card : picture.cards) {
         const bool is_known = shown_ && std::ranges::count(shown_->cards, card) > 0;
         for (const PixelRect area : is_known ? changes(card, picture, card_tolerance) : std::vector{card}) {
@@ -99,23 +101,25 @@ void FrameEncoder::add_scene(const Picture& picture, double budget, double now) 
 
 void FrameEncoder::add_scene_patch(const Picture& picture, PixelRect area) {
     // Reducing a small patch would blur it and save next to nothing.
-    const Level level = area.area() < large_patch_pixels / 16 ? levels[std::min(level_, 3)] : levels[level_];
+    const Level level =
+        area.area() < large_patch_pixels / 16 ? levels[std::min(level_, last_full_size_level)] : levels[level_];
     const std::size_t pixels = area.area() / level.reduction / level.reduction;
-    if (pixels >= large_patch_pixels && gpu_.is_working()) {
-        if (std::optional<std::string> image = gpu_.encode(crop(picture, area, level.reduction), level.quality))
-            return patches_.push_back({area, std::move(*image), level.reduction, true});
-    }
-    const std::size_t threads = std::clamp(std::thread::hardware_concurrency() / 2, 1U, 6U);
+    const bool uses_gpu = pixels >= large_patch_pixels && gpu_.is_working();
+    const auto encode_strip = [&](PixelRect strip) {
+        const io::Raster raster = crop(picture, strip, level.reduction);
+        std::optional<std::string> image = uses_gpu ? gpu_.encode(raster, level.quality) : std::nullopt;
+        return Patch{strip, image ? std::move(*image) : io::encode_jpeg(raster, level.quality), level.reduction, true};
+    };
+    // The page decodes strips side by side too. On the GPU each waits for its turn, so there are few.
+    const std::size_t threads = uses_gpu ? 2 : std::clamp(std::thread::hardware_concurrency() / 2, 1U, 6U);
     const auto strips = static_cast<int>(std::clamp<std::size_t>(pixels / large_patch_pixels, 1, threads));
     // Strips of whole JPEG blocks leave no seams.
     const int rows = divide_up(area.height(), strips * 16 * level.reduction) * 16 * level.reduction;
     std::vector<std::future<Patch>> pending;
     for (int top = area.top; top < area.bottom; top += rows) {
         const PixelRect strip{area.left, top, area.right, std::min(top + rows, area.bottom)};
-        pending.push_back(std::async(top == area.top ? std::launch::deferred : std::launch::async, [&, strip] {
-            return Patch{strip, io::encode_jpeg(crop(picture, strip, level.reduction), level.quality), level.reduction,
-                         true};
-        }));
+        pending.push_back(
+            std::async(top == area.top ? std::launch::deferred : std::launch::async, encode_strip, strip));
     }
     for (std::future<Patch>& patch : pending) patches_.push_back(patch.get());
 }

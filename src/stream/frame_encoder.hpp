@@ -40,7 +40,7 @@ private:
     GpuJpeg& gpu_;
     std::shared_ptr<const Picture> shown_;
     LossyCells lossy_;
-    int level_ = 3;
+    int level_ = 2;
     std::vector<Patch> patches_;
 };
 

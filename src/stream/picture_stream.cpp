@@ -24,7 +24,8 @@ PictureStream::~PictureStream() {
 
 double PictureStream::ready_time() {
     const std::lock_guard lock(mutex_);
-    return link_.has_room() && !is_new_ ? next_capture_ : INFINITY;
+    // A picture that waits for room is replaced, so that it is fresh when it goes.
+    return link_.has_room() || is_new_ ? next_capture_ : INFINITY;
 }
 
 // Pictures can start only between the app's frames, so one that is late lets the next be early.

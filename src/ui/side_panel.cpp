@@ -53,7 +53,7 @@ void SidePanel::draw_program_sections(const ProgramScene& scene) {
 
 void SidePanel::draw_view_sections(const Settings& settings, const ParameterReport& report) {
     const bool is_program = app_.program.scene() != nullptr;
-    if (has_legend(settings) && begin_section("Values")) draw_readout_section(app_);
+    if ((is_program || has_legend(settings)) && begin_section("Values")) draw_readout_section(app_);
     const std::array titles{is_program ? "View" : "Scene", "Colour", "Camera", "Legend"};
     for (std::size_t index = 0; index < titles.size(); ++index) {
         const auto section = static_cast<Parameter::Section>(index);

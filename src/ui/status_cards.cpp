@@ -61,7 +61,7 @@ void draw_notices(std::vector<Notice>& notices, Area area) {
 
 void draw_status_cards(AppController& app, Area scene_area, bool with_readout) {
     if (with_readout && app.engine() != nullptr) {
-        if (!has_legend(app.view_settings())) draw_readout_card(app, scene_area);
+        if (app.program.scene() == nullptr && !has_legend(app.view_settings())) draw_readout_card(app, scene_area);
         if (app.hint_milliseconds() < hint_ms && !app.hint().empty()) draw_hint(app.hint(), scene_area);
     }
     if (app.is_ready()) draw_probe_card(app, scene_area);

@@ -78,6 +78,7 @@ def test_gradients_bfloat16_conjugates_and_numbers_on_the_gpu(sandbox):
         wg.show(values * 1, "gradient")
         wg.show(values.bfloat16(), "bfloat16")
         wg.show((values * 1j).conj(), "conjugate")
+        wg.show((values * 1j).conj().imag, "negated")
         wg.show(values[:1].expand(7, 10), "expanded")
         wg.show(values.cpu(), "host")
         wg.show(values.sum(), "number")
@@ -87,7 +88,8 @@ def test_gradients_bfloat16_conjugates_and_numbers_on_the_gpu(sandbox):
     arrays = sandbox.arrays_of(program)
     for name in ("gradient", "bfloat16", "host"):
         assert figures(arrays[name]) == expected(VALUES)
-    assert arrays["conjugate"]["sum"] == -VALUES.sum()
+    assert (arrays["conjugate"]["dtype"], arrays["conjugate"]["sum"]) == ("complex64", VALUES.sum())
+    assert arrays["negated"]["sum"] == -VALUES.sum()
     assert arrays["expanded"]["sum"] == 7 * VALUES[0].sum()
     assert (arrays["number"]["kind"], arrays["number"]["max"]) == ("plot", VALUES.sum())
 

@@ -15,6 +15,7 @@ namespace warpglass {
 namespace {
 
 constexpr Size reference_size{160, 90};
+constexpr int block_side = 5;
 
 struct Reference {
     std::string name;
@@ -38,14 +39,13 @@ std::vector<Reference> references() {
 
 // The mean red, green and blue of each 5x5 block. OpenGL drivers and back ends differ in single pixels.
 std::vector<double> block_means(std::span<const std::byte> rgba) {
-    constexpr int side = 5;
-    std::vector<double> means(reference_size.area() / side / side * 3);
+    std::vector<double> means(reference_size.area() / block_side / block_side * 3);
     for (std::size_t pixel = 0; pixel < reference_size.area(); ++pixel) {
-        const std::size_t x = pixel % reference_size.width / side;
-        const std::size_t y = pixel / reference_size.width / side;
+        const std::size_t x = pixel % reference_size.width / block_side;
+        const std::size_t y = pixel / reference_size.width / block_side;
         for (int channel = 0; channel < 3; ++channel) {
-            means[3 * (y * reference_size.width / side + x) + channel] +=
-                static_cast<double>(rgba[4 * pixel + channel]) / side / side;
+            means[3 * (y * reference_size.width / block_side + x) + channel] +=
+                static_cast<double>(rgba[4 * pixel + channel]) / block_side / block_side;
         }
     }
     return means;
@@ -63,11 +63,14 @@ std::vector<double> stored_means(const Reference& reference) {
 struct PictureDifference {
     double mean = 0;
     double worst = 0;
+    static constexpr std::size_t columns = reference_size.width / block_side, rows = reference_size.height / block_side;
 
     PictureDifference(const std::vector<double>& a, const std::vector<double>& b) {
         for (std::size_t i = 0; i < a.size(); ++i) {
             mean += std::abs(a[i] - b[i]) / static_cast<double>(a.size());
-            worst = std::max(worst, std::abs(a[i] - b[i]));
+            // Some drivers draw a point whose centre is just outside the picture, and others clip it.
+            const std::size_t x = i / 3 % columns, y = i / 3 / columns;
+            if (x > 0 && x + 1 < columns && y > 0 && y + 1 < rows) worst = std::max(worst, std::abs(a[i] - b[i]));
         }
     }
 

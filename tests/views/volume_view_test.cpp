@@ -133,10 +133,10 @@ TEST_P(VolumeViewTest, EveryTypeAndStrideDrawsWhatDenseFloatsDo) {
             show(bytes, array);
             // The slice takes 30 of the 33 pixels.
             const std::vector<uchar4> slice = drawn();
-            for (int i = 0; i < 100; ++i)
-                ASSERT_NEAR(slice[(3 * (i / 10) + 3) * 33 + 3 * (i % 10) + 3].y, value(i % 10, i / 10, 2) * 255 / 128,
-                            0.6)
-                    << i;
+            for (int i = 0; i < 100; ++i) {
+                const int x = i % 10, y = i / 10;
+                ASSERT_NEAR(slice[(3 * y + 3) * 33 + 3 * x + 3].y, value(x, y, 2) * 255.0 / 128, 0.6) << i;
+            }
             EXPECT_EQ(probed({24, 9}), std::pair(element_text(type, array.at(2, 2, 7)), Index3{7, 2, 2}));
             double sum = 0;
             for (int i = 0; i < 900; ++i) sum += value(i % 10, i / 10 % 10, i / 100);

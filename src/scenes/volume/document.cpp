@@ -25,7 +25,7 @@ Claim claim(const FileHead& head) {
     return named ? Claim::certain : Claim::none;
 }
 
-io::Volume read_volume(const ReadRequest& request, Document& document) {
+io::Volume read_volume(const ReadRequest& request, VolumeDocument& document) {
     // Raw values may start like gzip by chance, so they need the name as well.
     const bool named_packed = platform::extension_of(request.path) == ".gz";
     const std::string start = io::gunzip_start(request.contents, 16);
@@ -49,6 +49,7 @@ io::Volume read_volume(const ReadRequest& request, Document& document) {
         };
         return io::read_nrrd(bytes, read_beside, request.progress);
     }
+    document.is_raw = true;
     return io::read_raw_volume(bytes, request.path.filename().string(),
                                io::parse_volume_size(request.settings[scene_keys::raw_size]),
                                io::number_format_named(request.settings[scene_keys::raw_type]), request.progress);
@@ -100,7 +101,7 @@ void exchange_quantised(StateArchive& archive, VolumeDocument::Quantised& quanti
 }  // namespace
 
 void VolumeDocument::exchange_state(StateArchive& archive) {
-    if (archive.is_loading() && archive.has("facts")) quantised.emplace();
+    if (archive.is_loading() && archive.has("facts")) quantised = Quantised{};
     if (quantised) return exchange_quantised(archive, *quantised, volume);
     exchange_array(archive, "array", volume.array);
     archive.value("spacing", volume.spacing);

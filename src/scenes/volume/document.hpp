@@ -18,7 +18,8 @@ struct VolumeDocument final : Document {
         std::vector<std::uint16_t> levels;
     };
 
-    io::Volume volume;                   // The array of a .npy file may have any number of axes.
+    io::Volume volume;  // The array of a .npy file may have any number of axes.
+    bool is_raw = false;
     std::optional<Quantised> quantised;  // that the array was made from
 
     void exchange_state(StateArchive& archive) override;

@@ -55,6 +55,8 @@ public:
     void report(ParameterReport& report) const override {
         view_.report(report);
         source_.report(report);
+        report.hide(scene_keys::raw_size, !document_->is_raw);
+        report.hide(scene_keys::raw_type, !document_->is_raw);
     }
 
     std::vector<Stat> stats() override {

@@ -91,6 +91,7 @@ void ElementColours::report(ParameterReport& report) const {
 
 Histogram ElementColours::histogram() {
     std::vector<Scalars> channels;
+    channels.reserve(shown_.shape[1]);
     for (int channel = 0; channel < shown_.shape[1]; ++channel) channels.emplace_back(shown_.select(1, channel));
     return ColourMapping::histogram(channels);
 }

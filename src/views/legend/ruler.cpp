@@ -46,7 +46,8 @@ Rect card_clear_of(glm::dvec2 from, glm::dvec2 to, Rect area, float em) {
     const auto hidden = [&](glm::vec2 corner) {
         return std::max(part_inside(from, to, Rect::between(corner - margin, corner + size + margin)).width(), 0.0);
     };
-    const glm::vec2 corner = std::ranges::min({glm::vec2(first.x, last.y), last, first, {last.x, first.y}}, {}, hidden);
+    const glm::vec2 corners[]{{first.x, last.y}, last, first, {last.x, first.y}};
+    const glm::vec2 corner = std::ranges::min(corners, {}, hidden);
     return Rect::between(corner, corner + size);
 }
 
