@@ -34,6 +34,11 @@ void PictureStream::note_capture(double now) {
     if (now >= next_capture_) next_capture_ = std::max(next_capture_, now - link_.interval() / 2) + link_.interval();
 }
 
+void PictureStream::hurry() {
+    const std::lock_guard lock(mutex_);
+    next_capture_ = 0;
+}
+
 void PictureStream::offer(std::shared_ptr<const Picture> picture) {
     const std::lock_guard lock(mutex_);
     newest_ = std::move(picture);

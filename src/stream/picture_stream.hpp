@@ -37,6 +37,8 @@ public:
     double ready_time();
     // A picture has been started for it.
     void note_capture(double now);
+    // The user waits for the next picture, so it need not keep to the pace.
+    void hurry();
     void offer(std::shared_ptr<const Picture> picture);
 
     // Throws InputError for a frame that is not due to be confirmed.

@@ -178,6 +178,12 @@ void Tabs::take_events(std::deque<InputEvent>& events, double wait_seconds, bool
         changed_.wait_for(lock, std::chrono::duration<double>(left));
     }
     has_new_display_ = false;
+    const auto is_motion = [](const InputEvent& event) {
+        return std::holds_alternative<input::PointerMoved>(event) || std::holds_alternative<input::Scrolled>(event);
+    };
+    if (!std::ranges::all_of(events_, is_motion)) {
+        for (auto& [id, tab] : tabs_) tab.pictures->hurry();
+    }
     std::ranges::move(events_, std::back_inserter(events));
     events_.clear();
 }
