@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/fluid/neighbours.hpp"
+#include "kernels/kernel_base.hpp"
 
 namespace warpglass::fluid {
 
@@ -53,5 +54,6 @@ struct Neighbourhood {
         }
     }
 };
+static_assert(ends_without_padding<Neighbourhood>);
 
 }  // namespace warpglass::fluid

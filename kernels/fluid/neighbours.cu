@@ -2,6 +2,7 @@
 // index, which makes the sort stable. Three cells in a row are one run of sorted points, so a search reads nine runs.
 // It is bound by those reads, which come from the first-level cache.
 #include "kernels/fluid/neighbours.hpp"
+#include "kernels/kernel_base.hpp"
 #include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::fluid {
@@ -24,6 +25,7 @@ struct Grid {
         return starts + cells.index(cell.x, cell.y, cell.z);
     }
 };
+static_assert(ends_without_padding<Grid>);
 
 struct TakeTicket : Grid {
     WARPGLASS_HD void operator()(std::size_t i) const {

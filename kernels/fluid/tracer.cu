@@ -8,6 +8,7 @@
 #include "kernels/atomic_add.hpp"
 #include "kernels/fluid/optics.hpp"
 #include "kernels/fluid/tracer.hpp"
+#include "kernels/kernel_base.hpp"
 #include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::fluid {
@@ -18,8 +19,8 @@ constexpr int photon_bits = 21;
 constexpr float photon_unit = 1024;
 
 struct Stage {
-    VolumeView volume;
     Shot shot;
+    VolumeView volume;
 
     // How much of what lies under this part of the surface its foam hides.
     WARPGLASS_HD float foam_cover(Vec3 place) const {
@@ -35,6 +36,7 @@ struct Stage {
         return volume.wetness(ray.origin) <= 0 && volume.distance_to_surface(ray, false, limit) >= limit;
     }
 };
+static_assert(ends_without_padding<Stage>);
 
 struct Photon {
     const Stage& stage;
@@ -266,7 +268,7 @@ Tracer::Tracer(const Stream& stream, const Tank& tank)
 
 void Tracer::trace(const Particle* particles, int count, const Shot& shot, ImageView<uchar4> picture,
                    BufferView<float3> positions, BufferView<uchar4> colours) {
-    const Stage stage{volume_.build(particles, count), shot};
+    const Stage stage{shot, volume_.build(particles, count)};
     photons_.clear(stream_);
     for_each(stream_, map_.size, SendPhoton{stage, map_, photons_.data()});
     for_each(stream_, map_.size, GatherLight{map_.size, photons_.data(), lamplight_.data()});

@@ -1,6 +1,7 @@
 // Three passes: how far the land is behind each pixel above the water, the colour there, and then the whole picture,
 // in which the lake mirrors those colours.
 #include "kernels/image/landscape.hpp"
+#include "kernels/kernel_base.hpp"
 
 #include "core/random.hpp"
 #include "core/srgb.hpp"
@@ -15,14 +16,15 @@ namespace {
 // Rows count up from the water line.
 struct Outlook {
     Scenery scenery;
-    Pixels above;  // the colour, and in alpha the distance, or 0 for the sky
     float pixel;
+    Pixels above;  // the colour, and in alpha the distance, or 0 for the sky
 
     WARPGLASS_HD float u(int x) const {
         return (static_cast<float>(x) - 0.5F * static_cast<float>(above.size.width - 1)) * pixel;
     }
     WARPGLASS_HD float v(int row) const { return (static_cast<float>(row) + 0.5F) * pixel; }
 };
+static_assert(ends_without_padding<Outlook>);
 
 // All rays of a column pass over the same ground, so one walk away from the eye serves them all.
 struct WalkColumn : Outlook {
@@ -97,7 +99,7 @@ void paint_landscape(const Stream& stream, const Pixels& pixels, std::uint64_t s
     Pixels above{nullptr, {width, divide_up(height * 3, 5)}, true};
     Array<std::byte> memory(stream, above.bytes());
     above.data = memory.data();
-    const Outlook outlook{{static_cast<unsigned>(mix_bits(seed))}, above, 0.8F / static_cast<float>(height)};
+    const Outlook outlook{{static_cast<unsigned>(mix_bits(seed))}, 0.8F / static_cast<float>(height), above};
     for_each(stream, static_cast<std::size_t>(width), WalkColumn{outlook}, walking);
     for_each(stream, above.size, ShadeOutlook{outlook}, shading);
     for_each(stream, pixels.size, Photograph{outlook, pixels, seed, noise}, exposing);

@@ -112,14 +112,14 @@ TEST_P(Textures, TakeDeviceMemoryAndMoveWithTheirTexels) {
 
 TEST_P(Textures, WhatCudaWouldRefuseOrChangeIsNamed) {
     EXPECT_EQ(
-        refusal(stream(), {2, 2}, {.address = TextureAddress::wrap, .domain = {Domain{}}}),
+        refusal(stream(), {2, 2}, {.address = TextureAddress::wrap, .domain = {Domain{0, 1}}}),
         "CUDA wraps only normalised coordinates, and would clamp y: set `normalised`, or give that axis a domain");
     EXPECT_EQ(refusal(stream(), {2, 0}, {}), "a texture cannot be 2x0: it must be from 1x1 to 131072x65536");
     EXPECT_EQ(refusal(stream(), {2, 65537}, {}), "a texture cannot be 2x65537: it must be from 1x1 to 131072x65536");
     EXPECT_EQ(refusal(stream(), {2, 3}, {}), "a 2x3 texture takes 6 texels, not 4");
     EXPECT_EQ(refusal(stream(), {2, 2}, {.domain = {Domain{3, 3}}}),
               "the domain of x, from 3 to 3, must have a finite length that is not zero");
-    EXPECT_EQ(refusal(stream(), {2, 2}, {.domain = {std::nullopt, std::nullopt, Domain{}}}),
+    EXPECT_EQ(refusal(stream(), {2, 2}, {.domain = {std::nullopt, std::nullopt, Domain{0, 1}}}),
               "a 2D texture has no z axis for a domain");
 }
 
