@@ -6,6 +6,7 @@ set(CMAKE_CXX_COMPILER ${oldest}/tools/bin/x86_64-conda-linux-gnu-g++)
 set(CMAKE_CUDA_COMPILER ${oldest}/tools/bin/nvcc)
 set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
 list(APPEND CMAKE_PREFIX_PATH ${oldest}/libraries)
+set(CMAKE_INSTALL_RPATH ${oldest}/libraries/lib)
 
 # This GCC has its own C library, whose headers nvcc 12.0 can read however new the system is. Other headers come from
 # the system, and so does the C library that is linked, because the system's libraries need it.

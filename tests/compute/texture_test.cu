@@ -111,8 +111,9 @@ TEST_P(Textures, TakeDeviceMemoryAndMoveWithTheirTexels) {
 }
 
 TEST_P(Textures, WhatCudaWouldRefuseOrChangeIsNamed) {
+    // nvcc 12.0 would drop the domain if the member before it were skipped.
     EXPECT_EQ(
-        refusal(stream(), {2, 2}, {.address = TextureAddress::wrap, .domain = {Domain{0, 1}}}),
+        refusal(stream(), {2, 2}, {.address = TextureAddress::wrap, .normalised = false, .domain = {Domain{0, 1}}}),
         "CUDA wraps only normalised coordinates, and would clamp y: set `normalised`, or give that axis a domain");
     EXPECT_EQ(refusal(stream(), {2, 0}, {}), "a texture cannot be 2x0: it must be from 1x1 to 131072x65536");
     EXPECT_EQ(refusal(stream(), {2, 65537}, {}), "a texture cannot be 2x65537: it must be from 1x1 to 131072x65536");

@@ -29,7 +29,9 @@ holds unpacked/share/applications/warpglass.desktop '^Icon=warpglass$'
 holds unpacked/share/icons/hicolor/scalable/apps/warpglass.svg '<svg'
 succeeds readelf --dynamic unpacked/bin/warpglass
 ! grep -E 'NEEDED.*(cuda|cufft|nvrtc)' out || fail "the program must start without NVIDIA's libraries"
-if dpkg-query --search "$(realpath "$(ldd "$programs/warpglass" | awk '/libglfw/ {print $3}')")" >/dev/null 2>&1; then
+# A .deb can depend only on the distribution's libraries.
+mapfile -t libraries < <(ldd "$programs/warpglass" | awk '/libglfw|libfmt/ {print $3}' | xargs realpath)
+if dpkg-query --search "${libraries[@]}" >/dev/null 2>&1; then
     succeeds cpack --config "$programs/CPackConfig.cmake" -G DEB -B packages
     dpkg-deb --extract packages/*.deb deb
     renders deb/usr/bin/warpglass

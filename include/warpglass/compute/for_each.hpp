@@ -12,22 +12,31 @@
 namespace warpglass {
 
 #ifdef __CUDACC__
+// By default nvcc 12 compiles for sm_52, which lacks the annotation.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define WARPGLASS_GRID_CONSTANT
+#else
+#define WARPGLASS_GRID_CONSTANT __grid_constant__
+#endif
+
 namespace detail {
 
 template <class Body>
-__global__ void __launch_bounds__(256) each_index(std::size_t count, const __grid_constant__ Body body) {
+__global__ void __launch_bounds__(256) each_index(std::size_t count, const WARPGLASS_GRID_CONSTANT Body body) {
     const std::size_t index = static_cast<std::size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
     if (index < count) body(index);
 }
 
 template <class Body>
-__global__ void __launch_bounds__(256) each_pixel(Size size, const __grid_constant__ Body body) {
+__global__ void __launch_bounds__(256) each_pixel(Size size, const WARPGLASS_GRID_CONSTANT Body body) {
     const int x = blockIdx.x * blockDim.x + threadIdx.x;
     const int y = blockIdx.y * blockDim.y + threadIdx.y;
     if (x < size.width && y < size.height) body(x, y);
 }
 
 }  // namespace detail
+
+#undef WARPGLASS_GRID_CONSTANT
 #endif
 
 // Calls body(index) for each index below count, in no order.
