@@ -19,7 +19,7 @@ laplacian = torch.tensor([[0.05, 0.2, 0.05], [0.2, -1.0, 0.2], [0.05, 0.2, 0.05]
 def seeded() -> tuple[torch.Tensor, torch.Tensor]:
     spots = (torch.rand(side // 8, side // 8, device=device) < 0.01).float()
     v = spots.repeat_interleave(8, 0).repeat_interleave(8, 1) * torch.rand(side, side, device=device)
-    return torch.ones_like(v), v
+    return 1 - v, v
 
 
 def diffusion(field: torch.Tensor) -> torch.Tensor:
@@ -35,8 +35,9 @@ for _ in range(options.frames):
         u, v = seeded()
     for _ in range(20):
         reaction = u * v * v
-        u = u + diffusion(u) - reaction + feed * (1 - u)
-        v = v + 0.5 * diffusion(v) + reaction - (feed + kill) * v
+        # Faster diffusion would make this explicit step unstable where v is high.
+        u = u + 0.6 * diffusion(u) - reaction + feed * (1 - u)
+        v = v + 0.3 * diffusion(v) + reaction - (feed + kill) * v
     wg.show(v, "concentration", colour_map="magma")
     wg.show(v.mean(), "mean")
     wg.sync()
