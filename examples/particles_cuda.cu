@@ -47,7 +47,7 @@ int main(int argc, char** argv) {
         advance<<<count / threads, threads, 0, stream>>>(positions, speeds, warpglass::slider("spin", 3.5F, 0.5, 6),
                                                          warpglass::slider("time step", 0.0005F, 0.00001, 0.005));
         warpglass::show_points("speed", {&positions->x, {count, 3}}, {speeds, {count}}, stream,
-                               {.parameters = {{"colour_map", "turbo"}}, .always = step == steps - 1});
+                               {/*kind=*/nullptr, {{"colour_map", "turbo"}}, /*always=*/step == steps - 1});
         warpglass::sync();
         // A program that queued its steps without limit would answer its sliders late.
         if (step % 16 == 0) check(cudaStreamSynchronize(stream));
