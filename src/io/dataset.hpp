@@ -1,0 +1,64 @@
+// What every format of arrays is read into.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "core/array_kind.hpp"
+#include "io/bodies.hpp"
+#include "io/numbers.hpp"
+
+namespace warpglass::io {
+
+// One array of a file, and what the file says of it.
+struct Dataset {
+    static constexpr std::size_t max_bytes = std::size_t{16} << 30;
+    static constexpr std::size_t max_unpacked_bytes = std::size_t{4} << 30;  // of what is held twice while it is read
+
+    enum class Axes {
+        by_shape,
+        grid,     // The last two are rows and columns.
+        picture,  // The last three are rows, columns, and grey or RGB with any alpha.
+    };
+
+    HostArray array;
+    Axes axes = Axes::by_shape;
+    std::optional<ArrayKind> kind{};  // where the format says
+
+    std::array<double, 3> spacing{1, 1, 1};  // along x, y and z
+    bool is_anatomical = false;              // x runs to the patient's left, y to the back and z to the head.
+    float white = 0;                         // the top of a picture's range, or 0 if it has none
+    bool is_linear = false;                  // A picture's values are light itself, with no gamma.
+    HostArray values{}, faces{};             // of points or a mesh
+    std::optional<Bodies> bodies{};          // in place of the array
+
+    std::string name{};                // Both are empty for a format of one array.
+    std::vector<std::string> names{};  // of all the file's arrays
+    bool is_raw = false;
+    std::vector<std::string> notices{};  // what had to be assumed
+};
+
+// What the user may say of a file. Each is empty where they have not.
+struct ReadOptions {
+    std::string array{}, raw_size{}, raw_type{}, columns{};
+};
+
+struct NamedArray {
+    std::string name;
+    double weight = 0;  // The greatest is opened unless the user names another.
+};
+
+// Notes the names in the dataset, and returns the index of the one to read. Throws InputError if there is none.
+std::size_t choose_array(Dataset& dataset, const std::vector<NamedArray>& arrays, const std::string& wanted);
+
+// The bytes of such an array. Throws InputError if it is empty, or past the limit.
+std::size_t checked_bytes(const ArrayShape& shape, ElementType type, std::size_t max_bytes);
+
+// A dense copy of host memory, which need not be aligned. It swaps bytes that are in the other order.
+HostArray packed(const ArrayView& array, Progress& progress, std::endian order = std::endian::native);
+
+// Takes value * scale + offset, and NaN for each of the fill values, into floats or doubles.
+HostArray rescaled(const HostArray& array, double scale, double offset, const std::vector<double>& fill_values,
+                   Progress& progress);
+
+}  // namespace warpglass::io

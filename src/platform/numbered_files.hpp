@@ -1,0 +1,24 @@
+// Files whose names differ only in a number, such as frame_0007.npy.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+namespace warpglass::platform {
+
+inline constexpr std::size_t max_numbered_files = 1'000'000;
+
+// The file and those beside it that differ only in one number, in the order of that number. Where a name has several,
+// it is the one that the most files differ in. Empty if there are no others.
+std::vector<std::filesystem::path> numbered_siblings(const std::filesystem::path& file);
+
+struct NumberedSeries {
+    std::vector<std::filesystem::path> paths;
+    std::size_t other_files = 0;  // that have a number, and are left out
+    bool has_gaps = false;        // The numbers are not evenly spaced.
+};
+
+// The longest series in a folder.
+NumberedSeries longest_series(const std::filesystem::path& folder);
+
+}  // namespace warpglass::platform
