@@ -39,6 +39,9 @@ dependencies:
   - libpng
   - libjpeg-turbo
   - libwebsockets
+  - libtiff
+  - libzip
+  - hdf5
 
   - gtest
   - gmock

@@ -1,6 +1,6 @@
 # The app's layers. Each links only those above it.
 foreach(dependency IN ITEMS egl openmp glm fmt inter freetype zlib bzip2 png jpeg json cli11 glfw glew imgui
-        websockets)
+        websockets tiff zip nifti hdf5)
     include(third_party/${dependency}.cmake)
 endforeach()
 include(cmake/embed.cmake)
@@ -10,7 +10,8 @@ set_source_files_properties(src/platform/shared_library.cpp PROPERTIES
     COMPILE_DEFINITIONS WARPGLASS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 target_include_directories(warpglass_io PUBLIC src)
 target_link_libraries(warpglass_io PUBLIC warpglass_interop fmt::fmt
-    PRIVATE ZLIB::ZLIB BZip2::BZip2 PNG::PNG JPEG::JPEG ${CMAKE_DL_LIBS})
+    PRIVATE ZLIB::ZLIB BZip2::BZip2 PNG::PNG JPEG::JPEG TIFF::TIFF warpglass_zip warpglass_nifti warpglass_hdf5
+    ${CMAKE_DL_LIBS})
 
 warpglass_layer(warpglass_feed src/feed)
 target_include_directories(warpglass_feed PUBLIC src)

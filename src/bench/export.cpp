@@ -6,6 +6,7 @@
 
 #include "bench/charts.hpp"
 #include "core/input_error.hpp"
+#include "io/fields.hpp"
 #include "platform/file.hpp"
 
 namespace warpglass::bench {
@@ -49,12 +50,7 @@ Json fields_of(const Row& row) {
 
 std::string csv_field(const Json& value) {
     if (!value.is_string()) return value.is_null() ? "" : value.dump();
-    std::string text = value.get<std::string>();
-    if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");  // or a spreadsheet would run it
-    if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
-    std::string quoted = "\"";
-    for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
-    return quoted + '"';
+    return io::csv_cell(value.get<std::string>());
 }
 
 auto writer_for(const std::filesystem::path& path) {

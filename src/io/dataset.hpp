@@ -34,6 +34,7 @@ struct Dataset {
 
     std::string name{};                // Both are empty for a format of one array.
     std::vector<std::string> names{};  // of all the file's arrays
+    std::string comment{};             // of a .npy header
     bool is_raw = false;
     std::vector<std::string> notices{};  // what had to be assumed
 };

@@ -6,6 +6,11 @@
 #include "core/text.hpp"
 
 namespace warpglass::io {
+namespace {
+
+constexpr const char* formula_starts = "=+-@\t\r";
+
+}  // namespace
 
 bool is_hash_comment(std::string_view text) {
     constexpr std::string_view errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
@@ -32,6 +37,21 @@ void split_fields(std::string_view line, char separator, std::vector<std::string
         fields.push_back(field);
     }
     while (!fields.empty() && fields.back().empty()) fields.pop_back();
+}
+
+std::string csv_cell(std::string text) {
+    if (text.find_first_of(formula_starts) == 0) text.insert(0, "'");
+    if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+    std::string quoted = "\"";
+    for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
+    return quoted + '"';
+}
+
+std::string cell_text(std::string_view field) {
+    if (field.starts_with('\'') && field.find_first_of(formula_starts) == 1) field.remove_prefix(1);
+    std::string text;
+    for (std::size_t at = 0; at < field.size(); at += field.substr(at).starts_with("\"\"") ? 2 : 1) text += field[at];
+    return text;
 }
 
 std::optional<FieldNumber> parse_field(std::string_view field) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,6 +14,11 @@ bool is_hash_comment(std::string_view text);
 // A separator of ' ' stands for any run of blanks. Quotes and blanks round a field are dropped, and so are empty fields
 // and a '#' comment at the line's end. None of the first `cells` fields starts such a comment.
 void split_fields(std::string_view line, char separator, std::vector<std::string_view>& fields, std::size_t cells = 0);
+
+// Text as a cell of a CSV file: quoted where need be, and never taken for a formula.
+std::string csv_cell(std::string text);
+// The text that such a cell stands for, once split_fields() has taken off its quotes.
+std::string cell_text(std::string_view field);
 
 struct FieldNumber {
     double value;

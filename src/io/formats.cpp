@@ -8,7 +8,9 @@
 #include "io/nifti.hpp"
 #include "io/npy.hpp"
 #include "io/npz.hpp"
+#include "io/other_formats.hpp"
 #include "io/ply.hpp"
+#include "io/text_encoding.hpp"
 #include "io/raster.hpp"
 #include "io/raw.hpp"
 #include "io/refusal.hpp"
@@ -126,18 +128,22 @@ Dataset read_slice(const fs::path& path, const ReadOptions& options) try {
 
 FileHead::FileHead(const fs::path& path, const ByteSource& source) : extension(platform::extension_of(path)), bytes(source.start(length)) {
     // Raw values may start like gzip by chance.
-    is_gzipped = is_gzip(bytes) && extension != ".raw";
+    is_gzipped = is_gzip(bytes) && (extension != ".raw" || is_npy(gunzip_start(bytes, 16)));
     if (is_gzipped) bytes = gunzip_start(bytes, length);
     if (extension == ".gz") extension = platform::extension_of(path.stem());
+    is_utf16 = io::is_utf16(bytes) && extension != ".raw" && bytes.find('\0') != bytes.npos;
+    if (is_utf16) bytes = to_utf8(bytes);
 }
 
-const std::vector<std::string>& dataset_extensions() {
-    static const std::vector<std::string> all = [] {
-        std::vector<std::string> extensions{".nii.gz"};
-        for (const Format& format : formats()) extensions.insert(extensions.end(), format.extensions.begin(), format.extensions.end());
-        return extensions;
-    }();
-    return all;
+void refuse_if_other_format(const FileHead& head) {
+    const auto is_ours = [&](const Format& format) { return format.has_magic(head.bytes); };
+    if (head.extension != ".raw" && std::ranges::none_of(formats(), is_ours)) refuse_other_formats(head.extension, head.bytes);
+}
+
+ByteSource unpacked(ByteSource source, const FileHead& head, std::size_t max_bytes, Progress& progress) {
+    if (head.is_gzipped) source = ByteSource(gunzip(source.all(max_bytes, progress), max_bytes, progress));
+    if (head.is_utf16) source = ByteSource(to_utf8(source.all(max_bytes, progress)));
+    return source;
 }
 
 bool holds_dataset(const FileHead& head) {
@@ -146,8 +152,8 @@ bool holds_dataset(const FileHead& head) {
 
 Dataset read_dataset(const fs::path& path, ByteSource source, const ReadOptions& options, Progress& progress) {
     const FileHead head(path, source);
-    if (head.is_gzipped) source = ByteSource(gunzip(source.all(max_whole_bytes, progress), max_whole_bytes, progress));
     const Format* format = format_of(head);
+    if (format != nullptr || head.is_gzipped) source = unpacked(std::move(source), head, max_whole_bytes, progress);
     Dataset dataset = (format != nullptr ? format->read : from_raw)({path, source, options, progress});
     if (!options.array.empty() && dataset.names.empty()) throw InputError("it holds one array, which has no name: leave array out");
     if (dataset.bodies) return dataset;

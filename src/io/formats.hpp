@@ -13,14 +13,19 @@ struct FileHead {
     FileHead(const std::filesystem::path& path, const ByteSource& source);
 
     std::string extension;  // in lower case, with its dot, and without a last ".gz"
-    std::string bytes;      // the first, after any gunzip
+    std::string bytes;      // the first, after any gunzip, with UTF-16 turned into UTF-8
     bool is_gzipped = false;
+    bool is_utf16 = false;
 };
 
-// Those that read_dataset() knows, with their dots.
-const std::vector<std::string>& dataset_extensions();
 // False for tables of bodies, patterns and code, which their scenes read for themselves.
 bool holds_dataset(const FileHead& head);
+
+// Throws InputError, with a way to convert it, if the format is known and is not read.
+void refuse_if_other_format(const FileHead& head);
+
+// The file's contents, after any gunzip and as UTF-8. Throws InputError past the limit.
+ByteSource unpacked(ByteSource source, const FileHead& head, std::size_t max_bytes, Progress& progress);
 
 // What is of no known format is read as raw values. The path gives the name, and the folder of any data file.
 // Throws InputError with the cause.

@@ -8,7 +8,7 @@
 #include <jerror.h>
 // clang-format on
 
-#include "io/raster.hpp"
+#include "io/exif.hpp"
 #include "io/refusal.hpp"
 
 namespace warpglass::io {
@@ -54,43 +54,12 @@ struct JpegDecoder {
     }
 };
 
-// From 1 to 8, or 0 if the block gives none. It holds a TIFF file, whose first directory lists 12-byte entries.
-int exif_orientation(std::string_view block) {
-    constexpr std::string_view label{"Exif\0\0", 6};
-    if (!block.starts_with(label)) return 0;
-    const std::string_view tiff = block.substr(label.size());
-    const auto number = [&](ElementType element, std::size_t at) -> std::size_t {
-        const NumberFormat format{element, tiff.starts_with("MM") ? std::endian::big : std::endian::little};
-        return at + format.bytes() > tiff.size() ? 0 : static_cast<std::size_t>(decode_one(format, &tiff[at]));
-    };
-    constexpr std::size_t orientation_tag = 0x112;
-    const std::size_t directory = number(ElementType::uint32, 4);
-    for (std::size_t i = 0; i < number(ElementType::uint16, directory); ++i) {
-        const std::size_t entry = directory + 2 + 12 * i;
-        if (number(ElementType::uint16, entry) == orientation_tag)
-            return static_cast<int>(number(ElementType::uint16, entry + 8));
+// Adobe's programs, which write nearly all such files, store the inks inverted.
+void convert_to_rgb(const std::vector<JSAMPLE>& inks, bool is_inverted, std::byte* to) {
+    const auto light = [&](std::size_t at) { return is_inverted ? inks[at] : 255 - inks[at]; };
+    for (std::size_t pixel = 0; pixel < inks.size(); pixel += 4) {
+        for (int channel = 0; channel < 3; ++channel) *to++ = static_cast<std::byte>((light(pixel + channel) * light(pixel + 3) + 127) / 255);
     }
-    return 0;
-}
-
-Raster turned_upright(const Raster& stored, int orientation) {
-    const bool transposed = orientation >= 5;
-    const bool from_right = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
-    const bool from_bottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
-    const auto [width, height] = stored.size;
-    Raster upright = stored;
-    if (transposed) upright.size = {height, width};
-    std::byte* to = upright.samples.data();
-    for (int y = 0; y < upright.size.height; ++y) {
-        for (int x = 0; x < upright.size.width; ++x, to += stored.channels) {
-            const std::size_t column = transposed ? y : x;
-            const std::size_t row = transposed ? x : y;
-            const std::size_t pixel =
-                (from_bottom ? height - 1 - row : row) * width + (from_right ? width - 1 - column : column);
-            std::memcpy(to, &stored.samples[pixel * stored.channels], stored.channels);
-        }
-    }
-    return upright;
 }
 
 }  // namespace
@@ -108,22 +77,24 @@ Raster read_jpeg(std::string_view bytes, Progress& progress) {
     jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
     jpeg_save_markers(&jpeg, JPEG_APP0 + 1, 0xffff);
     jpeg_read_header(&jpeg, TRUE);
-    if (jpeg.num_components != 1 && jpeg.num_components != 3) {
-        throw InputError(
-            fmt::format("the JPEG has {} channels, as CMYK has 4: save it as RGB or grey", jpeg.num_components));
-    }
+    const bool is_cmyk = jpeg.out_color_space == JCS_CMYK;
+    if (jpeg.num_components != 1 && jpeg.num_components != 3 && !is_cmyk)
+        throw InputError(fmt::format("the JPEG has {} channels: save it as RGB or grey", jpeg.num_components));
     int orientation = 0;
     for (jpeg_saved_marker_ptr marker = jpeg.marker_list; marker != nullptr && orientation == 0; marker = marker->next)
         orientation = exif_orientation({reinterpret_cast<const char*>(marker->data), marker->data_length});
 
-    Raster raster = Raster::shaped(jpeg.image_width, jpeg.image_height, jpeg.num_components, ElementType::uint8, 255);
+    Raster raster = Raster::shaped(jpeg.image_width, jpeg.image_height, is_cmyk ? 3 : jpeg.num_components, ElementType::uint8, 255);
     jpeg_start_decompress(&jpeg);
+    std::vector<JSAMPLE> inks(is_cmyk ? std::size_t{4} * raster.size.width : 0);
     for (int y = 0; y < raster.size.height; ++y) {
-        auto* row = reinterpret_cast<JSAMPROW>(raster.add_row());
-        jpeg_read_scanlines(&jpeg, &row, 1);
+        std::byte* row = raster.add_row();
+        JSAMPROW decoded = is_cmyk ? inks.data() : reinterpret_cast<JSAMPROW>(row);
+        jpeg_read_scanlines(&jpeg, &decoded, 1);
+        convert_to_rgb(inks, jpeg.saw_Adobe_marker != 0, row);
     }
     jpeg_finish_decompress(&jpeg);
-    if (orientation >= 2 && orientation <= 8) return turned_upright(raster, orientation);
+    turn_upright(raster, orientation);
     return raster;
 }
 

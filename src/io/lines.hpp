@@ -18,8 +18,6 @@ class Lines {
 public:
     Lines(std::string_view text, Progress& progress) : text_(text), progress_(&progress) {
         if (text.starts_with("\xef\xbb\xbf")) offset_ = 3;
-        if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
-            refuse("the text is UTF-16: save it as UTF-8");
     }
 
     // Moves to the next line, or returns false at the end.
@@ -36,6 +34,8 @@ public:
     // Without the blanks at its ends.
     std::string_view line() const { return trimmed(line_); }
     std::string_view whole_line() const { return line_; }
+    // Of the next line.
+    std::size_t offset() const { return offset_; }
     std::size_t number() const { return std::max<std::size_t>(number_, 1); }
 
     [[noreturn]] void refuse(std::string_view cause) const {

@@ -8,7 +8,9 @@
 
 #include "core/input_error.hpp"
 #include "io/bzip2.hpp"
+#include "io/grid.hpp"
 #include "io/gzip.hpp"
+#include "io/volume.hpp"
 #include "io/lines.hpp"
 #include "platform/host.hpp"
 
@@ -109,26 +111,19 @@ private:
     std::map<std::string, Field> fields_;
 };
 
-struct NrrdAxis {
-    std::int64_t size = 1;
-    double spacing = NAN;
-    std::array<double, 3> direction{};  // of length 1 in the file's space, or 0 if it is not known
-};
-
-// An axis with "none" has no spacing.
-void read_directions(const Field& field, std::span<NrrdAxis> axes) {
+// An axis with "none" does not lie in space.
+void read_directions(const Field& field, std::span<GridAxis> axes) {
     std::string_view rest = field.value;
-    for (NrrdAxis& axis : axes) {
+    for (GridAxis& axis : axes) {
         rest.remove_prefix(std::min(rest.find_first_not_of(blanks), rest.size()));
         if (rest.starts_with('(') && rest.find(')') != rest.npos) {
             std::vector<double> parts = field.numbers<double>(rest.substr(1, rest.find(')') - 1), 1, 8);
-            axis.spacing = 0;
-            for (const double part : parts) axis.spacing = std::hypot(axis.spacing, part);
             parts.resize(3);
-            for (int i = 0; i < 3 && std::isnormal(axis.spacing); ++i) axis.direction[i] = parts[i] / axis.spacing;
+            axis.set_step({parts[0], parts[1], parts[2]});
             rest.remove_prefix(rest.find(')') + 1);
         } else if (next_word(rest) == "none") {
             axis.spacing = NAN;
+            axis.role = GridAxis::Role::other;
         } else {
             field.refuse(
                 fmt::format("{} should have {} vectors like (1,0,0), or 'none'", excerpt(field.value), axes.size()));
@@ -136,39 +131,32 @@ void read_directions(const Field& field, std::span<NrrdAxis> axes) {
     }
 }
 
-// Always three.
-std::vector<NrrdAxis> read_axes(const NrrdHeader& header) {
+void read_kinds(const Field& field, std::span<GridAxis> axes) {
+    using Role = GridAxis::Role;
+    std::string_view rest = field.value;
+    for (GridAxis& axis : axes) {
+        const std::string kind = lower_case(next_word(rest));
+        if (kind.empty()) field.refuse(fmt::format("{} should have {} kinds", excerpt(field.value), axes.size()));
+        if (kind == "domain" || kind == "space" || kind == "none" || kind == "???") continue;
+        const bool is_colour = kind.starts_with("rgb") || kind == "3-color" || kind == "4-color";
+        const bool is_vector = kind.ends_with("vector") || kind == "complex" || kind.ends_with("gradient") || kind.ends_with("normal");
+        axis.role = is_colour ? Role::colour : is_vector ? Role::vector : Role::other;
+        axis.name = is_colour ? "colour" : is_vector ? "vector" : kind == "time" ? kind : kind == "list" ? "layer" : "";
+    }
+}
+
+std::vector<GridAxis> read_axes(const NrrdHeader& header) {
     const std::size_t count = header.require("dimension").integer(1, 16);
     const Field& field = header.require("sizes");
-    std::vector<NrrdAxis> axes;
+    std::vector<GridAxis> axes;
     for (const std::int64_t size : field.numbers<std::int64_t>(field.value, count, count)) axes.push_back({size});
     if (const Field* given = header.find("spacings")) {
         const std::vector<double> spacings = given->numbers<double>(given->value, count, count);
         for (std::size_t i = 0; i < count; ++i) axes[i].spacing = spacings[i];
     }
     if (const Field* given = header.find("spacedirections")) read_directions(*given, axes);
-
-    // Axes of one voxel make way, and first those that do not lie in space.
-    for (const bool spatial : {false, true}) {
-        for (std::size_t i = axes.size(); i-- > 0 && axes.size() > 3;) {
-            if (axes[i].size == 1 && std::isnan(axes[i].spacing) != spatial)
-                axes.erase(axes.begin() + static_cast<std::ptrdiff_t>(i));
-        }
-    }
-    if (axes.size() > 3) field.refuse("a volume has one value to a voxel, so at most three sizes can be over 1");
-    axes.resize(3);
+    if (const Field* given = header.find("kinds")) read_kinds(*given, axes);
     return axes;
-}
-
-Volume::Shape shape_of(std::span<const NrrdAxis> axes) {
-    Volume::Shape shape;
-    const auto known = std::ranges::find_if(axes, [](const NrrdAxis& axis) { return !std::isnan(axis.spacing); });
-    shape.spacing.fill(known == axes.end() ? 1 : std::abs(known->spacing));
-    for (int i = 0; i < 3; ++i) {
-        shape.size[i] = axes[i].size;
-        if (!std::isnan(axes[i].spacing)) shape.spacing[i] = std::abs(axes[i].spacing);
-    }
-    return shape;
 }
 
 // Which axes of a space run against those of the volume, which are right-handed: left, posterior, superior in a body.
@@ -185,38 +173,14 @@ bool is_anatomical(const Field* space) {
                                [&](const char* start) { return name.starts_with(start); });
 }
 
-// Lays each axis along the nearest of the space's. A single slice stays as it is stored, like an image.
-Orientation orientation_of(std::span<const NrrdAxis> axes, const Field* space) {
-    Orientation best;
-    if (std::ranges::count(axes, 1, &NrrdAxis::size) > 0) return best;
-    for (int i = 0; i < 3; ++i) best.reversed[i] = axes[i].spacing < 0;
-    const std::array<bool, 3> opposed = opposed_axes(space);
-    double best_fit = 0;
-    Orientation trial;
-    do {
-        double fit = 1;
-        for (int i = 0; i < 3; ++i) {
-            const double along = axes[trial.axis[i]].direction[i];
-            trial.reversed[i] = (along < 0) != opposed[i];
-            fit *= std::abs(along);
-        }
-        if (fit > best_fit) best = trial;
-        best_fit = std::max(best_fit, fit);
-    } while (std::ranges::next_permutation(trial.axis).found);
-    best.is_anatomical = best_fit > 0 && is_anatomical(space);
-    return best;
-}
-
 std::endian read_order(const Field& field) {
     const std::string name = lower_case(field.value);
     if (name != "big" && name != "little") field.refuse(excerpt(field.value) + " is neither big nor little");
     return name == "big" ? std::endian::big : std::endian::little;
 }
 
-Volume read_text(const Volume::Shape& shape, std::string_view text, Progress& progress,
-                 const Orientation& orientation) {
-    const NumberFormat doubles{ElementType::float64, std::endian::native};
-    const std::size_t count = checked_bytes(shape, doubles) / sizeof(double);
+Dataset read_text(const Grid& grid, std::string_view text, Progress& progress) {
+    const std::size_t count = grid.bytes() / sizeof(double);
     const std::size_t room = std::min(count, text.size() / 2 + 1);  // a value takes a digit and a space
     platform::require_host_memory(room * sizeof(double));
     std::vector<double> values;
@@ -229,8 +193,7 @@ Volume read_text(const Volume::Shape& shape, std::string_view text, Progress& pr
         if (!value) throw InputError(fmt::format("value {}: {} is not a number", values.size() + 1, excerpt(word)));
         values.push_back(*value);
     }
-    return decode_volume(shape, doubles, {reinterpret_cast<const char*>(values.data()), count * sizeof(double)},
-                         progress, orientation);
+    return grid.decode({reinterpret_cast<const char*>(values.data()), grid.bytes()}, std::endian::native, progress);
 }
 
 }  // namespace
@@ -239,25 +202,25 @@ bool is_nrrd(std::string_view bytes) {
     return bytes.starts_with("NRRD00");
 }
 
-Volume read_nrrd(std::string_view bytes, const DataFileReader& read_data_file, Progress& progress) {
+Dataset read_nrrd(std::string_view bytes, const DataFileReader& read_data_file, Progress& progress) {
     constexpr std::int64_t longest_skip = 1 << 30;
     constexpr std::size_t spare_bytes = 1 << 20;  // that a packed stream may hold beside its values
 
     std::string_view data = bytes;
     const NrrdHeader header(data);
-    const std::vector<NrrdAxis> axes = read_axes(header);
-    const Volume::Shape shape = shape_of(axes);
-    const Orientation orientation = orientation_of(axes, header.find("space"));
+    const std::vector<GridAxis> axes = read_axes(header);
     const Field& type = header.require("type");
     std::optional<NumberFormat> format = number_format_named(lower_case(type.value));
     if (!format) type.refuse(excerpt(type.value) + " is not a type of number");
-    const std::size_t needed = checked_bytes(shape, *format);
 
     const Field& encoding = header.require("encoding");
     const auto encoded = [&](std::initializer_list<std::string_view> names) {
         return std::ranges::count(names, lower_case(encoding.value)) > 0;
     };
     const bool is_text = encoded({"ascii", "text", "txt"});
+    const Field* space = header.find("space");
+    const Grid grid(axes, is_text ? ElementType::float64 : format->element, ArrayKind::volume, {opposed_axes(space), is_anatomical(space)});
+    const std::size_t needed = grid.bytes();
     const bool is_gzip = encoded({"gzip", "gz"});
     const bool is_bzip2 = encoded({"bzip2", "bz2"});
     if (!is_text && !is_gzip && !is_bzip2 && !encoded({"raw"}))
@@ -278,8 +241,7 @@ Volume read_nrrd(std::string_view bytes, const DataFileReader& read_data_file, P
         data = held = (is_gzip ? gunzip : bunzip2)(data, needed + byte_skip + spare_bytes, progress);
     data.remove_prefix(byte_skip < 0 ? data.size() - std::min(needed, data.size())
                                      : std::min<std::size_t>(byte_skip, data.size()));
-    return is_text ? read_text(shape, data, progress, orientation)
-                   : decode_volume(shape, *format, data, progress, orientation);
+    return is_text ? read_text(grid, data, progress) : grid.decode(data, format->order, progress);
 }
 
 }  // namespace warpglass::io

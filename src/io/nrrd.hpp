@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "io/volume.hpp"
+#include "io/dataset.hpp"
 
 namespace warpglass::io {
 
@@ -13,6 +13,6 @@ bool is_nrrd(std::string_view bytes);
 // Gives the contents of a header's `data file`, or throws InputError.
 using DataFileReader = std::function<std::string(const std::string& name)>;
 
-Volume read_nrrd(std::string_view bytes, const DataFileReader& read_data_file, Progress& progress);
+Dataset read_nrrd(std::string_view bytes, const DataFileReader& read_data_file, Progress& progress);
 
 }  // namespace warpglass::io

@@ -34,7 +34,7 @@ constexpr OtherFormat other_formats[]{
     {"classic NetCDF", "", "CDF\x05", 0, "convert it with nccopy -k nc4 FILE out.nc"},
     {"a MATLAB 5 file", "", "MATLAB 5.0 MAT-file", 0, "save it again with -v7.3, which is HDF5"},
     {"a Golly script", " .lua .py .pl ", "", 0, "run it in Golly, and save the pattern as RLE"},
-    {"a Golly rule", " .rule .table .tree ", "@RULE", 0, "open a pattern instead; rule tables do not run here"},
+    {"a Golly rule", " .rule ", "@RULE", 0, "open a pattern instead; rule tables do not run here"},
     {"a 3D Life pattern", " .rle3 ", "", 0, "open it in Golly's 3D.lua"},
     {"a mesh of another format", " .obj .stl .glb .gltf .off ", "", 0, "convert it with meshio convert FILE out.ply"},
     {"a BMP picture", " .bmp ", "", 0, by_magick},

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 #include <png.h>
 
-#include "io/raster.hpp"
+#include "io/exif.hpp"
 #include "io/refusal.hpp"
 #include "platform/file.hpp"
 
@@ -78,6 +78,7 @@ Raster decode_png(std::string_view bytes, Progress& progress, bool keep_indices)
     png_set_read_fn(png, &decoder, PngDecoder::read);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);             // ours come with a better message
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);  // all but pixels and transparency
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, reinterpret_cast<png_const_bytep>("eXIf"), 1);
     png_read_info(png, info);
 
     const int depth = png_get_bit_depth(png, info);
@@ -100,7 +101,10 @@ Raster decode_png(std::string_view bytes, Progress& progress, bool keep_indices)
         progress.report(done, passes * rows);
         png_read_row(png, reinterpret_cast<png_bytep>(&raster.samples[done % rows * raster.row_bytes()]), nullptr);
     }
-    png_read_end(png, nullptr);
+    png_read_end(png, info);
+    png_uint_32 exif_bytes = 0;
+    if (png_bytep exif = nullptr; png_get_eXIf_1(png, info, &exif_bytes, &exif) != 0)
+        turn_upright(raster, exif_orientation({reinterpret_cast<const char*>(exif), exif_bytes}));
     return raster;
 }
 

@@ -27,17 +27,19 @@ RasterReader raster_reader_for(std::string_view bytes) {
 }
 
 Raster read_npy_raster(std::string_view bytes, Progress& progress) {
-    const NpyHeader header = read_npy_header(bytes);
-    const std::vector<std::size_t> shape = header.squeezed_shape();
+    const HostArray array = read_npy(bytes, progress).array;
+    ArrayShape shape = array.shape;
+    while (shape.size() > 3 && std::ranges::count(shape, 1) > 0) shape.erase(std::ranges::find(shape, 1));
     if (shape.size() != 2 && (shape.size() != 3 || shape[2] < 1 || shape[2] > 4)) {
-        throw InputError(fmt::format("shape {} is not that of an image: use HxW, HxWx3 or HxWx4", header.shape_text()));
+        throw InputError(fmt::format("shape {} is not that of an image: use HxW, HxWx3 or HxWx4", shape_text(array.shape)));
     }
-    const bool is_bool = header.format.element == ElementType::boolean;
-    const bool is_bytes = is_bool || header.format.element == ElementType::uint8;
+    const bool is_bool = array.type == ElementType::boolean;
+    const bool is_bytes = is_bool || array.type == ElementType::uint8;
     Raster raster =
         Raster::shaped(shape[1], shape[0], shape.size() == 2 ? 1 : static_cast<int>(shape[2]),
                        is_bytes ? ElementType::uint8 : ElementType::float32, is_bool ? 1 : (is_bytes ? 255 : 0));
-    const std::vector<float> values = read_npy_elements<float>(header, bytes, progress);
+    std::vector<float> values(raster.row_samples() * raster.size.height);
+    decode({array.type, std::endian::native}, reinterpret_cast<const char*>(array.bytes.data()), values);
     raster.samples.resize(raster.bytes());
     if (is_bytes) {
         for (std::size_t i = 0; i < values.size(); ++i)
@@ -53,7 +55,7 @@ Raster read_any_raster(std::string_view bytes, Progress& progress, bool as_label
     if (is_gzip(bytes)) bytes = unpacked = gunzip(bytes, max_unpacked_image_bytes, progress);
     const RasterReader read = is_npy(bytes) ? read_npy_raster : raster_reader_for(bytes);
     if (read == nullptr)
-        refuse_at(0, "this is not a PNG, JPEG, PGM, PPM, Radiance HDR or .npy file; convert it to one of those");
+        refuse_at(0, "this is not a PNG, JPEG, PBM, PGM, PPM, Radiance HDR or .npy file; convert it to one of those");
     Raster raster = (as_labels && read == read_png ? read_png_labels : read)(bytes, progress);
     raster.require_finite();
     return raster;

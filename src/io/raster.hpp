@@ -41,8 +41,8 @@ struct Raster {
 // True for all that read_raster knows but .npy, which may hold other things.
 bool is_image_file(std::string_view bytes);
 
-// PNG, JPEG, PGM, PPM, Radiance HDR or .npy, by its first bytes. All these throw InputError with the cause.
-// A .npy must be finite here, and comes as bytes or floats; read_npy_array() keeps its own elements.
+// PNG, JPEG, PBM, PGM, PPM, Radiance HDR or .npy, by its first bytes. All these throw InputError with the cause.
+// A .npy must be finite here, and comes as bytes or floats; read_npy() keeps its own elements.
 Raster read_raster(std::string_view bytes, Progress& progress);
 // The same, but a PNG with a palette gives its indices, which is how segmentations are stored. It gives its colours
 // if it has black or transparent pixels, and none of them is index 0.

@@ -2,6 +2,7 @@
 
 #include "io/fields.hpp"
 #include "io/lines.hpp"
+#include "io/physical_units.hpp"
 
 namespace warpglass::io {
 namespace {
@@ -18,14 +19,9 @@ std::string plain_word(std::string_view text) {
 }
 
 std::string unit_spelt(std::string_view text) {
-    constexpr std::pair<std::string_view, const char*> spellings[] = {
-        {"solmass", "msun"}, {"msol", "msun"}, {"msolar", "msun"}, {"auyear", "auyr"}, {"aud", "auday"}};
     std::string unit = plain_word(text);
-    if (unit.ends_with("s1")) unit.pop_back();  // km s^-1
-    for (const auto& [spelling, usual] : spellings) {
-        if (unit == spelling) return usual;
-    }
-    return unit;
+    if (unit.size() > 2 && unit.ends_with('1') && !is_digit(unit.end()[-2])) unit.pop_back();  // km s^-1
+    return usual_unit(unit);
 }
 
 using Units = std::array<std::string, column_count>;
@@ -107,7 +103,7 @@ std::string missing_from(const TableHeader& header) {
     const bool flat = !has(first_position + 2) && !has(first_velocity + 2);
     const bool at_rest =
         !has(first_velocity) && !has(first_velocity + 1) && !has(first_velocity + 2) && !header.has_other_columns();
-    for (int column = 0; column < column_count; ++column) {
+    for (int column = first_position; column < column_count; ++column) {
         const bool is_z = column == first_position + 2 || column == first_velocity + 2;
         if (has(column) || (flat && is_z) || (at_rest && column >= first_velocity)) continue;
         return fmt::format("the header names no column '{}'", Bodies::columns[column]);
@@ -170,6 +166,7 @@ std::optional<TableHeader> header_of(TableHeader::Fields names) {
     Units units;
     int named = 0;
     for (std::size_t field = 0; field < names.size(); ++field) {
+        header.names.push_back(names[field].empty() ? fmt::format("column{}", field + 1) : cell_text(names[field]));
         auto [column, unit] = column_named(names[field]);
         if (column == absent) continue;
         if (header.field_of[column] != absent)
@@ -192,6 +189,13 @@ std::optional<TableHeader> header_in(std::string_view line) {
         return header;
     }
     return std::nullopt;
+}
+
+TableHeader header_of_columns(std::string_view columns) {
+    const std::optional<TableHeader> header = header_in(columns);
+    if (header && header->fault.empty()) return *header;
+    throw InputError(fmt::format("columns cannot be {}: {}", excerpt(columns),
+                                 header ? header->fault : "it must be like id,x,y,z,vx,vy,vz,mass, or auto"));
 }
 
 std::optional<std::string_view> listed_name(std::string_view line, std::size_t index) {
@@ -224,32 +228,29 @@ bool has_strange_names(std::string_view line, bool in_comment) {
             in_place |= column == field;
             misplaced |= column != field && column != absent;
         }
-        // Between blanks, seven words may well be a title.
-        if (separator == ' ' && numbered < 3) return misplaced && !in_comment;
+        // Between blanks, seven words may well be a title, unless all are as short as symbols.
+        const bool are_symbols = std::ranges::all_of(names, [](std::string_view name) { return name.size() <= 4; });
+        if (separator == ' ' && numbered < 3) return misplaced && (!in_comment || are_symbols);
         return misplaced || !in_place || plain_word(names[first_position]).starts_with('v');
     }
     return false;
 }
 
 std::string header_line(std::string_view units, std::optional<double> g) {
-    constexpr std::pair<std::string_view, std::string_view> speeds[] = {
-        {"ms", "m/s"}, {"cms", "cm/s"}, {"kms", "km/s"}, {"auyr", "au/yr"}, {"auday", "au/day"}};
     std::array<std::string, 3> notes;  // for the mass, the position and the velocity
     for (std::string& note : notes) {
         const std::string_view unit = units.substr(0, units.find(' '));
         units.remove_prefix(std::min(unit.size() + 1, units.size()));
         if (unit != "?") note = unit;
     }
-    for (const auto& [plain, spelt] : speeds) {
-        if (notes[2] == plain) notes[2] = spelt;
-    }
+    notes[2] = speed_with_slash(notes[2]);
     if (g) notes[0] += fmt::format("{}G={}", notes[0].empty() ? "" : " ", *g);
     std::string line;
     for (int column = 0; column < column_count; ++column) {
         const std::string& note = notes[(column + 2) / 3];
         line += Bodies::columns[column];
         if (!note.empty()) line += fmt::format(" ({})", note);
-        line += column + 1 < column_count ? ',' : '\n';
+        line += column + 1 < column_count ? "," : "";
     }
     return line;
 }

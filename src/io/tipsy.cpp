@@ -47,19 +47,26 @@ struct Counts {
     std::array<std::size_t, 3> of{};
 };
 
-// Only the file's size tells whether the header is padded.
-std::size_t first_record(const Counts& counts, std::size_t file_bytes) {
-    std::size_t records = 0;
-    for (std::size_t family = 0; family < counts.of.size(); ++family)
-        records += counts.of[family] * families[family].floats * 4;
-    const std::size_t padded = header_bytes + pad_bytes + records;
-    if (file_bytes != padded && file_bytes != padded - pad_bytes) {
-        refuse_at(std::min(file_bytes, padded),
-                  fmt::format("the file {}: {} gas, {} dark and {} star records need {} bytes",
-                              file_bytes < padded ? "ends early" : "is too long", counts.of[0], counts.of[1],
-                              counts.of[2], padded));
+// Only the file's size tells whether the header is padded, and whether positions and velocities are doubles.
+struct RecordLayout {
+    std::size_t first = 0;
+    std::size_t position_bytes = 4, velocity_bytes = 4;
+
+    std::size_t bytes_of(std::size_t family) const { return 4 * (families[family].floats - 6) + 3 * (position_bytes + velocity_bytes); }
+    std::size_t end(const Counts& counts) const { return first + counts.of[0] * bytes_of(0) + counts.of[1] * bytes_of(1) + counts.of[2] * bytes_of(2); }
+};
+
+RecordLayout record_layout(const Counts& counts, std::size_t file_bytes) {
+    for (RecordLayout layout : {RecordLayout{}, RecordLayout{0, 8, 4}, RecordLayout{0, 8, 8}}) {
+        for (const std::size_t pad : {pad_bytes, std::size_t{0}}) {
+            layout.first = header_bytes + pad;
+            if (layout.end(counts) == file_bytes) return layout;
+        }
     }
-    return file_bytes - records;
+    const std::size_t usual = RecordLayout{header_bytes + pad_bytes}.end(counts);
+    refuse_at(std::min(file_bytes, usual),
+              fmt::format("the file {}: {} gas, {} dark and {} star records need {} bytes",
+                          file_bytes < usual ? "ends early" : "is too long", counts.of[0], counts.of[1], counts.of[2], usual));
 }
 
 }  // namespace
@@ -80,16 +87,21 @@ Bodies read_tipsy(std::string_view bytes, Progress& progress) {
     }
     if (!counts.add_up())
         refuse_at(count_offset, fmt::format("the gas, dark and star counts do not add up to {}", counts.total));
-    std::size_t offset = first_record(counts, bytes.size());
+    const RecordLayout layout = record_layout(counts, bytes.size());
+    std::size_t offset = layout.first;
 
     Bodies bodies{std::vector<double>(counts.total * Bodies::columns.size()),
                   decode_one({ElementType::float64, *order}, bytes.data()), counts.of[0], counts.of[2]};
     if (!std::isfinite(bodies.time)) refuse_at(0, "the time is not a finite number");
     std::size_t index = 0;
     for (std::size_t family = 0; family < counts.of.size(); ++family) {
-        for (std::size_t i = 0; i < counts.of[family]; ++i, ++index, offset += 4 * families[family].floats) {
+        for (std::size_t i = 0; i < counts.of[family]; ++i, ++index, offset += layout.bytes_of(family)) {
             progress.report(index, counts.total);
-            decode({ElementType::float32, *order}, &bytes[offset], std::span(bodies.values).subspan(7 * index, 7));
+            const auto real = [&](std::size_t size) { return NumberFormat{size == 8 ? ElementType::float64 : ElementType::float32, *order}; };
+            const std::span row = std::span(bodies.values).subspan(7 * index, 7);
+            decode(real(4), &bytes[offset], row.first(1));
+            decode(real(layout.position_bytes), &bytes[offset + 4], row.subspan(1, 3));
+            decode(real(layout.velocity_bytes), &bytes[offset + 4 + 3 * layout.position_bytes], row.last(3));
             const std::string fault = fault_of(bodies.row(index));
             if (!fault.empty()) refuse_at(offset, fmt::format("body {}: {}", index + 1, fault));
         }
