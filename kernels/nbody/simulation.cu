@@ -50,14 +50,32 @@ struct RoundToFloat {
 };
 
 template <class Real>
+struct WriteSpeeds {
+    const Point<Real>* positions;
+    const Point<Real>* velocities;
+    Point<double>* rows;
+    Point<double> origin;
+    double length, speed;
+
+    WARPGLASS_HD void operator()(std::size_t i) const {
+        const Point<double> v = point_cast<double>(velocities[i]);
+        Point<double> row = advanced(origin, point_cast<double>(positions[i]), length);
+        row.w = speed * std::sqrt(v.x * v.x + v.y * v.y + v.z * v.z);
+        rows[i] = row;
+    }
+};
+
+template <class Real>
 struct EnergyOfBody {
     const Point<Real>* positions;
     const Point<Real>* velocities;
     const Real* shares;
 
     WARPGLASS_HD Energy operator()(std::size_t i) const {
-        const Point<double> v = point_cast<double>(velocities[i]);
-        return {0.5 * positions[i].w * (v.x * v.x + v.y * v.y + v.z * v.z), shares[i]};
+        const Point<double> r = point_cast<double>(positions[i]), v = point_cast<double>(velocities[i]);
+        const double mass = r.w;
+        return {0.5 * mass * (v.x * v.x + v.y * v.y + v.z * v.z), shares[i], {mass * v.x, mass * v.y, mass * v.z},
+                {mass * (r.y * v.z - r.z * v.y), mass * (r.z * v.x - r.x * v.z), mass * (r.x * v.y - r.y * v.x)}};
     }
 };
 
@@ -100,6 +118,10 @@ public:
         for_each(stream_, count_, RoundToFloat<Real>{positions_.data(), positions});
     }
 
+    void write_speeds(Point<double>* rows, const Vector& origin, double length, double speed) const override {
+        for_each(stream_, count_, WriteSpeeds<Real>{positions_.data(), velocities_.data(), rows, {origin[0], origin[1], origin[2], 0}, length, speed});
+    }
+
     const Energy* queue_energy() override { return sum_energy(unwatched()); }
 
     Energy energy(Progress& progress) override {
@@ -124,6 +146,14 @@ public:
             }
         });
         return snapshot;
+    }
+
+    void restart(std::span<const Body> bodies) override {
+        if (bodies.size() != count_) throw UsageError("a restart needs as many bodies as before");
+        require_in_range(bodies, unwatched());
+        upload(bodies, unwatched());
+        apply(gravity_, unwatched());
+        time_ = 0;
     }
 
     void restore(const Snapshot& snapshot, Progress& progress) override {

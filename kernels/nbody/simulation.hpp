@@ -26,12 +26,19 @@ struct Gravity {
 struct Energy {
     double kinetic = 0;
     double potential = 0;
+    // The same pass sums these. The angular momentum is about the origin.
+    double momentum[3]{};
+    double angular_momentum[3]{};
 
     double total() const { return kinetic + potential; }
 
     WARPGLASS_HD void merge(const Energy& other) {
         kinetic += other.kinetic;
         potential += other.potential;
+        for (int axis = 0; axis < 3; ++axis) {
+            momentum[axis] += other.momentum[axis];
+            angular_momentum[axis] += other.angular_momentum[axis];
+        }
     }
 };
 
@@ -60,12 +67,16 @@ public:
     virtual double total_mass() const = 0;
     // Into the device's memory, with each mass in w.
     virtual void write_positions(Point<float>* positions) const = 0;
+    // The same, as origin + position * length, with the speed times its unit in w.
+    virtual void write_speeds(Point<double>* rows, const Vector& origin, double length, double speed) const = 0;
     // Queues a sum of the energy, which costs about one step. Returns its place on the device.
     virtual const Energy* queue_energy() = 0;
 
     // These wait for the stream.
     virtual Energy energy(Progress& progress = unwatched()) = 0;
     virtual Snapshot snapshot(Progress& progress = unwatched()) const = 0;
+    // Starts again at time 0 from as many other bodies. Throws InputError as create() does, and then nothing has changed.
+    virtual void restart(std::span<const Body> bodies) = 0;
     // If it is cancelled, the simulation must be discarded.
     virtual void restore(const Snapshot& snapshot, Progress& progress = unwatched()) = 0;
 };

@@ -26,9 +26,11 @@ void show_scene(const Engine* engine, ui::Area area, GLuint framebuffer, Size si
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     if (engine == nullptr) return glClear(GL_COLOR_BUFFER_BIT);
     const Size picture = engine->target().size();
-    const PixelRect to = rect_of(area);
-    glBlitNamedFramebuffer(engine->target().framebuffer(), framebuffer, 0, 0, picture.width, picture.height, to.left,
-                           size.height - to.bottom, to.right, size.height - to.top, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    const PixelRect whole = rect_of(area), to = PixelRect::fitted(picture, pixels_in(area));
+    const bool is_scaled = picture != pixels_in(area);
+    if (GLfloat black[]{0, 0, 0, 1}; is_scaled) glClearNamedFramebufferfv(framebuffer, GL_COLOR, 0, black);
+    glBlitNamedFramebuffer(engine->target().framebuffer(), framebuffer, 0, 0, picture.width, picture.height, whole.left + to.left,
+                           size.height - whole.top - to.bottom, whole.left + to.right, size.height - whole.top - to.top, GL_COLOR_BUFFER_BIT, is_scaled ? GL_LINEAR : GL_NEAREST);
 }
 
 std::string title_of(const AppController& app) {

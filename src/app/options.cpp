@@ -22,6 +22,7 @@ struct Words {
     std::string mode;
     std::string backend = "auto";
     std::string size;
+    std::string camera_path;
 };
 
 // CLI11 alone would read 010 as octal, and clamp what is too large.
@@ -39,23 +40,6 @@ CLI::Validator count_from(Integer min) {
     return {to_decimal, ""};
 }
 
-Size parse_size(const std::string& text) {
-    const Parameter side{.key = "each side of --size",
-                         .label = {},
-                         .kind = Parameter::Kind::integer,
-                         .initial = {},
-                         .min = 1,
-                         .max = largest_picture_side,
-                         .help = {}};
-    const std::size_t cross = text.find_first_of("xX");
-    if (cross == std::string::npos)
-        throw InputError(fmt::format("--size cannot be '{}': it must be WxH, as in 1920x1080", text));
-    const auto parse = [&](const std::string& part) {
-        return static_cast<int>(std::get<std::int64_t>(side.parse(part)));
-    };
-    return {parse(text.substr(0, cross)), parse(text.substr(cross + 1))};
-}
-
 void add_device_options(CLI::App& command, Options& options, Words& words) {
     command.add_option("--backend", words.backend, "Where kernels run")
         ->transform(CLI::IsMember({"auto", "cuda", "cpu"}, CLI::ignore_case));
@@ -67,7 +51,7 @@ void add_device_options(CLI::App& command, Options& options, Words& words) {
 
 void add_source_options(CLI::App& command, Options& options, Words& words) {
     command.add_option("FILE", options.request.path,
-                       "A pattern, bodies, an image, a volume, a kernel or a saved state");
+                       "Data, a pattern, a kernel, a saved state, or a folder of numbered files");
     command.add_option("--scene", words.scene, "The scene; `warpglass list` shows them")->type_name("NAME");
     command.add_option("--seed", options.request.seed, "The random seed")->transform(count_from<std::uint64_t>(0));
     command.add_flag("--trust", options.request.trusted, "Let a saved state run the live kernel that it holds");
@@ -94,7 +78,7 @@ void add_scene_options(CLI::App& command, Options& options, Words& words) {
     command.add_flag("--gl-debug", options.gl_debug, "Fail on any OpenGL error");
 }
 
-void add_render_options(CLI::App& command, Options& options) {
+void add_render_options(CLI::App& command, Options& options, Words& words) {
     command.add_option("--steps", options.steps, "Advance exactly this many steps, then draw one frame")
         ->transform(count_from(0))
         ->excludes("--frames");
@@ -105,6 +89,11 @@ void add_render_options(CLI::App& command, Options& options) {
     command.add_option("--record", options.record, "Save every frame, as video or for F.png as numbered pictures")
         ->type_name("F.mp4")
         ->excludes("--steps");
+    command.add_option("--save-every", options.save_every, "Save after every N steps: --save F.ext writes F-00001.ext and so on")
+        ->type_name("N")->transform(count_from(1));
+    command.add_option("--stats", options.stats, "Save the scene's figures at each of those steps, or else in each frame")->type_name("F.csv");
+    command.add_option("--camera-path", words.camera_path, "Move the camera through these views, as in '0,20;360,20'")
+        ->type_name("VIEWS")->excludes("--steps");
 }
 
 void add_attach_options(CLI::App& command, Options& options) {
@@ -141,7 +130,7 @@ void look_up(const Words& words, Options& options) {
     options.names_a_mode = !words.mode.empty();
     options.interop.mode = mode_named(words.mode);
     if (words.backend != "auto") options.interop.backend = words.backend == "cpu" ? Backend::cpu : Backend::cuda;
-    if (!words.size.empty()) options.size = parse_size(words.size);
+    if (!words.size.empty()) options.size = parse_picture_size(words.size, "--size");
     if (options.command == Command::serve && options.size.value_or(Size{}).area() > web::max_picture_pixels)
         throw InputError("--size is too large for a browser: the limit is the area of 5120x2880");
     // A wrong parameter is the user's to fix, whether or not this machine can open a context.
@@ -150,6 +139,13 @@ void look_up(const Words& words, Options& options) {
     } else if (!request.assignments.empty() && request.path.empty() && options.command != Command::attach) {
         if (request.scene == nullptr) request.scene = options.scenes.data();
         if (!request.scene->takes_code()) Settings(request.scene->parameters, Backend::cpu).assign(request.assignments);
+    }
+    if (!words.camera_path.empty()) options.camera_path = CameraPath(words.camera_path);
+    if (options.save_every && options.saves.empty() && options.stats.empty()) throw InputError("--save-every needs --save or --stats");
+    if (!options.stats.empty()) {
+        if (platform::extension_of(options.stats) != ".csv") throw InputError(fmt::format("--stats cannot be '{}': its name must end in .csv", options.stats));
+        if (std::ranges::count(options.saves, options.stats) > 0 && !options.save_every) throw InputError("--stats and --save name the same file");
+        platform::require_writable(options.stats);
     }
     if (!options.record.empty()) Recorder::require_recordable(options.record);
     if (!options.screenshot.empty()) {
@@ -184,7 +180,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv, std::spa
     add_source_options(render, options, words);
     add_attach_option(render, options);
     add_scene_options(render, options, words);
-    add_render_options(render, options);
+    add_render_options(render, options, words);
     CLI::App& attach = add_command("attach", "Open the window on a running program", Command::attach);
     add_attach_options(attach, options);
     add_scene_options(attach, options, words);

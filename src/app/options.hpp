@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/camera_path.hpp"
 #include "engine/opening.hpp"
 #include "web/server_options.hpp"
 
@@ -27,7 +28,10 @@ struct Options {
     std::optional<int> frames;
     std::string screenshot;
     std::vector<std::string> saves;
+    std::optional<int> save_every;
+    std::string stats;
     std::string record;
+    CameraPath camera_path;
     bool json = false;
 
     bool lists_programs = false;

@@ -2,6 +2,7 @@
 #include "app/json.hpp"
 #include "app/progress_line.hpp"
 #include "app/render_program.hpp"
+#include "app/run_results.hpp"
 #include "core/input_error.hpp"
 #include "core/stopwatch.hpp"
 #include "engine/auto_mode.hpp"
@@ -18,8 +19,8 @@ namespace {
 
 constexpr Size default_picture{1920, 1080};
 
-void stop_if_interrupted() {
-    if (interrupted()) throw Error("interrupted; nothing was saved");
+void stop_if_interrupted(RunResults& results) {
+    if (interrupted()) throw Error(results.finish() ? "interrupted; the results so far are kept" : "interrupted; nothing was saved");
 }
 
 // Long work hears Ctrl+C, and shows its progress on a terminal.
@@ -58,54 +59,54 @@ void load_scene(Engine& engine, const Options& options) {
     });
 }
 
-// Both return the number of steps taken.
-std::int64_t run_frames(Engine& engine, const Options& options) {
+void run_frames(Engine& engine, const Options& options, RunResults& results) {
     constexpr int second = Recorder::frames_per_second;
     std::optional<Recorder> recorder;
     if (!options.record.empty()) recorder.emplace(options.record, engine.target().size());
-    const int frames = options.frames.value_or(recorder ? 10 * second : 1);
+    const int frames = options.frames.value_or(Timeline::is_playing(engine) ? Timeline::frames_to_play(engine) : recorder ? 10 * second : 1);
     ProgressLine line;
-    std::int64_t steps = 0;
     for (int frame = 0; frame < frames; ++frame) {
         if (interrupted() && recorder && frame > 0) {
             recorder->finish();
+            results.finish();
             throw Error(fmt::format("interrupted; the recording holds {} frames", frame));
         }
-        stop_if_interrupted();
+        stop_if_interrupted(results);
         if (frame > 0 && watched_program(engine) != nullptr) follow_program(engine, 1.0 / second);
-        steps += engine.scene().steps_per_frame();
-        engine.frame();
+        if (options.camera_path.size() > 0) options.camera_path.place_camera(engine, 1.0 * frame / std::max(frames - 1, 1));
+        results.run_frame(engine.scene().steps_per_frame());
         if (!recorder) continue;
         line.show(1.0 * frame / frames,
                   fmt::format("recording second {} of {}", frame / second + 1, divide_up(frames, second)));
         recorder->add(engine.picture());
     }
     if (recorder) recorder->finish();
-    return steps;
 }
 
-std::int64_t run_steps(Engine& engine, int steps) {
+void run_steps(Engine& engine, int steps, RunResults& results) {
     // In pieces, so that Ctrl+C is heard. They grow while they are quick, since some scenes run faster in long ones.
     constexpr double quick_ms = 200;
     std::int64_t piece = std::max(1, engine.scene().steps_per_frame());
+    bool is_drawn = false;
     for (int left = steps; left > 0;) {
-        stop_if_interrupted();
+        stop_if_interrupted(results);
         const Stopwatch clock;
-        const int count = static_cast<int>(std::min<std::int64_t>(piece, left));
-        engine.scene().step(count);
+        const int count = static_cast<int>(std::min<std::int64_t>({piece, left, results.steps_until_due()}));
+        const bool is_due = count == results.steps_until_due();
+        is_due ? results.run_frame(count) : engine.step(count);
+        is_drawn = is_due;
         engine.stream().synchronize();
         left -= count;
-        if (clock.milliseconds() < quick_ms) piece *= 2;
+        if (clock.milliseconds() < quick_ms && count == piece) piece *= 2;
     }
-    engine.frame(0);
-    return steps;
+    if (!is_drawn) results.run_frame(0);
 }
 
-void print_result(Engine& engine, std::int64_t steps, bool as_json) {
+void print_result(Engine& engine, bool as_json) {
     Json result{{"scene", engine.setup().info->name},
                 {"backend", name_of(engine.backend())},
                 {"mode", name_of(engine.interop().mode())},
-                {"steps", steps},
+                {"steps", engine.steps()},
                 {"output_hash", fmt::format("{:016x}", engine.output_hash())}};
     Json stats = Json::object();
     for (const Stat& stat : engine.scene().stats()) stats[stat.key] = to_json_value(stat.value);
@@ -132,24 +133,27 @@ void run_render(const Options& options) {
 
     Engine engine(options.interop, options.size.value_or(default_picture));
     load_scene(engine, options);
-    for (const std::string& path : options.saves) require_saveable(*engine.setup().info, path);
+    RunResults results(engine, options);
     if (watched_program(engine) != nullptr) await_arrays(engine);
     if (!options.interop.mode) engine.interop().set_mode(fastest_mode(engine));
-    std::int64_t steps = 0;
     try {
-        steps = options.steps ? run_steps(engine, *options.steps) : run_frames(engine, options);
+        options.steps ? run_steps(engine, *options.steps, results) : run_frames(engine, options, results);
         engine.finish();
     } catch (const Error& error) {
+        results.finish();
         exit_if_cuda_is_lost(error);
         throw;
     }
     if (gl_errors) gl_errors->throw_if_any();
-    stop_if_interrupted();
+    stop_if_interrupted(results);
 
     if (!options.screenshot.empty()) io::write_png(options.screenshot, engine.target().size(), engine.picture());
-    for (const std::string& path : options.saves)
-        with_progress("saving " + path, [&](Progress& progress) { save(engine, path, progress); });
-    print_result(engine, steps, options.json);
+    for (const std::string& path : options.saves) {
+        if (!options.save_every) with_progress("saving " + path, [&](Progress& progress) { save(engine, path, progress); });
+    }
+    if (!results.finish() && options.save_every)
+        engine.warn(fmt::format("nothing was saved, since the run's {} steps are fewer than --save-every: give --steps", engine.steps()));
+    print_result(engine, options.json);
 }
 
 }  // namespace warpglass

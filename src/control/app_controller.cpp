@@ -2,17 +2,19 @@
 
 #include <fmt/format.h>
 
+#include "core/pixel_rect.hpp"
 #include "engine/auto_mode.hpp"
 #include "engine/blank_scene.hpp"
+#include "scenes/file_parameters.hpp"
 
 namespace warpglass {
 namespace {
 
 // While recording, or after a refused resize, the picture is shown at another size than its own.
-Pointer stretched(Pointer pointer, Size picture) {
-    const glm::vec2 scale =
-        glm::vec2(picture.width, picture.height) / glm::vec2(pointer.picture.width, pointer.picture.height);
-    pointer.position *= scale;
+Pointer rescaled(Pointer pointer, Size picture) {
+    const PixelRect shown = PixelRect::fitted(picture, pointer.picture);
+    const glm::vec2 scale = glm::vec2(picture.width, picture.height) / glm::vec2(shown.right - shown.left, shown.bottom - shown.top);
+    pointer.position = (pointer.position - glm::vec2(shown.left, shown.top)) * scale;
     pointer.motion *= scale;
     pointer.picture = picture;
     return pointer;
@@ -54,11 +56,13 @@ void AppController::adopt_scene() {
     choose_mode_if_automatic();
     history_.restart(FrameHistory::Mark::scene);
     playback.wake();
+    figures_ = {};
     take_readout();
 }
 
 void AppController::take_readout() {
     readout_ = engine()->scene().readout();
+    figures_.add(engine()->steps(), readout_);
     histogram_ = engine()->scene().histogram();
     const std::string own = engine()->scene().controls(), hint = own.empty() ? engine()->setup().info->controls : own;
     if (std::exchange(hint_, hint) != hint) hint_age_.lap();
@@ -77,13 +81,13 @@ void AppController::choose_mode_if_automatic() {
 void AppController::pointer(const Pointer& pointer) {
     if (!is_ready()) return;
     playback.wake();
-    host.attempt([&] { engine()->scene().pointer(stretched(pointer, engine()->target().size())); });
+    host.attempt([&] { engine()->scene().pointer(rescaled(pointer, engine()->target().size())); });
 }
 
 bool AppController::is_resting() const {
     if (engine() == nullptr) return true;
-    return is_ready() && capture.recorder() == nullptr && !files.is_busy() &&
-           playback.is_resting(engine()->scene().is_still());
+    return is_ready() && capture.recorder() == nullptr && !files.is_busy() && !files.is_following_a_change() && !engine()->awaits_file() &&
+           playback.is_resting(engine()->is_still());
 }
 
 void AppController::advance(Size picture) {
@@ -93,11 +97,13 @@ void AppController::advance(Size picture) {
         program.keep_in_touch();
         return benchmark.run_slice();
     }
+    if (capture.recorder() != nullptr) picture_ = engine()->target().size();
     if (capture.recorder() == nullptr && std::exchange(picture_, picture) != picture) {
         host.attempt([&] { engine()->resize(picture); });
         playback.wake();
     }
-    if (engine() != nullptr) files.advance();
+    if (engine() != nullptr && files.advance()) playback.wake();
+    if (engine() != nullptr) capture.begin_frame();
     if (engine() != nullptr && !host.attempt([&] { run_frame(frame_clock_.lap()); })) {
         playback.paused = true;
         program.ignore_pause();
@@ -106,7 +112,7 @@ void AppController::advance(Size picture) {
 }
 
 void AppController::run_frame(double frame_ms) {
-    if (program.begin_frame(playback.paused)) playback.wake();
+    if (program.begin_frame(playback.paused) || engine()->awaits_file()) playback.wake();
     const bool rests = is_resting();
     const bool resumes = std::exchange(was_interrupted_, rests) && !rests;
     if (resumes) history_.restart(FrameHistory::Mark::none);
@@ -130,7 +136,8 @@ const Settings& AppController::view_settings() const {
 
 void AppController::show_file_as(const SceneInfo& scene) {
     if (is_ready() && engine()->setup().document)
-        files.open({.path = engine()->setup().document->path, .scene = &scene});
+        files.open({.path = engine()->setup().document->path, .scene = &scene,
+                    .optional_settings = reading_assignments(engine()->setup().settings.assignments())});
 }
 
 void AppController::select_scene(const SceneInfo& scene) {
@@ -153,14 +160,15 @@ void AppController::set_parameter(const std::string& key, const std::string& tex
         if (cause == nullptr) {
             if (drawn_transfer(setup.settings).empty() && !drawn_transfer(engine()->setup().settings).empty())
                 switcher.keep_settings();
-            engine()->configure(setup.settings);
+            const auto configure = [this, settings = setup.settings] { engine()->configure(settings); };
+            key == keys::frame.name || key == keys::play.name ? switcher.change_data(configure) : configure();
         } else if (cause->change != Parameter::Change::rereads || !setup.document) {
             switcher.replace({{setup}});
         } else if (setup.document->path.empty() && !setup.info->takes_code()) {
             throw InputError(
                 fmt::format("{} applies when a file is read: open the original, not a saved state", cause->label));
         } else {
-            files.read_again(setup.settings);
+            files.read_again(setup.settings, *cause);
         }
     });
 }

@@ -6,6 +6,7 @@
 #include "control/frame_history.hpp"
 #include "control/playback.hpp"
 #include "control/program_control.hpp"
+#include "engine/figure_log.hpp"
 
 namespace warpglass {
 
@@ -38,6 +39,8 @@ public:
     const std::string& obstacle(const SceneInfo& scene) const { return obstacles_.at(&scene - scenes_.data()); }
     const FrameHistory& history() const { return history_; }
     const std::vector<Stat>& readout() const { return readout_; }
+    // The readouts since the scene started.
+    const FigureLog& figures() const { return figures_; }
     const Histogram& histogram() const { return histogram_; }
 
     // Of the view that those describe: the scene's, or those of a program's selected array.
@@ -83,7 +86,7 @@ private:
 
     std::span<const SceneInfo> scenes_;
     InteropOptions options_;
-    Size picture_;
+    Size picture_;  // the last that the engine was asked for
     std::string device_name_;
     std::vector<std::string> obstacles_;
     const SceneInfo* scene_when_chosen_ = nullptr;  // what the automatic mode was measured for
@@ -94,6 +97,7 @@ private:
     bool was_interrupted_ = false;  // by a rest or long work, so the time since the last frame says nothing
     FrameHistory history_;
     std::vector<Stat> readout_;
+    FigureLog figures_;
     Histogram histogram_;
     std::vector<Stat> probe_;
     std::string hint_;

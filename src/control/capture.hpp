@@ -1,6 +1,7 @@
 #pragma once
 
 #include "control/engine_host.hpp"
+#include "engine/camera_path.hpp"
 #include "engine/recorder.hpp"
 
 namespace warpglass {
@@ -14,17 +15,28 @@ public:
 
     void take_screenshot();
     void start_recording(const char* extension);
+    // Moves the camera along the path, if a recording follows one.
+    void begin_frame();
     // Adds the engine's picture to the recording, if there is one.
     void add_frame();
     void stop_recording();
     // Null unless it is recording.
     const Recorder* recorder() const { return recorder_.get(); }
+    // The frames after which the recording stops by itself.
+    int length() const { return length_; }
+
+    std::optional<Size> size;  // of a recording; by default, that of the picture
+    // A recording follows it if it has two views or more.
+    CameraPath path;
+    float path_seconds = 10;
 
 private:
     std::filesystem::path fresh_path(const char* extension) const;
 
     EngineHost& host_;
     std::unique_ptr<Recorder> recorder_;
+    CameraPath followed_;
+    int length_ = max_frames;
 };
 
 }  // namespace warpglass

@@ -5,6 +5,7 @@
 #include "engine/saving.hpp"
 #include "platform/file.hpp"
 #include "platform/log.hpp"
+#include "scenes/file_parameters.hpp"
 
 namespace warpglass {
 namespace {
@@ -12,13 +13,6 @@ namespace {
 constexpr double between_looks_ms = 50;
 constexpr std::size_t max_recent = 10;
 constexpr std::string_view clipboard_format = ".rle";
-
-// What the user has moved, and not what the file merely started at, so that an edited default takes effect.
-std::vector<std::string> changes_in(const SceneSetup& setup, const Settings& settings, Backend backend) {
-    Settings initial = default_setup(*setup.info, setup.document, backend).settings;
-    if (setup.document) initial.assign(setup.document->assignments);
-    return settings.changes_from(initial);
-}
 
 }  // namespace
 
@@ -42,12 +36,15 @@ void FileLoader::paste(std::string text) {
     open({.path = "the clipboard", .contents = std::move(text)});
 }
 
-void FileLoader::read_again(const Settings& settings) {
+void FileLoader::read_again(const Settings& settings, const Parameter& changed) {
     const Engine& engine = *host_.engine();
     const SceneSetup& setup = engine.setup();
+    // Another array or size may need another scene, which the other settings would not suit.
+    if (!setup.info->takes_code() && (changed.key == keys::array.name || changed.key == keys::raw_size.name))
+        return open({.path = setup.document->path, .optional_settings = reading_assignments(settings.assignments()), .seed = setup.seed});
     open({.path = setup.document->path,
           .scene = setup.info,
-          .optional_settings = changes_in(setup, settings, engine.backend()),
+          .optional_settings = user_changes(setup, settings, engine.backend()),
           .seed = setup.seed});
 }
 
@@ -56,20 +53,25 @@ void FileLoader::reload() {
     const SceneSetup& setup = engine.setup();
     start({.path = running_->path(),
            .scene = setup.info,
-           .optional_settings = changes_in(setup, setup.settings, engine.backend()),
+           .optional_settings = user_changes(setup, setup.settings, engine.backend()),
            .seed = setup.seed},
           true);
 }
 
-void FileLoader::advance() {
+bool FileLoader::advance() {
     if (job_) {
         if (job_->result.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
             finish(*std::exchange(job_, nullptr));
-    } else if (since_last_look_.milliseconds() > between_looks_ms) {
-        since_last_look_.lap();
-        if (broken_ && broken_->watch.changed()) return open(broken_->request);
-        if (running_ && running_->changed()) reload();
+        return false;
     }
+    if (since_last_look_.milliseconds() < between_looks_ms) return false;
+    since_last_look_.lap();
+    if (broken_ && broken_->watch.changed()) {
+        open(broken_->request);
+    } else if (running_ && running_->changed()) {
+        reload();
+    }
+    return !job_ && !switcher_.question() && follower_.advance();
 }
 
 void FileLoader::finish(Job& job) try {
@@ -93,6 +95,7 @@ void FileLoader::finish(Job& job) try {
 void FileLoader::load(Opened opened, const Request& request, std::optional<platform::FileWatch> watch) {
     const auto on_done = [this, watch, path = request.contents ? "" : opened.path] {
         if (running_ && watch) running_ = watch;
+        follower_.restart(watch);
         remember(path);
     };
     const auto on_failure = [this, request](const std::exception& error) {
@@ -118,6 +121,7 @@ void FileLoader::follow_scene() {
     running_.reset();
     broken_.reset();
     code_error_.clear();
+    follower_.restart();
     const SceneSetup& setup = host_.engine()->setup();
     if (setup.info->takes_code() && !setup.document->path.empty()) running_.emplace(setup.document->path);
 }
@@ -138,6 +142,9 @@ bool FileLoader::save(const std::filesystem::path& path) {
         // Other formats hold a simulation's data too, but none holds a transfer function.
         if (platform::extension_of(path) == saved_state_format.extension || engine.setup().info->is_simulation)
             switcher_.work().restart(engine);
+        // The scene is ahead of a file that it has just written itself.
+        if (std::error_code ignored; engine.setup().document && std::filesystem::equivalent(path, engine.setup().document->path, ignored))
+            follower_.restart();
         host_.tell_saved(path);
         remember(path);
     });

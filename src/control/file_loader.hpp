@@ -2,8 +2,7 @@
 
 #include <future>
 
-#include "control/scene_switcher.hpp"
-#include "platform/file_watch.hpp"
+#include "control/file_follower.hpp"
 
 namespace warpglass {
 
@@ -17,16 +16,16 @@ public:
     };
 
     FileLoader(EngineHost& host, SceneSwitcher& switcher, std::span<const SceneInfo> scenes)
-        : host_(host), switcher_(switcher), scenes_(scenes) {}
+        : host_(host), switcher_(switcher), scenes_(scenes), follower_(host, switcher) {}
 
     // Replaces any earlier request.
     void open(Request request);
     void paste(std::string text);
     // After a change of a parameter that the reader uses.
-    void read_again(const Settings& settings);
-    // Once a frame: takes over what has been read, and follows a live kernel's file.
-    void advance();
-    // The scene has been replaced: follows its file if it is a live kernel, and no other.
+    void read_again(const Settings& settings, const Parameter& changed);
+    // Once a frame: takes over what has been read, and follows the scene's file. Returns true if that has changed.
+    bool advance();
+    // The scene has been replaced: follows its file, and no other.
     void follow_scene();
 
     // Returns false if it failed.
@@ -37,6 +36,7 @@ public:
     void write_and_open(const std::filesystem::path& path, std::string_view contents);
 
     bool is_busy() const { return job_ != nullptr; }
+    bool is_following_a_change() const { return follower_.is_busy(); }
     // These describe the read that is under way.
     const Request& request() const { return job_->request; }
     float progress() const { return job_->progress.fraction(); }
@@ -80,6 +80,7 @@ private:
     EngineHost& host_;
     SceneSwitcher& switcher_;
     std::span<const SceneInfo> scenes_;
+    FileFollower follower_;
     std::unique_ptr<Job> job_;
     std::optional<platform::FileWatch> running_;  // the kernel on screen
     std::optional<Followed> broken_;              // one that was asked for, and has not compiled yet

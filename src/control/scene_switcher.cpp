@@ -72,6 +72,17 @@ void SceneSwitcher::reload(Opened opened) {
     on_replaced();
 }
 
+void SceneSwitcher::change_data(const std::function<void()>& change) {
+    if (!host_.engine()->setup().info->is_simulation || work_.describe(*host_.engine()).empty()) return change();
+    keep_then([this, change](std::optional<Checkpoint> replaced) {
+        if (!host_.attempt(change)) return;
+        work_.restart(*host_.engine());
+        if (!replaced) return;
+        host_.tell("Ctrl+Z brings back " + replaced->unsaved, false);
+        history_.add(std::move(*replaced));
+    });
+}
+
 void SceneSwitcher::keep_settings() {
     history_.add({.setup = host_.engine()->setup(), .unsaved = "your transfer function"});
     host_.tell("Ctrl+Z brings back your transfer function", false);

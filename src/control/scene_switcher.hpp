@@ -32,6 +32,8 @@ public:
     void replace(Change change);
     // Throws. For a new version of the running program, which takes over its state.
     void reload(Opened opened);
+    // For a change that gives the scene other data. A run or edits that it would lose are kept first.
+    void change_data(const std::function<void()>& change);
     // Before a live change that would overwrite what the user drew.
     void keep_settings();
 

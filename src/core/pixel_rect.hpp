@@ -10,7 +10,15 @@ namespace warpglass {
 struct PixelRect {
     int left = 0, top = 0, right = 0, bottom = 0;
 
-    static PixelRect of(Size size) { return {0, 0, size.width, size.height}; }
+    static PixelRect of(Size size) { return {0, 0, size.width, size.height
+    // The largest with the picture's shape, in the middle of an area.
+    static PixelRect fitted(Size picture, Size area) {
+        const double scale = std::min(1.0 * area.width / picture.width, 1.0 * area.height / picture.height);
+        const int width = std::max(1, static_cast<int>(picture.width * scale + 1e-6)), height = std::max(1, static_cast<int>(picture.height * scale + 1e-6));
+        const int left = (area.width - width) / 2, top = (area.height - height) / 2;
+        return {left, top, left + width, top + height};
+    }
+}; }
 
     int width() const { return right - left; }
     int height() const { return bottom - top; }

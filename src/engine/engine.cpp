@@ -1,7 +1,11 @@
 #include "engine/engine.hpp"
 
+#include <fmt/format.h>
+
 #include "core/random.hpp"
 #include "platform/log.hpp"
+#include "scenes/file_parameters.hpp"
+#include "views/camera/plane_controller.hpp"
 
 #if WARPGLASS_HAS_CUDA
 #include <nvtx3/nvToolsExt.h>
@@ -16,10 +20,33 @@ gl::RenderTarget make_target(Size picture) {
 
 }  // namespace
 
+Size parse_picture_size(const std::string& text, const std::string& name) {
+    const Parameter side{.key = "each side of " + name,
+                         .label = {},
+                         .kind = Parameter::Kind::integer,
+                         .initial = {},
+                         .min = 1,
+                         .max = largest_picture_side,
+                         .help = {}};
+    const std::size_t cross = text.find_first_of("xX");
+    if (cross == std::string::npos)
+        throw InputError(fmt::format("{} cannot be '{}': it must be WxH, as in 1920x1080", name, text));
+    const auto parse = [&](const std::string& part) {
+        return static_cast<int>(std::get<std::int64_t>(side.parse(part)));
+    };
+    return {parse(text.substr(0, cross)), parse(text.substr(cross + 1))};
+}
+
 SceneSetup default_setup(const SceneInfo& scene, std::shared_ptr<Document> document, Backend backend) {
     const bool own = document && document->parameters;
     return {&scene, Settings(own ? *document->parameters : scene.parameters, backend), default_seed,
             std::move(document)};
+}
+
+std::vector<std::string> user_changes(const SceneSetup& setup, const Settings& settings, Backend backend) {
+    Settings initial = default_setup(*setup.info, setup.document, backend).settings;
+    if (setup.document) initial.assign(setup.document->assignments);
+    return settings.changes_from(initial);
 }
 
 // Marks a stage for the timer, and as an NVTX range for profilers.
@@ -44,6 +71,36 @@ Engine::Engine(const InteropOptions& options, Size picture)
     : warn_(options.warn ? options.warn : log_line), interop_(options), target_(make_target(picture)) {}
 
 void Engine::load(const SceneSetup& setup, const SceneState* state, Progress& progress) {
+    start(setup, state, progress);
+    steps_ = 0;
+    timeline_.restart();
+}
+
+void Engine::replace_document(const std::shared_ptr<Document>& next, int place) {
+    const Document& last = *setup().document;
+    next->sequence = last.sequence;
+    next->place = place;
+    next->continue_from(last);
+    if (scene_->take_document(next, setup().settings)) {
+        next->parameters = last.parameters;
+        next->assignments = last.assignments;
+        setup_.value().document = next;
+        return;
+    }
+    Settings seen = setup().settings;
+    const ParameterReport reported = report();
+    for (const char* key : {keys::camera.name, keys::magnification.name}) {
+        if (const std::optional<Value> value = reported[key].value; value && seen.has(key)) seen.adopt(key, *value);
+    }
+    SceneSetup anew = default_setup(*setup().info, next, backend());
+    anew.seed = setup().seed;
+    anew.settings.assign(next->assignments);
+    anew.settings.assign_valid(user_changes(setup(), seen, backend()));
+    start(anew, nullptr, unwatched());
+}
+
+void Engine::start(const SceneSetup& setup, const SceneState* state, Progress& progress) {
+    Timeline::require_frame(setup.document.get(), setup.settings);
     std::unique_ptr<Scene> scene = setup.info->create(
         {{interop_, stream_, setup.seed, target_.size(), is_interactive, warn_}, setup.document, progress},
         setup.settings);
@@ -66,6 +123,7 @@ SceneState Engine::save_state(Progress& progress) {
 void Engine::configure(const Settings& settings) {
     if (settings.restarts_from(setup().settings) != nullptr)
         return load({setup().info, settings, setup().seed, setup().document});
+    Timeline::require_frame(setup().document.get(), settings);
     scene_->update(settings);
     setup_.value().settings = settings;
 }
@@ -73,6 +131,7 @@ void Engine::configure(const Settings& settings) {
 ParameterReport Engine::report() const {
     ParameterReport report;
     scene_->report(report);
+    if (setup().info->reader && setup().info->reader->takes_datasets) report_file_parameters(setup().document.get(), report);
     return report;
 }
 
@@ -82,7 +141,8 @@ void Engine::adopt_reported(const std::string& key) {
     std::vector<std::string> adopted = settings.parameter(key).keeps;
     adopted.push_back(key);
     for (const std::string& each : adopted) {
-        if (const std::optional<Value> value = reported[each].value) settings.adopt(each, *value);
+        const std::optional<Value> value = reported[each].value;
+        if (value && settings.parameter(each).change != Parameter::Change::rereads) settings.adopt(each, *value);
     }
     if (!settings.changes_from(setup().settings).empty()) configure(settings);
 }
@@ -94,12 +154,18 @@ void Engine::resize(Size picture) {
     target_ = std::move(target);
 }
 
+void Engine::step(int count) {
+    timeline_.advance(*this, count);
+    if (count > 0 && !(setup().info->is_simulation && Timeline::is_playing(*this))) scene_->step(count);
+    steps_ += count;
+}
+
 void Engine::frame(int steps) {
     gl::Fence& fence = in_flight_.at(frames_++ % in_flight_.size());
     fence.wait();
 
     std::optional<StageScope> stage(std::in_place, *this, Stage::step);
-    if (steps > 0) scene_->step(steps);
+    step(steps);
     gl::reset_draw_state();
     scene_->draw_inputs();
 

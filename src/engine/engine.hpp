@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "engine/stage_timer.hpp"
+#include "engine/timeline.hpp"
 #include "gl/fence.hpp"
 #include "scenes/scene.hpp"
 
@@ -21,8 +22,13 @@ struct SceneSetup {
 inline constexpr std::uint64_t default_seed = 1;
 inline constexpr int largest_picture_side = 16384;
 
+// From "1920x1080". Throws InputError, with the name of the setting.
+Size parse_picture_size(const std::string& text, const std::string& name);
+
 // The document may be null.
 SceneSetup default_setup(const SceneInfo& scene, std::shared_ptr<Document> document, Backend backend);
+// What the user has moved, and not what the file merely started at, so that an edited default takes effect.
+std::vector<std::string> user_changes(const SceneSetup& setup, const Settings& settings, Backend backend);
 
 // The frame loop that the window, `render` and `bench` share. It draws off-screen, in the current GL context.
 // A change that throws leaves the running scene as it was.
@@ -39,6 +45,8 @@ public:
 
     // Starts afresh, or from a saved state.
     void load(const SceneSetup& setup, const SceneState* state = nullptr, Progress& progress = unwatched());
+    // Shows another version of the file, or the file at this place in its sequence, keeping the camera and the settings.
+    void replace_document(const std::shared_ptr<Document>& next, int place);
     Scene& scene() { return *scene_; }
     const SceneSetup& setup() const { return setup_.value(); }
     SceneState save_state(Progress& progress = unwatched());
@@ -52,6 +60,13 @@ public:
     void adopt_reported(const std::string& key);
     void resize(Size picture);
 
+    // A simulation does not move while its sequence plays.
+    void step(int count);
+    // Since the scene started.
+    std::int64_t steps() const { return steps_; }
+    bool is_still() const { return scene_->is_still() && !Timeline::is_playing(*this); }
+    // The file that `frame` asks for is still on its way.
+    bool awaits_file() const { return timeline_.is_waiting(*this); }
     // Steps, writes the outputs and draws them. Returns with up to two frames still in flight, as a swap chain would.
     void frame(int steps);
     void frame() { frame(scene_->steps_per_frame()); }
@@ -65,12 +80,16 @@ public:
     Filter filter = Filter::linear;
     // For the scenes that are loaded from now on: see ViewContext.
     bool is_interactive = false;
+    // A sequence then waits for each of its files.
+    bool is_recording = false;
     // Off by default, since the marks cost a few microseconds.
     void time_stages(bool enabled, int period = 1);
     std::optional<StageTimes> take_stage_times() { return timer_ ? timer_->take() : std::nullopt; }
 
 private:
     class StageScope;
+
+    void start(const SceneSetup& setup, const SceneState* state, Progress& progress);
 
     std::function<void(const std::string&)> warn_;
     Interop interop_;
@@ -84,6 +103,8 @@ private:
     std::size_t frames_ = 0;
     std::optional<SceneSetup> setup_;
     std::unique_ptr<Scene> scene_;
+    std::int64_t steps_ = 0;
+    Timeline timeline_;
 };
 
 }  // namespace warpglass

@@ -1,107 +1,33 @@
 #include "engine/opening.hpp"
 
-#include <fmt/ranges.h>
-
-#include <algorithm>
 #include <fstream>
 
 #include "core/input_error.hpp"
+#include "engine/reading.hpp"
 #include "engine/saving.hpp"
 #include "engine/watching.hpp"
 #include "io/state_file.hpp"
 #include "platform/file.hpp"
+#include "scenes/file_parameters.hpp"
 
 namespace warpglass {
 namespace {
 
-template <class Action>
-auto with_file_context(const std::filesystem::path& path, const Action& action) {
-    try {
-        return action();
-    } catch (const CodeError&) {
-        throw;
-    } catch (const InputError& error) {
-        if (path.empty()) throw;
-        throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-    }
-}
-
-FileHead head_of(const Request& request) {
-    constexpr std::size_t length = 4096;
-    const bool packed = platform::extension_of(request.path) == ".gz";
-    return {platform::extension_of(packed ? request.path.stem() : request.path),
-            request.contents ? request.contents->substr(0, length) : platform::read_start(request.path, length)};
-}
-
-const SceneInfo& owner_of(const FileHead& head, std::span<const SceneInfo> scenes) {
-    Claim strongest = Claim::none;
-    std::vector<const SceneInfo*> owners;
-    for (const SceneInfo& scene : scenes) {
-        if (!scene.reader) continue;
-        const Claim claim = scene.reader->claim(head);
-        if (claim > strongest) owners.clear();
-        strongest = std::max(strongest, claim);
-        if (claim == strongest) owners.push_back(&scene);
-    }
-    if (strongest != Claim::none && owners.size() == 1) return *owners.front();
-    std::vector<std::string> names;
-    names.reserve(owners.size());
-    for (const SceneInfo* scene : owners) names.push_back(scene->name);
-    throw InputError(fmt::format(
-        "{}; name its scene with --scene: {}",
-        strongest == Claim::none ? "its format is not one that Warpglass knows" : "more than one scene could open it",
-        fmt::join(names, ", ")));
-}
-
-std::string key_of(const std::string& assignment) {
-    return assignment.substr(0, assignment.find('='));
-}
-
-void apply_valid(Settings& settings, const std::vector<std::string>& optional_settings) {
-    Settings trial = settings;
-    std::vector<std::string> fitting;
-    for (const std::string& setting : optional_settings) {
-        try {
-            trial.assign({&setting, 1});
-            fitting.push_back(setting);
-        } catch (const InputError&) {  // the parameter has gone, or its range has changed
-        }
-    }
-    settings.assign(fitting);
-}
-
-std::shared_ptr<Document> read_document(const SceneInfo& scene, const Request& request, std::string_view contents,
-                                        Device device, Progress& progress) {
-    // The document may declare more parameters or widen their ranges, so other keys and numbers are judged afterwards.
-    Settings settings(scene.parameters, device.backend());
-    apply_valid(settings, request.optional_settings);
-    std::vector<std::string> keys;
-    for (const std::string& setting : request.optional_settings) keys.push_back(key_of(setting));
-    for (const std::string& assignment : request.assignments) {
-        const std::string key = key_of(assignment);
-        const auto known = std::ranges::find(scene.parameters, key, &Parameter::key);
-        if (known == scene.parameters.end()) continue;
-        if (known->kind == Parameter::Kind::real) {
-            apply_valid(settings, {assignment});
-        } else {
-            settings.assign({&assignment, 1});
-        }
-        keys.push_back(key);
-    }
-    std::shared_ptr<Document> document =
-        scene.reader->read({request.path, contents, settings, keys, device, progress, request.scene != nullptr});
-    if (!request.contents) document->path = request.path;
-    return document;
-}
-
 Opened set_up(const SceneInfo& scene, std::shared_ptr<Document> document, const Request& request, Device device) {
     SceneSetup setup = default_setup(scene, std::move(document), device.backend());
     if (setup.document) with_file_context(request.path, [&] { setup.settings.assign(setup.document->assignments); });
-    apply_valid(setup.settings, request.optional_settings);
+    setup.settings.assign_valid(request.optional_settings);
+    if (setup.document && setup.document->sequence) setup.settings.adopt(keys::frame.name, std::int64_t{setup.document->place});
     setup.settings.assign(request.assignments);
     setup.seed = request.seed;
     const std::vector<std::string> notices = setup.document ? setup.document->notices : std::vector<std::string>{};
     return {.setup = std::move(setup), .path = request.path, .notices = notices};
+}
+
+bool is_saved_state(const Request& request) {
+    if (std::error_code ignored; request.contents || std::filesystem::is_directory(request.path, ignored)) return false;
+    const std::string start = platform::read_start(request.path, io::state_file_magic.size());
+    return !start.empty() && (platform::extension_of(request.path) == saved_state_format.extension || start == io::state_file_magic);
 }
 
 Opened open_saved_state(std::span<const SceneInfo> scenes, const Request& request, Device device, Progress& progress) {
@@ -138,29 +64,13 @@ Opened open(std::span<const SceneInfo> scenes, const Request& request, Device de
     if (request.path.empty()) {
         const SceneInfo& scene = *request.scene;
         scene.require_available(device);
-        return set_up(scene, scene.takes_code() ? read_document(scene, request, {}, device, progress) : nullptr,
+        return set_up(scene, scene.takes_code() ? read_file(scenes, request, device, progress).document : nullptr,
                       request, device);
     }
-    const FileHead head = head_of(request);
-    if (head.bytes.empty()) throw InputError(request.path.string() + ": it is empty");
-    if (!request.contents &&
-        (head.extension == saved_state_format.extension || head.bytes.starts_with(io::state_file_magic))) {
+    if (is_saved_state(request))
         return with_file_context(request.path, [&] { return open_saved_state(scenes, request, device, progress); });
-    }
-    const SceneInfo& scene = request.scene != nullptr
-                                 ? *request.scene
-                                 : *with_file_context(request.path, [&] { return &owner_of(head, scenes); });
-    if (!scene.reader) {
-        throw InputError(
-            fmt::format("{}: the scene {} opens only its saved states", request.path.string(), scene.name));
-    }
-    scene.require_available(device);
-    const std::string contents =
-        request.contents ? *request.contents : platform::read_file(request.path, scene.reader->max_bytes, &progress);
-    return set_up(
-        scene,
-        with_file_context(request.path, [&] { return read_document(scene, request, contents, device, progress); }),
-        request, device);
+    const ReadFile file = with_file_context(request.path, [&] { return read_file(scenes, request, device, progress); });
+    return set_up(*file.scene, file.document, request, device);
 }
 
 void load_first_that_starts(Engine& engine, std::span<const SceneInfo> scenes, std::uint64_t seed, bool strict) {

@@ -8,15 +8,12 @@
 #include "core/input_error.hpp"
 #include "io/png.hpp"
 #include "platform/file.hpp"
+#include "platform/numbered_files.hpp"
 
 namespace warpglass {
 namespace {
 
 using Existing = platform::AtomicFile::Existing;
-
-std::filesystem::path numbered(const std::filesystem::path& path, int frame) {
-    return path.parent_path() / fmt::format("{}-{:05}.png", path.stem().string(), frame);
-}
 
 std::filesystem::path recordable(std::filesystem::path path) {
     Recorder::require_recordable(path);
@@ -32,14 +29,14 @@ void Recorder::require_recordable(const std::filesystem::path& path) {
             fmt::format("cannot record {}: the name must end in .mp4, .mkv, .mov, .webm or .png", path.string()));
     }
     platform::require_writable(path);
-    if (ending == ".png" && std::filesystem::exists(numbered(path, 1))) {
+    if (ending == ".png" && std::filesystem::exists(platform::numbered_path(path, 1))) {
         throw InputError(
-            fmt::format("cannot record {}: {} belongs to an earlier take", path.string(), numbered(path, 1).string()));
+            fmt::format("cannot record {}: {} belongs to an earlier take", path.string(), platform::numbered_path(path, 1).string()));
     }
 }
 
 std::filesystem::path Recorder::first_file() const {
-    return is_video_ ? path_ : numbered(path_, 1);
+    return is_video_ ? path_ : platform::numbered_path(path_, 1);
 }
 
 Recorder::Recorder(std::filesystem::path path, Size size)
@@ -83,7 +80,7 @@ void Recorder::add(std::span<const uchar4> pixels) {
     } else {
         std::optional<platform::AtomicFile> later_file;
         platform::AtomicFile& file =
-            frames_ == 0 ? first_file_ : later_file.emplace(numbered(path_, frames_ + 1), Existing::keep);
+            frames_ == 0 ? first_file_ : later_file.emplace(platform::numbered_path(path_, frames_ + 1), Existing::keep);
         file.append(io::encode_png(size_, pixels));
         file.commit();
     }

@@ -1,5 +1,7 @@
 #include "platform/numbered_files.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 
@@ -58,6 +60,10 @@ std::vector<fs::path> numbered_siblings(const fs::path& file) {
     const auto longest = std::ranges::max_element(patterns, {}, [&](const auto& each) { return folder.series[each.first].size(); });
     const auto& numbered = folder.series[longest->first];
     return numbered.size() > 1 ? series_of(numbered, folder.files).paths : std::vector<fs::path>{};
+}
+
+std::filesystem::path numbered_path(const std::filesystem::path& path, std::int64_t number) {
+    return path.parent_path() / fmt::format("{}-{:05}{}", path.stem().string(), number, path.extension().string());
 }
 
 NumberedSeries longest_series(const fs::path& path) {

@@ -12,6 +12,9 @@ inline constexpr std::size_t max_numbered_files = 1'000'000;
 // it is the one that the most files differ in. Empty if there are no others.
 std::vector<std::filesystem::path> numbered_siblings(const std::filesystem::path& file);
 
+// F.ext becomes F-00001.ext.
+std::filesystem::path numbered_path(const std::filesystem::path& path, std::int64_t number);
+
 struct NumberedSeries {
     std::vector<std::filesystem::path> paths;
     std::size_t other_files = 0;  // that have a number, and are left out

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "io/npy.hpp"
+#include "scenes/file_parameters.hpp"
+#include "state/parameter_lists.hpp"
 
 namespace warpglass {
 namespace {
@@ -17,33 +18,14 @@ std::string index_key(int axis) {
 
 }  // namespace
 
-std::optional<Claim> claim_array(const FileHead& head, ArrayKind kind) {
-    const std::string bytes = head.unpacked();
-    if (!io::is_npy(bytes)) return std::nullopt;
-    const std::optional<io::NpyHeader> header = io::peek_npy_header(bytes);
-    // Seven columns are bodies, and the reader of bodies also says what is wrong with a broken header.
-    if (!header || (header->shape.size() == 2 && header->shape[1] == 7)) return Claim::none;
-    return usual_kind(header->lengths(), header->format.element) == kind ? Claim::likely : Claim::none;
-}
-
-bool holds_npy(std::string_view contents) {
-    return io::is_npy(io::is_gzip(contents) ? io::gunzip_start(contents, 16) : contents.substr(0, 16));
-}
-
-HostArray read_array(std::string_view contents, Progress& progress) {
-    constexpr std::size_t max_unpacked_bytes = std::size_t{4} << 30;
-    std::string unpacked;
-    if (io::is_gzip(contents)) contents = unpacked = io::gunzip(contents, max_unpacked_bytes, progress);
-    HostArray array = io::read_npy_array(contents, progress);
-    // Room is kept for an axis of channels.
-    if (array.shape.size() >= ArrayView::max_rank) std::erase(array.shape, 1);
-    array.view().require_readable_on(-1);
-    return array;
-}
-
-void offer_other_kinds(Document& document, const ReadRequest& request, const HostArray& array, ArrayKind kind) {
+void offer_other_kinds(Document& document, const ReadRequest& request, ArrayKind kind) {
+    const HostArray& array = request.dataset->array;
+    const ArrayKind usual = request.dataset->kind.value_or(usual_kind(array.shape, array.type));
+    // Any volume could be a film, so that needs no notice.
+    if (usual == ArrayKind::volume) document.other_scenes = {kind == usual ? "image" : "volume"};
+    if (usual == ArrayKind::volume || request.dataset->kind) return;
     std::vector<ArrayKind> kinds = other_likely_kinds(array.shape, array.type);
-    kinds.insert(kinds.begin(), usual_kind(array.shape, array.type));
+    kinds.insert(kinds.begin(), usual);
     std::erase(kinds, kind);
     for (const ArrayKind other : kinds) document.other_scenes.emplace_back(name_of(other));
     if (kinds.empty() || request.scene_was_chosen) return;
@@ -70,16 +52,33 @@ void exchange_array(StateArchive& archive, const std::string& key, HostArray& ar
     archive.require(left == static_cast<std::int64_t>(size_of(array.type)), key, "its elements do not fit its shape");
 }
 
-DeviceArray::DeviceArray(const Stream& stream, const HostArray& array, Progress& progress) : view_(array.view()) {
-    if (!stream.is_cuda()) return;
-    require_memory(stream.device(), array.bytes.size());
-    memory_ = Memory(stream.device(), Memory::Kind::device, array.bytes.size());
-    in_pieces(progress, array.bytes.size(), 1 << 22, [&](std::size_t first, std::size_t end) {
-        stream.copy(memory_.data() + first, &array.bytes[first], end - first);
+ArrayView DeviceCopy::upload(const Stream& stream, const ArrayView& array, Progress& progress) {
+    if (!stream.is_cuda() || !array) return array;
+    const std::size_t bytes = array.count() * size_of(array.type);
+    if (bytes > capacity_) {
+        require_memory(stream.device(), bytes);
+        stream.synchronize();  // Kernels may still be reading the last copy.
+        memory_ = Memory(stream.device(), Memory::Kind::device, bytes);
+        capacity_ = bytes;
+    }
+    in_pieces(progress, bytes, 1 << 22, [&](std::size_t first, std::size_t end) {
+        stream.copy(memory_.data() + first, array.data + first, end - first);
         stream.synchronize();
     });
-    view_.data = memory_.data();
-    view_.device = stream.device().index();
+    ArrayView copy = array;
+    copy.data = memory_.data();
+    copy.device = stream.device().index();
+    return copy;
+}
+
+std::vector<Parameter> array_file_parameters() {
+    return joined({array_reading_parameters(), leading_axis_parameters(), sequence_parameters()});
+}
+
+std::size_t shown_bytes(const ArrayLayout& layout) {
+    std::size_t bytes = size_of(layout.array.type);
+    for (int axis = layout.leading_axes; axis < layout.array.rank; ++axis) bytes *= layout.array.shape[axis];
+    return bytes;
 }
 
 std::vector<Parameter> leading_axis_parameters() {
@@ -125,6 +124,27 @@ void LeadingAxes::report(ParameterReport& report) const {
         report.hide(index_key(axis), axis >= layout_.leading_axes);
         report.span(index_key(axis), 0, static_cast<double>(layout_.array.shape[axis] - 1));
     }
+}
+
+void ArraySource::show(const ArrayLayout& layout, const Settings& settings, const ViewData& attached, Progress& progress) {
+    const LeadingAxes axes(layout);
+    const ArrayView part = axes.select(settings);
+    shown_.values = values_.upload(*stream_, attached.values);
+    shown_.faces = faces_.upload(*stream_, attached.faces);
+    show_part(part, progress);
+    axes_ = axes;
+}
+
+void ArraySource::update(const Settings& settings) {
+    const ArrayView part = axes_.select(settings);  // A wrong index must leave the view as it was.
+    view_->update(settings);
+    if (part.data != selected_) show_part(part, unwatched());
+}
+
+void ArraySource::show_part(const ArrayView& part, Progress& progress) {
+    shown_.array = array_.upload(*stream_, part, progress);
+    view_->show(shown_);
+    selected_ = part.data;
 }
 
 }  // namespace warpglass

@@ -6,33 +6,29 @@
 
 namespace warpglass {
 
-inline constexpr std::size_t max_array_file_bytes = std::size_t{16} << 30;
-
-// By the rule for shapes, if the file is a .npy, gzipped or not; else nothing.
-std::optional<Claim> claim_array(const FileHead& head, ArrayKind kind);
-bool holds_npy(std::string_view contents);
-HostArray read_array(std::string_view contents, Progress& progress);
 // Names the other scenes that could show the array, and tells the user of them unless the scene was their choice.
-void offer_other_kinds(Document& document, const ReadRequest& request, const HostArray& array, ArrayKind kind);
+void offer_other_kinds(Document& document, const ReadRequest& request, ArrayKind kind);
 
 // As two blocks: KEY and KEY/layout. Loading checks that they agree.
 void exchange_array(StateArchive& archive, const std::string& key, HostArray& array);
 
-// A host array where a stream's kernels can read it. The CPU reads the original, which must outlive this.
-class DeviceArray {
+// A copy of host memory where a stream's kernels can read it. The CPU reads the original, which must outlive this.
+class DeviceCopy {
 public:
-    DeviceArray() = default;
-    DeviceArray(const Stream& stream, const HostArray& array, Progress& progress);
-
-    const ArrayView& view() const { return view_; }
+    // Replaces the last copy. The elements must fill one block of memory, and no stride may be negative.
+    ArrayView upload(const Stream& stream, const ArrayView& array, Progress& progress = unwatched());
 
 private:
     Memory memory_;
-    ArrayView view_;
+    std::size_t capacity_ = 0;
 };
 
 // `index0`, `index1` and so on.
 std::vector<Parameter> leading_axis_parameters();
+// Those, with the parameters that read and play a file of arrays.
+std::vector<Parameter> array_file_parameters();
+// Of the part that a view shows at once.
+std::size_t shown_bytes(const ArrayLayout& layout);
 
 // Picks what a view shows out of an array with more axes than it takes.
 class LeadingAxes {
@@ -40,6 +36,7 @@ public:
     LeadingAxes() = default;
     explicit LeadingAxes(const ArrayLayout& layout) : layout_(layout) {}
 
+    ArrayShape lengths() const { return {layout_.array.shape, layout_.array.shape + layout_.leading_axes}; }
     // Moves each index that is past the end of its axis to that end.
     void keep_within(Settings& settings) const;
     // Throws InputError for an index past the end of its axis.
@@ -50,39 +47,32 @@ private:
     ArrayLayout layout_;
 };
 
-// The array of a file, whose leading axes the settings index.
+// Shows a view the part of a host array that the settings select. Only that part is on the device.
 class ArraySource {
 public:
-    ArraySource() = default;
-    // For an array that is on the device already.
-    explicit ArraySource(const ArrayLayout& layout) : axes_(layout) {}
-    // The array must outlive this. Throws InputError if its shape cannot be of that kind.
-    ArraySource(const SceneContext& context, const HostArray& array, ArrayKind kind)
-        : array_(context.stream, array, context.progress), axes_(lay_out(array_.view(), kind)) {}
+    // The stream and the view must outlive this.
+    ArraySource(const Stream& stream, View& view) : stream_(&stream), view_(&view) {}
 
-    const ArrayView& whole() const { return array_.view(); }
+    // The arrays must last until the next call. `attached` has the values and faces. Throws InputError for an index past
+    // the end of its axis, and then all goes on as it was.
+    void show(const ArrayLayout& layout, const Settings& settings, const ViewData& attached = {}, Progress& progress = unwatched());
+    // Gives the view the settings, and the part that they select.
+    void update(const Settings& settings);
     void report(ParameterReport& report) const { axes_.report(report); }
 
-    // Calls show(array) if the settings select another part than was last shown.
-    template <class Show>
-    void select(const Settings& settings, const Show& show) {
-        const ArrayView selected = axes_.select(settings);
-        if (selected.data == shown_) return;
-        show(selected);
-        shown_ = selected.data;
-    }
-
-    // Gives a view the settings, and the part that they select.
-    void update(View& view, const Settings& settings) {
-        axes_.select(settings);  // A wrong index must leave the view as it was.
-        view.update(settings);
-        select(settings, [&](const ArrayView& selected) { view.show({selected}); });
-    }
+    // It has the leading axes that are shown now.
+    bool has_axes_of(const ArrayLayout& layout) const { return axes_.lengths() == LeadingAxes(layout).lengths(); }
+    const ViewData& shown() const { return shown_; }
 
 private:
-    DeviceArray array_;
+    void show_part(const ArrayView& part, Progress& progress);
+
+    const Stream* stream_;
+    View* view_;
     LeadingAxes axes_;
-    const std::byte* shown_ = nullptr;
+    DeviceCopy array_, values_, faces_;
+    ViewData shown_;
+    const std::byte* selected_ = nullptr;
 };
 
 }  // namespace warpglass

@@ -10,7 +10,7 @@
 
 #include "core/input_error.hpp"
 #include "core/progress.hpp"
-#include "io/gzip.hpp"
+#include "io/formats.hpp"
 #include "state/settings.hpp"
 #include "state/state_archive.hpp"
 
@@ -24,6 +24,10 @@ struct Document {
     virtual void exchange_state(StateArchive& archive) = 0;
     // The source of a document that is a program.
     virtual std::string_view code() const { return {}; }
+    // Before it replaces an earlier version of its file, or another of its sequence.
+    virtual void continue_from(const Document& /*earlier*/) {}
+
+    void declare(std::vector<Parameter> own) { parameters = std::make_shared<std::vector<Parameter>>(std::move(own)); }
 
     // KEY=VALUE settings that suit the file. The user's own outrank them.
     std::vector<std::string> assignments;
@@ -31,26 +35,32 @@ struct Document {
     std::vector<std::string> notices;
     // Other scenes that could well show the same file.
     std::vector<std::string> other_scenes;
-    // In place of the scene's own.
-    std::optional<std::vector<Parameter>> parameters;
-    // Filled in after the reader returns; empty if there is no file to read again.
+    // In place of the scene's own, or null. Settings point into them, so the next version of the file may share them.
+    std::shared_ptr<std::vector<Parameter>> parameters;
+
+    // The rest are filled in after the reader returns, and stay empty if there is no file to read again.
     std::filesystem::path path;
+    // Reads a file as this one was read. It may run on any thread.
+    std::function<std::shared_ptr<Document>(const std::filesystem::path&, Progress&)> read_alike;
+    // The numbered files that it is one of, and its place among them.
+    std::shared_ptr<const std::vector<std::filesystem::path>> sequence;
+    int place = 0;
+    std::string array_name;
+    std::vector<std::string> array_names;
+    bool is_raw = false;
+    bool states_its_length = false;  // A half-written version would be refused.
 };
 
-// Enough of a file to tell whose it is.
-struct FileHead {
-    std::string extension;  // in lower case, with its dot, and without a last ".gz"
-    std::string bytes;      // the first 4096
-
-    std::string unpacked() const { return io::is_gzip(bytes) ? io::gunzip_start(bytes, 4096) : bytes; }
-};
+using io::FileHead;
 
 // The scene with the strongest claim opens a file.
 enum class Claim { none, possible, likely, certain };
 
 struct ReadRequest {
     std::filesystem::path path;
+    // One of these two is there. A reader may move from the dataset.
     std::string_view contents;
+    io::Dataset* dataset;
     // The scene's defaults, with what the user set of its own parameters.
     const Settings& settings;
     std::vector<std::string> keys_set_by_user;
@@ -72,8 +82,10 @@ struct Starter {
 struct FileReader {
     std::string kind;                     // in the Open dialog: "Life patterns"
     std::vector<std::string> extensions;  // there too; a file with another may still be claimed
+    // For files that come as their contents. A reader with no claim takes only datasets.
     std::size_t max_bytes = 0;
     Claim (*claim)(const FileHead& head) = nullptr;
+    bool takes_datasets = false;
     // Runs on another thread, with no GL context. Throws InputError with the place and the cause, as in
     // "line 7: 'abc' is not a number"; the caller adds the file's name.
     std::unique_ptr<Document> (*read)(const ReadRequest& request) = nullptr;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scenes/geometry_export.hpp"
 #include "scenes/view_scene.hpp"
 #include "state/parameter_lists.hpp"
 
@@ -13,7 +14,7 @@ public:
     using Source = std::function<ViewData(float phase)>;
 
     LoopingScene(const SceneContext& context, const Settings& settings, Source source)
-        : ViewScene<ViewType>(context, settings), source_(std::move(source)) {
+        : ViewScene<ViewType>(context, settings), stream_(context.stream), source_(std::move(source)) {
         show();
     }
 
@@ -32,12 +33,19 @@ public:
         this->view_.exchange_state(archive);
     }
 
+    std::string export_as(std::string_view /*extension*/, Progress& progress) override { return to_ply(shown_, stream_, progress); }
+
 private:
     static constexpr std::uint32_t period = 3600;
 
-    void show() { this->view_.show(source_(6.2831853F * static_cast<float>(steps_) / period)); }
+    void show() {
+        shown_ = source_(6.2831853F * static_cast<float>(steps_) / period);
+        this->view_.show(shown_);
+    }
 
+    const Stream& stream_;
     Source source_;
+    ViewData shown_;
     std::uint32_t steps_ = 0;
 };
 

@@ -33,6 +33,8 @@ public:
     virtual int steps_per_frame() const { return 1; }
     // For a scene whose kernels read what OpenGL draws. It lists those images as read_only outputs.
     virtual void draw_inputs() {}
+    // Shows another version of its file with the same settings and camera. Returns false if that needs a new scene.
+    virtual bool take_document(const std::shared_ptr<const Document>& /*next*/, const Settings& /*settings*/) { return false; }
     // The contents of a file in one of SceneInfo::exports.
     virtual std::string export_as(std::string_view /*extension*/, Progress& /*progress*/) { return {}; }
 };

@@ -29,6 +29,9 @@ public:
         return found == entries_.end() ? Entry{} : found->second;
     }
 
+    // Where the camera is, as all the numbers that `camera` takes.
+    std::vector<double> pose;
+
 private:
     std::map<std::string, Entry> entries_;
 };

@@ -65,6 +65,20 @@ void Settings::assign(std::span<const std::string> key_equals_values) {
     for (const auto& [index, typed] : explicit_values) values_[index] = typed;
 }
 
+void Settings::assign_valid(std::span<const std::string> key_equals_values) {
+    Settings trial = *this;
+    std::vector<std::string> fitting(key_equals_values.begin(), key_equals_values.end());
+    std::erase_if(fitting, [&](const std::string& assignment) {
+        try {
+            trial.assign({&assignment, 1});
+            return false;
+        } catch (const InputError&) {
+            return true;
+        }
+    });
+    assign(fitting);
+}
+
 std::vector<std::string> Settings::assignments() const {
     std::vector<std::string> all;
     for (const Parameter& parameter : parameters_) all.push_back(parameter.key + "=" + to_text(value(parameter.key)));

@@ -17,6 +17,8 @@ public:
     // These throw InputError for an unknown key or a wrong value.
     void set(std::string_view key, const std::string& text);
     void assign(std::span<const std::string> key_equals_values);
+    // Passes over those whose parameter has gone, or whose value no longer fits.
+    void assign_valid(std::span<const std::string> key_equals_values);
     // For a value that a scene has reported. It implies nothing.
     void adopt(std::string_view key, Value value) { values_[index_of(key)] = std::move(value); }
 

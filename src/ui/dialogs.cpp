@@ -29,6 +29,8 @@ void Interface::draw_dialogs() {
             colours::muted);
         ImGui::End();
     }
+    figure_dialog_.draw(app_.figures(), file_dialogs_, scene_area_);
+    if (const auto copied = video_dialog_.draw(app_, later_, scene_area_)) clipboard_.set(*copied);
     if (app_.engine() == nullptr) draw_cuda_loss();
     if (app_.switcher.question()) draw_question(*app_.switcher.question());
     if (!lost_by_quitting_.empty()) draw_quit_question();

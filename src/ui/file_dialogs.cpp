@@ -88,6 +88,13 @@ void FileDialogs::ask_to_save_report(const char* extension) {
         [this](const std::string& path) { app_.benchmark.save_report(path); });
 }
 
+void FileDialogs::ask_to_save_figures() {
+    const fs::path name = platform::fresh_path("warpglass-figures", ".csv").filename();
+    ask({"Save the figures", true, last_folder(app_.files) / name, {{"Table", {".csv"}}}}, [this](const std::string& path) {
+        if (app_.host.attempt([&] { platform::write_file(path, app_.figures().csv()); })) app_.host.tell_saved(path);
+    });
+}
+
 void FileDialogs::ask_for_new_kernel(const Starter& starter) {
     ask({"New kernel", true, last_folder(app_.files) / (starter.name + ".cu"), {{"CUDA source", {".cu"}}}},
         [this, &starter](const std::string& path) { app_.files.write_and_open(path, starter.source); });
@@ -179,12 +186,15 @@ void FileDialogs::draw_fields(Area scene_area) {
     const std::string path = with_home_expanded(path_.data());
     const bool replaces = !path.empty() && path == to_replace_;
     if (replaces) wrapped("This file exists.", colours::warning);
-    entered |= ImGui::Button(replaces ? "Replace" : save_ ? "Save" : "Open", {em(6), 0});
+    // Enter goes into a folder, and the button opens its numbered files.
+    std::error_code ignored;
+    const bool is_folder = !pasted_ && fs::is_directory(path, ignored);
+    const bool is_pressed = ImGui::Button(replaces ? "Replace" : save_ ? "Save" : is_folder ? "Open folder" : "Open", {em(7), 0});
     ImGui::SameLine();
     if (ImGui::Button("Cancel", {em(6), 0})) dismiss();
     ImGui::End();
-    if (!entered || path.empty()) return;
-    if (std::error_code ignored; pasted_ || !fs::is_directory(path, ignored)) return accept(path, replaces);
+    if ((!entered && !is_pressed) || path.empty()) return;
+    if (!is_folder || (is_pressed && !save_)) return accept(path, replaces);
     fill(path_, fs::path(path) / "");
     focus_path_ = true;
 }

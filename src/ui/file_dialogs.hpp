@@ -18,6 +18,7 @@ public:
     void ask_to_open_with_options();
     void ask_to_save(const ExportFormat& format, std::function<void()> on_saved = {});
     void ask_to_save_report(const char* extension);
+    void ask_to_save_figures();
     void ask_for_new_kernel(const Starter& starter);
     bool is_open() const { return desktop_ || show_fields_ || app_.files.untrusted(); }
     void dismiss();

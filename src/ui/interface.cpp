@@ -4,6 +4,7 @@
 
 #include "engine/saving.hpp"
 #include "ui/imgui_layer.hpp"
+#include "ui/scrub_bar.hpp"
 
 namespace warpglass::ui {
 namespace {
@@ -33,6 +34,7 @@ void Interface::draw() {
     const float left = panel_.width();
     scene_area_ = {{left, top}, {std::max(1.0F, display.x - left), std::max(1.0F, display.y - top)}};
     if (left > 0) panel_.draw({{0, top}, {left, scene_area_.size.y}});
+    scene_area_.size.y = std::max(1.0F, scene_area_.size.y - draw_scrub_bar(app_, later_, scene_area_));
     draw_tile_marks(app_, scene_area_);
     draw_dialogs();
     program_chooser_.draw(app_, scene_area_);
@@ -68,7 +70,7 @@ void Interface::dismiss() {
     app_.continue_on_cpu();  // if that is the open question
     app_.files.cancel();
     program_chooser_.close();
-    show_benchmark_ = show_keys_ = show_doctor_ = show_about_ = false;
+    show_benchmark_ = show_keys_ = show_doctor_ = show_about_ = figure_dialog_.is_open = video_dialog_.is_open = false;
 }
 
 void Interface::perform(Action action) {

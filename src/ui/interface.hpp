@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/input_event.hpp"
-#include "ui/file_dialogs.hpp"
+#include "ui/result_dialogs.hpp"
 #include "ui/side_panel.hpp"
 
 namespace warpglass::ui {
@@ -75,6 +75,8 @@ private:
     FileDialogs file_dialogs_{app_, later_};
     SidePanel panel_{app_, later_, file_dialogs_};
     ProgramChooser program_chooser_;
+    FigureDialog figure_dialog_;
+    VideoDialog video_dialog_;
     Area scene_area_{};
     bool show_benchmark_ = false;
     bool show_keys_ = false;

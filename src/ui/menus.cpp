@@ -68,6 +68,7 @@ void Interface::draw_file_menu() {
     const bool recording = app_.capture.recorder() != nullptr;
     item(recording ? "Stop recording" : "Record video", "F11", Action::record, ready);
     if (ImGui::MenuItem("Record PNG frames", nullptr, false, ready && !recording)) app_.capture.start_recording(".png");
+    if (ImGui::MenuItem("Record with settings...", nullptr, false, ready && !recording)) video_dialog_.is_open = true;
     ImGui::Separator();
     item("Quit", "Ctrl+Q", Action::quit);
 }
@@ -83,6 +84,7 @@ void Interface::draw_edit_menu() {
 
 void Interface::draw_view_menu() {
     item("Panel", "P", Action::toggle_panel, true, panel_.layout.is_shown);
+    ImGui::MenuItem("Figures over time", nullptr, &figure_dialog_.is_open);
     ImGui::MenuItem("Vsync", nullptr, &app_.vsync);
     ImGui::MenuItem("Real time", nullptr, &app_.playback.real_time);
     ImGui::MenuItem("Always redraw", nullptr, &app_.playback.always_redraw);

@@ -39,8 +39,8 @@ void draw_any_progress(const AppController& app, Area area) {
         constexpr double second = Recorder::frames_per_second;
         draw_progress("recording", area,
                       fmt::format("Recording: {:04.1f} of {:.0f} s. F11 stops.", recorder->frames() / second,
-                                  Capture::max_frames / second),
-                      static_cast<float>(recorder->frames()) / Capture::max_frames);
+                                  app.capture.length() / second),
+                      static_cast<float>(recorder->frames()) / static_cast<float>(app.capture.length()));
     }
 }
 

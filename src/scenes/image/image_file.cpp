@@ -15,8 +15,6 @@
 namespace warpglass::image {
 namespace {
 
-const std::vector<std::string> image_extensions{".png", ".jpg", ".jpeg", ".pgm", ".ppm", ".pnm", ".hdr", ".npy"};
-
 // A flat image still needs a window with some width.
 Interval widened(Interval window) {
     constexpr double reach = 1e307;  // of a parameter
@@ -92,7 +90,7 @@ std::vector<std::uint32_t> read_labels(const std::filesystem::path& path, Size s
 
 void describe(ImageFile& file) {
     file.tones = survey_tones(file);
-    file.parameters = file_parameters(file.tones);
+    file.declare(file_parameters(file.tones));
 }
 
 float white_of_array(ElementType type) {
@@ -124,51 +122,29 @@ void read_mask_into(ImageFile& file, const ReadRequest& request) {
 
 std::unique_ptr<Document> read_image_file(const ReadRequest& request) {
     auto file = std::make_unique<ImageFile>();
-    if (holds_npy(request.contents)) {
-        file->array = read_array(request.contents, request.progress);
-        file->white = white_of_array(file->array.type);
-        offer_other_kinds(*file, request, file->array, ArrayKind::image);
-    } else {
-        io::Raster raster = io::read_raster(request.contents, request.progress);
-        file->array = {
-            raster.element, {raster.size.height, raster.size.width, raster.channels}, std::move(raster.samples)};
-        file->is_picture = true;
-        file->white = raster.white;
-        file->is_linear = raster.is_linear;
-    }
+    io::Dataset& dataset = *request.dataset;
+    offer_other_kinds(*file, request, ArrayKind::image);
+    file->array = std::move(dataset.array);
+    if (dataset.axes == io::Dataset::Axes::grid) file->array.shape.push_back(1);
+    file->is_picture = dataset.axes != io::Dataset::Axes::by_shape;
+    file->white = dataset.white > 0 ? dataset.white : white_of_array(file->array.type);
+    file->is_linear = dataset.is_linear;
     describe(*file);
     suggest_settings(*file);
     read_mask_into(*file, request);
     return file;
 }
 
-Claim claim_image(const FileHead& head) {
-    if (const std::optional<Claim> claim = claim_array(head, ArrayKind::image)) return *claim;
-    if (io::is_image_file(head.unpacked())) return Claim::certain;
-    constexpr std::array refused_by_name{".tif", ".tiff", ".bmp", ".gif", ".webp", ".exr"};
-    const bool named =
-        std::ranges::count(image_extensions, head.extension) + std::ranges::count(refused_by_name, head.extension) != 0;
-    return named && head.extension != ".npy" ? Claim::likely : Claim::none;
-}
-
-void exchange_picture(StateArchive& archive, ImageFile& file) {
-    const auto length = [&](std::size_t axis) {
-        return static_cast<std::uint32_t>(archive.is_loading() ? 0 : file.array.shape[axis]);
-    };
+// As version 1 of saved states holds a picture.
+void load_version_1_picture(StateArchive& archive, ImageFile& file) {
     struct {
         std::uint32_t width, height, channels, sample_bytes, white, is_linear;
-    } header{length(1),
-             length(0),
-             length(2),
-             static_cast<std::uint32_t>(size_of(file.array.type)),
-             static_cast<std::uint32_t>(file.white),
-             file.is_linear};
+    } header{};
     archive.value("header", header);
     const bool has_format = header.channels >= 1 && header.channels <= 4 && header.white <= 65535 &&
                             (header.sample_bytes == 1 || header.sample_bytes == 2 || header.sample_bytes == 4);
     archive.require(has_format, "header", "it describes no format of pixels");
     archive.vector("samples", file.array.bytes);
-    if (!archive.is_loading()) return;
     using enum ElementType;
     const io::Raster shape =
         io::Raster::shaped(header.width, header.height, static_cast<int>(header.channels),
@@ -178,12 +154,24 @@ void exchange_picture(StateArchive& archive, ImageFile& file) {
     file.array.shape = {header.height, header.width, header.channels};
     file.white = static_cast<float>(header.white);
     file.is_linear = header.is_linear != 0;
+    file.is_picture = true;
+}
+
+void exchange_picture_facts(StateArchive& archive, ImageFile& file) {
+    struct {
+        float white;
+        std::uint32_t is_linear;
+    } facts{file.white, file.is_linear};
+    archive.value("picture", facts);
+    const ArrayShape& shape = file.array.shape;
+    archive.require(shape.size() >= 3 && shape.back() <= 4 && facts.white >= 0 && facts.white <= 1e30F, "picture", "it does not fit the array");
+    if (archive.is_loading()) std::tie(file.is_picture, file.white, file.is_linear) = std::tuple(true, facts.white, facts.is_linear != 0);
 }
 
 }  // namespace
 
 ArrayView ImageFile::first_image() const {
-    ArrayView image = layout_of(array.view()).array;
+    ArrayView image = layout().array;
     while (image.rank > 3) image = image.select(0, 0);
     return image;
 }
@@ -194,8 +182,12 @@ Size ImageFile::size() const {
 }
 
 void ImageFile::exchange_state(StateArchive& archive) {
-    if (archive.is_loading()) is_picture = archive.has("header");
-    is_picture ? exchange_picture(archive, *this) : exchange_array(archive, "array", array);
+    if (archive.is_loading() && archive.has("header")) {
+        load_version_1_picture(archive, *this);
+    } else {
+        exchange_array(archive, "array", array);
+        if (archive.is_loading() ? archive.has("picture") : is_picture) exchange_picture_facts(archive, *this);
+    }
     archive.vector("labels", labels);
     if (!archive.is_loading()) return;
     if (!is_picture) white = white_of_array(array.type);
@@ -205,9 +197,8 @@ void ImageFile::exchange_state(StateArchive& archive) {
 
 FileReader image_reader() {
     return {.kind = "Images",
-            .extensions = image_extensions,
-            .max_bytes = io::Raster::max_bytes,
-            .claim = claim_image,
+            .extensions = {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".btf", ".pbm", ".pgm", ".ppm", ".pnm", ".hdr", ".npy", ".npz"},
+            .takes_datasets = true,
             .read = read_image_file,
             .blank = []() -> std::unique_ptr<Document> { return std::make_unique<ImageFile>(); }};
 }

@@ -8,7 +8,7 @@ namespace warpglass::image {
 
 struct ImageFile final : Document {
     HostArray array;
-    // It came from a format for pictures, so its axes are rows, columns and channels, and a second channel is alpha.
+    // It came from a format for pictures, so its last axes are rows, columns and channels, and a second channel is alpha.
     bool is_picture = false;
     float white = 0;                    // the top of the format's range, or 0 if it has none
     bool is_linear = false;             // The values are light itself, with no gamma.
@@ -17,9 +17,9 @@ struct ImageFile final : Document {
 
     void exchange_state(StateArchive& archive) override;
 
-    // Of `array`, or of a copy of it.
-    ArrayLayout layout_of(const ArrayView& elements) const {
-        return is_picture ? ArrayLayout{elements} : lay_out(elements, ArrayKind::image);
+    ArrayLayout layout() const {
+        const ArrayView elements = array.view();
+        return is_picture ? ArrayLayout{elements, elements.rank - 3} : lay_out(elements, ArrayKind::image);
     }
     // The rows, columns and channels at index 0 of any leading axes.
     ArrayView first_image() const;

@@ -52,7 +52,7 @@ std::vector<Parameter> parameters_for(const Tones& tones, bool of_file) {
          .shown_when = {{keys::source, {"file"}}},
          .help = "An image of the same size whose values are labels. Each but 0 gets a tint."},
     };
-    std::vector<Parameter> all = joined({own, leading_axis_parameters(), field_parameters(tones.usual())});
+    std::vector<Parameter> all = joined({own, array_file_parameters(), field_parameters(tones.usual())});
     const auto start_as = [&](const char* key, const char* initial) { parameter_in(all, key).initial = initial; };
     start_as("filter", of_file ? "none" : "nlm");
     start_as("divider", of_file ? "0.5" : "sweep");

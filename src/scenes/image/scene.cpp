@@ -25,9 +25,10 @@ public:
     ImageScene(const SceneContext& context, const Settings& settings)
         : ViewScene(context, settings),
           file_(std::dynamic_pointer_cast<const ImageFile>(context.document)),
-          tones_(file_ ? file_->tones : Tones{}) {
+          tones_(file_ ? file_->tones : Tones{}),
+          source_(context.stream, view_) {
         if (!file_ && (settings[keys::source] == "file" || !settings[keys::mask].empty()))
-            throw InputError("source=file and mask need an image: open a PNG, JPEG, PGM, PPM, HDR or .npy file");
+            throw InputError("source=file and mask need an image: open a picture or a 2D array");
         view_.set_traits({.second_is_alpha = file_ && file_->is_picture,
                           .fourth_is_padding = !file_,
                           .fills_picture = !file_,
@@ -35,13 +36,11 @@ public:
                           .usual = tones_.usual(),
                           .origin = tones_.trimmed.low});
         if (file_) {
-            copy_ = DeviceArray(context.stream, file_->array, context.progress);
-            source_ = ArraySource(file_->layout_of(copy_.view()));
+            source_.show(file_->layout(), settings, {}, context.progress);
             if (!file_->labels.empty()) upload_mask(context);
         } else {
             paint(context, settings);
         }
-        update(settings);
         const Interval window{settings[warpglass::keys::low], settings[warpglass::keys::high]};
         if (tones_.has_format_range && tones_.data.high < tones_.full.high / 8 &&
             settings[warpglass::keys::window] == "usual" && window == tones_.full) {
@@ -50,7 +49,18 @@ public:
         }
     }
 
-    void update(const Settings& settings) override { source_.update(view_, settings); }
+    void update(const Settings& settings) override { file_ ? source_.update(settings) : view_.update(settings); }
+
+    bool take_document(const std::shared_ptr<const Document>& next, const Settings& settings) override {
+        auto file = std::static_pointer_cast<const ImageFile>(next);
+        const auto format_of = [](const ImageFile& each) {
+            return std::tie(each.array.type, each.array.shape, each.is_picture, each.white, each.is_linear, each.labels);
+        };
+        if (!file_ || format_of(*file) != format_of(*file_)) return false;
+        source_.show(file->layout(), settings);
+        file_ = std::move(file);
+        return true;
+    }
 
     void report(ParameterReport& report) const override {
         view_.report(report);
@@ -80,8 +90,9 @@ public:
         const auto [format, samples] = view_.pack_values(packing);
         std::vector<std::size_t> shape{static_cast<std::size_t>(size.height), static_cast<std::size_t>(size.width)};
         if (format.channels > 1) shape.push_back(format.channels);
-        return io::write_npy(format.sample_bytes == 1 ? ElementType::uint8 : ElementType::float32, shape, samples,
-                             encoding);
+        const bool has_alpha = format.channels == 2 && file_ && file_->is_picture;
+        return io::write_npy(format.sample_bytes == 1 ? ElementType::uint8 : ElementType::float32, shape, samples, encoding,
+                             io::kind_comment(ArrayKind::image, has_alpha ? io::Dataset::Axes::picture : io::Dataset::Axes::by_shape));
     }
 
 private:
@@ -92,7 +103,8 @@ private:
         pixels.data = landscape_.data();
         paint_landscape(context.stream, pixels, context.seed, static_cast<float>(2.55 * settings[keys::noise]),
                         context.progress);
-        source_ = ArraySource({field::Plane::array_of(pixels, context.stream.device().index())});
+        LeadingAxes().select(settings);  // refuses an index
+        view_.show({field::Plane::array_of(pixels, context.stream.device().index())});
     }
 
     void upload_mask(const SceneContext& context) {
@@ -109,10 +121,9 @@ private:
 
     std::shared_ptr<const ImageFile> file_;  // null for the built-in picture
     Tones tones_;
-    DeviceArray copy_;
+    ArraySource source_;
     Array<std::byte> landscape_;
     Array<uchar4> mask_;
-    ArraySource source_;
 };
 
 StartCost start_cost(const Settings& settings, const Document* document, Device device) {
@@ -121,7 +132,7 @@ StartCost start_cost(const Settings& settings, const Document* document, Device 
     const bool deep = file != nullptr && file->array.type != ElementType::uint8;
     const std::size_t filtered =
         settings[field::keys::filter] != FilterKind::none ? Pixels{nullptr, size, deep}.bytes() / 3 * 7 : 0;
-    const std::size_t bytes = filtered + (file != nullptr ? file->array.bytes.size() / 3 * 5 : 15 * size.area());
+    const std::size_t bytes = filtered + (file != nullptr ? shown_bytes(file->layout()) / 3 * 5 : 15 * size.area());
     const double work = static_cast<double>(size.area()) * (file != nullptr ? 0.03 : 1);
     return {seconds_to_clear(device, bytes) + seconds_on(device, 7e-7 * work, 3e-10 * work), bytes};
 }

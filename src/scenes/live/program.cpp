@@ -54,7 +54,7 @@ void Program::exchange_state(StateArchive& archive) {
 }
 
 void Program::declare_parameters() {
-    parameters = declared_parameters(source);
+    declare(declared_parameters(source));
     if (is_starter != 0) parameters->insert(parameters->begin(), starter_parameter());
     for (const Parameter& of_camera : space_camera_parameters()) {
         if (std::ranges::count(*parameters, of_camera.key, &Parameter::key) == 0) parameters->push_back(of_camera);

@@ -59,7 +59,7 @@ public:
     }
 
     void report(ParameterReport& report) const override {
-        for (const Parameter& parameter : program_->parameters.value()) {
+        for (const Parameter& parameter : *program_->parameters) {
             if (parameter.kind == Parameter::Kind::pose) orbit_.report(report);
             report.hide(parameter.key, image_ && parameter.section == Parameter::Section::camera);
         }

@@ -1,6 +1,7 @@
 #include "scenes/mesh/scene.hpp"
 
 #include "kernels/mesh/tube.hpp"
+#include "scenes/array_scene.hpp"
 #include "scenes/looping_scene.hpp"
 #include "views/mesh/mesh_view.hpp"
 
@@ -10,6 +11,7 @@ namespace {
 constexpr Key<int> ring_count{"rings"};
 
 std::unique_ptr<Scene> create_mesh(const SceneContext& context, const Settings& settings) {
+    if (context.document) return std::make_unique<ArrayScene<MeshView>>(context, settings, ArrayKind::points);
     const Size grid{std::max(settings[ring_count] / 8, 3), settings[ring_count]};
     const auto vertices = std::make_shared<Array<Vec4>>(context.stream, grid.area());
     const auto faces = std::make_shared<Array<uint3>>(context.stream, 2 * grid.area());
@@ -36,7 +38,7 @@ SceneInfo mesh_scene() {
                           .help = "Of vertices along the tube. Each has an eighth as many."};
     return {.name = "mesh",
             .title = "Mesh",
-            .summary = "Lit triangles, coloured by a value, whose vertices a kernel moves in every frame.",
+            .summary = "Your meshes as lit triangles, coloured by a value. A kernel moves the built-in one.",
             .controls = "Drag to orbit, right-drag to pan, scroll to zoom.",
             .parameters = looping_parameters(rings, mesh_parameters(),
                                              {{"bounds", "-3,3.4,-3.2,3.2,-1.5,1.5"},
@@ -45,7 +47,9 @@ SceneInfo mesh_scene() {
                                               {"high", "0.75"},
                                               {"camera", "20,48,3"},
                                               {"legend", "false"}}),
-            .create = create_mesh};
+            .create = create_mesh,
+ .reader = array_reader<ArrayKind::points, mesh_parameters, true>("Meshes", {".ply"}),
+ .exports = {ply_format}};
 }
 
 }  // namespace warpglass

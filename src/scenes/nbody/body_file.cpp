@@ -7,9 +7,11 @@
 
 #include "core/bounds.hpp"
 #include "core/input_error.hpp"
-#include "io/npy.hpp"
+#include "io/body_array.hpp"
+#include "io/physical_units.hpp"
 #include "kernels/nbody/limits.hpp"
 #include "kernels/nbody/survey.hpp"
+#include "scenes/file_parameters.hpp"
 #include "scenes/nbody/parameters.hpp"
 
 namespace warpglass::nbody {
@@ -17,7 +19,7 @@ namespace {
 
 static_assert(io::Bodies::max_bodies == max_bodies);
 
-const std::vector<std::string> extensions{".csv", ".tsv", ".tab", ".tipsy", ".std", ".tbin", ".npy", ".txt", ".dat"};
+const std::vector<std::string> extensions{".csv", ".tsv", ".tab", ".tipsy", ".std", ".tbin", ".npy", ".hdf5", ".txt", ".dat"};
 constexpr double widest_unit = 0x1p256;
 
 double power_of_two_near(double value) {
@@ -47,6 +49,10 @@ std::string choose_g(const Survey& found, const std::string& stated, std::vector
         notices.push_back(fmt::format("the header's units are '{}', so G is {:g}", name, g));
         return name;
     }
+    if (const std::optional<double> g = io::g_in_units(stated); is_within(g.value_or(0), min_g, max_g)) {
+        notices.push_back(fmt::format("the header's units make G {:g}", *g));
+        return to_text(*g);
+    }
     const double implied = found.orbital_g;
     for (const auto& [name, g, units] : std::span(named_g).first(3)) {
         if (implied < g / 20 || implied > g * 20) continue;
@@ -54,7 +60,10 @@ std::string choose_g(const Survey& found, const std::string& stated, std::vector
             fmt::format("the speeds suit G = {:g}, so the units are taken to be '{}': set G if they are not", g, name));
         return name;
     }
-    if (implied > 0 && (implied < 5e-4 || implied > 1e4)) {
+    constexpr NamedG au_year = named_g[3];
+    if (implied > au_year.g / 3 && implied < au_year.g * 3) {
+        notices.push_back(fmt::format("G is 1, but the speeds would suit solar masses, au and years: if those are the units, set G={}", au_year.name));
+    } else if (implied > 0 && (implied < 5e-4 || implied > 1e4)) {
         notices.push_back(
             fmt::format("G is 1, but the speeds would suit about {:.1g}: set G if the file has other units", implied));
     } else if (!stated.empty()) {
@@ -89,6 +98,7 @@ void describe_units(io::Bodies& bodies, double g, Progress& progress) {
         return;
     }
     std::vector<std::string> notices;
+    if (io::g_in_units(bodies.units) == g) return;
     if (g != 1 || choose_g(survey(in_units(bodies, {}, 1, progress)), bodies.units, notices) != "1") bodies.g = g;
 }
 
@@ -124,9 +134,17 @@ std::vector<Parameter> parameters_for(const Units& units, const Stepping& steppi
     return widened;
 }
 
+io::Bodies bodies_in(const ReadRequest& request) {
+    const std::string columns = request.settings[warpglass::keys::columns] == "auto" ? "" : request.settings[warpglass::keys::columns];
+    if (request.dataset == nullptr) return io::read_bodies(request.contents, request.progress, columns);
+    if (request.dataset->bodies) return std::move(*request.dataset->bodies);
+    return io::bodies_of_array(*request.dataset, columns, request.progress);
+}
+
 std::unique_ptr<Document> read(const ReadRequest& request) {
     auto file = std::make_unique<BodyFile>();
-    file->bodies = io::read_bodies(request.contents, request.progress);
+    file->bodies = bodies_in(request);
+    if (request.dataset != nullptr && !request.dataset->bodies) file->other_scenes = {"image", "plot"};
     const Survey found = survey(file->scaled(1));
     const bool g_is_set = std::ranges::count(request.keys_set_by_user, keys::g.name) != 0;
     io::Bodies& table = file->bodies;
@@ -138,23 +156,38 @@ std::unique_ptr<Document> read(const ReadRequest& request) {
     constexpr double min_dt = 2e-9;
     file->stepping = suggest_stepping(file->scaled(g));
     file->stepping.dt = std::max(file->stepping.dt, min_dt);
-    file->parameters = parameters_for(file->units, file->stepping);
+    file->declare(parameters_for(file->units, file->stepping));
     file->assignments = {"preset=file", "G=" + g_text};
+    // A handful of bodies has trails, which show their orbits.
+    if (table.count() > max_in_handful) file->assignments.emplace_back("renderer=plain");
     take_stated(*file, *file->parameters, keys::dt, file->bodies.dt);
     take_stated(*file, *file->parameters, keys::softening, file->bodies.softening);
+    file->notices = std::move(table.notices);
     return file;
 }
 
 Claim claim(const FileHead& head) {
-    const std::string bytes = head.unpacked();
-    if (io::is_npy(bytes)) {
-        const auto header = io::peek_npy_header(bytes);
-        const bool fits = header && header->shape.size() == 2 && header->shape[1] == io::Bodies::columns.size();
-        return fits ? Claim::likely : Claim::possible;
-    }
-    if (io::is_tipsy(bytes)) return Claim::certain;
+    const std::string& bytes = head.bytes;
+    if (io::is_tipsy(bytes) || io::is_ascii_tipsy(bytes)) return Claim::certain;
     if (io::is_body_table(bytes)) return Claim::likely;
     return std::ranges::count(extensions, head.extension) != 0 ? Claim::possible : Claim::none;
+}
+
+// A column's texts are saved as one, each with a zero after it.
+void exchange_extras(StateArchive& archive, io::Bodies& bodies) {
+    for (std::size_t index = 0;; ++index) {
+        StateArchive column = archive.within(fmt::format("column{}/", index));
+        if (archive.is_loading() ? !column.has("name") : index == bodies.extras.size()) return;
+        io::Bodies::Extra& extra = archive.is_loading() ? bodies.extras.emplace_back() : bodies.extras[index];
+        std::string texts;
+        for (const std::string& text : extra.texts) texts.append(text, 0, text.find('\0')).push_back('\0');
+        column.text("name", extra.name);
+        column.vector("numbers", extra.numbers);
+        column.text("texts", texts);
+        if (!archive.is_loading()) continue;
+        for (std::size_t at = 0; at < texts.size(); at += extra.texts.back().size() + 1) extra.texts.emplace_back(&texts[at]);
+        column.require((extra.texts.empty() ? extra.numbers.size() : extra.texts.size()) == bodies.count(), "numbers", "they do not fit the bodies");
+    }
 }
 
 }  // namespace
@@ -166,6 +199,8 @@ void BodyFile::exchange_state(StateArchive& archive) {
     archive.value("file_stars", bodies.stars);
     archive.value("file_units", units);
     archive.value("file_stepping", stepping);
+    if (!archive.is_loading() || archive.has("file_header_units")) archive.text("file_header_units", bodies.units);
+    exchange_extras(archive, bodies);
     if (!archive.is_loading()) return;
 
     const auto is_unit = [](double unit) { return unit >= 1 / widest_unit && unit <= widest_unit; };
@@ -178,7 +213,20 @@ void BodyFile::exchange_state(StateArchive& archive) {
     for_each_index(archive.progress(), count,
                    [&](std::size_t index) { whole = whole && io::fault_of(bodies.row(index)).empty(); });
     if (!whole) throw InputError("the saved bodies are damaged");
-    parameters = parameters_for(units, stepping);
+    declare(parameters_for(units, stepping));
+}
+
+void BodyFile::continue_from(const Document& earlier) {
+    constexpr double widest_ratio = 256;
+    const auto& file = static_cast<const BodyFile&>(earlier);
+    const auto is_near = [](double one, double other) { return is_within(one / other, 1 / widest_ratio, widest_ratio); };
+    const auto& [x, y, z] = units.origin;
+    const auto& [old_x, old_y, old_z] = file.units.origin;
+    if (!is_near(units.length, file.units.length) || !is_near(units.time, file.units.time) ||
+        std::hypot(x - old_x, y - old_y, z - old_z) > widest_ratio * file.units.length) return;
+    units = file.units;
+    stepping = file.stepping;
+    parameters = file.parameters;
 }
 
 std::vector<Body> BodyFile::scaled(double g, Progress& progress) const {
@@ -201,6 +249,7 @@ FileReader body_reader() {
             .extensions = extensions,
             .max_bytes = io::Bodies::max_bytes,
             .claim = claim,
+            .takes_datasets = true,
             .read = read,
             .blank = []() -> std::unique_ptr<Document> { return std::make_unique<BodyFile>(); }};
 }

@@ -15,6 +15,8 @@ struct BodyFile final : Document {
     Stepping stepping{};  // in those units
 
     void exchange_state(StateArchive& archive) override;
+    // Keeps the units if they still serve, since the camera is placed in them.
+    void continue_from(const Document& earlier) override;
 
     // In the simulation's units.
     std::vector<Body> scaled(double g, Progress& progress = unwatched()) const;

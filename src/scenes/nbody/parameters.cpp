@@ -7,6 +7,8 @@
 #include "core/text.hpp"
 #include "kernels/nbody/limits.hpp"
 #include "kernels/nbody/presets.hpp"
+#include "scenes/file_parameters.hpp"
+#include "scenes/nbody/plain_look.hpp"
 #include "scenes/nbody/units.hpp"
 #include "state/parameter_lists.hpp"
 #include "views/camera/camera_controller.hpp"
@@ -19,7 +21,7 @@ double parse_g(const std::string& text) {
         if (strcasecmp(text.c_str(), name) == 0) return g;
         names += fmt::format(", {}", name);
     }
-    if (const auto g = parse_number<double>(text); g && *g >= 1e-40 && *g <= 1e40) return *g;
+    if (const auto g = parse_number<double>(text); g && *g >= min_g && *g <= max_g) return *g;
     throw InputError(fmt::format("G cannot be '{}': it must be a number from 1e-40 to 1e40{}", text, names));
 }
 
@@ -71,15 +73,16 @@ std::vector<Parameter> parameters() {
          .label = "Renderer",
          .kind = Kind::choice,
          .initial = "auto",
-         .choices = {{"auto"}, {"stars"}, {"splat"}},
+         .choices = {{"auto"}, {"stars"}, {"splat"}, {"plain"}},
          .help = "stars: OpenGL draws a vertex buffer. splat: a kernel draws into an image, which suits millions of "
-                 "bodies. auto: splat above 500,000."},
+                 "bodies. auto: splat above 500,000. plain: points with a colour bar."},
         {.key = keys::exposure,
          .label = "Exposure",
          .initial = "1",
          .min = 0.01,
          .max = 100,
          .logarithmic = true,
+         .shown_when = {{keys::renderer, {"auto", "stars", "splat"}}},
          .help = "Raise it to see faint tails, lower it to see into the cores."},
         {.key = keys::solver,
          .label = "Solver",
@@ -114,8 +117,10 @@ std::vector<Parameter> parameters() {
          .max = 1000,
          .logarithmic = true,
          .help = "The distance within which gravity is smoothed. 0 gives true point masses."},
+        {.key = keys::steps_per_frame, .label = "Steps per frame", .kind = Kind::integer, .initial = "0", .min = 0, .max = 10000, .logarithmic = true,
+         .help = "More let a short time step move at a good pace. 0 takes 3 for a handful of bodies, and else 1."},
     };
-    return joined({own, space_camera_parameters()});
+    return joined({own, body_reading_parameters(), sequence_parameters(), space_camera_parameters(), plain_look_parameters()});
 }
 
 }  // namespace warpglass::nbody

@@ -18,6 +18,8 @@ inline constexpr Key<double> theta{"theta"};
 inline constexpr Key<Precision> precision{"precision"};
 inline constexpr Key<double> dt{"dt"};
 inline constexpr Key<double> softening{"softening"};
+inline constexpr Key<int> steps_per_frame{"steps_per_frame"};
+inline constexpr Key<std::string> colour_by{"colour_by"};
 }  // namespace keys
 
 std::vector<Parameter> parameters();

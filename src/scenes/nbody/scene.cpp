@@ -5,8 +5,10 @@
 
 #include "compute/late_value.hpp"
 #include "core/bounds.hpp"
+#include "kernels/nbody/limits.hpp"
 #include "scenes/nbody/kernel_cases.hpp"
 #include "scenes/nbody/parameters.hpp"
+#include "scenes/nbody/plain_look.hpp"
 #include "scenes/nbody/renderer.hpp"
 #include "scenes/nbody/start.hpp"
 #include "scenes/nbody/start_cost.hpp"
@@ -38,15 +40,22 @@ public:
 
     void update(const Settings& settings) override {
         const std::string choice = settings[keys::renderer];
-        const bool splats = choice == "splat" || (choice == "auto" && bodies_ > 500000);
+        const bool splats = choice == "splat" || (choice == "auto" && bodies_ > 500000), is_plain = choice == "plain";
         std::unique_ptr<Renderer> renderer;
-        if (!renderer_ || splats != splats_)
+        std::unique_ptr<PlainLook> plain;
+        if (is_plain && !plain_) plain = std::make_unique<PlainLook>(context_, *simulation_, bodies_, units_);
+        if (is_plain) (plain ? plain : plain_)->update(settings, file_);
+        if (!is_plain && (!renderer_ || splats != splats_))
             renderer = (splats ? make_splat_renderer : make_star_renderer)(context_, appearances_);
         const Gravity gravity = gravity_of(settings, units_);
         simulation_->set_gravity(gravity);
 
-        if (renderer) renderer_ = std::move(renderer);
+        if (renderer || plain) {
+            renderer_ = std::move(renderer);
+            plain_ = std::move(plain);
+        }
         splats_ = splats;
+        steps_per_frame_ = settings[keys::steps_per_frame] > 0 ? settings[keys::steps_per_frame] : staging_.steps_per_frame;
         dt_ = settings[keys::dt] / units_.time;
         exposure_ = settings[keys::exposure];
         orbit_.update(settings);
@@ -55,14 +64,14 @@ public:
     }
 
     void resize(Size picture) override {
-        renderer_->resize(picture);
+        plain_ ? plain_->view().resize(picture) : renderer_->resize(picture);
         context_.picture = picture;
     }
 
-    void report(ParameterReport& report) const override { orbit_.report(report); }
-    void pointer(const Pointer& pointer) override { orbit_.steer(pointer); }
+    void report(ParameterReport& report) const override { plain_ ? plain_->report(report) : orbit_.report(report); }
+    void pointer(const Pointer& pointer) override { plain_ ? plain_->view().pointer(pointer) : void(orbit_.steer(pointer)); }
 
-    int steps_per_frame() const override { return staging_.steps_per_frame; }
+    int steps_per_frame() const override { return steps_per_frame_; }
 
     void step(int count) override {
         orbit_.advance(count, steps_per_frame());
@@ -70,17 +79,45 @@ public:
             trails_.record();
             simulation_->step(dt_);
         }
+        if (!plain_) return;
+        // The view's camera turns by whole frames.
+        steps_in_frame_ += count;
+        plain_->view().step(static_cast<int>(steps_in_frame_ / steps_per_frame_));
+        steps_in_frame_ %= steps_per_frame_;
+        plain_->refresh();
     }
 
-    std::span<const Use> outputs() override { return renderer_->outputs(); }
-    void write(const Frame& frame) override { renderer_->write(frame, trails_, view()); }
+    bool take_document(const std::shared_ptr<const Document>& next, const Settings& settings) override {
+        const auto& file = static_cast<const BodyFile&>(*next);
+        const auto format_of = [](const BodyFile& each) {
+            return std::tuple(each.bodies.count(), each.bodies.gas, each.bodies.stars, each.parameters, each.assignments);
+        };
+        if (file_ == nullptr || format_of(file) != format_of(*file_)) return false;
+        const std::vector<Body> bodies = file.scaled(g_);
+        require_in_range(bodies, unwatched());
+        if (plain_) plain_->update(settings, &file, true);
+        trails_.record();
+        simulation_->restart(bodies);
+        context_.document = next;
+        file_ = &file;
+        total_mass_ = file.total_mass();
+        restart_drift(unwatched());
+        if (plain_) plain_->refresh();
+        return true;
+    }
+
+    std::span<const Use> outputs() override { return plain_ ? plain_->view().outputs() : renderer_->outputs(); }
+    void write(const Frame& frame) override { plain_ ? plain_->view().write(frame) : renderer_->write(frame, trails_, view()); }
 
     void draw(const Canvas& canvas) override {
+        if (plain_) return plain_->view().draw(canvas);
         renderer_->draw(canvas, view());
         draw_sky(canvas.target.size());
     }
 
-    std::vector<Stat> stats() override { return stats_with(simulation_->energy().total()); }
+    Histogram histogram() override { return plain_ ? plain_->view().histogram() : Histogram{}; }
+    std::vector<Stat> probe() override { return plain_ ? plain_->view().probe() : std::vector<Stat>{}; }
+    std::vector<Stat> stats() override { return stats_with(simulation_->energy()); }
 
     std::vector<Stat> readout() override {
         // A sum of the energy costs about a step, so it is taken seldom, and only while someone is looking.
@@ -90,7 +127,7 @@ public:
             steps_since_energy_ = 0;
         }
         const std::optional<Energy>& latest = late_energy_->latest();
-        return stats_with(latest ? latest->total() : exact_energy_);
+        return stats_with(latest.value_or(exact_energy_));
     }
 
     void exchange_state(StateArchive& archive) override {
@@ -108,6 +145,10 @@ public:
         archive.value("first_energy", first_energy_);
         orbit_.exchange_state(archive);
         trails_.exchange_state(archive);
+        if (!plain_) return;
+        if (archive.is_loading()) plain_->refresh();
+        StateArchive of_view = archive.within("plain/");
+        plain_->view().exchange_state(of_view);
     }
 
     std::string export_as(std::string_view extension, Progress& progress) override {
@@ -115,6 +156,8 @@ public:
         Progress gathering = progress.part(0, 0.2F);
         Progress writing = progress.part(0.2F, 1);
         std::string contents = write_bodies(extension, table(gathering), now, writing);
+        if (file_ != nullptr && !file_->bodies.extras.empty() && extension != ".csv")
+            context_.warn("the file's further columns are left out: a .csv file keeps them");
         // Unchanged bodies get the same step and softening again, and a table has its units.
         const bool reopens_alike = file_ != nullptr && simulation_->time() == 0 &&
                                    file_->suggests(now.dt, now.softening) && (extension == ".csv" || g_ == 1);
@@ -132,6 +175,7 @@ private:
     io::Bodies table(Progress& progress) const {
         io::Bodies table{{}, time()};
         if (file_ != nullptr) table = {{}, time(), file_->bodies.gas, file_->bodies.stars, file_->bodies.units};
+        if (file_ != nullptr) table.extras = file_->bodies.extras;
         const bool has_moved = file_ == nullptr || simulation_->time() != 0;
         Progress downloading = progress.part(0, 0.5F);
         const Snapshot snapshot = has_moved ? simulation_->snapshot(downloading) : Snapshot{};
@@ -159,11 +203,23 @@ private:
     }
 
     void restart_drift(Progress& progress) {
-        first_energy_ = exact_energy_ = simulation_->energy(progress).total();
+        exact_energy_ = simulation_->energy(progress);
+        first_energy_ = exact_energy_.total();
         late_energy_.emplace(context_.stream.device());
     }
 
-    std::vector<Stat> stats_with(double energy) const {
+    // Its length, about the origin of the user's coordinates.
+    double angular_momentum(const Energy& sums) const {
+        Vector moment{};
+        for (int axis = 0; axis < 3; ++axis) {
+            const int next = (axis + 1) % 3, last = (axis + 2) % 3;
+            moment[axis] = sums.angular_momentum[axis] * units_.length + units_.origin[next] * sums.momentum[last] - units_.origin[last] * sums.momentum[next];
+        }
+        return std::hypot(moment[0], moment[1], moment[2]) * units_.mass(g_) * units_.speed();
+    }
+
+    std::vector<Stat> stats_with(const Energy& sums) const {
+        const double energy = sums.total(), unit = units_.mass(g_) * units_.speed() * units_.speed();
         const bool tree = simulation_->method() == Method::tree;
         const Constants now = constants();
         const double drift = first_energy_ == 0 ? 0 : (energy - first_energy_) / std::abs(first_energy_);
@@ -171,8 +227,11 @@ private:
                 {"solver", "Solver", std::string(tree ? "tree" : "direct")},
                 {"total_mass", "Total mass", total_mass_},
                 {"time", "Time", time()},
-                {"energy", "Energy", energy * units_.mass(g_) * units_.speed() * units_.speed()},
+                {"energy", "Energy", energy * unit},
                 {"energy_drift", "Energy drift", drift},
+                {"kinetic_energy", "Kinetic", sums.kinetic * unit},
+                {"potential_energy", "Potential", sums.potential * unit},
+                {"angular_momentum", "Angular momentum", angular_momentum(sums)},
                 {"G", "G", now.g},
                 {"dt", "Time step", now.dt},
                 {"softening", "Softening", now.softening}};
@@ -199,7 +258,7 @@ private:
     double total_mass_;
 
     double first_energy_ = 0;
-    double exact_energy_ = 0;  // shown until a late one arrives
+    Energy exact_energy_;  // shown until a late one arrives
     std::optional<LateValue<Energy>> late_energy_;
     std::int64_t steps_since_energy_ = 0;
 
@@ -208,7 +267,11 @@ private:
     OrbitController orbit_;
     float exposure_ = 1;
     bool splats_ = false;
+    int steps_per_frame_ = 1;
+    std::int64_t steps_in_frame_ = 0;
+    // One of these two exists.
     std::unique_ptr<Renderer> renderer_;
+    std::unique_ptr<PlainLook> plain_;
     Shader sky_{"nbody/sky.vert", "nbody/star.frag"};
     gl::VertexArray no_vertices_ = gl::make_vertex_array();
 };

@@ -52,7 +52,6 @@ Start start_of_file(const SceneContext& context, const Settings& settings, Progr
                      .nearest = 0.01F,
                      .drift = to_floats(found.drift)};
     face(start.staging.camera, found);
-    for (const std::string& notice : table.notices) context.warn(notice);
     return start;
 }
 

@@ -55,6 +55,8 @@ inline constexpr NamedG named_g[] = {
     {"kpc", 4.30091727e-6, "msun kpc kms"},
 };
 
+inline constexpr double min_g = 1e-40, max_g = 1e40;
+
 // Reads one of those names or a positive number. Throws InputError.
 double parse_g(const std::string& text);
 

@@ -38,7 +38,7 @@ SceneInfo plot_scene() {
             .parameters =
                 looping_parameters(count, plot_parameters(), {{"window", "locked"}, {"low", "-2"}, {"high", "2.2"}}),
             .create = create_plot,
-            .reader = array_reader<ArrayKind::plot, plot_parameters>("Curves")};
+            .reader = array_reader<ArrayKind::plot, plot_parameters>("Curves", {".npy", ".npz", ".csv"})};
 }
 
 }  // namespace warpglass

@@ -54,7 +54,8 @@ SceneInfo points_scene() {
                                               {"legend", "false"}}),
             .create = create_points,
             .kernel_cases = points::kernel_cases,
-            .reader = array_reader<ArrayKind::points, points_parameters>("Points"),
+            .reader = array_reader<ArrayKind::points, points_parameters>("Points", {".ply", ".npy", ".npz"}),
+            .exports = {ply_format},
             .start_cost = points_start_cost};
 }
 

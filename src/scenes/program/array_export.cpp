@@ -4,18 +4,14 @@
 
 #include "core/in_pieces.hpp"
 #include "io/npy.hpp"
+#include "scenes/geometry_export.hpp"
 
 namespace warpglass::program {
 
-std::string to_npy(const ArrayView& array, const Stream& stream, Progress& progress) {
+std::string to_npy(const ArrayView& array, std::string_view comment, const Stream& stream, Progress& progress) {
     const std::size_t element_bytes = size_of(array.type);
-    std::size_t reach = element_bytes;
-    for (int axis = 0; axis < array.rank; ++axis) reach += array.strides[axis] * (array.shape[axis] - 1);
-    std::vector<std::byte> copy(reach);
-    stream.copy(copy.data(), array.data, reach);
-    stream.synchronize();
-    ArrayView on_host = array;
-    on_host.data = copy.data();
+    std::vector<std::byte> copy;
+    const ArrayView on_host = download(array, stream, copy);
 
     // A bfloat16 is the upper half of a float.
     const ElementType type = array.type == ElementType::bfloat16 ? ElementType::float32 : array.type;
@@ -26,7 +22,7 @@ std::string to_npy(const ArrayView& array, const Stream& stream, Progress& progr
         std::memcpy(&elements[index * stride + offset], on_host.at_flat(static_cast<std::int64_t>(index)),
                     element_bytes);
     });
-    return io::write_npy(type, std::vector<std::size_t>(array.shape, array.shape + array.rank), elements, writing);
+    return io::write_npy(type, std::vector<std::size_t>(array.shape, array.shape + array.rank), elements, writing, comment);
 }
 
 }  // namespace warpglass::program

@@ -8,6 +8,6 @@ namespace warpglass::program {
 
 // The contents of a .npy file. The array lies on the stream's device, and none of its strides is negative. NumPy has
 // no bfloat16, so that becomes float32, which holds each value exactly.
-std::string to_npy(const ArrayView& array, const Stream& stream, Progress& progress);
+std::string to_npy(const ArrayView& array, std::string_view comment, const Stream& stream, Progress& progress);
 
 }  // namespace warpglass::program

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "io/npy.hpp"
 #include "scenes/program/array_export.hpp"
 
 namespace warpglass {
@@ -278,7 +279,10 @@ void ProgramScene::exchange_state(StateArchive& archive) {
 
 std::string ProgramScene::export_as(std::string_view /*extension*/, Progress& progress) {
     if (selected_ == nullptr) throw InputError("the program has not shown an array yet");
-    return program::to_npy(selected_->source().array, context_.stream, progress);
+    using enum protocol::Kind;
+    const protocol::Kind shown = selected_->kind();
+    const ArrayKind kind = shown == plot ? ArrayKind::plot : shown == volume ? ArrayKind::volume : shown == points || shown == mesh ? ArrayKind::points : ArrayKind::image;
+    return program::to_npy(selected_->source().array, io::kind_comment(kind), context_.stream, progress);
 }
 
 const SceneInfo& program_scene() {

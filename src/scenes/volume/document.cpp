@@ -3,10 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/gzip.hpp"
-#include "io/npy.hpp"
-#include "io/nrrd.hpp"
-#include "platform/file.hpp"
 #include "platform/host.hpp"
 #include "scenes/array_file.hpp"
 #include "scenes/volume/parameters.hpp"
@@ -14,53 +10,14 @@
 namespace warpglass::volume {
 namespace {
 
-constexpr std::size_t max_file_bytes = io::Volume::max_bytes + (1 << 20);  // with room for a header
-
-Claim claim(const FileHead& head) {
-    const std::string bytes = head.unpacked();
-    if (io::is_nrrd(bytes)) return Claim::certain;
-    if (const std::optional<Claim> of_array = claim_array(head, ArrayKind::volume)) return *of_array;
-    // Raw values can look like any other format, so the name has the last word.
-    const bool named = head.extension == ".raw" || head.extension == ".nrrd" || head.extension == ".nhdr";
-    return named ? Claim::certain : Claim::none;
-}
-
-io::Volume read_volume(const ReadRequest& request, VolumeDocument& document) {
-    // Raw values may start like gzip by chance, so they need the name as well.
-    const bool named_packed = platform::extension_of(request.path) == ".gz";
-    const std::string start = io::gunzip_start(request.contents, 16);
-    const bool packed = io::is_gzip(request.contents) && (named_packed || io::is_npy(start) || io::is_nrrd(start));
-    const std::string unpacked = packed ? io::gunzip(request.contents, max_file_bytes, request.progress) : "";
-    const std::string_view bytes = packed ? unpacked : request.contents;
-    const std::string extension = platform::extension_of(named_packed ? request.path.stem() : request.path);
-
-    if (io::is_npy(bytes) || extension == ".npy") {
-        io::Volume volume{read_array(bytes, request.progress)};
-        offer_other_kinds(document, request, volume.array, ArrayKind::volume);
-        return volume;
-    }
-    if (io::is_nrrd(bytes) || extension == ".nrrd" || extension == ".nhdr") {
-        const auto read_beside = [&](const std::string& name) {
-            const std::filesystem::path path = request.path.parent_path() / name;
-            std::error_code error;
-            if (std::filesystem::exists(path, error) && !std::filesystem::is_regular_file(path, error))
-                throw InputError("its data file, " + path.string() + ", is not a regular file");
-            return platform::read_file(path, max_file_bytes, &request.progress);
-        };
-        return io::read_nrrd(bytes, read_beside, request.progress);
-    }
-    document.is_raw = true;
-    return io::read_raw_volume(bytes, request.path.filename().string(),
-                               io::parse_volume_size(request.settings[scene_keys::raw_size]),
-                               io::number_format_named(request.settings[scene_keys::raw_type]), request.progress);
-}
-
 std::unique_ptr<Document> read(const ReadRequest& request) {
     auto document = std::make_unique<VolumeDocument>();
-    document->volume = read_volume(request, *document);
-    const ArrayView array = lay_out(document->volume.array.view(), ArrayKind::volume).array;
+    io::Dataset& dataset = *request.dataset;
+    offer_other_kinds(*document, request, ArrayKind::volume);
+    document->volume = {std::move(dataset.array), dataset.spacing, dataset.is_anatomical};
+    const ArrayView array = document->layout().array;
     const std::int64_t* last_axes = array.shape + array.rank - 3;
-    const std::size_t voxels = io::checked_voxels({.size = {last_axes[2], last_axes[1], last_axes[0]}});
+    const std::size_t voxels = io::checked_voxels({{last_axes[2], last_axes[1], last_axes[0]}, dataset.spacing});
     document->assignments = file_assignments(request.device.backend());
     if (last_axes[0] == 1) document->assignments.emplace_back("view=slice");
     // A file is drawn only when something changes, so even the CPU can afford every pixel of a small one.
@@ -114,9 +71,8 @@ void VolumeDocument::exchange_state(StateArchive& archive) {
 
 FileReader file_reader() {
     return {.kind = "Volumes",
-            .extensions = {".nrrd", ".nhdr", ".npy", ".raw"},
-            .max_bytes = max_array_file_bytes,
-            .claim = claim,
+            .extensions = {".nrrd", ".nhdr", ".nii", ".nii.gz", ".tif", ".tiff", ".h5", ".hdf5", ".nc", ".npy", ".npz", ".raw"},
+            .takes_datasets = true,
             .read = read,
             .blank = []() -> std::unique_ptr<Document> { return std::make_unique<VolumeDocument>(); }};
 }

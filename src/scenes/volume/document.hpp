@@ -18,14 +18,13 @@ struct VolumeDocument final : Document {
         std::vector<std::uint16_t> levels;
     };
 
-    io::Volume volume;  // The array of a .npy file may have any number of axes.
-    bool is_raw = false;
+    io::Volume volume;  // Its array may have any number of axes.
     std::optional<Quantised> quantised;  // that the array was made from
 
+    ArrayLayout layout() const { return lay_out(volume.array.view(), ArrayKind::volume); }
     void exchange_state(StateArchive& archive) override;
 };
 
-// NRRD, .npy and raw.
 FileReader file_reader();
 
 }  // namespace warpglass::volume

@@ -1,26 +1,11 @@
 #include "scenes/volume/parameters.hpp"
 
-#include "core/input_error.hpp"
-#include "io/volume.hpp"
 #include "scenes/array_file.hpp"
 #include "state/parameter_lists.hpp"
 #include "views/volume/parameters.hpp"
 
 namespace warpglass::volume {
 namespace {
-
-std::string checked_raw_size(const std::string& text) {
-    if (text == "auto") return text;
-    const std::optional<io::VolumeSize> size = io::parse_volume_size(text);
-    if (!size) throw InputError("raw_size cannot be '" + text + "': it must be like 256x256x128, or auto");
-    io::checked_voxels({.size = *size});
-    return text;
-}
-
-std::string checked_raw_type(const std::string& text) {
-    if (text == "auto" || io::number_format_named(text)) return text;
-    throw InputError("raw_type cannot be '" + text + "': it must be like uint8, int16, float32 or uint16be, or auto");
-}
 
 // Where the lily's defaults differ from the view's.
 struct LilyDefault {
@@ -38,7 +23,6 @@ constexpr LilyDefault lily_defaults[]{
 std::vector<Parameter> source_parameters() {
     using Kind = Parameter::Kind;
     using Change = Parameter::Change;
-    const Condition from_file{"source", {"file"}};
     return {
         {.key = scene_keys::source,
          .label = "Source",
@@ -58,31 +42,13 @@ std::vector<Parameter> source_parameters() {
          .change = Change::restarts,
          .shown_when = {{"source", {"lily"}}},
          .help = "Voxels along each side of the lily's cube."},
-        {.key = scene_keys::raw_size,
-         .label = "Raw size",
-         .kind = Kind::text,
-         .initial = "auto",
-         .normalise = checked_raw_size,
-         .change = Change::rereads,
-         .shown_when = {from_file},
-         .help = "XxYxZ of a raw file. With auto it comes from the file's name, or the file must be a cube."},
-        {.key = scene_keys::raw_type,
-         .label = "Raw type",
-         .kind = Kind::text,
-         .initial = "auto",
-         .choices =
-             {{"auto"}, {"uint8"}, {"int8"}, {"uint16"}, {"int16"}, {"uint32"}, {"int32"}, {"float32"}, {"float64"}},
-         .normalise = checked_raw_type,
-         .change = Change::rereads,
-         .shown_when = {from_file},
-         .help = "The type of a raw file's values, such as uint16, or uint16be if they are big-endian."},
     };
 }
 
 }  // namespace
 
 std::vector<Parameter> parameters() {
-    std::vector<Parameter> all = joined({source_parameters(), leading_axis_parameters(), volume_parameters()});
+    std::vector<Parameter> all = joined({source_parameters(), array_file_parameters(), volume_parameters()});
     for (const LilyDefault& lily : lily_defaults) {
         Parameter& parameter = parameter_in(all, lily.key);
         parameter.initial = lily.initial;

@@ -7,8 +7,6 @@ namespace warpglass::volume {
 namespace scene_keys {
 inline constexpr Key<std::string> source{"source"};
 inline constexpr Key<int> resolution{"resolution"};
-inline constexpr Key<std::string> raw_size{"raw_size"};
-inline constexpr Key<std::string> raw_type{"raw_type"};
 }  // namespace scene_keys
 
 // Their defaults suit the lily.

@@ -1,5 +1,6 @@
 #include "scenes/volume/scene.hpp"
 
+#include "io/ply.hpp"
 #include "kernels/volume/lily.hpp"
 #include "scenes/array_file.hpp"
 #include "scenes/run_time.hpp"
@@ -16,10 +17,22 @@ namespace warpglass {
 namespace volume {
 namespace {
 
-class LilyScene final : public ViewScene<VolumeView> {
+class VolumeScene : public ViewScene<VolumeView> {
+public:
+    using ViewScene::ViewScene;
+
+    std::string export_as(std::string_view /*extension*/, Progress& progress) override {
+        const SurfaceTriangles surface = view_.surface();
+        const auto rows = [](const auto& values, ElementType type, std::int64_t count) { return ArrayView::dense(values.data(), type, {count, 3}); };
+        return io::write_ply(rows(surface.places, ElementType::float32, std::ssize(surface.places)), {},
+                             rows(surface.indices, ElementType::uint32, std::ssize(surface.indices) / 3), progress);
+    }
+};
+
+class LilyScene final : public VolumeScene {
 public:
     LilyScene(const SceneContext& context, const Settings& settings)
-        : ViewScene(context, settings),
+        : VolumeScene(context, settings),
           levels_(grow_lily(context.stream, settings[scene_keys::resolution], context.seed, context.progress)) {
         const int side = settings[scene_keys::resolution];
         view_.set_hints({.range = Interval{0, top_level}, .home = camera_on_the_lily()});
@@ -36,27 +49,34 @@ private:
     Array<Level> levels_;
 };
 
-class VolumeFileScene final : public ViewScene<VolumeView> {
+class VolumeFileScene final : public VolumeScene {
 public:
     VolumeFileScene(const SceneContext& context, const Settings& settings)
-        : ViewScene(context, settings),
+        : VolumeScene(context, settings),
           document_(std::static_pointer_cast<const VolumeDocument>(context.document)),
-          source_(context, document_->volume.array, ArrayKind::volume) {
+          source_(context.stream, view_) {
         const auto [x, y, z] = document_->volume.spacing;
         VolumeHints hints{.spacing = {x, y, z}, .is_anatomical = document_->volume.is_anatomical};
         if (const auto& old = document_->quantised; old && old->facts.min < old->facts.max)
             hints.range = {old->facts.min, old->facts.max};
         view_.set_hints(hints);
-        source_.update(view_, settings);
+        source_.show(document_->layout(), settings, {}, context.progress);
     }
 
-    void update(const Settings& settings) override { source_.update(view_, settings); }
+    void update(const Settings& settings) override { source_.update(settings); }
+
+    bool take_document(const std::shared_ptr<const Document>& next, const Settings& settings) override {
+        auto document = std::static_pointer_cast<const VolumeDocument>(next);
+        const auto format_of = [](const io::Volume& each) { return std::tie(each.array.type, each.array.shape, each.spacing, each.is_anatomical); };
+        if (format_of(document->volume) != format_of(document_->volume)) return false;
+        source_.show(document->layout(), settings);
+        document_ = std::move(document);
+        return true;
+    }
 
     void report(ParameterReport& report) const override {
         view_.report(report);
         source_.report(report);
-        report.hide(scene_keys::raw_size, !document_->is_raw);
-        report.hide(scene_keys::raw_type, !document_->is_raw);
     }
 
     std::vector<Stat> stats() override {
@@ -85,7 +105,7 @@ StartCost start_cost(const Settings& settings, const Document* document, Device 
     const auto* file = settings[scene_keys::source] == "file" ? dynamic_cast<const VolumeDocument*>(document) : nullptr;
     const std::size_t side = settings[scene_keys::resolution];
     const std::size_t element_bytes = file != nullptr ? size_of(file->volume.array.type) : sizeof(Level);
-    const std::size_t voxels = file != nullptr ? file->volume.array.bytes.size() / element_bytes : side * side * side;
+    const std::size_t voxels = file != nullptr ? shown_bytes(file->layout()) / element_bytes : side * side * side;
     const std::size_t bytes = voxels * (element_bytes + sizeof(Level));
     const double work = static_cast<double>(voxels) * (file != nullptr ? 0.05 : 1);
     return {seconds_to_clear(device, bytes) + seconds_on(device, 1.5e-7 * work, 1e-10 * work), bytes};
@@ -103,6 +123,7 @@ SceneInfo volume_scene() {
             .create = volume::create_scene,
             .kernel_cases = volume::kernel_cases,
             .reader = volume::file_reader(),
+            .exports = {{".ply", "PLY mesh of the surface"}},
             .start_cost = volume::start_cost,
             .frame_cases = volume::frame_cases};
 }

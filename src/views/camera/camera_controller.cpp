@@ -106,6 +106,7 @@ void CameraController::advance(int steps, int steps_per_frame) {
 }
 
 void CameraController::report(ParameterReport& report) const {
+    report.pose = all_pose_numbers();
     if (!held_pose_) report.value(keys::camera, number_list_text(pose_numbers(), pose_digits));
 }
 

@@ -61,6 +61,8 @@ protected:
     // Numbers that do not suit this kind of camera are clamped or passed over.
     virtual void place(const CameraPose& pose) = 0;
     virtual std::vector<double> pose_numbers() const = 0;
+    // With those that may be left out.
+    virtual std::vector<double> all_pose_numbers() const { return pose_numbers(); }
 
     // The pose that was set, unless the camera has moved since. It is placed again when the subject changes.
     const std::optional<CameraPose>& held_pose() const { return held_pose_; }

@@ -111,17 +111,20 @@ void OrbitController::look_along(int axis) {
 }
 
 std::vector<double> OrbitController::pose_numbers() const {
+    std::vector<double> numbers = all_pose_numbers();
+    if (camera_.target == home_.target) numbers.resize(3);
+    return numbers;
+}
+
+std::vector<double> OrbitController::all_pose_numbers() const {
     const auto degrees = [](float radians) {
         return std::round(100.0 * glm::degrees(std::remainder(radians, 2 * half_turn))) / 100;
     };
     // A thousandth of the distance is about a pixel.
     const double grain = std::pow(10, std::floor(std::log10(camera_.distance)) - 3);
     const auto length = [grain](float value) { return std::round(value / grain) * grain; };
-    std::vector<double> numbers{degrees(camera_.yaw), degrees(camera_.pitch), length(camera_.distance)};
     const glm::vec3 target = glm::transpose(glm::mat3(upright(up_))) * camera_.target;
-    if (camera_.target != home_.target)
-        numbers.insert(numbers.end(), {length(target.x), length(target.y), length(target.z)});
-    return numbers;
+    return {degrees(camera_.yaw), degrees(camera_.pitch), length(camera_.distance), length(target.x), length(target.y), length(target.z)};
 }
 
 void OrbitController::keep_within_limits() {

@@ -43,6 +43,7 @@ private:
     void circle(float radians) override;
     void place(const CameraPose& pose) override;
     std::vector<double> pose_numbers() const override;
+    std::vector<double> all_pose_numbers() const override;
     void look_along(int axis);
     void keep_within_limits();
 

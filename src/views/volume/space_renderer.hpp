@@ -41,6 +41,8 @@ public:
     bool is_still() const;
     // Asks for the voxel that is seen at a position in the picture.
     void pick(VoxelQuery& query, const OrbitCamera& orbit, glm::vec2 position) const;
+    // Null unless the view is the surface.
+    const SurfaceMesh* mesh() const { return mesh_.get(); }
     std::vector<Stat> stats(bool may_wait);
     void exchange_state(StateArchive& archive);
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/input_error.hpp"
+
 namespace warpglass::volume {
 namespace {
 
@@ -62,6 +64,17 @@ void SurfaceMesh::adopt(Isosurface::Counts counts, std::uint64_t version) {
     if (!fault.empty() && !has_warned_)
         warn_(fmt::format("only a part of the surface's {} triangles is drawn: {}", 2ULL * counts.quads, fault));
     has_warned_ = !fault.empty();
+}
+
+SurfaceTriangles SurfaceMesh::download() const {
+    if (!is_counted()) throw InputError("the surface is still changing: pause, and save it again");
+    if (counts_.quads == 0) throw InputError("the surface has no triangles: change the threshold");
+    if (has_warned_) throw InputError("the surface is too large to be saved whole");
+    const std::vector<std::byte> vertices = vertices_.read_bytes(), indices = indices_.read_bytes();
+    SurfaceTriangles triangles{std::vector<Vec3>(counts_.vertices), std::vector<unsigned>(counts_.indices())};
+    for (std::size_t i = 0; i < counts_.vertices; ++i) std::memcpy(static_cast<void*>(&triangles.places[i]), &vertices.at(i * sizeof(Vertex)), sizeof(Vec3));
+    std::memcpy(triangles.indices.data(), indices.data(), std::min(indices.size(), counts_.indices() * sizeof(unsigned)));
+    return triangles;
 }
 
 void SurfaceMesh::draw(const glm::mat4& view_projection) const {

@@ -6,6 +6,11 @@
 
 namespace warpglass::volume {
 
+struct SurfaceTriangles {
+    std::vector<Vec3> places;
+    std::vector<unsigned> indices;
+};
+
 // An isosurface in a vertex and an index buffer, which kernels write and which grow with it.
 class SurfaceMesh {
 public:
@@ -24,6 +29,8 @@ public:
         surface_.write(medium, light, eye, frame[vertices_], frame[indices_]);
     }
     void draw(const glm::mat4& view_projection) const;
+    // As the last frame wrote them. Throws InputError if there are none, or that was only a part.
+    SurfaceTriangles download() const;
 
 private:
     void adopt(Isosurface::Counts counts, std::uint64_t version);

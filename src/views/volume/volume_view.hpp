@@ -39,6 +39,9 @@ public:
     std::vector<Stat> probe() override;
     void exchange_state(StateArchive& archive) override;
 
+    // In units of the spacing, from the middle of the first voxel. Throws InputError unless a surface is shown.
+    volume::SurfaceTriangles surface() const;
+
 private:
     void allocate(const Settings& settings, volume::Lattice size, Size picture);
     void take_settings(const Settings& settings);
