@@ -74,7 +74,9 @@ struct EnergyOfBody {
     WARPGLASS_HD Energy operator()(std::size_t i) const {
         const Point<double> r = point_cast<double>(positions[i]), v = point_cast<double>(velocities[i]);
         const double mass = r.w;
-        return {0.5 * mass * (v.x * v.x + v.y * v.y + v.z * v.z), shares[i], {mass * v.x, mass * v.y, mass * v.z},
+        return {0.5 * mass * (v.x * v.x + v.y * v.y + v.z * v.z),
+                shares[i],
+                {mass * v.x, mass * v.y, mass * v.z},
                 {mass * (r.y * v.z - r.z * v.y), mass * (r.z * v.x - r.x * v.z), mass * (r.x * v.y - r.y * v.x)}};
     }
 };
@@ -119,7 +121,9 @@ public:
     }
 
     void write_speeds(Point<double>* rows, const Vector& origin, double length, double speed) const override {
-        for_each(stream_, count_, WriteSpeeds<Real>{positions_.data(), velocities_.data(), rows, {origin[0], origin[1], origin[2], 0}, length, speed});
+        for_each(stream_, count_,
+                 WriteSpeeds<Real>{
+                     positions_.data(), velocities_.data(), rows, {origin[0], origin[1], origin[2], 0}, length, speed});
     }
 
     const Energy* queue_energy() override { return sum_energy(unwatched()); }

@@ -75,7 +75,8 @@ public:
     // These wait for the stream.
     virtual Energy energy(Progress& progress = unwatched()) = 0;
     virtual Snapshot snapshot(Progress& progress = unwatched()) const = 0;
-    // Starts again at time 0 from as many other bodies. Throws InputError as create() does, and then nothing has changed.
+    // Starts again at time 0 from as many other bodies. Throws InputError as create() does, and then nothing has
+    // changed.
     virtual void restart(std::span<const Body> bodies) = 0;
     // If it is cancelled, the simulation must be discarded.
     virtual void restore(const Snapshot& snapshot, Progress& progress = unwatched()) = 0;

@@ -29,8 +29,9 @@ void show_scene(const Engine* engine, ui::Area area, GLuint framebuffer, Size si
     const PixelRect whole = rect_of(area), to = PixelRect::fitted(picture, pixels_in(area));
     const bool is_scaled = picture != pixels_in(area);
     if (GLfloat black[]{0, 0, 0, 1}; is_scaled) glClearNamedFramebufferfv(framebuffer, GL_COLOR, 0, black);
-    glBlitNamedFramebuffer(engine->target().framebuffer(), framebuffer, 0, 0, picture.width, picture.height, whole.left + to.left,
-                           size.height - whole.top - to.bottom, whole.left + to.right, size.height - whole.top - to.top, GL_COLOR_BUFFER_BIT, is_scaled ? GL_LINEAR : GL_NEAREST);
+    glBlitNamedFramebuffer(engine->target().framebuffer(), framebuffer, 0, 0, picture.width, picture.height,
+                           whole.left + to.left, size.height - whole.top - to.bottom, whole.left + to.right,
+                           size.height - whole.top - to.top, GL_COLOR_BUFFER_BIT, is_scaled ? GL_LINEAR : GL_NEAREST);
 }
 
 std::string title_of(const AppController& app) {

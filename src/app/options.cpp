@@ -89,11 +89,17 @@ void add_render_options(CLI::App& command, Options& options, Words& words) {
     command.add_option("--record", options.record, "Save every frame, as video or for F.png as numbered pictures")
         ->type_name("F.mp4")
         ->excludes("--steps");
-    command.add_option("--save-every", options.save_every, "Save after every N steps: --save F.ext writes F-00001.ext and so on")
-        ->type_name("N")->transform(count_from(1));
-    command.add_option("--stats", options.stats, "Save the scene's figures at each of those steps, or else in each frame")->type_name("F.csv");
+    command
+        .add_option("--save-every", options.save_every,
+                    "Save after every N steps: --save F.ext writes F-00001.ext and so on")
+        ->type_name("N")
+        ->transform(count_from(1));
+    command
+        .add_option("--stats", options.stats, "Save the scene's figures at each of those steps, or else in each frame")
+        ->type_name("F.csv");
     command.add_option("--camera-path", words.camera_path, "Move the camera through these views, as in '0,20;360,20'")
-        ->type_name("VIEWS")->excludes("--steps");
+        ->type_name("VIEWS")
+        ->excludes("--steps");
 }
 
 void add_attach_options(CLI::App& command, Options& options) {
@@ -141,10 +147,13 @@ void look_up(const Words& words, Options& options) {
         if (!request.scene->takes_code()) Settings(request.scene->parameters, Backend::cpu).assign(request.assignments);
     }
     if (!words.camera_path.empty()) options.camera_path = CameraPath(words.camera_path);
-    if (options.save_every && options.saves.empty() && options.stats.empty()) throw InputError("--save-every needs --save or --stats");
+    if (options.save_every && options.saves.empty() && options.stats.empty())
+        throw InputError("--save-every needs --save or --stats");
     if (!options.stats.empty()) {
-        if (platform::extension_of(options.stats) != ".csv") throw InputError(fmt::format("--stats cannot be '{}': its name must end in .csv", options.stats));
-        if (std::ranges::count(options.saves, options.stats) > 0 && !options.save_every) throw InputError("--stats and --save name the same file");
+        if (platform::extension_of(options.stats) != ".csv")
+            throw InputError(fmt::format("--stats cannot be '{}': its name must end in .csv", options.stats));
+        if (std::ranges::count(options.saves, options.stats) > 0 && !options.save_every)
+            throw InputError("--stats and --save name the same file");
         platform::require_writable(options.stats);
     }
     if (!options.record.empty()) Recorder::require_recordable(options.record);

@@ -20,7 +20,8 @@ namespace {
 constexpr Size default_picture{1920, 1080};
 
 void stop_if_interrupted(RunResults& results) {
-    if (interrupted()) throw Error(results.finish() ? "interrupted; the results so far are kept" : "interrupted; nothing was saved");
+    if (interrupted())
+        throw Error(results.finish() ? "interrupted; the results so far are kept" : "interrupted; nothing was saved");
 }
 
 // Long work hears Ctrl+C, and shows its progress on a terminal.
@@ -63,7 +64,9 @@ void run_frames(Engine& engine, const Options& options, RunResults& results) {
     constexpr int second = Recorder::frames_per_second;
     std::optional<Recorder> recorder;
     if (!options.record.empty()) recorder.emplace(options.record, engine.target().size());
-    const int frames = options.frames.value_or(Timeline::is_playing(engine) ? Timeline::frames_to_play(engine) : recorder ? 10 * second : 1);
+    const int frames = options.frames.value_or(Timeline::is_playing(engine) ? Timeline::frames_to_play(engine)
+                                               : recorder                   ? 10 * second
+                                                                            : 1);
     ProgressLine line;
     for (int frame = 0; frame < frames; ++frame) {
         if (interrupted() && recorder && frame > 0) {
@@ -73,7 +76,8 @@ void run_frames(Engine& engine, const Options& options, RunResults& results) {
         }
         stop_if_interrupted(results);
         if (frame > 0 && watched_program(engine) != nullptr) follow_program(engine, 1.0 / second);
-        if (options.camera_path.size() > 0) options.camera_path.place_camera(engine, 1.0 * frame / std::max(frames - 1, 1));
+        if (options.camera_path.size() > 0)
+            options.camera_path.place_camera(engine, 1.0 * frame / std::max(frames - 1, 1));
         results.run_frame(engine.scene().steps_per_frame());
         if (!recorder) continue;
         line.show(1.0 * frame / frames,
@@ -149,10 +153,12 @@ void run_render(const Options& options) {
 
     if (!options.screenshot.empty()) io::write_png(options.screenshot, engine.target().size(), engine.picture());
     for (const std::string& path : options.saves) {
-        if (!options.save_every) with_progress("saving " + path, [&](Progress& progress) { save(engine, path, progress); });
+        if (!options.save_every)
+            with_progress("saving " + path, [&](Progress& progress) { save(engine, path, progress); });
     }
     if (!results.finish() && options.save_every)
-        engine.warn(fmt::format("nothing was saved, since the run's {} steps are fewer than --save-every: give --steps", engine.steps()));
+        engine.warn(fmt::format("nothing was saved, since the run's {} steps are fewer than --save-every: give --steps",
+                                engine.steps()));
     print_result(engine, options.json);
 }
 

@@ -24,14 +24,16 @@ std::int64_t RunResults::steps_until_due() const {
 
 void RunResults::run_frame(int steps) {
     do {
-        const int count = options_.save_every ? static_cast<int>(std::min<std::int64_t>(steps, steps_until_due())) : steps;
+        const int count =
+            options_.save_every ? static_cast<int>(std::min<std::int64_t>(steps, steps_until_due())) : steps;
         const bool is_due = !options_.save_every || count == steps_until_due();
         engine_.frame(count);
         steps -= count;
         if (!is_due) continue;
         if (stats_) stats_->append(figures_.row(engine_.steps(), engine_.scene().stats()));
         for (const std::string& path : options_.saves) {
-            if (options_.save_every) save(engine_, platform::numbered_path(path, engine_.steps() / *options_.save_every));
+            if (options_.save_every)
+                save(engine_, platform::numbered_path(path, engine_.steps() / *options_.save_every));
         }
         has_written_ |= stats_ || options_.save_every;
     } while (steps > 0);

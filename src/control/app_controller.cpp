@@ -13,7 +13,8 @@ namespace {
 // While recording, or after a refused resize, the picture is shown at another size than its own.
 Pointer rescaled(Pointer pointer, Size picture) {
     const PixelRect shown = PixelRect::fitted(picture, pointer.picture);
-    const glm::vec2 scale = glm::vec2(picture.width, picture.height) / glm::vec2(shown.right - shown.left, shown.bottom - shown.top);
+    const glm::vec2 scale =
+        glm::vec2(picture.width, picture.height) / glm::vec2(shown.right - shown.left, shown.bottom - shown.top);
     pointer.position = (pointer.position - glm::vec2(shown.left, shown.top)) * scale;
     pointer.motion *= scale;
     pointer.picture = picture;
@@ -86,8 +87,8 @@ void AppController::pointer(const Pointer& pointer) {
 
 bool AppController::is_resting() const {
     if (engine() == nullptr) return true;
-    return is_ready() && capture.recorder() == nullptr && !files.is_busy() && !files.is_following_a_change() && !engine()->awaits_file() &&
-           playback.is_resting(engine()->is_still());
+    return is_ready() && capture.recorder() == nullptr && !files.is_busy() && !files.is_following_a_change() &&
+           !engine()->awaits_file() && playback.is_resting(engine()->is_still());
 }
 
 void AppController::advance(Size picture) {
@@ -136,7 +137,8 @@ const Settings& AppController::view_settings() const {
 
 void AppController::show_file_as(const SceneInfo& scene) {
     if (is_ready() && engine()->setup().document)
-        files.open({.path = engine()->setup().document->path, .scene = &scene,
+        files.open({.path = engine()->setup().document->path,
+                    .scene = &scene,
                     .optional_settings = reading_assignments(engine()->setup().settings.assignments())});
 }
 

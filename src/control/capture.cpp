@@ -27,7 +27,7 @@ void Capture::start_recording(const char* extension) {
         auto recorder = std::make_unique<Recorder>(fresh_path(extension), size.value_or(engine.target().size()));
         if (size) engine.resize(*size);
         followed_ = path.size() >= 2 ? path : CameraPath();
-        length_ = followed_.size() > 0           ? std::max(2, static_cast<int>(path_seconds * Recorder::frames_per_second))
+        length_ = followed_.size() > 0 ? std::max(2, static_cast<int>(path_seconds * Recorder::frames_per_second))
                   : Timeline::is_playing(engine) ? std::min(Timeline::frames_to_play(engine), max_frames)
                                                  : max_frames;
         recorder_ = std::move(recorder);
@@ -38,7 +38,8 @@ void Capture::begin_frame() {
     Engine& engine = *host_.engine();
     engine.is_recording = recorder_ != nullptr;
     if (!recorder_ || followed_.size() == 0) return;
-    if (!host_.attempt([&] { followed_.place_camera(engine, 1.0 * recorder_->frames() / (length_ - 1)); })) stop_recording();
+    if (!host_.attempt([&] { followed_.place_camera(engine, 1.0 * recorder_->frames() / (length_ - 1)); }))
+        stop_recording();
 }
 
 void Capture::add_frame() {

@@ -12,7 +12,8 @@ void FileFollower::restart(std::optional<platform::FileWatch> watch) {
     const SceneSetup& setup = host_.engine()->setup();
     // A live kernel has a follower of its own, which keeps its state.
     if (!setup.document || !setup.document->read_alike || setup.info->takes_code()) return;
-    watch_ = watch && watch->path() == setup.document->path ? std::move(*watch) : platform::FileWatch(setup.document->path);
+    watch_ =
+        watch && watch->path() == setup.document->path ? std::move(*watch) : platform::FileWatch(setup.document->path);
 }
 
 bool FileFollower::advance() {
@@ -22,7 +23,9 @@ bool FileFollower::advance() {
     if (!watch_) return false;
     const Document& shown = *host_.engine()->setup().document;
     if (shown.path != watch_->path()) restart();
-    if (job_) return job_->result.wait_for(std::chrono::seconds(0)) == std::future_status::ready && finish(*std::exchange(job_, nullptr));
+    if (job_)
+        return job_->result.wait_for(std::chrono::seconds(0)) == std::future_status::ready &&
+               finish(*std::exchange(job_, nullptr));
     if (watch_->changed()) {
         since_change_.emplace();
         fault_.clear();

@@ -41,7 +41,9 @@ void FileLoader::read_again(const Settings& settings, const Parameter& changed) 
     const SceneSetup& setup = engine.setup();
     // Another array or size may need another scene, which the other settings would not suit.
     if (!setup.info->takes_code() && (changed.key == keys::array.name || changed.key == keys::raw_size.name))
-        return open({.path = setup.document->path, .optional_settings = reading_assignments(settings.assignments()), .seed = setup.seed});
+        return open({.path = setup.document->path,
+                     .optional_settings = reading_assignments(settings.assignments()),
+                     .seed = setup.seed});
     open({.path = setup.document->path,
           .scene = setup.info,
           .optional_settings = user_changes(setup, settings, engine.backend()),
@@ -143,7 +145,8 @@ bool FileLoader::save(const std::filesystem::path& path) {
         if (platform::extension_of(path) == saved_state_format.extension || engine.setup().info->is_simulation)
             switcher_.work().restart(engine);
         // The scene is ahead of a file that it has just written itself.
-        if (std::error_code ignored; engine.setup().document && std::filesystem::equivalent(path, engine.setup().document->path, ignored))
+        if (std::error_code ignored;
+            engine.setup().document && std::filesystem::equivalent(path, engine.setup().document->path, ignored))
             follower_.restart();
         host_.tell_saved(path);
         remember(path);

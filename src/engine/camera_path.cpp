@@ -15,22 +15,28 @@ constexpr int path_digits = 9;
 constexpr std::size_t zoom_index = 2;
 
 bool magnifies(const Engine& engine, const ParameterReport& report) {
-    return report.pose.size() == 2 && engine.setup().settings.has(keys::magnification.name) && !report[keys::magnification].is_hidden;
+    return report.pose.size() == 2 && engine.setup().settings.has(keys::magnification.name) &&
+           !report[keys::magnification].is_hidden;
 }
 
 }  // namespace
 
 CameraPath::CameraPath(const std::string& text) {
     std::istringstream views(text);
-    for (std::string view; std::getline(views, view, ';');) views_.push_back(parse_number_list(view).value_or(std::vector<double>{}));
-    const auto fits = [&](const std::vector<double>& view) { return view.size() >= 2 && view.size() == views_.front().size(); };
+    for (std::string view; std::getline(views, view, ';');)
+        views_.push_back(parse_number_list(view).value_or(std::vector<double>{}));
+    const auto fits = [&](const std::vector<double>& view) {
+        return view.size() >= 2 && view.size() == views_.front().size();
+    };
     if (views_.size() < 2 || !std::ranges::all_of(views_, fits))
-        throw InputError("the camera path cannot be '" + text + "': it needs two views or more, with as many numbers in each, as in 0,20;360,20");
+        throw InputError("the camera path cannot be '" + text +
+                         "': it needs two views or more, with as many numbers in each, as in 0,20;360,20");
 }
 
 std::string CameraPath::text() const {
     std::string text;
-    for (const std::vector<double>& view : views_) text += (text.empty() ? "" : ";") + number_list_text(view, path_digits);
+    for (const std::vector<double>& view : views_)
+        text += (text.empty() ? "" : ";") + number_list_text(view, path_digits);
     return text;
 }
 
@@ -39,10 +45,13 @@ void CameraPath::mark(const Engine& engine) {
     std::vector<double> view = report.pose;
     if (view.empty()) throw InputError("this scene has no camera");
     if (magnifies(engine, report))
-        view.push_back(std::get<double>(report[keys::magnification].value.value_or(engine.setup().settings.value(keys::magnification.name))));
-    if (!views_.empty() && view.size() != views_.front().size()) throw InputError("the marked views are those of another kind of camera: clear them first");
+        view.push_back(std::get<double>(
+            report[keys::magnification].value.value_or(engine.setup().settings.value(keys::magnification.name))));
+    if (!views_.empty() && view.size() != views_.front().size())
+        throw InputError("the marked views are those of another kind of camera: clear them first");
     // The camera turns the shorter way.
-    if (!views_.empty() && report.pose.size() > 2) view[0] = views_.back()[0] + std::remainder(view[0] - views_.back()[0], 360);
+    if (!views_.empty() && report.pose.size() > 2)
+        view[0] = views_.back()[0] + std::remainder(view[0] - views_.back()[0], 360);
     views_.push_back(std::move(view));
 }
 
@@ -54,10 +63,16 @@ std::vector<double> CameraPath::view_at(double share) const {
     const double t = along - static_cast<double>(from);
     std::vector<double> view;
     for (std::size_t number = 0; number < views_.front().size(); ++number) {
-        const bool is_ratio = number == zoom_index && std::ranges::all_of(views_, [](const auto& each) { return each[zoom_index] > 0; });
-        const auto at = [&](std::size_t index) { return is_ratio ? std::log(views_[index][number]) : views_[index][number]; };
-        const auto slope = [&](std::size_t index) { return index == 0 || index == last ? 0 : (at(index + 1) - at(index - 1)) / 2; };
-        const double value = std::lerp(at(from), at(from + 1), t * t * (3 - 2 * t)) + t * (1 - t) * ((1 - t) * slope(from) - t * slope(from + 1));
+        const bool is_ratio =
+            number == zoom_index && std::ranges::all_of(views_, [](const auto& each) { return each[zoom_index] > 0; });
+        const auto at = [&](std::size_t index) {
+            return is_ratio ? std::log(views_[index][number]) : views_[index][number];
+        };
+        const auto slope = [&](std::size_t index) {
+            return index == 0 || index == last ? 0 : (at(index + 1) - at(index - 1)) / 2;
+        };
+        const double value = std::lerp(at(from), at(from + 1), t * t * (3 - 2 * t)) +
+                             t * (1 - t) * ((1 - t) * slope(from) - t * slope(from + 1));
         view.push_back(is_ratio ? std::exp(value) : value);
     }
     return view;

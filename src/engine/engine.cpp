@@ -131,7 +131,8 @@ void Engine::configure(const Settings& settings) {
 ParameterReport Engine::report() const {
     ParameterReport report;
     scene_->report(report);
-    if (setup().info->reader && setup().info->reader->takes_datasets) report_file_parameters(setup().document.get(), report);
+    if (setup().info->reader && setup().info->reader->takes_datasets)
+        report_file_parameters(setup().document.get(), report);
     return report;
 }
 

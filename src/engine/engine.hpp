@@ -45,7 +45,8 @@ public:
 
     // Starts afresh, or from a saved state.
     void load(const SceneSetup& setup, const SceneState* state = nullptr, Progress& progress = unwatched());
-    // Shows another version of the file, or the file at this place in its sequence, keeping the camera and the settings.
+    // Shows another version of the file, or the file at this place in its sequence, keeping the camera and the
+    // settings.
     void replace_document(const std::shared_ptr<Document>& next, int place);
     Scene& scene() { return *scene_; }
     const SceneSetup& setup() const { return setup_.value(); }

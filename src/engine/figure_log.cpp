@@ -16,10 +16,11 @@ std::vector<Stat> single_figures(const std::vector<Stat>& stats) {
     for (const Stat& stat : stats) {
         const auto add_parts = [&](const auto* parts) {
             for (int axis = 0; parts != nullptr && axis < 3; ++axis)
-                figures.push_back({stat.key + '_' + "xyz"[axis], stat.label + ' ' + "xyz"[axis], parts->at(axis)});
+                figures.push_back({stat.key + '_' + "xyz"[axis], stat.label + ' ' + "xyz"[axis], parts -> at(axis)});
             return parts != nullptr;
         };
-        if (!add_parts(std::get_if<std::array<double, 3>>(&stat.value)) && !add_parts(std::get_if<std::array<std::int64_t, 3>>(&stat.value)) && stat.key != "step")
+        if (!add_parts(std::get_if<std::array<double, 3>>(&stat.value)) &&
+            !add_parts(std::get_if<std::array<std::int64_t, 3>>(&stat.value)) && stat.key != "step")
             figures.push_back(stat);
     }
     return figures;

@@ -17,7 +17,8 @@ Opened set_up(const SceneInfo& scene, std::shared_ptr<Document> document, const 
     SceneSetup setup = default_setup(scene, std::move(document), device.backend());
     if (setup.document) with_file_context(request.path, [&] { setup.settings.assign(setup.document->assignments); });
     setup.settings.assign_valid(request.optional_settings);
-    if (setup.document && setup.document->sequence) setup.settings.adopt(keys::frame.name, std::int64_t{setup.document->place});
+    if (setup.document && setup.document->sequence)
+        setup.settings.adopt(keys::frame.name, std::int64_t{setup.document->place});
     setup.settings.assign(request.assignments);
     setup.seed = request.seed;
     const std::vector<std::string> notices = setup.document ? setup.document->notices : std::vector<std::string>{};
@@ -27,7 +28,8 @@ Opened set_up(const SceneInfo& scene, std::shared_ptr<Document> document, const 
 bool is_saved_state(const Request& request) {
     if (std::error_code ignored; request.contents || std::filesystem::is_directory(request.path, ignored)) return false;
     const std::string start = platform::read_start(request.path, io::state_file_magic.size());
-    return !start.empty() && (platform::extension_of(request.path) == saved_state_format.extension || start == io::state_file_magic);
+    return !start.empty() &&
+           (platform::extension_of(request.path) == saved_state_format.extension || start == io::state_file_magic);
 }
 
 Opened open_saved_state(std::span<const SceneInfo> scenes, const Request& request, Device device, Progress& progress) {

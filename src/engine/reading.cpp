@@ -26,12 +26,15 @@ const SceneInfo& owner_of(const FileHead& head, std::span<const SceneInfo> scene
     }
     if (strongest != Claim::none && owners.size() == 1) return *owners.front();
     if (strongest == Claim::none) {
-        throw InputError("its format is not one that Warpglass knows. For bare values, set raw_size and raw_type; for a table of bodies, set columns");
+        throw InputError(
+            "its format is not one that Warpglass knows. For bare values, set raw_size and raw_type; for a table of "
+            "bodies, set columns");
     }
     std::vector<std::string> names;
     names.reserve(owners.size());
     for (const SceneInfo* scene : owners) names.push_back(scene->name);
-    throw InputError(fmt::format("more than one scene could open it; name its scene with --scene: {}", fmt::join(names, ", ")));
+    throw InputError(
+        fmt::format("more than one scene could open it; name its scene with --scene: {}", fmt::join(names, ", ")));
 }
 
 std::string key_of(const std::string& assignment) {
@@ -50,8 +53,8 @@ io::ReadOptions options_of(const Request& request) {
     return read_options_in(assignments);
 }
 
-std::shared_ptr<Document> read_document(const SceneInfo& scene, const Request& request, std::string_view contents, io::Dataset* dataset,
-                                        Device device, Progress& progress) {
+std::shared_ptr<Document> read_document(const SceneInfo& scene, const Request& request, std::string_view contents,
+                                        io::Dataset* dataset, Device device, Progress& progress) {
     // The document may declare more parameters or widen their ranges, so other keys and numbers are judged afterwards.
     Settings settings(scene.parameters, device.backend());
     settings.assign_valid(request.optional_settings);
@@ -68,11 +71,14 @@ std::shared_ptr<Document> read_document(const SceneInfo& scene, const Request& r
         }
         keys.push_back(key);
     }
-    return scene.reader->read({request.path, contents, dataset, settings, keys, device, progress, request.scene != nullptr});
+    return scene.reader->read(
+        {request.path, contents, dataset, settings, keys, device, progress, request.scene != nullptr});
 }
 
-ReadFile read_from_dataset(std::span<const SceneInfo> scenes, const Request& request, io::Dataset dataset, Device device, Progress& progress) {
-    const SceneInfo& scene = request.scene != nullptr ? *request.scene : scene_named(scenes, scene_name_for(dataset, options_of(request)));
+ReadFile read_from_dataset(std::span<const SceneInfo> scenes, const Request& request, io::Dataset dataset,
+                           Device device, Progress& progress) {
+    const SceneInfo& scene =
+        request.scene != nullptr ? *request.scene : scene_named(scenes, scene_name_for(dataset, options_of(request)));
     if (dataset.bodies && scene.name != "nbody") throw InputError("it holds bodies, which only the scene nbody shows");
     scene.require_available(device);
     const bool has_body_shape = io::has_body_shape(dataset);
@@ -87,26 +93,32 @@ ReadFile read_from_dataset(std::span<const SceneInfo> scenes, const Request& req
 }
 
 ReadFile read_one(std::span<const SceneInfo> scenes, const Request& request, Device device, Progress& progress) {
-    io::ByteSource source = request.contents ? io::ByteSource(*request.contents) : io::ByteSource::of_file(request.path);
+    io::ByteSource source =
+        request.contents ? io::ByteSource(*request.contents) : io::ByteSource::of_file(request.path);
     if (source.size() == 0) throw InputError("it is empty");
     const FileHead head(request.path, source);
     const io::ReadOptions options = options_of(request);
     const SceneInfo* scene = request.scene;
-    if (scene != nullptr && !scene->reader) throw InputError(fmt::format("the scene {} opens only its saved states", scene->name));
+    if (scene != nullptr && !scene->reader)
+        throw InputError(fmt::format("the scene {} opens only its saved states", scene->name));
     const bool is_raw = !options.raw_size.empty() || !options.raw_type.empty();
     if (!is_raw && (scene == nullptr || !scene->takes_code())) io::refuse_if_other_format(head);
 
     const bool is_dataset = is_raw || io::holds_dataset(head);
-    if (scene == nullptr ? is_dataset : scene->reader->takes_datasets && (is_dataset || scene->reader->claim == nullptr))
-        return read_from_dataset(scenes, request, io::read_dataset(request.path, std::move(source), options, progress), device, progress);
+    if (scene == nullptr ? is_dataset
+                         : scene->reader->takes_datasets && (is_dataset || scene->reader->claim == nullptr))
+        return read_from_dataset(scenes, request, io::read_dataset(request.path, std::move(source), options, progress),
+                                 device, progress);
     if (scene == nullptr) scene = options.columns.empty() ? &owner_of(head, scenes) : &scene_named(scenes, "nbody");
     scene->require_available(device);
     source = io::unpacked(std::move(source), head, scene->reader->max_bytes, progress);
-    return {scene, read_document(*scene, request, source.all(scene->reader->max_bytes, progress), nullptr, device, progress)};
+    return {scene,
+            read_document(*scene, request, source.all(scene->reader->max_bytes, progress), nullptr, device, progress)};
 }
 
 void join_sequence(Document& document, Paths paths) {
-    const auto own = std::ranges::find(paths, document.path.filename(), [](const auto& path) { return path.filename(); });
+    const auto own =
+        std::ranges::find(paths, document.path.filename(), [](const auto& path) { return path.filename(); });
     if (paths.size() < 2 || own == paths.end()) return;
     document.place = static_cast<int>(own - paths.begin());
     document.sequence = std::make_shared<Paths>(std::move(paths));
@@ -115,31 +127,37 @@ void join_sequence(Document& document, Paths paths) {
 // Grey slices make a volume, unless the user has chosen another scene. Other numbered files make a sequence.
 ReadFile read_folder(std::span<const SceneInfo> scenes, Request request, Device device, Progress& progress) {
     const platform::NumberedSeries series = platform::longest_series(request.path);
-    if (series.paths.size() < 2) throw InputError("it is a folder with no numbered files, such as slice_001.png and slice_002.png");
+    if (series.paths.size() < 2)
+        throw InputError("it is a folder with no numbered files, such as slice_001.png and slice_002.png");
     std::optional<io::Dataset> volume;
-    if (request.scene == nullptr || request.scene->name == "volume") volume = io::read_slices(series.paths, options_of(request), progress);
+    if (request.scene == nullptr || request.scene->name == "volume")
+        volume = io::read_slices(series.paths, options_of(request), progress);
     if (!volume) request.path = series.paths.front();
     ReadFile file = volume ? read_from_dataset(scenes, request, std::move(*volume), device, progress)
-                           : with_file_context(request.path.filename(), [&] { return read_one(scenes, request, device, progress); });
+                           : with_file_context(request.path.filename(),
+                                               [&] { return read_one(scenes, request, device, progress); });
     file.document->path = request.path;
     file.document->states_its_length &= !volume;
     std::vector<std::string>& notices = file.document->notices;
     if (series.has_gaps) notices.emplace_back("the files' numbers have gaps, which are closed up");
     if (series.other_files > 0)
-        notices.push_back(fmt::format("{} numbered files are not named like {}, and are left out", series.other_files, series.paths.front().filename().string()));
+        notices.push_back(fmt::format("{} numbered files are not named like {}, and are left out", series.other_files,
+                                      series.paths.front().filename().string()));
     return file;
 }
 
 ReadFile read_path(std::span<const SceneInfo> scenes, const Request& request, Device device, Progress& progress) {
     std::error_code ignored;
     const bool is_folder = std::filesystem::is_directory(request.path, ignored);
-    ReadFile file = is_folder ? read_folder(scenes, request, device, progress) : read_one(scenes, request, device, progress);
+    ReadFile file =
+        is_folder ? read_folder(scenes, request, device, progress) : read_one(scenes, request, device, progress);
     Document& document = *file.document;
     if (!is_folder) document.path = request.path;
 
     Request alike = request;
     alike.scene = file.scene;
-    if (!document.array_name.empty()) alike.assignments.push_back(fmt::format("{}={}", keys::array.name, document.array_name));
+    if (!document.array_name.empty())
+        alike.assignments.push_back(fmt::format("{}={}", keys::array.name, document.array_name));
     document.read_alike = [scenes, alike, device](const std::filesystem::path& path, Progress& of_next) {
         Request next = alike;
         next.path = path;
@@ -151,7 +169,8 @@ ReadFile read_path(std::span<const SceneInfo> scenes, const Request& request, De
 }  // namespace
 
 ReadFile read_file(std::span<const SceneInfo> scenes, const Request& request, Device device, Progress& progress) {
-    if (request.path.empty()) return {request.scene, read_document(*request.scene, request, {}, nullptr, device, progress)};
+    if (request.path.empty())
+        return {request.scene, read_document(*request.scene, request, {}, nullptr, device, progress)};
     if (request.contents) return read_one(scenes, request, device, progress);
     ReadFile file = read_path(scenes, request, device, progress);
     if (file.scene->reader->takes_datasets && std::filesystem::is_regular_file(file.document->path))

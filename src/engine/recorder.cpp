@@ -30,8 +30,8 @@ void Recorder::require_recordable(const std::filesystem::path& path) {
     }
     platform::require_writable(path);
     if (ending == ".png" && std::filesystem::exists(platform::numbered_path(path, 1))) {
-        throw InputError(
-            fmt::format("cannot record {}: {} belongs to an earlier take", path.string(), platform::numbered_path(path, 1).string()));
+        throw InputError(fmt::format("cannot record {}: {} belongs to an earlier take", path.string(),
+                                     platform::numbered_path(path, 1).string()));
     }
 }
 
@@ -80,7 +80,8 @@ void Recorder::add(std::span<const uchar4> pixels) {
     } else {
         std::optional<platform::AtomicFile> later_file;
         platform::AtomicFile& file =
-            frames_ == 0 ? first_file_ : later_file.emplace(platform::numbered_path(path_, frames_ + 1), Existing::keep);
+            frames_ == 0 ? first_file_
+                         : later_file.emplace(platform::numbered_path(path_, frames_ + 1), Existing::keep);
         file.append(io::encode_png(size_, pixels));
         file.commit();
     }

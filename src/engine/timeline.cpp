@@ -22,10 +22,12 @@ bool has_file_of_data(const SceneSetup& setup) {
 std::optional<Timeline::Position> Timeline::position_in(const Engine& engine) {
     const SceneSetup& setup = engine.setup();
     if (!has_file_of_data(setup)) return std::nullopt;
-    if (const auto& files = setup.document->sequence) return Position{keys::frame, setup.settings[keys::frame], static_cast<int>(files->size())};
+    if (const auto& files = setup.document->sequence)
+        return Position{keys::frame, setup.settings[keys::frame], static_cast<int>(files->size())};
     const ParameterReport::Entry axis = engine.report()["index0"];
     if (axis.is_hidden || !axis.span) return std::nullopt;
-    return Position{"index0", setup.settings.integer("index0"), static_cast<int>(std::min<double>(axis.span->second + 1, INT32_MAX))};
+    return Position{"index0", setup.settings.integer("index0"),
+                    static_cast<int>(std::min<double>(axis.span->second + 1, INT32_MAX))};
 }
 
 bool Timeline::is_playing(const Engine& engine) {
@@ -33,17 +35,21 @@ bool Timeline::is_playing(const Engine& engine) {
 }
 
 int Timeline::frames_to_play(const Engine& engine) {
-    const double frames = position_in(engine).value().length * nominal_frames_per_second / engine.setup().settings[keys::rate];
+    const double frames =
+        position_in(engine).value().length * nominal_frames_per_second / engine.setup().settings[keys::rate];
     return static_cast<int>(std::min<double>(std::ceil(frames), INT32_MAX));
 }
 
 void Timeline::require_frame(const Document* document, const Settings& settings) {
     // A saved state holds one file, and keeps the number that it had.
-    if (document == nullptr || document->path.empty() || !document->code().empty() || !settings.has(keys::frame.name)) return;
-    const int frame = settings[keys::frame], length = document->sequence ? static_cast<int>(document->sequence->size()) : 1;
+    if (document == nullptr || document->path.empty() || !document->code().empty() || !settings.has(keys::frame.name))
+        return;
+    const int frame = settings[keys::frame],
+              length = document->sequence ? static_cast<int>(document->sequence->size()) : 1;
     if (frame < length) return;
     throw InputError(fmt::format("frame cannot be {}: {}", frame,
-                                 length == 1 ? "no files beside this one are numbered like it" : fmt::format("it must be from 0 to {}", length - 1)));
+                                 length == 1 ? "no files beside this one are numbered like it"
+                                             : fmt::format("it must be from 0 to {}", length - 1)));
 }
 
 void Timeline::restart() {
@@ -70,7 +76,9 @@ void Timeline::advance(Engine& engine, int steps) {
         engine.configure(settings);
     }
     if (is_waiting(engine)) show_wanted_file(engine);
-    if (plays) owed_ += steps * engine.setup().settings[keys::rate] / nominal_frames_per_second / engine.scene().steps_per_frame();
+    if (plays)
+        owed_ +=
+            steps * engine.setup().settings[keys::rate] / nominal_frames_per_second / engine.scene().steps_per_frame();
 }
 
 void Timeline::show_wanted_file(Engine& engine) {

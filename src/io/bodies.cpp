@@ -33,13 +33,16 @@ std::optional<double> stated_number(std::string_view header, std::string_view ke
 
 void require_sound(const Bodies& bodies) {
     for (std::size_t index = 0; index < bodies.count(); ++index) {
-        if (const std::string fault = fault_of(bodies.row(index)); !fault.empty()) throw InputError(fmt::format("body {}: {}", index + 1, fault));
+        if (const std::string fault = fault_of(bodies.row(index)); !fault.empty())
+            throw InputError(fmt::format("body {}: {}", index + 1, fault));
     }
 }
 
 void share_mass_equally(Bodies& bodies) {
-    for (std::size_t index = 0; index < bodies.count(); ++index) bodies.values[7 * index] = 1 / static_cast<double>(bodies.count());
-    bodies.notices.push_back(fmt::format("no column is named mass, so each body gets 1/{}: set columns if there is one", bodies.count()));
+    for (std::size_t index = 0; index < bodies.count(); ++index)
+        bodies.values[7 * index] = 1 / static_cast<double>(bodies.count());
+    bodies.notices.push_back(
+        fmt::format("no column is named mass, so each body gets 1/{}: set columns if there is one", bodies.count()));
 }
 
 Bodies read_bodies(std::string_view bytes, Progress& progress, std::string_view columns) {

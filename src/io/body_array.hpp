@@ -9,6 +9,7 @@ namespace warpglass::io {
 bool has_body_shape(const Dataset& dataset);
 
 Bodies bodies_of_array(const Dataset& dataset, std::string_view columns, Progress& progress);
-Bodies bodies_of_records(const NpyHeader& header, std::span<const std::byte> records, std::string_view columns, Progress& progress);
+Bodies bodies_of_records(const NpyHeader& header, std::span<const std::byte> records, std::string_view columns,
+                         Progress& progress);
 
 }  // namespace warpglass::io

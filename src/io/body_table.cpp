@@ -25,10 +25,12 @@ bool could_be_thousands(std::string_view number, char mark) {
 
 // A column holds numbers until a cell does not. Digits that a double would change, as in 007, are text too.
 void add_cell(Bodies::Extra& column, std::string_view cell) {
-    const bool is_code = std::ranges::all_of(cell, is_digit) && (cell.size() > 15 || (cell.size() > 1 && cell[0] == '0'));
+    const bool is_code =
+        std::ranges::all_of(cell, is_digit) && (cell.size() > 15 || (cell.size() > 1 && cell[0] == '0'));
     const std::optional<FieldNumber> number = is_code ? std::nullopt : parse_field(cell);
     if (column.texts.empty() && (number || cell.empty())) return column.numbers.push_back(number ? number->value : NAN);
-    for (const double earlier : std::exchange(column.numbers, {})) column.texts.push_back(std::isnan(earlier) ? "" : fmt::to_string(earlier));
+    for (const double earlier : std::exchange(column.numbers, {}))
+        column.texts.push_back(std::isnan(earlier) ? "" : fmt::to_string(earlier));
     column.texts.push_back(cell_text(cell));
 }
 
@@ -40,7 +42,8 @@ std::size_t count_of_course_layout(std::string_view text) {
         while (fields.empty() && lines.next()) split_fields(lines.line(), ' ', fields);
     }
     const auto& [count, radius, body] = rows;
-    const bool fits = count.size() == 1 && radius.size() == 1 && parse_field(radius[0]) && (body.size() == 5 || (body.size() == 6 && !parse_field(body[5])));
+    const bool fits = count.size() == 1 && radius.size() == 1 && parse_field(radius[0]) &&
+                      (body.size() == 5 || (body.size() == 6 && !parse_field(body[5])));
     return fits ? parse_number<std::size_t>(count[0]).value_or(0) : 0;
 }
 
@@ -112,7 +115,8 @@ private:
         for (fields_.clear(); fields_.empty() && lines_.next();) split_row(' ');
         const bool has_more = fields_.size() == header_.fields && parse_field(fields_[0]) && parse_field(fields_[1]);
         if (has_more || bodies.count() < stated_count_)
-            lines_.refuse(fmt::format("the first line counts {} bodies, but there are {}", stated_count_, has_more ? "more" : "fewer"));
+            lines_.refuse(fmt::format("the first line counts {} bodies, but there are {}", stated_count_,
+                                      has_more ? "more" : "fewer"));
     }
 
     // A '#' inside the header's columns is a cell, such as a colour, and no comment.
@@ -149,7 +153,9 @@ private:
         header.text = lines_.line();
         header.line = lines_.number();
         // A remark may well name the positions alone.
-        if (header.fault.empty() && header.field_of[0] == TableHeader::absent && (is_comment(header.text) || has_plain_header())) header.fault = no_mass;
+        if (header.fault.empty() && header.field_of[0] == TableHeader::absent &&
+            (is_comment(header.text) || has_plain_header()))
+            header.fault = no_mass;
         if (has_plain_header() && !header.fault.empty()) return;  // such as the units "m m m"
         if (header_.is_sound() && is_comment(header.text)) {
             if (!header.fault.empty() || header.fields > header_.fields) return;
@@ -171,16 +177,21 @@ private:
         }
         if (header_.fault == no_mass && header_.fields == fields_.size()) header_.fault.clear();
         if (!columns_.empty()) return use_columns();
-        if (!header_.fault.empty()) throw InputError(fmt::format("line {}: {}; rename the columns, or set columns", header_.line, header_.fault));
+        if (!header_.fault.empty())
+            throw InputError(
+                fmt::format("line {}: {}; rename the columns, or set columns", header_.line, header_.fault));
         if (header_.line != 0) return;
         if (strange_header_line_ != 0) {
-            throw InputError(fmt::format("line {}: name the columns mass, x, y, z, vx, vy and vz, there or by setting columns", strange_header_line_));
+            throw InputError(
+                fmt::format("line {}: name the columns mass, x, y, z, vx, vy and vz, there or by setting columns",
+                            strange_header_line_));
         }
         if (stated_count_ != 0) {
             header_ = header_of_columns(fields_.size() == 5 ? "x,y,vx,vy,mass" : "x,y,vx,vy,mass,label");
             header_.units = "kg m ms";
         } else if (fields_.size() == column_count + 1 && parse_field(fields_.back())) {
-            header_ = header_of_columns(fmt::format("{},{}", parse_field(fields_.front()) ? "id" : "name", usual_columns));
+            header_ =
+                header_of_columns(fmt::format("{},{}", parse_field(fields_.front()) ? "id" : "name", usual_columns));
         }
     }
 
@@ -203,16 +214,21 @@ private:
 
     void add_notices(Bodies& bodies) const {
         std::vector<std::string>& notices = bodies.notices;
-        if (summary_line_ != 0) notices.push_back(fmt::format("line {} sums up the others, so it is left out", summary_line_));
-        if (drop_totals_row(bodies)) notices.emplace_back("the last row holds the sums of the others, so it is left out");
+        if (summary_line_ != 0)
+            notices.push_back(fmt::format("line {} sums up the others, so it is left out", summary_line_));
+        if (drop_totals_row(bodies))
+            notices.emplace_back("the last row holds the sums of the others, so it is left out");
         if (overruled_line_ != 0)
-            notices.push_back(fmt::format("columns overrules the header on line {}, which gives another order", overruled_line_));
+            notices.push_back(
+                fmt::format("columns overrules the header on line {}, which gives another order", overruled_line_));
         const bool is_assumed = header_.line == 0 && columns_.empty();
         if (is_assumed && stated_count_ != 0) {
-            notices.emplace_back("after a count and a radius, the columns are taken to be x,y,vx,vy,mass: set columns if they are not");
+            notices.emplace_back(
+                "after a count and a radius, the columns are taken to be x,y,vx,vy,mass: set columns if they are not");
         } else {
             if (is_assumed && !bodies.extras.empty() && !could_be_ids(bodies.extras.front()))
-                throw InputError("the rows have 8 fields, and the first is no name or id: add a header, or set columns");
+                throw InputError(
+                    "the rows have 8 fields, and the first is no name or id: add a header, or set columns");
             is_assumed ? note_assumed_order(bodies) : note_missing_columns(bodies, header_);
         }
         if (row_in_comment_ != 0) {
@@ -226,7 +242,8 @@ private:
     bool is_row() {
         if (find_separator()) {
             if (header_.line == 0 && separator_ != ' ' && counts_the_columns(fields_)) return false;
-            return header_.line != 0 || !columns_.empty() || fields_.size() >= column_count || parse_field(fields_.front());
+            return header_.line != 0 || !columns_.empty() || fields_.size() >= column_count ||
+                   parse_field(fields_.front());
         }
         const std::string_view line = lines_.line();
         const std::size_t end = std::min(line.find_first_of(table_separators), line.size());
@@ -264,11 +281,13 @@ private:
         // Between blanks a field cannot be empty, so one that is left out would shift the rest.
         if (fields_.size() == 1) lines_.refuse("the row has only one field; if that counts the bodies, remove it");
         if (fields_.size() > header_.fields || fields_.size() < (separator_ == ' ' ? header_.fields : needed)) {
-            lines_.refuse(fmt::format("the row has {} fields, but {}", fields_.size(),
-                header_.line != 0       ? fmt::format("the header has {}", header_.fields)
-                : !columns_.empty()     ? fmt::format("columns names {}", header_.fields)
-                : header_.names.empty() ? "'mass x y z vx vy vz' is 7; other tables need a header, or the setting columns"
-                                        : fmt::format("the first has {}", header_.fields)));
+            lines_.refuse(
+                fmt::format("the row has {} fields, but {}", fields_.size(),
+                            header_.line != 0   ? fmt::format("the header has {}", header_.fields)
+                            : !columns_.empty() ? fmt::format("columns names {}", header_.fields)
+                            : header_.names.empty()
+                                ? "'mass x y z vx vy vz' is 7; other tables need a header, or the setting columns"
+                                : fmt::format("the first has {}", header_.fields)));
         }
         std::array<double, column_count> row{};
         for (int column = 0; column < column_count; ++column) {

@@ -17,7 +17,8 @@ void append_shortest(std::string& text, double value) {
 
 // A row is one line.
 std::string one_line_cell(std::string text) {
-    std::ranges::replace_if(text, [](char letter) { return letter == '\n' || letter == '\r'; }, ' ');
+    std::ranges::replace_if(
+        text, [](char letter) { return letter == '\n' || letter == '\r'; }, ' ');
     return csv_cell(std::move(text));
 }
 
@@ -35,7 +36,8 @@ std::string write_body_table(const Bodies& bodies, Progress& progress) {
             text += ',';
         }
         for (const Bodies::Extra& extra : bodies.extras) {
-            extra.texts.empty() ? append_shortest(text, extra.numbers[index]) : void(text += one_line_cell(extra.texts[index]));
+            extra.texts.empty() ? append_shortest(text, extra.numbers[index])
+                                : void(text += one_line_cell(extra.texts[index]));
             text += ',';
         }
         text.back() = '\n';

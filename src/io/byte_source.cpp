@@ -22,7 +22,8 @@ ByteSource ByteSource::of_file(const std::filesystem::path& path) {
     source.size_ = std::filesystem::file_size(path, error);
     std::FILE* file = error ? nullptr : std::fopen(path.c_str(), "rbe");
     if (file == nullptr)
-        throw InputError(fmt::format("cannot read {}: {}", path.string(), error ? error.message() : std::strerror(errno)));
+        throw InputError(
+            fmt::format("cannot read {}: {}", path.string(), error ? error.message() : std::strerror(errno)));
     source.file_.reset(file, [](std::FILE* opened) { std::fclose(opened); });
     source.path_ = path;
     return source;

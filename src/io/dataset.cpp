@@ -55,7 +55,8 @@ void rescale_into(HostArray& result, const HostArray& array, double scale, doubl
     append_pieces(result.bytes, array.bytes.size() / size * sizeof(Real), progress, [&](std::size_t done, auto piece) {
         for (std::size_t at = 0; at < piece.size(); at += sizeof(Real)) {
             const auto stored = load_real<double>(array.type, &array.bytes[(done + at) / sizeof(Real) * size]);
-            const auto value = static_cast<Real>(std::ranges::count(fill_values, stored) > 0 ? NAN : stored * scale + offset);
+            const auto value =
+                static_cast<Real>(std::ranges::count(fill_values, stored) > 0 ? NAN : stored * scale + offset);
             std::memcpy(&piece[at], &value, sizeof value);
         }
     });
@@ -69,11 +70,13 @@ std::size_t choose_array(Dataset& dataset, const std::vector<NamedArray>& arrays
     auto chosen = std::ranges::max_element(arrays, {}, &NamedArray::weight);
     if (!wanted.empty()) {
         // HDF5's users write paths both with and without the first slash.
-        chosen = std::ranges::find_if(arrays, [&](const auto& each) { return each.name == wanted || "/" + each.name == wanted; });
+        chosen = std::ranges::find_if(
+            arrays, [&](const auto& each) { return each.name == wanted || "/" + each.name == wanted; });
         if (chosen == arrays.end())
             throw InputError(fmt::format("it has no array {}: there are {}", excerpt(wanted), listed(dataset.names)));
     } else if (arrays.size() > 1) {
-        dataset.notices.push_back(fmt::format("{} is shown: set array to choose among {}", excerpt(chosen->name), listed(dataset.names)));
+        dataset.notices.push_back(
+            fmt::format("{} is shown: set array to choose among {}", excerpt(chosen->name), listed(dataset.names)));
     }
     dataset.name = chosen->name;
     return chosen - arrays.begin();
@@ -100,7 +103,8 @@ HostArray packed(const ArrayView& array, Progress& progress, std::endian order) 
         for (std::size_t at = 0; at < piece.size();) {
             const std::size_t index = (done + at) / size;
             const std::size_t bytes = std::min((length - index % length) * size, piece.size() - at);
-            gather(rows.at_flat(static_cast<std::int64_t>(index)), rows.strides[rows.rank - 1], size, piece.subspan(at, bytes));
+            gather(rows.at_flat(static_cast<std::int64_t>(index)), rows.strides[rows.rank - 1], size,
+                   piece.subspan(at, bytes));
             at += bytes;
         }
         if (order != std::endian::native) swap_bytes(array.type, piece);
@@ -110,7 +114,8 @@ HostArray packed(const ArrayView& array, Progress& progress, std::endian order) 
 
 HostArray rescaled(const HostArray& array, double scale, double offset, const std::vector<double>& fill_values,
                    Progress& progress) {
-    if (is_complex(array.type)) throw InputError("its complex values have a scale or a fill value, which is not supported");
+    if (is_complex(array.type))
+        throw InputError("its complex values have a scale or a fill value, which is not supported");
     const bool needs_double = !fits_float(array.type);
     HostArray result{needs_double ? ElementType::float64 : ElementType::float32, array.shape, {}};
     (needs_double ? rescale_into<double> : rescale_into<float>)(result, array, scale, offset, fill_values, progress);

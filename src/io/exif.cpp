@@ -34,7 +34,8 @@ void turn_upright(HostArray& array, bool has_channels, int orientation) {
 }
 
 void turn_upright(Raster& raster, int orientation) {
-    HostArray array{raster.element, {raster.size.height, raster.size.width, raster.channels}, std::move(raster.samples)};
+    HostArray array{
+        raster.element, {raster.size.height, raster.size.width, raster.channels}, std::move(raster.samples)};
     turn_upright(array, true, orientation);
     raster.size = {static_cast<int>(array.shape[1]), static_cast<int>(array.shape[0])};
     raster.samples = std::move(array.bytes);

@@ -1,8 +1,8 @@
 // The orientation that cameras note in JPEG, PNG and TIFF files.
 #pragma once
 
-#include "io/raster.hpp"
 #include "core/array_view.hpp"
+#include "io/raster.hpp"
 
 namespace warpglass::io {
 

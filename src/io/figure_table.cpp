@@ -9,7 +9,8 @@ namespace warpglass::io {
 bool is_figure_table(std::string_view start) {
     if (start.starts_with("\xef\xbb\xbf")) start.remove_prefix(3);
     const std::string_view header = start.substr(0, start.find_first_of("\r\n"));
-    return header.size() > 5 && lower_case(header.substr(0, 4)) == "step" && header.find_first_of(",;\t") == 4 && !header_in(header);
+    return header.size() > 5 && lower_case(header.substr(0, 4)) == "step" && header.find_first_of(",;\t") == 4 &&
+           !header_in(header);
 }
 
 Dataset read_figure_table(std::string_view text, const ReadOptions& options, Progress& progress) {
@@ -21,7 +22,8 @@ Dataset read_figure_table(std::string_view text, const ReadOptions& options, Pro
     std::vector<std::vector<double>> columns(names.size());
     while (lines.next()) {
         split_fields(lines.line(), separator, fields);
-        if (fields.size() > names.size()) lines.refuse(fmt::format("the row has {} fields, but the header has {}", fields.size(), names.size()));
+        if (fields.size() > names.size())
+            lines.refuse(fmt::format("the row has {} fields, but the header has {}", fields.size(), names.size()));
         for (std::size_t column = 0; column < names.size() && !fields.empty(); ++column) {
             const auto number = column < fields.size() ? parse_field(fields[column]) : std::nullopt;
             columns[column].push_back(number ? number->value : NAN);
@@ -34,7 +36,8 @@ Dataset read_figure_table(std::string_view text, const ReadOptions& options, Pro
         const std::vector<double>& values = columns[column];
         if (std::ranges::all_of(values, is_nan<double>)) continue;
         const bool changes = std::ranges::count(values, values.front()) < std::ssize(values);
-        arrays.push_back({std::string(names[column]), column == 0 ? -1.0 : changes && names[column] != "time" && names[column] != "generation"});
+        arrays.push_back({std::string(names[column]),
+                          column == 0 ? -1.0 : changes && names[column] != "time" && names[column] != "generation"});
         indices.push_back(column);
     }
     Dataset dataset{.array = {}, .kind = ArrayKind::plot};

@@ -10,10 +10,10 @@
 #include "io/npz.hpp"
 #include "io/other_formats.hpp"
 #include "io/ply.hpp"
-#include "io/text_encoding.hpp"
 #include "io/raster.hpp"
 #include "io/raw.hpp"
 #include "io/refusal.hpp"
+#include "io/text_encoding.hpp"
 #include "io/tiff.hpp"
 #include "io/volume.hpp"
 #include "platform/file.hpp"
@@ -55,16 +55,22 @@ Dataset from_picture(const Input& input) {
 
 Dataset from_npy(const Input& input) {
     std::size_t offset = 0;
-    const auto read = [&](std::span<std::byte> to) { input.source.read(std::exchange(offset, offset + to.size()), to); };
+    const auto read = [&](std::span<std::byte> to) {
+        input.source.read(std::exchange(offset, offset + to.size()), to);
+    };
     return read_npy(input.source.size(), read, input.options, input.progress);
 }
 
 Dataset from_nrrd(const Input& input) {
-    return read_nrrd(input.all(), [&](const std::string& name) { return read_beside(input, input.path.parent_path() / name); }, input.progress);
+    return read_nrrd(
+        input.all(), [&](const std::string& name) { return read_beside(input, input.path.parent_path() / name); },
+        input.progress);
 }
 
 Dataset from_nifti(const Input& input) {
-    const auto read_image = [&](const std::string& /*name*/) { return read_beside(input, fs::path(input.path).replace_extension(".img")); };
+    const auto read_image = [&](const std::string& /*name*/) {
+        return read_beside(input, fs::path(input.path).replace_extension(".img"));
+    };
     return read_nifti(input.all(), read_image, input.progress);
 }
 
@@ -83,10 +89,14 @@ const std::vector<Format>& formats() {
         {{".npy"}, is_npy, from_npy},
         {{".npz"}, is_zip, [](const Input& in) { return read_npz(in.source, in.options, in.progress); }},
         {{".png", ".jpg", ".jpeg", ".pbm", ".pgm", ".ppm", ".pnm", ".hdr"}, is_image_file, from_picture},
-        {{".tif", ".tiff", ".btf"}, is_tiff, [](const Input& in) { return read_tiff(in.source, in.options, in.progress); }},
+        {{".tif", ".tiff", ".btf"},
+         is_tiff,
+         [](const Input& in) { return read_tiff(in.source, in.options, in.progress); }},
         {{".nrrd", ".nhdr"}, is_nrrd, from_nrrd},
         {{".nii"}, is_nifti, from_nifti},
-        {{".h5", ".hdf5", ".nc"}, is_hdf5, [](const Input& in) { return read_hdf5(in.source, in.options, in.progress); }},
+        {{".h5", ".hdf5", ".nc"},
+         is_hdf5,
+         [](const Input& in) { return read_hdf5(in.source, in.options, in.progress); }},
         {{".ply"}, is_ply, [](const Input& in) { return read_ply(in.all(), in.options, in.progress); }},
         {{}, is_figure_table, [](const Input& in) { return read_figure_table(in.all(), in.options, in.progress); }},
         {{".raw"}, [](std::string_view /*start*/) { return false; }, from_raw}};
@@ -111,7 +121,9 @@ ArrayView grey_slice(const Dataset& dataset) {
     if (dataset.bodies || dataset.kind == ArrayKind::points) return {};
     const ArrayView array = dataset.array.view().squeezed();
     if (dataset.axes != Dataset::Axes::picture)
-        return array.rank == 2 && (dataset.kind || usual_kind(array.lengths(), array.type) == ArrayKind::image) ? array : ArrayView{};
+        return array.rank == 2 && (dataset.kind || usual_kind(array.lengths(), array.type) == ArrayKind::image)
+                   ? array
+                   : ArrayView{};
     if (array.rank != 3) return {};
     const std::size_t size = size_of(array.type), pixel_bytes = size * array.shape[2];
     for (std::size_t at = 0; array.shape[2] >= 3 && at < dataset.array.bytes.size(); at += pixel_bytes) {
@@ -122,11 +134,14 @@ ArrayView grey_slice(const Dataset& dataset) {
 
 Dataset read_slice(const fs::path& path, const ReadOptions& options) try {
     return read_dataset(path, ByteSource::of_file(path), options, unwatched());
-} catch (const InputError& error) { throw InputError(fmt::format("{}: {}", path.filename().string(), error.what())); }
+} catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path.filename().string(), error.what()));
+}
 
 }  // namespace
 
-FileHead::FileHead(const fs::path& path, const ByteSource& source) : extension(platform::extension_of(path)), bytes(source.start(length)) {
+FileHead::FileHead(const fs::path& path, const ByteSource& source)
+    : extension(platform::extension_of(path)), bytes(source.start(length)) {
     // Raw values may start like gzip by chance.
     is_gzipped = is_gzip(bytes) && (extension != ".raw" || is_npy(gunzip_start(bytes, 16)));
     if (is_gzipped) bytes = gunzip_start(bytes, length);
@@ -137,7 +152,8 @@ FileHead::FileHead(const fs::path& path, const ByteSource& source) : extension(p
 
 void refuse_if_other_format(const FileHead& head) {
     const auto is_ours = [&](const Format& format) { return format.has_magic(head.bytes); };
-    if (head.extension != ".raw" && std::ranges::none_of(formats(), is_ours)) refuse_other_formats(head.extension, head.bytes);
+    if (head.extension != ".raw" && std::ranges::none_of(formats(), is_ours))
+        refuse_other_formats(head.extension, head.bytes);
 }
 
 ByteSource unpacked(ByteSource source, const FileHead& head, std::size_t max_bytes, Progress& progress) {
@@ -155,7 +171,8 @@ Dataset read_dataset(const fs::path& path, ByteSource source, const ReadOptions&
     const Format* format = format_of(head);
     if (format != nullptr || head.is_gzipped) source = unpacked(std::move(source), head, max_whole_bytes, progress);
     Dataset dataset = (format != nullptr ? format->read : from_raw)({path, source, options, progress});
-    if (!options.array.empty() && dataset.names.empty()) throw InputError("it holds one array, which has no name: leave array out");
+    if (!options.array.empty() && dataset.names.empty())
+        throw InputError("it holds one array, which has no name: leave array out");
     if (dataset.bodies) return dataset;
     // Room is kept for an axis of channels.
     if (dataset.array.shape.size() >= ArrayView::max_rank) std::erase(dataset.array.shape, 1);
@@ -178,14 +195,18 @@ std::optional<Dataset> read_slices(const std::vector<fs::path>& paths, const Rea
             array.bytes.reserve(checked_bytes(array.shape, array.type, Dataset::max_bytes));
             platform::require_host_memory(array.bytes.capacity());
         }
-        if (!slice || slice.type != array.type || slice.lengths() != ArrayShape(array.shape.begin() + 1, array.shape.end())) {
-            throw InputError(fmt::format("{} is not a grey {}x{} slice of {}, as {} is", path.filename().string(), array.shape[2],
-                                         array.shape[1], name_of(array.type), paths.front().filename().string()));
+        if (!slice || slice.type != array.type ||
+            slice.lengths() != ArrayShape(array.shape.begin() + 1, array.shape.end())) {
+            throw InputError(fmt::format("{} is not a grey {}x{} slice of {}, as {} is", path.filename().string(),
+                                         array.shape[2], array.shape[1], name_of(array.type),
+                                         paths.front().filename().string()));
         }
         const HostArray dense = packed(slice, unwatched());
         array.bytes.insert(array.bytes.end(), dense.bytes.begin(), dense.bytes.end());
     }
-    volume.notices.push_back(fmt::format("its {} files are taken to be slices, one pixel apart: set spacing, or for a film use --scene image", paths.size()));
+    volume.notices.push_back(fmt::format(
+        "its {} files are taken to be slices, one pixel apart: set spacing, or for a film use --scene image",
+        paths.size()));
     return volume;
 }
 

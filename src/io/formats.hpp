@@ -29,9 +29,11 @@ ByteSource unpacked(ByteSource source, const FileHead& head, std::size_t max_byt
 
 // What is of no known format is read as raw values. The path gives the name, and the folder of any data file.
 // Throws InputError with the cause.
-Dataset read_dataset(const std::filesystem::path& path, ByteSource source, const ReadOptions& options, Progress& progress);
+Dataset read_dataset(const std::filesystem::path& path, ByteSource source, const ReadOptions& options,
+                     Progress& progress);
 
 // Stacks grey slices into a volume. Gives nothing if the first file is anything else.
-std::optional<Dataset> read_slices(const std::vector<std::filesystem::path>& paths, const ReadOptions& options, Progress& progress);
+std::optional<Dataset> read_slices(const std::vector<std::filesystem::path>& paths, const ReadOptions& options,
+                                   Progress& progress);
 
 }  // namespace warpglass::io

@@ -55,7 +55,8 @@ Grid::Grid(std::vector<GridAxis> axes, ElementType type, ArrayKind flat_kind, co
     Volume::Shape shape{{spatial[0].axis.size, spatial[1].axis.size, spatial[2].axis.size}};
     const auto known = std::ranges::find_if(spatial, [](const Placed& each) { return !std::isnan(each.axis.spacing); });
     const double usual = known == spatial.end() ? 1 : known->axis.spacing;
-    for (int i = 0; i < 3; ++i) shape.spacing[i] = std::abs(std::isnan(spatial[i].axis.spacing) ? usual : spatial[i].axis.spacing);
+    for (int i = 0; i < 3; ++i)
+        shape.spacing[i] = std::abs(std::isnan(spatial[i].axis.spacing) ? usual : spatial[i].axis.spacing);
     if (facts_.kind == ArrayKind::volume) {
         checked_voxels(shape);
     } else {
@@ -77,7 +78,8 @@ Grid::Grid(std::vector<GridAxis> axes, ElementType type, ArrayKind flat_kind, co
 
     const auto channels = std::ranges::find_if(others, [&](const Placed& each) {
         const GridAxis& axis = each.axis;
-        return is_flat && ((axis.role == Role::colour && axis.size <= 4) || (axis.role == Role::vector && axis.size == 2));
+        return is_flat &&
+               ((axis.role == Role::colour && axis.size <= 4) || (axis.role == Role::vector && axis.size == 2));
     });
     facts_.axes = Dataset::Axes::grid;
     if (channels != others.end()) {
@@ -88,7 +90,8 @@ Grid::Grid(std::vector<GridAxis> axes, ElementType type, ArrayKind flat_kind, co
     order_.insert(order_.end(), spatial.begin(), spatial.end() - (facts_.kind == ArrayKind::image ? 1 : 0));
     order_.insert(order_.end(), others.begin(), others.end());
     std::ranges::reverse(order_);
-    if (order_.size() >= ArrayView::max_rank) throw InputError(fmt::format("its {} axes are too many: the limit is 7", order_.size()));
+    if (order_.size() >= ArrayView::max_rank)
+        throw InputError(fmt::format("its {} axes are too many: the limit is 7", order_.size()));
     for (std::size_t index = 0; index < others.size(); ++index) {
         const GridAxis& axis = order_[index].axis;
         facts_.notices.push_back(fmt::format("its {} axis has {} places, and one is shown: set index{}",
@@ -120,7 +123,8 @@ void Grid::orient(std::vector<Placed>& spatial, const GridSpace& space) {
 
 Dataset Grid::decode(std::string_view values, std::endian order, Progress& progress) const {
     if (values.size() < bytes_)
-        throw InputError(fmt::format("the data end early: they need {} bytes, and there are {}", bytes_, values.size()));
+        throw InputError(
+            fmt::format("the data end early: they need {} bytes, and there are {}", bytes_, values.size()));
     ArrayView laid{reinterpret_cast<const std::byte*>(values.data()), type_};
     for (const auto& [axis, stride, is_reversed] : order_) {
         laid.shape[laid.rank] = axis.size;

@@ -30,7 +30,8 @@ void unpack_values(Dataset& dataset, const Hdf5File& file, Progress& progress) {
     if (scale == 1 && offset == 0 && fill_values.empty()) return;
     dataset.array = rescaled(dataset.array, scale, offset, fill_values, progress);
     if (scale != 1 || offset != 0)
-        dataset.notices.push_back(fmt::format("its values are unpacked by its scale_factor, {:g}, and add_offset, {:g}", scale, offset));
+        dataset.notices.push_back(
+            fmt::format("its values are unpacked by its scale_factor, {:g}, and add_offset, {:g}", scale, offset));
 }
 
 }  // namespace
@@ -55,8 +56,9 @@ Dataset read_hdf5(ByteSource& source, const ReadOptions& options, Progress& prog
 #else
 
 Dataset read_hdf5(ByteSource& /*source*/, const ReadOptions& /*options*/, Progress& /*progress*/) {
-    throw InputError("it is HDF5 or NetCDF-4, which this Warpglass was built without, as the wheel is. Build it from "
-                     "source, or in Python: wg.show(h5py.File(FILE)[NAME][...])");
+    throw InputError(
+        "it is HDF5 or NetCDF-4, which this Warpglass was built without, as the wheel is. Build it from "
+        "source, or in Python: wg.show(h5py.File(FILE)[NAME][...])");
 }
 
 #endif

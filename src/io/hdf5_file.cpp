@@ -45,18 +45,22 @@ std::optional<ElementType> element_of(hid_t type) {
     const std::size_t size = H5Tget_size(type);
     const auto place = static_cast<std::size_t>(std::countr_zero(size));
     switch (H5Tget_class(type)) {
-        case H5T_ENUM: return size == 1 && H5Tget_nmembers(type) == 2 ? boolean : element_of(Hdf5Id(H5Tget_super(type)));
+        case H5T_ENUM:
+            return size == 1 && H5Tget_nmembers(type) == 2 ? boolean : element_of(Hdf5Id(H5Tget_super(type)));
         case H5T_INTEGER:
             if (!std::has_single_bit(size) || size > 8) return std::nullopt;
-            return (H5Tget_sign(type) == H5T_SGN_NONE ? std::array{uint8, uint16, uint32, uint64} : std::array{int8, int16, int32, int64})[place];
+            return (H5Tget_sign(type) == H5T_SGN_NONE ? std::array{uint8, uint16, uint32, uint64}
+                                                      : std::array{int8, int16, int32, int64})[place];
         case H5T_FLOAT: return size <= 4 ? float32 : float64;
         case H5T_COMPOUND: {
             const auto is_named = [&](const char* real, const char* imaginary) {
                 return H5Tget_member_index(type, real) == 0 && H5Tget_member_index(type, imaginary) == 1;
             };
             const bool is_pair = H5Tget_nmembers(type) == 2 && H5Tget_member_class(type, 0) == H5T_FLOAT &&
-                                 H5Tget_member_class(type, 1) == H5T_FLOAT && (is_named("r", "i") || is_named("real", "imag"));
-            return is_pair && (size == 8 || size == 16) ? std::optional(size == 8 ? complex64 : complex128) : std::nullopt;
+                                 H5Tget_member_class(type, 1) == H5T_FLOAT &&
+                                 (is_named("r", "i") || is_named("real", "imag"));
+            return is_pair && (size == 8 || size == 16) ? std::optional(size == 8 ? complex64 : complex128)
+                                                        : std::nullopt;
         }
         default: return std::nullopt;
     }
@@ -73,7 +77,8 @@ hsize_t rows_in_a_read(hid_t dataset, std::size_t row_bytes) {
     hsize_t chunk[H5S_MAX_RANK]{1};
     const Hdf5Id properties(H5Dget_create_plist(dataset));
     if (H5Pget_layout(properties) == H5D_CHUNKED) H5Pget_chunk(properties, H5S_MAX_RANK, chunk);
-    return std::max<hsize_t>(chunk[0], 1) * std::max<hsize_t>(wanted_bytes / row_bytes / std::max<hsize_t>(chunk[0], 1), 1);
+    return std::max<hsize_t>(chunk[0], 1) *
+           std::max<hsize_t>(wanted_bytes / row_bytes / std::max<hsize_t>(chunk[0], 1), 1);
 }
 
 }  // namespace
@@ -110,7 +115,10 @@ std::vector<NamedArray> Hdf5File::arrays() const {
         const Hdf5Id dataset(H5Dopen2(file_, path.c_str(), H5P_DEFAULT));
         if (dataset < 0 || !element_of(Hdf5Id(H5Dget_type(dataset)))) continue;
         const auto count = static_cast<double>(H5Sget_simple_extent_npoints(Hdf5Id(H5Dget_space(dataset))));
-        if (count > 0) arrays.push_back({path, H5Aexists(dataset, "_Netcdf4Dimid") > 0 && H5Aexists(dataset, "CLASS") > 0 ? -1 / count : count});
+        if (count > 0)
+            arrays.push_back({path, H5Aexists(dataset, "_Netcdf4Dimid") > 0 && H5Aexists(dataset, "CLASS") > 0
+                                        ? -1 / count
+                                        : count});
     }
     return arrays;
 }
@@ -129,7 +137,8 @@ HostArray Hdf5File::read(const std::string& path, Progress& progress) const {
     array.bytes.reserve(bytes);
 
     std::vector<hsize_t> start(array.shape.size()), count(array.shape.begin(), array.shape.end());
-    const hsize_t rows = count.empty() ? 1 : count[0], row_bytes = bytes / rows, step = rows_in_a_read(dataset, row_bytes);
+    const hsize_t rows = count.empty() ? 1 : count[0], row_bytes = bytes / rows,
+                  step = rows_in_a_read(dataset, row_bytes);
     for (hsize_t row = 0; row < rows; row += step) {
         progress.report(row, rows);
         array.bytes.resize(std::min(row + step, rows) * row_bytes);

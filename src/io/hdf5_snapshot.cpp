@@ -44,12 +44,14 @@ public:
         const auto found = std::ranges::find(arrays_, group + "Coordinates", &NamedArray::name);
         if (found == arrays_.end()) return;
         if (static_cast<double>(bodies.count()) + found->weight / 3 > Bodies::max_bodies)
-            throw InputError(fmt::format("there are more than the limit of {} bodies: set array to show one dataset", Bodies::max_bodies));
+            throw InputError(fmt::format("there are more than the limit of {} bodies: set array to show one dataset",
+                                         Bodies::max_bodies));
         const std::size_t first = bodies.count();
         const auto count = static_cast<std::size_t>(found->weight / 3);
         bodies.values.resize(7 * (first + count));
         copy_columns(found->name, first, 1, 3);
-        if (!copy_columns(group + "Velocities", first, 4, 3)) bodies.notices.push_back(group + " has no Velocities, so it starts at rest");
+        if (!copy_columns(group + "Velocities", first, 4, 3))
+            bodies.notices.push_back(group + " has no Velocities, so it starts at rest");
         if (!copy_columns(group + "Masses", first, 0, 1) && !copy_columns(group + "DynamicalMasses", first, 0, 1)) {
             const std::vector<double> table = file_.attribute("Header", "MassTable");
             const double mass = type < std::ssize(table) ? table[type] : 0;
@@ -70,9 +72,11 @@ private:
         const HostArray array = file_.read(path, progress_);
         const auto count = static_cast<std::int64_t>(bodies.count() - first);
         if (array.shape != (width == 1 ? ArrayShape{count} : ArrayShape{count, width}) || is_complex(array.type))
-            throw InputError(fmt::format("{} has the shape {}, which does not suit {} particles", path, shape_text(array.shape), count));
+            throw InputError(fmt::format("{} has the shape {}, which does not suit {} particles", path,
+                                         shape_text(array.shape), count));
         for (std::int64_t i = 0; i < count * width; ++i)
-            bodies.values[7 * (first + i / width) + column + i % width] = load_real<double>(array.type, &array.bytes[i * size_of(array.type)]);
+            bodies.values[7 * (first + i / width) + column + i % width] =
+                load_real<double>(array.type, &array.bytes[i * size_of(array.type)]);
         return true;
     }
 
@@ -95,9 +99,11 @@ std::optional<Bodies> read_snapshot(const Hdf5File& file, const std::vector<Name
     bodies.g = g_of(file);
     if (bodies.g) bodies.notices.push_back(fmt::format("the snapshot's units make G {:g}", *bodies.g));
     if (const double parts = first_number(file, {"NumFilesPerSnapshot"}).value_or(1); parts > 1)
-        bodies.notices.push_back(fmt::format("this is one of the snapshot's {:g} files, and only its own bodies are read", parts));
+        bodies.notices.push_back(
+            fmt::format("this is one of the snapshot's {:g} files, and only its own bodies are read", parts));
     if (first_number(file, {"Redshift"}).value_or(0) > 0)
-        bodies.notices.emplace_back("its comoving coordinates are taken as they are: a run has no expansion and no periodic box");
+        bodies.notices.emplace_back(
+            "its comoving coordinates are taken as they are: a run has no expansion and no periodic box");
     return std::move(bodies);
 }
 

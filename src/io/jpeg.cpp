@@ -58,7 +58,8 @@ struct JpegDecoder {
 void convert_to_rgb(const std::vector<JSAMPLE>& inks, bool is_inverted, std::byte* to) {
     const auto light = [&](std::size_t at) { return is_inverted ? inks[at] : 255 - inks[at]; };
     for (std::size_t pixel = 0; pixel < inks.size(); pixel += 4) {
-        for (int channel = 0; channel < 3; ++channel) *to++ = static_cast<std::byte>((light(pixel + channel) * light(pixel + 3) + 127) / 255);
+        for (int channel = 0; channel < 3; ++channel)
+            *to++ = static_cast<std::byte>((light(pixel + channel) * light(pixel + 3) + 127) / 255);
     }
 }
 
@@ -84,7 +85,8 @@ Raster read_jpeg(std::string_view bytes, Progress& progress) {
     for (jpeg_saved_marker_ptr marker = jpeg.marker_list; marker != nullptr && orientation == 0; marker = marker->next)
         orientation = exif_orientation({reinterpret_cast<const char*>(marker->data), marker->data_length});
 
-    Raster raster = Raster::shaped(jpeg.image_width, jpeg.image_height, is_cmyk ? 3 : jpeg.num_components, ElementType::uint8, 255);
+    Raster raster =
+        Raster::shaped(jpeg.image_width, jpeg.image_height, is_cmyk ? 3 : jpeg.num_components, ElementType::uint8, 255);
     jpeg_start_decompress(&jpeg);
     std::vector<JSAMPLE> inks(is_cmyk ? std::size_t{4} * raster.size.width : 0);
     for (int y = 0; y < raster.size.height; ++y) {

@@ -89,7 +89,8 @@ Raster read_netpbm(std::string_view bytes, Progress& progress) {
         std::byte* row = raster.add_row();
         for (std::size_t i = 0; i < raster.row_samples(); ++i) {
             if (is_bitmap) {
-                row[i] = static_cast<std::byte>(!(binary ? cursor.binary_bit(i) : cursor.text_bit()));  // A set bit is black.
+                row[i] = static_cast<std::byte>(
+                    !(binary ? cursor.binary_bit(i) : cursor.text_bit()));  // A set bit is black.
                 continue;
             }
             const std::size_t value = binary ? cursor.binary_number(wide) : cursor.number("a sample");

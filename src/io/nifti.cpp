@@ -32,12 +32,13 @@ struct NiftiType {
     int channels = 1;
 };
 
-constexpr NiftiType nifti_types[]{
-    {DT_UINT8, ElementType::uint8},         {DT_INT8, ElementType::int8},       {DT_UINT16, ElementType::uint16},
-    {DT_INT16, ElementType::int16},         {DT_UINT32, ElementType::uint32},   {DT_INT32, ElementType::int32},
-    {DT_UINT64, ElementType::uint64},       {DT_INT64, ElementType::int64},     {DT_FLOAT32, ElementType::float32},
-    {DT_FLOAT64, ElementType::float64},     {DT_RGB24, ElementType::uint8, 3},  {DT_RGBA32, ElementType::uint8, 4},
-    {DT_COMPLEX64, ElementType::complex64}, {DT_COMPLEX128, ElementType::complex128}};
+constexpr NiftiType nifti_types[]{{DT_UINT8, ElementType::uint8},         {DT_INT8, ElementType::int8},
+                                  {DT_UINT16, ElementType::uint16},       {DT_INT16, ElementType::int16},
+                                  {DT_UINT32, ElementType::uint32},       {DT_INT32, ElementType::int32},
+                                  {DT_UINT64, ElementType::uint64},       {DT_INT64, ElementType::int64},
+                                  {DT_FLOAT32, ElementType::float32},     {DT_FLOAT64, ElementType::float64},
+                                  {DT_RGB24, ElementType::uint8, 3},      {DT_RGBA32, ElementType::uint8, 4},
+                                  {DT_COMPLEX64, ElementType::complex64}, {DT_COMPLEX128, ElementType::complex128}};
 
 struct NiftiHeader {
     NiftiImage image{nullptr, nifti_image_free};
@@ -58,7 +59,8 @@ NiftiHeader convert_header(std::string_view bytes, int version, nifti_image* (*c
         header.order = std::endian::native == std::endian::little ? std::endian::big : std::endian::little;
     }
     if (stored.sizeof_hdr != sizeof stored) refuse_at(0, "the NIfTI header has the wrong size in either byte order");
-    if (stored.dim[0] < 1 || stored.dim[0] > 7) throw InputError(fmt::format("it has {} axes, and not 1 to 7", +stored.dim[0]));
+    if (stored.dim[0] < 1 || stored.dim[0] > 7)
+        throw InputError(fmt::format("it has {} axes, and not 1 to 7", +stored.dim[0]));
     const int code = stored.datatype;
     const auto* type = std::ranges::find(nifti_types, code, &NiftiType::code);
     if (type == std::end(nifti_types)) throw InputError(fmt::format("its NIfTI datatype, {}, is not supported", code));
@@ -81,10 +83,12 @@ std::vector<GridAxis> axes_of(const NiftiHeader& header) {
     const nifti_dmat44& steps = image.sform_code > 0 ? image.sto_xyz : image.qto_xyz;
     std::vector<GridAxis> axes{{header.type.channels, Role::colour, "colour"}};
     for (int index = 0; index < image.ndim; ++index) {
-        GridAxis& axis = axes.emplace_back(GridAxis{image.dim[index + 1], index < 3 ? Role::space : Role::other, index == 3 ? "time" : "component"});
+        GridAxis& axis = axes.emplace_back(
+            GridAxis{image.dim[index + 1], index < 3 ? Role::space : Role::other, index == 3 ? "time" : "component"});
         if (index >= 3) continue;
         axis.spacing = std::isnormal(image.pixdim[index + 1]) ? std::abs(image.pixdim[index + 1]) : NAN;
-        if (image.sform_code > 0 || image.qform_code > 0) axis.set_step({steps.m[0][index], steps.m[1][index], steps.m[2][index]});
+        if (image.sform_code > 0 || image.qform_code > 0)
+            axis.set_step({steps.m[0][index], steps.m[1][index], steps.m[2][index]});
     }
     return axes;
 }
@@ -103,23 +107,28 @@ Dataset read_nifti(std::string_view bytes, const DataFileReader& read_data_file,
     constexpr GridSpace right_anterior_superior{{true, true, false}, true};
     const int version = nifti_version(bytes);
     if (version == 0) refuse_at(0, "this is not a NIfTI file, or it ends inside its header");
-    const NiftiHeader header = version == 1 ? convert_header(bytes, 1, nifti_convert_n1hdr2nim) : convert_header(bytes, 2, nifti_convert_n2hdr2nim);
+    const NiftiHeader header = version == 1 ? convert_header(bytes, 1, nifti_convert_n1hdr2nim)
+                                            : convert_header(bytes, 2, nifti_convert_n2hdr2nim);
     const nifti_image& image = *header.image;
     const Grid grid(axes_of(header), header.type.element, ArrayKind::volume, right_anterior_superior);
     std::string beside;
     if (!header.has_data) bytes = beside = read_data_file("");
-    Dataset dataset = grid.decode(bytes.substr(std::min<std::size_t>(image.iname_offset, bytes.size())), header.order, progress);
+    Dataset dataset =
+        grid.decode(bytes.substr(std::min<std::size_t>(image.iname_offset, bytes.size())), header.order, progress);
     const bool is_scaled = image.scl_slope != 0 && (image.scl_slope != 1 || image.scl_inter != 0);
-    if (is_scaled && header.type.channels == 1) dataset.array = rescaled(dataset.array, image.scl_slope, image.scl_inter, {}, progress);
-    if (image.sform_code <= 0 && image.qform_code <= 0) dataset.notices.emplace_back("it gives no orientation, so its axes lie as they are stored");
+    if (is_scaled && header.type.channels == 1)
+        dataset.array = rescaled(dataset.array, image.scl_slope, image.scl_inter, {}, progress);
+    if (image.sform_code <= 0 && image.qform_code <= 0)
+        dataset.notices.emplace_back("it gives no orientation, so its axes lie as they are stored");
     return dataset;
 }
 
 #else
 
 Dataset read_nifti(std::string_view /*bytes*/, const DataFileReader& /*read_data_file*/, Progress& /*progress*/) {
-    throw InputError("this Warpglass was built without the NIfTI library. Convert it in Python: "
-                     "numpy.save('out.npy', nibabel.load(FILE).get_fdata().T)");
+    throw InputError(
+        "this Warpglass was built without the NIfTI library. Convert it in Python: "
+        "numpy.save('out.npy', nibabel.load(FILE).get_fdata().T)");
 }
 
 #endif

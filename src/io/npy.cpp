@@ -15,7 +15,8 @@ void take_stated_kind(Dataset& dataset) {
         if (dataset.comment.starts_with(kind_comment(kind))) dataset.kind = kind;
     }
     const ArrayShape& shape = dataset.array.shape;
-    if (dataset.comment.starts_with(kind_comment(ArrayKind::image, Dataset::Axes::picture)) && shape.size() == 3 && shape[2] <= 4)
+    if (dataset.comment.starts_with(kind_comment(ArrayKind::image, Dataset::Axes::picture)) && shape.size() == 3 &&
+        shape[2] <= 4)
         dataset.axes = Dataset::Axes::picture;
 }
 
@@ -37,7 +38,8 @@ Dataset read_npy(std::size_t size, const ReadNext& read, const ReadOptions& opti
     const NpyHeader header = read_npy_header(size, read);
     const std::size_t bytes = header.count * header.element_bytes;
     if (bytes > size - header.data_offset) {
-        refuse_at(size, fmt::format("the file ends early: shape {} needs {} bytes", shape_text(header.shape), header.data_offset + bytes));
+        refuse_at(size, fmt::format("the file ends early: shape {} needs {} bytes", shape_text(header.shape),
+                                    header.data_offset + bytes));
     }
     const bool is_plain = header.fields.empty();
     const bool is_transposed = is_plain && header.fortran_order && header.shape.size() > 1;
@@ -49,14 +51,17 @@ Dataset read_npy(std::size_t size, const ReadNext& read, const ReadOptions& opti
         read(piece);
         if (header.format.order != std::endian::native) swap_bytes(header.format.element, piece);
     });
-    if (!is_plain) return {.array = {}, .bodies = bodies_of_records(header, dataset.array.bytes, options.columns, progress)};
+    if (!is_plain)
+        return {.array = {}, .bodies = bodies_of_records(header, dataset.array.bytes, options.columns, progress)};
     if (is_transposed) dataset.array = from_fortran_order(dataset.array, progress);
     take_stated_kind(dataset);
     return dataset;
 }
 
 Dataset read_npy(std::string_view bytes, Progress& progress) {
-    const auto read = [&](std::span<std::byte> to) { bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(to.data()), to.size())); };
+    const auto read = [&](std::span<std::byte> to) {
+        bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(to.data()), to.size()));
+    };
     return read_npy(bytes.size(), read, {}, progress);
 }
 

@@ -40,7 +40,9 @@ void add_field(NpyHeader& header, std::string_view name, std::string_view type, 
     if (field.bytes == 0 || count > (max_record_bytes - header.element_bytes) / field.bytes)
         refuse_at(at, fmt::format("a field is empty, or a record is longer than {} bytes", max_record_bytes));
     for (std::size_t index = 0; index < count; ++index, header.element_bytes += field.bytes) {
-        field.name = count == 1 ? std::string(name) : count <= 3 ? fmt::format("{}_{}", name, "xyz"[index]) : fmt::format("{}_{}", name, index);
+        field.name = count == 1   ? std::string(name)
+                     : count <= 3 ? fmt::format("{}_{}", name, "xyz"[index])
+                                  : fmt::format("{}_{}", name, index);
         field.offset = header.element_bytes;
         if (code[0] != 'V') header.fields.push_back(field);  // V is padding.
     }
@@ -83,7 +85,8 @@ struct Dictionary {
         for (++at; skip(at, "), ") != ']';) {
             const std::string_view name = take_quoted(at), type = take_quoted(at);
             std::size_t count = 1;
-            if (skip(at, ", ") == '(') at = std::from_chars(&text[at + 1], text.data() + text.size(), count).ptr - text.data();
+            if (skip(at, ", ") == '(')
+                at = std::from_chars(&text[at + 1], text.data() + text.size(), count).ptr - text.data();
             add_field(header, name, type, count, start);
         }
         if (header.fields.empty()) refuse_at(start, "the dtype has no fields");
@@ -131,7 +134,8 @@ NpyHeader read_npy_header(std::size_t size, const ReadNext& read) {
     if (!is_npy(text)) refuse_at(0, "this is not a .npy file");
     read_up_to(length_at);
     const int version = static_cast<unsigned char>(text[npy_magic.size()]);
-    if (version < 1 || version > 3) refuse_at(npy_magic.size(), fmt::format(".npy version {} is not supported", version));
+    if (version < 1 || version > 3)
+        refuse_at(npy_magic.size(), fmt::format(".npy version {} is not supported", version));
 
     NpyHeader header;
     const NumberFormat length{version == 1 ? ElementType::uint16 : ElementType::uint32};
@@ -141,7 +145,8 @@ NpyHeader read_npy_header(std::size_t size, const ReadNext& read) {
     dictionary.read_type(header);
     dictionary.read_shape(header);
     header.fortran_order = text[dictionary.value_of("fortran_order")] == 'T';
-    if (const std::size_t hash = text.find('#', text.rfind('}')); hash != text.npos) header.comment = text.substr(hash + 1);
+    if (const std::size_t hash = text.find('#', text.rfind('}')); hash != text.npos)
+        header.comment = text.substr(hash + 1);
     return header;
 }
 

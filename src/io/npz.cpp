@@ -37,7 +37,8 @@ public:
         left_ = (left_ == SIZE_MAX ? size : left_) - to.size();
         char past_end = 0;
         // The checksum is tested by the read that finds the end.
-        if (zip_fread(file_.get(), to.data(), to.size()) != std::ssize(to) || (left_ == 0 && zip_fread(file_.get(), &past_end, 1) != 0))
+        if (zip_fread(file_.get(), to.data(), to.size()) != std::ssize(to) ||
+            (left_ == 0 && zip_fread(file_.get(), &past_end, 1) != 0))
             throw InputError(fmt::format("an array is damaged: {}", zip_file_strerror(file_.get())));
     }
 
@@ -52,7 +53,9 @@ private:
 double weight_of(ZipMember member) try {
     const NpyHeader header = read_npy_header(member.size, [&](auto to) { member.read(to); });
     return static_cast<double>(header.count);
-} catch (const InputError&) { return -1; }
+} catch (const InputError&) {
+    return -1;
+}
 
 }  // namespace
 
@@ -73,14 +76,19 @@ Dataset read_npz(ByteSource& source, const ReadOptions& options, Progress& progr
         is_checkpoint |= name.ends_with("/data.pkl");
         if (!name.ends_with(".npy")) continue;
         if (arrays.size() == max_arrays) throw InputError(fmt::format("it has over {} arrays", max_arrays));
-        arrays.push_back({std::string(name.substr(0, name.size() - 4)), weight_of({archive.get(), static_cast<zip_uint64_t>(index)})});
+        arrays.push_back({std::string(name.substr(0, name.size() - 4)),
+                          weight_of({archive.get(), static_cast<zip_uint64_t>(index)})});
         indices.push_back(index);
     }
-    if (is_checkpoint) throw InputError("it is a PyTorch checkpoint, which Warpglass does not read. Load it, and use numpy.save or wg.show");
-    if (arrays.empty()) throw InputError("it is a zip archive, and no .npz: unpack it with unzip, and open what it holds");
+    if (is_checkpoint)
+        throw InputError(
+            "it is a PyTorch checkpoint, which Warpglass does not read. Load it, and use numpy.save or wg.show");
+    if (arrays.empty())
+        throw InputError("it is a zip archive, and no .npz: unpack it with unzip, and open what it holds");
     Dataset choice;
     ZipMember member(archive.get(), indices[choose_array(choice, arrays, options.array)]);
-    Dataset dataset = read_npy(member.size, [&](auto to) { member.read(to); }, {.columns = options.columns}, progress);
+    Dataset dataset = read_npy(
+        member.size, [&](auto to) { member.read(to); }, {.columns = options.columns}, progress);
     dataset.name = choice.name;
     dataset.names = choice.names;
     dataset.notices.insert(dataset.notices.begin(), choice.notices.begin(), choice.notices.end());

@@ -10,8 +10,8 @@
 #include "io/bzip2.hpp"
 #include "io/grid.hpp"
 #include "io/gzip.hpp"
-#include "io/volume.hpp"
 #include "io/lines.hpp"
+#include "io/volume.hpp"
 #include "platform/host.hpp"
 
 namespace warpglass::io {
@@ -139,7 +139,8 @@ void read_kinds(const Field& field, std::span<GridAxis> axes) {
         if (kind.empty()) field.refuse(fmt::format("{} should have {} kinds", excerpt(field.value), axes.size()));
         if (kind == "domain" || kind == "space" || kind == "none" || kind == "???") continue;
         const bool is_colour = kind.starts_with("rgb") || kind == "3-color" || kind == "4-color";
-        const bool is_vector = kind.ends_with("vector") || kind == "complex" || kind.ends_with("gradient") || kind.ends_with("normal");
+        const bool is_vector =
+            kind.ends_with("vector") || kind == "complex" || kind.ends_with("gradient") || kind.ends_with("normal");
         axis.role = is_colour ? Role::colour : is_vector ? Role::vector : Role::other;
         axis.name = is_colour ? "colour" : is_vector ? "vector" : kind == "time" ? kind : kind == "list" ? "layer" : "";
     }
@@ -219,7 +220,8 @@ Dataset read_nrrd(std::string_view bytes, const DataFileReader& read_data_file, 
     };
     const bool is_text = encoded({"ascii", "text", "txt"});
     const Field* space = header.find("space");
-    const Grid grid(axes, is_text ? ElementType::float64 : format->element, ArrayKind::volume, {opposed_axes(space), is_anatomical(space)});
+    const Grid grid(axes, is_text ? ElementType::float64 : format->element, ArrayKind::volume,
+                    {opposed_axes(space), is_anatomical(space)});
     const std::size_t needed = grid.bytes();
     const bool is_gzip = encoded({"gzip", "gz"});
     const bool is_bzip2 = encoded({"bzip2", "bz2"});

@@ -18,15 +18,19 @@ struct OtherFormat {
 };
 
 constexpr const char* by_magick = "convert it with ImageMagick: magick FILE out.png";
-constexpr const char* by_meshio = "convert a mesh with meshio convert FILE out.ply, and save a grid from ParaView as TIFF";
-constexpr const char* by_pynbody = "convert it in Python with pynbody, which writes Tipsy, or save N rows of 7 with numpy.save";
+constexpr const char* by_meshio =
+    "convert a mesh with meshio convert FILE out.ply, and save a grid from ParaView as TIFF";
+constexpr const char* by_pynbody =
+    "convert it in Python with pynbody, which writes Tipsy, or save N rows of 7 with numpy.save";
 
 constexpr OtherFormat other_formats[]{
     {"DICOM", " .dcm .dicom .ima ", "DICM", 128, "convert its folder to NIfTI with dcm2niix"},
     {"OpenEXR", " .exr ", "\x76\x2f\x31\x01", 0, "convert it with oiiotool FILE -o out.tif, which keeps its floats"},
-    {"FITS", " .fits .fit .fts ", "SIMPLE  =", 0, "convert it in Python: numpy.save('out.npy', astropy.io.fits.getdata(FILE))"},
+    {"FITS", " .fits .fit .fts ", "SIMPLE  =", 0,
+     "convert it in Python: numpy.save('out.npy', astropy.io.fits.getdata(FILE))"},
     {"VTK", " .vtk .vti .vtu .vtp .vtr .vts .pvd ", "# vtk DataFile", 0, by_meshio},
-    {"MetaImage", " .mha .mhd ", "ObjectType = Image", 0, "convert it in Python: SimpleITK.WriteImage(SimpleITK.ReadImage(FILE), 'out.nrrd')"},
+    {"MetaImage", " .mha .mhd ", "ObjectType = Image", 0,
+     "convert it in Python: SimpleITK.WriteImage(SimpleITK.ReadImage(FILE), 'out.nrrd')"},
     {"a binary Gadget snapshot", "", "\x08\0\0\0HEAD"sv, 0, by_pynbody},
     {"a binary Gadget snapshot", "", "\0\0\0\x08HEAD"sv, 0, by_pynbody},
     {"classic NetCDF", "", "CDF\x01", 0, "convert it with nccopy -k nc4 FILE out.nc"},
@@ -58,8 +62,10 @@ void refuse_other_formats(std::string_view extension, std::string_view start) {
     if (starts_with_gadget_header(start)) refuse_format("a binary Gadget snapshot", by_pynbody);
     if (start.find("<VTKFile") != start.npos) refuse_format("VTK", by_meshio);
     for (const OtherFormat& format : other_formats) {
-        const bool has_magic = !format.magic.empty() && start.substr(std::min(format.magic_offset, start.size())).starts_with(format.magic);
-        if (has_magic || (!extension.empty() && format.extensions.find(fmt::format(" {} ", extension)) != std::string_view::npos))
+        const bool has_magic = !format.magic.empty() &&
+                               start.substr(std::min(format.magic_offset, start.size())).starts_with(format.magic);
+        if (has_magic ||
+            (!extension.empty() && format.extensions.find(fmt::format(" {} ", extension)) != std::string_view::npos))
             refuse_format(format.name, format.advice);
     }
 }

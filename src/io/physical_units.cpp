@@ -21,10 +21,17 @@ constexpr Unit mass_units[]{{" kg kilogram kilograms ", 1},
                             {" 1e10msun 1010msun ", 1.3271244e30 / g_in_si},
                             {" mearth earthmass earthmasses ", 3.986004e14 / g_in_si},
                             {" mjup mjupiter jupitermass jupitermasses ", 1.2668653e17 / g_in_si}};
-constexpr Unit length_units[]{{" m metre metres meter meters ", 1}, {" cm ", 0.01}, {" km ", 1e3}, {" au ", 149597870700},
-                              {" rsun solrad ", 6.957e8}, {" ly lyr ", 299792458 * julian_year}, {" pc parsec ", parsec},
-                              {" kpc ", 1e3 * parsec}, {" mpc ", 1e6 * parsec}};
-constexpr Unit time_units[]{{" s sec second ", 1}, {" h hr hour ", 3600}, {" day d days ", 86400}, {" yr year years y ", julian_year},
+constexpr Unit length_units[]{{" m metre metres meter meters ", 1},
+                              {" cm ", 0.01},
+                              {" km ", 1e3},
+                              {" au ", 149597870700},
+                              {" rsun solrad ", 6.957e8},
+                              {" ly lyr ", 299792458 * julian_year},
+                              {" pc parsec ", parsec},
+                              {" kpc ", 1e3 * parsec},
+                              {" mpc ", 1e6 * parsec}};
+constexpr Unit time_units[]{{" s sec second ", 1},        {" h hr hour ", 3600},
+                            {" day d days ", 86400},      {" yr year years y ", julian_year},
                             {" myr ", 1e6 * julian_year}, {" gyr ", 1e9 * julian_year}};
 
 const Unit* unit_among(std::span<const Unit> units, const std::string& spelling) {
@@ -42,7 +49,8 @@ SpeedUnit speed_spelt(const std::string& spelling) {
     constexpr std::size_t longest_length = 6;
     for (std::size_t cut = 1; cut < spelling.size() && cut <= longest_length; ++cut) {
         const std::string rest = spelling.substr(cut);
-        const SpeedUnit speed{unit_among(length_units, spelling.substr(0, cut)), unit_among(time_units, rest.substr(rest.starts_with("per") ? 3 : 0))};
+        const SpeedUnit speed{unit_among(length_units, spelling.substr(0, cut)),
+                              unit_among(time_units, rest.substr(rest.starts_with("per") ? 3 : 0))};
         if (speed.length != nullptr && speed.time != nullptr) return speed;
     }
     return {};

@@ -43,8 +43,10 @@ struct PlyHeader {
             split_fields(line, ' ', words);
             words.resize(5);
             if (words[0] == "format") {
-                has_format = words[1] == "ascii" || words[1] == "binary_little_endian" || words[1] == "binary_big_endian";
-                if (words[1] != "ascii") order = words[1] == "binary_big_endian" ? std::endian::big : std::endian::little;
+                has_format =
+                    words[1] == "ascii" || words[1] == "binary_little_endian" || words[1] == "binary_big_endian";
+                if (words[1] != "ascii")
+                    order = words[1] == "binary_big_endian" ? std::endian::big : std::endian::little;
             } else if (words[0] == "element") {
                 const auto count = parse_number<std::uint32_t>(words[2]);
                 if (!count) lines.refuse(excerpt(words[2]) + " is not a count of up to 4,294,967,295");
@@ -53,10 +55,12 @@ struct PlyHeader {
                 add_property(words, lines);
             }
         }
-        if (!has_format) throw InputError("its header has no format of ascii, binary_little_endian or binary_big_endian");
+        if (!has_format)
+            throw InputError("its header has no format of ascii, binary_little_endian or binary_big_endian");
         data_offset = lines.offset();
         // A binary value may start with the byte of a line feed.
-        if (order && data_offset >= 2 && bytes[data_offset - 2] == '\r' && bytes.substr(0, 5) != "ply\r\n") --data_offset;
+        if (order && data_offset >= 2 && bytes[data_offset - 2] == '\r' && bytes.substr(0, 5) != "ply\r\n")
+            --data_offset;
     }
 
     void add_property(const std::vector<std::string_view>& words, const Lines& lines) {
@@ -66,8 +70,9 @@ struct PlyHeader {
             return format->element;
         };
         if (elements.empty()) lines.refuse("a property comes before any element");
-        elements.back().properties.push_back(words[1] == "list" ? PlyProperty{std::string(words[4]), type_named(words[3]), type_named(words[2])}
-                                                                : PlyProperty{std::string(words[2]), type_named(words[1]), {}});
+        elements.back().properties.push_back(
+            words[1] == "list" ? PlyProperty{std::string(words[4]), type_named(words[3]), type_named(words[2])}
+                               : PlyProperty{std::string(words[2]), type_named(words[1]), {}});
     }
 
     std::optional<std::endian> order;  // nothing for text
@@ -85,7 +90,8 @@ struct PlyCursor {
         if (!order) at = std::min(bytes.find_first_not_of(blanks, at), bytes.size());
         const std::size_t start = at;
         at = order ? at + size_of(type) : std::min(bytes.find_first_of(blanks, at), bytes.size());
-        if (start == bytes.size() || at > bytes.size()) refuse_at(bytes.size(), "the file ends before all that its header counts");
+        if (start == bytes.size() || at > bytes.size())
+            refuse_at(bytes.size(), "the file ends before all that its header counts");
         if (order) return decode_one({type, *order}, &bytes[start]);
         const std::optional<FieldNumber> number = parse_field(bytes.substr(start, at - start));
         if (!number) refuse_at(start, excerpt(bytes.substr(start, at - start)) + " is not a number");
@@ -94,7 +100,8 @@ struct PlyCursor {
 
     std::size_t next_count(ElementType type) {
         const double count = next(type);
-        if (!(count >= 0 && count <= static_cast<double>(bytes.size() - at))) refuse_at(at, "a list is longer than the file");
+        if (!(count >= 0 && count <= static_cast<double>(bytes.size() - at)))
+            refuse_at(at, "a list is longer than the file");
         return static_cast<std::size_t>(count);
     }
 };
@@ -115,7 +122,8 @@ void append_element(HostArray& array, double value) {
 
 // The properties that give a vertex its colour or value.
 std::vector<int> choose_values(const PlyElement& vertices, const ReadOptions& options, Dataset& dataset) {
-    const std::vector<int> colour{vertices.find({"red", "r", "diffuse_red"}), vertices.find({"green", "g", "diffuse_green"}),
+    const std::vector<int> colour{vertices.find({"red", "r", "diffuse_red"}),
+                                  vertices.find({"green", "g", "diffuse_green"}),
                                   vertices.find({"blue", "b", "diffuse_blue"})};
     std::vector<NamedArray> arrays;
     std::vector<std::vector<int>> choices;
@@ -126,14 +134,17 @@ std::vector<int> choose_values(const PlyElement& vertices, const ReadOptions& op
     for (int index = 0; index < std::ssize(vertices.properties); ++index) {
         constexpr std::array<std::string_view, 9> geometry{"x", "y", "z", "nx", "ny", "nz", "alpha", "s", "t"};
         const PlyProperty& property = vertices.properties[index];
-        if (property.count_type || std::ranges::count(geometry, property.name) + std::ranges::count(colour, index) > 0) continue;
+        if (property.count_type || std::ranges::count(geometry, property.name) + std::ranges::count(colour, index) > 0)
+            continue;
         arrays.push_back({property.name});
         choices.push_back({index});
     }
-    return arrays.empty() && options.array.empty() ? std::vector<int>{} : choices[choose_array(dataset, arrays, options.array)];
+    return arrays.empty() && options.array.empty() ? std::vector<int>{}
+                                                   : choices[choose_array(dataset, arrays, options.array)];
 }
 
-void read_vertices(const PlyElement& element, PlyCursor& cursor, const ReadOptions& options, Dataset& dataset, Progress& progress) {
+void read_vertices(const PlyElement& element, PlyCursor& cursor, const ReadOptions& options, Dataset& dataset,
+                   Progress& progress) {
     using enum ElementType;
     std::vector<int> positions{element.find({"x"}), element.find({"y"}), element.find({"z"})};
     if (positions[0] < 0 || positions[1] < 0) throw InputError("its vertices have no x and y");
@@ -141,7 +152,9 @@ void read_vertices(const PlyElement& element, PlyCursor& cursor, const ReadOptio
     const std::vector<int> values = choose_values(element, options, dataset);
     const auto array_of = [&](const std::vector<int>& indices) {
         const auto fits = [&](int index) { return fits_float(element.properties[index].type); };
-        return HostArray{std::ranges::all_of(indices, fits) ? float32 : float64, {static_cast<std::int64_t>(element.count), std::ssize(indices)}, {}};
+        return HostArray{std::ranges::all_of(indices, fits) ? float32 : float64,
+                         {static_cast<std::int64_t>(element.count), std::ssize(indices)},
+                         {}};
     };
     dataset.array = array_of(positions);
     if (!values.empty()) dataset.values = array_of(values);
@@ -168,7 +181,8 @@ void read_faces(const PlyElement& element, PlyCursor& cursor, HostArray& faces, 
                 corners.push_back(cursor.next(property.type));
             if (element.name != "face" || !property.name.starts_with("vertex_ind")) continue;
             for (std::size_t last = 2; last < corners.size(); ++last) {
-                for (const double corner : {corners[0], corners[last - 1], corners[last]}) append_element(faces, corner);
+                for (const double corner : {corners[0], corners[last - 1], corners[last]})
+                    append_element(faces, corner);
             }
         }
     });
@@ -191,7 +205,8 @@ Dataset read_ply(std::string_view bytes, const ReadOptions& options, Progress& p
         } else {
             read_faces(element, cursor, dataset.faces, progress);
         }
-        if (element.name == "tristrips") dataset.notices.emplace_back("its triangle strips are not read, so it is shown as points");
+        if (element.name == "tristrips")
+            dataset.notices.emplace_back("its triangle strips are not read, so it is shown as points");
     }
     if (dataset.array.bytes.empty()) throw InputError("it has no vertices");
     if (!dataset.faces.bytes.empty()) dataset.faces.shape = {std::ssize(dataset.faces.bytes) / 12, 3};
@@ -201,11 +216,18 @@ Dataset read_ply(std::string_view bytes, const ReadOptions& options, Progress& p
 std::string write_ply(const ArrayView& positions, const ArrayView& values, const ArrayView& faces, Progress& progress) {
     using enum ElementType;
     const bool is_colour = values && values.shape[1] == 3;
-    std::string bytes = fmt::format("ply\nformat binary_little_endian 1.0\ncomment Warpglass\nelement vertex {}\n", positions.shape[0]);
+    std::string bytes =
+        fmt::format("ply\nformat binary_little_endian 1.0\ncomment Warpglass\nelement vertex {}\n", positions.shape[0]);
     const auto declare = [&](const ArrayView& array, std::array<const char*, 3> names) {
-        const ElementType type = is_colour && &array == &values && array.type == uint8 ? uint8 : fits_float(array.type) ? float32 : float64;
+        const ElementType type = is_colour && &array == &values && array.type == uint8 ? uint8
+                                 : fits_float(array.type)                              ? float32
+                                                                                       : float64;
         for (int column = 0; array && column < array.shape[1]; ++column)
-            bytes += fmt::format("property {} {}\n", type == uint8 ? "uchar" : type == float32 ? "float" : "double", names.at(column));
+            bytes += fmt::format("property {} {}\n",
+                                 type == uint8     ? "uchar"
+                                 : type == float32 ? "float"
+                                                   : "double",
+                                 names.at(column));
         return type;
     };
     const ElementType position_type = declare(positions, {"x", "y", "z"});
@@ -217,7 +239,8 @@ std::string write_ply(const ArrayView& positions, const ArrayView& values, const
         for (int column = 0; array && column < array.shape[1]; ++column) {
             const auto value = load_scalar<double>(array.type, array.at(row, column));
             if (type == uint8) bytes += static_cast<char>(static_cast<int>(value));
-            if (type == uint32) append_number(bytes, static_cast<std::uint32_t>(static_cast<std::int64_t>(value)), std::endian::little);
+            if (type == uint32)
+                append_number(bytes, static_cast<std::uint32_t>(static_cast<std::int64_t>(value)), std::endian::little);
             if (type == float32) append_number(bytes, static_cast<float>(value), std::endian::little);
             if (type == float64) append_number(bytes, value, std::endian::little);
         }

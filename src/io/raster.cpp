@@ -31,7 +31,8 @@ Raster read_npy_raster(std::string_view bytes, Progress& progress) {
     ArrayShape shape = array.shape;
     while (shape.size() > 3 && std::ranges::count(shape, 1) > 0) shape.erase(std::ranges::find(shape, 1));
     if (shape.size() != 2 && (shape.size() != 3 || shape[2] < 1 || shape[2] > 4)) {
-        throw InputError(fmt::format("shape {} is not that of an image: use HxW, HxWx3 or HxWx4", shape_text(array.shape)));
+        throw InputError(
+            fmt::format("shape {} is not that of an image: use HxW, HxWx3 or HxWx4", shape_text(array.shape)));
     }
     const bool is_bool = array.type == ElementType::boolean;
     const bool is_bytes = is_bool || array.type == ElementType::uint8;

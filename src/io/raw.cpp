@@ -33,7 +33,8 @@ struct NamedSizes {
     void add(const ArrayShape& run, bool is_sure) {
         if (is_sure && (run.size() == 2 || run.size() == 3) && !sure) sure = run;
         for (const std::ptrdiff_t count : {3, 2}) {
-            for (auto first = run.begin(); run.end() - first >= count; ++first) possible.emplace_back(first, first + count);
+            for (auto first = run.begin(); run.end() - first >= count; ++first)
+                possible.emplace_back(first, first + count);
         }
     }
 
@@ -46,7 +47,8 @@ std::string spelt_out(std::string_view word) {
     constexpr std::pair<char, const char*> kinds[]{{'u', "uint"}, {'s', "int"}, {'i', "int"}, {'f', "float"}};
     for (const auto& [letter, name] : kinds) {
         for (const char* bits : {"8", "16", "32", "64"}) {
-            if (word == fmt::format("{}{}", bits, letter) || word == fmt::format("{}{}", letter, bits)) return fmt::format("{}{}", name, bits);
+            if (word == fmt::format("{}{}", bits, letter) || word == fmt::format("{}{}", letter, bits))
+                return fmt::format("{}{}", name, bits);
         }
     }
     return word == "byte" || word == "ubyte" ? "uint8" : std::string(word);
@@ -61,7 +63,8 @@ std::optional<NumberFormat> format_in(std::string_view name) {
         std::string word(name.substr(at, end - at));
         at = end + 1;
         const bool says_big = word.ends_with("be");
-        if (word.size() > 2 && (says_big || word.ends_with("le")) && is_digit(word.end()[-3])) word.resize(word.size() - 2);
+        if (word.size() > 2 && (says_big || word.ends_with("le")) && is_digit(word.end()[-3]))
+            word.resize(word.size() - 2);
         word = (std::exchange(is_unsigned, word == "unsigned") ? "u" : "") + spelt_out(word);
         const auto format = word.size() > 2 && word != "half" ? number_format_named(word) : std::nullopt;
         // A raw file's plain char is an image's byte.
@@ -104,8 +107,10 @@ Dataset read_raw(std::string_view bytes, std::string_view file_name, const ReadO
     const std::string name = lower_case(file_name);
     const NamedSizes named(name);
     const std::optional<ArrayShape> given = parse_raw_size(options.raw_size), size = given ? given : named.sure;
-    const std::optional<NumberFormat> format = options.raw_type.empty() ? format_in(name) : number_format_named(options.raw_type);
-    const auto formats = format ? std::vector{*format} : std::vector<NumberFormat>{{uint8}, {uint16}, {float32}, {float64}};
+    const std::optional<NumberFormat> format =
+        options.raw_type.empty() ? format_in(name) : number_format_named(options.raw_type);
+    const auto formats =
+        format ? std::vector{*format} : std::vector<NumberFormat>{{uint8}, {uint16}, {float32}, {float64}};
 
     const auto try_size = [&](const ArrayShape& tried, bool is_guess) -> std::optional<Dataset> {
         const auto fits = [&](NumberFormat each) { return bytes_of(tried, each) == static_cast<double>(bytes.size()); };
@@ -113,8 +118,12 @@ Dataset read_raw(std::string_view bytes, std::string_view file_name, const ReadO
         if (found == formats.end()) return std::nullopt;
         Dataset dataset = grid_of(tried, *found).decode(bytes, found->order, progress);
         dataset.is_raw = true;
-        if (is_guess) dataset.notices.push_back(fmt::format("its name gives no size, so it is taken to be {}: set raw_size if it is not", fmt::join(tried, "x")));
-        if (!format) dataset.notices.push_back(fmt::format("its name gives no type, so it is taken to be {}: set raw_type if it is not", name_of(found->element)));
+        if (is_guess)
+            dataset.notices.push_back(fmt::format(
+                "its name gives no size, so it is taken to be {}: set raw_size if it is not", fmt::join(tried, "x")));
+        if (!format)
+            dataset.notices.push_back(fmt::format(
+                "its name gives no type, so it is taken to be {}: set raw_type if it is not", name_of(found->element)));
         return dataset;
     };
     for (const ArrayShape& tried : given ? std::vector{*given} : named.possible) {
@@ -122,14 +131,16 @@ Dataset read_raw(std::string_view bytes, std::string_view file_name, const ReadO
     }
     if (size) {
         grid_of(*size, formats.front());  // A size past the limits is the first thing to say.
-        throw InputError(fmt::format("its {} bytes are not {} values of {} bytes each: check raw_size and raw_type", bytes.size(),
-                                     fmt::join(*size, "x"), format ? std::to_string(format->bytes()) : "1, 2, 4 or 8"));
+        throw InputError(fmt::format("its {} bytes are not {} values of {} bytes each: check raw_size and raw_type",
+                                     bytes.size(), fmt::join(*size, "x"),
+                                     format ? std::to_string(format->bytes()) : "1, 2, 4 or 8"));
     }
     for (const NumberFormat each : formats) {
         const std::int64_t side = std::llround(std::cbrt(bytes.size()) / std::cbrt(each.bytes()));
         if (std::optional<Dataset> dataset = try_size({side, side, side}, true)) return std::move(*dataset);
     }
-    throw InputError(fmt::format("its {} bytes are not a cube: give --set raw_size=XxYxZ or XxY, and raw_type=TYPE if need be", bytes.size()));
+    throw InputError(fmt::format(
+        "its {} bytes are not a cube: give --set raw_size=XxYxZ or XxY, and raw_type=TYPE if need be", bytes.size()));
 }
 
 }  // namespace warpglass::io

@@ -12,17 +12,21 @@ namespace warpglass::io {
 void note_missing_columns(Bodies& bodies, const TableHeader& header) {
     const auto lacks = [&](int column) { return header.field_of[column] == TableHeader::absent; };
     if (lacks(0)) share_mass_equally(bodies);
-    if (lacks(3) && header.has_other_columns()) bodies.notices.emplace_back("no columns are named z and vz, so the bodies are taken to lie in a plane");
+    if (lacks(3) && header.has_other_columns())
+        bodies.notices.emplace_back("no columns are named z and vz, so the bodies are taken to lie in a plane");
 }
 
 void note_assumed_order(Bodies& bodies) {
     const double first = bodies.row(0)[0];
     bool counts = bodies.count() >= 3 && first == std::floor(first);
-    for (std::size_t index = 1; counts && index < bodies.count(); ++index) counts = bodies.row(index)[0] == first + static_cast<double>(index);
-    bodies.notices.push_back(counts && bodies.extras.empty()
-        ? "the first column only counts the rows, but is taken to be the mass: if it is not, set columns=id,x,y,z,vx,vy,vz"
-        : fmt::format("nothing names the columns, so they are taken to be {}{}: set columns if they are not",
-                      bodies.extras.empty() ? "" : bodies.extras.front().name + ",", usual_columns));
+    for (std::size_t index = 1; counts && index < bodies.count(); ++index)
+        counts = bodies.row(index)[0] == first + static_cast<double>(index);
+    bodies.notices.push_back(
+        counts && bodies.extras.empty()
+            ? "the first column only counts the rows, but is taken to be the mass: if it is not, set "
+              "columns=id,x,y,z,vx,vy,vz"
+            : fmt::format("nothing names the columns, so they are taken to be {}{}: set columns if they are not",
+                          bodies.extras.empty() ? "" : bodies.extras.front().name + ",", usual_columns));
 }
 
 bool is_summary_label(std::string_view cell) {

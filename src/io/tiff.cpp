@@ -36,14 +36,17 @@ public:
         first_tiff_error.clear();
         const auto no_write = [](thandle_t, void*, tmsize_t) -> tmsize_t { return -1; };
         const auto size = [](thandle_t self) -> toff_t { return static_cast<TiffFile*>(self)->source_.size(); };
-        tiff_.reset(TIFFClientOpen("TIFF", "rm", this, read, no_write, seek, [](thandle_t) { return 0; }, size, nullptr, nullptr));
+        tiff_.reset(TIFFClientOpen(
+            "TIFF", "rm", this, read, no_write, seek, [](thandle_t) { return 0; }, size, nullptr, nullptr));
         require(tiff_ != nullptr);
     }
 
     TIFF* get() const { return tiff_.get(); }
 
     static void require(bool has_succeeded) {
-        if (!has_succeeded) throw InputError("the TIFF cannot be read: " + (first_tiff_error.empty() ? "it ends early" : first_tiff_error));
+        if (!has_succeeded)
+            throw InputError("the TIFF cannot be read: " +
+                             (first_tiff_error.empty() ? "it ends early" : first_tiff_error));
     }
 
     template <class T>
@@ -56,15 +59,20 @@ public:
 private:
     static tmsize_t read(thandle_t handle, void* to, tmsize_t wanted) try {
         TiffFile& self = *static_cast<TiffFile*>(handle);
-        const std::size_t count = std::min<std::size_t>(wanted, self.source_.size() - std::min(self.offset_, self.source_.size()));
+        const std::size_t count =
+            std::min<std::size_t>(wanted, self.source_.size() - std::min(self.offset_, self.source_.size()));
         self.source_.read(self.offset_, {static_cast<std::byte*>(to), count});
         self.offset_ += count;
         return static_cast<tmsize_t>(count);
-    } catch (const InputError&) { return -1; }
+    } catch (const InputError&) {
+        return -1;
+    }
 
     static toff_t seek(thandle_t handle, toff_t offset, int whence) {
         TiffFile& self = *static_cast<TiffFile*>(handle);
-        return self.offset_ = offset + (whence == SEEK_CUR ? self.offset_ : whence == SEEK_END ? self.source_.size() : 0);
+        return self.offset_ = offset + (whence == SEEK_CUR   ? self.offset_
+                                        : whence == SEEK_END ? self.source_.size()
+                                                             : 0);
     }
 
     const ByteSource& source_;
@@ -88,10 +96,13 @@ struct PageFormat {
         using enum ElementType;
         const int place = bits <= 8 ? 0 : bits <= 16 ? 1 : bits == 32 ? 2 : bits == 64 ? 3 : -1;
         const bool is_whole = place >= 0 && bits == 8 << place;
-        if ((number == SAMPLEFORMAT_UINT || number == SAMPLEFORMAT_VOID) && place >= 0) return std::array{uint8, uint16, uint32, uint64}[place];
+        if ((number == SAMPLEFORMAT_UINT || number == SAMPLEFORMAT_VOID) && place >= 0)
+            return std::array{uint8, uint16, uint32, uint64}[place];
         if (number == SAMPLEFORMAT_INT && is_whole) return std::array{int8, int16, int32, int64}[place];
-        if (number == SAMPLEFORMAT_IEEEFP && is_whole && place > 0) return std::array{float16, float32, float64}[place - 1];
-        if (number == SAMPLEFORMAT_COMPLEXIEEEFP && (bits == 64 || bits == 128)) return bits == 64 ? complex64 : complex128;
+        if (number == SAMPLEFORMAT_IEEEFP && is_whole && place > 0)
+            return std::array{float16, float32, float64}[place - 1];
+        if (number == SAMPLEFORMAT_COMPLEXIEEEFP && (bits == 64 || bits == 128))
+            return bits == 64 ? complex64 : complex128;
         throw InputError(fmt::format("its samples, of {} bits in format {}, are not supported", bits, number));
     }
 
@@ -113,7 +124,8 @@ std::vector<Series> list_series(const TiffFile& file, Progress& progress) {
     do {
         progress.report(0, 1);
         if (page == max_pages) throw InputError(fmt::format("it has more than the limit of {} pages", max_pages));
-        if (page == 0 || (file.tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) {
+        if (page == 0 ||
+            (file.tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) {
             if (all.empty() || all.back().format != PageFormat(file)) all.push_back({PageFormat(file), page});
             all.back().offsets.push_back(TIFFCurrentDirOffset(file.get()));
         }
@@ -129,7 +141,8 @@ void unpack_samples(const std::byte* from, int bits, std::size_t count, std::byt
     if (bits % 8 == 0) return void(std::memcpy(to, from, count * bits / 8));
     for (std::size_t sample = 0, bit = 0; sample < count; ++sample) {
         std::uint16_t value = 0;
-        for (int i = 0; i < bits; ++i, ++bit) value = value << 1 | (static_cast<int>(from[bit / 8]) >> (7 - bit % 8) & 1);
+        for (int i = 0; i < bits; ++i, ++bit)
+            value = value << 1 | (static_cast<int>(from[bit / 8]) >> (7 - bit % 8) & 1);
         if (bits < 8) to[sample] = static_cast<std::byte>(value);
         if (bits > 8) std::memcpy(to + 2 * sample, &value, 2);
     }
@@ -140,10 +153,12 @@ void append_page(const TiffFile& file, const PageFormat& page, std::vector<std::
     TIFF* tiff = file.get();
     const bool is_tiled = TIFFIsTiled(tiff) != 0;
     const std::int64_t across = is_tiled ? file.tag<std::uint32_t>(TIFFTAG_TILEWIDTH) : page.width;
-    const std::int64_t down = is_tiled ? file.tag<std::uint32_t>(TIFFTAG_TILELENGTH)
-                                       : std::min<std::int64_t>(file.tag<std::uint32_t>(TIFFTAG_ROWSPERSTRIP, UINT32_MAX), page.height);
+    const std::int64_t down =
+        is_tiled ? file.tag<std::uint32_t>(TIFFTAG_TILELENGTH)
+                 : std::min<std::int64_t>(file.tag<std::uint32_t>(TIFFTAG_ROWSPERSTRIP, UINT32_MAX), page.height);
     const std::int64_t samples = page.is_planar ? 1 : page.samples, pixel_bytes = samples * size_of(page.type());
-    if (across < 1 || down < 1 || across > page.width + 4096 || down > page.height + 4096 || file.tag<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1) != 1)
+    if (across < 1 || down < 1 || across > page.width + 4096 || down > page.height + 4096 ||
+        file.tag<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1) != 1)
         throw InputError("its strips or tiles do not suit its size, or are three-dimensional");
     const std::int64_t stored_row = divide_up<std::int64_t>(across * samples * page.bits, 8);
     const std::size_t block_bytes = checked_bytes({down, stored_row}, ElementType::uint8, Dataset::max_unpacked_bytes);
@@ -156,8 +171,9 @@ void append_page(const TiffFile& file, const PageFormat& page, std::vector<std::
             const std::size_t first = values.size();
             for (std::int64_t left = 0; left < page.width; left += across) {
                 const auto size = static_cast<tmsize_t>(block_bytes);
-                const tmsize_t got = is_tiled ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, left, top, 0, plane), block.get(), size)
-                                              : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), block.get(), size);
+                const tmsize_t got =
+                    is_tiled ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, left, top, 0, plane), block.get(), size)
+                             : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), block.get(), size);
                 TiffFile::require(got >= rows * stored_row);
                 values.resize(first + rows * page.width * pixel_bytes);
                 for (std::int64_t row = 0; row < rows; ++row) {
@@ -204,7 +220,8 @@ std::vector<GridAxis> axes_of(const TiffFile& file, const PageFormat& page, bool
 void invert(HostArray& array, int bits) {
     const auto white = static_cast<std::uint16_t>((1 << bits) - 1);
     const auto* mask = reinterpret_cast<const std::byte*>(&white);
-    for (std::size_t i = 0; i < array.bytes.size(); ++i) array.bytes[i] ^= bits <= 8 ? static_cast<std::byte>(white) : mask[i % 2];
+    for (std::size_t i = 0; i < array.bytes.size(); ++i)
+        array.bytes[i] ^= bits <= 8 ? static_cast<std::byte>(white) : mask[i % 2];
 }
 
 }  // namespace
@@ -229,7 +246,8 @@ Dataset read_tiff(const ByteSource& source, const ReadOptions& options, Progress
     const TiffStack stack(file.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""), std::ssize(series.offsets));
     const int orientation = file.tag<std::uint16_t>(TIFFTAG_ORIENTATION);
     // ImageJ's palette is only a colour map for its measurements.
-    const bool is_converted = page.photometric == PHOTOMETRIC_PALETTE ? !stack.is_imagej : page.photometric > PHOTOMETRIC_MASK;
+    const bool is_converted =
+        page.photometric == PHOTOMETRIC_PALETTE ? !stack.is_imagej : page.photometric > PHOTOMETRIC_MASK;
     const ElementType type = is_converted ? ElementType::uint8 : page.type();
     const Grid grid(axes_of(file, page, is_converted, stack), type, ArrayKind::image);
     platform::require_host_memory(2 * grid.bytes());
@@ -241,12 +259,14 @@ Dataset read_tiff(const ByteSource& source, const ReadOptions& options, Progress
         if (file.tag<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) != COMPRESSION_NONE || page.bits % 8 != 0)
             throw InputError(fmt::format("it has one of the {} pages that ImageJ's description names", stack.count()));
         const std::size_t start = TIFFGetStrileOffset(file.get(), 0);
-        append_pieces(values, grid.bytes(), progress, [&](std::size_t done, auto piece) { source.read(start + done, piece); });
+        append_pieces(values, grid.bytes(), progress,
+                      [&](std::size_t done, auto piece) { source.read(start + done, piece); });
         order = TIFFIsBigEndian(file.get()) != 0 ? std::endian::big : std::endian::little;
     }
     for (std::size_t index = 0; values.size() < grid.bytes(); ++index) {
         // Going to a page by its offset takes libtiff through all the pages before it.
-        while (TIFFCurrentDirOffset(file.get()) != series.offsets.at(index)) TiffFile::require(TIFFReadDirectory(file.get()) != 0);
+        while (TIFFCurrentDirOffset(file.get()) != series.offsets.at(index))
+            TiffFile::require(TIFFReadDirectory(file.get()) != 0);
         is_converted ? append_as_rgb(file, page, values) : append_page(file, page, values, progress);
     }
 
@@ -257,11 +277,14 @@ Dataset read_tiff(const ByteSource& source, const ReadOptions& options, Progress
     if (type == ElementType::uint8 || type == ElementType::uint16) {
         dataset.white = is_converted ? 255 : static_cast<float>((1 << page.bits) - 1);
         if (page.photometric == PHOTOMETRIC_MINISWHITE) invert(dataset.array, page.bits);
-        if (page.photometric == PHOTOMETRIC_MINISWHITE && page.bits > 1) dataset.notices.emplace_back("it says that 0 is white, so its values are inverted");
+        if (page.photometric == PHOTOMETRIC_MINISWHITE && page.bits > 1)
+            dataset.notices.emplace_back("it says that 0 is white, so its values are inverted");
     }
-    if (dataset.kind == ArrayKind::image) turn_upright(dataset.array, dataset.axes == Dataset::Axes::picture, orientation);
+    if (dataset.kind == ArrayKind::image)
+        turn_upright(dataset.array, dataset.axes == Dataset::Axes::picture, orientation);
     if (dataset.kind == ArrayKind::volume && stack.is_guess)
-        dataset.notices.emplace_back("its pages are taken to be slices, one pixel apart: set spacing, or for a film use --scene image");
+        dataset.notices.emplace_back(
+            "its pages are taken to be slices, one pixel apart: set spacing, or for a film use --scene image");
     return dataset;
 }
 

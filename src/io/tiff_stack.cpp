@@ -74,7 +74,8 @@ TiffStack::TiffStack(std::string_view description, std::int64_t pages) : is_imag
         axes = imagej_axes(description);
     } else if (const std::string_view pixels = value_after(description, "<Pixels", ">"); !pixels.empty()) {
         axes = ome_axes(pixels, pages);
-        pixel_size = {length_in(value_after(pixels, " PhysicalSizeX=\"", "\"")), length_in(value_after(pixels, " PhysicalSizeY=\"", "\""))};
+        pixel_size = {length_in(value_after(pixels, " PhysicalSizeX=\"", "\"")),
+                      length_in(value_after(pixels, " PhysicalSizeY=\"", "\""))};
     } else {
         axes = shaped_axes(description, pages);
     }

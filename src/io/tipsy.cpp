@@ -52,8 +52,12 @@ struct RecordLayout {
     std::size_t first = 0;
     std::size_t position_bytes = 4, velocity_bytes = 4;
 
-    std::size_t bytes_of(std::size_t family) const { return 4 * (families[family].floats - 6) + 3 * (position_bytes + velocity_bytes); }
-    std::size_t end(const Counts& counts) const { return first + counts.of[0] * bytes_of(0) + counts.of[1] * bytes_of(1) + counts.of[2] * bytes_of(2); }
+    std::size_t bytes_of(std::size_t family) const {
+        return 4 * (families[family].floats - 6) + 3 * (position_bytes + velocity_bytes);
+    }
+    std::size_t end(const Counts& counts) const {
+        return first + counts.of[0] * bytes_of(0) + counts.of[1] * bytes_of(1) + counts.of[2] * bytes_of(2);
+    }
 };
 
 RecordLayout record_layout(const Counts& counts, std::size_t file_bytes) {
@@ -64,9 +68,9 @@ RecordLayout record_layout(const Counts& counts, std::size_t file_bytes) {
         }
     }
     const std::size_t usual = RecordLayout{header_bytes + pad_bytes}.end(counts);
-    refuse_at(std::min(file_bytes, usual),
-              fmt::format("the file {}: {} gas, {} dark and {} star records need {} bytes",
-                          file_bytes < usual ? "ends early" : "is too long", counts.of[0], counts.of[1], counts.of[2], usual));
+    refuse_at(std::min(file_bytes, usual), fmt::format("the file {}: {} gas, {} dark and {} star records need {} bytes",
+                                                       file_bytes < usual ? "ends early" : "is too long", counts.of[0],
+                                                       counts.of[1], counts.of[2], usual));
 }
 
 }  // namespace
@@ -97,7 +101,9 @@ Bodies read_tipsy(std::string_view bytes, Progress& progress) {
     for (std::size_t family = 0; family < counts.of.size(); ++family) {
         for (std::size_t i = 0; i < counts.of[family]; ++i, ++index, offset += layout.bytes_of(family)) {
             progress.report(index, counts.total);
-            const auto real = [&](std::size_t size) { return NumberFormat{size == 8 ? ElementType::float64 : ElementType::float32, *order}; };
+            const auto real = [&](std::size_t size) {
+                return NumberFormat{size == 8 ? ElementType::float64 : ElementType::float32, *order};
+            };
             const std::span row = std::span(bodies.values).subspan(7 * index, 7);
             decode(real(4), &bytes[offset], row.first(1));
             decode(real(layout.position_bytes), &bytes[offset + 4], row.subspan(1, 3));

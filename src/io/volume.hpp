@@ -17,7 +17,7 @@ using VolumeSize = std::array<std::int64_t, 3>;
 struct Volume {
     static constexpr std::int64_t longest_side = 4096;
     static constexpr std::int64_t max_voxels = 1 << 30;
-    static constexpr double max_stretch = 1e4;                      // of one spacing over another
+    static constexpr double max_stretch = 1e4;  // of one spacing over another
 
     // Along x, y and z.
     struct Shape {

@@ -23,7 +23,8 @@ public:
         return now && std::exchange(seen_, now) != now;
     }
 
-    // It has changed in place since the last call of changed(), so what was read meanwhile may be a mix of two versions.
+    // It has changed in place since the last call of changed(), so what was read meanwhile may be a mix of two
+    // versions.
     bool is_being_written() const {
         const std::optional<Stamp> now = stamp();
         return !now || !seen_ || (now != seen_ && std::get<0>(*now) == std::get<0>(*seen_));

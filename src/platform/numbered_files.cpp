@@ -27,11 +27,13 @@ std::vector<std::pair<std::string, double>> patterns_of(const std::string& name)
 struct Folder {
     explicit Folder(const fs::path& folder) {
         std::error_code error;
-        for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end && files < max_numbered_files;
-             entry.increment(error)) {
+        for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end;
+             !error && entry != end && files < max_numbered_files; entry.increment(error)) {
             const std::string name = entry->path().filename();
             const auto patterns = patterns_of(name);
-            if (std::error_code ignored; patterns.empty() || name.starts_with('.') || name.ends_with(".part") || !entry->is_regular_file(ignored)) continue;
+            if (std::error_code ignored; patterns.empty() || name.starts_with('.') || name.ends_with(".part") ||
+                                         !entry->is_regular_file(ignored))
+                continue;
             for (const auto& [pattern, number] : patterns) series[pattern].emplace(number, folder / name);
             ++files;
         }
@@ -57,7 +59,8 @@ std::vector<fs::path> numbered_siblings(const fs::path& file) {
     const auto patterns = patterns_of(file.filename());
     if (patterns.empty()) return {};
     Folder folder(file.parent_path());
-    const auto longest = std::ranges::max_element(patterns, {}, [&](const auto& each) { return folder.series[each.first].size(); });
+    const auto longest =
+        std::ranges::max_element(patterns, {}, [&](const auto& each) { return folder.series[each.first].size(); });
     const auto& numbered = folder.series[longest->first];
     return numbered.size() > 1 ? series_of(numbered, folder.files).paths : std::vector<fs::path>{};
 }
@@ -68,7 +71,8 @@ std::filesystem::path numbered_path(const std::filesystem::path& path, std::int6
 
 NumberedSeries longest_series(const fs::path& path) {
     const Folder folder(path);
-    const auto longest = std::ranges::max_element(folder.series, {}, [](const auto& each) { return each.second.size(); });
+    const auto longest =
+        std::ranges::max_element(folder.series, {}, [](const auto& each) { return each.second.size(); });
     return longest == folder.series.end() ? NumberedSeries{} : series_of(longest->second, folder.files);
 }
 

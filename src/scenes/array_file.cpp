@@ -126,7 +126,8 @@ void LeadingAxes::report(ParameterReport& report) const {
     }
 }
 
-void ArraySource::show(const ArrayLayout& layout, const Settings& settings, const ViewData& attached, Progress& progress) {
+void ArraySource::show(const ArrayLayout& layout, const Settings& settings, const ViewData& attached,
+                       Progress& progress) {
     const LeadingAxes axes(layout);
     const ArrayView part = axes.select(settings);
     shown_.values = values_.upload(*stream_, attached.values);

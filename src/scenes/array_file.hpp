@@ -53,9 +53,10 @@ public:
     // The stream and the view must outlive this.
     ArraySource(const Stream& stream, View& view) : stream_(&stream), view_(&view) {}
 
-    // The arrays must last until the next call. `attached` has the values and faces. Throws InputError for an index past
-    // the end of its axis, and then all goes on as it was.
-    void show(const ArrayLayout& layout, const Settings& settings, const ViewData& attached = {}, Progress& progress = unwatched());
+    // The arrays must last until the next call. `attached` has the values and faces. Throws InputError for an index
+    // past the end of its axis, and then all goes on as it was.
+    void show(const ArrayLayout& layout, const Settings& settings, const ViewData& attached = {},
+              Progress& progress = unwatched());
     // Gives the view the settings, and the part that they select.
     void update(const Settings& settings);
     void report(ParameterReport& report) const { axes_.report(report); }

@@ -17,7 +17,8 @@ struct ArrayFile final : Document {
     void exchange_state(StateArchive& archive) override {
         exchange_array(archive, "array", array);
         for (const auto& [key, attached] : {std::pair{"values", &values}, std::pair{"faces", &faces}}) {
-            if (archive.is_loading() ? archive.has(key) : !attached->bytes.empty()) exchange_array(archive, key, *attached);
+            if (archive.is_loading() ? archive.has(key) : !attached->bytes.empty())
+                exchange_array(archive, key, *attached);
         }
     }
 
@@ -35,7 +36,8 @@ FileReader array_reader(const std::string& title, const std::vector<std::string>
             .read = [](const ReadRequest& request) -> std::unique_ptr<Document> {
                 io::Dataset& dataset = *request.dataset;
                 auto file = std::make_unique<ArrayFile>(view_parameters());
-                if (needs_faces && dataset.faces.bytes.empty()) throw InputError("it has no faces: a mesh needs a PLY file with some");
+                if (needs_faces && dataset.faces.bytes.empty())
+                    throw InputError("it has no faces: a mesh needs a PLY file with some");
                 lay_out(dataset.array.view(), kind);  // refuses a wrong shape while the file's name is at hand
                 offer_other_kinds(*file, request, kind);
                 if (!dataset.faces.bytes.empty()) file->other_scenes = {needs_faces ? "points" : "mesh"};
@@ -80,7 +82,9 @@ public:
         return true;
     }
 
-    std::string export_as(std::string_view /*extension*/, Progress& progress) override { return to_ply(source_.shown(), stream_, progress); }
+    std::string export_as(std::string_view /*extension*/, Progress& progress) override {
+        return to_ply(source_.shown(), stream_, progress);
+    }
 
 private:
     const Stream& stream_;

@@ -29,13 +29,21 @@ std::string checked_columns(const std::string& text) {
     return text;
 }
 
-Parameter reading_parameter(const char* key, const char* label, std::string (*normalise)(const std::string&), const char* help) {
-    return {.key = key, .label = label, .kind = Parameter::Kind::text, .initial = "auto", .choices = {{"auto"}},
-            .normalise = normalise, .change = Parameter::Change::rereads, .help = help};
+Parameter reading_parameter(const char* key, const char* label, std::string (*normalise)(const std::string&),
+                            const char* help) {
+    return {.key = key,
+            .label = label,
+            .kind = Parameter::Kind::text,
+            .initial = "auto",
+            .choices = {{"auto"}},
+            .normalise = normalise,
+            .change = Parameter::Change::rereads,
+            .help = help};
 }
 
 Parameter array_parameter() {
-    return reading_parameter(keys::array.name, "Array", nullptr, "Which of the file's arrays is shown. auto takes the largest.");
+    return reading_parameter(keys::array.name, "Array", nullptr,
+                             "Which of the file's arrays is shown. auto takes the largest.");
 }
 
 const std::vector<Parameter>& all_reading_parameters() {
@@ -46,26 +54,45 @@ const std::vector<Parameter>& all_reading_parameters() {
 }  // namespace
 
 std::vector<Parameter> array_reading_parameters() {
-    Parameter type = reading_parameter(keys::raw_type.name, "Raw type", checked_raw_type,
-                                       "The type of a raw file's values, such as uint16, or uint16be if they are big-endian.");
-    for (const char* name : {"uint8", "int8", "uint16", "int16", "uint32", "int32", "float32", "float64"}) type.choices.push_back({name});
+    Parameter type =
+        reading_parameter(keys::raw_type.name, "Raw type", checked_raw_type,
+                          "The type of a raw file's values, such as uint16, or uint16be if they are big-endian.");
+    for (const char* name : {"uint8", "int8", "uint16", "int16", "uint32", "int32", "float32", "float64"})
+        type.choices.push_back({name});
     return {array_parameter(),
-            reading_parameter(keys::raw_size.name, "Raw size", checked_raw_size,
-                              "XxYxZ or XxY of a raw file. With auto it comes from the file's name, or the file must be a cube."),
+            reading_parameter(
+                keys::raw_size.name, "Raw size", checked_raw_size,
+                "XxYxZ or XxY of a raw file. With auto it comes from the file's name, or the file must be a cube."),
             type};
 }
 
 std::vector<Parameter> body_reading_parameters() {
-    return {array_parameter(), reading_parameter(keys::columns.name, "Columns", checked_columns,
-                              "The order of a table's columns, as in id,x,y,z,vx,vy,vz,mass. auto follows its header.")};
+    return {
+        array_parameter(),
+        reading_parameter(keys::columns.name, "Columns", checked_columns,
+                          "The order of a table's columns, as in id,x,y,z,vx,vy,vz,mass. auto follows its header.")};
 }
 
 std::vector<Parameter> sequence_parameters() {
-    return {{.key = keys::frame, .label = "Frame", .kind = Parameter::Kind::integer, .initial = "0", .min = 0,
-             .max = platform::max_numbered_files, .help = "Which of the numbered files is shown, from 0."},
-            {.key = keys::play, .label = "Play", .kind = Parameter::Kind::toggle, .initial = "false",
+    return {{.key = keys::frame,
+             .label = "Frame",
+             .kind = Parameter::Kind::integer,
+             .initial = "0",
+             .min = 0,
+             .max = platform::max_numbered_files,
+             .help = "Which of the numbered files is shown, from 0."},
+            {.key = keys::play,
+             .label = "Play",
+             .kind = Parameter::Kind::toggle,
+             .initial = "false",
              .help = "Goes round the numbered files, or else along the array's first leading axis."},
-            {.key = keys::rate, .label = "Rate", .initial = "10", .min = 0.1, .max = 60, .unit = "frames/s", .logarithmic = true,
+            {.key = keys::rate,
+             .label = "Rate",
+             .initial = "10",
+             .min = 0.1,
+             .max = 60,
+             .unit = "frames/s",
+             .logarithmic = true,
              .help = "How fast the sequence plays."}};
 }
 
@@ -92,7 +119,8 @@ void report_file_parameters(const Document* document, ParameterReport& report) {
     report.hide(keys::columns, !has_file);
     report.hide(keys::frame, !has_sequence);
     for (const auto key : {keys::raw_size, keys::raw_type}) report.hide(key, !has_file || !document->is_raw);
-    for (const char* key : {keys::play.name, keys::rate.name}) report.hide(key, !has_sequence && (leading.is_hidden || !leading.span));
+    for (const char* key : {keys::play.name, keys::rate.name})
+        report.hide(key, !has_sequence && (leading.is_hidden || !leading.span));
     if (!has_file) return;
     if (has_sequence) report.span(keys::frame, 0, static_cast<double>(document->sequence->size() - 1));
     if (!document->array_name.empty()) report.value(keys::array, document->array_name);

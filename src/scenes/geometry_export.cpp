@@ -22,7 +22,8 @@ ArrayView download(const ArrayView& array, const Stream& stream, std::vector<std
 
 std::string to_ply(const ViewData& data, const Stream& stream, Progress& progress) {
     std::vector<std::byte> array, values, faces;
-    const PositionsAndValues rows = PositionsAndValues::of({download(data.array, stream, array), download(data.values, stream, values)}, -1);
+    const PositionsAndValues rows =
+        PositionsAndValues::of({download(data.array, stream, array), download(data.values, stream, values)}, -1);
     return io::write_ply(rows.positions, rows.values, download(data.faces, stream, faces), progress);
 }
 

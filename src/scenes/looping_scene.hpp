@@ -33,7 +33,9 @@ public:
         this->view_.exchange_state(archive);
     }
 
-    std::string export_as(std::string_view /*extension*/, Progress& progress) override { return to_ply(shown_, stream_, progress); }
+    std::string export_as(std::string_view /*extension*/, Progress& progress) override {
+        return to_ply(shown_, stream_, progress);
+    }
 
 private:
     static constexpr std::uint32_t period = 3600;

@@ -34,7 +34,9 @@ public:
     // For a scene whose kernels read what OpenGL draws. It lists those images as read_only outputs.
     virtual void draw_inputs() {}
     // Shows another version of its file with the same settings and camera. Returns false if that needs a new scene.
-    virtual bool take_document(const std::shared_ptr<const Document>& /*next*/, const Settings& /*settings*/) { return false; }
+    virtual bool take_document(const std::shared_ptr<const Document>& /*next*/, const Settings& /*settings*/) {
+        return false;
+    }
     // The contents of a file in one of SceneInfo::exports.
     virtual std::string export_as(std::string_view /*extension*/, Progress& /*progress*/) { return {}; }
 };

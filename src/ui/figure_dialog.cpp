@@ -21,8 +21,12 @@ Interval extent_of_figures(const std::vector<double>& values) {
 void draw_figure_chart(const std::vector<std::int64_t>& steps, const std::vector<double>& values) {
     const ImVec2 corner = ImGui::GetCursorScreenPos(), size{ImGui::GetContentRegionAvail().x, em(16)};
     ImGui::Dummy(size);
-    const ImVec2 low{corner.x + em(4.5F), corner.y + size.y - em(1.4F)}, high{corner.x + size.x - em(1.5F), corner.y + em(1.2F)};
-    const AxisScale across{{static_cast<double>(steps.front()), static_cast<double>(std::max(steps.back(), steps.front() + 1))}, false, true};
+    const ImVec2 low{corner.x + em(4.5F), corner.y + size.y - em(1.4F)},
+        high{corner.x + size.x - em(1.5F), corner.y + em(1.2F)};
+    const AxisScale across{
+        {static_cast<double>(steps.front()), static_cast<double>(std::max(steps.back(), steps.front() + 1))},
+        false,
+        true};
     const AxisScale up{extent_of_figures(values)};
     const auto x_of = [&](double step) { return std::lerp(low.x, high.x, static_cast<float>(across.place(step))); };
     const auto y_of = [&](double value) { return std::lerp(low.y, high.y, static_cast<float>(up.place(value))); };

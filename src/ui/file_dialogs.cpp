@@ -90,9 +90,11 @@ void FileDialogs::ask_to_save_report(const char* extension) {
 
 void FileDialogs::ask_to_save_figures() {
     const fs::path name = platform::fresh_path("warpglass-figures", ".csv").filename();
-    ask({"Save the figures", true, last_folder(app_.files) / name, {{"Table", {".csv"}}}}, [this](const std::string& path) {
-        if (app_.host.attempt([&] { platform::write_file(path, app_.figures().csv()); })) app_.host.tell_saved(path);
-    });
+    ask({"Save the figures", true, last_folder(app_.files) / name, {{"Table", {".csv"}}}},
+        [this](const std::string& path) {
+            if (app_.host.attempt([&] { platform::write_file(path, app_.figures().csv()); }))
+                app_.host.tell_saved(path);
+        });
 }
 
 void FileDialogs::ask_for_new_kernel(const Starter& starter) {
@@ -189,7 +191,11 @@ void FileDialogs::draw_fields(Area scene_area) {
     // Enter goes into a folder, and the button opens its numbered files.
     std::error_code ignored;
     const bool is_folder = !pasted_ && fs::is_directory(path, ignored);
-    const bool is_pressed = ImGui::Button(replaces ? "Replace" : save_ ? "Save" : is_folder ? "Open folder" : "Open", {em(7), 0});
+    const bool is_pressed = ImGui::Button(replaces    ? "Replace"
+                                          : save_     ? "Save"
+                                          : is_folder ? "Open folder"
+                                                      : "Open",
+                                          {em(7), 0});
     ImGui::SameLine();
     if (ImGui::Button("Cancel", {em(6), 0})) dismiss();
     ImGui::End();

@@ -164,8 +164,10 @@ void exchange_picture_facts(StateArchive& archive, ImageFile& file) {
     } facts{file.white, file.is_linear};
     archive.value("picture", facts);
     const ArrayShape& shape = file.array.shape;
-    archive.require(shape.size() >= 3 && shape.back() <= 4 && facts.white >= 0 && facts.white <= 1e30F, "picture", "it does not fit the array");
-    if (archive.is_loading()) std::tie(file.is_picture, file.white, file.is_linear) = std::tuple(true, facts.white, facts.is_linear != 0);
+    archive.require(shape.size() >= 3 && shape.back() <= 4 && facts.white >= 0 && facts.white <= 1e30F, "picture",
+                    "it does not fit the array");
+    if (archive.is_loading())
+        std::tie(file.is_picture, file.white, file.is_linear) = std::tuple(true, facts.white, facts.is_linear != 0);
 }
 
 }  // namespace
@@ -197,7 +199,8 @@ void ImageFile::exchange_state(StateArchive& archive) {
 
 FileReader image_reader() {
     return {.kind = "Images",
-            .extensions = {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".btf", ".pbm", ".pgm", ".ppm", ".pnm", ".hdr", ".npy", ".npz"},
+            .extensions = {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".btf", ".pbm", ".pgm", ".ppm", ".pnm", ".hdr",
+                           ".npy", ".npz"},
             .takes_datasets = true,
             .read = read_image_file,
             .blank = []() -> std::unique_ptr<Document> { return std::make_unique<ImageFile>(); }};

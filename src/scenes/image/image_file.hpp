@@ -8,7 +8,8 @@ namespace warpglass::image {
 
 struct ImageFile final : Document {
     HostArray array;
-    // It came from a format for pictures, so its last axes are rows, columns and channels, and a second channel is alpha.
+    // It came from a format for pictures, so its last axes are rows, columns and channels, and a second channel is
+    // alpha.
     bool is_picture = false;
     float white = 0;                    // the top of the format's range, or 0 if it has none
     bool is_linear = false;             // The values are light itself, with no gamma.

@@ -54,7 +54,8 @@ public:
     bool take_document(const std::shared_ptr<const Document>& next, const Settings& settings) override {
         auto file = std::static_pointer_cast<const ImageFile>(next);
         const auto format_of = [](const ImageFile& each) {
-            return std::tie(each.array.type, each.array.shape, each.is_picture, each.white, each.is_linear, each.labels);
+            return std::tie(each.array.type, each.array.shape, each.is_picture, each.white, each.is_linear,
+                            each.labels);
         };
         if (!file_ || format_of(*file) != format_of(*file_)) return false;
         source_.show(file->layout(), settings);
@@ -91,8 +92,9 @@ public:
         std::vector<std::size_t> shape{static_cast<std::size_t>(size.height), static_cast<std::size_t>(size.width)};
         if (format.channels > 1) shape.push_back(format.channels);
         const bool has_alpha = format.channels == 2 && file_ && file_->is_picture;
-        return io::write_npy(format.sample_bytes == 1 ? ElementType::uint8 : ElementType::float32, shape, samples, encoding,
-                             io::kind_comment(ArrayKind::image, has_alpha ? io::Dataset::Axes::picture : io::Dataset::Axes::by_shape));
+        return io::write_npy(
+            format.sample_bytes == 1 ? ElementType::uint8 : ElementType::float32, shape, samples, encoding,
+            io::kind_comment(ArrayKind::image, has_alpha ? io::Dataset::Axes::picture : io::Dataset::Axes::by_shape));
     }
 
 private:

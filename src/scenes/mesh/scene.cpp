@@ -48,8 +48,8 @@ SceneInfo mesh_scene() {
                                               {"camera", "20,48,3"},
                                               {"legend", "false"}}),
             .create = create_mesh,
- .reader = array_reader<ArrayKind::points, mesh_parameters, true>("Meshes", {".ply"}),
- .exports = {ply_format}};
+            .reader = array_reader<ArrayKind::points, mesh_parameters, true>("Meshes", {".ply"}),
+            .exports = {ply_format}};
 }
 
 }  // namespace warpglass

@@ -19,7 +19,8 @@ namespace {
 
 static_assert(io::Bodies::max_bodies == max_bodies);
 
-const std::vector<std::string> extensions{".csv", ".tsv", ".tab", ".tipsy", ".std", ".tbin", ".npy", ".hdf5", ".txt", ".dat"};
+const std::vector<std::string> extensions{".csv",  ".tsv", ".tab",  ".tipsy", ".std",
+                                          ".tbin", ".npy", ".hdf5", ".txt",   ".dat"};
 constexpr double widest_unit = 0x1p256;
 
 double power_of_two_near(double value) {
@@ -62,7 +63,9 @@ std::string choose_g(const Survey& found, const std::string& stated, std::vector
     }
     constexpr NamedG au_year = named_g[3];
     if (implied > au_year.g / 3 && implied < au_year.g * 3) {
-        notices.push_back(fmt::format("G is 1, but the speeds would suit solar masses, au and years: if those are the units, set G={}", au_year.name));
+        notices.push_back(fmt::format(
+            "G is 1, but the speeds would suit solar masses, au and years: if those are the units, set G={}",
+            au_year.name));
     } else if (implied > 0 && (implied < 5e-4 || implied > 1e4)) {
         notices.push_back(
             fmt::format("G is 1, but the speeds would suit about {:.1g}: set G if the file has other units", implied));
@@ -135,7 +138,8 @@ std::vector<Parameter> parameters_for(const Units& units, const Stepping& steppi
 }
 
 io::Bodies bodies_in(const ReadRequest& request) {
-    const std::string columns = request.settings[warpglass::keys::columns] == "auto" ? "" : request.settings[warpglass::keys::columns];
+    const std::string columns =
+        request.settings[warpglass::keys::columns] == "auto" ? "" : request.settings[warpglass::keys::columns];
     if (request.dataset == nullptr) return io::read_bodies(request.contents, request.progress, columns);
     if (request.dataset->bodies) return std::move(*request.dataset->bodies);
     return io::bodies_of_array(*request.dataset, columns, request.progress);
@@ -185,8 +189,10 @@ void exchange_extras(StateArchive& archive, io::Bodies& bodies) {
         column.vector("numbers", extra.numbers);
         column.text("texts", texts);
         if (!archive.is_loading()) continue;
-        for (std::size_t at = 0; at < texts.size(); at += extra.texts.back().size() + 1) extra.texts.emplace_back(&texts[at]);
-        column.require((extra.texts.empty() ? extra.numbers.size() : extra.texts.size()) == bodies.count(), "numbers", "they do not fit the bodies");
+        for (std::size_t at = 0; at < texts.size(); at += extra.texts.back().size() + 1)
+            extra.texts.emplace_back(&texts[at]);
+        column.require((extra.texts.empty() ? extra.numbers.size() : extra.texts.size()) == bodies.count(), "numbers",
+                       "they do not fit the bodies");
     }
 }
 
@@ -219,11 +225,14 @@ void BodyFile::exchange_state(StateArchive& archive) {
 void BodyFile::continue_from(const Document& earlier) {
     constexpr double widest_ratio = 256;
     const auto& file = static_cast<const BodyFile&>(earlier);
-    const auto is_near = [](double one, double other) { return is_within(one / other, 1 / widest_ratio, widest_ratio); };
+    const auto is_near = [](double one, double other) {
+        return is_within(one / other, 1 / widest_ratio, widest_ratio);
+    };
     const auto& [x, y, z] = units.origin;
     const auto& [old_x, old_y, old_z] = file.units.origin;
     if (!is_near(units.length, file.units.length) || !is_near(units.time, file.units.time) ||
-        std::hypot(x - old_x, y - old_y, z - old_z) > widest_ratio * file.units.length) return;
+        std::hypot(x - old_x, y - old_y, z - old_z) > widest_ratio * file.units.length)
+        return;
     units = file.units;
     stepping = file.stepping;
     parameters = file.parameters;

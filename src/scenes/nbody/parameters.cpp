@@ -117,10 +117,17 @@ std::vector<Parameter> parameters() {
          .max = 1000,
          .logarithmic = true,
          .help = "The distance within which gravity is smoothed. 0 gives true point masses."},
-        {.key = keys::steps_per_frame, .label = "Steps per frame", .kind = Kind::integer, .initial = "0", .min = 0, .max = 10000, .logarithmic = true,
+        {.key = keys::steps_per_frame,
+         .label = "Steps per frame",
+         .kind = Kind::integer,
+         .initial = "0",
+         .min = 0,
+         .max = 10000,
+         .logarithmic = true,
          .help = "More let a short time step move at a good pace. 0 takes 3 for a handful of bodies, and else 1."},
     };
-    return joined({own, body_reading_parameters(), sequence_parameters(), space_camera_parameters(), plain_look_parameters()});
+    return joined(
+        {own, body_reading_parameters(), sequence_parameters(), space_camera_parameters(), plain_look_parameters()});
 }
 
 }  // namespace warpglass::nbody

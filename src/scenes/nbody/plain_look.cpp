@@ -40,7 +40,10 @@ Colours colours_of_file(const std::string& name, const io::Bodies& bodies) {
     if (extra != bodies.extras.end()) return colours_of_column(*extra);
     Colours colours{{}, name == "mass" ? name : "family: 0 gas, 1 dark matter, 2 stars"};
     for (std::size_t index = 0; index < bodies.count(); ++index)
-        colours.values.push_back(name == "mass" ? bodies.row(index)[0] : index < bodies.gas ? 0 : index < bodies.count() - bodies.stars ? 1 : 2);
+        colours.values.push_back(name == "mass"                          ? bodies.row(index)[0]
+                                 : index < bodies.gas                    ? 0
+                                 : index < bodies.count() - bodies.stars ? 1
+                                                                         : 2);
     return colours;
 }
 
@@ -54,16 +57,27 @@ Colours masses_of(const Simulation& simulation) {
 
 std::vector<Parameter> plain_look_parameters() {
     std::vector<Parameter> all = points_parameters();
-    std::erase_if(all, [](const Parameter& each) { return each.key == warpglass::keys::camera.name || each.key == warpglass::keys::turn.name; });
-    parameter_in(all, keys::colour_by.name) = {.key = keys::colour_by, .label = "Colour by", .kind = Parameter::Kind::text, .initial = "speed",
-        .implies = {{warpglass::keys::window, "auto"}}, .section = Parameter::Section::colour,
+    std::erase_if(all, [](const Parameter& each) {
+        return each.key == warpglass::keys::camera.name || each.key == warpglass::keys::turn.name;
+    });
+    parameter_in(all, keys::colour_by.name) = {
+        .key = keys::colour_by,
+        .label = "Colour by",
+        .kind = Parameter::Kind::text,
+        .initial = "speed",
+        .implies = {{warpglass::keys::window, "auto"}},
+        .section = Parameter::Section::colour,
         .help = "speed, mass, a snapshot's family, or any further column of the file."};
     for (Parameter& parameter : all) parameter.shown_when.push_back({keys::renderer, {"plain"}});
     return all;
 }
 
 PlainLook::PlainLook(const ViewContext& context, const Simulation& simulation, std::size_t bodies, const Units& units)
-    : stream_(context.stream), simulation_(simulation), units_(units), rows_(stream_, bodies), view_(context, points_settings()) {}
+    : stream_(context.stream),
+      simulation_(simulation),
+      units_(units),
+      rows_(stream_, bodies),
+      view_(context, points_settings()) {}
 
 void PlainLook::update(const Settings& settings, const BodyFile* file, bool is_new_file) {
     std::vector<std::string> names{"speed", "mass"};
@@ -75,8 +89,11 @@ void PlainLook::update(const Settings& settings, const BodyFile* file, bool is_n
     if (std::ranges::count(names, name) == 0)
         throw InputError(fmt::format("colour_by cannot be '{}': these bodies have {}", name, fmt::join(names, ", ")));
     if (name != colour_by_ || is_new_file) {
-        const Colours colours = name == "speed" ? Colours{{}, name} : file != nullptr ? colours_of_file(name, file->bodies) : masses_of(simulation_);
-        Array<double> values = colours.values.empty() ? Array<double>() : Array<double>(stream_, std::span(colours.values));
+        const Colours colours = name == "speed"   ? Colours{{}, name}
+                                : file != nullptr ? colours_of_file(name, file->bodies)
+                                                  : masses_of(simulation_);
+        Array<double> values =
+            colours.values.empty() ? Array<double>() : Array<double>(stream_, std::span(colours.values));
         stream_.synchronize();  // Kernels may still be reading the last values.
         values_ = std::move(values);
         title_ = colours.title;
@@ -89,7 +106,8 @@ void PlainLook::update(const Settings& settings, const BodyFile* file, bool is_n
     for (const Parameter& parameter : of_view.parameters()) {
         if (parameter.key != keys::colour_by.name) of_view.adopt(parameter.key, settings.value(parameter.key));
     }
-    if (settings[warpglass::keys::legend] && settings[warpglass::keys::title].empty()) of_view.adopt(warpglass::keys::title.name, title_);
+    if (settings[warpglass::keys::legend] && settings[warpglass::keys::title].empty())
+        of_view.adopt(warpglass::keys::title.name, title_);
     view_.update(of_view);
 }
 
@@ -102,8 +120,9 @@ void PlainLook::refresh() {
     const auto count = static_cast<std::int64_t>(rows_.size());
     const int device = stream_.device().index();
     simulation_.write_speeds(rows_.data(), units_.origin, units_.length, units_.speed());
-    view_.show({ArrayView::dense(rows_.data(), ElementType::float64, {count, 4}, device),
-                values_.size() == 0 ? ArrayView{} : ArrayView::dense(values_.data(), ElementType::float64, {count}, device)});
+    view_.show(
+        {ArrayView::dense(rows_.data(), ElementType::float64, {count, 4}, device),
+         values_.size() == 0 ? ArrayView{} : ArrayView::dense(values_.data(), ElementType::float64, {count}, device)});
 }
 
 }  // namespace warpglass::nbody

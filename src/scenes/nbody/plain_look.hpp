@@ -1,7 +1,7 @@
 #pragma once
 
-#include "scenes/nbody/body_file.hpp"
 #include "kernels/nbody/simulation.hpp"
+#include "scenes/nbody/body_file.hpp"
 #include "views/points/points_view.hpp"
 
 namespace warpglass::nbody {
@@ -15,7 +15,8 @@ public:
     // The simulation must outlive this.
     PlainLook(const ViewContext& context, const Simulation& simulation, std::size_t bodies, const Units& units);
 
-    // The file may be null. Throws InputError if there is nothing of that name to colour by, and then all goes on as it was.
+    // The file may be null. Throws InputError if there is nothing of that name to colour by, and then all goes on as it
+    // was.
     void update(const Settings& settings, const BodyFile* file, bool is_new_file = false);
     void report(ParameterReport& report) const;
     // After the bodies have moved.

@@ -55,7 +55,8 @@ public:
             plain_ = std::move(plain);
         }
         splats_ = splats;
-        steps_per_frame_ = settings[keys::steps_per_frame] > 0 ? settings[keys::steps_per_frame] : staging_.steps_per_frame;
+        steps_per_frame_ =
+            settings[keys::steps_per_frame] > 0 ? settings[keys::steps_per_frame] : staging_.steps_per_frame;
         dt_ = settings[keys::dt] / units_.time;
         exposure_ = settings[keys::exposure];
         orbit_.update(settings);
@@ -69,7 +70,9 @@ public:
     }
 
     void report(ParameterReport& report) const override { plain_ ? plain_->report(report) : orbit_.report(report); }
-    void pointer(const Pointer& pointer) override { plain_ ? plain_->view().pointer(pointer) : void(orbit_.steer(pointer)); }
+    void pointer(const Pointer& pointer) override {
+        plain_ ? plain_->view().pointer(pointer) : void(orbit_.steer(pointer));
+    }
 
     int steps_per_frame() const override { return steps_per_frame_; }
 
@@ -90,7 +93,8 @@ public:
     bool take_document(const std::shared_ptr<const Document>& next, const Settings& settings) override {
         const auto& file = static_cast<const BodyFile&>(*next);
         const auto format_of = [](const BodyFile& each) {
-            return std::tuple(each.bodies.count(), each.bodies.gas, each.bodies.stars, each.parameters, each.assignments);
+            return std::tuple(each.bodies.count(), each.bodies.gas, each.bodies.stars, each.parameters,
+                              each.assignments);
         };
         if (file_ == nullptr || format_of(file) != format_of(*file_)) return false;
         const std::vector<Body> bodies = file.scaled(g_);
@@ -107,7 +111,9 @@ public:
     }
 
     std::span<const Use> outputs() override { return plain_ ? plain_->view().outputs() : renderer_->outputs(); }
-    void write(const Frame& frame) override { plain_ ? plain_->view().write(frame) : renderer_->write(frame, trails_, view()); }
+    void write(const Frame& frame) override {
+        plain_ ? plain_->view().write(frame) : renderer_->write(frame, trails_, view());
+    }
 
     void draw(const Canvas& canvas) override {
         if (plain_) return plain_->view().draw(canvas);
@@ -213,7 +219,8 @@ private:
         Vector moment{};
         for (int axis = 0; axis < 3; ++axis) {
             const int next = (axis + 1) % 3, last = (axis + 2) % 3;
-            moment[axis] = sums.angular_momentum[axis] * units_.length + units_.origin[next] * sums.momentum[last] - units_.origin[last] * sums.momentum[next];
+            moment[axis] = sums.angular_momentum[axis] * units_.length + units_.origin[next] * sums.momentum[last] -
+                           units_.origin[last] * sums.momentum[next];
         }
         return std::hypot(moment[0], moment[1], moment[2]) * units_.mass(g_) * units_.speed();
     }

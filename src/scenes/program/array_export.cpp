@@ -22,7 +22,8 @@ std::string to_npy(const ArrayView& array, std::string_view comment, const Strea
         std::memcpy(&elements[index * stride + offset], on_host.at_flat(static_cast<std::int64_t>(index)),
                     element_bytes);
     });
-    return io::write_npy(type, std::vector<std::size_t>(array.shape, array.shape + array.rank), elements, writing, comment);
+    return io::write_npy(type, std::vector<std::size_t>(array.shape, array.shape + array.rank), elements, writing,
+                         comment);
 }
 
 }  // namespace warpglass::program

@@ -281,7 +281,10 @@ std::string ProgramScene::export_as(std::string_view /*extension*/, Progress& pr
     if (selected_ == nullptr) throw InputError("the program has not shown an array yet");
     using enum protocol::Kind;
     const protocol::Kind shown = selected_->kind();
-    const ArrayKind kind = shown == plot ? ArrayKind::plot : shown == volume ? ArrayKind::volume : shown == points || shown == mesh ? ArrayKind::points : ArrayKind::image;
+    const ArrayKind kind = shown == plot                      ? ArrayKind::plot
+                           : shown == volume                  ? ArrayKind::volume
+                           : shown == points || shown == mesh ? ArrayKind::points
+                                                              : ArrayKind::image;
     return program::to_npy(selected_->source().array, io::kind_comment(kind), context_.stream, progress);
 }
 

@@ -71,7 +71,8 @@ void VolumeDocument::exchange_state(StateArchive& archive) {
 
 FileReader file_reader() {
     return {.kind = "Volumes",
-            .extensions = {".nrrd", ".nhdr", ".nii", ".nii.gz", ".tif", ".tiff", ".h5", ".hdf5", ".nc", ".npy", ".npz", ".raw"},
+            .extensions = {".nrrd", ".nhdr", ".nii", ".nii.gz", ".tif", ".tiff", ".h5", ".hdf5", ".nc", ".npy", ".npz",
+                           ".raw"},
             .takes_datasets = true,
             .read = read,
             .blank = []() -> std::unique_ptr<Document> { return std::make_unique<VolumeDocument>(); }};

@@ -18,7 +18,7 @@ struct VolumeDocument final : Document {
         std::vector<std::uint16_t> levels;
     };
 
-    io::Volume volume;  // Its array may have any number of axes.
+    io::Volume volume;                   // Its array may have any number of axes.
     std::optional<Quantised> quantised;  // that the array was made from
 
     ArrayLayout layout() const { return lay_out(volume.array.view(), ArrayKind::volume); }

@@ -23,7 +23,9 @@ public:
 
     std::string export_as(std::string_view /*extension*/, Progress& progress) override {
         const SurfaceTriangles surface = view_.surface();
-        const auto rows = [](const auto& values, ElementType type, std::int64_t count) { return ArrayView::dense(values.data(), type, {count, 3}); };
+        const auto rows = [](const auto& values, ElementType type, std::int64_t count) {
+            return ArrayView::dense(values.data(), type, {count, 3});
+        };
         return io::write_ply(rows(surface.places, ElementType::float32, std::ssize(surface.places)), {},
                              rows(surface.indices, ElementType::uint32, std::ssize(surface.indices) / 3), progress);
     }
@@ -67,7 +69,9 @@ public:
 
     bool take_document(const std::shared_ptr<const Document>& next, const Settings& settings) override {
         auto document = std::static_pointer_cast<const VolumeDocument>(next);
-        const auto format_of = [](const io::Volume& each) { return std::tie(each.array.type, each.array.shape, each.spacing, each.is_anatomical); };
+        const auto format_of = [](const io::Volume& each) {
+            return std::tie(each.array.type, each.array.shape, each.spacing, each.is_anatomical);
+        };
         if (format_of(document->volume) != format_of(document_->volume)) return false;
         source_.show(document->layout(), settings);
         document_ = std::move(document);

@@ -124,7 +124,8 @@ std::vector<double> OrbitController::all_pose_numbers() const {
     const double grain = std::pow(10, std::floor(std::log10(camera_.distance)) - 3);
     const auto length = [grain](float value) { return std::round(value / grain) * grain; };
     const glm::vec3 target = glm::transpose(glm::mat3(upright(up_))) * camera_.target;
-    return {degrees(camera_.yaw), degrees(camera_.pitch), length(camera_.distance), length(target.x), length(target.y), length(target.z)};
+    return {degrees(camera_.yaw), degrees(camera_.pitch), length(camera_.distance),
+            length(target.x),     length(target.y),       length(target.z)};
 }
 
 void OrbitController::keep_within_limits() {

@@ -72,8 +72,10 @@ SurfaceTriangles SurfaceMesh::download() const {
     if (has_warned_) throw InputError("the surface is too large to be saved whole");
     const std::vector<std::byte> vertices = vertices_.read_bytes(), indices = indices_.read_bytes();
     SurfaceTriangles triangles{std::vector<Vec3>(counts_.vertices), std::vector<unsigned>(counts_.indices())};
-    for (std::size_t i = 0; i < counts_.vertices; ++i) std::memcpy(static_cast<void*>(&triangles.places[i]), &vertices.at(i * sizeof(Vertex)), sizeof(Vec3));
-    std::memcpy(triangles.indices.data(), indices.data(), std::min(indices.size(), counts_.indices() * sizeof(unsigned)));
+    for (std::size_t i = 0; i < counts_.vertices; ++i)
+        std::memcpy(static_cast<void*>(&triangles.places[i]), &vertices.at(i * sizeof(Vertex)), sizeof(Vec3));
+    std::memcpy(triangles.indices.data(), indices.data(),
+                std::min(indices.size(), counts_.indices() * sizeof(unsigned)));
     return triangles;
 }
 
