@@ -91,10 +91,10 @@ TEST_P(FilesTest, AnyCutOrFlippedByteOfASavedStateIsRefused) {
 
 TEST_P(FilesTest, AFileThatNoSceneTakesIsNamedWithTheCause) {
     EXPECT_THAT(refusal(folder / "gone.rle"), HasSubstr("gone.rle: No such file"));
-    EXPECT_THAT(refusal(folder / ""), HasSubstr("Is a directory"));
+    EXPECT_THAT(refusal(folder / ""), HasSubstr("folder with no numbered files"));
     EXPECT_THAT(refusal(folder.write("empty.rle", "")), HasSubstr("empty.rle: it is empty"));
     EXPECT_THAT(refusal(folder.write("a.wgs", "some other file")), HasSubstr("does not start as a saved state"));
-    EXPECT_THAT(refusal(folder.write("a.xyzzy", std::string(64, '\1'))), HasSubstr("name its scene with --scene"));
+    EXPECT_THAT(refusal(folder.write("a.xyzzy", std::string(64, '\1'))), HasSubstr("its format is not one that Warpglass knows"));
 }
 
 TEST_P(FilesTest, AFailedSaveLeavesTheOldFileAndAGoodOneKeepsItsLink) {

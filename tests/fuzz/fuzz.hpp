@@ -7,6 +7,7 @@
 
 #include "core/input_error.hpp"
 #include "core/progress.hpp"
+#include "io/dataset.hpp"
 
 namespace warpglass {
 
@@ -14,6 +15,15 @@ static void fuzz(std::string_view bytes, Progress& progress);
 
 inline void require(bool holds) {
     if (!holds) std::abort();
+}
+
+inline void require_whole(const io::Dataset& dataset) {
+    for (const HostArray* array : {&dataset.array, &dataset.values, &dataset.faces}) {
+        std::size_t bytes = size_of(array->type);
+        for (const std::int64_t length : array->shape) bytes *= length;
+        require(array->bytes.size() == bytes || (array->shape.empty() && array->bytes.empty()));
+    }
+    require(dataset.bodies ? dataset.bodies->count() > 0 : !dataset.array.bytes.empty());
 }
 
 }  // namespace warpglass

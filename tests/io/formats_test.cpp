@@ -5,10 +5,11 @@
 #include <random>
 
 #include "core/input_error.hpp"
-#include "io/bodies.hpp"
+#include "io/body_array.hpp"
 #include "io/gzip.hpp"
 #include "io/npy.hpp"
 #include "io/pattern.hpp"
+#include "io/physical_units.hpp"
 
 namespace warpglass::io {
 namespace {
@@ -64,7 +65,15 @@ std::string npy(const std::string& type, const std::string& order, const std::st
 }
 
 std::vector<float> elements_of(std::string_view bytes, Progress& progress = unwatched()) {
-    return read_npy_elements<float>(read_npy_header(bytes), bytes, progress);
+    const Dataset dataset = read_npy(bytes, progress);
+    const ArrayView array = dataset.array.view();
+    std::vector<float> elements(array.count());
+    for (std::int64_t i = 0; i < array.count(); ++i) elements[i] = load_scalar<float>(array.type, array.at_flat(i));
+    return elements;
+}
+
+Bodies bodies_from(std::string_view bytes, Progress& progress = unwatched()) {
+    return is_npy(bytes) ? bodies_of_array(read_npy(bytes, progress), "", progress) : read_bodies(bytes, progress);
 }
 
 TEST(Npy, ReadsEachOrderAndKindOfNumber) {
@@ -75,8 +84,7 @@ TEST(Npy, ReadsEachOrderAndKindOfNumber) {
     EXPECT_EQ(elements_of(npy("'<f2'", "False", "(3,)", "\x00\xc1\x01\x00\xff\x7b"s)),
               (Floats{-2.5F, 0x1p-24F, 65504}));
     EXPECT_EQ(elements_of(npy("'|b1'", "False", "()", "\1")), Floats{1});
-    expect_refusals(elements_of, {{npy("'<c8'", "False", "(1,)", "12345678"), "its numbers are complex"},
-                                  {npy("[('a', '<f4')]", "False", "(1,)", "1234"), "structured"},
+    expect_refusals(elements_of, {{npy("[('a', '<f4')]", "False", "(1,)", "1234"), "structured"},
                                   {npy("'<f8'", "False", "(1000000, 1000000)", ""), "ends early"},
                                   {npy("'<f8'", "False", "(4294967296, 4294967296)", ""), "too large"},
                                   {npy("'<f8'", "False", "(1,)", "").substr(0, 30), "offset 30"}});
@@ -216,7 +224,11 @@ TEST(BodyTables, EverySpellingGivesTheSameBodies) {
         "m,x,y,vx,vy\nkg,m,m,m/s,m/s\n--,--,--,--,--\n1.5,-2,3e-3,4,5\n2,0,1000,.25,-1",
         "name,colour,m,x,y,vx,vy\nSun,#ffcc00,1.5,-2,3e-3,4,5\nEarth,#0000ff,2,0,1000,.25,-1,# home",
         "m\tx\ty\tvx\tvy\n1,500\t-2\t0,003\t4\t5\n2\t0\t1000\t0,250\t-1",
-        gzipped("1.5 -2 3e-3 0 4 5 0\n2 0 1000 0 .25 -1 0")};
+        "Sun 1.5 -2 3e-3 0 4 5 0\nEarth 2 0 1000 0 .25 -1 0",
+        "17 1.5 -2 3e-3 0 4 5 0\n4 2 0 1000 0 .25 -1 0",
+        "2\n2.5e11\n-2 3e-3 4 5 1.5 sun.gif\n0 1000 .25 -1 2 earth.gif\n\nTwo bodies, of 9 planned.",
+        "name,m,x,y,vx,vy\nSun,1.5,-2,3e-3,4,5\nEarth,2,0,1000,.25,-1\nTotal,3.5,,,,",
+        "m,x,y,vx,vy\n1.5,-2,3e-3,4,5\n2,0,1000,.25,-1\n3.5,-2,1000.003,4.25,4"};
     for (const std::string& file : files) EXPECT_EQ(read_bodies(file, unwatched()).values, expected) << file;
 }
 
@@ -236,9 +248,10 @@ TEST(BodyTables, GiveTheirUnitsAndSayWhatWasAssumed) {
     const auto notices = [](const char* file) {
         return testing::PrintToString(read_bodies(file, unwatched()).notices);
     };
-    for (const char* plain : {"1 2 3 4 5 6 7", "Run 7\nm,x,y,vx,vy\n#1,2,3,4,5\n1,2,3,4,5"})
-        EXPECT_EQ(notices(plain), "{}");
-    for (const auto& [file, words] : {std::pair{"# Run 7\n1 2 3 4 5 6 7", "no line names the columns"},
+    EXPECT_EQ(notices("Run 7\nm,x,y,vx,vy\n#1,2,3,4,5\n1,2,3,4,5"), "{}");
+    for (const auto& [file, words] : {std::pair{"# Run 7\n1 2 3 4 5 6 7", "nothing names the columns"},
+                                      {"1 2 3 4 5 6 7", "nothing names the columns"},
+                                      {"x,y,z,vx,vy,vz\n1,2,3,4,5,6", "equal"},
                                       {"m,x,y,height,vx,vy,w\n1,2,3,4,5,6,7", "lie in a plane"},
                                       {"id,m,x,y,z,vx,vy,vz\n#1,1,2,3,4,5,6,7\nb,1,2,3,4,5,6,7", "line 2 starts as"},
                                       {"id,m,x,y,z,vx,vy,vz\na,1,2,3,4,5,6,7\n#2,1,2,3,4,5,6,7", "line 3 starts as"}}) {
@@ -246,11 +259,43 @@ TEST(BodyTables, GiveTheirUnitsAndSayWhatWasAssumed) {
     }
 }
 
+TEST(BodyTables, TakeTheOrderThatTheUserNames) {
+    const std::vector<double> expected{7, 1, 2, 3, 4, 5, 6};
+    const char* columns = "x,y,z,vx,vy,vz,mass";
+    const Bodies bare = read_bodies("1 2 3 4 5 6 7", unwatched(), columns);
+    EXPECT_EQ(bare.values, expected);
+    EXPECT_TRUE(bare.notices.empty());
+    const Bodies headed = read_bodies("m x y z vx vy vz\n1 2 3 4 5 6 7", unwatched(), columns);
+    EXPECT_EQ(headed.values, expected);
+    EXPECT_NE(headed.notices.at(0).find("overrules the header on line 1"), std::string::npos);
+}
+
+TEST(BodyTables, KeepFurtherColumnsThroughASave) {
+    const Bodies bodies =
+        bodies_from("name,m,x,y,vx,vy,age,code\n\"Sun, the\",1,2,3,4,5,4.6,007\n=A1+1,6,7,8,9,0,,12\n");
+    ASSERT_EQ(bodies.extras.size(), 3U);
+    EXPECT_EQ(bodies.extras[0].texts, (std::vector<std::string>{"Sun, the", "=A1+1"}));
+    EXPECT_EQ(bodies.extras[1].numbers.at(0), 4.6);
+    EXPECT_EQ(bodies.extras[2].texts, (std::vector<std::string>{"007", "12"}));
+    const std::string saved = write_body_table(bodies);
+    EXPECT_EQ(saved.find(",="), std::string::npos) << "a spreadsheet would run it";
+    EXPECT_EQ(bodies_from(saved).extras.at(0), bodies.extras[0]);
+    EXPECT_EQ(write_body_table(bodies_from(saved)), saved);
+}
+
+// The Gaussian constant squared, and the value that astronomers use for kpc, km/s and solar masses.
+TEST(PhysicalUnits, GiveThePublishedValuesOfG) {
+    EXPECT_NEAR(g_in_units("msun au auday").value() / std::pow(0.01720209895, 2), 1, 1e-8);
+    EXPECT_NEAR(g_in_units("msun kpc kms").value() / 4.30091727e-6, 1, 1e-8);
+    EXPECT_NEAR(g_in_units("g cm cms").value() / 6.6743e-8, 1, 1e-12);
+    EXPECT_FALSE(g_in_units("lb ft mph"));
+}
+
 TEST(Bodies, BadOnesAreRefusedWithThePlaceAndTheCause) {
     const std::string row = "1 2 3 4 5 6 7\n";
     const Bodies two{{1, 2, 3, 4, 5, 6, 7, 1, 2, NAN, 4, 5, 6, 7}};
     const std::string tipsy = write_tipsy(two, 0);
-    expect_refusals(read_bodies,
+    expect_refusals(bodies_from,
                     {{"", "empty"},
                      {"mass,x,y,z,vx,vy,vz\n", "no rows"},
                      {row + "1 2 3 4 5 6\n", "line 2: the row has 6 fields"},
@@ -270,7 +315,9 @@ TEST(Bodies, BadOnesAreRefusedWithThePlaceAndTheCause) {
                      {"q1 q2 q3 p1 p2 p3 w\n1\n" + row, "line 1: name the columns"},
                      {"# x y z vx vy vz m\n# units: m [g] x y z [cm] vx vy vz\n" + row, "line 2: the header on line 1"},
                      {"1000 0 NA NA NA NA NA\n" + row, "line 1: y is 'NA'"},
-                     {"Sun 1000 0 0 0 0 0 0\n" + row, "line 1: the row has 8 fields"},
+                     {"Sun 1000 0 0 0 0 0 0\n" + row, "line 2: the row has 7 fields"},
+                     {"0.5 1 2 3 4 5 6 7\n", "the first is no name or id"},
+                     {"3\n1e9\n1 2 3 4 5\n", "counts 3 bodies, but there are fewer"},
                      {"a,b,c,d,e,f,g\n1,2,3,4,5,6,7\n", "line 1: name the columns"},
                      {"m,x,y,z,vx,vy,vz\n5,1,NA,NA,NA,NA,NA\n1,2,3,4,5,6,7\n", "line 2: y is 'NA'"},
                      {"m x y z vx vy vz\n5\n" + row, "line 2: the row has only one field"},
@@ -289,9 +336,6 @@ TEST(Bodies, BadOnesAreRefusedWithThePlaceAndTheCause) {
                      {"m,x,y,vx,vy\n\"1,000\",0,0,0,0\n5,10,0,0,10\n", "line 2: mass is '1,000', where ','"},
                      {"5;0;0;0;0;0;0\n5;-12.500;0;0;0;0;0\n", "line 2: x is '-12.500', where '.'"},
                      {"m x y z u v w\n" + row, "no column 'vx'"},
-                     {"\xff\xfe"
-                      "1\0 \0"s,
-                      "UTF-16"},
                      {tipsy, "offset 68: body 2: y is NaN"},
                      {tipsy.substr(0, 90), "offset 90: the file ends early"},
                      {tipsy.substr(0, 8) + '\x7f' + tipsy.substr(9), "must be 1 to"},
@@ -324,7 +368,7 @@ TEST(Bodies, SurviveARoundTrip) {
         for (double& value : bodies.values) value = unit(random) * std::pow(10, 30 * unit(random));
         for (std::size_t i = 0; i < bodies.count(); ++i) bodies.values[7 * i] = std::abs(bodies.values[7 * i]);
         ASSERT_EQ(read_bodies(write_body_table(bodies), unwatched()), bodies);
-        ASSERT_EQ(read_bodies(write_body_array(bodies), unwatched()), bodies);
+        ASSERT_EQ(bodies_from(write_body_array(bodies)).values, bodies.values);
 
         for (double& value : bodies.values) value = static_cast<float>(value);
         bodies.time = unit(random);

@@ -161,7 +161,7 @@ TEST(Jpeg, ReadsBaselineAndProgressiveAndRefusesEitherCutShort) {
         EXPECT_EQ(raster_from(padded).samples, raster_from(bytes).samples);
         expect_no_raster(bytes.substr(0, bytes.size() - 4) + "\xff\xd9", "the JPEG cannot be read");
     }
-    expect_no_raster(typed_jpeg(4, false), "CMYK");
+    EXPECT_EQ(raster_from(typed_jpeg(4, false)).channels, 3);
     std::string huge = typed_jpeg(1, true);
     expect_no_raster(huge.replace(huge.find("\xff\xc2") + 5, 4, "\xf0\x01\xf0\x01"), "too large");
 }
@@ -196,7 +196,10 @@ TEST(Netpbm, ReadsTextAndBinary) {
     expect_no_raster("P2 2 1 0 0 0", "not from 1 to 65535");
     expect_no_raster("P5 0 4 255\n", "no pixels");
     expect_no_raster("P5 20000 20000 255\n", "too large");
-    expect_no_raster("P4 8 1\n\xff", "PBM");
+    // In a bitmap 1 is black, and each binary row starts a byte.
+    expect_raster("P1 3 2\n101\n0 1 1", {3, 2}, 1, {0, 1, 0, 1, 0, 0});
+    expect_raster("P4 3 2\n\xa0\x7f", {3, 2}, 1, {0, 1, 0, 1, 0, 0});
+    expect_every_cut_refused("P4 9 2\nabcd");
 }
 
 TEST(Radiance, ReadsPlainAndPackedRows) {

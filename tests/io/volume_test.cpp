@@ -4,6 +4,8 @@
 
 #include "core/input_error.hpp"
 #include "io/nrrd.hpp"
+#include "io/raw.hpp"
+#include "io/volume.hpp"
 
 namespace warpglass::io {
 namespace {
@@ -20,7 +22,7 @@ const std::string bzipped =
     "\x9a\x02\x5d\x90\x71\x77\x24\x53\x85\x09\x06\x43\x55\x48\xf0"s;
 const std::string header = "NRRD0004\ntype: short\ndimension: 3\nsizes: 2 1 2\nendian: little\n";
 
-Values values_in(const Volume& volume) {
+Values values_in(const Dataset& volume) {
     const ArrayView array = volume.array.view();
     Values values;
     for (std::int64_t i = 0; i < array.count(); ++i)
@@ -28,19 +30,19 @@ Values values_in(const Volume& volume) {
     return values;
 }
 
-VolumeSize sides_of(const Volume& volume) {
+VolumeSize sides_of(const Dataset& volume) {
     return {volume.array.shape.at(2), volume.array.shape.at(1), volume.array.shape.at(0)};
 }
 
-Volume nrrd(const std::string& bytes, const std::string& detached = "") {
+Dataset nrrd(const std::string& bytes, const std::string& detached = "") {
     Progress progress;
     return read_nrrd(
         bytes, [&](const std::string& name) { return name == "my data.raw" ? detached : ""; }, progress);
 }
 
-Volume raw(std::size_t length, const char* name, std::optional<VolumeSize> size = {}, const char* type = "") {
+Dataset raw(std::size_t length, const char* name, const char* size = "", const char* type = "") {
     Progress progress;
-    return read_raw_volume(std::string(length, '\1'), name, size, number_format_named(type), progress);
+    return read_raw(std::string(length, '\1'), name, {.raw_size = size, .raw_type = type}, progress);
 }
 
 template <class Action>
@@ -65,7 +67,7 @@ TEST(Nrrd, EveryEncodingAndSkipGivesTheSameVolume) {
         {"encoding: raw\nbyte skip: -1\ndata file: my data.raw", "front" + shorts},
         {"encoding: bz2\ndatafile: my data.raw\n", bzipped}};
     for (const auto& [rest, detached] : files) {
-        const Volume volume = nrrd(header + rest, detached);
+        const Dataset volume = nrrd(header + rest, detached);
         EXPECT_EQ(values_in(volume), (Values{1, 2, 3, -1})) << rest;
         EXPECT_EQ(sides_of(volume), (VolumeSize{2, 1, 2}));
     }
@@ -73,7 +75,7 @@ TEST(Nrrd, EveryEncodingAndSkipGivesTheSameVolume) {
 
 TEST(Nrrd, TakesSpacingsAndOtherDimensions) {
     const auto facts = [](const std::string& fields) {
-        const Volume volume = nrrd("NRRD0001\ntype: unsigned char\nencoding: raw\n" + fields + "\n\nabcdef");
+        const Dataset volume = nrrd("NRRD0001\ntype: unsigned char\nencoding: raw\n" + fields + "\n\nabcdef");
         return std::pair(sides_of(volume), volume.spacing);
     };
     using Facts = std::pair<VolumeSize, std::array<double, 3>>;
@@ -85,7 +87,7 @@ TEST(Nrrd, TakesSpacingsAndOtherDimensions) {
 
 TEST(Nrrd, LaysItsAxesAlongThoseOfItsSpace) {
     const auto laid = [](const std::string& fields) {
-        const Volume volume =
+        const Dataset volume =
             nrrd("NRRD0004\ntype: uchar\ndimension: 3\nsizes: 3 2 2\nencoding: raw\n" + fields + "\n\nabcdefghijkl");
         std::string letters;
         for (const double value : values_in(volume)) letters += static_cast<char>(value);
@@ -117,6 +119,22 @@ TEST(Nrrd, IsAnatomicalOnlyIfItsAxesAreKnownInABody) {
     EXPECT_FALSE(is_anatomical("space: RAS"));
 }
 
+TEST(Nrrd, PutsColourLastAndOtherAxesFirst) {
+    const auto read = [](const std::string& fields) {
+        return nrrd("NRRD0004\ntype: uchar\nencoding: raw\n" + fields + "\n\n" + std::string(360, 'a'));
+    };
+    const Dataset picture = read("dimension: 3\nsizes: 5 4 3\nkinds: domain domain RGB-color");
+    EXPECT_EQ(picture.array.shape, (ArrayShape{4, 5, 3}));
+    EXPECT_EQ(picture.axes, Dataset::Axes::picture);
+    for (const char* fields :
+         {"sizes: 3 6 5 4\nkinds: list domain domain domain", "sizes: 6 5 4 3\nkinds: space space space time",
+          "sizes: 3 6 5 4\nspace directions: none (1,0,0) (0,1,0) (0,0,1)", "sizes: 6 5 4 3"}) {
+        const Dataset volume = read("dimension: 4\n"s + fields);
+        EXPECT_EQ(volume.array.shape, (ArrayShape{3, 4, 5, 6})) << fields;
+        EXPECT_NE(volume.notices.back().find("set index0"), std::string::npos);
+    }
+}
+
 TEST(Nrrd, KeepsItsTypeAndEveryValue) {
     EXPECT_EQ(nrrd(header + "encoding: raw\n\n" + shorts).array.type, ElementType::int16);
     EXPECT_EQ(values_in(nrrd(header + "encoding: text\n\n2e-300 1e308 9000000002 -inf")),
@@ -133,8 +151,8 @@ TEST(Nrrd, NamesWhatIsWrong) {
         {"encoding: raw\nsizes: 2 -2 1\n\n", "cannot be 2x-2x1"},
         {"encoding: raw\nsizes: 4096 4096 65\n\n", "1073741824 voxels"},
         {"encoding: raw\ntype: double\nsizes: 1024 1024 1024\n\n", "the limit is 4.0 GiB"},
-        {"encoding: raw\nsizes: 1024 1024 1024\n\nab", "take 2147483648 bytes, and there are 2"},
-        {"encoding: raw\ndimension: 4\nsizes: 2 2 2 2\n\n", "at most three sizes"},
+        {"encoding: raw\nsizes: 1024 1024 1024\n\nab", "need 2147483648 bytes, and there are 2"},
+        {"encoding: raw\nkinds: domain domain\n\n", "should have 3 kinds"},
         {"encoding: raw\nspacings: 1 0 1\n\n", "the spacings cannot be"},
         {"encoding: raw\nspace directions: (1,0,0) (0,1\n\n", "should have 3 vectors"},
         {"encoding: raw\ndata file: LIST\na.raw\n", "must be in one file"},
@@ -148,7 +166,7 @@ TEST(Nrrd, NamesWhatIsWrong) {
 }
 
 TEST(RawVolume, TakesItsShapeFromTheUserTheNameOrItsLength) {
-    const auto size_and_value = [](const Volume& volume) {
+    const auto size_and_value = [](const Dataset& volume) {
         return std::pair(sides_of(volume), values_in(volume).back());
     };
     using Found = std::pair<VolumeSize, double>;
@@ -156,11 +174,26 @@ TEST(RawVolume, TakesItsShapeFromTheUserTheNameOrItsLength) {
     EXPECT_EQ(size_and_value(raw(54, "a.raw")), (Found{{3, 3, 3}, 257}));
     EXPECT_EQ(size_and_value(raw(48, "scan2_2x3x4_uint16.raw")), (Found{{2, 3, 4}, 257}));
     EXPECT_EQ(size_and_value(raw(64, "int32-8x2x1.raw")), (Found{{8, 2, 1}, 0x01010101}));
-    EXPECT_EQ(size_and_value(raw(48, "a_2x3x4_uint16.raw", VolumeSize{48, 1, 1}, "int8")), (Found{{48, 1, 1}, 1}));
+    EXPECT_EQ(size_and_value(raw(48, "a_2x3x4_uint16.raw", "48x1x1", "int8")), (Found{{48, 1, 1}, 1}));
     EXPECT_EQ(number_format_named("uint16be").value().order, std::endian::big);
     expect_refusal([] { raw(28, "a.raw"); }, "28 bytes are not a cube: give --set raw_size");
-    expect_refusal([] { raw(47, "a_2x3x4_uint16.raw"); }, "47 bytes are not 2x3x4 voxels of 2 bytes each");
+    expect_refusal([] { raw(47, "a_2x3x4_uint16.raw"); }, "47 bytes are not 2x3x4 values of 2 bytes each");
     expect_refusal([] { raw(8, "a_9999x1x1.raw"); }, "cannot be 9999x1x1");
+}
+
+TEST(RawVolume, KnowsTheSpellingsOfRealNamesAndSaysWhatItGuessed) {
+    using enum ElementType;
+    const std::tuple<const char*, ArrayShape, ElementType> files[] = {{"lena_64x64_8u.raw", {64, 64}, uint8},
+                                                                      {"scan_32_32_4.raw", {4, 32, 32}, uint8},
+                                                                      {"ct-32x16x4-short.raw", {4, 16, 32}, int16},
+                                                                      {"2024_32_16_4_16s.RAW", {4, 16, 32}, int16},
+                                                                      {"a_32X32_32f.raw", {32, 32}, float32}};
+    for (const auto& [name, shape, type] : files) {
+        EXPECT_EQ(raw(4096, name).array.shape, shape) << name;
+        EXPECT_EQ(raw(4096, name).array.type, type) << name;
+    }
+    EXPECT_TRUE(raw(4096, "lena_64x64_8u.raw").notices.empty());
+    EXPECT_NE(raw(4096, "a.raw").notices.at(0).find("16x16x16: set raw_size"), std::string::npos);
 }
 
 }  // namespace

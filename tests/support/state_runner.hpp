@@ -40,6 +40,9 @@ public:
         engine_->frame(2);
         scene.readout();
         scene.histogram();
+        const Settings& settings = opened.setup.settings;
+        // Only a volume's surface can be exported.
+        if (opened.setup.info->name == "volume" && to_text(settings.value("view")) != "surface") return;
         for (const ExportFormat& format : opened.setup.info->exports) scene.export_as(format.extension, unwatched());
     }
 

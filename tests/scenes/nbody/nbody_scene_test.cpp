@@ -2,7 +2,7 @@
 #include <numbers>
 
 #include "core/input_error.hpp"
-#include "io/bodies.hpp"
+#include "io/body_array.hpp"
 #include "kernels/nbody/limits.hpp"
 #include "kernels/nbody/presets.hpp"
 #include "scenes/nbody/kernel_cases.hpp"
@@ -42,7 +42,8 @@ protected:
 };
 
 io::Bodies bodies_in(const std::string& bytes) {
-    return io::read_bodies(bytes, unwatched());
+    return io::is_npy(bytes) ? io::bodies_of_array(io::read_npy(bytes, unwatched()), "", unwatched())
+ : io::read_bodies(bytes, unwatched());
 }
 
 TEST_P(GravitySceneTest, TheUnitsInAHeaderChooseG) {

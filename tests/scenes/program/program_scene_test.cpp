@@ -148,8 +148,10 @@ TEST_P(ProgramSceneTest, TheSelectedArrayIsSavedAsNpy) {
     show("u", {1, 2, 3, 4, 5, 6}, {2, 3});
     Progress progress;
     const std::string bytes = scene().export_as(".npy", progress);
-    EXPECT_EQ(io::read_npy_elements<float>(io::read_npy_header(bytes), bytes, progress),
-              (std::vector<float>{1, 2, 3, 4, 5, 6}));
+    const io::Dataset saved = io::read_npy(bytes, progress);
+    const float expected[]{1, 2, 3, 4, 5, 6};
+    EXPECT_TRUE(std::ranges::equal(saved.array.bytes, std::as_bytes(std::span(expected))));
+    EXPECT_EQ(saved.kind, ArrayKind::image) << "its shape alone would not say so";
 }
 
 TEST_P(ProgramSceneTest, AProgramsScreenshotIsSavedOrItsFailureIsNamed) {
