@@ -17,7 +17,7 @@ const SmallStart small_starts[] = {{"nbody", {"bodies=6000", "solver=tree"}},
                                    {"ripples", {"resolution=32"}},
                                    {"ocean", {"resolution=64", "quality=low"}},
                                    {"life", {"width=300", "height=200"}},
-                                   {"volume", {"resolution=32"}},
+                                   {"volume", {"resolution=32", "view=surface"}},
                                    {"image", {"width=160"}}};
 
 // Cancels at the report with this number, and counts the reports.
