@@ -94,7 +94,8 @@ TEST_P(FilesTest, AFileThatNoSceneTakesIsNamedWithTheCause) {
     EXPECT_THAT(refusal(folder / ""), HasSubstr("folder with no numbered files"));
     EXPECT_THAT(refusal(folder.write("empty.rle", "")), HasSubstr("empty.rle: it is empty"));
     EXPECT_THAT(refusal(folder.write("a.wgs", "some other file")), HasSubstr("does not start as a saved state"));
-    EXPECT_THAT(refusal(folder.write("a.xyzzy", std::string(64, '\1'))), HasSubstr("its format is not one that Warpglass knows"));
+    EXPECT_THAT(refusal(folder.write("a.xyzzy", std::string(64, '\1'))),
+                HasSubstr("its format is not one that Warpglass knows"));
 }
 
 TEST_P(FilesTest, AFailedSaveLeavesTheOldFileAndAGoodOneKeepsItsLink) {

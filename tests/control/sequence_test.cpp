@@ -55,7 +55,8 @@ protected:
 ON_BOTH_BACKENDS(Sequences);
 
 TEST_P(Sequences, NumberedFilesPlayInTheOrderOfTheirNumbers) {
-    for (const int number : {8, 9, 10}) folder.write(fmt::format("u{}.npy", number), filled(static_cast<float>(number)));
+    for (const int number : {8, 9, 10})
+        folder.write(fmt::format("u{}.npy", number), filled(static_cast<float>(number)));
     EXPECT_THAT(maxima(*open(folder / "u9.npy", std::nullopt), 2), testing::ElementsAre(9, 9));
     EXPECT_THAT(maxima(*open(folder / "u9.npy", std::nullopt, {"play=true", "rate=30"}), 6),
                 testing::ElementsAre(9, 9, 10, 10, 8, 8));
@@ -71,7 +72,8 @@ TEST_P(Sequences, ALeadingAxisPlays) {
 }
 
 TEST_P(Sequences, AFolderOfSlicesIsAVolumeUnlessOneDiffers) {
-    for (const int number : {1, 2, 4}) folder.write(fmt::format("z{:03}.npy", number), filled(static_cast<float>(number)));
+    for (const int number : {1, 2, 4})
+        folder.write(fmt::format("z{:03}.npy", number), filled(static_cast<float>(number)));
     const auto volume = open(folder / "", std::nullopt);
     volume->frame(0);
     EXPECT_EQ(volume->setup().info->name, "volume");

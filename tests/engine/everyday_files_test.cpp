@@ -154,7 +154,8 @@ TEST_P(EverydayFiles, PointsMeshesAndSurfacesAreSavedAsPly) {
     std::string distances;
     for (int i = 0; i < 17 * 17 * 17; ++i)
         io::append_number(distances, -std::hypot(i % 17 - 8.0, i / 17 % 17 - 8.0, i / 289 - 8.0), std::endian::little);
-    const auto ball = open("ball_17x17x17_float64.raw", distances, {"view=surface", "surface_value=-6", "spacing=2,2,2"});
+    const auto ball =
+        open("ball_17x17x17_float64.raw", distances, {"view=surface", "surface_value=-6", "spacing=2,2,2"});
     ball->frame(0);
     save(*ball, folder / "ball.ply");
     const io::Dataset mesh = io::read_dataset("", io::ByteSource::of_file(folder / "ball.ply"), {}, unwatched());

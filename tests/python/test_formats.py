@@ -75,7 +75,9 @@ def test_tiff_stacks(sandbox):
     stack = noise((2, 6, 3, 10, 12), "u2")
     facts = {"axes": "TZCYX", "spacing": 2.0, "unit": "um"}
     for name, truncate in (("imagej.tif", False), ("one_page.tif", True)):
-        tifffile.imwrite(sandbox.folder / name, stack, imagej=True, resolution=(2, 4), metadata=facts, truncate=truncate)
+        tifffile.imwrite(
+            sandbox.folder / name, stack, imagej=True, resolution=(2, 4), metadata=facts, truncate=truncate
+        )
         assert_volume(sandbox, name, stack[1, :, 2], "index0=1", "index1=2", spacing=(0.5, 0.25, 2))
     facts = {"axes": "TZCYX", "PhysicalSizeX": 0.5, "PhysicalSizeY": 0.5, "PhysicalSizeZ": 3}
     tifffile.imwrite(sandbox.folder / "a.ome.tif", stack, photometric="minisblack", metadata=facts)

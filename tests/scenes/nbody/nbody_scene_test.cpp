@@ -43,7 +43,7 @@ protected:
 
 io::Bodies bodies_in(const std::string& bytes) {
     return io::is_npy(bytes) ? io::bodies_of_array(io::read_npy(bytes, unwatched()), "", unwatched())
- : io::read_bodies(bytes, unwatched());
+                             : io::read_bodies(bytes, unwatched());
 }
 
 TEST_P(GravitySceneTest, TheUnitsInAHeaderChooseG) {
