@@ -12,7 +12,7 @@
 namespace warpglass::io {
 namespace {
 
-constexpr std::size_t piece_bytes = 1 << 20;
+constexpr std::size_t bytes_per_read = 1 << 20;
 
 }  // namespace
 
@@ -56,7 +56,7 @@ std::string_view ByteSource::all(std::size_t max_bytes, Progress& progress) {
     bytes_.reserve(size_);
     for (std::size_t done = bytes_.size(); done < size_; done = bytes_.size()) {
         progress.report(done, size_);
-        bytes_.resize(std::min(done + piece_bytes, size_));
+        bytes_.resize(std::min(done + bytes_per_read, size_));
         read(done, std::as_writable_bytes(std::span(bytes_).subspan(done)));
     }
     return bytes_;
@@ -75,7 +75,7 @@ void append_pieces(std::vector<std::byte>& bytes, std::size_t count, Progress& p
     }
     for (std::size_t done = 0; done < count; done = bytes.size() - first) {
         progress.report(done, count);
-        bytes.resize(first + std::min(done + piece_bytes, count));
+        bytes.resize(first + std::min(done + bytes_per_read, count));
         fill(done, std::span(bytes).subspan(first + done));
     }
 }

@@ -1,6 +1,7 @@
 #include "io/formats.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "io/figure_table.hpp"
 #include "io/gzip.hpp"

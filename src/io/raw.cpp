@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/input_error.hpp"
 #include "core/text.hpp"
@@ -126,7 +127,7 @@ Dataset read_raw(std::string_view bytes, std::string_view file_name, const ReadO
                 "its name gives no type, so it is taken to be {}: set raw_type if it is not", name_of(found->element)));
         return dataset;
     };
-    for (const ArrayShape& tried : given ? std::vector{*given} : named.possible) {
+    for (const ArrayShape& tried : given ? std::vector<ArrayShape>{*given} : named.possible) {
         if (std::optional<Dataset> dataset = try_size(tried, false)) return std::move(*dataset);
     }
     if (size) {
