@@ -1,6 +1,8 @@
 // Rows of `mass x y z vx vy vz`, or of whatever columns a header names.
 #include <cmath>
 
+#include <utility>
+
 #include "io/bodies.hpp"
 #include "io/fields.hpp"
 #include "io/lines.hpp"

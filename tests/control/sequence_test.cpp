@@ -1,4 +1,5 @@
 // Files that change, numbered files, and what a run records over time.
+#include <fmt/format.h>
 #include <gmock/gmock-matchers.h>
 
 #include <thread>

@@ -141,7 +141,7 @@ volume::SurfaceTriangles VolumeView::surface() const {
     if (!space_ || space_->mesh() == nullptr)
         throw InputError("only a surface can be saved as a mesh: set view to surface");
     volume::SurfaceTriangles triangles = space_->mesh()->download();
-    const Vec3 voxels_per_length = size_.sides() * reciprocal(volume::extent_of(size_, spacing_));
+    const Vec3 voxels_per_length = size_.sides() * volume::reciprocal(volume::extent_of(size_, spacing_));
     const Vec3 middle = size_.sides() * 0.5F - Vec3{0.5F, 0.5F, 0.5F};
     const glm::vec3 spacing = spacing_;
     for (Vec3& place : triangles.places)
