@@ -1,6 +1,5 @@
 // Rows of `mass x y z vx vy vz`, or of whatever columns a header names.
 #include <cmath>
-
 #include <utility>
 
 #include "io/bodies.hpp"
