@@ -30,17 +30,20 @@ struct NamedSizes {
         }
     }
 
-    // A run may start with a date, or end with the bits of a type.
-    void add(const ArrayShape& run, bool is_sure) {
-        if (is_sure && (run.size() == 2 || run.size() == 3) && !sure) sure = run;
-        for (const std::ptrdiff_t count : {3, 2}) {
+    // A run without an x may start with a date, or end with the bits of a type.
+    void add(const ArrayShape& run, bool has_x) {
+        if (!has_x && sure) return;
+        const bool is_size = run.size() == 2 || run.size() == 3;
+        if (has_x && is_size && !sure) sure = run;
+        if (is_size) whole.push_back(run);
+        for (std::ptrdiff_t count = std::min<std::ptrdiff_t>(std::ssize(run) - 1, 3); !has_x && count >= 2; --count) {
             for (auto first = run.begin(); run.end() - first >= count; ++first)
-                possible.emplace_back(first, first + count);
+                parts.emplace_back(first, first + count);
         }
     }
 
     std::optional<ArrayShape> sure;
-    std::vector<ArrayShape> possible;
+    std::vector<ArrayShape> whole, parts;
 };
 
 // "8u", "16s", "32f", "u16" or "f32", as "uint8" and so on.
@@ -120,14 +123,15 @@ Dataset read_raw(std::string_view bytes, std::string_view file_name, const ReadO
         Dataset dataset = grid_of(tried, *found).decode(bytes, found->order, progress);
         dataset.is_raw = true;
         if (is_guess)
-            dataset.notices.push_back(fmt::format(
-                "its name gives no size, so it is taken to be {}: set raw_size if it is not", fmt::join(tried, "x")));
+            dataset.notices.push_back(
+                fmt::format("its name gives no clear size, so it is taken to be {}: set raw_size if it is not",
+                            fmt::join(tried, "x")));
         if (!format)
             dataset.notices.push_back(fmt::format(
                 "its name gives no type, so it is taken to be {}: set raw_type if it is not", name_of(found->element)));
         return dataset;
     };
-    for (const ArrayShape& tried : given ? std::vector<ArrayShape>{*given} : named.possible) {
+    for (const ArrayShape& tried : given ? std::vector<ArrayShape>{*given} : named.whole) {
         if (std::optional<Dataset> dataset = try_size(tried, false)) return std::move(*dataset);
     }
     if (size) {
@@ -135,6 +139,9 @@ Dataset read_raw(std::string_view bytes, std::string_view file_name, const ReadO
         throw InputError(fmt::format("its {} bytes are not {} values of {} bytes each: check raw_size and raw_type",
                                      bytes.size(), fmt::join(*size, "x"),
                                      format ? std::to_string(format->bytes()) : "1, 2, 4 or 8"));
+    }
+    for (const ArrayShape& tried : named.parts) {
+        if (std::optional<Dataset> dataset = try_size(tried, true)) return std::move(*dataset);
     }
     for (const NumberFormat each : formats) {
         const std::int64_t side = std::llround(std::cbrt(bytes.size()) / std::cbrt(each.bytes()));

@@ -88,7 +88,7 @@ TEST_P(Sequences, ARewrittenFileIsShownWithTheSameSettingsAndHalfOfOneIsNot) {
     const auto app = window_on(folder.write("u.npy", filled(1)));
     const auto shows = [&](double value) { return stat<double>(*app->engine(), "max") == value; };
     app->set_parameter("colour_map", "turbo");
-    app->set_parameter("magnification", "3");
+    app->set_parameter("zoom", "3");
     ASSERT_TRUE(advance_until(*app, [&] { return shows(1); }));
 
     folder.write("u.npy", filled(2).substr(0, 200));
@@ -100,7 +100,7 @@ TEST_P(Sequences, ARewrittenFileIsShownWithTheSameSettingsAndHalfOfOneIsNot) {
         folder.write("u.npy", filled(static_cast<float>(side), {8, side}));
         ASSERT_TRUE(advance_until(*app, [&] { return shows(static_cast<double>(side)); }));
         EXPECT_EQ(to_text(app->engine()->setup().settings.value("colour_map")), "turbo");
-        EXPECT_EQ(app->engine()->setup().settings.real("magnification"), 3);
+        EXPECT_EQ(app->engine()->setup().settings.real("zoom"), 3);
     }
 }
 

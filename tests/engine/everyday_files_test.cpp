@@ -58,12 +58,9 @@ TEST_P(EverydayFiles, PicturesAreUprightAndInTheirColours) {
 
 TEST_P(EverydayFiles, TablesGiveTheirBodiesAndSayWhatWasAssumed) {
     const std::tuple<const char*, int, double, const char*> files[] = {
-        {"total_row.csv", 5, 1002.727, "left out"},
-        {"name_first.csv", 3, 1.003, nullptr},
-        {"no_mass.csv", 12, 1, "equal"},
-        {"course_2d.txt", 3, 2.001005e30, "x,y,vx,vy,mass"},
-        {"double_pos.tipsy", 12, 9.75, nullptr},
-        {"ascii.tipsy", 12, 9.75, nullptr}};
+        {"total_row.csv", 5, 1002.727, "left out"},    {"name_first.csv", 3, 1.003, nullptr},
+        {"no_mass.csv", 12, 1, "each body gets 1/12"}, {"course_2d.txt", 3, 2.001005e30, "x,y,vx,vy,mass"},
+        {"double_pos.tipsy", 12, 9.75, nullptr},       {"ascii.tipsy", 12, 9.75, nullptr}};
     for (const auto& [name, count, mass, notice] : files) {
         SCOPED_TRACE(name);
         const auto engine = shown(name);

@@ -55,6 +55,7 @@ TEST_P(LongWork, AWatchedStartGivesTheSameSceneAndStopsAtOnce) {
 TEST_P(LongWork, ASaveCancelledAtAnyReportLeavesTheOldFile) {
     for (const auto& [scene, settings] : small_starts) {
         const auto engine = start(scene, settings, {48, 27});
+        engine->frame(0);
         std::vector<ExportFormat> formats = engine->setup().info->exports;
         formats.push_back(saved_state_format);
         for (const ExportFormat& format : formats) {

@@ -60,7 +60,14 @@ TEST_P(SavedStates, OfVersionOneOpenWhole) {
         opened.load_into(engine);
         save(engine, folder / "again.wgs");
         io::Blocks again = blocks_of(folder / "again.wgs");
-        for (const auto& [block, bytes] : blocks) EXPECT_TRUE(block == "setup" || again[block] == bytes) << block;
+        // A picture's samples have moved to the block that any array has.
+        if (again.contains("document/picture")) again["document/samples"] = again["document/array"];
+        for (const auto& [block, bytes] : blocks)
+            EXPECT_TRUE(block == "setup" || block == "document/header" || again[block] == bytes) << block;
+        if (blocks.contains("document/header")) {
+            const auto reopened = open(folder / "again.wgs", std::nullopt, {}, opened.picture.value());
+            EXPECT_EQ(hash_after(*reopened, {0}), hash_after(engine, {0}));
+        }
 
         engine.frame(0);
         const std::vector<Stat> stats = engine.scene().stats();

@@ -251,7 +251,8 @@ TEST(BodyTables, GiveTheirUnitsAndSayWhatWasAssumed) {
     EXPECT_EQ(notices("Run 7\nm,x,y,vx,vy\n#1,2,3,4,5\n1,2,3,4,5"), "{}");
     for (const auto& [file, words] : {std::pair{"# Run 7\n1 2 3 4 5 6 7", "nothing names the columns"},
                                       {"1 2 3 4 5 6 7", "nothing names the columns"},
-                                      {"x,y,z,vx,vy,vz\n1,2,3,4,5,6", "equal"},
+                                      {"x,y,z,vx,vy,vz\n1,2,3,4,5,6", "no column is named mass"},
+                                      {"weight x y z vx vy vz\n1 2 3 4 5 6 7", "set columns if there is one"},
                                       {"m,x,y,height,vx,vy,w\n1,2,3,4,5,6,7", "lie in a plane"},
                                       {"id,m,x,y,z,vx,vy,vz\n#1,1,2,3,4,5,6,7\nb,1,2,3,4,5,6,7", "line 2 starts as"},
                                       {"id,m,x,y,z,vx,vy,vz\na,1,2,3,4,5,6,7\n#2,1,2,3,4,5,6,7", "line 3 starts as"}}) {
@@ -309,7 +310,7 @@ TEST(Bodies, BadOnesAreRefusedWithThePlaceAndTheCause) {
                      {"1,#DIV/0!,3,4,5,6,7\n", "line 1: x is '#DIV/0!'"},
                      {row + "#N/A 2 3 4 5 6 7\n", "line 2: mass is '#N/A'"},
                      {"1.5;2;3;4;5;6;1,234\n", "thousands"},
-                     {"weight x y z vx vy vz\n" + row, "line 1: the header names no column 'mass'"},
+
                      {"x1 x2 x3 v1 v2 v3 mass\n" + row, "line 1: name the columns"},
                      {"# x1 x2 x3 v1 v2 v3 mass\n" + row, "line 1: name the columns"},
                      {"q1 q2 q3 p1 p2 p3 w\n1\n" + row, "line 1: name the columns"},
@@ -332,7 +333,7 @@ TEST(Bodies, BadOnesAreRefusedWithThePlaceAndTheCause) {
                      {"id mass x y z\n" + row, "no column 'vx'"},
                      {"# positions (x, y, z) and velocities (vx, vy, vz) then mass\n" + row, "no column 'x'"},
                      {"# x y z vx vy vz\n" + row, "no column 'mass'"},
-                     {"# Columns 1-3: x y z\n" + row, "no column 'mass'"},
+                     {"# Columns 1-3: x y z\n" + row, "no column 'vx'"},
                      {"m,x,y,vx,vy\n\"1,000\",0,0,0,0\n5,10,0,0,10\n", "line 2: mass is '1,000', where ','"},
                      {"5;0;0;0;0;0;0\n5;-12.500;0;0;0;0;0\n", "line 2: x is '-12.500', where '.'"},
                      {"m x y z u v w\n" + row, "no column 'vx'"},

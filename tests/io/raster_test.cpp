@@ -230,7 +230,7 @@ TEST(NpyRaster, KeepsValuesAndNamesThePlaceOfNan) {
     expect_raster(npy(ElementType::int32, {1, 2}, std::vector{(1 << 24) + 1, (1 << 24) + 1}), {2, 1}, 0,
                   {1 << 24, 1 << 24});
     expect_no_raster(npy(ElementType::uint8, {1, 1, 5}, "12345"s), "shape (1, 1, 5)");
-    expect_no_raster(npy(ElementType::uint8, {70000, 2}, ""s), "too large");
+    expect_no_raster(npy(ElementType::uint8, {70000, 2}, std::string(140000, 'a')), "too large");
     expect_no_raster(npy(ElementType::uint8, {2, 2}, "123"s), "ends early");
 }
 

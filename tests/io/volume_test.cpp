@@ -192,6 +192,8 @@ TEST(RawVolume, KnowsTheSpellingsOfRealNamesAndSaysWhatItGuessed) {
         EXPECT_EQ(raw(4096, name).array.shape, shape) << name;
         EXPECT_EQ(raw(4096, name).array.type, type) << name;
     }
+    expect_refusal([] { raw(1024, "cut_32x32x4_uint8.raw"); }, "not 32x32x4");
+    EXPECT_FALSE(raw(1024, "cut_32_32_4_uint8.raw").notices.empty());
     EXPECT_TRUE(raw(4096, "lena_64x64_8u.raw").notices.empty());
     EXPECT_NE(raw(4096, "a.raw").notices.at(0).find("16x16x16: set raw_size"), std::string::npos);
 }

@@ -62,7 +62,7 @@ std::string choose_g(const Survey& found, const std::string& stated, std::vector
         return name;
     }
     constexpr NamedG au_year = named_g[3];
-    if (implied > au_year.g / 3 && implied < au_year.g * 3) {
+    if ((stated.empty() || stated.starts_with("msun au")) && implied > au_year.g / 3 && implied < au_year.g * 3) {
         notices.push_back(fmt::format(
             "G is 1, but the speeds would suit solar masses, au and years: if those are the units, set G={}",
             au_year.name));

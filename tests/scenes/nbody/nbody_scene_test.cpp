@@ -143,7 +143,8 @@ TEST_P(GravitySceneTest, AClusterMovesAndLooksAlikeAtAnyScaleAndPlace) {
             for (std::size_t column = 0; column < 4; ++column) scaled.values[i + column] *= length;
             scaled.values[i + 1] += length == 1 ? 0 : 1e7 * length;
         }
-        const auto engine = open("cluster.npy", io::write_body_array(scaled));
+        const auto engine =
+            open("cluster.npy", io::write_body_array(scaled), {"renderer=stars", "columns=m,x,y,z,vx,vy,vz"});
         EXPECT_EQ(bodies_in(engine->scene().export_as(".csv", unwatched())), scaled);
         engine->frame(0);
         const std::vector<double> blocks = blocks_of(picture(*engine));

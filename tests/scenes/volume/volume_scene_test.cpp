@@ -178,7 +178,7 @@ TEST_P(VolumeScene, TakesRawAndNumPyFilesAndRefusesWhatItCannotUse) {
     EXPECT_EQ(sum("a.raw.gz", "\5", {}), 5);
     EXPECT_EQ(sum("a.raw", "\x1f\x8b", {}), 0x8b1f);
     EXPECT_THROW(sum("a.raw", "abc", {}), InputError);
-    EXPECT_THROW(sum("a.raw", "a", {"raw_size=1x1"}), InputError);
+    EXPECT_THROW(sum("a.raw", "a", {"raw_size=1x2"}), InputError);
     EXPECT_THROW(sum("a.nhdr", "NRRD0004\ntype: uint8\ndimension: 1\nsizes: 1\nencoding: raw\ndata file: .", {}),
                  InputError);
     EXPECT_THROW(start("volume", {"source=file"}), InputError);
