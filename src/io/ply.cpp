@@ -53,6 +53,8 @@ struct PlyHeader {
                 elements.push_back({std::string(words[1]), *count});
             } else if (words[0] == "property") {
                 add_property(words, lines);
+            } else if (!elements.empty() && !line.empty() && words[0] != "comment" && words[0] != "obj_info") {
+                lines.refuse(excerpt(lines.line()) + " is no element, property or comment");
             }
         }
         if (!has_format)
@@ -96,6 +98,13 @@ struct PlyCursor {
         const std::optional<FieldNumber> number = parse_field(bytes.substr(start, at - start));
         if (!number) refuse_at(start, excerpt(bytes.substr(start, at - start)) + " is not a number");
         return number->value;
+    }
+
+    // Values that the header does not declare would shift all the later ones.
+    void end_record() const {
+        const std::size_t after = order ? bytes.npos : bytes.find_first_not_of(" \t", at);
+        if (after != bytes.npos && bytes[after] != '\r' && bytes[after] != '\n')
+            refuse_at(after, "the line has more values than the header declares");
     }
 
     std::size_t next_count(ElementType type) {
@@ -166,6 +175,7 @@ void read_vertices(const PlyElement& element, PlyCursor& cursor, const ReadOptio
             for (std::size_t left = property.count_type ? cursor.next_count(*property.count_type) : 1; left > 0; --left)
                 row[index] = cursor.next(property.type);
         }
+        cursor.end_record();
         for (const int index : positions) append_element(dataset.array, row[index]);
         for (const int index : values) append_element(dataset.values, row[index]);
     });
@@ -185,6 +195,7 @@ void read_faces(const PlyElement& element, PlyCursor& cursor, HostArray& faces, 
                     append_element(faces, corner);
             }
         }
+        cursor.end_record();
     });
 }
 
@@ -207,6 +218,8 @@ Dataset read_ply(std::string_view bytes, const ReadOptions& options, Progress& p
         }
         if (element.name == "tristrips")
             dataset.notices.emplace_back("its triangle strips are not read, so it is shown as points");
+        if (element.name == "face" && element.count > 0 && dataset.faces.bytes.empty())
+            dataset.notices.emplace_back("its faces have no vertex_indices of three or more, so it is shown as points");
     }
     if (dataset.array.bytes.empty()) throw InputError("it has no vertices");
     if (!dataset.faces.bytes.empty()) dataset.faces.shape = {std::ssize(dataset.faces.bytes) / 12, 3};

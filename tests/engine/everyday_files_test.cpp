@@ -133,6 +133,25 @@ TEST_P(EverydayFiles, ACutOrChangedFileIsRefusedOrReadWithinItsBounds) {
     }
 }
 
+TEST_P(EverydayFiles, FiguresOpenAsASpreadsheetSavesThem) {
+    for (const char* table : {"step,time,energy\n1,0.5,-1.5\n2,1,-2\n",
+                              "Run 7\r\n\r\n\"Time\";\"Energy\";\"Step\"\r\ns;J;\r\n0,5;-1,5;1\r\n1;-2;2\r\n;;\r\n"}) {
+        const auto plot = open("run.csv", table);
+        plot->frame(0);
+        EXPECT_EQ(stat<std::int64_t>(*plot, "samples"), 2);
+        EXPECT_EQ(stat<double>(*plot, "sum"), -3.5);
+    }
+    EXPECT_EQ(open("run.csv", "step,m,x,y,vx,vy\n1,1,0,0,0,0\n")->setup().info->name, "nbody");
+}
+
+TEST_P(EverydayFiles, APlyThatDisagreesWithItsHeaderIsRefused) {
+    const std::string start = "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\n";
+    for (const auto& file : {std::pair{"end_header\n1 2 3\n4 5 6\n", "more values than the header"},
+                             {"end_header\n1 2\n", "ends before"},
+                             {"proprety float z\nend_header\n1 2 3\n4 5 6\n", "line 6: 'proprety"}})
+        EXPECT_THAT(message_of<InputError>([&] { open("a.ply", start + file.first); }), HasSubstr(file.second));
+}
+
 TEST_P(EverydayFiles, PointsMeshesAndSurfacesAreSavedAsPly) {
     const ScratchFolder folder;
     const auto square = open("square.ply",

@@ -47,7 +47,7 @@ std::string choose_g(const Survey& found, const std::string& stated, std::vector
     for (const auto& [name, g, units] : named_g) {
         // Bodies at rest have no unit of speed.
         if (stated != units && stated != units.substr(0, units.rfind(' ') + 1)) continue;
-        notices.push_back(fmt::format("the header's units are '{}', so G is {:g}", name, g));
+        notices.push_back(fmt::format("the file's units are '{}', so G is {:g}", name, g));
         return name;
     }
     if (const std::optional<double> g = io::g_in_units(stated); is_within(g.value_or(0), min_g, max_g)) {
