@@ -41,11 +41,10 @@ void draw_readout_section(const AppController& app) {
     int column = 0;
     for (const Stat& stat : app.readout()) {
         const std::string digits = stat_text(stat);
-        const bool is_real = std::holds_alternative<double>(stat.value);
-        const int span =
-            is_real
-                ? 1
-                : static_cast<int>(3 * (ImGui::CalcTextSize((stat.label + digits).c_str()).x + em(0.8F)) / width) + 1;
+        // A real number gets room for its usual digits, so that the rows do not move as it changes.
+        const bool is_short_real = std::holds_alternative<double>(stat.value) && digits.size() < 7;
+        const float needed = ImGui::CalcTextSize((stat.label + (is_short_real ? "-0.0000" : digits)).c_str()).x;
+        const int span = static_cast<int>(3 * (needed + em(0.6F)) / width) + 1;
         if (column + span > 3 || stat.key == "min") column = 0;
         if (column > 0) ImGui::SameLine(left + width * static_cast<float>(column) / 3);
         text(stat.label, colours::muted, Font::small);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <glm/common.hpp>
+#include <set>
 
 #include "compute/late_value.hpp"
 #include "core/bounds.hpp"
@@ -162,13 +163,18 @@ public:
         Progress gathering = progress.part(0, 0.2F);
         Progress writing = progress.part(0.2F, 1);
         std::string contents = write_bodies(extension, table(gathering), now, writing);
+        std::vector<std::string> notices;
         if (file_ != nullptr && !file_->bodies.extras.empty() && extension != ".csv")
-            context_.warn("the file's further columns are left out: a .csv file keeps them");
+            notices.emplace_back("the file's further columns are left out: a .csv file keeps them");
         // Unchanged bodies get the same step and softening again, and a table has its units.
         const bool reopens_alike = file_ != nullptr && simulation_->time() == 0 &&
                                    file_->suggests(now.dt, now.softening) && (extension == ".csv" || g_ == 1);
         if (const std::string notice = reopening_notice(extension, now); !reopens_alike && !notice.empty())
-            context_.warn(notice);
+            notices.push_back(notice);
+        // A run that saves again and again says each thing once.
+        for (const std::string& notice : notices) {
+            if (told_.insert(notice).second || context_.is_interactive) context_.warn(notice);
+        }
         return contents;
     }
 
@@ -274,6 +280,7 @@ private:
     OrbitController orbit_;
     float exposure_ = 1;
     bool splats_ = false;
+    std::set<std::string> told_;
     int steps_per_frame_ = 1;
     std::int64_t steps_in_frame_ = 0;
     // One of these two exists.
