@@ -65,7 +65,7 @@ private:
         self.offset_ += count;
         return static_cast<tmsize_t>(count);
     } catch (const InputError&) {
-        return -1;
+        return 0;  // libtiff 4.5 would take -1 for a count, and write before its buffer.
     }
 
     static toff_t seek(thandle_t handle, toff_t offset, int whence) {
