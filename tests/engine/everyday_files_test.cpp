@@ -133,6 +133,18 @@ TEST_P(EverydayFiles, ACutOrChangedFileIsRefusedOrReadWithinItsBounds) {
     }
 }
 
+TEST_P(EverydayFiles, ATiffWhoseStripLiesPastItsEndIsRefused) {
+    // Width, height, bits, PackBits, black is zero, and the offset and length of the strip.
+    constexpr std::pair<std::uint16_t, std::uint32_t> tags[]{{256, 8}, {257, 8},    {258, 8}, {259, 32773},
+                                                             {262, 1}, {273, 9999}, {279, 64}};
+    std::string bytes = "II*\0\x08\0\0\0\7\0"s;
+    for (const auto& [tag, value] : tags) {
+        io::append_number(bytes, tag, std::endian::little);
+        io::append_number(bytes += "\4\0\1\0\0\0"s, value, std::endian::little);
+    }
+    EXPECT_THAT(message_of<InputError>([&] { open("a.tif", bytes + "\0\0\0\0"s); }), HasSubstr("TIFF cannot be read"));
+}
+
 TEST_P(EverydayFiles, FiguresOpenAsASpreadsheetSavesThem) {
     for (const char* table : {"step,time,energy\n1,0.5,-1.5\n2,1,-2\n",
                               "Run 7\r\n\r\n\"Time\";\"Energy\";\"Step\"\r\ns;J;\r\n0,5;-1,5;1\r\n1;-2;2\r\n;;\r\n"}) {
