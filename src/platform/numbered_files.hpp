@@ -22,6 +22,6 @@ struct NumberedSeries {
 };
 
 // The longest series in a folder.
-NumberedSeries longest_series(const std::filesystem::path& folder);
+NumberedSeries longest_series(const std::filesystem::path& path);
 
 }  // namespace warpglass::platform

@@ -180,8 +180,10 @@ TEST_P(EverydayFiles, PointsMeshesAndSurfacesAreSavedAsPly) {
 
     // The values are the distance from the middle voxel, so the surface is a sphere around it.
     std::string distances;
-    for (int i = 0; i < 17 * 17 * 17; ++i)
-        io::append_number(distances, -std::hypot(i % 17 - 8.0, i / 17 % 17 - 8.0, i / 289 - 8.0), std::endian::little);
+    for (int i = 0; i < 17 * 17 * 17; ++i) {
+        const int x = i % 17 - 8, y = i / 17 % 17 - 8, z = i / 289 - 8;
+        io::append_number(distances, -std::sqrt(x * x + y * y + z * z), std::endian::little);
+    }
     const auto ball =
         open("ball_17x17x17_float64.raw", distances, {"view=surface", "surface_value=-6", "spacing=2,2,2"});
     ball->frame(0);
