@@ -65,7 +65,7 @@ Dataset read_figure_table(std::string_view text, const ReadOptions& options, Pro
     std::vector<std::size_t> indices;
     for (std::size_t column = 0; column < names.size(); ++column) {
         const std::vector<double>& values = columns[column];
-        if (std::ranges::all_of(values, is_nan<double>)) continue;
+        if (std::ranges::all_of(values, [](double value) { return std::isnan(value); })) continue;
         const bool changes = std::ranges::count(values, values.front()) < std::ssize(values);
         const std::string name = lower_case(names[column]);
         arrays.push_back({std::string(names[column]),
