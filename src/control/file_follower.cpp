@@ -5,7 +5,7 @@
 namespace warpglass {
 
 void FileFollower::restart(std::optional<platform::FileWatch> watch) {
-    job_.reset();
+    read_.reset();
     since_change_.reset();
     fault_.clear();
     watch_.reset();
@@ -23,29 +23,26 @@ bool FileFollower::advance() {
     if (!watch_) return false;
     const Document& shown = *host_.engine()->setup().document;
     if (shown.path != watch_->path()) restart();
-    if (job_)
-        return job_->result.wait_for(std::chrono::seconds(0)) == std::future_status::ready &&
-               finish(*std::exchange(job_, nullptr));
+    if (read_) return read_->is_done() && finish(*std::exchange(read_, nullptr));
     if (watch_->changed()) {
         since_change_.emplace();
         fault_.clear();
     }
     if (since_change_ && (shown.states_its_length || since_change_->milliseconds() > pause_ms)) {
         since_change_.reset();
-        job_ = std::make_unique<Job>();
-        job_->result = std::async(std::launch::async, shown.read_alike, shown.path, std::ref(job_->progress));
+        read_ = std::make_unique<BackgroundRead>(shown, shown.path);
     }
     if (!fault_.empty() && since_fault_.milliseconds() > lasting_fault_ms)
         host_.tell(std::exchange(fault_, "") + "; the last version stays on screen", true);
     return false;
 }
 
-bool FileFollower::finish(Job& job) {
+bool FileFollower::finish(BackgroundRead& read) {
     bool is_shown = false;
     host_.attempt([&] {
         std::shared_ptr<Document> next;
         try {
-            next = job.result.get();
+            next = read.take();
         } catch (const InputError& error) {
             fault_ = error.what();
             since_fault_.lap();

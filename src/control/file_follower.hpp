@@ -1,8 +1,7 @@
 #pragma once
 
-#include <future>
-
 #include "control/scene_switcher.hpp"
+#include "engine/background_read.hpp"
 #include "platform/file_watch.hpp"
 
 namespace warpglass {
@@ -16,23 +15,16 @@ public:
     void restart(std::optional<platform::FileWatch> watch = std::nullopt);
     // Once a frame. Returns true if the scene has a new version.
     bool advance();
-    bool is_busy() const { return since_change_ || job_; }
+    bool is_busy() const { return since_change_ || read_; }
 
 private:
-    struct Job {
-        ~Job() { progress.cancel(); }
-
-        Progress progress;
-        std::future<std::shared_ptr<Document>> result;  // last, since its end waits for the thread that uses the rest
-    };
-
-    bool finish(Job& job);
+    bool finish(BackgroundRead& read);
 
     EngineHost& host_;
     SceneSwitcher& switcher_;
     std::optional<platform::FileWatch> watch_;
     std::optional<Stopwatch> since_change_;
-    std::unique_ptr<Job> job_;
+    std::unique_ptr<BackgroundRead> read_;
     std::string fault_;
     Stopwatch since_fault_;
 };

@@ -10,20 +10,16 @@ void ReadAhead::aim_at(const Document& shown, int place, bool plays, std::size_t
         plays
             ? static_cast<int>(std::clamp<std::size_t>(max_bytes / std::max<std::size_t>(bytes_each, 1), 1, max_files))
             : 1;
-    std::erase_if(jobs_, [&](const auto& job) { return (job.first - place + length) % length >= count; });
+    std::erase_if(reads_, [&](const auto& read) { return (read.first - place + length) % length >= count; });
     for (int ahead = 0; ahead < std::min(count, length - 1); ++ahead) {
         const int wanted = (place + ahead) % length;
-        Job& job = jobs_[wanted];
-        if (job.result.valid()) continue;
-        job.result =
-            std::async(std::launch::async, shown.read_alike, shown.sequence->at(wanted), std::ref(job.progress));
+        reads_.try_emplace(wanted, shown, shown.sequence->at(wanted));
     }
 }
 
 std::shared_ptr<Document> ReadAhead::take(int place, bool may_wait) {
-    if (!may_wait && jobs_.at(place).result.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-        return nullptr;
-    return jobs_.extract(place).mapped().result.get();
+    if (!may_wait && !reads_.at(place).is_done()) return nullptr;
+    return reads_.extract(place).mapped().take();
 }
 
 }  // namespace warpglass

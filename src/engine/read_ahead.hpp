@@ -1,9 +1,8 @@
 #pragma once
 
-#include <future>
 #include <map>
 
-#include "scenes/document.hpp"
+#include "engine/background_read.hpp"
 
 namespace warpglass {
 
@@ -18,17 +17,10 @@ public:
     void aim_at(const Document& shown, int place, bool plays, std::size_t bytes_each);
     // After aim_at(). Null if it has not been read yet, unless it may wait. Throws what the reading threw.
     std::shared_ptr<Document> take(int place, bool may_wait);
-    void clear() { jobs_.clear(); }
+    void clear() { reads_.clear(); }
 
 private:
-    struct Job {
-        ~Job() { progress.cancel(); }
-
-        Progress progress;
-        std::future<std::shared_ptr<Document>> result;  // last, since its end waits for the thread that uses the rest
-    };
-
-    std::map<int, Job> jobs_;
+    std::map<int, BackgroundRead> reads_;
 };
 
 }  // namespace warpglass
