@@ -23,6 +23,8 @@ target_link_libraries(warpglass_scenes PUBLIC warpglass_io warpglass_feed GLEW::
     glm::glm PRIVATE Freetype::Freetype)
 
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/* assets/*)
+# NVRTC compiles these with a circuit for the chosen rule.
+list(APPEND resources kernels/life/layout.hpp kernels/life/transition.hpp kernels/life/band_plan.hpp kernels/life/bands.cuh)
 set(embedded fonts/regular ${WARPGLASS_REGULAR_FONT} fonts/bold ${WARPGLASS_BOLD_FONT})
 foreach(resource IN LISTS resources)
     list(APPEND embedded ${resource} ${PROJECT_SOURCE_DIR}/${resource})

@@ -3,19 +3,29 @@
 namespace warpglass::life {
 namespace {
 
-int live_neighbours(const Cells& cells, int x, int y, Topology topology) {
+int live_at(const Cells& cells, int x, int y, Topology topology) {
     const auto [width, height] = cells.size;
-    int count = 0;
-    for (int row = y - 1; row <= y + 1; ++row) {
-        for (int column = x - 1; column <= x + 1; ++column) {
-            if (column >= 0 && column < width && row >= 0 && row < height) {
-                count += (column != x || row != y) && cells.at(column, row) == 1 ? 1 : 0;
-            } else if (topology == Topology::torus) {
-                count += cells.at((column + width) % width, (row + height) % height) == 1 ? 1 : 0;
-            }
-        }
+    if (x >= 0 && x < width && y >= 0 && y < height) return cells.at(x, y) == 1 ? 1 : 0;
+    return topology == Topology::torus && cells.at((x % width + width) % width, (y % height + height) % height) == 1
+               ? 1
+               : 0;
+}
+
+bool lives_next(const Cells& cells, int x, int y, const Rule& rule, Topology topology) {
+    if (!rule.larger) {
+        int block = 0;
+        for (int i = 0; i < 9; ++i) block = 2 * block + live_at(cells, x + i % 3 - 1, y + i / 3 - 1, topology);
+        return rule.table[block];
     }
-    return count;
+    const LargerThanLife& larger = *rule.larger;
+    const int middle = live_at(cells, x, y, topology);
+    int count = larger.counts_middle ? 0 : -middle;
+    for (int dx = -larger.range; dx <= larger.range; ++dx) {
+        const int reach = larger.half_height(dx);
+        for (int dy = -reach; dy <= reach; ++dy) count += live_at(cells, x + dx, y + dy, topology);
+    }
+    const LargerThanLife::Limits limits = middle == 1 ? larger.survival : larger.birth;
+    return count >= limits.min && count <= limits.max;
 }
 
 }  // namespace
@@ -26,12 +36,9 @@ Cells plain_generation(const Cells& cells, const Rule& rule, Topology topology) 
     for (int y = 0; y < cells.size.height; ++y) {
         for (int x = 0; x < cells.size.width; ++x) {
             const int state = cells.at(x, y);
-            const int count_bit = 1 << live_neighbours(cells, x, y, topology);
-            if (state == 0) {
-                next.at(x, y) = (rule.birth & count_bit) != 0 ? 1 : 0;
-            } else if (state == 1 && (rule.survival & count_bit) != 0) {
+            if (state <= 1 && lives_next(cells, x, y, rule, topology)) {
                 next.at(x, y) = 1;
-            } else {
+            } else if (state > 0) {
                 next.at(x, y) = (state + 1) % rule.states;
             }
         }

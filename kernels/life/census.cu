@@ -12,7 +12,7 @@
 namespace warpglass::life {
 namespace {
 
-constexpr int group_words = 1 << min_census_shift;
+static_assert(group_words == 1 << min_census_shift);
 constexpr int rows_per_byte = 16;  // 16 rows of 8 cannot overflow a byte
 
 struct CountTiles {

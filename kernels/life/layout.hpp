@@ -1,3 +1,4 @@
+// NVRTC compiles this file too.
 #pragma once
 
 #include <cstddef>
@@ -13,8 +14,8 @@ inline constexpr Word all_bits = ~Word{0};
 
 enum class Topology { torus, plane };
 
-// Spare words at each end of a row, and so the most generations that one pass can make.
-inline constexpr int margin = 8;
+// Rows are aligned to groups of this many words.
+inline constexpr int group_words = 8;
 
 // Where each cell of a universe lies in a plane of bits.
 //
@@ -23,16 +24,20 @@ inline constexpr int margin = 8;
 // side, so a generation is a 3x3 stencil on whole words, with no shifts. The margins continue each strip into the
 // next one.
 struct Layout {
-    Layout(int columns, int rows)
+    WARPGLASS_HD Layout(int columns, int rows, int margin_words = group_words)
         : width(columns),
           height(rows),
+          margin(margin_words),
           strip((columns + word_bits * margin - 1) / (word_bits * margin) * margin),
           ragged_from_(columns % strip),
           whole_strips_(static_cast<Word>((std::uint64_t{1} << (columns / strip)) - 1)) {}
 
     int width = 0;
     int height = 0;
-    int strip = 0;  // A multiple of the margin, so that groups of that many words are aligned.
+    int margin = 0;  // Spare words at each end of a row, in whole groups. A pass reaches no farther than this.
+    int strip = 0;   // a multiple of the margin
+
+    bool operator==(const Layout&) const = default;
 
     WARPGLASS_HD int pitch() const { return strip + 2 * margin; }
     WARPGLASS_HD std::size_t plane_words() const { return static_cast<std::size_t>(pitch()) * height; }

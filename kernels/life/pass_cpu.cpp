@@ -9,6 +9,7 @@
 namespace warpglass::life {
 namespace {
 
+constexpr int margin = group_words;
 constexpr int tile_words = 256;  // without the margins
 constexpr int tile_rows = 256;
 
@@ -42,6 +43,15 @@ WARPGLASS_HD void next_row(Circuit circuit, int count, const Word* above, const 
     }
 }
 
+WARPGLASS_VECTORISED void next_row_by_blocks(const Word* entries, int count, const Word* above, const Word* middle,
+                                             const Word* below, const Word* inside, Word* next) {
+#pragma omp simd
+    for (int i = 0; i < count; ++i) {
+        next[i] = inside[i] & look_up_block(entries, above[i - 1], above[i], above[i + 1], middle[i - 1], middle[i],
+                                            middle[i + 1], below[i - 1], below[i], below[i + 1]);
+    }
+}
+
 WARPGLASS_VECTORISED void stream_tile(const Pass& pass, int depth, int left, int top) {
     const Layout& layout = pass.layout;
     const int stored = std::min(tile_words, layout.strip - left);
@@ -72,6 +82,8 @@ WARPGLASS_VECTORISED void stream_tile(const Pass& pass, int depth, int left, int
             Word* next = recent[stage + 1][newest].words();
             if (pass.is_conway) {
                 next_row(ConwayCircuit{}, count, above, middle, below, mask_of_row(y - stage - 1), next);
+            } else if (pass.block_entries != nullptr) {
+                next_row_by_blocks(pass.block_entries, count, above, middle, below, mask_of_row(y - stage - 1), next);
             } else {
                 next_row(pass.table, count, above, middle, below, mask_of_row(y - stage - 1), next);
             }

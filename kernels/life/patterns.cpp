@@ -12,6 +12,7 @@ namespace warpglass::life {
 namespace {
 
 constexpr std::pair<std::string_view, std::string_view> typed_patterns[] = {
+    {"dot", "o"},
     {"r-pentomino", ".oo/oo/.o"},
     {"acorn", ".o/...o/oo..ooo"},
     {"diehard", "......o/oo/.o...ooo"},
@@ -93,11 +94,11 @@ int2 centred_corner(Size room, Size size) {
     return {room.width / 2 - size.width / 2, room.height / 2 - size.height / 2};
 }
 
-void put_in_centre(Universe& universe, const Cells& pattern) {
+void put_in_centre(CellGrid& universe, const Cells& pattern) {
     universe.put(centred_corner(universe.size(), pattern.size), pattern);
 }
 
-void put_pattern(Universe& universe, std::string_view name, double density, std::uint64_t seed, Progress& progress) {
+void put_pattern(CellGrid& universe, std::string_view name, double density, std::uint64_t seed, Progress& progress) {
     if (name == "random") {
         universe.randomise(density, seed, progress);
     } else if (name == "mandala") {
@@ -106,6 +107,9 @@ void put_pattern(Universe& universe, std::string_view name, double density, std:
                           return far * far + near * near <= reach * reach &&
                                  random_unit(seed, far * reach + near) < density;
                       }));
+    } else if (name == "blob") {
+        const Size size{std::min(universe.size().width, 96), std::min(universe.size().height, 96)};
+        universe.fill({centred_corner(universe.size(), size), size}, density, seed);
     } else if (name == "cross") {
         put_in_centre(universe, symmetric_pattern(universe.size(), 500, [](int, int near) { return near == 0; }));
     } else if (name == "gun-battery") {

@@ -39,16 +39,26 @@ WARPGLASS_HD Colour live_cell(float heat) {
 }
 
 struct Paint {
-    UniverseView universe;
+    Subject subject;
     const Word* heat;
     Tiles tiles, census;
     const unsigned* live_counts;
     const unsigned* hot_counts;
     ImageView<uchar4> image;
 
+    WARPGLASS_HD bool is_floating(int x, int y) const {
+        const PlanesView& floating = subject.floating;
+        x -= subject.floating_corner.x;
+        y -= subject.floating_corner.y;
+        return floating.planes > 0 && floating.holds(x, y) && floating.bits_at(x, y) != 0;
+    }
+
     WARPGLASS_HD Colour cell(int x, int y) const {
+        const PlanesView& universe = subject.cells;
         const Layout& layout = universe.layout;
-        if (x >= layout.width || y >= layout.height) return {};
+        const Colour grid = Colour{0.004F, 0.005F, 0.009F} * subject.closeness;
+        if (is_floating(x, y)) return {0.1F, 0.9F, 0.35F};
+        if (!universe.holds(x, y)) return grid;
         const int column = x % layout.strip;
         const int bit = x / layout.strip;
         const std::size_t index = layout.index(column, y);
@@ -61,9 +71,13 @@ struct Paint {
             warmth = static_cast<float>(level) * (1.0F / Trails::max_heat);
         }
         if (((universe.words[index] >> bit) & 1) != 0) return live_cell(warmth);
-        if (universe.planes == 1) return ember(warmth);
-        // Generations rules stir nearly every cell, so their trails are dimmed to let the dying cells show.
-        return ((universe.occupied(column, y) >> bit) & 1) != 0 ? ember(1) : ember(warmth * warmth * warmth * 0.6F);
+        if (universe.planes > 1) {
+            const auto age = static_cast<float>(universe.bits_at(x, y) >> 1);
+            if (age > 0) return ember(1 - 0.4F * (age - 1) / static_cast<float>(subject.states - 2));
+            // Generations rules stir nearly every cell, so their trails are dimmed to let the dying cells show.
+            warmth = warmth * warmth * warmth * 0.6F;
+        }
+        return grid + ember(warmth * (1 - 0.5F * subject.closeness)) * (1 - 0.4F * subject.closeness);
     }
 
     WARPGLASS_HD Colour mean_of_cells(int2 corner) const {
@@ -108,15 +122,14 @@ struct Paint {
     }
 
     WARPGLASS_HD uchar4 pixel(int tile_x, int tile_y) const {
-        const Layout& layout = universe.layout;
-        if (tile_x < 0 || tile_y < 0 || tile_x > (layout.width - 1) >> tiles.shift ||
-            tile_y > (layout.height - 1) >> tiles.shift) {
-            return {22, 23, 30, 255};
-        }
-        const int2 corner{tile_x << tiles.shift, tile_y << tiles.shift};
+        const Layout& layout = subject.cells.layout;
+        const bool is_outside = tile_x < 0 || tile_y < 0 || tile_x > (layout.width - 1) >> tiles.shift ||
+                                tile_y > (layout.height - 1) >> tiles.shift;
+        if (is_outside && subject.shows_edge) return {22, 23, 30, 255};
+        const int2 corner{tile_x * (1 << tiles.shift), tile_y * (1 << tiles.shift)};
         const int half = (1 << tiles.shift) / 2;
         const Colour cells = tiles.shift < min_census_shift ? mean_of_cells(corner) : by_density(tile_x, tile_y);
-        const float halo = glow({corner.x + half, corner.y + half});
+        const float halo = glow({corner.x + half, corner.y + half}) * (1 - 0.8F * subject.closeness);
         const Colour night{0.0004F, 0.0006F, 0.003F};
         return to_pixel(night + cells + Colour{0.03F * halo, 0.004F, 0.06F} * halo);
     }
@@ -143,20 +156,19 @@ Tiles census_around(const Tiles& tiles) {
 Picture::Picture(const Stream& stream, Size image)
     : live_counts_(stream, Size{image.width + 2, image.height + 2}.area()), hot_counts_(stream, live_counts_.size()) {}
 
-void Picture::paint(const Stream& stream, const UniverseView& universe, const Trails* trails, const Tiles& tiles,
-                    ImageView<uchar4> image) {
-    const Layout& layout = universe.layout;
+void Picture::paint(const Stream& stream, const Subject& subject, const Tiles& tiles, ImageView<uchar4> image) {
+    const Layout& layout = subject.cells.layout;
     const Tiles census = census_around(tiles);
     if (census.size.area() > live_counts_.size()) throw UsageError("there are more tiles than the picture holds");
 
-    const Word* heat = trails != nullptr ? trails->heat() : nullptr;
-    take_census(stream, layout, universe.words, census, live_counts_.data());
+    const Word* heat = subject.trails != nullptr ? subject.trails->heat() : nullptr;
+    take_census(stream, layout, subject.cells.words, census, live_counts_.data());
     if (heat != nullptr) {
         const Word* top_bit = heat + (Trails::heat_planes - 1) * layout.plane_words();
         take_census(stream, layout, top_bit, census, hot_counts_.data());
     }
     const unsigned* hot_counts = (heat != nullptr ? hot_counts_ : live_counts_).data();
-    for_each(stream, image.size(), Paint{universe, heat, tiles, census, live_counts_.data(), hot_counts, image});
+    for_each(stream, image.size(), Paint{subject, heat, tiles, census, live_counts_.data(), hot_counts, image});
 }
 
 }  // namespace warpglass::life

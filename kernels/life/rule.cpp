@@ -1,109 +1,39 @@
 #include "kernels/life/rule.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <cctype>
-#include <optional>
-
-#include "core/input_error.hpp"
+#include <bit>
+#include <cmath>
 
 namespace warpglass::life {
-namespace {
 
-// Takes the parts of a rule off the front of its lower-case text.
-struct Reader {
-    std::string_view rest;
-
-    bool take(char letter) {
-        if (!rest.starts_with(letter)) return false;
-        rest.remove_prefix(1);
-        return true;
+BlockTable table_of(Counts counts, unsigned neighbours) {
+    BlockTable table;
+    for (unsigned block = 0; block < block_count; ++block) {
+        const unsigned allowed = (block & centre_bit) != 0 ? counts.survival : counts.birth;
+        table[block] = (allowed >> std::popcount(block & neighbours) & 1) != 0;
     }
-
-    std::optional<int> take_digit(char highest) {
-        if (rest.empty() || rest.front() < '0' || rest.front() > highest) return std::nullopt;
-        const int digit = rest.front() - '0';
-        rest.remove_prefix(1);
-        return digit;
-    }
-
-    std::uint16_t take_neighbour_counts() {
-        std::uint16_t counts = 0;
-        while (const auto count = take_digit('8')) counts |= 1U << *count;
-        return counts;
-    }
-
-    int take_state_count() {
-        int states = 0;
-        while (const auto digit = take_digit('9')) states = std::min(states * 10 + *digit, Rule::max_states + 1);
-        return states;
-    }
-
-    // The second half of a lettered rule, which may be left out, as may the slash before it.
-    std::uint16_t take_second_half(char letter) {
-        Reader ahead = *this;
-        ahead.take('/');
-        if (!ahead.take(letter)) return 0;
-        *this = ahead;
-        return take_neighbour_counts();
-    }
-};
-
-std::optional<Rule> read_rule(Reader reader) {
-    Rule rule;
-    if (reader.take('b')) {
-        rule.birth = reader.take_neighbour_counts();
-        rule.survival = reader.take_second_half('s');
-    } else if (reader.take('s')) {
-        rule.survival = reader.take_neighbour_counts();
-        rule.birth = reader.take_second_half('b');
-    } else {
-        rule.survival = reader.take_neighbour_counts();
-        if (!reader.take('/')) return std::nullopt;
-        rule.birth = reader.take_neighbour_counts();
-    }
-    if (reader.take('/')) {
-        reader.take('c');
-        rule.states = reader.take_state_count();
-    }
-    if (!reader.rest.empty()) return std::nullopt;
-    return rule;
+    return table;
 }
 
-std::string digits(std::uint16_t counts) {
-    std::string text;
-    for (char count = 0; count <= 8; ++count) {
-        if (((counts >> count) & 1) != 0) text += static_cast<char>('0' + count);
+std::optional<Counts> counts_of(const BlockTable& table, unsigned neighbours) {
+    Counts counts{0, 0};
+    for (unsigned block = 0; block < block_count; ++block) {
+        if (!table[block]) continue;
+        ((block & centre_bit) != 0 ? counts.survival : counts.birth) |= 1U << std::popcount(block & neighbours);
     }
-    return text;
+    return table_of(counts, neighbours) == table ? std::optional(counts) : std::nullopt;
 }
 
-}  // namespace
-
-Rule parse_rule(std::string_view text) {
-    std::string plain;
-    for (const unsigned char letter : text) {
-        if (std::isspace(letter) == 0) plain += static_cast<char>(std::tolower(letter));
-    }
-    if (plain == "life") return {};
-
-    const auto rule = read_rule({plain});
-    if (!rule) {
-        throw InputError(fmt::format(
-            "rule '{}' is not supported: use birth and survival counts from 0 to 8, such as B3/S23, or a Generations "
-            "rule, such as /2/3",
-            text));
-    }
-    if (rule->states < 2 || rule->states > Rule::max_states) {
-        throw InputError(fmt::format("rule '{}' must have from 2 to {} states", text, Rule::max_states));
-    }
-    return *rule;
+int LargerThanLife::half_height(int offset) const {
+    if (shape == Shape::moore) return range;
+    if (shape == Shape::von_neumann) return range - std::abs(offset);
+    // The circle holds the cells that are nearer than range + 1/2.
+    return static_cast<int>(std::sqrt(range * range + range - offset * offset));
 }
 
-std::string to_string(const Rule& rule) {
-    if (rule.states == 2) return fmt::format("B{}/S{}", digits(rule.birth), digits(rule.survival));
-    return fmt::format("{}/{}/{}", digits(rule.survival), digits(rule.birth), rule.states);
+int LargerThanLife::area() const {
+    int cells = 0;
+    for (int offset = -range; offset <= range; ++offset) cells += 2 * half_height(offset) + 1;
+    return cells;
 }
 
 }  // namespace warpglass::life

@@ -1,12 +1,14 @@
 #include "kernels/life/trails.hpp"
 
-#include "warpglass/compute/for_each.hpp"
+#include <climits>
+
+#include "kernels/life/set_cells.hpp"
 
 namespace warpglass::life {
 namespace {
 
 struct Record {
-    UniverseView universe;
+    PlanesView universe;
     Word* words;
 
     // Returns the cells that were alive or warm, which are all that can leave anything behind.
@@ -51,14 +53,19 @@ void record_on_cpu(const Record& record, std::vector<std::uint8_t>& blank_rows) 
 }  // namespace
 
 Trails::Trails(const Stream& stream, const Layout& layout)
-    : words_(stream, layout.plane_words() * (heat_planes + 2)), blank_rows_(layout.height) {}
+    : layout_(layout), words_(stream, layout.plane_words() * (heat_planes + 2)), blank_rows_(layout.height) {}
 
 Array<Word>& Trails::words() {
     blank_rows_.assign(blank_rows_.size(), 0);
     return words_;
 }
 
-void Trails::record(const Stream& stream, const UniverseView& universe) {
+void Trails::add(const Stream& stream, const Trails& from, const Placement& placement) {
+    set_cells(stream, view(), words().data(), placement.target().within({{0, 0}, {layout_.width, layout_.height}}),
+              FromPlanes{from.view(), placement, INT_MAX});
+}
+
+void Trails::record(const Stream& stream, const PlanesView& universe) {
     if (!stream.is_cuda()) return record_on_cpu({universe, words_.data()}, blank_rows_);
     for_each(stream, Size{universe.layout.strip, universe.layout.height}, Record{universe, words_.data()});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "kernels/life/universe.hpp"
+#include "kernels/life/planes.hpp"
+#include "warpglass/compute/array.hpp"
 
 namespace warpglass::life {
 
@@ -16,13 +17,19 @@ public:
 
     Trails(const Stream& stream, const Layout& layout);
 
-    void record(const Stream& stream, const UniverseView& universe);
+    void record(const Stream& stream, const PlanesView& universe);
+
+    // Takes over a box of the trails of a universe that has since changed its size.
+    void add(const Stream& stream, const Trails& from, const Placement& placement);
 
     // The planes of heat, lowest bit first.
     const Word* heat() const { return words_.data(); }
     Array<Word>& words();
 
 private:
+    PlanesView view() const { return {layout_, heat_planes + 2, words_.data()}; }
+
+    Layout layout_;
     Array<Word> words_;                     // the heat, then the live cells of the last two generations
     std::vector<std::uint8_t> blank_rows_;  // 1 where the CPU knows that a row of every plane is 0
 };

@@ -1,9 +1,9 @@
 #pragma once
 
-// One generation for 32 cells at once, as logic on words. Both back ends use these circuits.
+// One generation for 32 cells at once, as logic on words. Both back ends use these circuits, and NVRTC
+// compiles this file too.
 
 #include "kernels/life/layout.hpp"
-#include "kernels/life/rule.hpp"
 
 namespace warpglass::life {
 
@@ -23,10 +23,10 @@ WARPGLASS_HD Word choose(Word condition, Word if_set, Word if_clear) {
 // Any birth and survival counts, as a table indexed by the total of the 3x3 block.
 class RuleTable {
 public:
-    explicit RuleTable(const Rule& rule) {
+    WARPGLASS_HD RuleTable(unsigned birth, unsigned survival) {
         for (int total = 0; total <= 9; ++total) {
-            const Word born = (rule.birth >> total) & 1U;
-            const Word survives = ((rule.survival << 1) >> total) & 1U;
+            const Word born = (birth >> total) & 1U;
+            const Word survives = ((survival << 1) >> total) & 1U;
             if_dead_[total] = Word{0} - born;
             slope_[total] = survives - born;
         }
@@ -58,9 +58,19 @@ private:
     Word slope_[10]{};
 };
 
+// Any rule on a 3x3 block, as a tree of 511 choices. The cells come in reading order, and each entry is 0 or all ones.
+WARPGLASS_HD Word look_up_block(const Word* entries) {
+    return *entries;
+}
+
+template <class... Rest>
+WARPGLASS_HD Word look_up_block(const Word* entries, Word cell, Rest... rest) {
+    return choose(cell, look_up_block(entries + (1 << sizeof...(rest)), rest...), look_up_block(entries, rest...));
+}
+
 // The dying states of a Generations rule. State s from 2 up is stored as the age s - 1, one bit to a plane.
 struct Ageing {
-    explicit Ageing(const Rule& rule) : last_age(rule.states - 2) {
+    WARPGLASS_HD explicit Ageing(int states) : last_age(states - 2) {
         while ((last_age >> planes) != 0) ++planes;
     }
 
@@ -87,5 +97,24 @@ WARPGLASS_HD Word age_cells(int planes, int last_age, Word was_alive, Word propo
     }
     return proposed & ~dying;
 }
+
+// One trip over a universe. `from` holds the live cells and then their age planes, with the margins filled.
+// `to` gets the same planes, with rubbish wherever there is no cell.
+struct Pass {
+    Layout layout;
+    Topology topology;
+    bool is_conway;
+    RuleTable table;
+    const Word* block_entries;  // in place of the table, for a rule that does more than count; else null
+    Ageing ageing;
+    const Word* from;
+    Word* to;
+
+    // Null for a row outside a bounded plane.
+    WARPGLASS_HD const Word* row(int y) const {
+        if (y >= 0 && y < layout.height) return from + layout.index(0, y);
+        return topology == Topology::torus ? from + layout.index(0, layout.wrapped_row(y)) : nullptr;
+    }
+};
 
 }  // namespace warpglass::life

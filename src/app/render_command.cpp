@@ -78,7 +78,11 @@ void run_frames(Engine& engine, const Options& options, RunResults& results) {
         if (frame > 0 && watched_program(engine) != nullptr) follow_program(engine, 1.0 / second);
         if (options.camera_path.size() > 0)
             options.camera_path.place_camera(engine, 1.0 * frame / std::max(frames - 1, 1));
-        results.run_frame(engine.scene().steps_per_frame());
+        const auto frames_with_steps = [&](int count) {
+            return static_cast<int>(count * engine.scene().slow_motion() + 1e-9);
+        };
+        results.run_frame(frames_with_steps(frame + 1) > frames_with_steps(frame) ? engine.scene().steps_per_frame()
+                                                                                  : 0);
         if (!recorder) continue;
         line.show(1.0 * frame / frames,
                   fmt::format("recording second {} of {}", frame / second + 1, divide_up(frames, second)));

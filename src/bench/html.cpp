@@ -3,7 +3,7 @@
 #include "bench/charts.hpp"
 #include "bench/columns.hpp"
 #include "bench/export.hpp"
-#include "views/embedded.hpp"
+#include "core/embedded.hpp"
 
 namespace warpglass::bench {
 namespace {

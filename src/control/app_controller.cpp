@@ -5,6 +5,7 @@
 #include "core/pixel_rect.hpp"
 #include "engine/auto_mode.hpp"
 #include "engine/blank_scene.hpp"
+#include "engine/start_cost.hpp"
 #include "scenes/file_parameters.hpp"
 
 namespace warpglass {
@@ -118,7 +119,9 @@ void AppController::run_frame(double frame_ms) {
     const bool resumes = std::exchange(was_interrupted_, rests) && !rests;
     if (resumes) history_.restart(FrameHistory::Mark::none);
     engine()->filter = filter;
-    engine()->frame(playback.steps_due(engine()->scene().steps_per_frame(), frame_ms, capture.recorder() != nullptr));
+    if (Editor* editor = edit.editor(); editor != nullptr && playback.paused) editor->end_run();
+    engine()->frame(playback.steps_due(engine()->scene().steps_per_frame(), frame_ms, capture.recorder() != nullptr,
+                                       engine()->scene().slow_motion()));
     probe_ = engine()->scene().probe();
     if (!playback.paused && !resumes) switcher.work().add_run_time(frame_ms);
     while (const std::optional<StageTimes> times = engine()->take_stage_times()) {
@@ -163,6 +166,10 @@ void AppController::set_parameter(const std::string& key, const std::string& tex
             if (drawn_transfer(setup.settings).empty() && !drawn_transfer(engine()->setup().settings).empty())
                 switcher.keep_settings();
             const auto configure = [this, settings = setup.settings] { engine()->configure(settings); };
+            const Device device = engine()->stream().device();
+            if (setup.settings.parameter(key).change == Parameter::Change::rebuilds &&
+                start_cost(setup, device).bytes > start_cost(engine()->setup(), device).bytes)
+                return switcher.ask_if_large(setup, [this, configure] { host.attempt(configure); });
             key == keys::frame.name || key == keys::play.name ? switcher.change_data(configure) : configure();
         } else if (cause->change != Parameter::Change::rereads || !setup.document) {
             switcher.replace({{setup}});

@@ -2,6 +2,7 @@
 
 #include "control/benchmark_control.hpp"
 #include "control/capture.hpp"
+#include "control/edit_control.hpp"
 #include "control/file_loader.hpp"
 #include "control/frame_history.hpp"
 #include "control/playback.hpp"
@@ -70,6 +71,7 @@ public:
     SceneSwitcher switcher{host};
     FileLoader files;
     Playback playback;
+    EditControl edit{host, switcher, playback};
     Capture capture{host};
     BenchmarkControl benchmark;
     ProgramControl program{host};

@@ -12,7 +12,6 @@ namespace {
 
 constexpr double between_looks_ms = 50;
 constexpr std::size_t max_recent = 10;
-constexpr std::string_view clipboard_format = ".rle";
 
 }  // namespace
 
@@ -151,25 +150,6 @@ bool FileLoader::save(const std::filesystem::path& path) {
         host_.tell_saved(path);
         remember(path);
     });
-}
-
-bool FileLoader::can_copy() const {
-    const Engine* engine = host_.engine();
-    return engine != nullptr &&
-           std::ranges::count(engine->setup().info->exports, clipboard_format, &ExportFormat::extension) != 0;
-}
-
-std::optional<std::string> FileLoader::copy() {
-    std::optional<std::string> text;
-    const auto copy = [&] {
-        host_.with_progress("Copying", [&](Progress& progress) {
-            text = host_.engine()->scene().export_as(clipboard_format, progress);
-        });
-    };
-    if (can_copy() && host_.attempt(copy)) {
-        host_.tell("copied the pattern as RLE", false);
-    }
-    return text;
 }
 
 void FileLoader::write_and_open(const std::filesystem::path& path, std::string_view contents) {

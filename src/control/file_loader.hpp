@@ -30,9 +30,6 @@ public:
 
     // Returns false if it failed.
     bool save(const std::filesystem::path& path);
-    // The scene's data for the clipboard; nothing if that failed, or it has no format that suits.
-    std::optional<std::string> copy();
-    bool can_copy() const;
     void write_and_open(const std::filesystem::path& path, std::string_view contents);
 
     bool is_busy() const { return job_ != nullptr; }

@@ -16,11 +16,12 @@ bool Playback::is_resting(bool scene_is_still) const {
     return (paused || scene_is_still) && !always_redraw && single_steps_ == 0 && since_wake_.milliseconds() > awake_ms;
 }
 
-int Playback::steps_due(int steps_per_frame, double frame_ms, bool is_recording) {
+int Playback::steps_due(int steps_per_frame, double frame_ms, bool is_recording, double slow_motion) {
     constexpr double nominal_frame_ms = 1000.0 / 60;
     const int single_steps = std::exchange(single_steps_, 0);
     if (paused) return single_steps;
-    steps_owed_ += steps_per_frame * (real_time && !is_recording ? std::min(1.0, frame_ms / nominal_frame_ms) : 1);
+    const bool follows_clock = (real_time || slow_motion < 1) && !is_recording;
+    steps_owed_ += steps_per_frame * std::min(1.0, slow_motion * (follows_clock ? frame_ms / nominal_frame_ms : 1));
     const int steps = static_cast<int>(steps_owed_);
     steps_owed_ -= steps;
     return steps;

@@ -13,7 +13,7 @@ public:
     // True once a paused or still scene has been left alone for long enough to show its frame rate.
     bool is_resting(bool scene_is_still) const;
     // A recording needs every frame's full steps, whatever the clock says.
-    int steps_due(int steps_per_frame, double frame_ms, bool is_recording);
+    int steps_due(int steps_per_frame, double frame_ms, bool is_recording, double slow_motion = 1);
 
     bool paused = false;
     // Holds the simulation to its own pace where frames come faster than sixty a second.

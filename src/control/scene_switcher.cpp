@@ -13,10 +13,13 @@ void SceneSwitcher::replace(Change change) {
     const auto start = [this, shared] {
         keep_then([this, shared](std::optional<Checkpoint> replaced) { load(*shared, std::move(replaced)); });
     };
-    const SceneSetup& setup = shared->opened.setup;
+    shared->cost_is_accepted ? start() : ask_if_large(shared->opened.setup, start);
+}
+
+void SceneSwitcher::ask_if_large(const SceneSetup& setup, const std::function<void()>& start) {
     const Device device = host_.engine()->stream().device();
     // A start that cannot fit is refused by the scene, with the amounts.
-    const bool asks = !shared->cost_is_accepted && start_cost(setup, device).bytes <= device.free_memory();
+    const bool asks = start_cost(setup, device).bytes <= device.free_memory();
     const std::string cost = asks ? describe_large_start(setup, device) : "";
     if (cost.empty()) return start();
     question_ = {"A large start", fmt::format("{} will take {}.", setup.info->title, cost), "Start", start};

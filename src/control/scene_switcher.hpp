@@ -30,6 +30,8 @@ public:
     explicit SceneSwitcher(EngineHost& host) : host_(host) {}
 
     void replace(Change change);
+    // Starts at once, unless the setup needs much time or memory.
+    void ask_if_large(const SceneSetup& setup, const std::function<void()>& start);
     // Throws. For a new version of the running program, which takes over its state.
     void reload(Opened opened);
     // For a change that gives the scene other data. A run or edits that it would lose are kept first.

@@ -102,7 +102,7 @@ void Engine::replace_document(const std::shared_ptr<Document>& next, int place) 
 void Engine::start(const SceneSetup& setup, const SceneState* state, Progress& progress) {
     Timeline::require_frame(setup.document.get(), setup.settings);
     std::unique_ptr<Scene> scene = setup.info->create(
-        {{interop_, stream_, setup.seed, target_.size(), is_interactive, warn_}, setup.document, progress},
+        {{interop_, stream_, setup.seed, target_.size(), is_interactive, warn_}, setup.document, progress, state},
         setup.settings);
     if (state != nullptr) {
         StateArchive archive = StateArchive::loading(*state, progress);

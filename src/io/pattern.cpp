@@ -29,6 +29,7 @@ PatternFormat format_of(Lines lines) {
         std::string_view line = lines.line();
         if (line.find('\0') != line.npos || (line == "!" && unless_more == PatternFormat::bare_rle)) break;
         if (take_word(line, "[m2]")) return PatternFormat::macrocell;
+        if (take_word(line, "#mcell")) return PatternFormat::mcell;
         if (take_word(line, "#life")) {
             if (line.starts_with("1.05")) return PatternFormat::life_105;
             if (line.starts_with("1.06")) return PatternFormat::life_106;
@@ -57,11 +58,18 @@ Pattern read_text(std::string_view text, Progress& progress) {
         case PatternFormat::life_105: read_life_105(reader); break;
         case PatternFormat::life_106: read_life_106(reader); break;
         case PatternFormat::macrocell: read_macrocell(reader); break;
+        case PatternFormat::mcell: read_mcell(reader); break;
         case PatternFormat::none:
-            reader.lines.refuse(text.empty() ? "the file is empty"
-                                             : "found no RLE, plaintext, Life 1.05, Life 1.06 or macrocell pattern");
+            reader.lines.refuse(text.empty()
+                                    ? "the file is empty"
+                                    : "found no RLE, plaintext, Life 1.05, Life 1.06, macrocell or MCell pattern");
     }
     reader.cells.finish(reader.pattern);
+    if (const auto [width, height] = reader.board; width > 0 && height > 0) {
+        // Golly rounds so.
+        reader.pattern.corner.x += (width - reader.pattern.size.width + 1) / 2 - width / 2;
+        reader.pattern.corner.y += (height - reader.pattern.size.height + 1) / 2 - height / 2;
+    }
     return std::move(reader.pattern);
 }
 
@@ -131,6 +139,7 @@ void PatternReader::add(Place start, std::int64_t length, int state) {
         if (state > 5) lines.refuse(fmt::format("state {} of a History rule is not supported", state));
         state %= 2;
     }
+    if (all_states_live) state = std::min(state, 1);
     if (state == 0 || length == 0) return;
     if (const char* limit = cells.add(start, length, state)) lines.refuse(limit);
 }

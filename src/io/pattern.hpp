@@ -1,4 +1,4 @@
-// Life patterns: RLE, plaintext, Life 1.05, Life 1.06 and macrocell.
+// Life patterns: RLE, plaintext, Life 1.05, Life 1.06, macrocell and MCell.
 #pragma once
 
 #include <cstdint>
@@ -42,7 +42,7 @@ struct Pattern {
     std::vector<CellRun> runs;
 };
 
-enum class PatternFormat { none, rle, bare_rle, plaintext, life_105, life_106, macrocell };
+enum class PatternFormat { none, rle, bare_rle, plaintext, life_105, life_106, macrocell, mcell };
 
 // Tells by the content, of which the start will do.
 PatternFormat pattern_format(std::string_view bytes);

@@ -12,6 +12,8 @@ struct PatternReader {
     PatternBuilder cells{};
     // The rule was a History rule, whose odd states are live cells and whose even ones only mark dead cells.
     bool is_history = false;
+    bool all_states_live = false;  // The states only colour the cells by their age.
+    Place board{};  // The size of a grid in whose middle the cells belong, if the file gives them no place.
 
     void set_rule(std::string_view text);
     // State 0 adds nothing.
@@ -31,6 +33,7 @@ bool is_rle_body(std::string_view line);
 bool is_cell_row(std::string_view line);
 
 void read_rle(PatternReader& reader, bool has_header);
+void read_mcell(PatternReader& reader);
 void read_plaintext(PatternReader& reader);
 void read_life_105(PatternReader& reader);
 void read_life_106(PatternReader& reader);

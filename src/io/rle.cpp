@@ -1,18 +1,15 @@
 #include <optional>
 
 #include "core/in_pieces.hpp"
-#include "io/pattern_reader.hpp"
+#include "io/rle_cells.hpp"
 
 namespace warpglass::io {
 namespace {
 
-// States from 1 are A to X, then pA to pX, qA to qX and so on.
-constexpr int letters = 24;
-constexpr int max_state = 255;
-
-// Generations rules have three parts.
-bool has_dying_states(std::string_view rule) {
-    return std::ranges::count(rule, '/') >= 2 || rule.find_first_of("cC") != rule.npos;
+// Generations rules have three parts, and MAP and Larger than Life rules may name their states too.
+bool may_have_dying_states(std::string_view rule) {
+    return std::ranges::count(rule, '/') + std::ranges::count(rule, '_') >= 2 ||
+           rule.find_first_of("cC") != rule.npos || take_word(rule, "map");
 }
 
 class RleReader {
@@ -22,19 +19,20 @@ public:
     void read(bool has_header) {
         while (lines_.next() && !(has_header ? is_rle_header : is_rle_body)(lines_.line())) read_comment(lines_.line());
         if (has_header) read_header(lines_.line());
-        two_states_ = !reader_.is_history && !has_dying_states(reader_.pattern.rule);
+        const bool two_states = !reader_.is_history && !may_have_dying_states(reader_.pattern.rule);
         // Golly centres a pattern on a bounded grid, by the size in its header.
         const bool centred = !position_ && !reader_.pattern.grid.empty();
-        at_ = corner_ =
-            centred ? Place{-(stated_.x / 2), -(stated_.y / 2)} : position_.value_or(note_.value_or(Place{}));
+        RunReader runs(
+            reader_, centred ? Place{-(stated_.x / 2), -(stated_.y / 2)} : position_.value_or(note_.value_or(Place{})),
+            two_states);
 
-        bool ended = !has_header && read_cells(lines_.line());
-        while (!ended && lines_.next()) ended = !lines_.line().starts_with('#') && read_cells(lines_.line());
+        bool ended = !has_header && runs.read(lines_.line());
+        while (!ended && lines_.next()) ended = !lines_.line().starts_with('#') && runs.read(lines_.line());
+        if (ended) return;
+        runs.require_whole_runs();
         // Some whole files lack the '!', so only missing rows show that a file was cut short.
-        if (!ended && (count_ || rows_ < stated_.y)) {
-            lines_.refuse(count_ ? "the file ends inside a run"
-                                 : fmt::format("the file ends after {} of {} rows, with no '!'", rows_, stated_.y));
-        }
+        if (runs.rows() < stated_.y)
+            lines_.refuse(fmt::format("the file ends after {} of {} rows, with no '!'", runs.rows(), stated_.y));
     }
 
 private:
@@ -78,55 +76,10 @@ private:
         reader_.set_rule(line);
     }
 
-    // Returns true at the end of the pattern.
-    bool read_cells(std::string_view line) {
-        for (std::size_t i = 0; i < line.size(); ++i) {
-            const char letter = line[i];
-            if (letter == '!') return true;
-            if (is_blank(letter)) continue;
-            if (is_digit(letter)) {
-                count_ = count_.value_or(0) * 10 + (letter - '0');
-                if (*count_ > Pattern::max_side) {
-                    lines_.refuse(fmt::format("a run is longer than the limit of {} cells", Pattern::max_side));
-                }
-                continue;
-            }
-            const int count = count_.value_or(1);
-            count_.reset();
-            if (letter == '$') {
-                at_ = {corner_.x, at_.y + count};
-                rows_ = at_.y - corner_.y;
-            } else {
-                reader_.add(at_, count, take_state(line, i));
-                at_.x += count;
-                rows_ = at_.y - corner_.y + 1;
-            }
-        }
-        return false;
-    }
-
-    // Leaves `i` on the state's last letter.
-    int take_state(std::string_view line, std::size_t& i) const {
-        const auto is_state = [](char letter) { return letter >= 'A' && letter <= 'X'; };
-        const char letter = two_states_ ? to_lower(line[i]) : line[i];
-        if (letter == 'b' || letter == '.') return 0;
-        if (letter == 'o') return 1;
-        if (two_states_ && (letter == 'a' || (letter >= 'x' && letter <= 'z'))) return 1;
-        if (is_state(line[i])) return line[i] - 'A' + 1;
-        if (letter >= 'p' && letter <= 'y' && i + 1 < line.size() && is_state(line[i + 1])) {
-            const int state = (letter - 'p' + 1) * letters + line[++i] - 'A' + 1;
-            if (state <= max_state) return state;
-        }
-        lines_.refuse(fmt::format("{} is not a cell", excerpt(line.substr(i, 1))));
-    }
-
     PatternReader& reader_;
     Lines& lines_;
     std::optional<Place> position_, note_;
-    Place stated_, corner_, at_;
-    bool two_states_ = true;
-    std::optional<int> count_;  // A line may end between a count and its letter.
-    std::int64_t rows_ = 0;
+    Place stated_;
 };
 
 // Wraps lines at 70 letters, never inside a run.
@@ -157,9 +110,9 @@ private:
 std::string symbol_of(int state, bool two_states) {
     if (two_states) return state == 0 ? "b" : "o";
     if (state == 0) return ".";
-    const auto letter = static_cast<char>('A' + (state - 1) % letters);
-    if (state <= letters) return {letter};
-    return {static_cast<char>('p' + (state - 1) / letters - 1), letter};
+    const auto letter = static_cast<char>('A' + (state - 1) % state_letters);
+    if (state <= state_letters) return {letter};
+    return {static_cast<char>('p' + (state - 1) / state_letters - 1), letter};
 }
 
 }  // namespace
@@ -183,7 +136,7 @@ std::string write_rle(const Pattern& pattern, Progress& progress) {
     RleWriter writer(fmt::format("#CXRLE Pos={},{} Gen={}\nx = {}, y = {}, rule = {}{}{}\n", pattern.corner.x,
                                  pattern.corner.y, pattern.generation, pattern.size.width, pattern.size.height,
                                  pattern.rule, pattern.grid.empty() ? "" : ":", pattern.grid));
-    const bool two_states = !has_dying_states(pattern.rule);
+    const bool two_states = std::ranges::all_of(pattern.runs, [](const CellRun& run) { return run.state == 1; });
     const std::string dead = symbol_of(0, two_states);
     int x = 0;
     int y = 0;

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "scenes/document.hpp"
+#include "scenes/editor.hpp"
 #include "scenes/kernel_case.hpp"
 #include "scenes/transport_case.hpp"
 #include "views/view.hpp"
@@ -16,6 +17,8 @@ struct SceneContext : ViewContext {
     std::shared_ptr<const Document> document{};
     // Valid only while the scene is being made. A long start reports to it at least five times a second.
     Progress& progress = unwatched();
+    // The saved state that the scene will be given next, or null.
+    const SceneState* state = nullptr;
 };
 
 // What a start will take, to within a factor of about three.
@@ -31,6 +34,10 @@ public:
     virtual std::uint64_t edits() const { return 0; }
     // Steps in one frame, which stands for a sixtieth of a second.
     virtual int steps_per_frame() const { return 1; }
+    // Below 1, only this share of the frames take their steps.
+    virtual double slow_motion() const { return 1; }
+    // Null if the user cannot edit it.
+    virtual Editor* editor() { return nullptr; }
     // For a scene whose kernels read what OpenGL draws. It lists those images as read_only outputs.
     virtual void draw_inputs() {}
     // Shows another version of its file with the same settings and camera. Returns false if that needs a new scene.

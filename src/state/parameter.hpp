@@ -40,7 +40,9 @@ struct Parameter {
     // `transfer` is text that spells a transfer function, which the panel lets the user draw. `pose` is text for a
     // camera, whose choices become buttons.
     enum class Kind { integer, real, toggle, choice, text, transfer, pose };
-    enum class Change { live, restarts, rereads };  // `rereads` restarts the scene from a new reading of its file
+    // `rebuilds` keeps the scene's state, but is too costly to follow a slider's every move. `rereads` restarts the
+    // scene from a new reading of its file.
+    enum class Change { live, rebuilds, restarts, rereads };
     enum class Section { scene, colour, camera, legend };  // of the panel
 
     std::string key;
@@ -61,11 +63,14 @@ struct Parameter {
     std::vector<Condition> shown_when{};
     // Setting it also sets these, as key and text. An explicit --set still wins.
     std::vector<std::pair<std::string, std::string>> implies{};
+    // The same, but only for those that are "auto".
+    std::vector<std::pair<std::string, std::string>> settles{};
     // Setting it in the panel keeps these at the values that the scene reports for them.
     std::vector<std::string> keeps{};
     Section section = Section::scene;
     std::string help;
 
+    bool restarts_scene() const { return change >= Change::restarts; }
     // Throws InputError, naming what is valid.
     Value parse(const std::string& text) const;
     // "1 to 64", or "torus, plane".

@@ -47,6 +47,9 @@ void Settings::apply_implied(std::size_t index) {
         }
     };
     apply(parameters_[index].implies);
+    for (const auto& settled : parameters_[index].settles) {
+        if (text(settled.first) == "auto") apply({settled});
+    }
     for (const Choice& choice : parameters_[index].choices) {
         if (Value(choice.name) == values_[index]) apply(choice.implies);
     }
@@ -94,7 +97,7 @@ std::vector<std::string> Settings::changes_from(const Settings& other) const {
 const Parameter* Settings::restarts_from(const Settings& other) const {
     for (std::size_t index = 0; index < parameters_.size(); ++index) {
         const bool changed = values_[index] != other.values_[index];
-        if (changed && parameters_[index].change != Parameter::Change::live) return &parameters_[index];
+        if (changed && parameters_[index].restarts_scene()) return &parameters_[index];
     }
     return nullptr;
 }

@@ -53,8 +53,8 @@ void Interface::draw_keys() {
     row("Esc", "Close a menu or a dialog, or cancel what is under way");
     row("Ctrl+O", "Open a file, or drop one on the window");
     row("Ctrl+S", "Save the scene's state");
-    row("Ctrl+C, V", "Copy or paste a Life pattern as RLE");
-    row("Ctrl+Z, Y", "Bring back the scene that was replaced, or redo");
+    row("Ctrl+X, C, V", "Cut, copy or paste Life's cells as RLE. The Edit menu has its other keys.");
+    row("Ctrl+Z, Y", "Undo an edit, a run or a change of scene, or redo it");
     row("Ctrl+Q", "Quit");
     row("Ctrl+click", "Type a slider's value");
     ImGui::Separator();

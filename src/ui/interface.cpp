@@ -23,7 +23,8 @@ constexpr Shortcut shortcuts[]{{key_for(' '), {}, Action::pause},          {key_
                                {key_for('o'), control, Action::open},      {key_for('s'), control, Action::save},
                                {key_for('c'), control, Action::copy},      {key_for('v'), control, Action::paste},
                                {key_for('z'), control, Action::undo},      {key_for('y'), control, Action::redo},
-                               {key_for('z'), {true, true}, Action::redo}, {key_for('q'), control, Action::quit}};
+                               {key_for('z'), {true, true}, Action::redo}, {key_for('q'), control, Action::quit},
+                               {key_for('x'), control, Action::cut}};
 
 }  // namespace
 
@@ -51,6 +52,8 @@ void Interface::press(input::KeyPressed press, input::Modifiers modifiers) {
     }
     if (file_dialogs_.is_open() && !modifiers.control) return;
 
+    if (app_.is_ready() && !press.is_repeat && press_edit_key(app_.edit, press.key, modifiers)) return;
+
     const int digit = static_cast<int>(press.key) - '1';
     if (!modifiers.control && !press.is_repeat && digit >= 0 && digit < std::ssize(all_modes))
         app_.select_mode(all_modes.at(digit));
@@ -67,6 +70,7 @@ void Interface::dismiss() {
     if (app_.switcher.question()) return app_.switcher.answer(false);
     if (file_dialogs_.is_open()) return file_dialogs_.dismiss();
     if (app_.benchmark.running() != nullptr) return app_.benchmark.stop();
+    app_.edit.perform(Editor::Command::deselect);
     app_.continue_on_cpu();  // if that is the open question
     app_.files.cancel();
     program_chooser_.close();
@@ -88,12 +92,18 @@ void Interface::perform(Action action) {
         case Action::save:
             return file_dialogs_.ask_to_save(app_.program.scene() != nullptr ? program_scene().exports.front()
                                                                              : saved_state_format);
+        case Action::cut:
         case Action::copy:
-            if (const auto pattern = app_.files.copy()) clipboard_.set(*pattern);
+            if (const auto pattern = app_.edit.copy()) {
+                clipboard_.set(*pattern);
+                if (action == Action::cut) app_.edit.perform(Editor::Command::erase);
+            }
             return;
-        case Action::paste: return app_.files.paste(clipboard_.get());
-        case Action::undo: return app_.switcher.restore(Direction::undo);
-        case Action::redo: return app_.switcher.restore(Direction::redo);
+        case Action::paste:
+            return app_.edit.editor() != nullptr ? app_.edit.paste(clipboard_.get()) : perform(Action::open_clipboard);
+        case Action::open_clipboard: return app_.files.paste(clipboard_.get());
+        case Action::undo: return app_.edit.restore(Direction::undo);
+        case Action::redo: return app_.edit.restore(Direction::redo);
         case Action::pause: app_.playback.paused = !app_.playback.paused; return;
         case Action::step: return app_.playback.step_once();
         case Action::reset: return app_.reset();

@@ -9,8 +9,10 @@ namespace warpglass::ui {
 enum class Action {
     open,
     save,
+    cut,
     copy,
     paste,
+    open_clipboard,
     undo,
     redo,
     pause,

@@ -74,12 +74,19 @@ void Interface::draw_file_menu() {
 }
 
 void Interface::draw_edit_menu() {
-    item("Undo", "Ctrl+Z", Action::undo, app_.switcher.can_restore(UndoHistory::Direction::undo));
-    tooltip("Brings back the scene that a reset, a restart or another scene replaced.");
-    item("Redo", "Ctrl+Y", Action::redo, app_.switcher.can_restore(UndoHistory::Direction::redo));
+    item("Undo", "Ctrl+Z", Action::undo, app_.edit.can_restore(UndoHistory::Direction::undo));
+    tooltip("Takes back an edit or a run of Life, or brings back the scene that was replaced.");
+    item("Redo", "Ctrl+Y", Action::redo, app_.edit.can_restore(UndoHistory::Direction::redo));
     ImGui::Separator();
-    item("Copy pattern", "Ctrl+C", Action::copy, app_.files.can_copy());
-    item("Paste pattern", "Ctrl+V", Action::paste);
+    const bool has_editor = app_.edit.editor() != nullptr;
+    item("Cut", "Ctrl+X", Action::cut, app_.edit.can(Editor::Command::erase));
+    item("Copy", "Ctrl+C", Action::copy, has_editor);
+    item("Paste", "Ctrl+V", Action::paste);
+    item("Open the clipboard", nullptr, Action::open_clipboard);
+    tooltip("Starts Life from a copied pattern, with its own rule.");
+    if (!has_editor) return;
+    ImGui::Separator();
+    draw_edit_items(app_.edit, later_);
 }
 
 void Interface::draw_view_menu() {

@@ -64,9 +64,8 @@ void ParameterEditor::draw(const Settings& settings, const ParameterReport& repo
         if (const std::optional<std::string> edited = draw_row(parameter, value))
             later_.add([this, key = parameter.key, text = *edited] { app_.set_parameter(key, text); });
         if (!ImGui::IsItemHovered()) continue;
-        const bool restarts = parameter.change != Parameter::Change::live;
-        tooltip(fmt::format("{}{}\n\n--set {}={}", parameter.help, restarts ? " Restarts the scene." : "",
-                            parameter.key, to_text(value)));
+        tooltip(fmt::format("{}{}\n\n--set {}={}", parameter.help,
+                            parameter.restarts_scene() ? " Restarts the scene." : "", parameter.key, to_text(value)));
     }
 }
 

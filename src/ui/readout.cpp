@@ -60,6 +60,8 @@ void draw_readout_card(const AppController& app, Area area) {
     begin_card("readout", {area.corner.x + area.size.x - em(0.8F), area.corner.y + em(0.8F)}, {1, 0});
     draw_stat_table(app.readout());
     if (!app.histogram().series.empty()) draw_histogram(app.histogram(), {em(12), em(3.5F)});
+    if (const Editor* editor = app.edit.editor(); editor != nullptr && editor->populations().counts.size() > 1)
+        draw_figure_chart(editor->populations().generations, editor->populations().counts, {em(17), em(7)}, "Gen.");
     ImGui::End();
 }
 

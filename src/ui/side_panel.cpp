@@ -112,6 +112,7 @@ void SidePanel::draw_scene_section() {
     if (ImGui::Button("Reset", third)) later_.add([this] { app_.reset(); });
     if (setup.document && !setup.document->path.empty() && !setup.document->other_scenes.empty())
         draw_other_scenes(*setup.document);
+    if (app_.edit.editor() != nullptr) edit_.draw(app_, later_);
 }
 
 void SidePanel::draw_other_scenes(const Document& document) {

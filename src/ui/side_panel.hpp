@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "ui/edit_panel.hpp"
 #include "ui/program_panel.hpp"
 
 namespace warpglass::ui {
@@ -40,6 +41,7 @@ private:
     DeferredActions& later_;
     ParameterEditor parameters_{app_, later_};
     ProgramPanel program_;
+    EditPanel edit_;
 };
 
 }  // namespace warpglass::ui

@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "views/embedded.hpp"
+#include "core/embedded.hpp"
 
 namespace warpglass::ui {
 namespace {

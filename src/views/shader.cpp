@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "views/embedded.hpp"
+#include "core/embedded.hpp"
 #include "warpglass/compute/error.hpp"
 
 namespace warpglass {

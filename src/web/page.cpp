@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "views/embedded.hpp"
+#include "core/embedded.hpp"
 #include "web/access.hpp"
 
 namespace warpglass::web {

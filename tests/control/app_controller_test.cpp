@@ -96,7 +96,7 @@ TEST_P(AppControllerTest, RecoversWhenTheGpuIsReallyFull) {
     app->set_parameter("width", "131072");
     app->switcher.answer(true);
     EXPECT_EQ(app->engine()->setup().settings.integer("width"), 131072);
-    EXPECT_EQ(steps_after(*app, 1), pace);
+    EXPECT_EQ(steps_after(*app, 1), 3 * pace);
 }
 
 TEST(FrameHistory, SumsUpRateLowAndStages) {

@@ -41,7 +41,7 @@ TEST_P(FilesTest, ASavedStateHoldsItsSourceFile) {
     EXPECT_EQ(engine->scene().steps_per_frame(), 7);
     engine->load(engine->setup());
     EXPECT_EQ(stat<std::int64_t>(*engine, "population"), 5);
-    EXPECT_THAT(refusal(saved_glider(), {"width=17"}), HasSubstr("width cannot change in a saved state"));
+    EXPECT_THAT(refusal(saved_glider(), {"pattern=acorn"}), HasSubstr("pattern cannot change in a saved state"));
 }
 
 TEST_P(FilesTest, AFewCellsFarApartAreALargeStart) {
@@ -134,7 +134,7 @@ TEST_P(FilesTest, TheWindowsSceneGoesOnUntilAFileOpens) {
     files.open({.path = folder.write("short.csv", "m,x,y,z,vx,vy,vz\n1,0,0,0,0,0,0\n1,2\n")});
     EXPECT_EQ(scene_after_reading(), "ripples");
     EXPECT_THAT(files.take_failure().value().message, HasSubstr("short.csv: line 3"));
-    EXPECT_FALSE(files.copy());
+    EXPECT_FALSE(app.edit.copy());
 
     files.paste(glider);
     files.cancel();
@@ -143,7 +143,7 @@ TEST_P(FilesTest, TheWindowsSceneGoesOnUntilAFileOpens) {
     app.playback.paused = true;
     files.paste(glider);
     EXPECT_EQ(scene_after_reading(), "life");
-    EXPECT_THAT(files.copy().value(), HasSubstr("bo$2bo$3o!"));
+    EXPECT_THAT(app.edit.copy().value(), HasSubstr("bo$2bo$3o!"));
     EXPECT_TRUE(files.recent.empty());
 
     const fs::path file = folder.write("pair.csv", "1,1,0,0,0,0.5,0\n1,-1,0,0,0,-0.5,0\n");

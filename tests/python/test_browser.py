@@ -111,6 +111,8 @@ def test_a_users_visit(sandbox, page):
     page.press_with_control("c")
     page.driver.set_permissions("clipboard-read", "granted")
     eventually(lambda: "rule = B3/S23" in page.driver.execute_script("return navigator.clipboard.readText()"))
+    page.driver.execute_script(DROP, "pair.csv", "1,1,0,0,0,0.5,0\n1,-1,0,0,0,-0.5,0\n")
+    page.await_title("pair.csv, nbody")
     page.press_with_control("v")
     page.await_title("Warpglass: life")
 

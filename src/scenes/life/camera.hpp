@@ -3,7 +3,9 @@
 #include <glm/vec2.hpp>
 
 #include "kernels/life/census.hpp"
+#include "kernels/life/planes.hpp"
 #include "views/image_painter.hpp"
+#include "views/rect.hpp"
 
 namespace warpglass::life {
 
@@ -28,11 +30,16 @@ struct Camera {
     bool is_sound(Size universe) const;
 
     // Shows a box of cells, with room around it.
-    void look_at(int2 corner, Size box, Size picture);
+    void look_at(Box box, Size picture);
 
     int2 cell_at(glm::vec2 position, Size picture) const;
+    Rect area_of(Box box, Size picture) const;
     // Takes the smallest tiles that cover a pixel, so it needs at most one tile more than the picture has pixels.
     Framing frame(Size picture) const;
+
+private:
+    // Where the picture's corner lies, in pixels from the universe's.
+    glm::dvec2 offset(Size picture) const;
 };
 
 }  // namespace warpglass::life

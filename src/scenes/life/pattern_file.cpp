@@ -9,19 +9,15 @@
 namespace warpglass::life {
 namespace {
 
-static_assert(io::Pattern::max_side == Universe::max_side);
+static_assert(io::Pattern::max_side == CellGrid::max_side);
 
-const std::vector<std::string> extensions{".rle", ".cells", ".lif", ".life", ".mc"};
+const std::vector<std::string> extensions{".rle", ".cells", ".lif", ".life", ".mc", ".mcl"};
 
-io::Place origin_of(Size size) {
-    return {-(size.width / 2), -(size.height / 2)};
-}
-
-bool lies_inside(const io::Pattern& pattern, const Grid& grid) {
-    const std::int64_t x = pattern.corner.x - grid.origin.x;
-    const std::int64_t y = pattern.corner.y - grid.origin.y;
-    return x >= 0 && y >= 0 && x + pattern.size.width <= grid.size.width && y + pattern.size.height <= grid.size.height;
-}
+// What a rule's suffix says.
+struct Grid {
+    std::string topology;
+    Size size;
+};
 
 const char* unsupported_kind(std::string_view suffix) {
     switch (to_lower(suffix.front())) {
@@ -34,13 +30,13 @@ const char* unsupported_kind(std::string_view suffix) {
 
 // "T64,48", "P64,48" or "T30".
 Grid parse_grid(std::string_view suffix) {
-    if (suffix.empty()) return {"unbounded", {}, {}};
+    if (suffix.empty()) return {"unbounded", {}};
     std::string_view rest = suffix;
     const auto take_side = [&] {
         int side = -1;
         const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), side);
         rest = trimmed(rest.substr(end - rest.data()));
-        return error == std::errc::result_out_of_range ? Universe::max_side + 1 : side;
+        return error == std::errc::result_out_of_range ? CellGrid::max_side + 1 : side;
     };
     const bool torus = take_word(rest, "t");
     const bool known = torus || take_word(rest, "p");
@@ -53,19 +49,11 @@ Grid parse_grid(std::string_view suffix) {
             fmt::format("topology {} ({}) is not supported: use a torus, as in :T64,48, or a plane, as in :P64,48",
                         excerpt(suffix), endless ? "endless one way" : unsupported_kind(suffix)));
     }
-    if (std::max(width, height) > Universe::max_side) {
+    if (std::max(width, height) > CellGrid::max_side) {
         throw InputError(
-            fmt::format("grid {} is past the limit of {} cells a side", excerpt(suffix), Universe::max_side));
+            fmt::format("grid {} is past the limit of {} cells a side", excerpt(suffix), CellGrid::max_side));
     }
-    return {torus ? "torus" : "plane", {width, height}, origin_of({width, height})};
-}
-
-// In 2048 cells, light travels for 2048 generations and a glider for 8192.
-int side_with_margins(int side, int usual) {
-    constexpr int min_margin = 2048;
-    constexpr int whole_words = word_bits * margin;
-    const int wanted = side + 2 * std::max(min_margin, side / 8);
-    return std::clamp(divide_up(wanted, whole_words) * whole_words, usual, Universe::max_side);
+    return {torus ? "torus" : "plane", {width, height}};
 }
 
 void require_states(const io::Pattern& pattern, const Rule& rule) {
@@ -91,22 +79,24 @@ std::vector<std::string> assignments_for(const io::Pattern& pattern, const ReadR
     } catch (const InputError&) {
         if (!is_set(keys::topology)) throw;
     }
-    const std::string topology = is_set(keys::topology) ? settings[keys::topology] : grid.topology;
-    if (topology == "unbounded" && (rule.birth & 1) != 0) {
-        throw InputError(
-            fmt::format("rule {} is not supported on an unbounded plane, which it would fill: set topology=torus",
-                        to_string(rule)));
-    }
+    // Golly widens a grid that is narrower than the neighbourhood.
+    if (rule.larger)
+        grid.size = {std::max(grid.size.width, 2 * rule.range()), std::max(grid.size.height, 2 * rule.range())};
+    const std::string topology =
+        is_set(keys::topology) && settings[keys::topology] != "auto" ? settings[keys::topology] : grid.topology;
     if (topology == "unbounded" || grid.topology == "unbounded") {
-        grid.size = {side_with_margins(pattern.size.width, settings[keys::width]),
-                     side_with_margins(pattern.size.height, settings[keys::height])};
+        grid.size = {std::max(side_with_room(pattern.size.width, rule), settings[keys::width]),
+                     std::max(side_with_room(pattern.size.height, rule), settings[keys::height])};
     } else if (!is_set(keys::width) && !is_set(keys::height) &&
                (pattern.size.width > grid.size.width || pattern.size.height > grid.size.height)) {
         throw InputError(fmt::format("the pattern is {}x{} cells, which does not fit in grid {}", pattern.size.width,
                                      pattern.size.height, excerpt(pattern.grid)));
     }
-    return {"pattern=file", "rule=" + to_string(rule), "topology=" + topology, fmt::format("width={}", grid.size.width),
-            fmt::format("height={}", grid.size.height)};
+    const Shape shape{rule, grid.size, topology};
+    require_runnable(shape);
+    std::vector<std::string> assignments = assignments_of(shape);
+    assignments.emplace_back("pattern=file");
+    return assignments;
 }
 
 std::unique_ptr<Document> read(const ReadRequest& request) {
@@ -135,11 +125,6 @@ Claim claim(const FileHead& head) {
 
 }  // namespace
 
-Grid grid_of(const Settings& settings) {
-    const Size size{settings[keys::width], settings[keys::height]};
-    return {settings[keys::topology], size, origin_of(size)};
-}
-
 void PatternFile::exchange_state(StateArchive& archive) {
     archive.vector("pattern_runs", pattern.runs);
     archive.value("pattern_corner", pattern.corner);
@@ -153,31 +138,33 @@ void PatternFile::exchange_state(StateArchive& archive) {
     bool whole = within(pattern.corner.x, -max, max) && within(pattern.corner.y, -max, max) &&
                  within(pattern.generation, 0, max);
     for (const io::CellRun& run : pattern.runs) {
-        whole = whole && within(run.x, 0, Universe::max_side) && within(run.y, 0, Universe::max_side) &&
-                within(run.length, 1, Universe::max_side) && within(run.state, 1, Rule::max_states - 1);
+        whole = whole && within(run.x, 0, CellGrid::max_side) && within(run.y, 0, CellGrid::max_side) &&
+                within(run.length, 1, CellGrid::max_side) && within(run.state, 1, Rule::max_states - 1);
         if (whole)
             pattern.size = {std::max(pattern.size.width, run.x + run.length), std::max(pattern.size.height, run.y + 1)};
     }
     if (!whole) throw InputError("the saved pattern is damaged");
 }
 
-int2 PatternFile::put(Universe& universe, Grid& grid, Progress& progress) const {
-    int2 corner = centred_corner(grid.size, pattern.size);
-    if (grid.topology == "unbounded") {
-        grid.origin = {pattern.corner.x - corner.x, pattern.corner.y - corner.y};
-    } else if (lies_inside(pattern, grid)) {
-        corner = {static_cast<int>(pattern.corner.x - grid.origin.x),
-                  static_cast<int>(pattern.corner.y - grid.origin.y)};
-    }
+Box PatternFile::put(World& world, Progress& progress) const {
+    const Size room = world.cells().size();
+    int2 corner = centred_corner(room, pattern.size);
+    const std::int64_t x = pattern.corner.x - world.facts().origin.x, y = pattern.corner.y - world.facts().origin.y;
+    const bool lies_inside =
+        x >= 0 && y >= 0 && x + pattern.size.width <= room.width && y + pattern.size.height <= room.height;
+    if (lies_inside && !world.facts().shape.is_unbounded()) corner = {static_cast<int>(x), static_cast<int>(y)};
+    world.set_start({pattern.corner.x - corner.x, pattern.corner.y - corner.y}, pattern.generation);
+    put_runs(pattern, corner, world.edit(), progress);
+    return {corner, pattern.size};
+}
+
+void put_runs(const io::Pattern& pattern, int2 corner, CellGrid& grid, Progress& progress) {
     std::vector<Run> runs;
     runs.reserve(pattern.runs.size());
     for (const io::CellRun& run : pattern.runs) {
-        // Under another rule than the file's, cells may be past their last state.
-        if (run.state < universe.rule().states)
-            runs.push_back({{corner.x + run.x, corner.y + run.y}, run.length, run.state});
+        if (run.state < grid.states()) runs.push_back({{corner.x + run.x, corner.y + run.y}, run.length, run.state});
     }
-    universe.put(runs, progress);
-    return corner;
+    grid.put(runs, progress);
 }
 
 FileReader pattern_reader() {
@@ -192,28 +179,33 @@ FileReader pattern_reader() {
 const PatternFile& pattern_file_in(const SceneContext& context) {
     const auto* file = dynamic_cast<const PatternFile*>(context.document.get());
     if (file == nullptr)
-        throw InputError("pattern=file needs a pattern: open an RLE, plaintext, Life 1.0x or macrocell file");
+        throw InputError("pattern=file needs a pattern: open an RLE, plaintext, Life 1.0x, macrocell or MCell file");
     return *file;
 }
 
-std::string to_rle(const Universe& universe, const Grid& grid, std::int64_t generation, Progress& progress) {
-    Progress finding = progress.part(0, 0.7F);
-    Progress writing = progress.part(0.7F, 1);
+io::Pattern pattern_of(const CellGrid& grid, io::Place origin, Progress& progress) {
     io::PatternBuilder cells;
-    universe.get(
+    grid.get(
         [&](const Run& run) {
-            const io::Place start{grid.origin.x + run.start.x, grid.origin.y + run.start.y};
-            if (const char* limit = cells.add(start, run.length, run.state)) {
+            if (const char* limit = cells.add({origin.x + run.start.x, origin.y + run.start.y}, run.length, run.state))
                 throw InputError(fmt::format("{}: save a .wgs file instead", limit));
-            }
         },
-        finding);
+        progress);
     io::Pattern pattern;
     cells.finish(pattern);
-    pattern.rule = to_string(universe.rule());
-    pattern.generation = generation;
-    if (grid.topology != "unbounded") {
-        pattern.grid = fmt::format("{}{},{}", grid.topology == "torus" ? 'T' : 'P', grid.size.width, grid.size.height);
+    return pattern;
+}
+
+std::string to_rle(const World& world, Progress& progress) {
+    Progress finding = progress.part(0, 0.7F);
+    Progress writing = progress.part(0.7F, 1);
+    const World::Facts& facts = world.facts();
+    io::Pattern pattern = pattern_of(world.cells(), facts.origin, finding);
+    pattern.rule = to_string(facts.shape.rule);
+    pattern.generation = facts.generation;
+    if (!facts.shape.is_unbounded()) {
+        const Size size = world.cells().size();
+        pattern.grid = fmt::format("{}{},{}", facts.shape.topology == "torus" ? 'T' : 'P', size.width, size.height);
     }
     return io::write_rle(pattern, writing);
 }

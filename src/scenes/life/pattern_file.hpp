@@ -1,20 +1,10 @@
 // Pattern files, into a universe and out of it.
 #pragma once
 
-#include "io/pattern.hpp"
-#include "kernels/life/universe.hpp"
+#include "scenes/life/world.hpp"
 #include "scenes/scene.hpp"
 
 namespace warpglass::life {
-
-// The universe's shape, and where it lies on Golly's plane.
-struct Grid {
-    std::string topology;  // the parameter's value
-    Size size;
-    io::Place origin;  // of cell (0, 0)
-};
-
-Grid grid_of(const Settings& settings);
 
 struct PatternFile final : Document {
     io::Pattern pattern;      // Its rule and grid have become assignments.
@@ -22,9 +12,8 @@ struct PatternFile final : Document {
 
     void exchange_state(StateArchive& archive) override;
 
-    // Fills an empty universe, and returns the pattern's corner in it. An unbounded grid moves to the pattern.
-    // Throws InputError if the pattern is too large.
-    int2 put(Universe& universe, Grid& grid, Progress& progress) const;
+    // Fills an empty world, and returns the pattern's box in it. Throws InputError if the pattern is too large.
+    Box put(World& world, Progress& progress) const;
 };
 
 FileReader pattern_reader();
@@ -32,6 +21,10 @@ FileReader pattern_reader();
 // Throws InputError if no file is open.
 const PatternFile& pattern_file_in(const SceneContext& context);
 
-std::string to_rle(const Universe& universe, const Grid& grid, std::int64_t generation, Progress& progress);
+// Leaves out any cell in a state that the grid lacks.
+void put_runs(const io::Pattern& pattern, int2 corner, CellGrid& grid, Progress& progress);
+// With no rule. Throws InputError if it is too large for a file.
+io::Pattern pattern_of(const CellGrid& grid, io::Place origin, Progress& progress);
+std::string to_rle(const World& world, Progress& progress);
 
 }  // namespace warpglass::life

@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <glm/common.hpp>
 #include <optional>
 
 #include "compute/late_value.hpp"
-#include "kernels/life/edge_watch.hpp"
 #include "kernels/life/patterns.hpp"
 #include "kernels/life/picture.hpp"
 #include "scenes/life/camera.hpp"
+#include "scenes/life/cell_editor.hpp"
 #include "scenes/life/kernel_cases.hpp"
 #include "scenes/life/parameters.hpp"
 #include "scenes/life/pattern_file.hpp"
@@ -19,8 +20,8 @@
 namespace warpglass::life {
 namespace {
 
-// Trails take four times the memory of the universe, and most of the time of a generation.
-constexpr std::size_t max_cells_with_trails = Size{16384, 16384}.area();
+// From here up, cells are shapes to be told apart and edited one by one.
+constexpr double editing_zoom = 6;
 
 // A view that is not aligned with the tiles takes one more each way.
 Size image_size(Size picture) {
@@ -31,48 +32,52 @@ class LifeScene final : public Scene {
 public:
     LifeScene(const SceneContext& context, const Settings& settings)
         : stream_(context.stream),
-          warn_(context.warn),
-          grid_(grid_of(settings)),
-          universe_(stream_, grid_.size, grid_.topology == "torus" ? Topology::torus : Topology::plane,
-                    parse_rule(settings[keys::rule]), context.progress),
+          is_interactive_(context.is_interactive),
+          world_(stream_, shape_of(settings), context.warn, context.progress),
+          editor_(context, world_, [this] { fit(); }),
           late_population_(stream_.device()),
-          late_sightings_(stream_.device()),
           picture_size_(context.picture),
           picture_(stream_, image_size(picture_size_)),
           image_(context.interop, image_size(picture_size_)) {
-        camera_.centre = glm::dvec2(grid_.size.width, grid_.size.height) / 2.0;
+        camera_.centre = glm::dvec2(size().width, size().height) / 2.0;
         camera_.zoom = zoom_setting_ = settings[keys::zoom];
-        if (settings[keys::pattern] == "file") {
-            put_file(pattern_file_in(context), context.progress);
-        } else {
-            put_pattern(universe_, settings[keys::pattern], settings[keys::density], context.seed, context.progress);
-        }
-        camera_.zoom = std::max(camera_.zoom, Camera::fitting_zoom(grid_.size, picture_size_));
+        // The universe may since have been made too small for the pattern that it started with.
+        if (context.state == nullptr || !World::is_whole(*context.state)) put_start(context, settings);
+        camera_.zoom = std::max(camera_.zoom, Camera::fitting_zoom(size(), picture_size_));
         first_camera_ = camera_;
-        if (grid_.topology == "unbounded") edge_.emplace(stream_).look(stream_, universe_.view());
+        world_.on_shift = [this](int2 by) { follow(by); };
         update(settings);
+        editor_.restart_history();
     }
 
     void update(const Settings& settings) override {
-        if (!settings[keys::trails] || universe_.size().area() > max_cells_with_trails) {
-            trails_.reset();
-        } else if (!trails_) {
-            trails_.emplace(stream_, universe_.view().layout);
-            trails_->record(stream_, universe_.view());
-        }
+        editor_.change_shape(shape_of(settings));
+        world_.show_trails(settings[keys::trails]);
+        world_.limit_growth(settings[keys::grows_to]);
         speed_ = settings[keys::speed];
+        rate_ = settings[keys::rate];
         brush_ = settings[keys::brush];
         if (controller().update(settings)) {
             take_camera();
             if (settings[warpglass::keys::camera] == "auto") camera_ = first_camera_;
+            keeps_fit_ = settings[warpglass::keys::camera] == "fit";
+            if (keeps_fit_) fit();
         }
         const double zoom = settings[keys::zoom];
-        if (std::exchange(zoom_setting_, zoom) != zoom) camera_.zoom = zoom;
+        if (std::exchange(zoom_setting_, zoom) != zoom) {
+            camera_.zoom = zoom;
+            keeps_fit_ = false;
+        }
     }
 
     void report(ParameterReport& report) const override {
+        const Shape& shape = world_.facts().shape;
         plane_.report(report);
         report.value(keys::zoom, camera_.zoom);
+        report.value(keys::width, std::int64_t{size().width});
+        report.value(keys::height, std::int64_t{size().height});
+        report.value(keys::topology, shape.topology);
+        report.hide(keys::grows_to, !shape.is_unbounded());
     }
 
     void resize(Size picture) override {
@@ -83,84 +88,116 @@ public:
     }
 
     void pointer(const Pointer& pointer) override {
-        constexpr Tools tools{.has_primary = true, .has_alternate = true};
-        if (controller().steer(pointer, tools)) take_camera();
-        if (const Drag drag = drag_of(pointer, tools); drag == Drag::primary_tool || drag == Drag::alternate_tool) {
-            const glm::vec2 start = pointer.pressed ? pointer.position : pointer.position - pointer.motion;
-            const bool drew = universe_.draw({.from = camera_.cell_at(start, pointer.picture),
-                                              .to = camera_.cell_at(pointer.position, pointer.picture),
-                                              .radius = static_cast<float>(std::max(brush_ / camera_.zoom, 1.0) / 2),
-                                              .alive = !pointer.shift});
-            if (drew) ++edits_;
-            if (edge_) edge_->look(stream_, universe_.view());
+        const bool has_tool = editor_.tool != Editor::Tool::pan || editor_.floating();
+        const Tools tools{.has_primary = has_tool, .has_alternate = has_tool};
+        if (controller().steer(pointer, tools)) {
+            take_camera();
+            keeps_fit_ = false;
         }
+        hover_ = pointer.is_inside ? std::optional(pointer.position) : std::nullopt;
+        const Drag drag = drag_of(pointer, tools);
+        const bool uses_tool = drag == Drag::primary_tool || drag == Drag::alternate_tool;
+        if (uses_tool && (pointer.pressed || !editor_.is_dragging())) {
+            const glm::vec2 start = pointer.pressed ? pointer.position : pointer.position - pointer.motion;
+            editor_.press(camera_.cell_at(start, pointer.picture), pointer.shift, brush_ / camera_.zoom);
+        }
+        if (!uses_tool) editor_.release();
+        if (hover_) editor_.move(camera_.cell_at(*hover_, pointer.picture));
     }
 
-    std::uint64_t edits() const override { return edits_; }
+    std::string controls() const override {
+        if (editor_.floating() && editor_.floating()->is_paste)
+            return "Click to put the pattern down. Comma and full stop turn it, X and Y flip it, and Esc gives up.";
+        if (editor_.tool == Editor::Tool::select)
+            return "Drag to select, and drag the selection to move it. Right-drag to pan, scroll to zoom.";
+        return editor_.tool == Editor::Tool::pan ? "Drag to pan, scroll to zoom." : "";
+    }
 
+    Editor* editor() override { return &editor_; }
+    std::uint64_t edits() const override { return editor_.edits(); }
     int steps_per_frame() const override { return speed_; }
+    double slow_motion() const override { return speed_ == 1 ? rate_ / 60.0 : 1; }
 
-    // The trails see every generation that they would remember. The earlier ones run at full speed.
     void step(int count) override {
-        const int watched = trails_ ? std::min(count, Trails::memory) : 0;
-        advance(count - watched);
-        for (int i = 0; i < watched; ++i) {
-            advance(1);
-            trails_->record(stream_, universe_.view());
-        }
+        editor_.run(count);
+        // In a larger universe, counting would slow each frame.
+        if (is_interactive_ && size().area() <= World::max_cells_with_trails) ask_population();
+        if (!keeps_fit_) return;
+        // A watcher would rather not see the view move at every step.
+        const Rect area = camera_.area_of(world_.bounds(), picture_size_), picture = Rect::of(picture_size_);
+        if (!is_interactive_ || !picture.contains({area.left, area.top}) ||
+            !picture.contains({area.right, area.bottom}))
+            fit();
     }
 
     std::span<const Use> outputs() override { return {&output_, 1}; }
 
     void write(const Frame& frame) override {
-        picture_.paint(stream_, universe_.view(), trails_ ? &*trails_ : nullptr, camera_.frame(picture_size_).tiles,
-                       frame[image_]);
+        const World::Facts& facts = world_.facts();
+        const std::optional<CellEditor::Floating>& floating = editor_.floating();
+        const Subject subject{
+            .cells = world_.cells().view(),
+            .states = facts.shape.rule.states,
+            .trails = world_.trails(),
+            .shows_edge = !facts.shape.is_unbounded() || facts.reached_edge,
+            .closeness = static_cast<float>(std::clamp(2 * camera_.zoom / editing_zoom - 1, 0.0, 1.0)),
+            .floating = floating ? floating->cells.view() : PlanesView{{1, 1}, 0, nullptr},
+            .floating_corner = floating ? floating->corner : int2{}};
+        picture_.paint(stream_, subject, camera_.frame(picture_size_).tiles, frame[image_]);
     }
 
     void draw(const Canvas& canvas) override {
         const Framing framing = camera_.frame(picture_size_);
-        // Cells this large are shapes to be told apart, which a linear filter would run together.
-        constexpr double min_zoom_with_gaps = 6;
-        const bool has_gaps = camera_.zoom >= min_zoom_with_gaps;
+        // A linear filter would run large cells together.
+        const bool has_gaps = camera_.zoom >= editing_zoom;
         canvas.painter.draw(image_, has_gaps ? Filter::nearest : canvas.filter, framing.region);
         if (has_gaps) draw_gaps(framing.region);
+        mark(canvas.overlay, editor_.selection(), {0.27F, 0.84F, 0.71F});
+        if (editor_.floating()) mark(canvas.overlay, editor_.floating()->box(), {0.35F, 0.95F, 0.6F});
     }
 
-    std::vector<Stat> stats() override {
-        if (edge_) note_sightings(edge_->sightings().download(stream_).front());
-        return stats_with(universe_.population());
-    }
+    std::vector<Stat> stats() override { return stats_with(world_.survey().population(world_.cells().view())); }
 
     std::vector<Stat> readout() override {
-        if (late_population_.idle()) late_population_.request(stream_, universe_.count_population());
-        if (edge_ && late_sightings_.idle()) late_sightings_.request(stream_, edge_->sightings().data());
-        note_sightings(late_sightings_.latest().value_or(0));
+        ask_population();
         return stats_with(late_population_.latest().value_or(0));
     }
 
+    std::vector<Stat> probe() override {
+        if (!hover_) return {};
+        const int2 cell = camera_.cell_at(*hover_, picture_size_);
+        const io::Place origin = world_.facts().origin;
+        std::vector<Stat> lines{{"cell", "x, y", fmt::format("{}, {}", origin.x + cell.x, origin.y + cell.y)}};
+        if (const Box box = editor_.selection(); !box.is_empty())
+            lines.push_back({"selection", "Selection", fmt::format("{}x{}", box.size.width, box.size.height)});
+        return lines;
+    }
+
     void exchange_state(StateArchive& archive) override {
-        archive.array("cells", universe_.words(), stream_);
-        if (archive.is_loading()) require_valid_ages(archive);
-        if (trails_) archive.array("trails", trails_->words(), stream_);
-        archive.value("generation", generation_);
-        archive.require(generation_ >= 0 && generation_ <= 2 * io::Pattern::max_number, "generation",
-                        "it is out of range");
+        world_.exchange_state(archive);
         archive.value("camera", camera_);
-        archive.require(camera_.is_sound(grid_.size), "camera", "its place or zoom is out of range");
-        if (edge_) archive.array("edge_sightings", edge_->sightings(), stream_);
+        archive.require(camera_.is_sound(size()), "camera", "its place or zoom is out of range");
+        if (!archive.is_loading()) return;
+        first_camera_.centre = glm::dvec2(size().width, size().height) / 2.0;
+        editor_.restart_history();
     }
 
     std::string export_as(std::string_view /*extension*/, Progress& progress) override {
-        return to_rle(universe_, grid_, generation_, progress);
+        return to_rle(world_, progress);
     }
 
 private:
+    Size size() const { return world_.cells().size(); }
+
     // The camera keeps its pixels to a cell when the picture changes size, so the controller starts from it each time.
     PlaneController& controller() {
-        plane_.set_layout({.content = {grid_.size.width, grid_.size.height},
-                           .viewport = Rect::of(picture_size_),
-                           .max_zoom = Camera::max_zoom,
-                           .min_magnification = 0.5});
+        const io::Place origin = world_.facts().origin;
+        plane_.set_layout(
+            {.content = {size().width, size().height},
+             .viewport = Rect::of(picture_size_),
+             .max_zoom = Camera::max_zoom,
+             .min_magnification = world_.facts().shape.is_unbounded() ? PlaneCamera::min_magnification : 0.5,
+             .pose_origin = {origin.x, origin.y}});
         plane_.look_at(camera_.centre, camera_.zoom);
         return plane_;
     }
@@ -172,54 +209,42 @@ private:
                    std::clamp(std::abs(zoom - whole) < 1e-9 ? whole : zoom, Camera::min_zoom, Camera::max_zoom)};
     }
 
-    // An age picks a colour, and a letter in an RLE file. The planes are compared 32 cells at a time.
-    void require_valid_ages(StateArchive& archive) const {
-        const Ageing ageing(universe_.rule());
-        if (ageing.planes == 0) return;
-        const std::vector<std::byte>& bytes = archive.block("cells");
-        const std::size_t plane_words = universe_.view().layout.plane_words();
-        for_each_index(archive.progress(), plane_words, [&](std::size_t index) {
-            Word too_old = 0;
-            for (int bit = 0; bit < ageing.planes; ++bit) {
-                Word ages = 0;
-                std::memcpy(&ages, &bytes[((bit + 1) * plane_words + index) * sizeof ages], sizeof ages);
-                too_old = (ageing.last_age >> bit & 1) != 0 ? ages & too_old : ages | too_old;
-            }
-            if (too_old != 0) archive.require(false, "cells", "a cell has a state that the rule lacks");
-        });
+    void follow(int2 by) {
+        for (Camera* camera : {&camera_, &first_camera_})
+            camera->centre = glm::clamp(camera->centre + glm::dvec2(by.x, by.y), glm::dvec2(0),
+                                        glm::dvec2(size().width, size().height));
+        editor_.follow(by);
     }
 
-    void put_file(const PatternFile& file, Progress& progress) {
-        const int2 corner = file.put(universe_, grid_, progress);
-        generation_ = file.pattern.generation;
+    void fit() {
+        if (const Box box = world_.bounds(); !box.is_empty()) camera_.look_at(box, picture_size_);
+    }
+
+    void put_start(const SceneContext& context, const Settings& settings) {
+        if (settings[keys::pattern] != "file")
+            return put_pattern(world_.edit(), settings[keys::pattern], settings[keys::density], context.seed,
+                               context.progress);
+        const PatternFile& file = pattern_file_in(context);
+        camera_.look_at(file.put(world_, context.progress), picture_size_);
         if (file.keeps_zoom) {
-            const Size box = file.pattern.size;
-            camera_.centre = glm::dvec2(corner.x + box.width / 2.0, corner.y + box.height / 2.0);
-        } else if (grid_.topology != "unbounded" && Camera::fitting_zoom(grid_.size, picture_size_) >= 1) {
-            camera_.zoom = Camera::fitting_zoom(grid_.size, picture_size_);
-        } else {
-            camera_.look_at(corner, file.pattern.size, picture_size_);
+            camera_.zoom = zoom_setting_;
+        } else if (!world_.facts().shape.is_unbounded() && Camera::fitting_zoom(size(), picture_size_) >= 1) {
+            camera_ = {glm::dvec2(size().width, size().height) / 2.0, Camera::fitting_zoom(size(), picture_size_)};
         }
     }
 
-    // The edge is looked at in the same generations however the steps are split.
-    void advance(int count) {
-        while (count > 0) {
-            const int to_look = EdgeWatch::reach - static_cast<int>(generation_ % EdgeWatch::reach);
-            const int made = edge_ ? std::min(count, to_look) : count;
-            universe_.advance(made);
-            if (edge_ && made == to_look) edge_->look(stream_, universe_.view());
-            generation_ += made;
-            count -= made;
-        }
+    void ask_population() {
+        if (!late_population_.idle()) return;
+        if (late_population_.latest()) editor_.note_population(counted_generation_, *late_population_.latest());
+        late_population_.request(stream_, world_.survey().count(world_.cells().view()));
+        counted_generation_ = world_.facts().generation;
     }
 
-    void note_sightings(std::uint64_t sightings) {
-        if (sightings == 0 || std::exchange(reached_edge_, true)) return;
-        warn_(
-            fmt::format("live cells have reached the edge of the {}x{} grid, so the pattern may differ from one on an "
-                        "unbounded plane: set a larger width and height",
-                        grid_.size.width, grid_.size.height));
+    void mark(Overlay& overlay, Box box, glm::vec3 colour) const {
+        if (box.is_empty()) return;
+        const Rect area = camera_.area_of(box, picture_size_);
+        overlay.fill(area, {colour, 0.12F});
+        overlay.outline(area, {colour, 0.9F});
     }
 
     // Multiplies the picture by a mask that rounds each cell off.
@@ -234,35 +259,33 @@ private:
     }
 
     std::vector<Stat> stats_with(std::uint64_t population) const {
-        std::vector<Stat> stats{{"generation", "Generation", generation_},
+        const World::Facts& facts = world_.facts();
+        std::vector<Stat> stats{{"generation", "Generation", facts.generation},
                                 {"population", "Population", static_cast<std::int64_t>(population)},
-                                {"width", "Width", std::int64_t{universe_.size().width}},
-                                {"height", "Height", std::int64_t{universe_.size().height}},
-                                {"rule", "Rule", to_string(universe_.rule())},
-                                {"topology", "Topology", grid_.topology}};
-        if (edge_) stats.push_back({"reached_edge", "Reached the edge", reached_edge_});
+                                {"width", "Width", std::int64_t{size().width}},
+                                {"height", "Height", std::int64_t{size().height}},
+                                {"rule", "Rule", to_string(facts.shape.rule)},
+                                {"topology", "Topology", facts.shape.topology}};
+        if (facts.shape.is_unbounded()) stats.push_back({"reached_edge", "Reached the edge", facts.reached_edge});
         return stats;
     }
 
     const Stream& stream_;
-    std::function<void(const std::string&)> warn_;
-    Grid grid_;
-    Universe universe_;
-    std::optional<Trails> trails_;
-    std::int64_t generation_ = 0;
+    bool is_interactive_;
+    World world_;
+    CellEditor editor_;
     LateValue<std::uint64_t> late_population_;
+    std::int64_t counted_generation_ = 0;
 
-    std::optional<EdgeWatch> edge_;
-    LateValue<std::uint64_t> late_sightings_;
-    bool reached_edge_ = false;
-
-    std::uint64_t edits_ = 0;
     int speed_ = 1;
+    int rate_ = 60;
     int brush_ = 1;
     double zoom_setting_ = 0;
     Camera camera_;
     Camera first_camera_;
+    bool keeps_fit_ = false;
     PlaneController plane_;
+    std::optional<glm::vec2> hover_;
 
     Size picture_size_;
     Picture picture_;
@@ -272,10 +295,10 @@ private:
 };
 
 StartCost start_cost(const Settings& settings, const Document* /*document*/, Device device) {
-    const Size size = grid_of(settings).size;
-    const std::size_t words = Layout(size.width, size.height).plane_words();
-    const int planes = 1 + Ageing(parse_rule(settings[keys::rule])).planes;
-    const bool has_trails = settings[keys::trails] && size.area() <= max_cells_with_trails;
+    const Shape shape = shape_of(settings);
+    const std::size_t words = layout_for(shape.size, shape.rule).plane_words();
+    const int planes = 1 + Ageing(shape.rule.states).planes;
+    const bool has_trails = settings[keys::trails] && shape.size.area() <= World::max_cells_with_trails;
     const std::size_t bytes = words * sizeof(Word) * (2 * planes + (has_trails ? Trails::heat_planes + 2 : 0));
     const auto work = static_cast<double>(words) * (planes + (settings[keys::pattern] == "random" ? 16 : 0));
     return {seconds_to_clear(device, bytes) + seconds_on(device, 2e-9 * work, 3e-12 * work), bytes};
@@ -290,7 +313,7 @@ SceneInfo life_scene() {
     return {.name = "life",
             .title = "Life",
             .summary = "Conway's Game of Life and its relatives, one bit to a cell.",
-            .controls = "Drag to draw, Shift+drag to erase, right-drag to pan, scroll to zoom.",
+            .controls = "Drag to draw, Shift+drag to erase, right-drag to pan, scroll to zoom. S selects.",
             .parameters = life::parameters(),
             .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
                 return std::make_unique<life::LifeScene>(context, settings);

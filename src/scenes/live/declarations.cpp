@@ -97,7 +97,7 @@ void add_parameter(std::vector<Parameter>& parameters, Parameter parameter) {
 
 }  // namespace
 
-std::vector<Parameter> declared_parameters(const SourceFile& source) {
+std::vector<Parameter> declared_parameters(const nvrtc::SourceFile& source) {
     std::vector<Parameter> parameters;
     std::ptrdiff_t line = 1;
     std::string_view last_name;

@@ -4,15 +4,15 @@
 #include <array>
 #include <sstream>
 
+#include "core/embedded.hpp"
 #include "scenes/live/declarations.hpp"
 #include "views/camera/camera_controller.hpp"
-#include "views/embedded.hpp"
 
 namespace warpglass::live {
 namespace {
 
 constexpr std::array starter_names{"noise",      "sine-mesh",          "stability", "flame",
-                                   "mandelbulb", "reaction-diffusion", "attractor"};
+                                   "mandelbulb", "reaction-diffusion", "attractor", "lenia"};
 
 std::string_view starter_source(const std::string& name) {
     return embedded_file("assets/kernels/" + name + ".cu");
@@ -35,8 +35,8 @@ std::unique_ptr<Document> read(const ReadRequest& request) {
     const std::string starter = request.settings[keys::starter];
     const bool is_starter = request.path.empty();
     const std::string_view text = request.contents.substr(request.contents.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-    program->source = is_starter ? SourceFile{starter + ".cu", std::string(starter_source(starter))}
-                                 : SourceFile{request.path, std::string(text)};
+    program->source = is_starter ? nvrtc::SourceFile{starter + ".cu", std::string(starter_source(starter))}
+                                 : nvrtc::SourceFile{request.path, std::string(text)};
     program->is_starter = is_starter ? 1 : 0;
     program->declare_parameters();
     program->compiled = build(program->source, request.device.info().compute_capability);
@@ -61,14 +61,14 @@ void Program::declare_parameters() {
     }
 }
 
-std::string build(const SourceFile& source, int compute_capability) {
-    std::vector<SourceFile> headers;
+std::string build(const nvrtc::SourceFile& source, int compute_capability) {
+    std::vector<nvrtc::SourceFile> headers;
     for (const std::string name : {"prelude.cuh", "inputs.cuh", "maths.cuh"}) {
         headers.push_back({name, std::string(embedded_file("assets/live/" + name))});
     }
     constexpr const char* ending = R"(
 static_assert(warpglass::live::has_output<>, "name what to show, with IMAGE, POINTS or MESH");)";
-    Compilation compilation = compile({source.name, source.text + ending}, headers, compute_capability);
+    nvrtc::Compilation compilation = nvrtc::compile({source.name, source.text + ending}, headers, compute_capability);
     if (compilation.code.empty()) throw CodeError(first_lines(compilation.log));
     return std::move(compilation.code);
 }

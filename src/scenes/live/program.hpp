@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/live/compiler.hpp"
+#include "kernels/nvrtc/compiler.hpp"
 #include "scenes/document.hpp"
 
 namespace warpglass::live {
@@ -15,13 +15,13 @@ struct Program final : Document {
     std::string_view code() const override { return source.text; }
     void declare_parameters();
 
-    SourceFile source;
+    nvrtc::SourceFile source;
     std::uint8_t is_starter = 0;
     std::string compiled;  // empty in one that came from a saved state, which holds only the source
 };
 
 // Puts the prelude before the source. Throws CodeError with the compiler's messages.
-std::string build(const SourceFile& source, int compute_capability);
+std::string build(const nvrtc::SourceFile& source, int compute_capability);
 
 Parameter starter_parameter();
 FileReader program_reader();

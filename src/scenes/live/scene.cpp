@@ -4,7 +4,7 @@
 
 #include "assets/live/inputs.cuh"
 #include "core/bounds.hpp"
-#include "kernels/live/module.hpp"
+#include "kernels/nvrtc/module.hpp"
 #include "scenes/live/program.hpp"
 #include "scenes/live/vertex_renderer.hpp"
 #include "state/parameter_lists.hpp"
@@ -24,9 +24,10 @@ public:
     LiveScene(const SceneContext& context, const Settings& settings)
         : stream_(context.stream),
           program_(std::static_pointer_cast<const Program>(context.document)),
-          module_(Module::load(stream_, !program_->compiled.empty()
-                                            ? program_->compiled
-                                            : build(program_->source, stream_.device().info().compute_capability))),
+          module_(
+              nvrtc::Module::load(stream_, !program_->compiled.empty()
+                                               ? program_->compiled
+                                               : build(program_->source, stream_.device().info().compute_capability))),
           shape_(read<Shape>("warpglass_shape", {})),
           step_extent_(read<Extent>("warpglass_step_extent", {})),
           steps_per_frame_(read<int>("warpglass_steps_per_frame", 1)),
@@ -176,7 +177,7 @@ private:
 
     const Stream& stream_;
     std::shared_ptr<const Program> program_;
-    std::unique_ptr<Module> module_;
+    std::unique_ptr<nvrtc::Module> module_;
     Shape shape_;
     Extent step_extent_;
     int steps_per_frame_;
@@ -200,7 +201,7 @@ private:
 std::string obstacle(Device device) {
     if (!device.is_cuda()) return "live kernels need CUDA, and this is the CPU back end; `warpglass doctor` says why";
     try {
-        require_compiler();
+        nvrtc::require_compiler();
     } catch (const Error& error) {
         return error.what();
     }

@@ -83,15 +83,16 @@ void PlaneController::place(const CameraPose& pose) {
     if (pose.numbers.empty()) {
         camera_ = {};
     } else {
-        camera_.centre = glm::clamp(
-            glm::dvec2(pose.numbers[0], pose.numbers[1]) / (layout_.poses_in_shares ? glm::dvec2(1) : layout_.content),
-            0.0, 1.0);
+        camera_.centre = glm::clamp((glm::dvec2(pose.numbers[0], pose.numbers[1]) - layout_.pose_origin) /
+                                        (layout_.poses_in_shares ? glm::dvec2(1) : layout_.content),
+                                    0.0, 1.0);
     }
 }
 
 std::vector<double> PlaneController::pose_numbers() const {
     const double grain = std::pow(10, std::floor(-std::log10(zoom())));
-    const glm::dvec2 place = glm::round((layout_.poses_in_shares ? camera_.centre : middle()) / grain) * grain;
+    const glm::dvec2 place =
+        glm::round((layout_.poses_in_shares ? camera_.centre : middle() + layout_.pose_origin) / grain) * grain;
     return {place.x, place.y};
 }
 

@@ -31,6 +31,7 @@ public:
         double max_zoom = 128;
         bool poses_in_shares = false;  // `camera` counts shares of the content, not its units.
         double min_magnification = PlaneCamera::min_magnification;  // that scrolling reaches
+        glm::dvec2 pose_origin{0};                                  // what `camera` calls the content's corner
     };
 
     void set_layout(const Layout& layout);

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/embedded.hpp"
 #include "gl/pixel_transfer.hpp"
-#include "views/embedded.hpp"
 #include "warpglass/compute/error.hpp"
 
 namespace warpglass {

@@ -7,7 +7,9 @@
 
 #include "core/input_error.hpp"
 #include "kernels/life/census.hpp"
+#include "kernels/life/circuit.hpp"
 #include "kernels/life/patterns.hpp"
+#include "kernels/life/survey.hpp"
 #include "kernels/life/trails.hpp"
 #include "support/backend_test.hpp"
 
@@ -23,32 +25,49 @@ Cells random_cells(Size size, int states, std::mt19937& random) {
     return cells;
 }
 
+Counts random_counts(std::mt19937& random) {
+    return {static_cast<std::uint16_t>(random() % 512), static_cast<std::uint16_t>(random() % 512)};
+}
+
+BlockTable random_table(std::mt19937& random) {
+    BlockTable table;
+    for (int block = 0; block < block_count; ++block) table[block] = random() % 2 == 0;
+    return table;
+}
+
 class LifeUniverse : public BackendTest {
 protected:
+    std::uint64_t population_of(const Universe& universe) {
+        return Survey(stream()).population(universe.cells().view());
+    }
+
     // The two runs take passes of every depth.
-    void expect_plain_result(Size size, Topology topology, const Rule& rule) {
+    void expect_plain_result(Size size, Topology topology, const Rule& rule, bool compiles = false) {
         SCOPED_TRACE(fmt::format("{}x{} {} {}", size.width, size.height, topology == torus ? "torus" : "plane",
                                  to_string(rule)));
         Cells expected = random_cells(size, rule.states, random_);
         Universe universe(stream(), size, topology, rule);
-        universe.put({0, 0}, expected);
+        if (compiles) {
+            ASSERT_TRUE(universe.compile_rule());
+        }
+        universe.edit().put({0, 0}, expected);
         for (const int generations : {13, 8}) {
             universe.advance(generations);
             for (int i = 0; i < generations; ++i) expected = plain_generation(expected, rule, topology);
-            ASSERT_TRUE(universe.get({0, 0}, size) == expected);
+            ASSERT_TRUE(universe.cells().get({{0, 0}, size}) == expected);
         }
-        EXPECT_EQ(universe.population(), size.area() - std::count(expected.states.begin(), expected.states.end(), 0));
+        EXPECT_EQ(population_of(universe), size.area() - std::count(expected.states.begin(), expected.states.end(), 0));
     }
 
     // Pairs of generation and population, as Golly gives them.
     void expect_populations(const Cells& pattern, const char* rule, Size size, Topology topology,
                             const std::vector<std::pair<int, std::uint64_t>>& populations) {
         Universe universe(stream(), size, topology, parse_rule(rule));
-        put_in_centre(universe, pattern);
+        put_in_centre(universe.edit(), pattern);
         int reached = 0;
         for (const auto& [generation, population] : populations) {
             universe.advance(generation - std::exchange(reached, generation));
-            EXPECT_EQ(universe.population(), population)
+            EXPECT_EQ(population_of(universe), population)
                 << rule << ", width " << size.width << ", generation " << reached;
         }
     }
@@ -76,12 +95,58 @@ TEST_P(LifeUniverse, ConwayMatchesThePlainVersionAtAwkwardSizes) {
 
 TEST_P(LifeUniverse, RandomRulesMatchThePlainVersion) {
     for (const int states : {2, 2, 2, 2, 2, 2, 3, 3, 4, 5, 6, 9, 17, 256}) {
-        const Rule rule{static_cast<std::uint16_t>(random_() % 512), static_cast<std::uint16_t>(random_() % 512),
-                        states};
+        const Rule rule{table_of(random_counts(random_)), states};
         const Size size{static_cast<int>(random_() % 600) + 1, static_cast<int>(random_() % 60) + 1};
         for (const Topology topology : {torus, plane}) expect_plain_result(size, topology, rule);
     }
     expect_plain_result({8200, 20}, torus, parse_rule("/2/3"));
+}
+
+TEST_P(LifeUniverse, TablesOfBlocksMatchThePlainVersion) {
+    for (const auto& [size, states] : {std::pair{Size{1, 2}, 2}, {{255, 9}, 3}, {{256, 7}, 2}, {{517, 33}, 20}}) {
+        for (const Topology topology : {torus, plane})
+            expect_plain_result(size, topology, {random_table(random_), states});
+    }
+}
+
+TEST_P(LifeUniverse, LargerThanLifeMatchesThePlainVersion) {
+    for (const auto& [rule, size] : {std::pair{"R1,C0,M0,S2..3,B3..3,NM", Size{2, 3}},
+                                     {"R2,C3,M1,S3..9,B4..6,NN", {255, 5}},
+                                     {"R5,C0,M1,S34..58,B34..52,NM", {257, 70}},
+                                     {"R6,C5,M0,S40..70,B0..45,NC", {7, 100}},
+                                     {"R9,C0,M1,S60..90,B70..84,NN", {512, 4}},
+                                     {"R16,C0,M0,S380..500,B440..510,NM", {35, 67}},
+                                     {"R16,C0,M1,S100..420,B300..400,NC", {507, 3}}}) {
+        for (const Topology topology : {torus, plane}) expect_plain_result(size, topology, parse_rule(rule));
+    }
+}
+
+TEST_P(LifeUniverse, CompiledRulesMatchThePlainVersion) {
+    if (!Universe(stream(), {1, 1}, torus, parse_rule("B2/S")).compile_rule())
+        GTEST_SKIP() << "it needs CUDA and NVRTC";
+    bool is_torus = false;
+    for (const Rule& rule :
+         {parse_rule("B3678/S34678"), Rule{table_of(random_counts(random_))}, parse_rule("345/2/4"), parse_rule("/2/3"),
+          parse_rule("B3/S2-i34q"), parse_rule("B2/S34H"), parse_rule("2a3/2-a/5"), Rule{random_table(random_), 9}}) {
+        is_torus = !is_torus;
+        expect_plain_result({static_cast<int>(random_() % 9000) + 1, 45}, is_torus ? torus : plane, rule, true);
+    }
+}
+
+TEST_P(LifeUniverse, PlacementsTurnAndMirror) {
+    CellGrid from(stream(), {300, 9}, 2);
+    from.put({290, 4}, cells_from_text("ooo/o"));
+    for (const auto& [turn, expected] : {std::pair{Turn::none, "ooo/o"},
+                                         {Turn::clockwise, "oo/.o/.o"},
+                                         {Turn::anticlockwise, "o/o/oo"},
+                                         {Turn::left_right, "ooo/..o"},
+                                         {Turn::top_bottom, "o/ooo"}}) {
+        CellGrid to(stream(), {40, 200}, 2);
+        to.add(from, {{{290, 4}, {3, 2}}, {7, 150}, turn});
+        const Box box = Survey(stream()).bounds(to.view());
+        EXPECT_EQ(std::pair(box.corner.x, box.corner.y), std::pair(7, 150));
+        EXPECT_TRUE(to.get(box) == cells_from_text(expected)) << expected;
+    }
 }
 
 TEST_P(LifeUniverse, NothingIsBornOutsideABoundedPlane) {
@@ -123,34 +188,34 @@ TEST_P(LifeUniverse, OtherRulesHaveTheirKnownPopulations) {
 TEST_P(LifeUniverse, PutChangesOnlyItsRectangle) {
     Universe universe(stream(), {300, 20}, torus, parse_rule("/2/7"));
     Cells expected = random_cells(universe.size(), 7, random_);
-    universe.put({0, 0}, expected);
+    universe.edit().put({0, 0}, expected);
     const Cells patch = random_cells({101, 5}, 7, random_);
-    universe.put({199, 3}, patch);
+    universe.edit().put({199, 3}, patch);
     for (int y = 0; y < 5; ++y) std::copy_n(&patch.states[y * 101L], 101, &expected.at(199, 3 + y));
 
-    EXPECT_TRUE(universe.get({0, 0}, universe.size()) == expected);
-    EXPECT_TRUE(universe.get({199, 3}, patch.size) == patch);
-    EXPECT_THROW(universe.put({200, 3}, patch), UsageError);
-    EXPECT_THROW(universe.get({-1, 0}, {2, 2}), UsageError);
+    EXPECT_TRUE(universe.cells().get({{0, 0}, universe.size()}) == expected);
+    EXPECT_TRUE(universe.cells().get({{199, 3}, patch.size}) == patch);
+    EXPECT_THROW(universe.edit().put({200, 3}, patch), UsageError);
+    EXPECT_THROW(universe.cells().get({{-1, 0}, {2, 2}}), UsageError);
 }
 
 TEST_P(LifeUniverse, RandomCellsHaveTheDensityAskedFor) {
     Universe universe(stream(), {1000, 1000}, torus, Rule{});
     for (const double density : {0.0, 0.01, 0.37, 0.5, 1.0}) {
-        universe.randomise(density, 5);
-        EXPECT_NEAR(universe.population(), density * 1e6, 4e3 * std::sqrt(density * (1 - density)));
+        universe.edit().randomise(density, 5);
+        EXPECT_NEAR(population_of(universe), density * 1e6, 4e3 * std::sqrt(density * (1 - density)));
     }
 }
 
 TEST_P(LifeUniverse, RefusesSizesPastItsLimits) {
     EXPECT_THROW(Universe(stream(), {0, 5}, torus, Rule{}), InputError);
-    EXPECT_THROW(Universe(stream(), {5, Universe::max_side + 1}, torus, Rule{}), InputError);
+    EXPECT_THROW(Universe(stream(), {5, CellGrid::max_side + 1}, torus, Rule{}), InputError);
 }
 
 TEST_P(LifeUniverse, CensusCountsEveryTileExactly) {
     const Cells cells = random_cells({1003, 530}, 2, random_);
     Universe universe(stream(), cells.size, torus, Rule{});
-    universe.put({0, 0}, cells);
+    universe.edit().put({0, 0}, cells);
     for (const Tiles tiles : {Tiles{3, {100, 50}, {40, 30}}, Tiles{5, {-2, -3}, {20, 9}}, Tiles{9, {-1, -1}, {4, 4}}}) {
         std::vector<unsigned> expected(tiles.size.area());
         for (int y = 0; y < cells.size.height; ++y) {
@@ -162,19 +227,19 @@ TEST_P(LifeUniverse, CensusCountsEveryTileExactly) {
             }
         }
         Array<unsigned> counts(stream(), expected.size());
-        take_census(stream(), universe.view().layout, universe.view().words, tiles, counts.data());
+        take_census(stream(), universe.cells().view().layout, universe.cells().view().words, tiles, counts.data());
         EXPECT_EQ(counts.download(stream()), expected);
     }
 }
 
 TEST_P(LifeUniverse, BlinkersGoColdWithinTheTrailsMemory) {
     Universe universe(stream(), {9, 9}, torus, Rule{});
-    put_in_centre(universe, cells_from_text("ooo"));
-    const Layout layout = universe.view().layout;
+    put_in_centre(universe.edit(), cells_from_text("ooo"));
+    const Layout layout = universe.cells().view().layout;
     Trails trails(stream(), layout);
     for (int generation = 1; generation <= Trails::memory; ++generation) {
         universe.advance(1);
-        trails.record(stream(), universe.view());
+        trails.record(stream(), universe.cells().view());
         const auto heat = trails.words().download(stream(), 0, layout.plane_words() * Trails::heat_planes);
         const bool warm = std::any_of(heat.begin(), heat.end(), [](Word word) { return word != 0; });
         EXPECT_EQ(warm, generation < Trails::memory) << generation;
@@ -183,24 +248,27 @@ TEST_P(LifeUniverse, BlinkersGoColdWithinTheTrailsMemory) {
 
 ON_BOTH_BACKENDS(LifeUniverse);
 
-TEST(LifeRule, ReadsTheUsualSpellings) {
-    for (const char* text : {"B3/S23", "b3/s23", "s23/b3", "23/3", "B3S23", " Life ", "B3/S23/2"}) {
-        EXPECT_EQ(to_string(parse_rule(text)), "B3/S23") << text;
+TEST(LifeCircuit, GivesItsRuleInFewGates) {
+    std::mt19937 random(7);
+    for (const auto& [table, max_gates] : {std::pair{parse_rule("B3678/S34678").table, 9U},
+                                           {table_of(random_counts(random)), 10U},
+                                           {parse_rule("B3/S2-i34q").table, 22U},
+                                           {random_table(random), 127U},
+                                           {BlockTable().set(), 3U}}) {
+        const Circuit circuit = make_circuit(table);
+        EXPECT_LE(circuit.gates.size(), max_gates);
+        for (unsigned block = 0; block < block_count; ++block) ASSERT_EQ(circuit.evaluate(block), table[block]);
     }
-    for (const char* text : {"/2/3", "B2/S/3", "B2/S/C3"}) EXPECT_EQ(to_string(parse_rule(text)), "/2/3") << text;
-    EXPECT_EQ(to_string(parse_rule("B234")), "B234/S");
 }
 
-TEST(LifeRule, RefusesOthersByName) {
-    for (const char* text :
-         {"", "3", "B9/S23", "B2-a/S12", "B2/S34H", "B3/S23:T30", "WireWorld", "/2/1", "/2/257", "/2/"}) {
-        try {
-            parse_rule(text);
-            ADD_FAILURE() << "accepted " << text;
-        } catch (const InputError& error) {
-            EXPECT_NE(std::string(error.what()).find(fmt::format("'{}'", text)), std::string::npos);
-        }
+TEST(LifeCircuit, CompilesWithNvrtc) {
+    try {
+        nvrtc::require_compiler();
+    } catch (const Error& error) {
+        GTEST_SKIP() << error.what();
     }
+    const nvrtc::Compilation compiled = CompiledRule::compile(parse_rule("2-i34q/3/4"), plane, 75);
+    EXPECT_TRUE(compiled.code.starts_with("\177ELF")) << compiled.log;
 }
 
 }  // namespace

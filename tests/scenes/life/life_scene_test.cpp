@@ -1,3 +1,5 @@
+#include <gmock/gmock.h>
+
 #include "core/input_error.hpp"
 #include "scenes/life/camera.hpp"
 #include "support/scene_test.hpp"
@@ -21,7 +23,7 @@ TEST_P(LifeScene, AStepIsAGeneration) {
 }
 
 TEST_P(LifeScene, EveryListedPatternStarts) {
-    const Parameter& pattern = scene_named(all_scenes(), "life").parameters.front();
+    const Parameter& pattern = scene_named(all_scenes(), "life").parameters.at(1);
     ASSERT_EQ(pattern.key, "pattern");
     const auto engine = start("life", {"width=700", "height=310"});
     for (const Choice& choice : pattern.choices) {
@@ -48,6 +50,7 @@ TEST_P(LifeScene, DraggingDrawsUnderThePointerAndShiftErases) {
     EXPECT_GT(pixels[20 * picture_size.width + 25].y, 128);
     EXPECT_LT(pixels[20 * picture_size.width + 85].y, 40);
 
+    engine->scene().pointer({.position = drag.position, .picture = picture_size});
     drag.shift = true;
     drag.motion.x = 10;
     engine->scene().pointer(drag);
@@ -85,12 +88,11 @@ TEST_P(LifeScene, AFileSetsTheRuleAndTheGridUnlessTheUserDoes) {
 
     const auto unbounded = open("r.cells", ".OO\nOO\n.O\n", {"trails=false"});
     EXPECT_EQ(stat<std::string>(*unbounded, "topology"), "unbounded");
-    EXPECT_GT(stat<std::int64_t>(*unbounded, "width"), 4096);
 }
 
 TEST_P(LifeScene, WhatCannotRunIsRefusedByName) {
-    for (const std::string name : {"B2-a/S12", "R5,C0,M1,S34..58,B34..45,NM", "B0/S8", ":K20*,20", ":S20", ":T20+3,20",
-                                   ":T0,20", ":T2,2", ":P300000"}) {
+    for (const std::string name : {"WireWorld", "R17,C0,M1,S34..58,B34..45,NM", "B0/S8", ":K20*,20", ":S20",
+                                   ":T20+3,20", ":T0,20", ":T2,2", ":P300000"}) {
         try {
             open("a.rle", "#C\nx = 3, y = 1, rule = " + (name.starts_with(':') ? "Life" + name : name) + "\n3o!");
             ADD_FAILURE() << name;
@@ -101,14 +103,16 @@ TEST_P(LifeScene, WhatCannotRunIsRefusedByName) {
         }
     }
     EXPECT_THROW(open("a.rle", "x = 1, y = 1, rule = /2/3\nC!"), InputError);
+    EXPECT_THAT([&] { open("a.rle", "x = 1, y = 1, rule = JvN29\npA!"); },
+                testing::ThrowsMessage<InputError>(testing::HasSubstr("JvN29")));
 }
 
 TEST_P(LifeScene, CellsThatReachedTheEdgeAreToldOfOnceEvenIfTheyHaveDied) {
     // Under this rule a live domino with a dying one behind it flies at the speed of light, and is lost at the edge.
-    for (const char* ship : {"AB$AB!", "BA$BA!", "2A$2B!", "2B$2A!"}) {
+    for (const char* ship : {"AB2.BA$AB2.BA!", "2A$2B3$2B$2A!"}) {
         warnings.clear();
-        const auto engine =
-            open("ship.rle", std::string("x = 2, y = 2, rule = /2/3\n") + ship, {"width=301", "height=299"});
+        const auto engine = open("ships.rle", std::string("x = 6, y = 6, rule = /2/3\n") + ship,
+                                 {"width=301", "height=299", "grows_to=300"});
         engine->frame(130);
         EXPECT_FALSE(stat<bool>(*engine, "reached_edge"));
         engine->frame(100);
@@ -116,6 +120,77 @@ TEST_P(LifeScene, CellsThatReachedTheEdgeAreToldOfOnceEvenIfTheyHaveDied) {
         EXPECT_TRUE(stat<bool>(*engine, "reached_edge"));
         EXPECT_EQ(warnings.size(), 1U) << ship;
     }
+}
+
+TEST_P(LifeScene, TheBuiltInAcornEndsAt633AndASizeMakesItATorus) {
+    const auto engine = start("life", {"pattern=acorn", "trails=false"});
+    engine->step(5206);
+    EXPECT_EQ(population(*engine), 633);
+    EXPECT_FALSE(stat<bool>(*engine, "reached_edge"));
+    EXPECT_EQ(stat<std::string>(*start("life", {"width=1024", "pattern=acorn"}), "topology"), "torus");
+}
+
+TEST_P(LifeScene, AGrowingUniverseGivesTheSameCellsHoweverItsStepsAreSplitOrSaved) {
+    for (const char* rule : {"rule=/2/3", "rule=R9,C0,M1,S1..40,B1..3,NN"}) {
+        const int steps = rule[5] == 'R' ? 30 : 280;
+        const auto begin = [&](const char* topology, const std::string& side) {
+            return start("life", {rule, "pattern=r-pentomino", topology, "width=" + side, "height=" + side});
+        };
+        const auto wide = begin("topology=plane", "600"), whole = begin("topology=unbounded", "8"),
+                   split = begin("topology=unbounded", "8");
+        wide->step(steps);
+        whole->step(steps);
+        split->step(steps - 19);
+        const SceneState state = split->save_state();
+        split->load(split->setup(), &state);
+        for (int step = 0; step < 19; ++step) split->step(1);
+        EXPECT_GT(population(*wide), 0);
+        EXPECT_EQ(population(*whole), population(*wide));
+        EXPECT_TRUE(split->save_state().at("cells") == whole->save_state().at("cells"));
+        EXPECT_EQ(split->scene().export_as(".rle", unwatched()), whole->scene().export_as(".rle", unwatched()));
+    }
+}
+
+TEST_P(LifeScene, ASpaceshipNeedsNoMoreRoomAsItTravels) {
+    const auto engine =
+        open("g.rle", "#CXRLE Pos=0,0\nbo$2bo$3o!", {"width=300", "height=300", "grows_to=300", "trails=false"});
+    engine->step(4000);
+    EXPECT_EQ(engine->scene().export_as(".rle", unwatched()),
+              "#CXRLE Pos=1000,1000 Gen=4000\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
+}
+
+// The populations are Golly's.
+TEST_P(LifeScene, OtherFamiliesOfRulesOpen) {
+    for (const auto& [text, steps, expected] :
+         {std::tuple{"#MCell 4.00\r\n#GAME Generations\r\n#RULE 345/2/4\r\n#BOARD 60x60\r\n#WRAP 1\r\n#L "
+                     ".AAB$3A.C$\r\n#L A.AA$.BA\r\n",
+                     50, 494},
+          {"x = 9, y = 7, rule = B3/S2-i34q\nb2obo2b2o$2o2bob2o$bob2o3bo$3o2b2o$2bo2bob2o$ob2o2bo$b2o2b3o!", 20, 37},
+          {"x = 6, y = 5, rule = R2,C0,M1,S6..11,B7..9,NM\nb4o$6o$2o2b2o$5o$b3o!", 50, 108}}) {
+        const auto engine = open("pattern", text, {"trails=false"});
+        engine->step(steps);
+        EXPECT_EQ(population(*engine), expected) << text;
+    }
+    EXPECT_THROW(open("a.mcl", "#MCell 4.00\n#GAME Cyclic CA\n#RULE 3/3/3\n#L A"), InputError);
+}
+
+TEST_P(LifeScene, EveryPresetStaysAlive) {
+    for (const Choice& preset : scene_named(all_scenes(), "life").parameters.front().choices) {
+        const auto engine = start("life", {"preset=" + preset.name, "width=256", "height=200", "trails=false"});
+        engine->step(40);
+        EXPECT_GT(population(*engine), 0) << preset.name;
+    }
+}
+
+TEST_P(LifeScene, AtEditingZoomATrailIsFarDarkerThanACell) {
+    const auto engine = open("one.rle", "x = 1, y = 1\no!", {"zoom=20", "width=64", "height=64"});
+    const auto brightness = [&](int steps) {
+        engine->frame(steps);
+        const uchar4 pixel = picture(*engine)[45 * picture_size.width + 80];
+        return pixel.x + pixel.y + pixel.z;
+    };
+    const int alive = brightness(0);
+    EXPECT_LT(4 * brightness(2), alive);
 }
 
 TEST_P(LifeScene, SavedRleHoldsThePlaceAndGoesOnAlike) {

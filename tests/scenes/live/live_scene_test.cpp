@@ -64,7 +64,7 @@ class LiveCompiler : public testing::Test {
 protected:
     void SetUp() override {
         try {
-            require_compiler();
+            nvrtc::require_compiler();
         } catch (const Error& error) {
             GTEST_SKIP() << error.what();
         }
@@ -73,7 +73,7 @@ protected:
 
 TEST_F(LiveCompiler, BuildsEveryStarter) {
     for (const Starter& starter : program_reader().starters) {
-        const SourceFile source{starter.name, std::string(starter.source)};
+        const nvrtc::SourceFile source{starter.name, std::string(starter.source)};
         EXPECT_FALSE(declared_parameters(source).empty()) << starter.name;
         EXPECT_THAT(build(source, 75), StartsWith("\177ELF")) << starter.name;
     }

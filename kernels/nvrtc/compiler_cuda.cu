@@ -5,13 +5,13 @@
 #include <memory>
 #include <vector>
 
-#include "kernels/live/compiler.hpp"
+#include "kernels/nvrtc/compiler.hpp"
 #include "platform/shared_library.hpp"
 #include "warpglass/compute/error.hpp"
 
-#define NVRTC(name) WARPGLASS_FUNCTION(nvrtc(), name)
+#define NVRTC(name) WARPGLASS_FUNCTION(nvrtc_library(), name)
 
-namespace warpglass::live {
+namespace warpglass::nvrtc {
 namespace {
 
 SharedLibrary load_nvrtc() {
@@ -23,7 +23,7 @@ SharedLibrary load_nvrtc() {
     return library;
 }
 
-const SharedLibrary& nvrtc() {
+const SharedLibrary& nvrtc_library() {
     static const SharedLibrary library = load_nvrtc();
     return library;
 }
@@ -56,7 +56,7 @@ std::string fetch(nvrtcProgram program, GetSize get_size, Get get) {
 }  // namespace
 
 void require_compiler() {
-    nvrtc();
+    nvrtc_library();
 }
 
 Compilation compile(const SourceFile& source, std::span<const SourceFile> headers, int compute_capability) {
@@ -87,4 +87,4 @@ Compilation compile(const SourceFile& source, std::span<const SourceFile> header
     return result;
 }
 
-}  // namespace warpglass::live
+}  // namespace warpglass::nvrtc

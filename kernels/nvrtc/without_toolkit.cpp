@@ -1,11 +1,11 @@
-// In a build with no CUDA Toolkit, every way to a live kernel ends in the same error.
+// In a build with no CUDA Toolkit, every way to a compiled kernel ends in the same error.
 #if !WARPGLASS_HAS_CUDA
 
-#include "kernels/live/compiler.hpp"
-#include "kernels/live/module.hpp"
+#include "kernels/nvrtc/compiler.hpp"
+#include "kernels/nvrtc/module.hpp"
 #include "warpglass/compute/error.hpp"
 
-namespace warpglass::live {
+namespace warpglass::nvrtc {
 
 constexpr const char* no_toolkit = "this program was built without the CUDA Toolkit";
 
@@ -21,6 +21,6 @@ std::unique_ptr<Module> Module::load(const Stream& /*stream*/, const std::string
     throw Error(no_toolkit);
 }
 
-}  // namespace warpglass::live
+}  // namespace warpglass::nvrtc
 
 #endif

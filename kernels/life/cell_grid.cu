@@ -1,11 +1,12 @@
-// The members of Universe that set and read cells.
+#include "kernels/life/cell_grid.hpp"
 
 #include <algorithm>
 #include <cmath>
 
+#include "core/input_error.hpp"
 #include "core/random.hpp"
 #include "kernels/for_each_reporting.hpp"
-#include "kernels/life/universe.hpp"
+#include "kernels/life/set_cells.hpp"
 
 namespace warpglass::life {
 namespace {
@@ -39,47 +40,18 @@ WARPGLASS_HD int bits_of_state(int state) {
     return state < 2 ? state : (state - 1) << 1;
 }
 
-WARPGLASS_HD int state_at(const Word* word, int bit, int planes, std::size_t plane_words) {
-    int bits = 0;
-    for (int plane = 0; plane < planes; ++plane)
-        bits |= static_cast<int>((word[plane * plane_words] >> bit) & 1) << plane;
+WARPGLASS_HD int state_of_bits(int bits) {
     return bits < 2 ? bits : (bits >> 1) + 1;
 }
 
-constexpr int unchanged = -1;
+struct AtRandom {
+    float density;
+    std::uint64_t seed;
 
-// Gives each cell of a rectangle the state that `source` returns for it. Cells a strip apart share a word, so one
-// thread takes them all.
-template <class Source>
-struct SetCells {
-    Layout layout;
-    int planes;
-    Word* words;
-    int2 corner;
-    int width;
-    Source source;
-
-    WARPGLASS_HD void operator()(int offset, int row) const {
-        const int y = corner.y + row;
-        for (int x = corner.x + offset; x < corner.x + width; x += layout.strip) {
-            const int state = source(x, y);
-            if (state == unchanged) continue;
-            const int bits = bits_of_state(state);
-            const Word cell = Word{1} << (x / layout.strip);
-            for (int plane = 0; plane < planes; ++plane) {
-                Word& word = words[plane * layout.plane_words() + layout.index(x % layout.strip, y)];
-                word = ((bits >> plane) & 1) != 0 ? word | cell : word & ~cell;
-            }
-        }
+    WARPGLASS_HD int operator()(int x, int y) const {
+        return random_unit(seed, static_cast<std::uint64_t>(y) * CellGrid::max_side + x) < density ? 1 : 0;
     }
 };
-
-template <class Source>
-void set_cells(const Stream& stream, const Layout& layout, int planes, Word* words, int2 corner, Size size,
-               const Source& source) {
-    for_each(stream, Size{std::min(size.width, layout.strip), size.height},
-             SetCells<Source>{layout, planes, words, corner, size.width, source});
-}
 
 struct FromBytes {
     const std::uint8_t* states;
@@ -87,7 +59,7 @@ struct FromBytes {
     int width;
 
     WARPGLASS_HD int operator()(int x, int y) const {
-        return states[static_cast<std::size_t>(y - corner.y) * width + (x - corner.x)];
+        return bits_of_state(states[static_cast<std::size_t>(y - corner.y) * width + (x - corner.x)]);
     }
 };
 
@@ -108,17 +80,14 @@ struct UnderBrush {
 };
 
 struct GetCells {
-    UniverseView universe;
+    PlanesView cells;
     int2 corner;
     int width;
     std::uint8_t* states;
 
     WARPGLASS_HD void operator()(int column, int row) const {
-        const Layout& layout = universe.layout;
-        const int x = corner.x + column;
-        const Word* word = universe.words + layout.index(x % layout.strip, corner.y + row);
         states[static_cast<std::size_t>(row) * width + column] =
-            state_at(word, x / layout.strip, universe.planes, layout.plane_words());
+            state_of_bits(cells.bits_at(corner.x + column, corner.y + row));
     }
 };
 
@@ -147,7 +116,7 @@ struct AddRuns {
 };
 
 // Finds the runs in row y of a copy on the host. Most strips of a sparse pattern are empty, and are passed over.
-void find_runs(const UniverseView& slab, int y, int top, const std::function<void(const Run&)>& take) {
+void find_runs(const PlanesView& slab, int y, int top, const std::function<void(const Run&)>& take) {
     const Layout& layout = slab.layout;
     Word strips = 0;
     for (int column = 0; column < layout.strip; ++column) strips |= slab.occupied(column, y);
@@ -156,7 +125,7 @@ void find_runs(const UniverseView& slab, int y, int top, const std::function<voi
         const int bit = __builtin_ctz(strips);
         const int first = bit * layout.strip;
         for (int x = first; x < std::min(first + layout.strip, layout.width); ++x) {
-            const int state = state_at(slab.words + layout.index(x - first, y), bit, slab.planes, layout.plane_words());
+            const int state = state_of_bits(slab.bits_at(x, y));
             if (state != run.state || x != run.start.x + run.length) {
                 if (run.state != 0) take(run);
                 run = {{x, top + y}, 0, state};
@@ -167,65 +136,80 @@ void find_runs(const UniverseView& slab, int y, int top, const std::function<voi
     if (run.state != 0) take(run);
 }
 
-// Work on a whole universe goes in slabs of this many rows, so that no launch runs long.
-constexpr int slab_rows = 4096;
+Layout checked_layout(Size size, int margin) {
+    CellGrid::require_sides(size);
+    return {size.width, size.height, margin};
+}
 
 }  // namespace
 
-void Universe::randomise(double density, std::uint64_t seed, Progress& progress) {
+Box Stroke::box() const {
+    return Box{from, {1, 1}}.joined({to, {1, 1}}).widened(static_cast<int>(radius));
+}
+
+void CellGrid::require_sides(Size size) {
+    if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > max_side)
+        throw InputError("a universe's width and height must be from 1 to " + std::to_string(max_side));
+}
+
+CellGrid::CellGrid(const Stream& stream, Size size, int states, int margin, Progress& progress)
+    : stream_(&stream),
+      layout_(checked_layout(size, margin)),
+      ageing_(states),
+      words_(allocate_array<Word>(stream, layout_.plane_words() * (1 + ageing_.planes), progress)) {}
+
+void CellGrid::randomise(double density, std::uint64_t seed, Progress& progress) {
     const auto probability = static_cast<unsigned>(std::lround(std::clamp(density, 0.0, 1.0) * (1 << density_bits)));
-    if (ageing_.planes > 0) cells_.clear(*stream_);
+    if (ageing_.planes > 0) words_.clear(*stream_);
     for (int top = 0; top < layout_.height; top += slab_rows) {
         const int rows = std::min(slab_rows, layout_.height - top);
         const auto height = static_cast<float>(layout_.height);
         Progress slab = progress.part(static_cast<float>(top) / height, static_cast<float>(top + rows) / height);
-        for_each(*stream_, Size{layout_.strip, rows}, Randomise{layout_, cells_.data(), top, probability, seed}, slab);
+        for_each(*stream_, Size{layout_.strip, rows}, Randomise{layout_, words_.data(), top, probability, seed}, slab);
     }
-    seal();
 }
 
-bool Universe::draw(const Stroke& stroke) {
-    const int reach = static_cast<int>(stroke.radius);
-    const int left = std::max(std::min(stroke.from.x, stroke.to.x) - reach, 0);
-    const int right = std::min(std::max(stroke.from.x, stroke.to.x) + reach + 1, layout_.width);
-    const int bottom = std::min(std::max(stroke.from.y, stroke.to.y) + reach + 1, layout_.height);
-    const int first_row = std::max(std::min(stroke.from.y, stroke.to.y) - reach, 0);
-    if (left >= right || first_row >= bottom) return false;
-    for (int top = first_row; top < bottom; top += slab_rows) {
-        set_cells(*stream_, layout_, planes(), cells_.data(), {left, top},
-                  {right - left, std::min(slab_rows, bottom - top)}, UnderBrush{stroke});
-    }
-    seal();
-    return true;
+void CellGrid::fill(Box box, double density, std::uint64_t seed) {
+    require_inside(box);
+    set_cells(*stream_, view(), words_.data(), box, AtRandom{static_cast<float>(density), seed});
 }
 
-void Universe::put(int2 corner, const Cells& cells) {
-    require_inside(corner, cells.size);
-    if (std::any_of(cells.states.begin(), cells.states.end(), [&](int state) { return state >= rule_.states; })) {
-        throw UsageError("a cell has a state that rule " + to_string(rule_) + " lacks");
-    }
+bool CellGrid::draw(const Stroke& stroke) {
+    const Box box = stroke.box().within(whole());
+    set_cells(*stream_, view(), words_.data(), box, UnderBrush{stroke});
+    return !box.is_empty();
+}
+
+void CellGrid::add(const CellGrid& from, const Placement& placement) {
+    set_cells(*stream_, view(), words_.data(), placement.target().within(whole()),
+              FromPlanes{from.view(), placement, bits_of_state(states() - 1)});
+}
+
+void CellGrid::put(int2 corner, const Cells& cells) {
+    require_inside({corner, cells.size});
+    if (std::any_of(cells.states.begin(), cells.states.end(), [&](int state) { return state >= states(); }))
+        throw UsageError("a cell has a state that the grid lacks");
     if (cells.states.empty()) return;
     const Array<std::uint8_t> states(*stream_, cells.states);
-    set_cells(*stream_, layout_, planes(), cells_.data(), corner, cells.size,
+    set_cells(*stream_, view(), words_.data(), {corner, cells.size},
               FromBytes{states.data(), corner, cells.size.width});
-    seal();
     stream_->synchronize();
 }
 
-Cells Universe::get(int2 corner, Size size) const {
-    require_inside(corner, size);
-    Cells cells(size);
+Cells CellGrid::get(Box box) const {
+    require_inside(box);
+    Cells cells(box.size);
     if (cells.states.empty()) return cells;
-    Array<std::uint8_t> states(*stream_, size.area());
-    for_each(*stream_, size, GetCells{view(), corner, size.width, states.data()});
+    Array<std::uint8_t> states(*stream_, box.size.area());
+    for_each(*stream_, box.size, GetCells{view(), box.corner, box.size.width, states.data()});
     cells.states = states.download(*stream_);
     return cells;
 }
 
-void Universe::put(std::span<const Run> runs, Progress& progress) {
+void CellGrid::put(std::span<const Run> runs, Progress& progress) {
     for (const Run& run : runs) {
-        require_inside(run.start, {run.length, 1});
-        if (run.state < 0 || run.state >= rule_.states) throw UsageError("a run has a state that the rule lacks");
+        require_inside({run.start, {run.length, 1}});
+        if (run.state < 0 || run.state >= states()) throw UsageError("a run has a state that the grid lacks");
     }
     if (runs.empty()) return;
     Progress uploading = progress.part(0, 0);
@@ -233,34 +217,35 @@ void Universe::put(std::span<const Run> runs, Progress& progress) {
     for (std::size_t first = 0; first < runs.size(); first += slab_rows) {
         progress.report(first, runs.size());
         for_each(*stream_, std::min<std::size_t>(slab_rows, runs.size() - first),
-                 AddRuns{layout_, cells_.data(), on_device.data() + first});
+                 AddRuns{layout_, words_.data(), on_device.data() + first});
     }
-    seal();
     stream_->synchronize();
 }
 
-void Universe::get(const std::function<void(const Run&)>& take, Progress& progress) const {
+void CellGrid::get(const std::function<void(const Run&)>& take, Progress& progress) const {
+    const int planes = view().planes;
     std::vector<Word> words;
     for (int top = 0; top < layout_.height; top += slab_rows) {
-        const Layout slab(layout_.width, std::min(slab_rows, layout_.height - top));
-        words.resize(slab.plane_words() * planes());
-        for (int plane = 0; plane < planes(); ++plane) {
+        const Layout slab(layout_.width, std::min(slab_rows, layout_.height - top), layout_.margin);
+        words.resize(slab.plane_words() * planes);
+        for (int plane = 0; plane < planes; ++plane) {
             stream_->copy(&words[plane * slab.plane_words()],
-                          cells_.data() + plane * layout_.plane_words() + layout_.index(-margin, top),
+                          words_.data() + plane * layout_.plane_words() + layout_.index(-layout_.margin, top),
                           slab.plane_words() * sizeof(Word));
         }
         stream_->synchronize();
         for (int y = 0; y < slab.height; ++y) {
             progress.report(top + y, layout_.height);
-            find_runs({slab, planes(), words.data()}, y, top, take);
+            find_runs({slab, planes, words.data()}, y, top, take);
         }
     }
 }
 
-void Universe::require_inside(int2 corner, Size size) const {
+void CellGrid::require_inside(Box box) const {
+    const auto [corner, size] = box;
     if (std::min({corner.x, corner.y, size.width, size.height}) < 0 || size.width > layout_.width - corner.x ||
         size.height > layout_.height - corner.y) {
-        throw UsageError("the rectangle lies outside the universe");
+        throw UsageError("the box lies outside the grid");
     }
 }
 

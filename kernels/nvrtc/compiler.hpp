@@ -1,11 +1,11 @@
-// Users' CUDA source, through NVRTC. Compiling needs no GPU and may run on any thread.
+// CUDA source, through NVRTC. Compiling needs no GPU and may run on any thread.
 #pragma once
 
 #include <span>
 #include <string>
 #include <string_view>
 
-namespace warpglass::live {
+namespace warpglass::nvrtc {
 
 struct SourceFile {
     std::string name;
@@ -23,4 +23,4 @@ void require_compiler();
 // The first header goes before the source.
 Compilation compile(const SourceFile& source, std::span<const SourceFile> headers, int compute_capability);
 
-}  // namespace warpglass::live
+}  // namespace warpglass::nvrtc

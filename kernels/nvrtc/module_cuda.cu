@@ -1,13 +1,13 @@
 // The runtime can load modules only since CUDA 12.8, so this asks the driver.
 #include <cuda.h>
 
-#include "kernels/live/module.hpp"
+#include "kernels/nvrtc/module.hpp"
 #include "platform/shared_library.hpp"
 #include "warpglass/compute/cuda_check.hpp"
 
 #define DRIVER(name) WARPGLASS_FUNCTION(driver(), name)
 
-namespace warpglass::live {
+namespace warpglass::nvrtc {
 namespace {
 
 const SharedLibrary& driver() {
@@ -22,11 +22,11 @@ void check_driver(CUresult status, const char* call) {
 
 class DriverModule final : public Module {
 public:
-    DriverModule(const Stream& stream, const std::string& code) : stream_(stream.handle()), code_(code) {
-        check_driver(DRIVER(cuModuleLoadData)(&module_, code.data()), "loading the live kernel");
+    DriverModule(const Stream& stream, const std::string& code) : stream_(&stream), code_(code) {
+        check_driver(DRIVER(cuModuleLoadData)(&module_, code.data()), "loading a compiled kernel");
     }
     ~DriverModule() override {
-        cudaStreamSynchronize(stream_);
+        cudaStreamSynchronize(stream_->handle());
         unload_(module_);
     }
     DriverModule(const DriverModule&) = delete;
@@ -43,20 +43,31 @@ public:
         return {reinterpret_cast<std::byte*>(address), bytes};
     }
 
-    void launch(const char* kernel, Size grid, std::span<void*> arguments) const override {
-        CUfunction function = nullptr;
-        check_driver(get_function_(&function, module_, kernel), "cuModuleGetFunction");
-        const Size block = grid.height < 8 ? Size{256, 1} : Size{32, 8};
-        check_driver(launch_(function, divide_up(grid.width, block.width), divide_up(grid.height, block.height), 1,
-                             block.width, block.height, 1, 0, stream_, arguments.data(), nullptr),
-                     "launching the live kernel");
+    int resident_blocks(const char* kernel, int block_threads) const override {
+        int blocks_each = 0;
+        check_driver(
+            DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor)(&blocks_each, function(kernel), block_threads, 0),
+            "cuOccupancyMaxActiveBlocksPerMultiprocessor");
+        return stream_->device().info().multiprocessors * blocks_each;
+    }
+
+    void launch(const char* kernel, Size blocks, Size block, std::span<void*> arguments) const override {
+        check_driver(launch_(function(kernel), blocks.width, blocks.height, 1, block.width, block.height, 1, 0,
+                             stream_->handle(), arguments.data(), nullptr),
+                     "launching a compiled kernel");
     }
 
 private:
+    CUfunction function(const char* kernel) const {
+        CUfunction found = nullptr;
+        check_driver(get_function_(&found, module_, kernel), "cuModuleGetFunction");
+        return found;
+    }
+
     decltype(&cuModuleUnload) unload_ = DRIVER(cuModuleUnload);
     decltype(&cuModuleGetFunction) get_function_ = DRIVER(cuModuleGetFunction);
     decltype(&cuLaunchKernel) launch_ = DRIVER(cuLaunchKernel);
-    StreamHandle stream_;
+    const Stream* stream_;
     std::string code_;
     CUmodule module_ = nullptr;
 };
@@ -67,4 +78,4 @@ std::unique_ptr<Module> Module::load(const Stream& stream, const std::string& co
     return std::make_unique<DriverModule>(stream, code);
 }
 
-}  // namespace warpglass::live
+}  // namespace warpglass::nvrtc
