@@ -80,4 +80,9 @@ struct Grid {
     }
 };
 
+struct KeyedOrder {
+    std::uint64_t* keys;
+    std::uint32_t* order;  // original indices
+};
+
 }  // namespace warpglass::nbody

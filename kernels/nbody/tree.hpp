@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "core/progress.hpp"
+#include "kernels/nbody/hilbert.hpp"
 #include "kernels/nbody/opening.hpp"
 #include "warpglass/compute/stream.hpp"
 
@@ -16,11 +17,6 @@ struct Walk {
     float theta;
     const float* tolerances;
     Point<float>* results;  // an acceleration, or a share of the energy in w
-};
-
-struct KeyedOrder {
-    std::uint64_t* keys;
-    std::uint32_t* order;  // original indices
 };
 
 // The stages of the tree solver that each back end does in its own way. Only the CPU's are long enough to report.

@@ -3,8 +3,8 @@
 // children does not, and no result depends on more than that. The sort is bound by memory traffic, the rest by
 // the latency of its many small launches.
 #include <algorithm>
-#include <cub/device/device_radix_sort.cuh>
 
+#include "kernels/nbody/key_sort.hpp"
 #include "kernels/nbody/tree.hpp"
 #include "warpglass/compute/array.hpp"
 #include "warpglass/compute/cuda_check.hpp"
@@ -62,16 +62,9 @@ __global__ void __launch_bounds__(threads) summarise_level(Octree tree, const Le
 
 class CudaTreeStages final : public TreeStages {
 public:
-    CudaTreeStages(const Stream& stream, std::uint32_t bodies) : stream_(stream), bodies_(bodies) {
-        std::size_t bytes = 0;
-        radix_sort({}, nullptr, bytes);
-        sort_space_ = Array<std::byte>(stream, bytes);
-    }
+    CudaTreeStages(const Stream& stream, std::uint32_t bodies) : stream_(stream), bodies_(bodies) {}
 
-    KeyedOrder sort(KeyedOrder unsorted, Progress& /*progress*/) override {
-        std::size_t bytes = sort_space_.size();
-        return radix_sort(unsorted, sort_space_.data(), bytes);
-    }
+    KeyedOrder sort(KeyedOrder unsorted, Progress& /*progress*/) override { return sort_.run(unsorted); }
 
     void build(const Octree& tree, const std::uint64_t* keys, Progress& /*progress*/) override {
         const std::uint32_t blocks = std::min(divide_up(bodies_, threads), 8U * multiprocessors_);
@@ -90,22 +83,11 @@ public:
     }
 
 private:
-    // With no space, only says how much it needs.
-    KeyedOrder radix_sort(KeyedOrder unsorted, void* space, std::size_t& bytes) {
-        cub::DoubleBuffer<std::uint64_t> keys(unsorted.keys, keys_.data());
-        cub::DoubleBuffer<std::uint32_t> order(unsorted.order, order_.data());
-        check(cub::DeviceRadixSort::SortPairs(space, bytes, keys, order, bodies_, 0, 3 * key_levels, stream_.handle()),
-              "cub::DeviceRadixSort");
-        return {keys.Current(), order.Current()};
-    }
-
     const Stream& stream_;
     std::uint32_t bodies_;
     int multiprocessors_ = stream_.device().info().multiprocessors;
-    Array<std::uint64_t> keys_{stream_, bodies_};
-    Array<std::uint32_t> order_{stream_, bodies_};
+    KeySort sort_{stream_, bodies_};
     Array<Level> levels_{stream_, max_levels + 1};
-    Array<std::byte> sort_space_;
 };
 
 }  // namespace

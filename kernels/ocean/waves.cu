@@ -1,44 +1,12 @@
-// A step writes the spectra of all fields, transforms them in place, and updates the foam. Each stage is bound by
-// memory traffic, so texels outside a cascade's band, four in five, read nothing.
+// A step makes the spectra of all fields, transforms them, and updates the foam.
 #include <algorithm>
 
 #include "core/random.hpp"
 #include "kernels/for_each_reporting.hpp"
-#include "kernels/ocean/waves.hpp"
+#include "kernels/ocean/spectra.hpp"
 
 namespace warpglass::ocean {
 namespace {
-
-WARPGLASS_HD float2 times(float2 a, float2 b) {
-    return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
-}
-
-// The angle is in 2^-32 of a turn.
-WARPGLASS_HD float2 phasor(std::uint32_t angle) {
-    const float radians = static_cast<float>(static_cast<std::int32_t>(angle)) * (two_pi * 0x1p-32F);
-#ifdef __CUDA_ARCH__
-    return {__cosf(radians), __sinf(radians)};
-#else
-    return {cosf(radians), sinf(radians)};
-#endif
-}
-
-// A texel of the stack, as a wave vector.
-struct Mode {
-    int cascade;
-    int along_x, along_z;  // waves per patch
-    bool in_band;
-
-    WARPGLASS_HD Mode(const Cascades& cascades, int x, int y) : cascade(y / cascades.side) {
-        const int half = cascades.side / 2;
-        along_x = (x ^ half) - half;
-        along_z = ((y & (cascades.side - 1)) ^ half) - half;
-        const auto squared = static_cast<float>(along_x * along_x + along_z * along_z);
-        const float start = cascades.band_start(cascade);
-        const float end = cascades.band_end(cascade);
-        in_band = squared >= start * start && squared < end * end;
-    }
-};
 
 // Only the phases are random, so every seed gives a sea of the same height.
 struct SeedWaves {
@@ -65,52 +33,19 @@ struct SeedWaves {
 };
 
 struct WriteSpectra {
+    Spectra spectra;
     Fields fields;
-    const float4* amplitudes;
-    float depth;
-    float choppiness;
-    std::uint32_t clock;
 
-    // The phase is a product of integers that wraps at a whole turn, so it is as exact after a year as at the start.
-    WARPGLASS_HD float2 height_now(float4 pair, float wavenumber) const {
-        constexpr float scale = 0x1p32F / (two_pi * Waves::steps_per_second);
-        const auto turn_per_step = static_cast<std::uint64_t>(angular_frequency(wavenumber, depth) * scale);
-        const float2 turn = phasor(static_cast<std::uint32_t>(turn_per_step) * clock);
-        const float2 along = times({pair.x, pair.y}, {turn.x, -turn.y});
-        const float2 against = times({pair.z, pair.w}, turn);
-        return {along.x + against.x, along.y + against.y};
-    }
-
-    WARPGLASS_HD void operator()(int x, int y) const {
-        const Mode mode(fields.cascades, x, y);
-        const int texel = y * fields.cascades.side + x;
-        float2 height{}, k{}, lean{};
-        if (mode.in_band) {
-            const float spacing = two_pi / fields.cascades.length(mode.cascade);
-            const float wavenumber =
-                spacing * sqrtf(static_cast<float>(mode.along_x * mode.along_x + mode.along_z * mode.along_z));
-            k = {spacing * mode.along_x, spacing * mode.along_z};
-            lean = {choppiness / wavenumber * k.x, choppiness / wavenumber * k.y};
-            height = height_now(amplitudes[texel], wavenumber);
-        }
-        // The shift is i lean times the height, a derivative is a factor of i k, and two fields travel as f + i g.
-        fields.height_and_shear[texel] = times(height, {1, -lean.x * k.y});
-        fields.shift[texel] = times(height, {-lean.y, lean.x});
-        fields.slope[texel] = times(height, {-k.y, k.x});
-        fields.stretch[texel] = times(height, {-lean.x * k.x, -lean.y * k.y});
-    }
+    WARPGLASS_HD void operator()(int x, int y) const { store(fields, y * fields.cascades.side + x, spectra.at(x, y)); }
 };
 
-// The Jacobian of the shift is the area that a unit of resting water now covers.
 struct GatherFoam {
     Fields fields;
     float decay;
 
     WARPGLASS_HD void operator()(std::size_t texel) const {
-        const float2 stretch = fields.stretch[texel];
-        const float shear = fields.height_and_shear[texel].y;
-        const float area = (1 + stretch.x) * (1 + stretch.y) - shear * shear;
-        fields.foam[texel] = std::max(fields.foam[texel] * decay, 1 - area);
+        fields.foam[texel] =
+            foam_after(fields.foam[texel] * decay, fields.stretch[texel], fields.height_and_shear[texel].y);
     }
 };
 
@@ -143,16 +78,20 @@ struct SumHeight {
 
 }  // namespace
 
-std::size_t Waves::bytes_for(std::size_t texels) {
-    return texels * (sizeof(float4) + Fields::transforms * sizeof(float2) + sizeof(float));
+std::size_t Waves::bytes_for(std::size_t texels, Device device) {
+    return texels * (sizeof(float4) + (device.is_cuda() ? 2 : 1) * sizeof(Spectra::Texel) + sizeof(float));
 }
 
 Waves::Waves(const Stream& stream, int side, int cascade_count, const SeaState& sea, std::uint64_t seed,
              Progress& progress)
     : stream_(stream), cascades_(Cascades::checked(side, cascade_count)), seed_(seed) {
     const std::size_t texels = cascades_.stack().area();
-    require_memory(stream.device(), bytes_for(texels));
-    fft_ = make_inverse_fft(stream, side, Fields::transforms * cascade_count);
+    require_memory(stream.device(), bytes_for(texels, stream.device()));
+    if (stream.is_cuda()) {
+        columns_ = allocate_array<float2>(stream, Fields::transforms * texels, progress);
+    } else {
+        fft_ = make_inverse_fft(stream, side, Fields::transforms * cascade_count);
+    }
     amplitudes_ = allocate_array<float4>(stream, texels, progress);
     fields_ = allocate_array<float2>(stream, Fields::transforms * texels, progress);
     foam_ = allocate_array<float>(stream, texels, progress);
@@ -177,20 +116,23 @@ void Waves::set_sea(const SeaState& sea, Progress& progress) {
     set_clock(clock_, transforming);
 }
 
-void Waves::set_clock(std::uint32_t step, Progress& progress) {
+void Waves::write_fields(std::uint32_t step, std::optional<float> foam_decay, Progress& progress) {
+    clock_ = step;
+    const Spectra spectra{cascades_, amplitudes_.data(), sea_.depth, sea_.choppiness, step};
+#if WARPGLASS_HAS_CUDA
+    if (stream_.is_cuda())
+        return transform_on_cuda(stream_, spectra, reinterpret_cast<Spectra::Texel*>(columns_.data()), fields(),
+                                 foam_decay);
+#endif
     Progress writing = progress.part(0, 0.5F);
     Progress transforming = progress.part(0.5F, 1);
-    clock_ = step;
-    for_each(stream_, cascades_.stack(), WriteSpectra{fields(), amplitudes_.data(), sea_.depth, sea_.choppiness, step},
-             writing);
+    for_each(stream_, cascades_.stack(), WriteSpectra{spectra, fields()}, writing);
     fft_->run(fields_.data(), transforming);
+    if (foam_decay) for_each(stream_, foam_.size(), GatherFoam{fields(), *foam_decay});
 }
 
 void Waves::advance(int steps) {
-    for (int step = 0; step < steps; ++step) {
-        set_clock(clock_ + 1);
-        for_each(stream_, foam_.size(), GatherFoam{fields(), foam_decay_});
-    }
+    for (int step = 0; step < steps; ++step) write_fields(clock_ + 1, foam_decay_, unwatched());
 }
 
 const float* Waves::measure_significant_height() {

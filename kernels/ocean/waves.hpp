@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "kernels/ocean/cascades.hpp"
 #include "kernels/ocean/fft.hpp"
 #include "kernels/ocean/spectrum.hpp"
@@ -28,7 +30,7 @@ public:
     // Throws InputError past the limits of Cascades, or OutOfMemory.
     Waves(const Stream& stream, int side, int cascade_count, const SeaState& sea, std::uint64_t seed,
           Progress& progress = unwatched());
-    static std::size_t bytes_for(std::size_t texels);
+    static std::size_t bytes_for(std::size_t texels, Device device);
 
     // The waves keep their phases and take new heights.
     void set_sea(const SeaState& sea, Progress& progress = unwatched());
@@ -38,7 +40,7 @@ public:
     void advance(int steps);
     std::uint32_t clock() const { return clock_; }
     // Moves the waves to any step, and leaves the foam alone.
-    void set_clock(std::uint32_t step, Progress& progress = unwatched());
+    void set_clock(std::uint32_t step, Progress& progress = unwatched()) { write_fields(step, std::nullopt, progress); }
 
     const SeaState& sea() const { return sea_; }
     const Cascades& cascades() const { return cascades_; }
@@ -52,6 +54,8 @@ public:
     std::vector<float> heights(int cascade) const;
 
 private:
+    void write_fields(std::uint32_t step, std::optional<float> foam_decay, Progress& progress);
+
     const Stream& stream_;
     Cascades cascades_;
     SeaState sea_;
@@ -59,7 +63,8 @@ private:
     std::uint32_t clock_ = 0;
     float foam_decay_ = 0;
 
-    std::unique_ptr<InverseFft> fft_;
+    std::unique_ptr<InverseFft> fft_;  // on the CPU
+    Array<float2> columns_;            // on CUDA, between its two passes
     Array<float4> amplitudes_;  // at step 0, of the wave along each wave vector and the conjugate of the one against it
     Array<float2> fields_;
     Array<float> foam_;

@@ -32,9 +32,13 @@ Parameter side(Key<int> key, const char* label, const char* help) {
 // One or two for each family of rules.
 Parameter preset_parameter() {
     const auto preset = [](const char* name, const char* rule, const char* pattern, const char* density,
-                           const char* zoom) {
+                           const char* zoom, const char* topology = "auto") {
         return Choice{name,
-                      {{keys::rule, rule}, {keys::pattern, pattern}, {keys::density, density}, {keys::zoom, zoom}}};
+                      {{keys::rule, rule},
+                       {keys::pattern, pattern},
+                       {keys::density, density},
+                       {keys::zoom, zoom},
+                       {keys::topology, topology}}};
     };
     return {.key = keys::preset,
             .label = "Preset",
@@ -43,14 +47,13 @@ Parameter preset_parameter() {
             .choices = {preset("conway", "B3/S23", "random", "0.18", "3"),
                         preset("day-and-night", "B3678/S34678", "random", "0.5", "2"),
                         preset("brians-brain", "/2/3", "random", "0.02", "3"),
-                        preset("star-wars", "345/2/4", "mandala", "0.18", "2"),
+                        preset("star-wars", "345/2/4", "mandala", "0.18", "2", "torus"),
                         preset("tlife", "B3/S2-i34q", "random", "0.3", "3"),
-                        preset("snowflakes", "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e", "random", "0.1", "3"),
-                        preset("hexagonal", "B1/S123456H", "dot", "0.18", "3"),
-                        preset("von-neumann", "B13/S012V", "dot", "0.18", "3"),
+                        preset("just-friends", "B2-a/S12", "mandala", "0.18", "3", "torus"),
+                        preset("hexagonal", "B1/S123456H", "dot", "0.18", "3", "torus"),
+                        preset("von-neumann", "B13/S012V", "dot", "0.18", "3", "torus"),
                         preset("bugs", "R5,C0,M1,S34..58,B34..45,NM", "random", "0.4", "2"),
-                        preset("waffle", "R7,C0,M1,S100..200,B75..170,NM", "blob", "0.5", "2"),
-                        preset("modern-art", "R10,C255,M1,S2..3,B3..3,NM", "random", "0.0002", "2")},
+                        preset("modern-art", "R10,C255,M1,S2..3,B3..3,NM", "blob", "0.005", "2", "torus")},
             .change = restarts,
             .help = "A rule, with a start that suits it."};
 }

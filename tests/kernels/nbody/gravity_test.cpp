@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "core/input_error.hpp"
+#include "core/random.hpp"
 #include "kernels/nbody/accuracy.hpp"
 #include "kernels/nbody/hilbert.hpp"
 #include "kernels/nbody/limits.hpp"
@@ -64,6 +65,35 @@ TEST_P(GravityTest, DirectSumsMatchPlainOnesAtAwkwardSizes) {
         const double softening = size % 2 == 0 ? 0.05 : 0;
         EXPECT_LE(errors(bodies, {Method::direct, softening}).worst, 5e-5) << size;
         EXPECT_LE(errors(bodies, {Method::direct, softening}, Precision::float64).worst, 1e-12) << size;
+    }
+}
+
+// A Hernquist sphere, far from the origin, with masses over three decades.
+std::vector<Body> cuspy_sphere(std::size_t count) {
+    std::vector<Body> bodies = plummer_sphere(count, 8).bodies;
+    for (std::size_t i = 0; i < count; ++i) {
+        const double root = std::sqrt(0.99 * random_unit(1, i) + 1e-7);
+        const double stretch = root / (1 - root) / distance(bodies[i].position, {});
+        for (double& coordinate : bodies[i].position) coordinate = coordinate * stretch + 3;
+        bodies[i].mass *= std::pow(1000, random_unit(2, i)) / 145;
+    }
+    return bodies;
+}
+
+TEST_P(GravityTest, DirectSumsAreExactAndRepeatableOnACuspySphereInAnyUnits) {
+    for (const auto& [length, mass, softening] :
+         {std::tuple{1.0, 1.0, 0.0}, {1.0, 1.0, 0.01}, {1e8, 1e15, 0.0}, {1e-3, 1e-8, 1e-5}}) {
+        SCOPED_TRACE(length);
+        std::vector<Body> bodies = cuspy_sphere(stream().is_cuda() ? 262144 : 4000);
+        for (Body& body : bodies) {
+            body.mass *= mass;
+            for (double& coordinate : body.position) coordinate *= length;
+        }
+        const Snapshot snapshot = start(bodies, {Method::direct, softening})->snapshot();
+        const ForceErrors found = measure_force_errors(snapshot, softening, 301);
+        EXPECT_LE(found.median, 1e-6);
+        EXPECT_LE(found.percentile_99, 1e-5);
+        EXPECT_TRUE(start(bodies, {Method::direct, softening})->snapshot().accelerations == snapshot.accelerations);
     }
 }
 

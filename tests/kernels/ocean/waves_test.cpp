@@ -142,16 +142,23 @@ TEST(OceanBackends, Agree) {
     SKIP_WITHOUT_CUDA();
     const Stream cpu{Device()};
     const Stream cuda{Device(*system_cuda(), 0)};
-    Waves on_cpu(cpu, 128, 4, {}, 7);
-    Waves on_cuda(cuda, 128, 4, {}, 7);
-    on_cpu.advance(30);
-    on_cuda.advance(30);
     const auto expect_close = [](const std::vector<float>& a, const std::vector<float>& b) {
         const float tolerance = 1e-3F * *std::max_element(a.begin(), a.end());
         for (std::size_t i = 0; i < a.size(); ++i) ASSERT_NEAR(a[i], b[i], tolerance);
     };
-    for (int cascade = 0; cascade < 4; ++cascade) expect_close(on_cpu.heights(cascade), on_cuda.heights(cascade));
-    expect_close(on_cpu.foam().download(cpu), on_cuda.foam().download(cuda));
+    for (int side = Cascades::min_side; side <= Cascades::max_side; side *= 2) {
+        SCOPED_TRACE(side);
+        const int count = side <= 256 ? 4 : 1;
+        Waves on_cpu(cpu, side, count, {}, 7);
+        Waves on_cuda(cuda, side, count, {}, 7);
+        for (Waves* waves : {&on_cpu, &on_cuda}) {
+            waves->set_foam_life(1);
+            waves->advance(3);
+        }
+        for (int cascade = 0; cascade < count; ++cascade)
+            expect_close(on_cpu.heights(cascade), on_cuda.heights(cascade));
+        expect_close(on_cpu.foam().download(cpu), on_cuda.foam().download(cuda));
+    }
 }
 
 }  // namespace
