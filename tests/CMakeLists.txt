@@ -47,6 +47,9 @@ target_compile_options(warpglass_test_support PRIVATE $<$<COMPILE_LANGUAGE:CXX>:
 target_link_libraries(warpglass_test_support PUBLIC warpglass_app GTest::gtest)
 warpglass_test_program(warpglass_gl_tests interop views scenes engine bench control ui)
 target_link_libraries(warpglass_gl_tests PRIVATE warpglass_test_support warpglass_imgui GTest::gmock)
+file(STRINGS interop/allocations.cpp counted REGEX "^COUNT")
+list(TRANSFORM counted REPLACE "^COUNT.([A-Za-z_]+),.*" "LINKER:--wrap=\\1")
+target_link_options(warpglass_gl_tests PRIVATE ${counted})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/saved_states ${PROJECT_BINARY_DIR}/saved_states SYMBOLIC)
 target_compile_options(warpglass_gl_tests PRIVATE -O0) # optimising them costs more time than it saves
 

@@ -74,6 +74,35 @@ TEST_P(AppControllerTest, ComparingModesGivesTheSceneBackAsItWas) {
     EXPECT_EQ(steps_after(*app, 1), 6);
 }
 
+TEST_P(AppControllerTest, UndoingARuleInLifePausesAndBringsBackItsSetting) {
+    const auto app = open(scene_named(all_scenes(), "life"));
+    const auto generation = [&] { return std::get<std::int64_t>(app->engine()->scene().stats().front().value); };
+    app->edit.go_to(50);
+    app->set_parameter("rule", "B36/S23");
+    EXPECT_EQ(generation(), 50);
+    app->playback.paused = false;
+    steps_after(*app, 3);
+    app->edit.restore(UndoHistory::Direction::undo);
+    EXPECT_TRUE(app->playback.paused);
+    EXPECT_EQ(generation(), 50);
+    app->edit.restore(UndoHistory::Direction::undo);
+    EXPECT_EQ(app->engine()->setup().settings.text("rule"), "B3/S23");
+    app->edit.go_to(7);
+    EXPECT_EQ(generation(), 7);
+    EXPECT_TRUE(app->host.notices().empty());
+}
+
+TEST(Playback, SlowMotionFollowsTheClockAtAnyFrameRate) {
+    for (const int frames_a_second : {8, 1000}) {
+        Playback playback;
+        playback.real_time = false;
+        int steps = 0;
+        for (int frame = 0; frame <= 5 * frames_a_second; ++frame)
+            steps += playback.steps_due(1, 1000.0 / frames_a_second, false, 1.0 / 60);
+        EXPECT_EQ(steps, 5);
+    }
+}
+
 TEST_P(AppControllerTest, RecoversWhenTheGpuIsReallyFull) {
     if (!stream().is_cuda()) GTEST_SKIP() << "filling the host's memory would harm other programs";
     const auto app = open(scene_named(all_scenes(), "life"));

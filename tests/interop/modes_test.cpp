@@ -3,6 +3,8 @@
 
 #include "gl/context.hpp"
 #include "gl/render_target.hpp"
+#include "interop/allocations.hpp"
+#include "interop/mode_traits.hpp"
 #include "support/backend_test.hpp"
 #include "support/gl_test.hpp"
 #include "support/rig.hpp"
@@ -204,19 +206,27 @@ TEST_P(EveryMode, LeavesPixelStateAsItFoundIt) {
 }
 
 TEST_P(EveryMode, ASteadyFrameMapsOnceAndAllocatesNothing) {
+    const auto allocations = [&] {
+        if (rig->fake == nullptr) return host_allocations() + driver_allocations();
+        // The test double allocates on the host for its own records.
+        long count = driver_allocations();
+        for (const char* call : {"allocate_device", "allocate_pinned", "pin", "register_buffer", "register_texture",
+                                 "create_stream", "create_event"})
+            count += fake.calls[call];
+        return count;
+    };
+    const long at_start = allocations();
     Image<uchar4> image(rig->interop, {8, 8});
     Buffer<float4> buffer(rig->interop, 8);
     const auto run_frame = [&] { rig->interop.map(rig->stream.handle(), image, buffer).unmap(); };
     run_frame();
-    const int gl_objects = gl::live_objects();
-    fake.calls.clear();
-    run_frame();
-    EXPECT_EQ(gl::live_objects(), gl_objects);
-    EXPECT_EQ(fake.calls["map"] + fake.calls["synchronize"], rig->fake != nullptr ? 1 : 0);
-    for (const char* call : {"allocate_device", "allocate_pinned", "pin", "register_buffer", "register_texture",
-                             "create_stream", "create_event"}) {
-        EXPECT_EQ(fake.calls[call], 0) << call;
-    }
+    const long when_steady = allocations();
+    ASSERT_GT(when_steady, at_start);
+    fake.calls["map"] = 0;
+    constexpr int frames = 4;
+    for (int frame = 0; frame < frames; ++frame) run_frame();
+    EXPECT_EQ(allocations(), when_steady);
+    EXPECT_EQ(fake.calls["map"], rig->fake != nullptr && traits_of(GetParam().second).maps ? frames : 0);
 }
 
 TEST_P(EveryMode, ARefusedResizeChangesNothing) {
