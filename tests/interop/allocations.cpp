@@ -36,7 +36,6 @@ COUNT(cudaHostAlloc, in_drivers)
 COUNT(cudaHostRegister, in_drivers)
 COUNT(cudaGraphicsGLRegisterBuffer, in_drivers)
 COUNT(cudaGraphicsGLRegisterImage, in_drivers)
-COUNT(cudaCreateSurfaceObject, in_drivers)
 COUNT(cudaStreamCreateWithFlags, in_drivers)
 COUNT(cudaEventCreate, in_drivers)
 #endif

@@ -208,8 +208,8 @@ TEST_P(EveryMode, LeavesPixelStateAsItFoundIt) {
 TEST_P(EveryMode, ASteadyFrameMapsOnceAndAllocatesNothing) {
     const auto allocations = [&] {
         if (rig->fake == nullptr) return host_allocations() + driver_allocations();
-        // The test double allocates on the host for its own records.
-        long count = driver_allocations();
+        // The test double makes allocations of its own.
+        long count = gl::live_objects();
         for (const char* call : {"allocate_device", "allocate_pinned", "pin", "register_buffer", "register_texture",
                                  "create_stream", "create_event"})
             count += fake.calls[call];
@@ -220,13 +220,13 @@ TEST_P(EveryMode, ASteadyFrameMapsOnceAndAllocatesNothing) {
     Buffer<float4> buffer(rig->interop, 8);
     const auto run_frame = [&] { rig->interop.map(rig->stream.handle(), image, buffer).unmap(); };
     run_frame();
+    fake.calls["map"] = 0;
     const long when_steady = allocations();
     ASSERT_GT(when_steady, at_start);
-    fake.calls["map"] = 0;
     constexpr int frames = 4;
     for (int frame = 0; frame < frames; ++frame) run_frame();
     EXPECT_EQ(allocations(), when_steady);
-    EXPECT_EQ(fake.calls["map"], rig->fake != nullptr && traits_of(GetParam().second).maps ? frames : 0);
+    EXPECT_EQ(fake.calls["map"], rig->fake != nullptr && traits_of(GetParam().second).maps() ? frames : 0);
 }
 
 TEST_P(EveryMode, ARefusedResizeChangesNothing) {
