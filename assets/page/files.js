@@ -19,7 +19,8 @@ function offerDownload({ id, name, size }) {
   link.href = addressWith({ download: String(id) }).href;
   link.download = name;
   link.textContent = `Download ${name} (${size})`;
-  addNotice([link]);
+  const notice = addNotice([link]);
+  link.onclick = () => notice.remove();
 }
 
 /**

@@ -149,6 +149,9 @@ canvas.addEventListener("wheel", takeWheel, { passive: false });
 canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 // A click would otherwise take the focus from the keyboard's field.
 canvas.addEventListener("mousedown", (event) => event.preventDefault());
+element("notices").addEventListener("mousedown", (event) => {
+  if (event.target instanceof HTMLAnchorElement || event.target instanceof HTMLButtonElement) event.preventDefault();
+});
 element("notices").addEventListener("keydown", (event) => event.stopPropagation());
 window.addEventListener("keydown", takeKey);
 window.addEventListener("keyup", sendModifiers);

@@ -95,10 +95,18 @@ struct Paint {
         return static_cast<float>(counts[row + (tile_x - census.first.x)]) * (1 / (side * side));
     }
 
-    // The least density is lifted, so that one glider shows at any distance.
+    // A tile is lifted the more, the emptier those around it are, so that one glider shows at any distance.
+    WARPGLASS_HD float lift(int tile_x, int tile_y) const {
+        float empty = 0;
+        for (int i = 0; i < 9; ++i)
+            empty += density(live_counts, tile_x + i % 3 - 1, tile_y + i / 3 - 1) > 0 ? 0 : 0.125F;
+        const float cubed = empty * empty * empty;
+        return 0.025F + cubed * cubed;
+    }
+
     WARPGLASS_HD Colour by_density(int tile_x, int tile_y) const {
         const float live = density(live_counts, tile_x, tile_y);
-        const Colour settled = Colour{0.01F, 0.22F, 0.9F} * (live > 0 ? live + 0.025F : 0);
+        const Colour settled = Colour{0.01F, 0.22F, 0.9F} * (live > 0 ? live + lift(tile_x, tile_y) : 0);
         // Without trails, density stands in for heat: settled ash fills about 3% of the cells.
         const float hot = heat != nullptr ? density(hot_counts, tile_x, tile_y) : std::min(5 * live, 1.0F);
         return settled * (1 - hot) + ember(sqrtf(sqrtf(hot))) * hot + live_cell(1) * (live * hot * hot);

@@ -63,6 +63,7 @@ public:
         } else if (!take("life")) {
             rule = read_birth_and_survival();
         }
+        if (take(":")) refuse("names a grid: set topology, width and height instead");
         if (!rest_.empty()) refuse_notation();
         if (rule.states < 2 || rule.states > Rule::max_states)
             refuse(fmt::format("must have from 2 to {} states", Rule::max_states));

@@ -65,6 +65,11 @@ void Trails::add(const Stream& stream, const Trails& from, const Placement& plac
               FromPlanes{from.view(), placement, INT_MAX});
 }
 
+void Trails::settle(const Stream& stream, const PlanesView& universe) {
+    for (int generation = 0; generation < 2; ++generation) record(stream, universe);
+    stream.clear(words().data(), heat_planes * layout_.plane_words() * sizeof(Word));
+}
+
 void Trails::record(const Stream& stream, const PlanesView& universe) {
     if (!stream.is_cuda()) return record_on_cpu({universe, words_.data()}, blank_rows_);
     for_each(stream, Size{universe.layout.strip, universe.layout.height}, Record{universe, words_.data()});

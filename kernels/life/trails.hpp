@@ -19,6 +19,8 @@ public:
 
     void record(const Stream& stream, const PlanesView& universe);
 
+    // As if the cells had always been so.
+    void settle(const Stream& stream, const PlanesView& universe);
     // Takes over a box of the trails of a universe that has since changed its size.
     void add(const Stream& stream, const Trails& from, const Placement& placement);
 

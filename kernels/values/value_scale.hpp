@@ -28,7 +28,6 @@ struct Rebase {
         constexpr double reach = 1e37;
         return static_cast<float>(is_finite(value) ? min(max((value - origin) * scale, -reach), reach) : value);
     }
-    WARPGLASS_HD double to_value(float working) const { return working / scale + origin; }
 
     WARPGLASS_HD float load(const Scalars& values, const std::byte* element) const {
         if (fits_float(values.array.type) && is_identity()) return values.load<float>(element);

@@ -7,7 +7,7 @@ namespace warpglass {
 void run_window(const Options& options) {
     Preferences preferences = Preferences::load();
     // Everything is destroyed before the context that it lives in.
-    Window window(options.size.value_or(preferences.window), Window::Visibility::shown);
+    Window window(options.size.value_or(preferences.window), Window::Visibility::shown, !options.size);
     if (preferences.maximised && !options.size) window.maximise();
     InteractiveRun run(window, options, preferences, window.size());
     while (run.run_frame()) {

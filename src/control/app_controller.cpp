@@ -183,7 +183,9 @@ void AppController::set_parameter(const std::string& key, const std::string& tex
 }
 
 void AppController::reset() {
-    if (is_ready()) host.attempt([&] { switcher.replace({.opened = {engine()->setup()}, .cost_is_accepted = true}); });
+    playback.wake();
+    if (is_ready() && !edit.rewind_to_edited_start())
+        host.attempt([&] { switcher.replace({.opened = {engine()->setup()}, .cost_is_accepted = true}); });
 }
 
 void AppController::detach() {

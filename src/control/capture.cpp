@@ -20,16 +20,15 @@ void Capture::take_screenshot() {
     });
 }
 
-void Capture::start_recording(const char* extension) {
+void Capture::start_recording(const char* extension, const RecordingPlan& plan) {
     if (host_.engine() == nullptr) return;
     host_.attempt([&] {
         Engine& engine = *host_.engine();
-        auto recorder = std::make_unique<Recorder>(fresh_path(extension), size.value_or(engine.target().size()));
-        if (size) engine.resize(*size);
-        followed_ = path.size() >= 2 ? path : CameraPath();
-        length_ = followed_.size() > 0 ? std::max(2, static_cast<int>(path_seconds * Recorder::frames_per_second))
-                  : Timeline::is_playing(engine) ? std::min(Timeline::frames_to_play(engine), max_frames)
-                                                 : max_frames;
+        auto recorder = std::make_unique<Recorder>(fresh_path(extension), plan.size.value_or(engine.target().size()));
+        if (plan.size) engine.resize(*plan.size);
+        followed_ = plan.path.size() >= 2 ? plan.path : CameraPath();
+        length_ = plan.frames.value_or(
+            Timeline::is_playing(engine) ? std::min(Timeline::frames_to_play(engine), max_frames) : max_frames);
         recorder_ = std::move(recorder);
     });
 }

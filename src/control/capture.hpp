@@ -6,6 +6,12 @@
 
 namespace warpglass {
 
+struct RecordingPlan {
+    std::optional<Size> size{};   // by default, that of the picture
+    CameraPath path{};            // followed if it has two views or more
+    std::optional<int> frames{};  // by default, a sequence once through, or until it is stopped
+};
+
 // Screenshots and recordings of the window's scene, into the working folder.
 class Capture {
 public:
@@ -14,7 +20,7 @@ public:
     explicit Capture(EngineHost& host) : host_(host) {}
 
     void take_screenshot();
-    void start_recording(const char* extension);
+    void start_recording(const char* extension, const RecordingPlan& plan = {});
     // Moves the camera along the path, if a recording follows one.
     void begin_frame();
     // Adds the engine's picture to the recording, if there is one.
@@ -24,11 +30,6 @@ public:
     const Recorder* recorder() const { return recorder_.get(); }
     // The frames after which the recording stops by itself.
     int length() const { return length_; }
-
-    std::optional<Size> size;  // of a recording; by default, that of the picture
-    // A recording follows it if it has two views or more.
-    CameraPath path;
-    float path_seconds = 10;
 
 private:
     std::filesystem::path fresh_path(const char* extension) const;

@@ -16,7 +16,7 @@ Editor::Command command_for(UndoHistory::Direction direction) {
 void EditControl::adopt_settings() {
     Settings settings = host_.engine()->setup().settings;
     const Settings before = settings;
-    settings.assign(editor()->assignments());
+    settings.assign(editor()->assignments(before));
     if (!settings.changes_from(before).empty()) host_.engine()->configure(settings);
 }
 
@@ -30,13 +30,35 @@ bool EditControl::can_restore(UndoHistory::Direction direction) const {
 }
 
 void EditControl::restore(UndoHistory::Direction direction) {
-    if (!can(command_for(direction))) return switcher_.restore(direction);
+    if (!can(command_for(direction))) {
+        const auto leave = [this, direction] { switcher_.restore(direction); };
+        const bool loses_edits = can(Editor::Command::redo) && host_.engine()->scene().edits() > 0;
+        if (!loses_edits || !switcher_.can_restore(direction)) return leave();
+        return switcher_.ask(
+            {"Go back further?",
+             "That brings back the scene before this one, and your edits can then no longer be redone.", "Go back",
+             leave});
+    }
     // A run would leave the state at once, and with it the way forward.
     playback_.paused = true;
     host_.attempt([&] {
         editor()->perform(command_for(direction));
         adopt_settings();
     });
+}
+
+bool EditControl::rewind_to_edited_start() {
+    bool rewinds = editor() != nullptr;
+    if (!rewinds) return false;
+    host_.attempt([&] {
+        rewinds = editor()->rewind_to_edited_start();
+        adopt_settings();
+    });
+    if (rewinds) {
+        playback_.paused = true;
+        host_.tell("back at the start, with your edits; another Reset drops them", false);
+    }
+    return rewinds;
 }
 
 std::optional<std::string> EditControl::copy() {

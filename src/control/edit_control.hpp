@@ -20,6 +20,9 @@ public:
     bool can_restore(UndoHistory::Direction direction) const;
     void restore(UndoHistory::Direction direction);
 
+    // What Reset does first, as in Golly. Returns false if the scene must restart instead.
+    bool rewind_to_edited_start();
+
     // Nothing if there is no editor, or it failed.
     std::optional<std::string> copy();
     // The scene must have an editor for these.

@@ -1,8 +1,11 @@
 #include "control/file_loader.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "engine/saving.hpp"
+#include "io/pattern.hpp"
 #include "platform/file.hpp"
 #include "platform/log.hpp"
 #include "scenes/file_parameters.hpp"
@@ -90,6 +93,11 @@ void FileLoader::finish(Job& job) try {
     log_line(code_error_);
 } catch (const std::exception& error) {
     if (is_sticky(error)) return host_.lose_cuda(error);
+    // No setting could help text that is not what its user took it for.
+    if (job.request.contents && io::pattern_format(*job.request.contents) == io::PatternFormat::none)
+        return host_.tell(
+            fmt::format("the clipboard holds no Life pattern, and does not open as anything else ({})", error.what()),
+            true);
     failure_ = {std::move(job.request), std::current_exception(), error.what()};
 }
 

@@ -44,6 +44,7 @@ public:
 
     UnsavedWork& work() { return work_; }
     const std::optional<Question>& question() const { return question_; }
+    void ask(Question question) { question_ = std::move(question); }
     void answer(bool agrees);
 
     // After every replacement.

@@ -75,6 +75,10 @@ Dataset read_figure_table(std::string_view text, const ReadOptions& options, Pro
     Dataset dataset{.array = {}, .kind = ArrayKind::plot};
     const std::vector<double>& chosen = columns[indices[choose_array(dataset, arrays, options.array)]];
     dataset.array = packed(ArrayView::dense(chosen.data(), ElementType::float64, {std::ssize(chosen)}), progress);
+    if (const std::vector<double>& steps = columns[step_column];
+        steps.back() - steps.front() + 1 != static_cast<double>(steps.size()))
+        dataset.notices.push_back(
+            fmt::format("the axis counts the table's rows, which run from step {} to {}", steps.front(), steps.back()));
     return dataset;
 }
 

@@ -66,7 +66,7 @@ void read_mcell(PatternReader& reader) {
     bool has_cells = false;
     while (reader.lines.next()) {
         std::string_view line = reader.lines.line();
-        if (take_word(line, "#l ") || take_word(line, "#l\t")) {
+        if (take_word(line, "#l")) {
             if (!std::exchange(has_cells, true)) header.apply(reader);
             runs.read(line);
         } else if (!line.empty() && !line.starts_with('#') && has_cells) {

@@ -54,7 +54,7 @@ input::Modifiers modifiers_in(int bits) {
 
 }  // namespace
 
-Window::Window(Size size, Visibility visibility) {
+Window::Window(Size size, Visibility visibility, bool fits_screen) {
     if (glfwInit() == GLFW_FALSE) {
         throw Error("there is no display to open a window on (" + last_glfw_error() +
                     "); `warpglass serve` shows the app in a browser, and `warpglass render` needs no display");
@@ -73,6 +73,11 @@ Window::Window(Size size, Visibility visibility) {
 #ifdef GLFW_WAYLAND_APP_ID  // from GLFW 3.4
     glfwWindowHintString(GLFW_WAYLAND_APP_ID, "warpglass");
 #endif
+    if (GLFWmonitor* monitor = fits_screen ? glfwGetPrimaryMonitor() : nullptr) {
+        Size room;
+        glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
+        if (room.area() > 0) size = {std::min(size.width, room.width), std::min(size.height, room.height)};
+    }
     window_ = glfwCreateWindow(size.width, size.height, shown_.title.c_str(), nullptr, nullptr);
     if (window_ == nullptr) {
         const std::string cause = last_glfw_error();

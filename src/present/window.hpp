@@ -15,7 +15,7 @@ public:
     enum class Visibility { hidden, shown };
 
     // Throws Error, which names `warpglass render` if there is no display.
-    Window(Size size, Visibility visibility);
+    Window(Size size, Visibility visibility, bool fits_screen = false);
     ~Window() override;
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/progress.hpp"
+#include "state/settings.hpp"
 
 namespace warpglass {
 
@@ -50,8 +51,11 @@ public:
     // Goes back, if need be, to the latest state that is kept from no later than this generation. Returns the steps
     // from there to it. Throws InputError if there is none.
     virtual std::int64_t rewind_for(std::int64_t generation) = 0;
-    // KEY=VALUE for the parameters that an undo, a redo or a rewind may have changed.
-    virtual std::vector<std::string> assignments() const = 0;
+    // The same for the first generation, with the edits that were made in it. Returns false if there is no such way
+    // back.
+    virtual bool rewind_to_edited_start() = 0;
+    // KEY=VALUE for what an undo, a redo or a rewind may have made different from these settings.
+    virtual std::vector<std::string> assignments(const Settings& settings) const = 0;
     virtual const Populations& populations() const = 0;
 
     Tool tool = Tool::draw;

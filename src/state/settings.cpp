@@ -37,6 +37,13 @@ void Settings::set(std::string_view key, const std::string& text) {
     const std::size_t index = index_of(key);
     values_[index] = parameters_[index].parse(text);
     apply_implied(index);
+    apply_settled(index);
+}
+
+void Settings::apply_settled(std::size_t index) {
+    for (const auto& [key, value] : parameters_[index].settles) {
+        if (text(key) == "auto") set(key, value);
+    }
 }
 
 void Settings::apply_implied(std::size_t index) {
@@ -47,9 +54,6 @@ void Settings::apply_implied(std::size_t index) {
         }
     };
     apply(parameters_[index].implies);
-    for (const auto& settled : parameters_[index].settles) {
-        if (text(settled.first) == "auto") apply({settled});
-    }
     for (const Choice& choice : parameters_[index].choices) {
         if (Value(choice.name) == values_[index]) apply(choice.implies);
     }
@@ -64,6 +68,7 @@ void Settings::assign(std::span<const std::string> key_equals_values) {
         set(key, assignment.substr(equals + 1));
         explicit_values.emplace_back(index_of(key), value(key));
     }
+    for (const auto& [index, typed] : explicit_values) apply_settled(index);
     // What the user typed outranks what a preset implies, whatever the order.
     for (const auto& [index, typed] : explicit_values) values_[index] = typed;
 }

@@ -57,6 +57,7 @@ private:
     std::size_t index_of(std::string_view key) const;
     int choice_index(std::string_view key) const;
     void apply_implied(std::size_t index);
+    void apply_settled(std::size_t index);
 
     std::span<const Parameter> parameters_;
     std::vector<Value> values_;

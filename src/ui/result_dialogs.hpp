@@ -26,7 +26,12 @@ public:
     bool is_open = false;
 
 private:
+    RecordingPlan plan() const;
+
     std::array<char, 32> size_{};
+    double seconds_ = 10;
+    CameraPath path_;
+    const SceneInfo* scene_ = nullptr;  // in which the path was marked
     Sliders sliders_;
 };
 

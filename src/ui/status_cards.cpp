@@ -38,7 +38,7 @@ void draw_any_progress(const AppController& app, Area area) {
     } else if (const Recorder* recorder = app.capture.recorder()) {
         constexpr double second = Recorder::frames_per_second;
         draw_progress("recording", area,
-                      fmt::format("Recording: {:04.1f} of {:.0f} s. F11 stops.", recorder->frames() / second,
+                      fmt::format("Recording: {:.1f} of {:.3g} s. F11 stops.", recorder->frames() / second,
                                   app.capture.length() / second),
                       static_cast<float>(recorder->frames()) / static_cast<float>(app.capture.length()));
     }

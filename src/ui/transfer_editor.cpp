@@ -107,7 +107,7 @@ bool TransferEditor::edit_selected() {
                                           ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoOptions);
     for (float& channel : transfer_.points[selected_].colour) channel = std::clamp(channel, 0.0F, 1.0F);
     ImGui::SameLine();
-    text("Click adds, right-click removes", colours::muted, Font::small);
+    text("Right-click removes", colours::muted, Font::small);
     return edited;
 }
 

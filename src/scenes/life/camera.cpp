@@ -20,8 +20,8 @@ double Camera::fitting_zoom(Size universe, Size picture) {
     return std::clamp(std::min(ratio.x, ratio.y), min_zoom, max_zoom);
 }
 
-bool Camera::is_sound(Size universe) const {
-    return is_within(centre.x, 0, universe.width) && is_within(centre.y, 0, universe.height) &&
+bool Camera::is_sound() const {
+    return is_within(centre.x, -reach, reach) && is_within(centre.y, -reach, reach) &&
            is_within(zoom, min_zoom, max_zoom);
 }
 

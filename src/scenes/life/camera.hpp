@@ -19,6 +19,8 @@ struct Framing {
 struct Camera {
     static constexpr double max_zoom = 64;
     static constexpr double min_zoom = 1.0 / 1024;
+    // How far from the grid it may look, in cells, on an unbounded plane.
+    static constexpr double reach = 1e7;
 
     glm::dvec2 centre{};  // in cells
     double zoom = 1;      // pixels to a cell
@@ -27,7 +29,7 @@ struct Camera {
     static double fitting_zoom(Size universe, Size picture);
 
     // False for values that steering cannot lead to.
-    bool is_sound(Size universe) const;
+    bool is_sound() const;
 
     // Shows a box of cells, with room around it.
     void look_at(Box box, Size picture);

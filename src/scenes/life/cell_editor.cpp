@@ -34,7 +34,8 @@ CellEditor::CellEditor(const ViewContext& context, World& world, std::function<v
 }
 
 void CellEditor::restart_history() {
-    if (is_interactive_) history_.emplace(world_, stream_.device());
+    if (is_interactive_) history_.emplace(world_, selection_, stream_.device());
+    first_generation_ = world_.facts().generation;
     pointer_ = {world_.cells().size().width / 2, world_.cells().size().height / 2};
 }
 
@@ -45,7 +46,12 @@ void CellEditor::edit(const std::function<void()>& change) {
         warn_("this universe is too large for its edits to be undone");
     }
     ++edits_;
-    end_run();
+    note_edit();
+}
+
+// A run that goes on through an edit is undone with it.
+void CellEditor::note_edit() {
+    if (next_steps_ == Steps::go_on) next_steps_ = Steps::follow_edit;
 }
 
 void CellEditor::change_shape(const Shape& shape) {
@@ -62,7 +68,9 @@ void CellEditor::change_shape(const Shape& shape) {
 }
 
 void CellEditor::run(int generations) {
-    if (!std::exchange(is_running_, true) && history_) history_->record([] {});
+    const Steps steps = std::exchange(next_steps_, Steps::go_on);
+    if (history_ && steps == Steps::start_run) history_->record([] {});
+    if (history_ && steps == Steps::follow_edit) history_->record_within_change();
     world_.advance(generations);
 }
 
@@ -164,8 +172,7 @@ void CellEditor::move(int2 cell) {
 
 void CellEditor::release() {
     const Drag ended = std::exchange(drag_, Drag::none);
-    // The generations that passed during a stroke belong to it.
-    if (ended == Drag::stroke) end_run();
+    if (ended == Drag::stroke) note_edit();
     if (ended != Drag::move || !floating_) return;
     const int2 corner = std::exchange(floating_, std::nullopt).value().corner;
     if (corner.x != selection_.corner.x || corner.y != selection_.corner.y) place_selection(corner, Turn::none);
@@ -183,7 +190,11 @@ void CellEditor::put_down() {
 void CellEditor::place_selection(int2 corner, Turn how) {
     const CellGrid cells = copy_of(world_.cells(), selection_, how);
     edit([&] {
-        const Box target = world_.make_room(allowed({corner, cells.size()}));
+        // A loose selection needs room only for its cells.
+        Box target = allowed({corner, cells.size()});
+        const Box occupied = world_.survey().bounds(cells.view()).moved(target.corner.x, target.corner.y);
+        const Box placed = world_.make_room(occupied);
+        target = target.moved(placed.corner.x - occupied.corner.x, placed.corner.y - occupied.corner.y);
         world_.edit().fill(selection_.within(world_.cells().whole()), 0, 0);
         world_.edit().add(cells, {cells.whole(), target.corner});
         stream_.synchronize();
@@ -260,7 +271,6 @@ void CellEditor::leave_state() {
     end_run();
     floating_.reset();
     if (is_dragging()) drag_ = Drag::spent;
-    if (!world_.facts().shape.is_unbounded()) selection_ = selection_.within(world_.cells().whole());
     if (edits_ > 0) ++edits_;
 }
 
@@ -269,13 +279,27 @@ std::int64_t CellEditor::rewind_for(std::int64_t generation) {
     if (generation < world_.facts().generation) {
         history_.value().rewind_for(generation);
         leave_state();
-        is_running_ = true;  // The steps from there are part of the same change.
+        next_steps_ = Steps::go_on;  // The steps from there are part of the same change.
     }
     return generation - world_.facts().generation;
 }
 
-std::vector<std::string> CellEditor::assignments() const {
-    return assignments_of(world_.facts().shape);
+bool CellEditor::rewind_to_edited_start() {
+    if (!history_ || edits_ == 0 || world_.facts().generation == first_generation_ ||
+        !history_->reaches(first_generation_))
+        return false;
+    rewind_for(first_generation_);
+    return true;
+}
+
+// topology=auto stays for as long as it is right.
+std::vector<std::string> CellEditor::assignments(const Settings& settings) const {
+    const Shape &shape = world_.facts().shape, set = shape_of(settings);
+    std::vector<std::string> all = assignments_of(shape);
+    if (set.size == shape.size && set.topology == shape.topology &&
+        set.rule.fills_empty_space() == shape.rule.fills_empty_space())
+        all.resize(1);
+    return all;
 }
 
 std::string CellEditor::copy(Progress& progress) {

@@ -45,15 +45,19 @@ public:
     void perform(Command command) override;
     std::string copy(Progress& progress) override;
     void paste(std::string_view text, Progress& progress) override;
-    void end_run() override { is_running_ = false; }
+    void end_run() override { next_steps_ = Steps::start_run; }
     std::int64_t rewind_for(std::int64_t generation) override;
-    std::vector<std::string> assignments() const override;
+    bool rewind_to_edited_start() override;
+    std::vector<std::string> assignments(const Settings& settings) const override;
     const Populations& populations() const override { return populations_; }
 
 private:
     enum class Drag { none, stroke, selection, move, spent };
+    // What the next steps are to an undo.
+    enum class Steps { go_on, follow_edit, start_run };
 
     void edit(const std::function<void()>& change);
+    void note_edit();
     void leave_state();
     void draw_to(int2 cell);
     Box allowed(Box box) const;
@@ -71,7 +75,8 @@ private:
 
     std::optional<History> history_;
     // The run that a scene starts with is no step of its own, so that an undo brings back the scene before it.
-    bool is_running_ = true;
+    Steps next_steps_ = Steps::go_on;
+    std::int64_t first_generation_ = 0;
     bool told_of_no_undo_ = false;
     std::uint64_t edits_ = 0;
     Populations populations_;

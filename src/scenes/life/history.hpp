@@ -9,29 +9,42 @@ namespace warpglass::life {
 // The states that edits and runs have replaced. The oldest go when they fill their share of the device's memory.
 class History {
 public:
-    // The world must outlive this, and is kept as it is now for rewind_for().
-    History(World& world, Device device);
+    // The world and the selection must outlive this. They are kept as they are now for rewind_for().
+    History(World& world, Box& selection, Device device);
 
     // Makes a change that undo() takes back. Returns false if the world is too large for that.
     bool record(const std::function<void()>& change);
+    // Keeps the present state for rewind_for(), as a part of the last change.
+    void record_within_change();
 
     bool can_undo() const { return !undo_.empty(); }
     bool can_redo() const { return !redo_.empty(); }
-    void undo() { swap_with(undo_, redo_); }
+    void undo();
     void redo() { swap_with(redo_, undo_); }
 
+    bool reaches(std::int64_t generation) const { return latest_before(generation) != nullptr; }
     // Restores the latest state from no later than this generation, as a change. Throws InputError if there is none.
     void rewind_for(std::int64_t generation);
 
 private:
-    using Snapshots = std::deque<World::Snapshot>;  // newest last
+    struct State {
+        World::Snapshot world;
+        Box selection;
+        bool is_within_change = false;
+    };
 
-    void swap_with(Snapshots& from, Snapshots& to);
+    using States = std::deque<State>;  // newest last
+
+    std::optional<State> capture(std::size_t max_bytes);
+    const State* latest_before(std::int64_t generation) const;
+    void restore(const State& state);
+    void swap_with(States& from, States& to);
 
     World* world_;
+    Box* selection_;
     std::size_t max_bytes_;
-    std::optional<World::Snapshot> start_;
-    Snapshots undo_, redo_;
+    std::optional<State> start_;
+    States undo_, redo_;
 };
 
 }  // namespace warpglass::life

@@ -26,6 +26,7 @@ inline constexpr Key<bool> trails{"trails"};
 std::vector<Parameter> parameters();
 
 Shape shape_of(const Settings& settings);
+// The rule comes first.
 std::vector<std::string> assignments_of(const Shape& shape);
 
 }  // namespace warpglass::life

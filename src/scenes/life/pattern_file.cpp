@@ -108,6 +108,14 @@ std::unique_ptr<Document> read(const ReadRequest& request) {
     } catch (const InputError& error) {
         throw InputError(fmt::format("line {}: {}", file->pattern.rule_line, error.what()));
     }
+    // Choosing the file's pattern again brings back its rule and its grid.
+    std::vector<Parameter> own = parameters();
+    Choice& choice = std::ranges::find(own, keys::pattern.name, &Parameter::key)->choices.back();
+    for (const std::string& assignment : file->assignments) {
+        const std::size_t equals = assignment.find('=');
+        choice.implies.emplace_back(assignment.substr(0, equals), assignment.substr(equals + 1));
+    }
+    file->declare(std::move(own));
     return file;
 }
 

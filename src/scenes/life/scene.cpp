@@ -122,12 +122,7 @@ public:
         editor_.run(count);
         // In a larger universe, counting would slow each frame.
         if (is_interactive_ && size().area() <= World::max_cells_with_trails) ask_population();
-        if (!keeps_fit_) return;
-        // A watcher would rather not see the view move at every step.
-        const Rect area = camera_.area_of(world_.bounds(), picture_size_), picture = Rect::of(picture_size_);
-        if (!is_interactive_ || !picture.contains({area.left, area.top}) ||
-            !picture.contains({area.right, area.bottom}))
-            fit();
+        if (keeps_fit_) keep_fit();
     }
 
     std::span<const Use> outputs() override { return {&output_, 1}; }
@@ -139,7 +134,7 @@ public:
             .cells = world_.cells().view(),
             .states = facts.shape.rule.states,
             .trails = world_.trails(),
-            .shows_edge = !facts.shape.is_unbounded() || facts.reached_edge,
+            .shows_edge = world_.has_edge(),
             .closeness = static_cast<float>(std::clamp(2 * camera_.zoom / editing_zoom - 1, 0.0, 1.0)),
             .floating = floating ? floating->cells.view() : PlanesView{{1, 1}, 0, nullptr},
             .floating_corner = floating ? floating->corner : int2{}};
@@ -176,7 +171,7 @@ public:
     void exchange_state(StateArchive& archive) override {
         world_.exchange_state(archive);
         archive.value("camera", camera_);
-        archive.require(camera_.is_sound(size()), "camera", "its place or zoom is out of range");
+        archive.require(camera_.is_sound(), "camera", "its place or zoom is out of range");
         if (!archive.is_loading()) return;
         first_camera_.centre = glm::dvec2(size().width, size().height) / 2.0;
         editor_.restart_history();
@@ -197,7 +192,8 @@ private:
              .viewport = Rect::of(picture_size_),
              .max_zoom = Camera::max_zoom,
              .min_magnification = world_.facts().shape.is_unbounded() ? PlaneCamera::min_magnification : 0.5,
-             .pose_origin = {origin.x, origin.y}});
+             .pose_origin = {origin.x, origin.y},
+             .is_endless = world_.facts().shape.is_unbounded()});
         plane_.look_at(camera_.centre, camera_.zoom);
         return plane_;
     }
@@ -205,19 +201,35 @@ private:
     // A whole number of pixels to a cell stays whole, whatever the controller's rounding.
     void take_camera() {
         const double zoom = plane_.zoom(), whole = std::round(zoom);
-        camera_ = {plane_.middle(),
+        camera_ = {within_reach(plane_.middle()),
                    std::clamp(std::abs(zoom - whole) < 1e-9 ? whole : zoom, Camera::min_zoom, Camera::max_zoom)};
+    }
+
+    glm::dvec2 within_reach(glm::dvec2 place) const {
+        if (world_.facts().shape.is_unbounded()) return glm::clamp(place, -Camera::reach, Camera::reach);
+        return glm::clamp(place, glm::dvec2(0), glm::dvec2(size().width, size().height));
     }
 
     void follow(int2 by) {
         for (Camera* camera : {&camera_, &first_camera_})
-            camera->centre = glm::clamp(camera->centre + glm::dvec2(by.x, by.y), glm::dvec2(0),
-                                        glm::dvec2(size().width, size().height));
+            camera->centre = within_reach(camera->centre + glm::dvec2(by.x, by.y));
         editor_.follow(by);
+        if (keeps_fit_) keep_fit();
     }
 
     void fit() {
         if (const Box box = world_.bounds(); !box.is_empty()) camera_.look_at(box, picture_size_);
+    }
+
+    // A watcher would rather not see the view move at every step.
+    void keep_fit() {
+        const Box box = world_.bounds();
+        if (box.is_empty()) return;
+        const Rect area = camera_.area_of(box, picture_size_), picture = Rect::of(picture_size_);
+        Camera fitted;
+        fitted.look_at(box, picture_size_);
+        const bool shows_all = picture.contains({area.left, area.top}) && picture.contains({area.right, area.bottom});
+        if (!is_interactive_ || !shows_all || fitted.zoom > 2 * camera_.zoom) camera_ = fitted;
     }
 
     void put_start(const SceneContext& context, const Settings& settings) {

@@ -92,6 +92,10 @@ void World::restart_trails() try {
     warn_(fmt::format("trails are left out: {}", error.what()));
 }
 
+void World::limit_growth(int side) {
+    if (std::exchange(growth_limit_, side) < side) safe_until_ = facts_.generation;
+}
+
 Size World::size_for(const Shape& shape) const {
     const auto side = [&](int Size::*axis) {
         return shape.size.*axis != facts_.shape.size.*axis ? shape.size.*axis : cells().size().*axis;
@@ -159,7 +163,7 @@ bool World::grow_around(Box wanted, Box occupied) {
 }
 
 Box World::make_room(Box box) {
-    if (!facts_.shape.is_unbounded() || cells().whole().contains(box)) return box;
+    if (!facts_.shape.is_unbounded() || box.is_empty() || cells().whole().contains(box)) return box;
     const Box occupied = bounds(), wanted = box.joined(occupied);
     const io::Place before = facts_.shift;
     if (!grow_around(wanted, occupied)) {
@@ -181,7 +185,8 @@ void World::watch_edges() {
     safe_until_ =
         facts_.generation + (generations < group_words ? generations : generations / group_words * group_words);
     if (distance >= std::max(group_words, rule.range())) return;
-    facts_.reached_edge = true;
+    safe_until_ = never;
+    if (std::exchange(facts_.reached_edge, true)) return;
     warn_(
         fmt::format("live cells have reached the edge of the {}x{} grid, which cannot grow past grows_to={} or the "
                     "memory, so the pattern may differ from one on an unbounded plane",
@@ -190,10 +195,10 @@ void World::watch_edges() {
 
 void World::run(int generations) {
     while (generations > 0) {
-        const auto is_watched = [this] { return facts_.shape.is_unbounded() && !facts_.reached_edge; };
-        if (is_watched() && facts_.generation >= safe_until_) watch_edges();
-        const auto made = static_cast<int>(
-            is_watched() ? std::min<std::int64_t>(generations, safe_until_ - facts_.generation) : generations);
+        if (!has_edge() && facts_.generation >= safe_until_) watch_edges();
+        const int made = has_edge()
+                             ? generations
+                             : static_cast<int>(std::min<std::int64_t>(generations, safe_until_ - facts_.generation));
         universe_.advance(made);
         facts_.generation += made;
         generations -= made;
@@ -240,6 +245,7 @@ void World::restore(const Snapshot& snapshot) {
             snapshot.rows.data() + plane * count, count * sizeof(Word));
     }
     restart_trails();
+    if (trails_) trails_->settle(*stream_, view);
     const auto limited = [](std::int64_t by) {
         return static_cast<int>(std::clamp<std::int64_t>(by, -(1 << 24), 1 << 24));
     };

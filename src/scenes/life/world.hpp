@@ -66,7 +66,9 @@ public:
     const Trails* trails() const { return trails_ ? &*trails_ : nullptr; }
     void show_trails(bool wanted);
     // It grows until it has as many cells as a square of this side.
-    void limit_growth(int side) { growth_limit_ = side; }
+    void limit_growth(int side);
+    // It is bounded, or has outgrown its limit.
+    bool has_edge() const { return !facts_.shape.is_unbounded() || safe_until_ == never; }
 
     // The size that change() would give.
     Size size_for(const Shape& shape) const;
@@ -87,6 +89,8 @@ public:
     std::function<void(int2)> on_shift = [](int2 /*by*/) {};
 
 private:
+    static constexpr std::int64_t never = 2 * io::Pattern::max_number;
+
     bool grow_around(Box wanted, Box occupied);
     void move_cells(const Shape& shape, Size size, Box occupied, int2 by);
     void watch_edges();
@@ -102,7 +106,7 @@ private:
     bool wants_trails_ = false;
     std::optional<Trails> trails_;
     int growth_limit_ = CellGrid::max_side;
-    std::int64_t safe_until_ = 0;  // Before this generation, no cell can pass the edge.
+    std::int64_t safe_until_ = 0;  // the generation of the next look at the edges
 };
 
 }  // namespace warpglass::life

@@ -270,7 +270,7 @@ const BodyFile& body_file_in(const SceneContext& context) {
 }
 
 std::vector<ExportFormat> body_exports() {
-    return {{".csv", "Table"}, {".npy", "NumPy array"}, {".tipsy", "Tipsy"}};
+    return {{".csv", "CSV table"}, {".npy", "NumPy array"}, {".tipsy", "Tipsy"}};
 }
 
 std::string write_bodies(std::string_view extension, io::Bodies bodies, const Constants& constants,

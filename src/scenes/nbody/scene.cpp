@@ -129,9 +129,11 @@ public:
     std::vector<Stat> readout() override {
         // A sum of the energy costs about a step, so it is taken seldom, and only while someone is looking.
         constexpr int steps_between_energies = 30;
-        if (steps_since_energy_ >= steps_between_energies && late_energy_->idle()) {
+        const bool has_stopped =
+            steps_since_energy_ > 0 && std::exchange(steps_at_readout_, steps_since_energy_) == steps_since_energy_;
+        if ((steps_since_energy_ >= steps_between_energies || has_stopped) && late_energy_->idle()) {
             late_energy_->request(context_.stream, simulation_->queue_energy());
-            steps_since_energy_ = 0;
+            steps_since_energy_ = steps_at_readout_ = 0;
         }
         const std::optional<Energy>& latest = late_energy_->latest();
         return stats_with(latest.value_or(exact_energy_));
@@ -274,6 +276,7 @@ private:
     Energy exact_energy_;  // shown until a late one arrives
     std::optional<LateValue<Energy>> late_energy_;
     std::int64_t steps_since_energy_ = 0;
+    std::int64_t steps_at_readout_ = 0;
 
     Trails trails_;
     std::vector<Appearance> appearances_;

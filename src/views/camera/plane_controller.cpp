@@ -35,7 +35,7 @@ void PlaneController::restore(const PlaneCamera& saved) {
 }
 
 void PlaneController::look_at(glm::dvec2 place, double zoom) {
-    camera_ = {glm::clamp(place / layout_.content, 0.0, 1.0),
+    camera_ = {allowed(place / layout_.content),
                std::clamp(zoom / fitting_zoom(), PlaneCamera::min_magnification, PlaneCamera::max_magnification)};
 }
 
@@ -56,6 +56,10 @@ glm::dvec2 PlaneController::origin() const {
     return -glm::round(middle() * zoom() - glm::dvec2(layout_.viewport.centre()));
 }
 
+glm::dvec2 PlaneController::allowed(glm::dvec2 centre) const {
+    return layout_.is_endless ? centre : glm::clamp(centre, 0.0, 1.0);
+}
+
 Rect PlaneController::covered() const {
     const Rect& viewport = layout_.viewport;
     const auto within = [&](glm::dvec2 place) {
@@ -66,7 +70,7 @@ Rect PlaneController::covered() const {
 }
 
 void PlaneController::shift(glm::dvec2 motion) {
-    camera_.centre = glm::clamp(camera_.centre - motion / (zoom() * layout_.content), 0.0, 1.0);
+    camera_.centre = allowed(camera_.centre - motion / (zoom() * layout_.content));
 }
 
 // Keeps the place under the pointer where it is.
@@ -83,9 +87,8 @@ void PlaneController::place(const CameraPose& pose) {
     if (pose.numbers.empty()) {
         camera_ = {};
     } else {
-        camera_.centre = glm::clamp((glm::dvec2(pose.numbers[0], pose.numbers[1]) - layout_.pose_origin) /
-                                        (layout_.poses_in_shares ? glm::dvec2(1) : layout_.content),
-                                    0.0, 1.0);
+        camera_.centre = allowed((glm::dvec2(pose.numbers[0], pose.numbers[1]) - layout_.pose_origin) /
+                                 (layout_.poses_in_shares ? glm::dvec2(1) : layout_.content));
     }
 }
 

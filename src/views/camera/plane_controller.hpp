@@ -32,6 +32,7 @@ public:
         bool poses_in_shares = false;  // `camera` counts shares of the content, not its units.
         double min_magnification = PlaneCamera::min_magnification;  // that scrolling reaches
         glm::dvec2 pose_origin{0};                                  // what `camera` calls the content's corner
+        bool is_endless = false;                                    // The camera may leave the content.
     };
 
     void set_layout(const Layout& layout);
@@ -57,6 +58,7 @@ public:
 
 private:
     glm::dvec2 origin() const;
+    glm::dvec2 allowed(glm::dvec2 centre) const;
     void shift(glm::dvec2 motion);
     void pan(const Pointer& pointer) override { shift(pointer.motion); }
     void zoom(const Pointer& pointer) override;

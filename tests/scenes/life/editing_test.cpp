@@ -149,7 +149,34 @@ TEST_P(LifeEditing, AnotherRuleSizeOrTopologyKeepsTheCellsAndTheGeneration) {
     EXPECT_EQ(warnings.size(), 1U);
     editor().perform(Command::undo);
     EXPECT_EQ(cells(), before);
-    EXPECT_EQ(editor().assignments().at(2), "width=333");
+    EXPECT_EQ(editor().assignments(engine_->setup().settings).at(2), "width=333");
+}
+
+TEST_P(LifeEditing, ARunThroughAnEditIsUndoneWithItAndTheEditedStartIsKept) {
+    begin({"topology=unbounded"});
+    paste("bo$2bo$3o!", {0, 0});
+    const std::string start = cells();
+    engine_->step(8000);
+    const std::string later = cells();
+    set(*engine_, "rule", "B/S");
+    engine_->step(3);
+    editor().perform(Command::undo);
+    EXPECT_EQ(cells(), later);
+    EXPECT_TRUE(editor().rewind_to_edited_start());
+    EXPECT_EQ(cells(), start);
+    EXPECT_FALSE(editor().rewind_to_edited_start());
+    point({0, 0});
+    EXPECT_EQ(to_text(engine_->scene().probe().at(0).value), "0, 0");
+}
+
+TEST_P(LifeEditing, AHigherLimitLetsAUniverseGrowAgain) {
+    begin({"topology=unbounded", "grows_to=64", "rule=B1/S"});
+    paste("o!", {0, 0});
+    engine_->step(28);
+    EXPECT_TRUE(stat<bool>(*engine_, "reached_edge"));
+    set(*engine_, "grows_to", "1000");
+    engine_->step(36);
+    EXPECT_TRUE(cells().starts_with("Pos=-64,-64 "));
 }
 
 TEST_P(LifeEditing, AStateOpensThoughItsFirstPatternNoLongerFits) {

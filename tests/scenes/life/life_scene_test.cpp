@@ -73,7 +73,7 @@ TEST_P(LifeScene, FiveCellsShowFromFarAway) {
     engine->frame(0);
     const std::vector<uchar4> pixels = picture(*engine);
     const int middle = 45 * picture_size.width + 80;
-    EXPECT_GT(pixels[middle].z, pixels[middle + 10].z + 10);
+    EXPECT_GT(pixels[middle].z, pixels[middle + 10].z + 60);
 }
 
 TEST_P(LifeScene, AFileSetsTheRuleAndTheGridUnlessTheUserDoes) {
@@ -127,7 +127,7 @@ TEST_P(LifeScene, TheBuiltInAcornEndsAt633AndASizeMakesItATorus) {
     engine->step(5206);
     EXPECT_EQ(population(*engine), 633);
     EXPECT_FALSE(stat<bool>(*engine, "reached_edge"));
-    EXPECT_EQ(stat<std::string>(*start("life", {"width=1024", "pattern=acorn"}), "topology"), "torus");
+    EXPECT_EQ(stat<std::string>(*start("life", {"width=1024", "preset=conway", "pattern=acorn"}), "topology"), "torus");
 }
 
 TEST_P(LifeScene, AGrowingUniverseGivesTheSameCellsHoweverItsStepsAreSplitOrSaved) {
