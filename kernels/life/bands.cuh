@@ -12,9 +12,6 @@
 #include "kernels/life/band_plan.hpp"
 #include "kernels/life/transition.hpp"
 
-#ifndef UNROLL_LIMIT
-#define UNROLL_LIMIT 64
-#endif
 namespace warpglass::life {
 
 using Row = Word[lane_words];
@@ -144,7 +141,7 @@ __device__ __forceinline__ void stream_bands(const Pass& pass, const Bands& band
 
     // A stage's rows change roles with period three. Unrolling by three spares the moves between registers, which pays
     // while the loop still fits in the instruction cache.
-    constexpr int unrolled_rows = Circuit::gates * Depth <= UNROLL_LIMIT ? 3 : 1;
+    constexpr int unrolled_rows = Circuit::gates * Depth <= 64 ? 3 : 1;
     Stage<Circuit, Planes> stages[Depth];
 #pragma unroll 1
     for (int first = -2 * Depth; first < bands.rows; first += unrolled_rows) {

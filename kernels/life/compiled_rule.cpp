@@ -24,7 +24,6 @@ WARPGLASS_HD int divide_up(int value, int divisor) { return (value + divisor - 1
 )";
 
 constexpr const char* kernel_source = R"(
-#define UNROLL_LIMIT {unroll}
 #include "kernels/life/bands.cuh"
 using namespace warpglass::life;
 
@@ -47,10 +46,9 @@ extern "C" __global__ void __launch_bounds__(block_threads, 2) {name}(const __gr
 // Each generation in flight keeps two rows of every plane in registers. A rule that does more than count has gates
 // enough to hide its memory traffic at less depth.
 int depth_for(const Rule& rule) {
-    if (const char* d = getenv("LIFE_DEPTH")) return atoi(d);
     const int age_planes = Ageing(rule.states).planes;
     if (age_planes > 2) return 1;
-    return !counts_of(rule.table) ? 2 : age_planes > 0 ? 4 : 8;
+    return age_planes == 0 && counts_of(rule.table) ? 8 : 4;
 }
 
 std::string name_of(int signal) {
@@ -73,7 +71,6 @@ std::string source_for(const Rule& rule, Topology topology) {
     const int depth = depth_for(rule);
     using fmt::arg;
     return fmt::format(kernel_source, arg("name", kernel_name), arg("gates", column_gates + circuit.gates.size()),
-                       arg("unroll", getenv("LIFE_UNROLL") ? getenv("LIFE_UNROLL") : "64"),
                        arg("reads_cells", !counts_of(rule.table)), arg("body", body),
                        arg("planes", depth == 1 ? 1 : 1 + Ageing(rule.states).planes), arg("depth", depth),
                        arg("clipped", topology == Topology::plane));

@@ -4,7 +4,8 @@
 // neighbourhoods in binary, a digit to a word. One row down, each column of the neighbourhood gains a cell at its
 // bottom and loses one at its top, whatever the shape. So a cell costs in proportion to the range, not to the area.
 //
-// Limit: the rate of logic instructions, of which range 5 takes about 110 for 32 cells.
+// Limit: the rate of integer instructions. Range 5 takes about 110 of logic for 32 cells, and as many for its
+// addresses.
 
 #include <algorithm>
 
@@ -76,7 +77,8 @@ struct StepBand {
     // To take a cell away is to add its complement and -1. The bias holds all those ones.
     template <class Read>
     WARPGLASS_HD void move_down(Number<Digits>& count, const Read& read) const {
-        for (const Tap* group = taps; group < taps + tap_count; group += group_taps) {
+        for (int first = 0; first < tap_count; first += group_taps) {
+            const Tap* group = &taps[first];
             Word twos[4];
             for (int i = 0; i < 4; ++i) twos[i] = count.add_at(0, read(group[2 * i]), ~read(group[2 * i + 1]));
             const Word first_fours = count.add_at(1, twos[0], twos[1]);
@@ -121,7 +123,7 @@ struct StepBand {
 template <int Digits>
 void step_bands(const Stream& stream, const Pass& pass, const LargerThanLife& rule) {
     // Long bands spend less on starting their counts, and short ones keep every processor busy.
-    constexpr std::size_t enough_threads = 1 << 17;
+    constexpr std::size_t enough_threads = 1 << 18;
     const Layout& layout = pass.layout;
     const int rows = static_cast<int>(std::clamp<std::size_t>(layout.plane_words() / enough_threads, 32, 512));
     for_each(stream, Size{layout.strip, divide_up(layout.height, rows)}.area(), StepBand<Digits>(pass, rule, rows));

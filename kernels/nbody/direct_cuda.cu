@@ -21,7 +21,8 @@ using namespace tile_pairs;
 
 template <class Real, int targets>
 __global__ void __launch_bounds__(threads, 3)
-    sum_tile_pairs(const Point<Real>* positions, Jobs jobs, Real softening_squared, Real* sums) {
+    sum_tile_pairs(const Point<Real>* positions, Jobs jobs, Real softening_squared, const Real* /*heavy_mass*/,
+                   Real* sums) {
     constexpr int tile_size = threads * targets;
     __shared__ Point<Real> batches[warps][64];
     __shared__ Real reactions[warps][3][threads];
@@ -113,6 +114,9 @@ public:
         check_launch("direct gravity");
     }
 
+protected:
+    const Real* heavy_mass_ = nullptr;
+
 private:
     // Bounds both the time of a launch and the memory for its sums.
     static constexpr std::uint32_t jobs_per_multiprocessor = 36;
@@ -123,6 +127,32 @@ private:
     Array<Real> sums_;
 };
 
+// The share of the total mass above which a body is too heavy for the tensor kernel's rounding.
+struct HeavyMass {
+    static constexpr float share = 1.0F / 32768;
+
+    WARPGLASS_HD void merge(HeavyMass other) { mass += other.mass; }
+
+    float mass = 0;
+};
+
+struct ShareOfBody {
+    const Point<float>* positions;
+
+    WARPGLASS_HD HeavyMass operator()(std::size_t i) const { return {positions[i].w * HeavyMass::share}; }
+};
+
+// Heavy bodies go last, so that they take few groups off the fast path.
+struct MarkHeavy {
+    const Point<float>* positions;
+    const float* heavy_mass;
+    std::uint64_t* keys;
+
+    WARPGLASS_HD void operator()(std::size_t i) const {
+        if (positions[i].w > *heavy_mass) keys[i] |= std::uint64_t{1} << 63;
+    }
+};
+
 // Sorts the bodies anew in each step, so that the result depends on nothing but where they are.
 class SortingSolver final : public CudaDirectSolver<float> {
 public:
@@ -130,7 +160,10 @@ public:
         : CudaDirectSolver(stream, bodies, kernel) {}
 
     void accelerate(const Field<float>& field, Progress& progress) override {
-        const std::uint32_t* order = sort_.run(keys_.make(field.positions, unwatched())).order;
+        heavy_mass_ = &masses_.queue(bodies_, ShareOfBody{field.positions}, unwatched())->mass;
+        const KeyedOrder unsorted = keys_.make(field.positions, unwatched());
+        for_each(stream_, bodies_, MarkHeavy{field.positions, heavy_mass_, unsorted.keys});
+        const std::uint32_t* order = sort_.run(unsorted).order;
         for_each(stream_, bodies_, GatherBodies<float>{field.positions, order, positions_.data()});
         CudaDirectSolver::accelerate({positions_.data(), results_.data(), field.softening, field.theta}, progress);
         for_each(stream_, bodies_, ScatterAccelerations<float>{results_.data(), order, field.accelerations});
@@ -138,6 +171,7 @@ public:
 
 private:
     HilbertKeys<float> keys_{stream_, bodies_, unwatched()};
+    Reduction<HeavyMass> masses_{stream_};
     KeySort sort_{stream_, bodies_};
     Array<Point<float>> positions_{stream_, bodies_}, results_{stream_, bodies_};
 };

@@ -1,17 +1,22 @@
-// Direct gravity with the distances from tensor cores.
+// Direct gravity on tensor cores.
 //
-// The bodies are sorted, so the 128 targets of a warp lie close together. Measured from their centre, the squared
-// distance to a source is |s|^2 - 2 s.t + |t|^2, which is a matrix product. Each float goes in as two halves, which
-// keep 22 bits. The pull on a target is then sum(w m s) - t sum(w m), with w = distance^-3, and the reaction likewise,
-// so no difference of positions is ever formed. That would cancel for near sources, so a batch that has one takes the
-// exact path of tile_pairs.cuh.
+// The bodies are sorted, so the 128 targets of a warp lie close together. Measured from their centre, a source s pulls
+// a target t by m w (s - t), with w = |s - t|^-3 = |s|^-3 (1 + d). Three matrix products do most of the work:
 //
-// A far pair takes 11 instructions instead of 17. Bound by their issue rate.
-#ifndef TT
-#define TT 0
+//     |s - t|^2 / |s|^2 = 1 + (|t|^2 - 2 s.t) / |s|^2,  which gives d;
+//     the sum over the sources of d (m s, m) |s|^-3,    which gives the pulls;
+//     the sum over the targets of d (m t, m),           which gives the reactions.
+//
+// Only d is rounded to a half. It is small for a far source, and the terms of the 1 are summed in float. Every other
+// factor goes in as two halves, which keep 22 bits. The roundings of d cancel only over many like terms, so a near or
+// heavy body takes the exact path of tile_pairs.cuh, and each source has its own slightly different "1", which keeps
+// the bodies of a tight clump from all rounding the same way.
+//
+// Limit: the rate of inverse square roots, one to a pair.
+#ifndef PRODUCTS
 #define PRODUCTS 8
-#define BLOCKS 2
-#define UN 1
+#define BLOCKS 3
+#define UN 2
 #endif
 #include <cuda_fp16.h>
 constexpr int UNROLL = UN;
@@ -26,24 +31,30 @@ constexpr int tile_size = 2048;
 
 #if __CUDA_ARCH__ >= 800
 
-// A product covers 16 targets and 8 sources. Lane 4 r + c gets rows r and r + 8 of columns 2 c and 2 c + 1.
-constexpr int products = PRODUCTS;
+constexpr int products = PRODUCTS;  // of 16 targets each
 constexpr int group_size = 16 * products;
 constexpr int lane_targets = group_size / 32;
 
-// In radii of the group, squared. Farther sources would overflow a half.
-constexpr float nearest_far = 4, farthest_far = 1e8F;
+// In radii of the group, squared. Past the second, |s|^-3 times a small mass could underflow.
+constexpr float nearest_far = 4, farthest_far = 1e12F;
+
+// The four moments of each of some bodies as halves, and then what those leave over. The padding spreads the rows
+// over the banks.
+template <int bodies>
+using Moments = __half[8][bodies + 8];
 
 union WarpSpace {
     struct {
-        float4 factors[group_size], moments[group_size];
+        float4 factors[group_size];
+        Moments<group_size> moments;
     } targets;
     struct {
-        __half2 factors[32][4];
-        float4 moments[32];
-        float squares[32];
-        float4 reactions[8][33];  // from each row of lanes; the padding spreads them over the banks
+        uint2 factors[32][4];
+        Moments<32> moments;
+        float2 ones[16];
+        float4 reactions[32][2];
     } far;
+    float4 pulls[group_size][2];
     Point<float> near[64];
 };
 
@@ -57,26 +68,30 @@ __device__ __forceinline__ unsigned bits_of(__half2 pair) {
     return *reinterpret_cast<const unsigned*>(&pair);
 }
 
-// Both halves of a target's factor meet both halves of a source's.
-__device__ __forceinline__ void multiply(const unsigned (&targets)[4], unsigned sources, float2 start,
-                                         float (&sums)[4]) {
-    asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %8}, {%9, %10, %9, "
-        "%10};"
-        : "=f"(sums[0]), "=f"(sums[1]), "=f"(sums[2]), "=f"(sums[3])
-        : "r"(targets[0]), "r"(targets[1]), "r"(targets[2]), "r"(targets[3]), "r"(sources), "f"(start.x), "f"(start.y));
+// sums += a b, for a 16x16 and a 16x8 matrix. Lane 4 r + c holds columns 2 c and 2 c + 1 of row r in each 8x8 part of
+// a, of b transposed, and of the sums. The parts go down and then across.
+__device__ __forceinline__ float4 multiply_add(uint4 a, uint2 b, float4 sums) {
+    float4 result;
+    asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, "
+        "%12, %13};"
+        : "=f"(result.x), "=f"(result.y), "=f"(result.z), "=f"(result.w)
+        : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y), "f"(sums.x), "f"(sums.y), "f"(sums.z),
+          "f"(sums.w));
+    return result;
 }
 
-[[maybe_unused]] __device__ __forceinline__ void multiply_tf32(float a0, float a1, float a2, float a3, float b0, float b1,
-                                              float4& sums) {
-    asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, "
-        "%3};"
-        : "+f"(sums.x), "+f"(sums.y), "+f"(sums.z), "+f"(sums.w)
-        : "r"(__float_as_uint(a0)), "r"(__float_as_uint(a1)), "r"(__float_as_uint(a2)), "r"(__float_as_uint(a3)),
-          "r"(__float_as_uint(b0)), "r"(__float_as_uint(b1)));
+__device__ __forceinline__ unsigned transposed(unsigned part) {
+    asm("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(part));
+    return part;
 }
 
-[[maybe_unused]] __device__ __forceinline__ float low_part(float value) {
-    return value - __uint_as_float(__float_as_uint(value) & 0xffffe000);
+// Two values of d, from their squared distances over |s|^2.
+__device__ __forceinline__ unsigned deviations(float first, float second, float2 ones) {
+    return bits_of(__floats2half2_rn(inverse_cube(first) - ones.x, inverse_cube(second) - ones.y));
+}
+
+__device__ __forceinline__ float4 scaled(float weight, float4 value) {
+    return {weight * value.x, weight * value.y, weight * value.z, weight * value.w};
 }
 
 __device__ __forceinline__ void add_scaled(float4& sum, float weight, float4 value) {
@@ -86,6 +101,30 @@ __device__ __forceinline__ void add_scaled(float4& sum, float weight, float4 val
 __device__ __forceinline__ float warp_max(float value) {
     for (int apart = 16; apart > 0; apart /= 2) value = fmaxf(value, __shfl_xor_sync(~0U, value, apart));
     return value;
+}
+
+__device__ __forceinline__ float4 warp_sum(float4 value) {
+    for (int apart = 16; apart > 0; apart /= 2) {
+        const auto other = [apart](float own) { return __shfl_xor_sync(~0U, own, apart); };
+        add_scaled(value, 1, {other(value.x), other(value.y), other(value.z), other(value.w)});
+    }
+    return value;
+}
+
+// The unit in which the largest of the lanes' values fits a half with room to spare. None may be negative.
+__device__ __forceinline__ float unit_for(float value) {
+    return fmaxf(__uint_as_float(__reduce_max_sync(~0U, __float_as_uint(value))) / 1024, 1e-37F);
+}
+
+template <int bodies>
+__device__ __forceinline__ void store_moments(Moments<bodies>& to, int body, float4 place, float mass) {
+    const float moments[]{mass * place.x, mass * place.y, mass * place.z, mass};
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+        const __half2 halves = split(moments[i]);
+        to[i][body] = __low2half(halves);
+        to[i + 4][body] = __high2half(halves);
+    }
 }
 
 // Positions from the centre of a group, in its radii.
@@ -118,132 +157,129 @@ struct LocalFrame {
     float scale = 1;
 };
 
-__device__ __forceinline__ float4 moments_of(float4 place, float mass) {
-    return {mass * place.x, mass * place.y, mass * place.z, mass};
-}
-
 // A warp's targets, as the lanes of a product hold them, with what far sources have added to each.
 class FarSums {
 public:
     __device__ FarSums(WarpSpace& space, const LocalFrame& frame, const Point<float> (&target)[lane_targets])
         : space_(space), frame_(frame) {
+        float heaviest = 0;
+        for (const Point<float>& each : target) heaviest = fmaxf(heaviest, each.w);
+        mass_unit_ = unit_for(heaviest);
 #pragma unroll
         for (int t = 0; t < lane_targets; ++t) {
             const float4 place = space.targets.factors[32 * t + lane_] = frame.place_of(target[t]);
-            space.targets.moments[32 * t + lane_] = moments_of(place, target[t].w);
+            store_moments<group_size>(space.targets.moments, 32 * t + lane_, place,
+                                      __fdividef(target[t].w, mass_unit_));
+            add_scaled(of_targets_, target[t].w, {place.x, place.y, place.z, 1});
         }
+        of_targets_ = warp_sum(of_targets_);
         __syncwarp();
 #pragma unroll
-        for (int t = 0; t < 2 * products; ++t) {
-            const __half2 factor = split((&space.targets.factors[8 * t + row_].x)[column_]);
-            factors_[t / 2][t % 2] = bits_of(__low2half2(factor));
-            factors_[t / 2][t % 2 + 2] = bits_of(__high2half2(factor));
-            moments_[t] = space.targets.moments[8 * t + row_];
+        for (int product = 0; product < products; ++product) {
+            // Both halves of a target's factor meet both halves of a source's.
+            const __half2 upper = split((&space.targets.factors[16 * product + row_].x)[column_]);
+            const __half2 lower = split((&space.targets.factors[16 * product + 8 + row_].x)[column_]);
+            factors_[product] = {bits_of(__low2half2(upper)), bits_of(__low2half2(lower)), bits_of(__high2half2(upper)),
+                                 bits_of(__high2half2(lower))};
+            moments_[product] = part_of<group_size>(space.targets.moments, 16 * product);
         }
     }
 
     // Each lane brings one source, with the softening in its square. Returns the reaction on it.
-    __device__ Point<float> add_batch(float4 place, float mass) {
+    __device__ Point<float> add_batch(float4 place, float mass, float one) {
         auto& far = space_.far;
-        reinterpret_cast<uint4*>(far.factors)[lane_] = {bits_of(split(-2 * place.x)), bits_of(split(-2 * place.y)),
-                                                        bits_of(split(-2 * place.z)), bits_of(split(1))};
-        far.moments[lane_] = moments_of(place, mass);
-        far.squares[lane_] = place.w;
+        const float inverse = inverse_root(place.w), inverse_square = inverse * inverse;
+        const float strength = inverse_square * inverse, unit = unit_for(fabsf(mass * inverse_square));
+        const float factors[]{-2 * place.x, -2 * place.y, -2 * place.z, 1};
+#pragma unroll
+        for (int i = 0; i < 4; ++i) {
+            const unsigned halves = bits_of(split(factors[i] * inverse_square));
+            far.factors[lane_][i] = {halves, halves};
+        }
+        store_moments<32>(far.moments, lane_, place, __fdividef(mass * strength, unit));
+        reinterpret_cast<float*>(far.ones)[lane_] = one;
+        add_scaled(of_sources_, mass * strength * one, {place.x, place.y, place.z, 1});
         __syncwarp();
-#if TT
-        float4 chain[products]{};
-#endif
+
+        // A tensor core rounds its sums down, so each batch starts its own.
+        float4 pulls[products]{};
 #pragma unroll UNROLL
-        for (int first = 0; first < 32; first += 8) {
-            const int own = first + 2 * column_;
-            const unsigned factor = bits_of(far.factors[first + row_][column_]);
-            const float2 squares = *reinterpret_cast<const float2*>(&far.squares[own]);
-            float4 reactions[2]{};
-#if TT
-            float b0 = (&far.moments[own].x)[row_ % 4], b1 = (&far.moments[own + 1].x)[row_ % 4];
-            if (row_ >= 4) b0 = low_part(b0), b1 = low_part(b1);
-#else
-            const float4 sources[2]{far.moments[own], far.moments[own + 1]};
-#endif
+        for (int first = 0; first < 32; first += 16) {
+            const uint2 left = far.factors[first + row_][column_], right = far.factors[first + 8 + row_][column_];
+            const uint2 sources = part_of<32>(far.moments, first);
+            const float2 left_ones = far.ones[first / 2 + column_], right_ones = far.ones[first / 2 + 4 + column_];
+            float4 reactions{};
 #pragma unroll
             for (int product = 0; product < products; ++product) {
-                float squared[4];
-                multiply(factors_[product], factor, squares, squared);
-#pragma unroll
-                for (int pair = 0; pair < 4; ++pair) {
-                    const float strength = squared[pair] = inverse_cube(squared[pair]);
-                    const int t = 2 * product + pair / 2;
-#if !TT
-                    add_scaled(sums_[t], strength, sources[pair % 2]);
-#endif
-                    add_scaled(reactions[pair % 2], strength, moments_[t]);
-                }
-#if TT
-                multiply_tf32(low_part(squared[0]), low_part(squared[2]), low_part(squared[1]), low_part(squared[3]),
-                              b0, b1, chain[product]);
-                multiply_tf32(squared[0], squared[2], squared[1], squared[3], b0, b1, chain[product]);
-#endif
+                const float4 a = multiply_add(factors_[product], left, {1, 1, 1, 1});
+                const float4 b = multiply_add(factors_[product], right, {1, 1, 1, 1});
+                const uint4 d{deviations(a.x, a.y, left_ones), deviations(a.z, a.w, left_ones),
+                              deviations(b.x, b.y, right_ones), deviations(b.z, b.w, right_ones)};
+                pulls[product] = multiply_add(d, sources, pulls[product]);
+                reactions = multiply_add({transposed(d.x), transposed(d.z), transposed(d.y), transposed(d.w)},
+                                         moments_[product], reactions);
             }
-            far.reactions[row_][own] = reactions[0];
-            far.reactions[row_][own + 1] = reactions[1];
+            store_rows(far.reactions + first, reactions);
         }
-#if TT
 #pragma unroll
-        for (int product = 0; product < products; ++product) add_scaled(sums_[product], 1, chain[product]);
-#endif
+        for (int product = 0; product < products; ++product) add_scaled(sums_[product], unit, pulls[product]);
         __syncwarp();
-        float4 reaction = far.reactions[0][lane_];
-        for (int row = 1; row < 8; ++row) add_scaled(reaction, 1, far.reactions[row][lane_]);
-        return frame_.pull_at(place, reaction);
+        return frame_.pull_at(place,
+                              scaled(strength, joined(scaled(one, of_targets_), mass_unit_, far.reactions[lane_])));
     }
 
     // Adds the sums to each lane's own targets.
     __device__ void finish(const Point<float> (&target)[lane_targets], Point<float> (&pulls)[lane_targets]) {
+        const float4 common = warp_sum(of_sources_);
         __syncwarp();
-#if TT
 #pragma unroll
-        for (int p = 0; p < products; ++p) {
-            float4 s = sums_[p];
-            s = {s.x + __shfl_xor_sync(~0U, s.x, 2), s.y + __shfl_xor_sync(~0U, s.y, 2),
-                 s.z + __shfl_xor_sync(~0U, s.z, 2), s.w + __shfl_xor_sync(~0U, s.w, 2)};
-            if (column_ >= 2) continue;
-            reinterpret_cast<float2*>(&space_.targets.moments[16 * p + row_])[column_] = {s.x, s.y};
-            reinterpret_cast<float2*>(&space_.targets.moments[16 * p + 8 + row_])[column_] = {s.z, s.w};
-        }
-#else
-#pragma unroll
-        for (int t = 0; t < 2 * products; ++t) {
-            const auto over_columns = [](float value) {
-                value += __shfl_xor_sync(~0U, value, 1);
-                return value + __shfl_xor_sync(~0U, value, 2);
-            };
-            const float4 sum{over_columns(sums_[t].x), over_columns(sums_[t].y), over_columns(sums_[t].z),
-                             over_columns(sums_[t].w)};
-            if (column_ == 0) space_.targets.moments[8 * t + row_] = sum;
-        }
-#endif
+        for (int product = 0; product < products; ++product) store_rows(space_.pulls + 16 * product, sums_[product]);
         __syncwarp();
 #pragma unroll
         for (int t = 0; t < lane_targets; ++t) {
-            const Point<float> far = frame_.pull_at(frame_.place_of(target[t]), space_.targets.moments[32 * t + lane_]);
+            const Point<float> far =
+                frame_.pull_at(frame_.place_of(target[t]), joined(common, 1, space_.pulls[32 * t + lane_]));
             pulls[t] = {pulls[t].x + far.x, pulls[t].y + far.y, pulls[t].z + far.z, 0};
         }
     }
 
 private:
+    // The moments of 16 bodies, as a product's second matrix.
+    template <int bodies>
+    __device__ uint2 part_of(const Moments<bodies>& moments, int first) const {
+        const auto* pairs = reinterpret_cast<const unsigned*>(&moments[row_][first]);
+        return {pairs[column_], pairs[column_ + 4]};
+    }
+
+    __device__ void store_rows(float4 (*rows)[2], float4 sums) const {
+        reinterpret_cast<float2*>(rows[row_])[column_] = {sums.x, sums.y};
+        reinterpret_cast<float2*>(rows[row_ + 8])[column_] = {sums.z, sums.w};
+    }
+
+    // The terms of the 1, and both parts of those of d.
+    __device__ static float4 joined(float4 common, float unit, const float4 (&parts)[2]) {
+        float4 sum = parts[0];
+        add_scaled(sum, 1, parts[1]);
+        add_scaled(common, unit, sum);
+        return common;
+    }
+
     WarpSpace& space_;
     const LocalFrame& frame_;
     const int lane_ = threadIdx.x % 32, row_ = lane_ / 4, column_ = lane_ % 4;
-    unsigned factors_[products][4];
-    float4 moments_[2 * products];
-    float4 sums_[2 * products]{};
+    float mass_unit_;
+    float4 of_targets_{}, of_sources_{};  // the terms of the 1
+    uint4 factors_[products];
+    uint2 moments_[products];
+    float4 sums_[products]{};
 };
 
 #endif
 
 // The warps take turns at the quarters of the source tile, so that the reactions add up in a fixed order.
 __global__ void __launch_bounds__(threads, BLOCKS)
-    sum_sorted_tile_pairs(const Point<float>* positions, Jobs jobs, float softening_squared, float* sums) {
+    sum_sorted_tile_pairs(const Point<float>* positions, Jobs jobs, float softening_squared, const float* heavy_mass,
+                          float* sums) {
 #if __CUDA_ARCH__ >= 800
     constexpr int quarter = tile_size / warps;
     __shared__ WarpSpace spaces[warps];
@@ -270,6 +306,9 @@ __global__ void __launch_bounds__(threads, BLOCKS)
         load_targets();
         const LocalFrame frame(target, softening_squared);
         const float local_softening = softening_squared * frame.scale * frame.scale;
+        // If a target is heavy, no source counts as light.
+        float max_source_mass = *heavy_mass;
+        for (const Point<float>& each : target) max_source_mass = each.w > max_source_mass ? -1 : max_source_mass;
         FarSums far(space, frame, target);
 
         const auto place_in_tile = [&](int done) { return (done + warp * quarter) % tile_size; };
@@ -286,8 +325,9 @@ __global__ void __launch_bounds__(threads, BLOCKS)
             float4 place = frame.place_of(source);
             place.w += local_softening;
             Point<float> reaction;
-            if (__all_sync(~0U, place.w >= nearest_far && place.w <= farthest_far)) {
-                reaction = far.add_batch(place, source.w);
+            if (__all_sync(~0U, place.w >= nearest_far && place.w <= farthest_far && source.w <= max_source_mass)) {
+                const std::uint32_t scrambled = (jobs.first_source(job) + place_in_tile(done) + lane) * 2654435761U;
+                reaction = far.add_batch(place, source.w, 1 + static_cast<float>(scrambled >> 20) * 0x1p-21F);
             } else {
                 space.near[lane] = space.near[lane + 32] = source;
                 load_targets();

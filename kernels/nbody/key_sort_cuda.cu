@@ -21,7 +21,7 @@ KeyedOrder KeySort::run_in(KeyedOrder unsorted, void* space, std::size_t& bytes)
     cub::DoubleBuffer<std::uint64_t> keys(unsorted.keys, keys_.data());
     cub::DoubleBuffer<std::uint32_t> order(unsorted.order, order_.data());
     const auto bodies = static_cast<std::uint32_t>(keys_.size());
-    check(cub::DeviceRadixSort::SortPairs(space, bytes, keys, order, bodies, 0, 3 * key_levels, stream_.handle()),
+    check(cub::DeviceRadixSort::SortPairs(space, bytes, keys, order, bodies, 0, 64, stream_.handle()),
           "cub::DeviceRadixSort");
     return {keys.Current(), order.Current()};
 }

@@ -75,12 +75,12 @@ __device__ __forceinline__ Point<Real> pull_with_batch(const Point<Real> (&batch
 
 template <class Real>
 struct Kernel {
-    void (*sum)(const Point<Real>* positions, Jobs jobs, Real softening_squared, Real* sums);
+    void (*sum)(const Point<Real>* positions, Jobs jobs, Real softening_squared, const Real* heavy_mass, Real* sums);
     std::uint32_t tile_size;
 };
 
-// For bodies in the order of a Hilbert curve. It has no `sum` where the card, or the code that was built for it, is
-// older than Ampere.
+// For bodies in the order of a Hilbert curve, with those above `heavy_mass` apart. It has no `sum` where the card, or
+// the code that was built for it, is older than Ampere.
 Kernel<float> tensor_kernel();
 
 }  // namespace warpglass::nbody::tile_pairs

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
 
 #include "kernels/ocean/waves.hpp"
 
@@ -41,7 +40,8 @@ struct Mode {
 
 // The spectra of all fields at one step.
 struct Spectra {
-    // One texel of each transform, in the order of Fields.
+    // One texel of each transform: the height and the shear, d shift.x / dz; the shift; the slope; and the stretch,
+    // d shift.x / dx and d shift.z / dz.
     struct alignas(16) Texel {
         float2 values[Fields::transforms];
     };
@@ -77,21 +77,27 @@ struct Spectra {
     }
 };
 
-WARPGLASS_HD void store(const Fields& fields, int texel, const Spectra::Texel& from) {
-    fields.height_and_shear[texel] = from.values[0];
-    fields.shift[texel] = from.values[1];
-    fields.slope[texel] = from.values[2];
-    fields.stretch[texel] = from.values[3];
-}
+// Makes the fields from the transforms.
+struct FieldWriter {
+    Fields fields;
+    bool gathers_foam;
+    float foam_decay;
 
-// The Jacobian of the shift is the area that a unit of resting water now covers.
-WARPGLASS_HD float foam_after(float faded, float2 stretch, float shear) {
-    const float area = (1 + stretch.x) * (1 + stretch.y) - shear * shear;
-    return std::max(faded, 1 - area);
-}
+    WARPGLASS_HD void write(int texel, const Spectra::Texel& transformed, float foam) const {
+        constexpr float min_width = 0.3F;
+        const auto& [height_and_shear, shift, slope, stretch] = transformed.values;
+        fields.height[texel] = height_and_shear.x;
+        fields.shift[texel] = shift;
+        // Squeezed water is steeper, which is what sharpens the crests.
+        fields.slope[texel] = {slope.x / fmaxf(1 + stretch.x, min_width), slope.y / fmaxf(1 + stretch.y, min_width)};
+        // The Jacobian of the shift is the area that a unit of resting water now covers.
+        const float area = (1 + stretch.x) * (1 + stretch.y) - height_and_shear.y * height_and_shear.y;
+        if (gathers_foam) fields.foam[texel] = std::max(foam * foam_decay, 1 - area);
+    }
+};
 
-// Writes the fields on CUDA, and gathers the foam unless there is no decay. `columns` is room for a stack of texels.
-void transform_on_cuda(const Stream& stream, const Spectra& spectra, Spectra::Texel* columns, const Fields& fields,
-                       std::optional<float> foam_decay);
+// `columns` is room for a stack of texels.
+void transform_on_cuda(const Stream& stream, const Spectra& spectra, Spectra::Texel* columns,
+                       const FieldWriter& writer);
 
 }  // namespace warpglass::ocean

@@ -29,7 +29,7 @@ struct Pyramid {
         const int texel = y * (fields.cascades.side >> level) + x;
         if (level > 0) return level_start(level)[texel];
         const float2 shift = fields.shift[texel];
-        return {shift.x, fields.height_and_shear[texel].x, shift.y, 0};
+        return {shift.x, fields.height[texel], shift.y, 0};
     }
 
     // Bilinear. `place` is in patches, with texel centres where OpenGL has them.
@@ -114,18 +114,13 @@ struct WriteVertex {
     }
 };
 
-// Squeezed water is steeper, which is what sharpens the crests.
 struct WriteSlope {
     Fields fields;
     ImageView<Half4> slopes;
 
     WARPGLASS_HD void operator()(int x, int y) const {
-        constexpr float min_width = 0.3F;
         const int texel = y * fields.cascades.side + x;
-        const float2 slope = fields.slope[texel];
-        const float2 stretch = fields.stretch[texel];
-        const float along_x = slope.x / fmaxf(1 + stretch.x, min_width);
-        const float along_z = slope.y / fmaxf(1 + stretch.y, min_width);
+        const auto [along_x, along_z] = fields.slope[texel];
         slopes.store(x, y, to_half({along_x, along_z, along_x * along_x + along_z * along_z, fields.foam[texel]}));
     }
 };

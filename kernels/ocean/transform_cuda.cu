@@ -1,5 +1,5 @@
 // The ocean's step as two passes of an FFT. The first makes the spectra as it goes, and passes over the columns that
-// lie outside a cascade's band, nearly half of them. The second gathers the foam.
+// lie outside a cascade's band, nearly half of them. The second writes the fields and the foam.
 //
 // A block takes one line of all four transforms, which share their twiddle factors. It is Stockham's algorithm in radix
 // 4, with four points in each thread's registers, traded through shared memory between stages. A texel of the four
@@ -101,7 +101,8 @@ __global__ void __launch_bounds__(max_threads, 2)
 
 // The rows go last to first, since the last that were written are still in the cache.
 __global__ void __launch_bounds__(max_threads, 2)
-    transform_rows(const Texel* columns, const __grid_constant__ Fields fields, bool gathers_foam, float foam_decay) {
+    transform_rows(const Texel* columns, const __grid_constant__ FieldWriter writer) {
+    const Fields& fields = writer.fields;
     const int side = fields.cascades.side, y = gridDim.x - 1 - blockIdx.x;
     Points points;
     float foam[radix];
@@ -113,23 +114,16 @@ __global__ void __launch_bounds__(max_threads, 2)
     }
     transform_line(points);
 #pragma unroll
-    for (int r = 0; r < radix; ++r) {
-        const int texel = y * side + threadIdx.x + r * blockDim.x;
-        store(fields, texel, points[r]);
-        if (gathers_foam)
-            fields.foam[texel] = foam_after(foam[r] * foam_decay, points[r].values[3], points[r].values[0].y);
-    }
+    for (int r = 0; r < radix; ++r) writer.write(y * side + threadIdx.x + r * blockDim.x, points[r], foam[r]);
 }
 
 }  // namespace
 
-void transform_on_cuda(const Stream& stream, const Spectra& spectra, Texel* columns, const Fields& fields,
-                       std::optional<float> foam_decay) {
+void transform_on_cuda(const Stream& stream, const Spectra& spectra, Texel* columns, const FieldWriter& writer) {
     const int side = spectra.cascades.side, count = spectra.cascades.count;
     const std::size_t line_bytes = side * sizeof(float4);
     transform_columns<<<dim3(side, count), side / radix, line_bytes, stream.handle()>>>(spectra, columns);
-    transform_rows<<<side * count, side / radix, line_bytes, stream.handle()>>>(columns, fields, foam_decay.has_value(),
-                                                                                foam_decay.value_or(0));
+    transform_rows<<<side * count, side / radix, line_bytes, stream.handle()>>>(columns, writer);
     check_launch("ocean transform");
 }
 

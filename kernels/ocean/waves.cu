@@ -32,20 +32,28 @@ struct SeedWaves {
     }
 };
 
+// The CPU's transforms are whole stacks, one after another.
 struct WriteSpectra {
     Spectra spectra;
-    Fields fields;
+    float2* transforms;
 
-    WARPGLASS_HD void operator()(int x, int y) const { store(fields, y * fields.cascades.side + x, spectra.at(x, y)); }
+    WARPGLASS_HD void operator()(int x, int y) const {
+        const Size stack = spectra.cascades.stack();
+        const Spectra::Texel texel = spectra.at(x, y);
+        for (int i = 0; i < Fields::transforms; ++i)
+            transforms[i * stack.area() + (y * stack.width + x)] = texel.values[i];
+    }
 };
 
-struct GatherFoam {
-    Fields fields;
-    float decay;
+struct WriteFields {
+    FieldWriter writer;
+    const float2* transforms;
 
-    WARPGLASS_HD void operator()(std::size_t texel) const {
-        fields.foam[texel] =
-            foam_after(fields.foam[texel] * decay, fields.stretch[texel], fields.height_and_shear[texel].y);
+    WARPGLASS_HD void operator()(std::size_t index) const {
+        Spectra::Texel texel;
+        for (int i = 0; i < Fields::transforms; ++i)
+            texel.values[i] = transforms[i * writer.fields.cascades.stack().area() + index];
+        writer.write(static_cast<int>(index), texel, writer.fields.foam[index]);
     }
 };
 
@@ -57,7 +65,7 @@ struct SumColumn {
         const Size stack = fields.cascades.stack();
         float sum = 0;
         for (std::size_t texel = x; texel < stack.area(); texel += stack.width) {
-            sum += fields.height_and_shear[texel].x * fields.height_and_shear[texel].x;
+            sum += fields.height[texel] * fields.height[texel];
         }
         squares[x] = sum;
     }
@@ -78,57 +86,60 @@ struct SumHeight {
 
 }  // namespace
 
-std::size_t Waves::bytes_for(std::size_t texels, Device device) {
-    return texels * (sizeof(float4) + (device.is_cuda() ? 2 : 1) * sizeof(Spectra::Texel) + sizeof(float));
+std::size_t Waves::bytes_for(std::size_t texels) {
+    return texels * (sizeof(float4) + sizeof(Spectra::Texel) + 2 * sizeof(float2) + 2 * sizeof(float));
 }
 
 Waves::Waves(const Stream& stream, int side, int cascade_count, const SeaState& sea, std::uint64_t seed,
              Progress& progress)
     : stream_(stream), cascades_(Cascades::checked(side, cascade_count)), seed_(seed) {
     const std::size_t texels = cascades_.stack().area();
-    require_memory(stream.device(), bytes_for(texels, stream.device()));
-    if (stream.is_cuda()) {
-        columns_ = allocate_array<float2>(stream, Fields::transforms * texels, progress);
-    } else {
-        fft_ = make_inverse_fft(stream, side, Fields::transforms * cascade_count);
-    }
+    require_memory(stream.device(), bytes_for(texels));
+    if (!stream.is_cuda()) fft_ = make_inverse_fft(stream, side, Fields::transforms * cascade_count);
     amplitudes_ = allocate_array<float4>(stream, texels, progress);
-    fields_ = allocate_array<float2>(stream, Fields::transforms * texels, progress);
+    shift_ = allocate_array<float2>(stream, texels, progress);
+    slope_ = allocate_array<float2>(stream, texels, progress);
+    height_ = allocate_array<float>(stream, texels, progress);
+    transforms_ = allocate_array<float2>(stream, Fields::transforms * texels, progress);
     foam_ = allocate_array<float>(stream, texels, progress);
     column_squares_ = Array<float>(stream, side);
     measured_height_ = Array<float>(stream, 1);
-    set_sea(sea, progress);
-    for_each(stream_, texels, GatherFoam{fields(), 0});
+    Progress seeding = progress.part(0, 0.6F);
+    Progress transforming = progress.part(0.6F, 1);
+    seed_waves(sea, seeding);
+    write_fields(0, 0, transforming);
 }
 
 Fields Waves::fields() {
-    const auto field = [&](int index) { return fields_.data() + index * foam_.size(); };
-    return {cascades_, field(0), field(1), field(2), field(3), foam_.data()};
+    return {cascades_, height_.data(), shift_.data(), slope_.data(), foam_.data()};
 }
 
-void Waves::set_sea(const SeaState& sea, Progress& progress) {
-    Progress seeding = progress.part(0, 0.6F);
-    Progress transforming = progress.part(0.6F, 1);
+void Waves::set_sea(const SeaState& sea) {
+    seed_waves(sea, unwatched());
+    set_clock(clock_);
+}
+
+void Waves::seed_waves(const SeaState& sea, Progress& progress) {
     const Spectrum spectrum(sea);
     sea_ = sea;
     cascades_ = cascades_.fitted_to(spectrum.peak_wavelength());
-    for_each(stream_, cascades_.stack(), SeedWaves{cascades_, spectrum, seed_, amplitudes_.data()}, seeding);
-    set_clock(clock_, transforming);
+    for_each(stream_, cascades_.stack(), SeedWaves{cascades_, spectrum, seed_, amplitudes_.data()}, progress);
 }
 
 void Waves::write_fields(std::uint32_t step, std::optional<float> foam_decay, Progress& progress) {
     clock_ = step;
     const Spectra spectra{cascades_, amplitudes_.data(), sea_.depth, sea_.choppiness, step};
+    const FieldWriter writer{fields(), foam_decay.has_value(), foam_decay.value_or(0)};
 #if WARPGLASS_HAS_CUDA
     if (stream_.is_cuda())
-        return transform_on_cuda(stream_, spectra, reinterpret_cast<Spectra::Texel*>(columns_.data()), fields(),
-                                 foam_decay);
+        return transform_on_cuda(stream_, spectra, reinterpret_cast<Spectra::Texel*>(transforms_.data()), writer);
 #endif
-    Progress writing = progress.part(0, 0.5F);
-    Progress transforming = progress.part(0.5F, 1);
-    for_each(stream_, cascades_.stack(), WriteSpectra{spectra, fields()}, writing);
-    fft_->run(fields_.data(), transforming);
-    if (foam_decay) for_each(stream_, foam_.size(), GatherFoam{fields(), *foam_decay});
+    Progress writing = progress.part(0, 0.4F);
+    Progress transforming = progress.part(0.4F, 0.8F);
+    Progress finishing = progress.part(0.8F, 1);
+    for_each(stream_, cascades_.stack(), WriteSpectra{spectra, transforms_.data()}, writing);
+    fft_->run(transforms_.data(), transforming);
+    for_each(stream_, foam_.size(), WriteFields{writer, transforms_.data()}, finishing);
 }
 
 void Waves::advance(int steps) {
@@ -148,9 +159,7 @@ float Waves::significant_height() {
 
 std::vector<float> Waves::heights(int cascade) const {
     const std::size_t texels = Size{cascades_.side, cascades_.side}.area();
-    std::vector<float> heights;
-    for (const float2 pair : fields_.download(stream_, cascade * texels, texels)) heights.push_back(pair.x);
-    return heights;
+    return height_.download(stream_, cascade * texels, texels);
 }
 
 }  // namespace warpglass::ocean

@@ -9,17 +9,17 @@
 
 namespace warpglass::ocean {
 
-// Eight real fields, two to each complex transform. Each array is a stack of all cascades. The water that rests at
-// (x, z) is moved sideways by the shift and upwards by the height.
+// Each array is a stack of all cascades. The water that rests at (x, z) is moved sideways by the shift and upwards by
+// the height.
 struct Fields {
+    // They come from eight real fields, two to each complex transform.
     static constexpr int transforms = 4;
 
     Cascades cascades;
-    float2* height_and_shear;  // the shear is d shift.x / dz
+    float* height;
     float2* shift;
-    float2* slope;
-    float2* stretch;  // d shift.x / dx and d shift.z / dz
-    float* foam;      // the most that the water has been squeezed of late: 1 where it has just folded over
+    float2* slope;  // of the shifted surface
+    float* foam;    // the most that the water has been squeezed of late: 1 where it has just folded over
 };
 
 // A random sea, evolved exactly in frequency space.
@@ -30,10 +30,10 @@ public:
     // Throws InputError past the limits of Cascades, or OutOfMemory.
     Waves(const Stream& stream, int side, int cascade_count, const SeaState& sea, std::uint64_t seed,
           Progress& progress = unwatched());
-    static std::size_t bytes_for(std::size_t texels, Device device);
+    static std::size_t bytes_for(std::size_t texels);
 
     // The waves keep their phases and take new heights.
-    void set_sea(const SeaState& sea, Progress& progress = unwatched());
+    void set_sea(const SeaState& sea);
     // The seconds in which foam fades by a factor of e.
     void set_foam_life(float seconds) { foam_decay_ = std::exp(-1 / (seconds * steps_per_second)); }
 
@@ -54,6 +54,7 @@ public:
     std::vector<float> heights(int cascade) const;
 
 private:
+    void seed_waves(const SeaState& sea, Progress& progress);
     void write_fields(std::uint32_t step, std::optional<float> foam_decay, Progress& progress);
 
     const Stream& stream_;
@@ -64,10 +65,10 @@ private:
     float foam_decay_ = 0;
 
     std::unique_ptr<InverseFft> fft_;  // on the CPU
-    Array<float2> columns_;            // on CUDA, between its two passes
     Array<float4> amplitudes_;  // at step 0, of the wave along each wave vector and the conjugate of the one against it
-    Array<float2> fields_;
-    Array<float> foam_;
+    Array<float2> transforms_;  // working space
+    Array<float2> shift_, slope_;
+    Array<float> height_, foam_;
     Array<float> column_squares_;
     Array<float> measured_height_;
 };

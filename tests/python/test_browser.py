@@ -68,7 +68,6 @@ class Page:
         file = self.downloads / link.get_attribute("download")
         link.click()
         eventually(lambda: file.exists() and file.stat().st_size)
-        self.driver.find_element(By.CSS_SELECTOR, "#notices button").click()
         return file
 
     def screenshot(self):

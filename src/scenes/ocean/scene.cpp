@@ -82,7 +82,7 @@ private:
 StartCost start_cost(const Settings& settings, const Document* /*document*/, Device device) {
     const std::size_t side = std::stoi(settings[keys::resolution]);
     const std::size_t texels = side * side * settings[keys::cascades];
-    const std::size_t bytes = Waves::bytes_for(texels, device);
+    const std::size_t bytes = Waves::bytes_for(texels);
     const auto work = static_cast<double>(texels);
     return {seconds_to_clear(device, bytes) + seconds_on(device, 2.5e-7 * work, 3e-10 * work), bytes};
 }

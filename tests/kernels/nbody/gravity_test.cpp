@@ -97,6 +97,21 @@ TEST_P(GravityTest, DirectSumsAreExactAndRepeatableOnACuspySphereInAnyUnits) {
     }
 }
 
+TEST_P(GravityTest, DirectSumsStayExactWhereOneBodyOrOneClumpHasMostOfTheMass) {
+    const std::size_t count = stream().is_cuda() ? 200000 : 3000;
+    std::vector<Body> with_star = plummer_sphere(count, 9).bodies, with_clump = with_star;
+    with_star[7].mass = 1000;
+    for (std::size_t i = 0; i < count; ++i) {
+        if (i % 5 != 0) with_clump[i].position = {0.5, 0.25, 0};
+    }
+    for (const std::vector<Body>* bodies : {&with_star, &with_clump}) {
+        // The sample is every fifth body or a multiple of that, which leaves the clump's own out.
+        const ForceErrors found = measure_force_errors(start(*bodies, {Method::direct, 0.001})->snapshot(), 0.001, 200);
+        EXPECT_LE(found.median, 2e-6);
+        EXPECT_LE(found.percentile_99, 2e-5);
+    }
+}
+
 TEST_P(GravityTest, TreeIsAccurateAtAwkwardSizes) {
     for (const std::size_t size : {1, 2, 8, 9, 32, 33, 65, 1000}) {
         SCOPED_TRACE(size);

@@ -93,22 +93,33 @@ TEST_P(OceanWaves, ShiftsAndSlopesBelongToTheHeights) {
     Waves waves(stream(), side, 1, {.choppiness = 0.5F}, 1);
     const Fields fields = waves.fields();
     const auto height = coefficient(waves.heights(0), side, along_x, along_z);
-    const auto expect_factor = [&](const float2* field, float float2::*part, std::complex<double> factor) {
+    const auto part_of = [&](const float2* field, float float2::*part) {
         std::vector<float> square;
         for (const float2& pair : download(field, side * side)) square.push_back(pair.*part);
-        EXPECT_LT(std::abs(coefficient(square, side, along_x, along_z) / height / factor - 1.0), 1e-3);
+        return square;
     };
-    const std::complex<double> d_dx{0, turn * along_x / waves.cascades().length(0)};
-    const std::complex<double> d_dz{0, turn * along_z / waves.cascades().length(0)};
-    const std::complex<double> shift_x{0, 0.5 * 0.8};
-    const std::complex<double> shift_z{0, 0.5 * -0.6};
-    expect_factor(fields.slope, &float2::x, d_dx);
-    expect_factor(fields.slope, &float2::y, d_dz);
-    expect_factor(fields.shift, &float2::x, shift_x);
-    expect_factor(fields.shift, &float2::y, shift_z);
-    expect_factor(fields.stretch, &float2::x, d_dx * shift_x);
-    expect_factor(fields.stretch, &float2::y, d_dz * shift_z);
-    expect_factor(fields.height_and_shear, &float2::y, d_dz * shift_x);
+    const std::vector<float> heights = waves.heights(0), foam = waves.foam().download(stream());
+    const std::vector<float> shift_x = part_of(fields.shift, &float2::x), shift_z = part_of(fields.shift, &float2::y);
+    EXPECT_LT(std::abs(coefficient(shift_x, side, along_x, along_z) / height - std::complex(0.0, 0.5 * 0.8)), 1e-4);
+    EXPECT_LT(std::abs(coefficient(shift_z, side, along_x, along_z) / height - std::complex(0.0, 0.5 * -0.6)), 1e-4);
+
+    const std::vector<float2> slopes = download(fields.slope, side * side);
+    for (int texel = 0; texel < side * side; texel += 37) {
+        // The exact derivative of a periodic function that has no waves shorter than two samples.
+        const auto derivative = [&](const std::vector<float>& square, int dx, int dz) {
+            double sum = 0;
+            for (int j = 1; j < side; ++j) {
+                const float value = square[(texel / side + j * dz) % side * side + (texel + j * dx) % side];
+                sum += (j % 2 == 0 ? -1.0 : 1.0) * value / std::tan(turn / 2 * j / side);
+            }
+            return sum * turn / 2 / waves.cascades().length(0);
+        };
+        const double width = 1 + derivative(shift_x, 1, 0), length = 1 + derivative(shift_z, 0, 1);
+        const double shear = derivative(shift_x, 0, 1);
+        EXPECT_NEAR(slopes[texel].x, derivative(heights, 1, 0) / width, 1e-5);
+        EXPECT_NEAR(slopes[texel].y, derivative(heights, 0, 1) / length, 1e-5);
+        EXPECT_NEAR(foam[texel], std::max(0.0, 1 - width * length + shear * shear), 1e-5);
+    }
 }
 
 TEST_P(OceanWaves, FoamGathersOnCrestsAndFades) {
