@@ -107,7 +107,7 @@ public:
             }
             jobs.last = std::min(jobs.first + jobs_per_launch_, jobs.count());
             kernel_.sum<<<jobs.last - jobs.first, threads, 0, stream>>>(field.positions, jobs, field.softening.squared,
-                                                                        sums_.data());
+                                                                        heavy_mass_, sums_.data());
             collect_sums<<<divide_up<std::uint32_t>(jobs.bodies, threads), threads, 0, stream>>>(sums_.data(), jobs,
                                                                                                  field.accelerations);
         }
