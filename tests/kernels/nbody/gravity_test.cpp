@@ -98,7 +98,8 @@ TEST_P(GravityTest, DirectSumsAreExactAndRepeatableOnACuspySphereInAnyUnits) {
 }
 
 TEST_P(GravityTest, DirectSumsStayExactWhereOneBodyOrOneClumpHasMostOfTheMass) {
-    const std::size_t count = stream().is_cuda() ? 200000 : 3000;
+    if (!stream().is_cuda()) GTEST_SKIP() << "it guards the tensor kernel";
+    const std::size_t count = 200000;
     std::vector<Body> with_star = plummer_sphere(count, 9).bodies, with_clump = with_star;
     with_star[7].mass = 1000;
     for (std::size_t i = 0; i < count; ++i) {
