@@ -12,14 +12,9 @@
 // heavy body takes the exact path of tile_pairs.cuh, and each source has its own slightly different "1", which keeps
 // the bodies of a tight clump from all rounding the same way.
 //
-// Limit: the rate of inverse square roots, one to a pair.
-#ifndef PRODUCTS
-#define PRODUCTS 8
-#define BLOCKS 3
-#define UN 2
-#endif
+// Limit: the rate of inverse square roots, one to a pair. It reaches half of that: the sums fill the registers, so few
+// warps are there to hide each other's waits. Smaller groups allow more warps, but were no faster.
 #include <cuda_fp16.h>
-constexpr int UNROLL = UN;
 
 #include "kernels/nbody/tile_pairs.cuh"
 #include "warpglass/compute/cuda_check.hpp"
@@ -31,7 +26,7 @@ constexpr int tile_size = 2048;
 
 #if __CUDA_ARCH__ >= 800
 
-constexpr int products = PRODUCTS;  // of 16 targets each
+constexpr int products = 8;  // of 16 targets each
 constexpr int group_size = 16 * products;
 constexpr int lane_targets = group_size / 32;
 
@@ -203,7 +198,7 @@ public:
 
         // A tensor core rounds its sums down, so each batch starts its own.
         float4 pulls[products]{};
-#pragma unroll UNROLL
+#pragma unroll
         for (int first = 0; first < 32; first += 16) {
             const uint2 left = far.factors[first + row_][column_], right = far.factors[first + 8 + row_][column_];
             const uint2 sources = part_of<32>(far.moments, first);
@@ -277,7 +272,7 @@ private:
 #endif
 
 // The warps take turns at the quarters of the source tile, so that the reactions add up in a fixed order.
-__global__ void __launch_bounds__(threads, BLOCKS)
+__global__ void __launch_bounds__(threads, 2)
     sum_sorted_tile_pairs(const Point<float>* positions, Jobs jobs, float softening_squared, const float* heavy_mass,
                           float* sums) {
 #if __CUDA_ARCH__ >= 800

@@ -2,10 +2,9 @@
 // lie outside a cascade's band, nearly half of them. The second writes the fields and the foam.
 //
 // A block takes one line of all four transforms, which share their twiddle factors. It is Stockham's algorithm in radix
-// 4, with four points in each thread's registers, traded through shared memory between stages. A texel of the four
-// transforms fills a 32-byte sector, so the first pass can write down a column at no loss.
+// 4, with four points in each thread's registers, traded through shared memory between stages.
 //
-// Limit: memory bandwidth.
+// Limit: the bandwidth of shared memory and of the L2 cache.
 #include "kernels/ocean/spectra.hpp"
 #include "warpglass/compute/cuda_check.hpp"
 
@@ -83,6 +82,12 @@ __device__ __forceinline__ void transform_line(Points& points) {
     }
 }
 
+// Between the passes, eight rows lie interleaved. A column is then written in whole cache lines, and the blocks of
+// neighbouring rows, which run together, read them whole.
+__device__ __forceinline__ int place_of(int x, int y, int side) {
+    return (y & ~7) * side + x * 8 + (y & 7);
+}
+
 __device__ __forceinline__ bool has_waves(const Cascades& cascades, int cascade, int x) {
     return static_cast<float>(min(x, cascades.side - x)) < cascades.band_end(cascade);
 }
@@ -96,7 +101,7 @@ __global__ void __launch_bounds__(max_threads, 2)
     for (int r = 0; r < radix; ++r) points[r] = spectra.at(x, first_y + r * blockDim.x);
     transform_line(points);
 #pragma unroll
-    for (int r = 0; r < radix; ++r) columns[(first_y + r * blockDim.x) * side + x] = points[r];
+    for (int r = 0; r < radix; ++r) columns[place_of(x, first_y + r * blockDim.x, side)] = points[r];
 }
 
 // The rows go last to first, since the last that were written are still in the cache.
@@ -109,7 +114,7 @@ __global__ void __launch_bounds__(max_threads, 2)
 #pragma unroll
     for (int r = 0; r < radix; ++r) {
         const int x = threadIdx.x + r * blockDim.x;
-        points[r] = has_waves(fields.cascades, y / side, x) ? columns[y * side + x] : Texel{};
+        points[r] = has_waves(fields.cascades, y / side, x) ? columns[place_of(x, y, side)] : Texel{};
         foam[r] = fields.foam[y * side + x];
     }
     transform_line(points);
