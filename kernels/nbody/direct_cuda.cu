@@ -5,6 +5,8 @@
 //
 // A pair in float takes 17 instructions, where two one-sided pulls take 26. Bound by the register file: reading their
 // 35 operands holds instruction issue to 80% of its peak.
+//
+// For many bodies in float, the kernel of direct_tensor_cuda.cu does the jobs where the card allows.
 #include <algorithm>
 
 #include "kernels/nbody/direct.hpp"

@@ -1,5 +1,6 @@
 #include "interop/storage.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "core/bytes_text.hpp"
@@ -15,6 +16,18 @@ using Direction = gl::PixelTransfer::Direction;
 
 // OpenGL counts the bytes of a pixel transfer in a signed 32-bit integer, and many drivers count a buffer's so too.
 constexpr std::size_t max_bytes = (std::size_t{1} << 31) - 1;
+
+// With NVIDIA's driver, a larger copy into a buffer holds up CUDA's copies the other way.
+constexpr std::size_t max_piece_bytes = std::size_t{32} << 20;
+
+// The pieces are of even size, because a small copy takes the graphics engine away from CUDA.
+template <class Visit>
+void for_each_piece(std::size_t bytes, const Visit& visit) {
+    constexpr std::size_t page = 4096;
+    if (bytes == 0) return;
+    const std::size_t piece = divide_up(bytes, divide_up(bytes, max_piece_bytes) * page) * page;
+    for (std::size_t start = 0; start < bytes; start += piece) visit(start, std::min(piece, bytes - start));
+}
 
 GLenum layout_of(PixelFormat format) {
     return std::array<GLenum, 3>{GL_RED, GL_RG, GL_RGBA}.at(format.channels / 2);
@@ -66,14 +79,25 @@ void Storage::upload(const void* host) {
     copy_from(buffer_.name(), 0);
 }
 
+// NVIDIA's driver moves a buffer that is read directly into host memory, and every later draw then crosses the bus.
 void Storage::download(void* host) const {
     if (shape_.is_image()) return pack(0, host);
-    glGetNamedBufferSubData(name(), 0, shape_.bytes(), host);
+    if (download_buffer_.name() == 0) {
+        download_buffer_ =
+            gl::make_buffer(std::min(shape_.bytes(), max_piece_bytes), GL_CLIENT_STORAGE_BIT | GL_MAP_READ_BIT);
+    }
+    for_each_piece(shape_.bytes(), [&](std::size_t start, std::size_t bytes) {
+        glCopyNamedBufferSubData(name(), download_buffer_.name(), start, 0, bytes);
+        glGetNamedBufferSubData(download_buffer_.name(), 0, bytes, static_cast<std::byte*>(host) + start);
+    });
 }
 
 void Storage::copy_from(GLuint buffer, std::size_t offset) {
     if (shape_.is_image()) return unpack(buffer, reinterpret_cast<const void*>(offset));
-    glCopyNamedBufferSubData(buffer, name(), offset, 0, shape_.bytes());
+    for_each_piece(shape_.bytes(), [&](std::size_t start, std::size_t bytes) {
+        glCopyNamedBufferSubData(buffer, name(), offset + start, start, bytes);
+        glFlush();
+    });
 }
 
 void Storage::copy_to(GLuint buffer, std::size_t offset) const {

@@ -34,6 +34,7 @@ private:
     Shape shape_;
     GLuint name_;
     gl::Buffer buffer_;  // for a sealed buffer, where uploads go first
+    mutable gl::Buffer download_buffer_;
     gl::Texture texture_;
     std::optional<gl::DepthCopier> depth_copier_;
 };

@@ -84,6 +84,32 @@ TEST_P(EveryMode, CarriesVerticesAndIndices) {
     expect_every_access_to_work(Buffer<unsigned>(rig->interop, 0));
 }
 
+TEST_P(EveryMode, CarriesABufferThatIsCopiedInPieces) {
+    const Machine machine = GetParam().first;
+    if (machine != Machine::cpu && machine != Machine::cuda) GTEST_SKIP() << "the pieces are OpenGL's alone";
+    Buffer<float4> buffer(rig->interop, (1 << 21) + 77);
+    rig->run(buffer, Access::write, 1);
+    const Bytes expected = stamped(Bytes(buffer.bytes()), 1);
+    EXPECT_TRUE(contents(buffer) == expected);
+    EXPECT_TRUE(rig->run(buffer, Access::read, 0) == expected);
+}
+
+TEST_P(EveryMode, ReadingABufferLeavesItInVideoMemory) {
+    if (gl::context_info().vendor.find("NVIDIA") == std::string::npos) GTEST_SKIP() << "only NVIDIA's driver tells";
+    Buffer<float4> buffer(rig->interop, 1 << 20);
+    rig->run(buffer, Access::write, 1);
+    glDebugMessageCallback(nullptr, nullptr);
+    glDebugMessageControl(GL_DONT_CARE, GL_DEBUG_TYPE_PERFORMANCE, GL_DONT_CARE, 0, nullptr, GL_TRUE);
+    buffer.read_bytes();
+    std::array<char, 4096> text{};
+    while (glGetDebugMessageLog(1, text.size(), nullptr, nullptr, nullptr, nullptr, nullptr, text.data()) > 0) {
+        const std::string_view message(text.data());
+        EXPECT_FALSE(message.find("object " + std::to_string(buffer.name()) + " ") != std::string_view::npos &&
+                     message.find("from VIDEO memory") != std::string_view::npos)
+            << message;
+    }
+}
+
 TEST_P(EveryMode, AKernelSeesWhatOpenGlWrote) {
     Image<uchar4> image(rig->interop, {5, 3});
     rig->run(image, Access::write, 1);
