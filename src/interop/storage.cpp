@@ -20,7 +20,7 @@ constexpr std::size_t max_bytes = (std::size_t{1} << 31) - 1;
 // With NVIDIA's driver, a larger copy into a buffer holds up CUDA's copies the other way.
 constexpr std::size_t max_piece_bytes = std::size_t{32} << 20;
 
-// The pieces are of even size, because a small copy takes the graphics engine away from CUDA.
+// The pieces are of equal size, because a small copy takes the graphics engine away from CUDA.
 template <class Visit>
 void for_each_piece(std::size_t bytes, const Visit& visit) {
     constexpr std::size_t page = 4096;

@@ -1,4 +1,5 @@
 // What the engine relies on in any scene. A new scene is tested here as soon as it is registered.
+#include <malloc.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -125,16 +126,20 @@ TEST_P(EveryScene, SoakLeavesMemoryAndObjectsFlat) {
         engine->frame(1);
         engine->finish();
         const double free_mebibytes = static_cast<double>(stream().device().free_memory()) / (1 << 20);
-        std::printf("after %d changes: %d GL objects, %.1f MiB free on the device, %.1f MiB resident\n", changes,
-                    gl::live_objects(), free_mebibytes, resident_mebibytes());
-        return std::tuple(gl::live_objects(), free_mebibytes, resident_mebibytes());
+        const struct mallinfo2 heap = mallinfo2();
+        const double heap_mebibytes = static_cast<double>(heap.uordblks + heap.hblkhd) / (1 << 20);
+        std::printf("after %d changes: %d GL objects; MiB: %.1f free on the device, %.1f on the heap, %.1f resident\n",
+                    changes, gl::live_objects(), free_mebibytes, heap_mebibytes, resident_mebibytes());
+        return std::tuple(gl::live_objects(), free_mebibytes, heap_mebibytes, resident_mebibytes());
     };
-    const auto [objects, free, resident] = soak(gpu ? 500 : 10);
-    const auto [objects_after, free_after, resident_after] = soak(gpu ? 10'000 : 60);
+    const auto [objects, free, heap, resident] = soak(gpu ? 500 : 10);
+    const auto [objects_after, free_after, heap_after, resident_after] = soak(gpu ? 10'000 : 60);
     EXPECT_EQ(objects_after, objects);
     if (!gpu) return;  // there LeakSanitizer is the judge
     EXPECT_NEAR(free_after, free, 32);
-    EXPECT_NEAR(resident_after, resident, 32);  // pinned memory is resident
+    EXPECT_NEAR(heap_after, heap, 4);
+    // Pinned memory shows only here. The allocator keeps up to 64 MiB of freed pages, which count too.
+    EXPECT_NEAR(resident_after, resident, 96);
 }
 
 }  // namespace
