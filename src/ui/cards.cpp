@@ -8,7 +8,7 @@ namespace warpglass::ui {
 
 void begin_card(const char* name, ImVec2 at, ImVec2 pivot, bool is_over_dialogs) {
     ImGui::SetNextWindowPos(at, ImGuiCond_Always, pivot);
-    ImGui::SetNextWindowBgAlpha(is_over_dialogs ? 0.96F : 0.8F);
+    ImGui::SetNextWindowBgAlpha(0.96F);
     ImGui::Begin(name, nullptr,
                  fixed_window | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoInputs |
                      (is_over_dialogs ? ImGuiWindowFlags_Tooltip : 0));

@@ -58,8 +58,14 @@ void draw_graph(const std::deque<FrameHistory::Point>& points) {
         x += stride;
     }
     list.PathStroke(packed(colours::muted), 0, em() / 12);
-    label_at({corner.x + em(0.3F), corner.y + em(0.1F)}, {0, 0}, fmt::format("{:.1f} ms", tallest),
-             packed(colours::muted), Font::small);
+
+    // The line of a steady frame time runs where the label is, so the label has a ground of its own.
+    const std::string top = fmt::format("{:.1f} ms", tallest);
+    const FontScope scope(Font::small);
+    const ImVec2 extent = ImGui::CalcTextSize(top.c_str());
+    list.AddRectFilled(corner, {corner.x + extent.x + em(0.6F), corner.y + extent.y + em(0.2F)}, packed(colours::well),
+                       em(0.25F));
+    label_at({corner.x + em(0.3F), corner.y + em(0.1F)}, {0, 0}, top, packed(colours::muted), Font::small);
 }
 
 void draw_stage_bar(const StageTimes& stages) {
