@@ -5,6 +5,8 @@
 #include <netinet/tcp.h>
 #include <sys/timerfd.h>
 
+#include <utility>
+
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "platform/log.hpp"

@@ -4,6 +4,7 @@
 
 #include "io/npy.hpp"
 #include "io/png.hpp"
+#include "io/raster.hpp"
 #include "kernels/image/landscape.hpp"
 #include "scenes/array_file.hpp"
 #include "scenes/image/frame_cases.hpp"
