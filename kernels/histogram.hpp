@@ -17,7 +17,7 @@ inline constexpr int histogram_threads = 256;
 
 template <int Series, int Bins, class Body>
 __global__ void __launch_bounds__(histogram_threads)
-    count_rows(Size size, const __grid_constant__ Body bins_of, unsigned (*whole)[Bins]) {
+    count_rows(Size size, const WARPGLASS_GRID_CONSTANT Body bins_of, unsigned (*whole)[Bins]) {
     static_assert(Bins <= histogram_threads);
     __shared__ unsigned own[Series][Bins];
     const bool has_bin = threadIdx.x < Bins;

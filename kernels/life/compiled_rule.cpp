@@ -15,6 +15,11 @@ constexpr const char* kernel_name = "run_bands";
 // NVRTC has no standard library, so this stands in for the little that the kernel's headers take from others.
 constexpr const char* prelude = R"(
 #define WARPGLASS_HD __device__ __forceinline__
+#if __CUDA_ARCH__ < 700
+#define WARPGLASS_GRID_CONSTANT
+#else
+#define WARPGLASS_GRID_CONSTANT __grid_constant__
+#endif
 namespace std {
 using size_t = decltype(sizeof 0);
 using uint32_t = unsigned;
@@ -38,7 +43,8 @@ struct MadeCircuit {{
     }}
 }};
 
-extern "C" __global__ void __launch_bounds__(block_threads, 2) {name}(const __grid_constant__ Pass pass, const Bands bands) {{
+extern "C" __global__ void __launch_bounds__(block_threads, 2)
+    {name}(const WARPGLASS_GRID_CONSTANT Pass pass, const Bands bands) {{
     stream_bands<MadeCircuit, {planes}, {depth}, {clipped}>(pass, bands);
 }}
 )";

@@ -50,7 +50,8 @@ struct TableCircuit {
 };
 
 template <class Circuit, int Planes, int Depth, bool Clipped>
-__global__ void __launch_bounds__(block_threads, 2) run_bands(const __grid_constant__ Pass pass, const Bands bands) {
+__global__ void __launch_bounds__(block_threads, 2)
+    run_bands(const WARPGLASS_GRID_CONSTANT Pass pass, const Bands bands) {
     stream_bands<Circuit, Planes, Depth, Clipped>(pass, bands);
 }
 

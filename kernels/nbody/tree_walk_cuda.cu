@@ -89,7 +89,7 @@ struct Walker {
 
 template <Quantity quantity>
 __global__ void __launch_bounds__(32 * warps, 8)
-    walk_groups(const __grid_constant__ Walk walk, std::uint32_t first_group) {
+    walk_groups(const WARPGLASS_GRID_CONSTANT Walk walk, std::uint32_t first_group) {
     __shared__ Children stacks[warps][stack_size];
     __shared__ Point<float> lists[warps][64];
 

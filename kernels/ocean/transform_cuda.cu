@@ -93,7 +93,7 @@ __device__ __forceinline__ bool has_waves(const Cascades& cascades, int cascade,
 }
 
 __global__ void __launch_bounds__(max_threads, 2)
-    transform_columns(const __grid_constant__ Spectra spectra, Texel* columns) {
+    transform_columns(const WARPGLASS_GRID_CONSTANT Spectra spectra, Texel* columns) {
     const int side = spectra.cascades.side, x = blockIdx.x, first_y = blockIdx.y * side + threadIdx.x;
     if (!has_waves(spectra.cascades, blockIdx.y, x)) return;
     Points points;
@@ -106,7 +106,7 @@ __global__ void __launch_bounds__(max_threads, 2)
 
 // The rows go last to first, since the last that were written are still in the cache.
 __global__ void __launch_bounds__(max_threads, 2)
-    transform_rows(const Texel* columns, const __grid_constant__ FieldWriter writer) {
+    transform_rows(const Texel* columns, const WARPGLASS_GRID_CONSTANT FieldWriter writer) {
     const Fields& fields = writer.fields;
     const int side = fields.cascades.side, y = gridDim.x - 1 - blockIdx.x;
     Points points;

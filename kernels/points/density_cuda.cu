@@ -38,8 +38,8 @@ __device__ __noinline__ Vec3 place_any(const PlacedPoints& points, std::int64_t 
 
 template <bool is_float3>
 __global__ void __launch_bounds__(sort_threads, 2)
-    sort_batches(const __grid_constant__ PlacedPoints points, const __grid_constant__ Projection projection, int width,
-                 Chunk chunk) {
+    sort_batches(const WARPGLASS_GRID_CONSTANT PlacedPoints points, const WARPGLASS_GRID_CONSTANT Projection projection,
+                 int width, Chunk chunk) {
     __shared__ unsigned next[bins];
     __shared__ unsigned warp_totals[bins / 32];
     __shared__ __align__(16) std::uint16_t sorted[batch_size];

@@ -58,7 +58,7 @@ struct NearestStage {
 };
 
 template <bool is_float3>
-__global__ void __launch_bounds__(nearest_threads) offer_points(const __grid_constant__ NearestStage stage) {
+__global__ void __launch_bounds__(nearest_threads) offer_points(const WARPGLASS_GRID_CONSTANT NearestStage stage) {
     __shared__ __align__(16) std::uint16_t farthest[DepthTiles::max_count];
     const bool culls = stage.first > 0;
     for (int i = threadIdx.x; culls && i < sizeof farthest / sizeof(uint4); i += nearest_threads)

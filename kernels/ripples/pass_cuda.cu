@@ -53,7 +53,7 @@ struct Stage {
 
 template <int Depth>
 __global__ void __launch_bounds__(block_warps* warp_lanes, 2)
-    stream_bands(const __grid_constant__ Pass pass, const int band_rows) {
+    stream_bands(const WARPGLASS_GRID_CONSTANT Pass pass, const int band_rows) {
     const Layout& layout = pass.layout;
     const int tile = blockIdx.x * block_warps + threadIdx.x / warp_lanes;
     const int offset = threadIdx.x % warp_lanes * lane_cells - Depth;

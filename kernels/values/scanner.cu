@@ -193,7 +193,7 @@ constexpr int scan_threads = 256;
 
 template <class Real, bool is_plain_float>
 __global__ void __launch_bounds__(scan_threads)
-    scan_segments(const __grid_constant__ Segments segments, ScanResult* result) {
+    scan_segments(const WARPGLASS_GRID_CONSTANT Segments segments, ScanResult* result) {
     constexpr int warps = scan_threads / 32, words = sizeof(Totals) / sizeof(std::uint64_t);
     __shared__ Totals own;
     __shared__ double sums[warps];

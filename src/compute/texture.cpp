@@ -9,7 +9,7 @@
 namespace warpglass::detail {
 namespace {
 
-// The limits of every card from sm_75 on. The CPU keeps them too, so that both back ends take the same textures.
+// The limits of every card from sm_60 on. The CPU keeps them too, so that both back ends take the same textures.
 constexpr std::array<int, 3> largest_2d{131072, 65536, 1};
 constexpr std::array<int, 3> largest_3d{16384, 16384, 16384};
 

@@ -12,13 +12,6 @@
 namespace warpglass {
 
 #ifdef __CUDACC__
-// By default nvcc 12 compiles for sm_52, which lacks the annotation.
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
-#define WARPGLASS_GRID_CONSTANT
-#else
-#define WARPGLASS_GRID_CONSTANT __grid_constant__
-#endif
-
 namespace detail {
 
 template <class Body>
@@ -35,8 +28,6 @@ __global__ void __launch_bounds__(256) each_pixel(Size size, const WARPGLASS_GRI
 }
 
 }  // namespace detail
-
-#undef WARPGLASS_GRID_CONSTANT
 #endif
 
 // Calls body(index) for each index below count, in no order.

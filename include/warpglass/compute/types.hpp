@@ -16,6 +16,13 @@
 #define WARPGLASS_HD inline __attribute__((always_inline))
 #endif
 
+// Spares each thread its own copy of a kernel's parameter. Cards before sm_70 lack the annotation.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define WARPGLASS_GRID_CONSTANT
+#else
+#define WARPGLASS_GRID_CONSTANT __grid_constant__
+#endif
+
 // Compiles a CPU loop for each vector width; the loader picks the widest that the processor has.
 #if !defined(__x86_64__) || defined(__clang__) || defined(__CUDACC__)
 #define WARPGLASS_VECTORISED

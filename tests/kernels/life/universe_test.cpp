@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <random>
 
+#include "compute/cuda_api.hpp"
 #include "core/input_error.hpp"
 #include "kernels/life/census.hpp"
 #include "kernels/life/circuit.hpp"
@@ -267,7 +268,8 @@ TEST(LifeCircuit, CompilesWithNvrtc) {
     } catch (const Error& error) {
         GTEST_SKIP() << error.what();
     }
-    const nvrtc::Compilation compiled = CompiledRule::compile(parse_rule("2-i34q/3/4"), plane, 75);
+    const int oldest_card = system_cuda()->versions().runtime < 13000 ? 61 : 75;
+    const nvrtc::Compilation compiled = CompiledRule::compile(parse_rule("2-i34q/3/4"), plane, oldest_card);
     EXPECT_TRUE(compiled.code.starts_with("\177ELF")) << compiled.log;
 }
 
