@@ -5,7 +5,7 @@ option(WARPGLASS_CUDA "Use the CUDA Toolkit where one is found" ON)
 option(WARPGLASS_APP "Build the app as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(WARPGLASS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WARPGLASS_WERROR "Treat warnings as errors" OFF)
-option(WARPGLASS_UNITY "Compile each folder as one unit, which suits a build from nothing" OFF)
+option(WARPGLASS_UNITY "Compile many files as one unit, which suits a build from nothing" ON)
 option(WARPGLASS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(WARPGLASS_SHOW_ONLY "Build only warpglass::show, which needs no OpenGL and no CUDA Toolkit" OFF)
 
@@ -20,6 +20,9 @@ endif()
 if(WARPGLASS_SHOW_ONLY)
     set(WARPGLASS_APP OFF)
 endif()
+# The library alone has one CUDA file, and goes into programs that may run anywhere.
+include(CMakeDependentOption)
+cmake_dependent_option(WARPGLASS_ALL_CARDS "Compile for every card, not only this machine's" OFF WARPGLASS_APP ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -6,8 +6,7 @@ endforeach()
 include(cmake/embed.cmake)
 
 warpglass_layer(warpglass_io src/platform src/io)
-set_source_files_properties(src/platform/shared_library.cpp PROPERTIES
-    COMPILE_DEFINITIONS WARPGLASS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+target_compile_definitions(warpglass_io PRIVATE WARPGLASS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 target_include_directories(warpglass_io PUBLIC src)
 target_link_libraries(warpglass_io PUBLIC warpglass_interop fmt::fmt
     PRIVATE ZLIB::ZLIB BZip2::BZip2 PNG::PNG JPEG::JPEG TIFF::TIFF warpglass_zip warpglass_nifti warpglass_hdf5

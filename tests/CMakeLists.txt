@@ -68,8 +68,11 @@ foreach(target IN ITEMS warpglass_faulty warpglass_stamp_checker unwatched_call)
 endforeach()
 foreach(name IN ITEMS command_line window)
     add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/${name}_test.sh ${PROJECT_BINARY_DIR})
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 RUN_SERIAL ON)
+    # The longest tests start first, so that none is left to run by itself at the end.
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 COST 100)
 endforeach()
+# Another window could take its keys.
+set_tests_properties(window PROPERTIES RESOURCE_LOCK display)
 
 # These test the build itself.
 add_test(NAME toolkit COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build/toolkit_test.sh ${PROJECT_BINARY_DIR})
@@ -94,7 +97,7 @@ if(NOT WARPGLASS_SANITIZE)
         endif()
     endforeach()
     add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/package_test.sh ${PROJECT_BINARY_DIR} ${options})
-    set_tests_properties(package PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 RUN_SERIAL ON)
+    set_tests_properties(package PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 COST 200 RESOURCE_LOCK display)
 endif()
 
 # The package test builds these outside. This tells the linter how they compile.

@@ -9,10 +9,9 @@ set_source_files_properties(scene_state_fuzz.cpp PROPERTIES
     COMPILE_DEFINITIONS WARPGLASS_SAVED_STATES="${PROJECT_SOURCE_DIR}/tests/saved_states")
 
 if(NOT WARPGLASS_FUZZ)
-    # They are still compiled, so that they cannot go stale.
-    add_library(warpglass_fuzzers OBJECT ${fuzzers})
+    # This tells scripts/lint how they compile, so that they cannot go stale.
+    add_library(warpglass_fuzzers OBJECT EXCLUDE_FROM_ALL ${fuzzers})
     warpglass_compile_options(warpglass_fuzzers)
-    target_compile_options(warpglass_fuzzers PRIVATE -O0)
     target_link_libraries(warpglass_fuzzers PRIVATE warpglass_app)
     return()
 endif()

@@ -20,8 +20,13 @@ renders() { # PROGRAM
     holds out '^population +121$'
 }
 
+packs() { # GENERATOR
+    # Building for every card would take long, and replace the programs under the other tests.
+    succeeds cpack --config "$programs/CPackConfig.cmake" -D WARPGLASS_ALL_CARDS=OFF -G "$1" -B packages
+}
+
 # The packages, unpacked away from the checkout.
-succeeds cpack --config "$programs/CPackConfig.cmake" -G TGZ -B packages
+packs TGZ
 mkdir unpacked
 tar -xf packages/*.tar.gz -C unpacked --strip-components 1
 renders unpacked/bin/warpglass
@@ -32,7 +37,7 @@ succeeds readelf --dynamic unpacked/bin/warpglass
 # A .deb can depend only on the distribution's libraries.
 mapfile -t libraries < <(ldd "$programs/warpglass" | awk '/libglfw|libfmt/ {print $3}' | xargs realpath)
 if dpkg-query --search "${libraries[@]}" >/dev/null 2>&1; then
-    succeeds cpack --config "$programs/CPackConfig.cmake" -G DEB -B packages
+    packs DEB
     dpkg-deb --extract packages/*.deb deb
     renders deb/usr/bin/warpglass
     succeeds dpkg-deb --field packages/*.deb Depends
