@@ -15,15 +15,20 @@ struct AddPairEnergies {
         const auto index = static_cast<std::uint32_t>(first + offset);
         const Point<Real> body = field.positions[index];
         const std::uint32_t end = index < last ? index : last;
-        Real depth = 0;
-        for (std::uint32_t other = first; other < end; ++other) {
-            const Point<Real> source = field.positions[other];
-            const Real square =
-                softened_square(source.x - body.x, source.y - body.y, source.z - body.z, field.softening.squared);
-            const Real inverse = inverse_root(square);
-            depth += source.w * (square > field.softening.squared ? inverse : field.softening.depth);
+        double depth = 0;
+        for (std::uint32_t block = first; block < end; block += sources_per_block) {
+            const std::uint32_t block_end = block + sources_per_block < end ? block + sources_per_block : end;
+            Real of_block = 0;
+            for (std::uint32_t other = block; other < block_end; ++other) {
+                const Point<Real> source = field.positions[other];
+                const Real square =
+                    softened_square(source.x - body.x, source.y - body.y, source.z - body.z, field.softening.squared);
+                const Real inverse = inverse_root(square);
+                of_block += source.w * (square > field.softening.squared ? inverse : field.softening.depth);
+            }
+            depth += of_block;
         }
-        shares[index] -= body.w * depth;
+        shares[index] -= body.w * static_cast<Real>(depth);
     }
 };
 

@@ -1,8 +1,14 @@
 #pragma once
 
+#include <cstdint>
+
 #include "kernels/nbody/solver.hpp"
 
 namespace warpglass::nbody {
+
+// One running float would round away the pulls that follow a far larger one. So this many are summed at a time, and
+// those sums are added in double.
+inline constexpr std::uint32_t sources_per_block = 64;
 
 // Sums over all pairs. Each back end has its own accelerate().
 template <class Real>

@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+
 #include "core/in_pieces.hpp"
 #include "kernels/nbody/direct.hpp"
 #include "kernels/nbody/lanes.hpp"
@@ -7,10 +11,22 @@ namespace {
 
 template <class Real>
 WARPGLASS_VECTORISED void accelerate_run(const Field<Real>& field, std::uint32_t first, std::uint32_t bodies) {
-    const std::uint32_t count = std::min(Lanes<Real>::width, bodies - first);
+    constexpr std::uint32_t width = Lanes<Real>::width;
+    const std::uint32_t count = std::min(width, bodies - first);
     Lanes<Real> lanes({field.positions + first, count});
-    lanes.attract({field.positions, bodies}, field.softening.squared);
-    for (std::uint32_t lane = 0; lane < count; ++lane) field.accelerations[first + lane] = lanes.acceleration(lane);
+    double ax[width]{}, ay[width]{}, az[width]{};
+    for (std::uint32_t block = 0; block < bodies; block += sources_per_block) {
+        lanes.attract({field.positions + block, std::min(sources_per_block, bodies - block)}, field.softening.squared);
+#pragma omp simd
+        for (std::uint32_t lane = 0; lane < width; ++lane) {
+            ax[lane] += lanes.ax[lane];
+            ay[lane] += lanes.ay[lane];
+            az[lane] += lanes.az[lane];
+            lanes.ax[lane] = lanes.ay[lane] = lanes.az[lane] = 0;
+        }
+    }
+    for (std::uint32_t lane = 0; lane < count; ++lane)
+        field.accelerations[first + lane] = point_cast<Real>(Point<double>{ax[lane], ay[lane], az[lane], 0});
 }
 
 template <class Real>

@@ -98,8 +98,7 @@ TEST_P(GravityTest, DirectSumsAreExactAndRepeatableOnACuspySphereInAnyUnits) {
 }
 
 TEST_P(GravityTest, DirectSumsStayExactWhereOneBodyOrOneClumpHasMostOfTheMass) {
-    if (!stream().is_cuda()) GTEST_SKIP() << "it guards the tensor kernel";
-    const std::size_t count = 200000;
+    const std::size_t count = stream().is_cuda() ? 200000 : 10000;
     std::vector<Body> with_star = plummer_sphere(count, 9).bodies, with_clump = with_star;
     with_star[7].mass = 1000;
     for (std::size_t i = 0; i < count; ++i) {
@@ -111,6 +110,15 @@ TEST_P(GravityTest, DirectSumsStayExactWhereOneBodyOrOneClumpHasMostOfTheMass) {
         EXPECT_LE(found.median, 2e-6);
         EXPECT_LE(found.percentile_99, 2e-5);
     }
+}
+
+TEST_P(GravityTest, TheDirectEnergyStaysExactWhereOneClumpHasMostOfTheMass) {
+    std::vector<Body> bodies = plummer_sphere(3000, 9).bodies;
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        if (i % 5 != 0) bodies[i].position = {0.5, 0.25, 0};
+    }
+    const double found = start(bodies, {Method::direct, 0.003})->energy().potential;
+    EXPECT_NEAR(found / plain_potential_energy(bodies, 0.003), 1, 1e-6);
 }
 
 TEST_P(GravityTest, TreeIsAccurateAtAwkwardSizes) {
