@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
+#include <sstream>
+#include <string>
 
 #include "core/bounds.hpp"
 #include "core/input_error.hpp"
@@ -40,9 +43,20 @@ Units units_for(const Survey& found, double g) {
     return units;
 }
 
-// Few files state their units. Speeds that would hold the bodies in orbit under a metric G are ten million times off
-// under 1, and so leave no doubt. Other units are too close to each other, or to a cold start, to be chosen for the
-// user.
+// The header names some of a system's units, and no others.
+bool names_part_of(const NamedG& system, const std::string& stated) {
+    std::istringstream words(stated);
+    bool names_one = false;
+    for (std::string unit; words >> unit;) {
+        if (unit == "?") continue;
+        if (fmt::format(" {} ", system.units).find(' ' + unit + ' ') == std::string::npos) return false;
+        names_one = true;
+    }
+    return names_one;
+}
+
+// Speeds alone only suggest units, since a cold cloud under G = 1 is as slow as orbits under a metric G. They can
+// confirm a metric system that the header names in part.
 std::string choose_g(const Survey& found, const std::string& stated, std::vector<std::string>& notices) {
     for (const auto& [name, g, units] : named_g) {
         // Bodies at rest have no unit of speed.
@@ -55,11 +69,16 @@ std::string choose_g(const Survey& found, const std::string& stated, std::vector
         return to_text(*g);
     }
     const double implied = found.orbital_g;
-    for (const auto& [name, g, units] : std::span(named_g).first(3)) {
-        if (implied < g / 20 || implied > g * 20) continue;
-        notices.push_back(
-            fmt::format("the speeds suit G = {:g}, so the units are taken to be '{}': set G if they are not", g, name));
-        return name;
+    for (const NamedG& system : std::span(named_g).first(3)) {
+        if (implied < system.g / 20 || implied > system.g * 20) continue;
+        if (names_part_of(system, stated)) {
+            notices.push_back(fmt::format("the header and the speeds suit '{}', so G is {:g}: set G if it is not",
+                                          system.name, system.g));
+            return system.name;
+        }
+        notices.push_back(fmt::format(
+            "G is 1, but the speeds would suit the units '{0}': if those are the file's, set G={0}", system.name));
+        return "1";
     }
     constexpr NamedG au_year = named_g[3];
     if ((stated.empty() || stated.starts_with("msun au")) && implied > au_year.g / 3 && implied < au_year.g * 3) {

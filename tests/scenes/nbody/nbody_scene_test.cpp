@@ -1,5 +1,8 @@
+#include <fmt/format.h>
+
 #include <cmath>
 #include <numbers>
+#include <span>
 
 #include "core/input_error.hpp"
 #include "io/body_array.hpp"
@@ -54,6 +57,24 @@ TEST_P(GravitySceneTest, TheUnitsInAHeaderChooseG) {
     EXPECT_EQ(other->setup().settings[nbody::keys::g], "1");
     ASSERT_EQ(warnings.size(), 2U);
     EXPECT_NE(warnings.back().find("may not suit the units"), std::string::npos);
+}
+
+TEST_P(GravitySceneTest, SpeedsAloneOnlySuggestUnits) {
+    for (const nbody::NamedG& system : std::span(nbody::named_g).first(3)) {
+        SCOPED_TRACE(system.name);
+        // Two unit masses, each 1 from their centre, circle it at this speed under that G.
+        const std::string rows = fmt::format("\n1,1,0,0,{0}\n1,-1,0,0,-{0}\n", std::sqrt(system.g) / 2);
+        const auto bare = open("bare.csv", "mass,x,y,vx,vy" + rows);
+        EXPECT_EQ(stat<double>(*bare, "G"), 1);
+        EXPECT_NEAR(stat<double>(*bare, "potential_energy"), -0.5, 1e-6);
+        ASSERT_FALSE(warnings.empty());
+        EXPECT_TRUE(warnings.back().ends_with(std::string("set G=") + system.name)) << warnings.back();
+
+        const std::string_view mass_unit = system.units.substr(0, system.units.find(' '));
+        EXPECT_EQ(stat<double>(*open("part.csv", fmt::format("mass ({}),x,y,vx,vy{}", mass_unit, rows)), "G"),
+                  system.g);
+        EXPECT_EQ(stat<double>(*open("solar.csv", "mass (msun),x,y,vx,vy" + rows), "G"), 1);
+    }
 }
 
 TEST_P(GravitySceneTest, ASavedTableKeepsItsUnits) {
