@@ -7,7 +7,7 @@ namespace warpglass::field {
 // How files hold an image: tight rows of grey, grey and alpha, RGB or RGBA.
 struct Packing {
     int channels = 3;
-    int sample_bytes = 1;  // 1 and 2 are unsigned integers, 4 is float
+    int sample_bytes = 1;  // 1 or 2, of an unsigned integer
 
     WARPGLASS_HD bool has_colour() const { return channels >= 3; }
     WARPGLASS_HD bool has_alpha() const { return channels % 2 == 0; }
@@ -37,11 +37,9 @@ private:
     WARPGLASS_HD void put(std::size_t at, float value) const {
         if (packing.sample_bytes == 1) {
             reinterpret_cast<std::uint8_t*>(data)[at] = to_byte(value);
-        } else if (packing.sample_bytes == 2) {
+        } else {
             reinterpret_cast<std::uint16_t*>(data)[at] =
                 static_cast<std::uint16_t>(clamp(value + 0.5F, 0.0F, 65535.0F));
-        } else {
-            reinterpret_cast<float*>(data)[at] = value;
         }
     }
 };

@@ -76,13 +76,6 @@ std::vector<std::byte> pack_colours(const Stream& stream, const Shading& shading
     return file.download(stream);
 }
 
-std::vector<std::byte> pack_values(const Stream& stream, const Plane& plane, Packing packing, Progress& progress) {
-    Array<std::byte> file(stream, packing.bytes(plane.size()));
-    for_each(stream, plane.size(), CopyPixel<PackedPixels>{plane, {file.data(), plane.size().width, packing}},
-             progress);
-    return file.download(stream);
-}
-
 void copy_plane(const Stream& stream, const Plane& from, const image::Pixels& to) {
     for_each(stream, from.size(), CopyPixel<image::Pixels>{from, to});
 }

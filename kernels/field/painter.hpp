@@ -25,7 +25,6 @@ void paint(const Stream& stream, const FlatPicture& picture, ImageView<uchar4> s
 // These give host memory, and wait for the stream. The colours have 8 or 16 bits.
 std::vector<std::byte> pack_colours(const Stream& stream, const Shading& shading, const Mask& mask, Packing packing,
                                     Progress& progress);
-std::vector<std::byte> pack_values(const Stream& stream, const Plane& plane, Packing packing, Progress& progress);
 
 // `to` has the plane's size.
 void copy_plane(const Stream& stream, const Plane& from, const image::Pixels& to);

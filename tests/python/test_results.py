@@ -53,3 +53,52 @@ def test_a_video_follows_a_camera_path(sandbox):
         sandbox.ask(*run, "--set", f"camera={view}", "--screenshot", "still.png")
         taken, still = (Image.open(sandbox.folder / name) for name in (f"take-{number:05}.png", "still.png"))
         np.testing.assert_allclose(np.asarray(taken, float), np.asarray(still, float), atol=2)
+
+
+def saved_field(sandbox, name, *options):
+    sandbox.ask("render", name, "--scene", "image", *SMALL, *options, "--save", "saved.npy")
+    return np.load(sandbox.folder / "saved.npy")
+
+
+@pytest.mark.parametrize(
+    ("dtype", "corner"),
+    [
+        ("f8", [1e300, 1 + 2**-52, 5e-324, np.nan, -np.inf]),
+        ("i8", [2**63 - 1, -(2**63), 2**53 + 1]),
+        ("u8", [2**64 - 1]),
+        ("i4", [2**24 + 1]),
+        ("u2", [65535]),
+        ("i1", [-128]),
+        ("f2", [65504]),
+        ("c16", [1e300 - 1j / 3]),
+        ("?", [False]),
+    ],
+)
+def test_an_unfiltered_field_is_saved_bit_for_bit(sandbox, dtype, corner):
+    field = np.arange(60).reshape(6, 10).astype(dtype)
+    field[1, : len(corner)] = corner
+    np.save(sandbox.folder / "field.npy", field)
+    saved = saved_field(sandbox, "field.npy")
+    assert (saved.dtype, saved.shape, saved.tobytes()) == (field.dtype, field.shape, field.tobytes())
+
+
+def test_a_saved_field_is_the_chosen_one_with_its_channels_last(sandbox):
+    film = np.random.default_rng(3).normal(size=(5, 2, 6, 10))
+    np.save(sandbox.folder / "film.npy", film)
+    saved = saved_field(sandbox, "film.npy", "--set", "index0=3")
+    np.testing.assert_array_equal(saved, np.moveaxis(film[3], 0, -1), strict=True)
+
+
+def test_a_filtered_field_is_saved_in_the_type_that_the_filter_works_in(sandbox):
+    step = np.zeros((6, 10), bool)
+    step[:3, :5] = True
+    np.save(sandbox.folder / "step.npy", step)
+    padded = np.pad(step.astype(float), 1, "edge")
+    across, down = padded[:, 2:] - padded[:, :-2], padded[2:] - padded[:-2]
+    gradient = np.hypot(across[:-2] + 2 * across[1:-1] + across[2:], down[:, :-2] + 2 * down[:, 1:-1] + down[:, 2:])
+    np.testing.assert_allclose(saved_field(sandbox, "step.npy", "--set", "filter=sobel"), gradient / 4, atol=1e-6)
+
+    grey_and_alpha = np.stack([np.full((6, 10), 200), np.arange(60).reshape(6, 10)], -1).astype(np.uint8)
+    Image.fromarray(grey_and_alpha).save(sandbox.folder / "flat.png")
+    saved = saved_field(sandbox, "flat.png", "--set", "filter=bilateral")
+    np.testing.assert_array_equal(saved, grey_and_alpha, strict=True)

@@ -10,6 +10,7 @@
 #include "scenes/image/frame_cases.hpp"
 #include "scenes/image/image_file.hpp"
 #include "scenes/image/kernel_cases.hpp"
+#include "scenes/program/array_export.hpp"
 #include "scenes/run_time.hpp"
 #include "scenes/view_scene.hpp"
 #include "views/field/field_view.hpp"
@@ -25,6 +26,7 @@ class ImageScene final : public ViewScene<FieldView> {
 public:
     ImageScene(const SceneContext& context, const Settings& settings)
         : ViewScene(context, settings),
+          stream_(context.stream),
           file_(std::dynamic_pointer_cast<const ImageFile>(context.document)),
           tones_(file_ ? file_->tones : Tones{}),
           source_(context.stream, view_) {
@@ -80,22 +82,20 @@ public:
     // Unless the user has chosen other colours, a PNG keeps the levels that the file had.
     std::string export_as(std::string_view extension, Progress& progress) override {
         Progress packing = progress.part(0, 0.6F), encoding = progress.part(0.6F, 1);
-        const Size size = view_.source().size();
         if (extension == ".png") {
             auto [format, samples] = view_.pack_colours(tones_.usual(), ColourMap::none, packing);
-            return io::encode_png({.size = size,
+            return io::encode_png({.size = view_.source().size(),
                                    .channels = format.channels,
                                    .element = format.sample_bytes == 1 ? ElementType::uint8 : ElementType::uint16,
                                    .samples = std::move(samples)},
                                   encoding);
         }
-        const auto [format, samples] = view_.pack_values(packing);
-        std::vector<std::size_t> shape{static_cast<std::size_t>(size.height), static_cast<std::size_t>(size.width)};
-        if (format.channels > 1) shape.push_back(format.channels);
-        const bool has_alpha = format.channels == 2 && file_ && file_->is_picture;
-        return io::write_npy(
-            format.sample_bytes == 1 ? ElementType::uint8 : ElementType::float32, shape, samples, encoding,
-            io::kind_comment(ArrayKind::image, has_alpha ? io::Dataset::Axes::picture : io::Dataset::Axes::by_shape));
+        const ArrayView values = view_.values(packing);
+        const bool has_alpha = values.shape[2] == 2 && file_ && file_->is_picture;
+        return program::to_npy(
+            values.shape[2] == 1 ? values.select(2, 0) : values,
+            io::kind_comment(ArrayKind::image, has_alpha ? io::Dataset::Axes::picture : io::Dataset::Axes::by_shape),
+            stream_, encoding);
     }
 
 private:
@@ -122,6 +122,7 @@ private:
             ArrayView::dense(mask_.data(), ElementType::uint8, {file_->size().height, file_->size().width, 4}));
     }
 
+    const Stream& stream_;
     std::shared_ptr<const ImageFile> file_;  // null for the built-in picture
     Tones tones_;
     ArraySource source_;

@@ -109,18 +109,12 @@ FieldView::Packed FieldView::pack_colours(Interval window, ColourMap map, Progre
     return {packing, field::pack_colours(context_.stream, shade, mask(0), packing, packing_pixels)};
 }
 
-FieldView::Packed FieldView::pack_values(Progress& progress) {
-    Progress filtering = progress.part(0, 0.7F), packing_pixels = progress.part(0.7F, 1);
-    finish_filter(filtering);
-    const ArrayView& channels = source_.channels();
-    const bool is_bytes = (channels.type == ElementType::uint8 || channels.type == ElementType::boolean) &&
-                          !(filter_ && source_.is_vector());
-    const field::Packing packing{filter_ && source_.is_vector() ? 1 : static_cast<int>(channels.shape[2]),
-                                 is_bytes ? 1 : 4};
-    // Two channels pass through unchanged when they are taken for grey and alpha.
-    const field::Plane plane = filter_ ? field::Plane(filter_->array(), field::Form::colour_alpha)
-                                       : field::Plane(channels, static_cast<field::Form>(channels.shape[2] - 1));
-    return {packing, field::pack_values(context_.stream, plane, packing, packing_pixels)};
+ArrayView FieldView::values(Progress& progress) {
+    finish_filter(progress);
+    if (!filter_) return is_complex(source_.given().type) ? source_.given() : source_.channels();
+    // A filter's result always has three colours and alpha.
+    const std::int64_t channels = source_.is_vector() ? 1 : source_.channels().shape[2];
+    return filter_->array().slice(2, 0, channels, channels == 2 ? 3 : 1);
 }
 
 }  // namespace warpglass

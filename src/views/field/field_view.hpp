@@ -53,7 +53,8 @@ public:
 
     // At full size and filtered, in host memory. The given window and map stand in for automatic ones.
     Packed pack_colours(Interval window, ColourMap map, Progress& progress);
-    Packed pack_values(Progress& progress);
+    // The rows, columns and channels on the device: the filter's result, or else the source in its own type.
+    ArrayView values(Progress& progress);
 
 private:
     // Allocates what the array and the settings need, and only then takes them.
