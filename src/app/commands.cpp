@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "core/error_text.hpp"
 #include "core/input_error.hpp"
 #include "platform/log.hpp"
 
@@ -57,7 +58,7 @@ int run(int argc, const char* const* argv, std::span<const SceneInfo> scenes) {
         return 0;
     } catch (const std::exception& error) {
         exit_if_cuda_is_lost(error);
-        log_line(error.what());
+        log_line(cause_of(error));
         return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
     }
 }

@@ -1,5 +1,6 @@
 #include "control/engine_host.hpp"
 
+#include "core/error_text.hpp"
 #include "platform/log.hpp"
 
 namespace warpglass {
@@ -27,12 +28,10 @@ bool EngineHost::attempt(const std::function<void()>& action) {
     try {
         action();
         return true;
-    } catch (const std::bad_alloc&) {
-        tell("not enough host memory", true);
     } catch (const Cancelled&) {
         tell("cancelled; nothing has changed", false);
     } catch (const std::exception& error) {
-        is_sticky(error) ? lose_cuda(error) : tell(error.what(), true);
+        is_sticky(error) ? lose_cuda(error) : tell(cause_of(error), true);
     }
     return false;
 }

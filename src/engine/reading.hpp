@@ -3,11 +3,15 @@
 
 #include <fmt/format.h>
 
+#include <new>
+
+#include "core/error_text.hpp"
+#include "core/input_error.hpp"
 #include "engine/opening.hpp"
 
 namespace warpglass {
 
-// Puts the file's name before the message of an InputError.
+// Puts the file's name before the message of an InputError, or of a lack of memory.
 template <class Action>
 auto with_file_context(const std::filesystem::path& path, const Action& action) {
     try {
@@ -17,6 +21,12 @@ auto with_file_context(const std::filesystem::path& path, const Action& action) 
     } catch (const InputError& error) {
         if (path.empty()) throw;
         throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+    } catch (const OutOfMemory& error) {
+        if (path.empty()) throw;
+        throw OutOfMemory(fmt::format("{}: {}", path.string(), error.what()));
+    } catch (const std::bad_alloc& error) {
+        if (path.empty()) throw;
+        throw OutOfMemory(fmt::format("{}: {}", path.string(), cause_of(error)));
     }
 }
 

@@ -193,8 +193,9 @@ std::optional<Dataset> read_slices(const std::vector<fs::path>& paths, const Rea
             if (!slice) return std::nullopt;
             array = {slice.type, {std::ssize(paths), slice.shape[0], slice.shape[1]}, {}};
             checked_voxels({.size = {array.shape[2], array.shape[1], array.shape[0]}});
-            array.bytes.reserve(checked_bytes(array.shape, array.type, Dataset::max_bytes));
-            platform::require_host_memory(array.bytes.capacity());
+            const std::size_t bytes = checked_bytes(array.shape, array.type, Dataset::max_bytes);
+            platform::require_host_memory(bytes);
+            array.bytes.reserve(bytes);
         }
         if (!slice || slice.type != array.type ||
             slice.lengths() != ArrayShape(array.shape.begin() + 1, array.shape.end())) {

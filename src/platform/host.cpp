@@ -1,10 +1,15 @@
 #include "platform/host.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
+#include <cstdlib>
 #include <fstream>
 #include <limits>
+#include <string_view>
 
 #include "core/bytes_text.hpp"
+#include "platform/control_groups.hpp"
 #include "warpglass/compute/error.hpp"
 
 namespace warpglass::platform {
@@ -14,8 +19,9 @@ namespace {
 std::string proc_field(const char* path, std::string_view key) {
     std::ifstream file(path);
     for (std::string line; std::getline(file, line);) {
-        const std::size_t value = line.find(": ");
-        if (line.starts_with(key) && value != std::string::npos) return line.substr(value + 2);
+        if (!line.starts_with(key)) continue;
+        const std::size_t value = line.find_first_not_of(" \t:", key.size());
+        if (value != std::string::npos) return line.substr(value);
     }
     return {};
 }
@@ -25,14 +31,12 @@ std::size_t host_memory(std::string_view key) {
     return kibibytes.empty() ? std::numeric_limits<std::size_t>::max() : std::stoull(kibibytes) * 1024;
 }
 
-// What a container's limit leaves. Only anonymous memory counts as used, since the page cache gives way.
-std::size_t memory_left_in_cgroup() {
-    std::size_t limit = 0;
-    if (!(std::ifstream("/sys/fs/cgroup/memory.max") >> limit)) return std::numeric_limits<std::size_t>::max();
-    std::string first_key;
-    std::size_t anonymous = 0;
-    std::ifstream("/sys/fs/cgroup/memory.stat") >> first_key >> anonymous;
-    return limit - std::min(limit, anonymous);
+// What a limit of `ulimit` leaves. `used_key` names the line of /proc/self/status that counts against it.
+std::size_t memory_left_under(decltype(RLIMIT_AS) resource, std::string_view used_key) {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return ControlGroups::unlimited;
+    const std::size_t used = 1024 * std::strtoull(proc_field("/proc/self/status", used_key).c_str(), nullptr, 10);
+    return limit.rlim_cur - std::min<std::size_t>(limit.rlim_cur, used);
 }
 
 }  // namespace
@@ -47,7 +51,8 @@ std::size_t total_host_memory() {
 }
 
 std::size_t free_host_memory() {
-    return std::min(host_memory("MemAvailable"), memory_left_in_cgroup());
+    return std::min({host_memory("MemAvailable"), ControlGroups("/proc/self").memory_left(),
+                     memory_left_under(RLIMIT_AS, "VmSize"), memory_left_under(RLIMIT_DATA, "VmData")});
 }
 
 void require_host_memory(std::size_t bytes) {

@@ -8,7 +8,7 @@ namespace warpglass::platform {
 
 std::string processor_name();
 std::size_t total_host_memory();
-// Within a container's limit, if there is one.
+// Within the limits of the process's control groups, and of `ulimit`.
 std::size_t free_host_memory();
 // Throws OutOfMemory, naming both amounts, unless this much is free.
 void require_host_memory(std::size_t bytes);
