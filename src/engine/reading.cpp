@@ -50,7 +50,11 @@ std::string_view scene_name_for(const io::Dataset& dataset, const io::ReadOption
 io::ReadOptions options_of(const Request& request) {
     std::vector<std::string> assignments = request.optional_settings;
     assignments.insert(assignments.end(), request.assignments.begin(), request.assignments.end());
-    return read_options_in(assignments);
+    io::ReadOptions options = read_options_in(assignments);
+    for (const ArrayKind kind : {ArrayKind::plot, ArrayKind::points, ArrayKind::image, ArrayKind::volume}) {
+        if (request.scene != nullptr && request.scene->name == name_of(kind)) options.kind = kind;
+    }
+    return options;
 }
 
 std::shared_ptr<Document> read_document(const SceneInfo& scene, const Request& request, std::string_view contents,

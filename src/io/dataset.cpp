@@ -8,6 +8,7 @@
 #include "core/input_error.hpp"
 #include "core/text.hpp"
 #include "io/byte_source.hpp"
+#include "io/volume.hpp"
 
 namespace warpglass::io {
 namespace {
@@ -93,6 +94,15 @@ std::size_t checked_bytes(const ArrayShape& shape, ElementType type, std::size_t
                                      shape_text(shape), bytes_text(max_bytes)));
     }
     return static_cast<std::size_t>(bytes);
+}
+
+void check_volume_limits(const ArrayShape& shape, ElementType type, std::optional<ArrayKind> kind) {
+    if (kind.value_or(usual_kind(shape, type)) != ArrayKind::volume) return;
+    ArrayShape lengths = shape;
+    std::erase(lengths, 1);
+    Volume::Shape volume;
+    std::copy_n(lengths.rbegin(), std::min(lengths.size(), volume.size.size()), volume.size.begin());
+    checked_voxels(volume);
 }
 
 HostArray packed(const ArrayView& array, Progress& progress, std::endian order) {

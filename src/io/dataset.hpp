@@ -42,6 +42,7 @@ struct Dataset {
 // What the user may say of a file. Each is empty where they have not.
 struct ReadOptions {
     std::string array{}, raw_size{}, raw_type{}, columns{};
+    std::optional<ArrayKind> kind{};  // of the scene that they chose
 };
 
 struct NamedArray {
@@ -54,6 +55,10 @@ std::size_t choose_array(Dataset& dataset, const std::vector<NamedArray>& arrays
 
 // The bytes of such an array. Throws InputError if it is empty, or past the limit.
 std::size_t checked_bytes(const ArrayShape& shape, ElementType type, std::size_t max_bytes);
+
+// Throws InputError if an array would open as a volume that is past the limits. Call it before the elements are read.
+// `kind` is what the user or the file asks for, if either does.
+void check_volume_limits(const ArrayShape& shape, ElementType type, std::optional<ArrayKind> kind);
 
 // A dense copy of host memory, which need not be aligned. It swaps bytes that are in the other order.
 HostArray packed(const ArrayView& array, Progress& progress, std::endian order = std::endian::native);

@@ -117,6 +117,14 @@ const Format* format_of(const FileHead& head) {
     return nullptr;
 }
 
+// These formats are held whole before they are decoded, so their limits are judged from the file's head.
+void check_limits(const Format& format, const fs::path& path, const FileHead& head, const ReadOptions& options) {
+    if (format.read == from_npy && head.is_gzipped) check_npy_limits(head.bytes, options);
+    if (format.read == from_nrrd) check_nrrd_limits(head.bytes);
+    if (format.read == from_nifti) check_nifti_limits(head.bytes);
+    if (format.read == from_raw) check_raw_limits(path.filename().string(), options);
+}
+
 // A grey picture is often saved with three equal channels. Gives no array for anything but one grey slice.
 ArrayView grey_slice(const Dataset& dataset) {
     if (dataset.bodies || dataset.kind == ArrayKind::points) return {};
@@ -170,6 +178,7 @@ bool holds_dataset(const FileHead& head) {
 Dataset read_dataset(const fs::path& path, ByteSource source, const ReadOptions& options, Progress& progress) {
     const FileHead head(path, source);
     const Format* format = format_of(head);
+    check_limits(format != nullptr ? *format : formats().back(), path, head, options);
     if (format != nullptr || head.is_gzipped) source = unpacked(std::move(source), head, max_whole_bytes, progress);
     Dataset dataset = (format != nullptr ? format->read : from_raw)({path, source, options, progress});
     if (!options.array.empty() && dataset.names.empty())

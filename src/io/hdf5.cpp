@@ -45,7 +45,7 @@ Dataset read_hdf5(ByteSource& source, const ReadOptions& options, Progress& prog
         for (const NamedArray& array : arrays) dataset.names.push_back(array.name);
         return dataset;
     }
-    dataset.array = file.read(arrays[choose_array(dataset, arrays, options.array)].name, progress);
+    dataset.array = file.read(arrays[choose_array(dataset, arrays, options.array)].name, progress, options.kind);
     unpack_values(dataset, file, progress);
     // Fiji and ilastik give a voxel's sides so, with z first.
     if (const std::vector<double> sides = file.attribute(dataset.name, "element_size_um"); sides.size() == 3)

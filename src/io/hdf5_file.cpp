@@ -123,7 +123,7 @@ std::vector<NamedArray> Hdf5File::arrays() const {
     return arrays;
 }
 
-HostArray Hdf5File::read(const std::string& path, Progress& progress) const {
+HostArray Hdf5File::read(const std::string& path, Progress& progress, std::optional<ArrayKind> kind) const {
     const Hdf5Id dataset(H5Dopen2(file_, path.c_str(), H5P_DEFAULT));
     if (dataset < 0) refuse_hdf5(path + " cannot be opened");
     const Hdf5Id stored(H5Dget_type(dataset)), space(H5Dget_space(dataset));
@@ -133,6 +133,7 @@ HostArray Hdf5File::read(const std::string& path, Progress& progress) const {
                                                              : H5Tget_native_type(stored, H5T_DIR_ASCEND));
     if (H5Tget_size(native) != size_of(array.type)) throw InputError(path + " has a type that is not supported");
     const std::size_t bytes = checked_bytes(array.shape, array.type, Dataset::max_bytes);
+    check_volume_limits(array.shape, array.type, kind);
     platform::require_host_memory(bytes);
     array.bytes.reserve(bytes);
 

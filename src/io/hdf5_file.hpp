@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
 
 #include "io/byte_source.hpp"
 #include "io/dataset.hpp"
@@ -18,7 +19,8 @@ public:
 
     // The datasets of numbers, weighed by their counts of elements. NetCDF's coordinates weigh less than the rest.
     std::vector<NamedArray> arrays() const;
-    HostArray read(const std::string& path, Progress& progress) const;
+    // `kind` is what the array will be shown as, if that is known.
+    HostArray read(const std::string& path, Progress& progress, std::optional<ArrayKind> kind = {}) const;
     // Empty if the object, or the attribute, is not there or holds no numbers.
     std::vector<double> attribute(const std::string& path, const char* name) const;
 

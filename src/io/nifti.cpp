@@ -93,6 +93,18 @@ std::vector<GridAxis> axes_of(const NiftiHeader& header) {
     return axes;
 }
 
+NiftiHeader read_nifti_header(std::string_view bytes) {
+    const int version = nifti_version(bytes);
+    if (version == 0) refuse_at(0, "this is not a NIfTI file, or it ends inside its header");
+    return version == 1 ? convert_header(bytes, 1, nifti_convert_n1hdr2nim)
+                        : convert_header(bytes, 2, nifti_convert_n2hdr2nim);
+}
+
+Grid grid_of(const NiftiHeader& header) {
+    constexpr GridSpace right_anterior_superior{{true, true, false}, true};
+    return {axes_of(header), header.type.element, ArrayKind::volume, right_anterior_superior};
+}
+
 #endif
 
 }  // namespace
@@ -103,14 +115,14 @@ bool is_nifti(std::string_view bytes) {
 
 #if WARPGLASS_HAS_NIFTI
 
+void check_nifti_limits(std::string_view start) {
+    grid_of(read_nifti_header(start));
+}
+
 Dataset read_nifti(std::string_view bytes, const DataFileReader& read_data_file, Progress& progress) {
-    constexpr GridSpace right_anterior_superior{{true, true, false}, true};
-    const int version = nifti_version(bytes);
-    if (version == 0) refuse_at(0, "this is not a NIfTI file, or it ends inside its header");
-    const NiftiHeader header = version == 1 ? convert_header(bytes, 1, nifti_convert_n1hdr2nim)
-                                            : convert_header(bytes, 2, nifti_convert_n2hdr2nim);
+    const NiftiHeader header = read_nifti_header(bytes);
     const nifti_image& image = *header.image;
-    const Grid grid(axes_of(header), header.type.element, ArrayKind::volume, right_anterior_superior);
+    const Grid grid = grid_of(header);
     std::string beside;
     if (!header.has_data) bytes = beside = read_data_file("");
     Dataset dataset =
@@ -124,6 +136,8 @@ Dataset read_nifti(std::string_view bytes, const DataFileReader& read_data_file,
 }
 
 #else
+
+void check_nifti_limits(std::string_view /*start*/) {}
 
 Dataset read_nifti(std::string_view /*bytes*/, const DataFileReader& /*read_data_file*/, Progress& /*progress*/) {
     throw InputError(

@@ -1,8 +1,11 @@
 #include "io/npy.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/in_pieces.hpp"
+#include "core/input_error.hpp"
 #include "io/body_array.hpp"
 #include "io/byte_source.hpp"
 #include "io/refusal.hpp"
@@ -10,7 +13,24 @@
 namespace warpglass::io {
 namespace {
 
-void take_stated_kind(Dataset& dataset) {
+bool is_transposed(const NpyHeader& header) {
+    return header.fortran_order && header.shape.size() > 1;
+}
+
+ReadNext reader_of(std::string_view bytes) {
+    return [bytes](std::span<std::byte> to) mutable {
+        bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(to.data()), to.size()));
+    };
+}
+
+// A dataset with all but its elements. Throws InputError if they would be past a limit.
+Dataset described_by(const NpyHeader& header, const ReadOptions& options) {
+    Dataset dataset{.array = {header.format.element, header.shape, {}}, .comment = header.comment};
+    if (!header.fields.empty()) {
+        checked_bytes({static_cast<std::int64_t>(header.count * header.element_bytes)}, header.format.element,
+                      Dataset::max_unpacked_bytes);
+        return dataset;
+    }
     for (const ArrayKind kind : {ArrayKind::plot, ArrayKind::points, ArrayKind::image, ArrayKind::volume}) {
         if (dataset.comment.starts_with(kind_comment(kind))) dataset.kind = kind;
     }
@@ -18,6 +38,10 @@ void take_stated_kind(Dataset& dataset) {
     if (dataset.comment.starts_with(kind_comment(ArrayKind::image, Dataset::Axes::picture)) && shape.size() == 3 &&
         shape[2] <= 4)
         dataset.axes = Dataset::Axes::picture;
+    checked_bytes(shape, header.format.element,
+                  is_transposed(header) ? Dataset::max_unpacked_bytes : Dataset::max_bytes);
+    check_volume_limits(shape, header.format.element, options.kind ? options.kind : dataset.kind);
+    return dataset;
 }
 
 HostArray from_fortran_order(const HostArray& stored, Progress& progress) {
@@ -41,28 +65,29 @@ Dataset read_npy(std::size_t size, const ReadNext& read, const ReadOptions& opti
         refuse_at(size, fmt::format("the file ends early: shape {} needs {} bytes", shape_text(header.shape),
                                     header.data_offset + bytes));
     }
-    const bool is_plain = header.fields.empty();
-    const bool is_transposed = is_plain && header.fortran_order && header.shape.size() > 1;
-    checked_bytes(is_plain ? header.shape : ArrayShape{static_cast<std::int64_t>(bytes)}, header.format.element,
-                  is_plain && !is_transposed ? Dataset::max_bytes : Dataset::max_unpacked_bytes);
-
-    Dataset dataset{.array = {header.format.element, header.shape, {}}, .comment = header.comment};
+    Dataset dataset = described_by(header, options);
     append_pieces(dataset.array.bytes, bytes, progress, [&](std::size_t /*done*/, std::span<std::byte> piece) {
         read(piece);
         if (header.format.order != std::endian::native) swap_bytes(header.format.element, piece);
     });
-    if (!is_plain)
+    if (!header.fields.empty())
         return {.array = {}, .bodies = bodies_of_records(header, dataset.array.bytes, options.columns, progress)};
-    if (is_transposed) dataset.array = from_fortran_order(dataset.array, progress);
-    take_stated_kind(dataset);
+    if (is_transposed(header)) dataset.array = from_fortran_order(dataset.array, progress);
     return dataset;
 }
 
 Dataset read_npy(std::string_view bytes, Progress& progress) {
-    const auto read = [&](std::span<std::byte> to) {
-        bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(to.data()), to.size()));
-    };
-    return read_npy(bytes.size(), read, {}, progress);
+    return read_npy(bytes.size(), reader_of(bytes), {}, progress);
+}
+
+void check_npy_limits(std::string_view start, const ReadOptions& options) {
+    NpyHeader header;
+    try {
+        header = read_npy_header(start.size(), reader_of(start));
+    } catch (const InputError&) {
+        return;  // The header may only be longer than this start.
+    }
+    described_by(header, options);
 }
 
 std::string kind_comment(ArrayKind kind, Dataset::Axes axes) {

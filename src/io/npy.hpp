@@ -39,6 +39,8 @@ NpyHeader read_npy_header(std::size_t size, const ReadNext& read);
 // A structured array is read as bodies.
 Dataset read_npy(std::size_t size, const ReadNext& read, const ReadOptions& options, Progress& progress);
 Dataset read_npy(std::string_view bytes, Progress& progress);
+// Throws InputError if a file that starts so is past a limit.
+void check_npy_limits(std::string_view start, const ReadOptions& options);
 
 // The comment with which an array reopens as that kind.
 std::string kind_comment(ArrayKind kind, Dataset::Axes axes = Dataset::Axes::by_shape);

@@ -88,7 +88,7 @@ Dataset read_npz(ByteSource& source, const ReadOptions& options, Progress& progr
     Dataset choice;
     ZipMember member(archive.get(), indices[choose_array(choice, arrays, options.array)]);
     Dataset dataset = read_npy(
-        member.size, [&](auto to) { member.read(to); }, {.columns = options.columns}, progress);
+        member.size, [&](auto to) { member.read(to); }, {.columns = options.columns, .kind = options.kind}, progress);
     dataset.name = choice.name;
     dataset.names = choice.names;
     dataset.notices.insert(dataset.notices.begin(), choice.notices.begin(), choice.notices.end());

@@ -203,6 +203,14 @@ bool is_nrrd(std::string_view bytes) {
     return bytes.starts_with("NRRD00");
 }
 
+void check_nrrd_limits(std::string_view start) {
+    const bool has_whole_header = start.find("\n\n") != start.npos || start.find("\n\r\n") != start.npos;
+    if (!has_whole_header) return;
+    const NrrdHeader header(start);
+    // Bytes are the smallest type, so this refuses nothing that the file's own type would allow.
+    const Grid checked(read_axes(header), ElementType::uint8, ArrayKind::volume);
+}
+
 Dataset read_nrrd(std::string_view bytes, const DataFileReader& read_data_file, Progress& progress) {
     constexpr std::int64_t longest_skip = 1 << 30;
     constexpr std::size_t spare_bytes = 1 << 20;  // that a packed stream may hold beside its values

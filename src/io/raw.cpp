@@ -106,6 +106,15 @@ std::optional<ArrayShape> parse_raw_size(std::string_view text) {
     return size.size() == 2 || size.size() == 3 ? std::optional(size) : std::nullopt;
 }
 
+void check_raw_limits(std::string_view file_name, const ReadOptions& options) {
+    const NamedSizes named(lower_case(file_name));
+    if (const std::optional<ArrayShape> given = parse_raw_size(options.raw_size)) {
+        grid_of(*given, {ElementType::uint8});
+    } else if (named.sure && named.whole.size() == 1) {
+        grid_of(*named.sure, {ElementType::uint8});
+    }
+}
+
 Dataset read_raw(std::string_view bytes, std::string_view file_name, const ReadOptions& options, Progress& progress) {
     using enum ElementType;
     const std::string name = lower_case(file_name);
