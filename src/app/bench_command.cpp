@@ -4,6 +4,7 @@
 
 #include "app/commands.hpp"
 #include "app/progress_line.hpp"
+#include "app/write_failures.hpp"
 #include "bench/columns.hpp"
 #include "bench/export.hpp"
 #include "bench/plans.hpp"
@@ -47,10 +48,13 @@ void run_bench(const Options& options) {
         fmt::print(stderr, "warpglass: {} has no case, back end and mode in common with this run\n", options.compare);
     }
     fmt::print("{}", options.json ? bench::to_json(report) : bench::to_text(report));
+    WriteFailures failures;
     if (!report.rows.empty()) {
-        for (const std::string& output : options.outputs) bench::export_report(report, output);
+        for (const std::string& output : options.outputs)
+            failures.attempt(output, [&] { bench::export_report(report, output); });
     }
     if (loss) exit_if_cuda_is_lost(*loss);
+    failures.throw_if_any();
     if (!report.complete) throw Error(fmt::format("interrupted; {} finished rows were kept", report.rows.size()));
     if (std::ranges::any_of(report.skipped, &bench::Skipped::failed)) throw Error("some cases failed");
 }

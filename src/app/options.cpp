@@ -4,7 +4,9 @@
 
 #include <CLI/CLI.hpp>
 #include <limits>
+#include <set>
 
+#include "app/output_names.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
 #include "engine/recorder.hpp"
@@ -152,8 +154,6 @@ void look_up(const Words& words, Options& options) {
     if (!options.stats.empty()) {
         if (platform::extension_of(options.stats) != ".csv")
             throw InputError(fmt::format("--stats cannot be '{}': its name must end in .csv", options.stats));
-        if (std::ranges::count(options.saves, options.stats) > 0 && !options.save_every)
-            throw InputError("--stats and --save name the same file");
         platform::require_writable(options.stats);
     }
     if (!options.record.empty()) Recorder::require_recordable(options.record);
@@ -163,6 +163,10 @@ void look_up(const Words& words, Options& options) {
         }
         platform::require_writable(options.screenshot);
     }
+    // A name that is given twice is saved once.
+    std::set<std::string> named;
+    std::erase_if(options.saves, [&](const std::string& path) { return !named.insert(path).second; });
+    require_separate_outputs(options);
 }
 
 }  // namespace

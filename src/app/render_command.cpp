@@ -3,6 +3,7 @@
 #include "app/progress_line.hpp"
 #include "app/render_program.hpp"
 #include "app/run_results.hpp"
+#include "app/write_failures.hpp"
 #include "core/input_error.hpp"
 #include "core/stopwatch.hpp"
 #include "engine/auto_mode.hpp"
@@ -20,8 +21,11 @@ namespace {
 constexpr Size default_picture{1920, 1080};
 
 void stop_if_interrupted(RunResults& results) {
-    if (interrupted())
-        throw Error(results.finish() ? "interrupted; the results so far are kept" : "interrupted; nothing was saved");
+    if (!interrupted()) return;
+    const int frames = results.recorded_frames();
+    if (!results.finish()) throw Error("interrupted; nothing was saved");
+    throw Error(frames > 0 ? fmt::format("interrupted; the recording holds {} frames", frames)
+                           : "interrupted; the results so far are kept");
 }
 
 // Long work hears Ctrl+C, and shows its progress on a terminal.
@@ -62,18 +66,12 @@ void load_scene(Engine& engine, const Options& options) {
 
 void run_frames(Engine& engine, const Options& options, RunResults& results) {
     constexpr int second = Recorder::frames_per_second;
-    std::optional<Recorder> recorder;
-    if (!options.record.empty()) recorder.emplace(options.record, engine.target().size());
+    const bool records = !options.record.empty();
     const int frames = options.frames.value_or(Timeline::is_playing(engine) ? Timeline::frames_to_play(engine)
-                                               : recorder                   ? 10 * second
+                                               : records                    ? 10 * second
                                                                             : 1);
     ProgressLine line;
     for (int frame = 0; frame < frames; ++frame) {
-        if (interrupted() && recorder && frame > 0) {
-            recorder->finish();
-            results.finish();
-            throw Error(fmt::format("interrupted; the recording holds {} frames", frame));
-        }
         stop_if_interrupted(results);
         if (frame > 0 && watched_program(engine) != nullptr) follow_program(engine, 1.0 / second);
         if (options.camera_path.size() > 0)
@@ -83,12 +81,11 @@ void run_frames(Engine& engine, const Options& options, RunResults& results) {
         };
         results.run_frame(frames_with_steps(frame + 1) > frames_with_steps(frame) ? engine.scene().steps_per_frame()
                                                                                   : 0);
-        if (!recorder) continue;
+        if (!records) continue;
         line.show(1.0 * frame / frames,
                   fmt::format("recording second {} of {}", frame / second + 1, divide_up(frames, second)));
-        recorder->add(engine.picture());
+        results.record_frame();
     }
-    if (recorder) recorder->finish();
 }
 
 void run_steps(Engine& engine, int steps, RunResults& results) {
@@ -141,29 +138,34 @@ void run_render(const Options& options) {
 
     Engine engine(options.interop, options.size.value_or(default_picture));
     load_scene(engine, options);
-    RunResults results(engine, options);
+    WriteFailures failures;
+    RunResults results(engine, options, failures);
     if (watched_program(engine) != nullptr) await_arrays(engine);
     if (!options.interop.mode) engine.interop().set_mode(fastest_mode(engine));
     try {
         options.steps ? run_steps(engine, *options.steps, results) : run_frames(engine, options, results);
         engine.finish();
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
         results.finish();
         exit_if_cuda_is_lost(error);
         throw;
     }
-    if (gl_errors) gl_errors->throw_if_any();
     stop_if_interrupted(results);
-
-    if (!options.screenshot.empty()) io::write_png(options.screenshot, engine.target().size(), engine.picture());
-    for (const std::string& path : options.saves) {
-        if (!options.save_every)
-            with_progress("saving " + path, [&](Progress& progress) { save(engine, path, progress); });
-    }
     if (!results.finish() && options.save_every)
         engine.warn(fmt::format("nothing was saved, since the run's {} steps are fewer than --save-every: give --steps",
                                 engine.steps()));
+    if (gl_errors) gl_errors->throw_if_any();
+
+    if (!options.screenshot.empty()) {
+        failures.attempt(options.screenshot,
+                         [&] { io::write_png(options.screenshot, engine.target().size(), engine.picture()); });
+    }
+    for (const std::string& path : options.save_every ? std::vector<std::string>() : options.saves) {
+        failures.attempt(
+            path, [&] { with_progress("saving " + path, [&](Progress& progress) { save(engine, path, progress); }); });
+    }
     print_result(engine, options.json);
+    failures.throw_if_any();
 }
 
 }  // namespace warpglass

@@ -89,6 +89,7 @@ ReadFile read_from_dataset(std::span<const SceneInfo> scenes, const Request& req
     const std::shared_ptr<Document> document = read_document(scene, request, {}, &dataset, device, progress);
     if (has_body_shape && scene.name != "nbody") document->other_scenes.emplace_back("nbody");
     document->notices.insert(document->notices.begin(), dataset.notices.begin(), dataset.notices.end());
+    document->other_files.insert(document->other_files.end(), dataset.other_files.begin(), dataset.other_files.end());
     document->array_name = dataset.name;
     document->array_names = dataset.names;
     document->is_raw = dataset.is_raw;

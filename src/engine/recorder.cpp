@@ -29,10 +29,10 @@ void Recorder::require_recordable(const std::filesystem::path& path) {
             fmt::format("cannot record {}: the name must end in .mp4, .mkv, .mov, .webm or .png", path.string()));
     }
     platform::require_writable(path);
-    if (ending == ".png" && std::filesystem::exists(platform::numbered_path(path, 1))) {
-        throw InputError(fmt::format("cannot record {}: {} belongs to an earlier take", path.string(),
-                                     platform::numbered_path(path, 1).string()));
-    }
+    if (ending != ".png") return;
+    if (const std::filesystem::path earlier = platform::first_numbered_file(path); !earlier.empty())
+        throw InputError(
+            fmt::format("cannot record {}: {} belongs to an earlier take", path.string(), earlier.string()));
 }
 
 std::filesystem::path Recorder::first_file() const {

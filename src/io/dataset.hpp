@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <filesystem>
 #include <optional>
 
 #include "core/array_kind.hpp"
@@ -32,9 +33,10 @@ struct Dataset {
     HostArray values{}, faces{};             // of points or a mesh
     std::optional<Bodies> bodies{};          // in place of the array
 
-    std::string name{};                // Both are empty for a format of one array.
-    std::vector<std::string> names{};  // of all the file's arrays
-    std::string comment{};             // of a .npy header
+    std::string name{};                                // Both are empty for a format of one array.
+    std::vector<std::string> names{};                  // of all the file's arrays
+    std::string comment{};                             // of a .npy header
+    std::vector<std::filesystem::path> other_files{};  // that were read too, such as a header's data
     bool is_raw = false;
     std::vector<std::string> notices{};  // what had to be assumed
 };

@@ -32,6 +32,7 @@ struct Input {
     ByteSource& source;
     const ReadOptions& options;
     Progress& progress;
+    std::vector<fs::path>& other_files;
 
     std::string_view all() const { return source.all(max_whole_bytes, progress); }
 };
@@ -40,6 +41,7 @@ std::string read_beside(const Input& input, const fs::path& path) {
     std::error_code error;
     if (fs::exists(path, error) && !fs::is_regular_file(path, error))
         throw InputError("its data file, " + path.string() + ", is not a regular file");
+    input.other_files.push_back(path);
     return platform::read_file(path, max_whole_bytes, &input.progress);
 }
 
@@ -180,7 +182,9 @@ Dataset read_dataset(const fs::path& path, ByteSource source, const ReadOptions&
     const Format* format = format_of(head);
     check_limits(format != nullptr ? *format : formats().back(), path, head, options);
     if (format != nullptr || head.is_gzipped) source = unpacked(std::move(source), head, max_whole_bytes, progress);
-    Dataset dataset = (format != nullptr ? format->read : from_raw)({path, source, options, progress});
+    std::vector<fs::path> other_files;
+    Dataset dataset = (format != nullptr ? format->read : from_raw)({path, source, options, progress, other_files});
+    dataset.other_files = std::move(other_files);
     if (!options.array.empty() && dataset.names.empty())
         throw InputError("it holds one array, which has no name: leave array out");
     if (dataset.bodies) return dataset;
@@ -192,7 +196,7 @@ Dataset read_dataset(const fs::path& path, ByteSource source, const ReadOptions&
 
 std::optional<Dataset> read_slices(const std::vector<fs::path>& paths, const ReadOptions& options, Progress& progress) {
     if (!holds_dataset(FileHead(paths.front(), ByteSource::of_file(paths.front())))) return std::nullopt;
-    Dataset volume{.array = {}, .axes = Dataset::Axes::grid, .kind = ArrayKind::volume};
+    Dataset volume{.array = {}, .axes = Dataset::Axes::grid, .kind = ArrayKind::volume, .other_files = paths};
     HostArray& array = volume.array;
     for (const fs::path& path : paths) {
         progress.report(&path - paths.data(), paths.size());

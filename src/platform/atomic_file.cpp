@@ -48,6 +48,13 @@ bool is_named(int descriptor, const std::filesystem::path& path) {
 
 }  // namespace
 
+std::filesystem::path written_path(const std::filesystem::path& path) {
+    const std::filesystem::path target = link_target(path);
+    std::error_code error;
+    const std::filesystem::path resolved = std::filesystem::weakly_canonical(target, error);
+    return error ? target.lexically_normal() : resolved;
+}
+
 void require_writable(const std::filesystem::path& path) {
     const std::filesystem::path target = link_target(path);
     const std::filesystem::path folder = target.parent_path();

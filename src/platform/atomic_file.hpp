@@ -42,6 +42,9 @@ private:
     int descriptor_ = -1;
 };
 
+// The absolute path, with no links in it, of the file that a write to this path would make or replace.
+std::filesystem::path written_path(const std::filesystem::path& path);
+
 // Throws InputError if the folder takes no new file, or if the path is a read-only file or not a regular file. Call it
 // before a long run.
 void require_writable(const std::filesystem::path& path);

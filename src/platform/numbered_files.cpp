@@ -69,6 +69,24 @@ std::filesystem::path numbered_path(const std::filesystem::path& path, std::int6
     return path.parent_path() / fmt::format("{}-{:05}{}", path.stem().string(), number, path.extension().string());
 }
 
+bool is_numbered_name(const fs::path& path, const std::string& name) {
+    const std::size_t before = path.stem().string().size() + 1, after = path.extension().string().size();
+    if (name.size() <= before + after) return false;
+    const auto number = parse_number<std::int64_t>(name.substr(before, name.size() - before - after));
+    return number && *number > 0 && numbered_path(path, *number).filename() == name;
+}
+
+fs::path first_numbered_file(const fs::path& path) {
+    fs::path first;
+    std::error_code error;
+    for (fs::directory_iterator entry(path.has_parent_path() ? path.parent_path() : ".", error), end;
+         !error && entry != end; entry.increment(error)) {
+        const fs::path name = entry->path().filename();
+        if (is_numbered_name(path, name) && (first.empty() || name < first)) first = name;
+    }
+    return first.empty() ? first : path.parent_path() / first;
+}
+
 NumberedSeries longest_series(const fs::path& path) {
     const Folder folder(path);
     const auto longest =

@@ -1,7 +1,9 @@
 // Files whose names differ only in a number, such as frame_0007.npy.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 namespace warpglass::platform {
@@ -14,6 +16,11 @@ std::vector<std::filesystem::path> numbered_siblings(const std::filesystem::path
 
 // F.ext becomes F-00001.ext.
 std::filesystem::path numbered_path(const std::filesystem::path& path, std::int64_t number);
+
+// True if numbered_path() gives this name for some number from 1 up.
+bool is_numbered_name(const std::filesystem::path& path, const std::string& name);
+// The first of those files that exists; empty if none does.
+std::filesystem::path first_numbered_file(const std::filesystem::path& path);
 
 struct NumberedSeries {
     std::vector<std::filesystem::path> paths;

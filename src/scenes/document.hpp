@@ -35,6 +35,8 @@ struct Document {
     std::vector<std::string> notices;
     // Other scenes that could well show the same file.
     std::vector<std::string> other_scenes;
+    // Files that were read besides its own: a mask, a header's data, or a folder's slices.
+    std::vector<std::filesystem::path> other_files;
     // In place of the scene's own, or null. Settings point into them, so the next version of the file may share them.
     std::shared_ptr<std::vector<Parameter>> parameters;
 

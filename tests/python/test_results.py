@@ -1,12 +1,16 @@
 """What `render` writes during a run."""
 
 import csv
+import json
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from conftest import BUILD
+
 SMALL = ("--size", "96x64", "--mode", "copy")
+PAIR = "1,1,0,0,0,0.5,0\n1,-1,0,0,0,-0.5,0\n"
 
 
 def rows_of(path):
@@ -102,3 +106,77 @@ def test_a_filtered_field_is_saved_in_the_type_that_the_filter_works_in(sandbox)
     Image.fromarray(grey_and_alpha).save(sandbox.folder / "flat.png")
     saved = saved_field(sandbox, "flat.png", "--set", "filter=bilateral")
     np.testing.assert_array_equal(saved, grey_and_alpha, strict=True)
+
+
+def contents_of(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("pair.csv --stats ./pair.csv", "would replace the input"),
+        ("pair.csv --stats link.csv", "would replace the input"),
+        ("in/a1.png --screenshot in/../in/a1.png", "would replace the input"),
+        ("in/a1.png --set mask=a2.png --screenshot in/a2.png", "would replace the input"),
+        ("in/a1.png --set play=true --screenshot in/a2.png", "would replace the input"),
+        ("in/a1.png --set frame=1 --screenshot in/a2.png", "would replace the input"),
+        ("in --screenshot in/a2.png", "would replace the input"),
+        ("pair.nhdr --stats pair.csv", "would replace the input"),
+        ("pair.csv --stats out.csv --save in/../out.csv", "name the same file"),
+        ("pair.csv --stats dangling.csv --save out.csv", "name the same file"),
+        ("in/a1.png --screenshot out.png --save ./out.png", "name the same file"),
+        ("in/a1.png --screenshot out-00002.png --record out.png", "name the same file"),
+        ("in/a1.png --record out.png --save out.png --save-every 1", "name the same file"),
+        ("pair.csv --stats out-00003.csv --save out.csv --save-every 1", "name the same file"),
+        ("pair.csv --save old.csv --save-every 1", "old-00002.csv belongs to an earlier run"),
+        ("pair.csv --record old.png", "old-00002.png belongs to an earlier take"),
+    ],
+)
+def test_no_output_replaces_an_input_or_another_output(sandbox, words, cause):
+    folder = sandbox.folder
+    (folder / "in").mkdir()
+    for name in ("in/a1.png", "in/a2.png", "old-00002.png"):
+        Image.new("L", (8, 8), 7).save(folder / name)
+    for name in ("pair.csv", "old-00002.csv"):
+        (folder / name).write_text(PAIR)
+    (folder / "pair.nhdr").write_text(
+        "NRRD0004\ntype: float\ndimension: 2\nsizes: 7 2\nencoding: ascii\ndata file: pair.csv\n"
+    )
+    (folder / "link.csv").symlink_to("pair.csv")
+    (folder / "dangling.csv").symlink_to("out.csv")
+    before = contents_of(folder)
+    process = sandbox.app("render", *words.split(), *SMALL, "--frames", 3)
+    assert cause in process.communicate(timeout=60)[1]
+    assert process.returncode == 2
+    assert contents_of(folder) == before
+
+
+def test_a_save_may_bring_its_input_up_to_date(sandbox):
+    (sandbox.folder / "pair.csv").write_text(PAIR)
+    sandbox.ask("render", "pair.csv", *SMALL, "--steps", 5, "--save", "pair.csv", "--save", "pair.csv")
+    assert float(rows_of(sandbox.folder / "pair.csv")[0]["y"]) > 0
+
+
+@pytest.mark.parametrize(("options", "last"), [((), "run.npy"), (("--save-every", 1), "run-00003.npy")])
+def test_one_failed_save_loses_no_other_result(sandbox, options, last):
+    (sandbox.folder / "far.csv").write_text("mass,x,y,vx,vy\n1,1e50,0,0,0\n1,-1e50,0,0,0\n")
+    outputs = ("--save", "run.tipsy", "--save", "run.npy", "--stats", "run.csv", "--screenshot", "run.png")
+    process = sandbox.app("render", "far.csv", *SMALL, "--steps", 3, "--json", *outputs, *options)
+    output, errors = process.communicate(timeout=60)
+    assert process.returncode == 1
+    assert errors.count("Tipsy's floats cannot hold") == 1
+    assert json.loads(output)["steps"] == 3
+    assert np.load(sandbox.folder / last).shape == (2, 7)
+    assert rows_of(sandbox.folder / "run.csv")[-1]["step"] == "3"
+    assert Image.open(sandbox.folder / "run.png").size == (96, 64)
+    assert not list(sandbox.folder.glob("*.tipsy*"))
+
+
+def test_a_failed_recording_loses_no_save(sandbox):
+    (sandbox.folder / "ffmpeg").symlink_to("/bin/false")
+    (sandbox.folder / "pair.csv").write_text(PAIR)
+    words = ("render", "pair.csv", *SMALL, "--frames", 9, "--record", "run.mp4", "--save", "run.npy")
+    process = sandbox.spawn(BUILD / "warpglass", *words, PATH=str(sandbox.folder))
+    assert "not written: run.mp4" in process.communicate(timeout=60)[1]
+    assert np.load(sandbox.folder / "run.npy").shape == (2, 7)

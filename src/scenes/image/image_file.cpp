@@ -113,6 +113,7 @@ void read_mask_into(ImageFile& file, const ReadRequest& request) {
     std::error_code ignored;
     const std::filesystem::path beside = request.path.parent_path() / mask;
     if (!std::filesystem::exists(mask, ignored) && std::filesystem::exists(beside, ignored)) mask = beside;
+    file.other_files.push_back(mask);
     try {
         file.labels = read_labels(mask, file.size(), request.progress);
     } catch (const InputError& error) {
