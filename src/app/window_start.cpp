@@ -5,6 +5,7 @@
 #include "engine/blank_scene.hpp"
 #include "engine/diagnosis.hpp"
 #include "engine/start_cost.hpp"
+#include "platform/upload_folder.hpp"
 
 namespace warpglass {
 namespace {
@@ -95,6 +96,7 @@ void remember(AppController& app, const Options& options, Preferences& preferenc
     }
     preferences.linear_filter = app.filter == Filter::linear;
     preferences.recent = app.files.recent;
+    std::erase_if(preferences.recent, platform::is_in_upload_folder);
     Engine* engine = app.engine();
     // Neither the blank scene nor a program could be started again, so the last scene that could be stays.
     if (engine == nullptr || engine->setup().info == blank_scene().info || app.program.scene() != nullptr) return;

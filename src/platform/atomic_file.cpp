@@ -11,6 +11,7 @@
 
 #include "core/input_error.hpp"
 #include "platform/signals.hpp"
+#include "platform/upload_folder.hpp"
 
 namespace warpglass::platform {
 namespace {
@@ -57,6 +58,9 @@ std::filesystem::path written_path(const std::filesystem::path& path) {
 
 void require_writable(const std::filesystem::path& path) {
     const std::filesystem::path target = link_target(path);
+    if (is_in_upload_folder(target))
+        throw InputError(
+            cannot_write(path, "the folder of uploads is deleted when the server ends, so choose another"));
     const std::filesystem::path folder = target.parent_path();
     if (access(folder.c_str(), W_OK) != 0)
         throw InputError(cannot_write(path, fmt::format("{}: {}", folder.string(), std::strerror(errno))));
@@ -75,6 +79,15 @@ void require_writable(const std::filesystem::path& path) {
 AtomicFile::AtomicFile(const std::filesystem::path& path, Existing existing)
     : path_(path), target_(link_target(path)), part_(part_for(target_)) {
     require_writable(path);
+    open_part(existing);
+}
+
+AtomicFile::AtomicFile(const std::filesystem::path& path, Upload /*kind*/)
+    : path_(path), target_(link_target(path)), part_(part_for(target_)) {
+    open_part(Existing::replace);
+}
+
+void AtomicFile::open_part(Existing existing) {
     ignore_file_size_signal();
     constexpr int max_tries = 16;
     for (int tries = 1; !try_lock_new_part(); ++tries) {

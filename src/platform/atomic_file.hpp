@@ -13,9 +13,12 @@ namespace warpglass::platform {
 class AtomicFile {
 public:
     enum class Existing { replace, keep };
+    struct Upload {};
 
     // Throws InputError as require_writable() does, or if the name is being written or must be kept; else Error.
     explicit AtomicFile(const std::filesystem::path& path, Existing existing = Existing::replace);
+    // The only kind of file that may lie in an upload folder.
+    AtomicFile(const std::filesystem::path& path, Upload /*kind*/);
     // Removes the part, unless it was committed.
     ~AtomicFile();
     AtomicFile(const AtomicFile&) = delete;
@@ -32,6 +35,7 @@ public:
     static bool has_part(const std::filesystem::path& path);
 
 private:
+    void open_part(Existing existing);
     bool try_lock_new_part();
     void discard() noexcept;
     [[noreturn]] void fail(int error) const;
@@ -45,8 +49,8 @@ private:
 // The absolute path, with no links in it, of the file that a write to this path would make or replace.
 std::filesystem::path written_path(const std::filesystem::path& path);
 
-// Throws InputError if the folder takes no new file, or if the path is a read-only file or not a regular file. Call it
-// before a long run.
+// Throws InputError if the folder takes no new file or is an upload folder, or if the path is a read-only file or not a
+// regular file. Call it before a long run.
 void require_writable(const std::filesystem::path& path);
 
 }  // namespace warpglass::platform

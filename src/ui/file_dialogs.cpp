@@ -6,6 +6,7 @@
 #include <iterator>
 #include <sstream>
 
+#include "core/input_error.hpp"
 #include "platform/file.hpp"
 #include "platform/log.hpp"
 
@@ -26,6 +27,21 @@ std::string with_home_expanded(const std::string& path) {
 fs::path last_folder(const FileLoader& files) {
     std::error_code ignored;
     return files.recent.empty() ? fs::current_path(ignored) : fs::path(files.recent.front()).parent_path();
+}
+
+// Beside the latest file whose folder would take it and keep it, or else in the working folder.
+fs::path suggested_path(const FileLoader& files, const fs::path& name) {
+    for (const std::string& file : files.recent) {
+        try {
+            const fs::path path = fs::path(file).replace_filename(name);
+            platform::require_writable(path);
+            return path;
+        } catch (const InputError&) {
+            continue;
+        }
+    }
+    std::error_code ignored;
+    return fs::current_path(ignored) / name;
 }
 
 FileQuestion open_question(AppController& app) {
@@ -76,7 +92,7 @@ void FileDialogs::ask_to_open_with_options() {
 void FileDialogs::ask_to_save(const ExportFormat& format, std::function<void()> on_saved) {
     if (app_.engine() == nullptr) return;
     const fs::path name = platform::fresh_path(app_.engine()->setup().info->name, format.extension).filename();
-    ask({"Save", true, last_folder(app_.files) / name, {{format.title, {format.extension}}}},
+    ask({"Save", true, suggested_path(app_.files, name), {{format.title, {format.extension}}}},
         [this, on_saved = std::move(on_saved)](const std::string& path) {
             if (app_.files.save(path) && on_saved) on_saved();
         });
@@ -84,13 +100,13 @@ void FileDialogs::ask_to_save(const ExportFormat& format, std::function<void()> 
 
 void FileDialogs::ask_to_save_report(const char* extension) {
     const fs::path name = platform::fresh_path("warpglass-bench", extension).filename();
-    ask({"Save the report", true, last_folder(app_.files) / name, {{"Benchmark report", {extension}}}},
+    ask({"Save the report", true, suggested_path(app_.files, name), {{"Benchmark report", {extension}}}},
         [this](const std::string& path) { app_.benchmark.save_report(path); });
 }
 
 void FileDialogs::ask_to_save_figures() {
     const fs::path name = platform::fresh_path("warpglass-figures", ".csv").filename();
-    ask({"Save the figures", true, last_folder(app_.files) / name, {{"Table", {".csv"}}}},
+    ask({"Save the figures", true, suggested_path(app_.files, name), {{"Table", {".csv"}}}},
         [this](const std::string& path) {
             if (app_.host.attempt([&] { platform::write_file(path, app_.figures().csv()); }))
                 app_.host.tell_saved(path);
@@ -98,7 +114,7 @@ void FileDialogs::ask_to_save_figures() {
 }
 
 void FileDialogs::ask_for_new_kernel(const Starter& starter) {
-    ask({"New kernel", true, last_folder(app_.files) / (starter.name + ".cu"), {{"CUDA source", {".cu"}}}},
+    ask({"New kernel", true, suggested_path(app_.files, starter.name + ".cu"), {{"CUDA source", {".cu"}}}},
         [this, &starter](const std::string& path) { app_.files.write_and_open(path, starter.source); });
 }
 

@@ -186,7 +186,7 @@ int Server::begin_upload(lws* handle, const HttpRequest& request) {
     if (bytes.value_or(0) == 0) throw InputError("it is empty");
     const std::filesystem::path path = uploads_.place_for(request.argument("upload"), *bytes);
     Connection& connection = connections_.at(handle);
-    connection.upload = std::make_unique<platform::AtomicFile>(path);
+    connection.upload = std::make_unique<platform::AtomicFile>(path, platform::AtomicFile::Upload{});
     if (request.argument("open") != "false") connection.to_open = path;
     return go_on;
 }

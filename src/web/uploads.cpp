@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
+#include <algorithm>
 
 #include "core/bytes_text.hpp"
 #include "core/input_error.hpp"
+#include "platform/upload_folder.hpp"
 #include "show/plain_text.hpp"
 #include "web/limits.hpp"
 
@@ -23,11 +24,7 @@ std::filesystem::path Uploads::place_for(std::string_view name, std::uint64_t by
         throw InputError("its name must be plain text of up to 200 bytes, with no slash and no leading dot");
     if (bytes > max_upload_bytes)
         throw InputError(fmt::format("it is over the limit of {}", bytes_text(max_upload_bytes)));
-    if (folder_.empty()) {
-        std::string pattern = std::filesystem::temp_directory_path() / "warpglass-uploads-XXXXXX";
-        if (mkdtemp(pattern.data()) == nullptr) throw Error("the server cannot make a folder: set TMPDIR");
-        folder_ = pattern;
-    }
+    if (folder_.empty()) folder_ = platform::make_upload_folder();
     const std::uint64_t free = std::filesystem::space(folder_).available;
     if (bytes + std::min(bytes, bytes_left_for_others) > free)
         throw InputError(fmt::format("the server's TMPDIR has only {} free", bytes_text(free)));

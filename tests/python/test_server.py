@@ -120,6 +120,42 @@ def test_names_of_uploads_and_downloads_are_never_paths_or_markup(sandbox):
     assert not list(sandbox.folder.glob("warpglass-uploads-*"))
 
 
+def press(tab, *keys, control=False):
+    send(tab, type="modifiers", control=control, shift=False)
+    for key in keys:
+        send(tab, type="key", key=key)
+    send(tab, type="modifiers", control=False, shift=False)
+
+
+def upload_and_draw(server, tab):
+    """Leaves the glider and one more cell."""
+    see_a_frame(tab, 900, 700)
+    press(tab, " ")
+    assert request(server, f"{server.query}&upload=glider.rle", "POST", GLIDER)[0] == 200
+    watch(tab, lambda message: "glider.rle" in message.get("title", ""))
+    send(tab, type="pointer", x=800, y=250)
+    send(tab, type="button", button=0, down=True)
+    send(tab, type="button", button=0, down=False)
+
+
+def test_what_is_saved_of_an_upload_outlasts_the_server(sandbox):
+    server = sandbox.serve(*LIFE)
+    with open_socket(server) as tab:
+        upload_and_draw(server, tab)
+        (uploads,) = sandbox.folder.glob("warpglass-uploads-*")
+        press(tab, "q", control=True)
+        press(tab, "Enter")
+        send(tab, type="text", codes=[ord(letter) for letter in str(uploads / "typed.wgs")])
+        press(tab, "Enter")
+        press(tab, "q", control=True)
+        press(tab, "Enter", "Enter")
+        errors = sandbox.finish(server.process)[1]
+    assert "typed.wgs: the folder of uploads is deleted when the server ends" in errors
+    (saved,) = sandbox.folder.glob("*.wgs")
+    assert sandbox.ask("render", saved, "--steps", 0)["stats"]["population"] == 6
+    assert json.loads((sandbox.folder / "warpglass/settings.json").read_text())["recent"] == [str(saved)]
+
+
 def test_clients_that_are_wrong_slow_or_silent_are_dropped_while_another_watches(sandbox):
     server = sandbox.serve(*LIFE)
     with open_socket(server) as watcher, open_socket(server) as silent, open_socket(server) as slow:
