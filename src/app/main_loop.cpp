@@ -92,6 +92,7 @@ bool MainLoop::run_frame() {
         const InputEvent event = std::move(events_.front());
         events_.pop_front();
         take(event);
+        app_.run_single_steps();
     }
     if (size.area() == 0) {
         app_.program.skip_frame();

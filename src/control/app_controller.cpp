@@ -86,6 +86,17 @@ void AppController::pointer(const Pointer& pointer) {
     host.attempt([&] { engine()->scene().pointer(rescaled(pointer, engine()->target().size())); });
 }
 
+void AppController::run_single_steps() {
+    // A running program takes its own step, which only a frame can ask for.
+    if (!is_ready() || program.scene() != nullptr) return;
+    const int steps = playback.take_single_steps();
+    if (steps == 0) return;
+    host.attempt([&] {
+        if (Editor* editor = edit.editor()) editor->end_run();
+        engine()->step(steps);
+    });
+}
+
 bool AppController::is_resting() const {
     if (engine() == nullptr) return true;
     return is_ready() && capture.recorder() == nullptr && !files.is_busy() && !files.is_following_a_change() &&

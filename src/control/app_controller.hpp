@@ -21,6 +21,8 @@ public:
 
     // The pointer's position is in a picture of the size that it names.
     void pointer(const Pointer& pointer);
+    // Takes the single steps that have been asked for, so that the next action sees their result.
+    void run_single_steps();
     // One frame of the scene or, while one runs, a slice of the benchmark.
     void advance(Size picture);
     // The time since the last frame went into a long start or save, and is no frame time.

@@ -15,6 +15,8 @@ void Capture::take_screenshot() {
     if (host_.engine() == nullptr) return;
     host_.attempt([&] {
         const std::filesystem::path path = fresh_path(".png");
+        // The last picture lacks whatever the input since then has done.
+        host_.engine()->frame(0);
         io::write_png(path, host_.engine()->target().size(), host_.engine()->picture());
         host_.tell_saved(path);
     });

@@ -11,6 +11,10 @@ void Playback::step_once() {
     wake();
 }
 
+int Playback::take_single_steps() {
+    return std::exchange(single_steps_, 0);
+}
+
 bool Playback::is_resting(bool scene_is_still) const {
     constexpr double awake_ms = 700;
     return (paused || scene_is_still) && !always_redraw && single_steps_ == 0 && since_wake_.milliseconds() > awake_ms;
@@ -18,7 +22,7 @@ bool Playback::is_resting(bool scene_is_still) const {
 
 int Playback::steps_due(int steps_per_frame, double frame_ms, bool is_recording, double slow_motion) {
     constexpr double nominal_frame_ms = 1000.0 / 60;
-    const int single_steps = std::exchange(single_steps_, 0);
+    const int single_steps = take_single_steps();
     if (paused) return single_steps;
     const bool follows_clock = (real_time || slow_motion < 1) && !is_recording;
     steps_owed_ += steps_per_frame * std::min(1.0, slow_motion * (follows_clock ? frame_ms / nominal_frame_ms : 1));

@@ -8,6 +8,8 @@ namespace warpglass {
 class Playback {
 public:
     void step_once();
+    // Those that step_once() has asked for, which are then no longer due.
+    int take_single_steps();
     // Something may have changed the picture.
     void wake() { since_wake_.lap(); }
     // True once a paused or still scene has been left alone for long enough to show its frame rate.

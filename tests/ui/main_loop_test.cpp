@@ -2,8 +2,12 @@
 
 #include <gmock/gmock-matchers.h>
 
+#include <array>
 #include <cstdlib>
+#include <filesystem>
+#include <vector>
 
+#include "scenes/life/scene.hpp"
 #include "support/editable_scene.hpp"
 #include "support/faulty_scene.hpp"
 #include "support/gl_test.hpp"
@@ -49,7 +53,8 @@ protected:
 
     ScratchFolder folder;
     ScriptedPresenter presenter;
-    AppController app{{&EditableScene::info(), 1},
+    const std::array<SceneInfo, 2> scenes{EditableScene::info(), life_scene()};
+    AppController app{scenes,
                       {.backend = Backend::cpu, .mode = Mode::copy},
                       [](Engine& engine) { engine.load(default_setup(EditableScene::info(), nullptr, Backend::cpu)); },
                       {8, 8}};
@@ -81,6 +86,31 @@ TEST_F(MainLoopTest, EveryClickAndKeyOfOneFrameCounts) {
     EXPECT_EQ(scene().marks, 3);
     EXPECT_EQ(scene().steps, steps + 2);
     EXPECT_THAT(presenter.title, HasSubstr("ring, paused"));
+}
+
+TEST_F(MainLoopTest, AStepActsBeforeTheKeysThatFollowItInOneFrame) {
+    app.playback.paused = true;
+    app.files.paste("x = 3, y = 1\n3o!");
+    while (app.files.is_busy()) loop.run_frame();
+    ASSERT_NE(app.edit.editor(), nullptr);
+    const auto copied_after = [&](const char* steps, bool undoes) {
+        presenter.type(steps);
+        if (undoes) presenter.press(key_for('z'), control);
+        run(key_for('c'), control);
+        return presenter.copied;
+    };
+    EXPECT_THAT(copied_after("n", false), testing::AllOf(HasSubstr("Gen=1\n"), HasSubstr("o$o$o!")));
+    EXPECT_THAT(copied_after("nn", true), testing::AllOf(HasSubstr("Gen=2\n"), HasSubstr("3o!")));
+    EXPECT_THAT(copied_after("", false), HasSubstr("Gen=2\n"));
+
+    presenter.type("n");
+    run(KeyCode::f12);
+    run(KeyCode::f12);
+    std::vector<std::string> screenshots;
+    for (const auto& file : std::filesystem::directory_iterator(folder / ""))
+        screenshots.push_back(folder.read(file.path().filename()));
+    ASSERT_EQ(screenshots.size(), 2U);
+    EXPECT_TRUE(screenshots[0] == screenshots[1]);
 }
 
 TEST_F(MainLoopTest, EscapeClosesAMenu) {
