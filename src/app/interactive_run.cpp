@@ -54,6 +54,8 @@ bool InteractiveRun::run_frame() {
 void InteractiveRun::finish() {
     app_->benchmark.stop();
     app_->capture.stop_recording();
+    // Only the user can give up unsaved work, and a signal or a timeout has not asked them.
+    if (!loop_.interface().wants_to_quit() && !options_.frames) app_->save_unsaved_work();
     remember(*app_, options_, preferences_);
     const ui::PanelLayout& panel = loop_.interface().panel_layout();
     preferences_.panel = panel.is_shown;

@@ -5,7 +5,9 @@
 #include "core/pixel_rect.hpp"
 #include "engine/auto_mode.hpp"
 #include "engine/blank_scene.hpp"
+#include "engine/saving.hpp"
 #include "engine/start_cost.hpp"
+#include "platform/file.hpp"
 #include "scenes/file_parameters.hpp"
 
 namespace warpglass {
@@ -221,8 +223,31 @@ void AppController::select_mode(std::optional<Mode> mode) {
     });
 }
 
-std::string AppController::unsaved_work() {
+std::string AppController::unsaved_work_of_scene() {
     return engine() == nullptr ? "" : switcher.work().describe(*engine());
+}
+
+std::string AppController::unsaved_work() {
+    const Checkpoint* kept = switcher.kept_unsaved();
+    if (std::string work = unsaved_work_of_scene(); !work.empty() || kept == nullptr) return work;
+    return fmt::format("{} in an earlier {} scene", kept->unsaved, kept->setup.info->title);
+}
+
+bool AppController::show_unsaved_work() {
+    if (unsaved_work_of_scene().empty() && switcher.kept_unsaved() != nullptr) {
+        continue_on_cpu();
+        if (is_ready()) switcher.restore_unsaved();
+        playback.paused = true;
+    }
+    return !unsaved_work_of_scene().empty();
+}
+
+void AppController::save_unsaved_work() {
+    host.on_busy = {};  // It would take the signal for a request to cancel.
+    while (show_unsaved_work()) {
+        const std::string stem = "warpglass-" + engine()->setup().info->name;
+        if (!files.save(platform::fresh_path(stem, saved_state_format.extension))) return;
+    }
 }
 
 void AppController::continue_on_cpu() {

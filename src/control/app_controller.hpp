@@ -65,8 +65,13 @@ public:
     // No mode means auto.
     void select_mode(std::optional<Mode> mode);
     bool mode_is_automatic() const { return !options_.mode; }
-    // What quitting would lose; empty if nothing.
+    // What quitting would lose, of the running scene or else of one that undo holds; empty if nothing.
     std::string unsaved_work();
+    // Makes the scene with that work the running one, so that it can be saved. Returns false if there is none, or it
+    // cannot start.
+    bool show_unsaved_work();
+    // For an end with nobody to ask: saves each scene with unsaved work into the working folder.
+    void save_unsaved_work();
     void continue_on_cpu();
 
     EngineHost host;
@@ -86,6 +91,7 @@ private:
     void adopt_scene();
     void choose_mode_if_automatic();
     void take_readout();
+    std::string unsaved_work_of_scene();
     void run_frame(double frame_ms);
 
     std::span<const SceneInfo> scenes_;

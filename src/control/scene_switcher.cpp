@@ -87,7 +87,8 @@ void SceneSwitcher::change_data(const std::function<void()>& change) {
 }
 
 void SceneSwitcher::keep_settings() {
-    history_.add({.setup = host_.engine()->setup(), .unsaved = "your transfer function"});
+    const bool is_saved = work_.describe(*host_.engine()).empty();
+    history_.add({.setup = host_.engine()->setup(), .unsaved = is_saved ? "" : "your transfer function"});
     host_.tell("Ctrl+Z brings back your transfer function", false);
 }
 
@@ -114,6 +115,12 @@ void SceneSwitcher::restore(UndoHistory::Direction direction) {
             on_replaced();
         });
     });
+}
+
+void SceneSwitcher::restore_unsaved() {
+    if (kept_unsaved() == nullptr) return;
+    history_.put_unsaved_next();
+    restore(UndoHistory::Direction::undo);
 }
 
 void SceneSwitcher::answer(bool agrees) {

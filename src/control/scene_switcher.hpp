@@ -41,6 +41,9 @@ public:
 
     bool can_restore(UndoHistory::Direction direction) const { return history_.next(direction) != nullptr; }
     void restore(UndoHistory::Direction direction);
+    // A replaced scene that holds unsaved work; null if there is none.
+    const Checkpoint* kept_unsaved() const { return history_.find_unsaved(); }
+    void restore_unsaved();
 
     UnsavedWork& work() { return work_; }
     const std::optional<Question>& question() const { return question_; }

@@ -1,6 +1,17 @@
 #include "control/undo_history.hpp"
 
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
 namespace warpglass {
+namespace {
+
+bool holds_unsaved_work(const Checkpoint& kept) {
+    return !kept.unsaved.empty();
+}
+
+}  // namespace
 
 std::size_t Checkpoint::bytes() const {
     std::size_t bytes = 0;
@@ -27,6 +38,24 @@ void UndoHistory::move(Direction direction, std::optional<Checkpoint> replaced) 
     const bool undoes = direction == Direction::undo;
     (undoes ? undo_ : redo_).pop_back();
     if (replaced) (undoes ? redo_ : undo_).push_back(std::move(*replaced));
+}
+
+const Checkpoint* UndoHistory::find_unsaved() const {
+    for (const std::deque<Checkpoint>* side : {&undo_, &redo_}) {
+        const auto found = std::find_if(side->rbegin(), side->rend(), holds_unsaved_work);
+        if (found != side->rend()) return &*found;
+    }
+    return nullptr;
+}
+
+void UndoHistory::put_unsaved_next() {
+    for (std::deque<Checkpoint>* side : {&undo_, &redo_}) {
+        const auto found = std::find_if(side->rbegin(), side->rend(), holds_unsaved_work);
+        if (found == side->rend()) continue;
+        Checkpoint unsaved = std::move(*found);
+        side->erase(std::next(found).base());
+        return undo_.push_back(std::move(unsaved));
+    }
 }
 
 void UndoHistory::trim() {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <deque>
+#include <optional>
+#include <string>
 
 #include "engine/engine.hpp"
 
@@ -26,6 +28,10 @@ public:
     const Checkpoint* next(Direction direction) const;
     // Takes next() out, and keeps the scene that it replaced for the way back.
     void move(Direction direction, std::optional<Checkpoint> replaced);
+    // One that holds unsaved work, on either side; null if none does.
+    const Checkpoint* find_unsaved() const;
+    // Makes that one the next to undo.
+    void put_unsaved_next();
 
 private:
     void trim();

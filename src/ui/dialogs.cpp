@@ -112,7 +112,7 @@ void Interface::draw_cuda_loss() {
     wrapped("CUDA cannot be used again until Warpglass restarts. The scene can start afresh on the CPU.");
     if (ImGui::Button("Continue on the CPU") || !open) later_.add([this] { app_.continue_on_cpu(); });
     ImGui::SameLine();
-    if (ImGui::Button("Quit")) quit_ = true;
+    if (ImGui::Button("Quit")) later_.add([this] { quit_if_saved(); });
     ImGui::End();
 }
 

@@ -124,7 +124,7 @@ void Interface::quit_if_saved() {
 
 void Interface::save_and_quit() {
     lost_by_quitting_.clear();
-    file_dialogs_.ask_to_save(saved_state_format, [this] { quit_ = true; });
+    if (app_.show_unsaved_work()) file_dialogs_.ask_to_save(saved_state_format, [this] { quit_if_saved(); });
 }
 
 }  // namespace warpglass::ui

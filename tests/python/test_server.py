@@ -156,6 +156,19 @@ def test_what_is_saved_of_an_upload_outlasts_the_server(sandbox):
     assert json.loads((sandbox.folder / "warpglass/settings.json").read_text())["recent"] == [str(saved)]
 
 
+def test_a_signal_saves_the_edits_that_undo_holds(sandbox):
+    server = sandbox.serve(*LIFE)
+    with open_socket(server) as tab:
+        upload_and_draw(server, tab)
+        press(tab, "r", "F12")
+        watch(tab, lambda message: message["type"] == "download")
+    server.process.terminate()
+    errors = sandbox.finish(server.process)[1]
+    (saved,) = sandbox.folder.glob("warpglass-life-*.wgs")
+    assert f"saved {saved}" in errors
+    assert sandbox.ask("render", saved, "--steps", 0)["stats"]["population"] == 6
+
+
 def test_clients_that_are_wrong_slow_or_silent_are_dropped_while_another_watches(sandbox):
     server = sandbox.serve(*LIFE)
     with open_socket(server) as watcher, open_socket(server) as silent, open_socket(server) as slow:

@@ -43,6 +43,10 @@ protected:
         presenter.press(key, modifiers);
         loop.run_frame();
     }
+    int marks_in(const char* name) {
+        warpglass::open(scenes, {.path = folder / name}, Device(), unwatched()).load_into(*app.engine());
+        return scene().marks;
+    }
     // A right click does nothing to the other widgets.
     void open_first_slider() {
         for (float y = 150; y < 600 && !ImGui::GetIO().WantTextInput; y += 12) {
@@ -219,6 +223,48 @@ TEST_F(MainLoopTest, QuittingWithEditsAsksAndCanSave) {
     presenter.type("kept");
     run(KeyCode::enter);
     EXPECT_TRUE(std::filesystem::exists(folder / "kept.wgs"));
+    EXPECT_TRUE(loop.interface().wants_to_quit());
+}
+
+TEST_F(MainLoopTest, QuittingAsksForEditsThatOnlyUndoHoldsAndSavesEachScene) {
+    mark();
+    run(key_for('r'));
+    mark();
+    mark();
+    run(key_for('r'));
+    run(key_for('r'));
+    run(key_for('q'), control);
+    for (const char* name : {"second", "first"}) {
+        ASSERT_FALSE(loop.interface().wants_to_quit());
+        EXPECT_EQ(app.unsaved_work(), "your edits in an earlier Editable scene");
+        presenter.press(KeyCode::enter);
+        presenter.type(name);
+        run(KeyCode::enter);
+    }
+    EXPECT_TRUE(loop.interface().wants_to_quit());
+    EXPECT_EQ(marks_in("first.wgs"), 1);
+    EXPECT_EQ(marks_in("second.wgs"), 2);
+}
+
+TEST_F(MainLoopTest, QuittingAsksForEditsThatOnlyRedoHolds) {
+    run(key_for('r'));
+    mark();
+    run(key_for('z'), control);
+    ASSERT_EQ(scene().marks, 0);
+    run(key_for('q'), control);
+    EXPECT_FALSE(loop.interface().wants_to_quit());
+    run(KeyCode::enter);
+    EXPECT_EQ(scene().marks, 1);
+}
+
+TEST_F(MainLoopTest, QuittingDoesNotAskForWhatWasSavedBeforeItWasReplaced) {
+    mark();
+    loop.run_frame();
+    app.set_parameter("transfer", "0:ff0000:0.5");
+    ASSERT_TRUE(app.files.save("kept.wgs"));
+    app.set_parameter("transfer", "ice");
+    run(key_for('r'));
+    run(key_for('q'), control);
     EXPECT_TRUE(loop.interface().wants_to_quit());
 }
 
