@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "io/gzip.hpp"
 #include "io/npy.hpp"
@@ -26,8 +27,8 @@ RasterReader raster_reader_for(std::string_view bytes) {
     return netpbm ? read_netpbm : nullptr;
 }
 
-Raster read_npy_raster(std::string_view bytes, Progress& progress) {
-    const HostArray array = read_npy(bytes, progress).array;
+Raster read_npy_raster(std::string_view bytes, Progress& progress, bool as_labels) {
+    HostArray array = read_npy(bytes, progress).array;
     ArrayShape shape = array.shape;
     while (shape.size() > 3 && std::ranges::count(shape, 1) > 0) shape.erase(std::ranges::find(shape, 1));
     if (shape.size() != 2 && (shape.size() != 3 || shape[2] < 1 || shape[2] > 4)) {
@@ -39,6 +40,12 @@ Raster read_npy_raster(std::string_view bytes, Progress& progress) {
     Raster raster =
         Raster::shaped(shape[1], shape[0], shape.size() == 2 ? 1 : static_cast<int>(shape[2]),
                        is_bytes ? ElementType::uint8 : ElementType::float32, is_bool ? 1 : (is_bytes ? 255 : 0));
+    // Floats would merge labels past 2^24.
+    if (as_labels && !fits_float(array.type) && !is_complex(array.type)) {
+        raster.element = array.type;
+        raster.samples = std::move(array.bytes);
+        return raster;
+    }
     std::vector<float> values(raster.row_samples() * raster.size.height);
     decode({array.type, std::endian::native}, reinterpret_cast<const char*>(array.bytes.data()), values);
     raster.samples.resize(raster.bytes());
@@ -54,10 +61,11 @@ Raster read_npy_raster(std::string_view bytes, Progress& progress) {
 Raster read_any_raster(std::string_view bytes, Progress& progress, bool as_labels) {
     std::string unpacked;
     if (is_gzip(bytes)) bytes = unpacked = gunzip(bytes, max_unpacked_image_bytes, progress);
-    const RasterReader read = is_npy(bytes) ? read_npy_raster : raster_reader_for(bytes);
-    if (read == nullptr)
+    const RasterReader read = raster_reader_for(bytes);
+    if (read == nullptr && !is_npy(bytes))
         refuse_at(0, "this is not a PNG, JPEG, PBM, PGM, PPM, Radiance HDR or .npy file; convert it to one of those");
-    Raster raster = (as_labels && read == read_png ? read_png_labels : read)(bytes, progress);
+    Raster raster = is_npy(bytes) ? read_npy_raster(bytes, progress, as_labels)
+                                  : (as_labels && read == read_png ? read_png_labels : read)(bytes, progress);
     raster.require_finite();
     return raster;
 }

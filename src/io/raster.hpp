@@ -18,7 +18,7 @@ struct Raster {
 
     Size size;
     int channels = 1;                          // grey, grey and alpha, RGB or RGBA
-    ElementType element = ElementType::uint8;  // uint8, uint16 or float32
+    ElementType element = ElementType::uint8;  // uint8, uint16 or float32, except in a mask
     float white = 0;                           // the top of the format's range, or 0 if it has none
     bool is_linear = false;                    // The values are light itself, with no gamma.
     std::vector<std::byte> samples{};          // tight rows from the top, in this machine's byte order
@@ -45,7 +45,8 @@ bool is_image_file(std::string_view bytes);
 // A .npy must be finite here, and comes as bytes or floats; read_npy() keeps its own elements.
 Raster read_raster(std::string_view bytes, Progress& progress);
 // The same, but a PNG with a palette gives its indices, which is how segmentations are stored. It gives its colours
-// if it has black or transparent pixels, and none of them is index 0.
+// if it has black or transparent pixels, and none of them is index 0. A .npy keeps a type that floats cannot hold,
+// and its values are then not checked.
 Raster read_mask(std::string_view bytes, Progress& progress);
 Raster read_png(std::string_view bytes, Progress& progress);
 Raster read_png_labels(std::string_view bytes, Progress& progress);

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
 
 #include "core/random.hpp"
 #include "io/raster.hpp"
@@ -74,15 +76,24 @@ std::vector<std::uint32_t> read_labels(const std::filesystem::path& path, Size s
                                      size.width, size.height));
     }
     const field::Packing packing{mask.channels};
+    const ArrayView pixels =
+        ArrayView::dense(mask.samples.data(), mask.element, {size.height, size.width, mask.channels});
     std::vector<std::uint32_t> labels;
     labels.reserve(size.area());
     for (int y = 0; y < size.height; ++y) {
-        const std::vector<float> row = mask.row(y);
-        for (std::size_t i = 0; i < row.size(); i += mask.channels) {
+        for (int x = 0; x < size.width; ++x) {
             std::uint32_t label = 0;
-            for (int c = 0; c < (packing.has_colour() ? 3 : 1); ++c)
-                label = label << 8 | static_cast<std::uint32_t>(std::clamp(std::round(row[i + c]), 0.0F, 4e9F));
-            labels.push_back(packing.has_alpha() && row[i + mask.channels - 1] == 0 ? 0 : label);
+            for (int c = 0; c < (packing.has_colour() ? 3 : 1); ++c) {
+                const double value = std::round(load_scalar<double>(pixels.type, pixels.at(y, x, c)));
+                if (!(value <= UINT32_MAX)) {
+                    throw InputError(fmt::format("row {}, column {}: a label cannot be {}: the limit is {}", y, x,
+                                                 value, UINT32_MAX));
+                }
+                label = label << 8 | static_cast<std::uint32_t>(std::max(value, 0.0));
+            }
+            const bool is_clear =
+                packing.has_alpha() && load_scalar<double>(pixels.type, pixels.at(y, x, mask.channels - 1)) == 0;
+            labels.push_back(is_clear ? 0 : label);
         }
     }
     return labels;

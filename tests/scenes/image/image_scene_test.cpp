@@ -178,6 +178,24 @@ TEST_P(ImageScene, ANewFilterStartsInViewAndStillCoversTheImage) {
                 start("image", small)->scene().export_as(".npy", unwatched()));
 }
 
+TEST_P(ImageScene, AMaskKeepsEveryDigitOfItsLabels) {
+    const ScratchFolder folder;
+    const auto masked_by = [&](std::int64_t label) {
+        const std::int64_t labels[] = {0, 0, label, 0, 0, 0, 0, -1};
+        const std::size_t shape[] = {2, 4};
+        folder.write("labels.npy", io::write_npy(ElementType::int64, shape, std::as_bytes(std::span(labels))));
+        return open(folder / "steps.pgm", steps_pgm, {"mask=labels.npy"}, screen);
+    };
+    for (const std::int64_t label : {16'777'217LL, 4'294'967'295LL}) {
+        const auto engine = masked_by(label);
+        engine->frame(0);
+        EXPECT_EQ(readout_at(*engine, {50, 10}, "label"), std::to_string(label));
+        EXPECT_EQ(readout_at(*engine, {70, 30}, "label"), "0");
+    }
+    EXPECT_THAT([&] { masked_by(4'294'967'296); },
+                ThrowsMessage<InputError>(HasSubstr("row 0, column 2: a label cannot be 4294967296")));
+}
+
 TEST_P(ImageScene, ASavedStateHoldsTheImageAndItsMask) {
     const ScratchFolder folder;
     platform::write_file(folder / "labels.pgm", "P2 4 2 9  0 0 7 0  0 0 0 0");
