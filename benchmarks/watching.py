@@ -1,73 +1,147 @@
-"""What watching costs a PyTorch program that keeps the GPU full, and shows an array at every step."""
+"""What watching costs a PyTorch program, timed by the program itself. It needs a GPU, and torchvision for `resnet`."""
 
 import argparse
 import statistics
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import torch
 
 import warpglass as wg
 
-SHAPES = {"field": (2160, 3840), "points": (10_000_000, 3)}
+
+@dataclass
+class Program:
+    compute: Callable[[], object]
+    show: Callable[[], object]
+    batch: int = 4  # The host stays two batches of this many steps ahead of the GPU, at most.
+
+    def steps_per_second(self, seconds: float, shows: bool = True) -> float:
+        torch.cuda.synchronize()
+        start, steps, queued = time.perf_counter(), 0, []
+        while time.perf_counter() - start < seconds:
+            for _ in range(self.batch):
+                self.compute()
+                if shows:
+                    self.show()
+            steps += self.batch
+            queued.append(torch.cuda.current_stream().record_event())
+            if len(queued) > 2:
+                queued.pop(0).synchronize()
+        torch.cuda.synchronize()
+        return steps / (time.perf_counter() - start)
 
 
-def steps_per_second(step: Callable[[], object], seconds: float) -> float:
-    """The host stays two batches ahead of the GPU, which so is never idle."""
-    torch.cuda.synchronize()
-    start, steps, queued = time.perf_counter(), 0, []
-    while time.perf_counter() - start < seconds:
-        for _ in range(4):
-            step()
-        steps += 4
-        queued.append(torch.cuda.current_stream().record_event())
-        if len(queued) > 2:
-            queued.pop(0).synchronize()
-    torch.cuda.synchronize()
-    return steps / (time.perf_counter() - start)
+def full_card(count: int, *shape: int) -> Program:
+    arrays, ballast = torch.rand(count, *shape, device="cuda"), torch.rand(1 << 27, device="cuda")
+    named = [(array, f"array {index}") for index, array in enumerate(arrays)]
+    return Program(
+        lambda: (ballast.mul_(1), arrays.add_(0.001).frac_()), lambda: [wg.show(array, name) for array, name in named]
+    )
+
+
+def resnet() -> Program:
+    import torchvision
+
+    model = torchvision.models.resnet18().cuda()
+    optimiser = torch.optim.SGD(model.parameters(), lr=1e-3)
+    images, labels = torch.rand(64, 3, 224, 224, device="cuda"), torch.randint(1000, (64,), device="cuda")
+    seen: dict[str, torch.Tensor] = {"input": images[0]}
+    for name in ("conv1", "layer1", "layer2", "layer3", "layer4"):
+        getattr(model, name).register_forward_hook(lambda _, __, out, name=name: seen.update({name: out[0, 0]}))
+    seen["weights"] = model.fc.weight
+
+    def compute() -> None:
+        seen["loss"] = loss = torch.nn.functional.cross_entropy(model(images), labels)
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+
+    return Program(compute, lambda: [wg.show(array, name) for name, array in seen.items()], batch=1)
+
+
+def diffusion() -> Program:
+    """Its steps are bound by launches, so it loses whatever a call takes on the host."""
+    state = [torch.rand(512, 512, device="cuda"), torch.zeros((), device="cuda")]
+
+    def compute() -> None:
+        u = state[0]
+        u = u + 0.2 * (u.roll(1, 0) + u.roll(-1, 0) + u.roll(1, 1) + u.roll(-1, 1) - 4 * u)
+        state[:] = u, u.mean()
+
+    return Program(compute, lambda: (wg.show(state[0], "field"), wg.show(state[1], "mean")), batch=64)
+
+
+PROGRAMS: dict[str, Callable[[], Program]] = {
+    "field": lambda: full_card(1, 2160, 3840),
+    "points": lambda: full_card(1, 10_000_000, 3),
+    "resnet": resnet,
+    "fields-16": lambda: full_card(16, 256, 256),
+    "fields-64": lambda: full_card(64, 256, 256),
+    "diffusion": diffusion,
+}
+
+
+def microseconds_of_a_call(array: object) -> float:
+    """The median of short bursts, since a long one would wait for room in the GPU's queue."""
+    bursts = []
+    for _ in range(300):
+        torch.cuda.synchronize()
+        time.sleep(0.002)
+        start = time.perf_counter()
+        for _ in range(100):
+            wg.show(array, "call")
+        bursts.append(1e4 * (time.perf_counter() - start))
+    wg.clear()
+    return statistics.median(bursts)
+
+
+def print_calls(viewer: str) -> None:
+    arrays = {"GPU number": torch.ones((), device="cuda"), "float": 1.0, "field": torch.ones(2160, 3840, device="cuda")}
+    print(f"{viewer}:", ", ".join(f"{name} {microseconds_of_a_call(each):.2f} us" for name, each in arrays.items()))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("case", choices=SHAPES)
+    parser.add_argument("programs", nargs="+", choices=PROGRAMS)
     parser.add_argument("--viewer", choices=["window", "browser"], default="window")
     parser.add_argument("--seconds", type=float, default=4)
+    parser.add_argument("--fps", type=float, help="Also measures this fixed rate.")
     options = parser.parse_args()
-    array = torch.rand(SHAPES[options.case], device="cuda")
-    ballast = torch.rand(1 << 27, device="cuda")
-
-    def compute() -> None:
-        ballast.mul_(1)
-        array.add_(0.001).frac_()
-
-    def compute_and_show() -> None:
-        compute()
-        wg.show(array, options.case)
+    programs = {name: PROGRAMS[name]() for name in options.programs}
+    wg.start("off")
+    print_calls("off")
 
     wg.start("none")
-    steps_per_second(compute_and_show, 1)
-    alone = steps_per_second(compute, options.seconds)
-    calls, start = 1_000_000, time.perf_counter()
-    for _ in range(calls):
-        wg.show(array, options.case)
-    microseconds = 1e6 * (time.perf_counter() - start) / calls
-    print(
-        f"unwatched: {1000 / alone:.3f} ms a step, {microseconds:.2f} us a call, {wg.figures().device_bytes} bytes held"
-    )
+    print_calls("none")
+    alone = {}
+    for name, program in programs.items():
+        program.steps_per_second(1.5)
+        # The two take turns, so that a drift of the machine's speed cancels.
+        turns = [[program.steps_per_second(options.seconds / 16, shows) for shows in (False, True)] for _ in range(8)]
+        alone[name], unwatched = map(statistics.median, zip(*turns, strict=True))
+        print(f"{name}: {1000 / alone[name]:.3f} ms a step; with no viewer it keeps {unwatched / alone[name]:.1%}")
+        wg.clear()
 
     wg.start(options.viewer)
     while wg.figures().frames_per_second == 0:
-        steps_per_second(compute_and_show, 0.5)
-    for label, fps in (("default pace", None), ("60 FPS", 60)):
-        wg.start(fps=fps)
-        steps_per_second(compute_and_show, 2)
-        rounds = [(steps_per_second(compute_and_show, options.seconds / 4), wg.figures()) for _ in range(4)]
-        print(
-            f"{label}: keeps {statistics.mean(rate for rate, _ in rounds) / alone:.1%} of its speed,",
-            f"{statistics.mean(each.frames_per_second for _, each in rounds):.1f} FPS,",
-            f"{1000 * statistics.mean(each.latency for _, each in rounds):.1f} ms from call to pixels,",
-            f"estimated cost {rounds[-1][1].cost:.1%}",
-        )
+        next(iter(programs.values())).steps_per_second(0.5)
+    wg.clear()
+    print_calls(options.viewer)
+    for fps in dict.fromkeys([None, options.fps]):
+        for name, program in programs.items():
+            wg.start(fps=fps)
+            program.steps_per_second(4)
+            rounds = [(program.steps_per_second(options.seconds / 8), wg.figures()) for _ in range(8)]
+            print(
+                f"{name}, {'default pace' if fps is None else f'asked for {fps:g} FPS'}:",
+                f"keeps {statistics.mean(rate for rate, _ in rounds) / alone[name]:.1%},",
+                f"the panel's cost is {statistics.mean(each.cost for _, each in rounds):.1%},",
+                f"{statistics.mean(each.frames_per_second for _, each in rounds):.1f} FPS,",
+                f"{1000 * statistics.mean(each.latency for _, each in rounds):.0f} ms from call to pixels",
+            )
+            wg.clear()
 
 
 if __name__ == "__main__":

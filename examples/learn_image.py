@@ -36,7 +36,7 @@ layers = [layer for _ in range(3) for layer in (nn.Linear(256, 256), nn.GELU())]
 network = nn.Sequential(*layers, nn.Linear(256, 3), nn.Sigmoid()).to(device)
 optimiser = torch.optim.Adam(network.parameters())
 
-for _ in range(options.steps):
+for step in range(options.steps):
     optimiser.param_groups[0]["lr"] = wg.slider("learning rate", 2e-3, 1e-5, 1e-1)
     guess = network(features)
     error = (guess - target).square().mean(dim=-1)
@@ -45,9 +45,10 @@ for _ in range(options.steps):
     loss.backward()
     optimiser.step()
 
-    wg.show(target, "target", legend=False)
-    wg.show(guess, "network", legend=False)
-    wg.show(error.sqrt(), "error", colour_map="magma")
+    is_last = step == options.steps - 1
+    wg.show(target, "target", always=is_last, legend=False)
+    wg.show(guess, "network", always=is_last, legend=False)
+    wg.show(error.sqrt(), "error", always=is_last, cmap="magma")
     wg.show(loss, "loss", log=True)
     wg.sync()
 

@@ -28,7 +28,7 @@ def diffusion(field: torch.Tensor) -> torch.Tensor:
 
 
 u, v = seeded()
-for _ in range(options.frames):
+for frame in range(options.frames):
     feed = wg.slider("feed", 0.0545, 0.01, 0.08)
     kill = wg.slider("kill", 0.062, 0.04, 0.07)
     if wg.button("Seed again"):
@@ -38,7 +38,7 @@ for _ in range(options.frames):
         # Faster diffusion would make this explicit step unstable where v is high.
         u = u + 0.6 * diffusion(u) - reaction + feed * (1 - u)
         v = v + 0.3 * diffusion(v) + reaction - (feed + kill) * v
-    wg.show(v, "concentration", colour_map="magma")
+    wg.show(v, "concentration", always=frame == options.frames - 1, cmap="magma")
     wg.show(v.mean(), "mean")
     wg.sync()
 

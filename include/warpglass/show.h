@@ -1,5 +1,6 @@
 /* Shows a running program's arrays in Warpglass. Link warpglass::show, which needs no OpenGL and no CUDA Toolkit.
- * Any thread may make any call. A failure of the viewer, or a lack of memory, gives one line on standard error. */
+ * Any thread may make any call. Only a mistake in a call is bad input. A failure of the viewer, a limit that has been
+ * reached, or a lack of memory gives one line on standard error. */
 #ifndef WARPGLASS_SHOW_H
 #define WARPGLASS_SHOW_H
 
@@ -15,7 +16,7 @@ extern "C" {
 typedef enum warpglass_status {
     WARPGLASS_BAD_INPUT = -1, /* warpglass_error() names the cause */
     WARPGLASS_OK = 0,
-    WARPGLASS_SKIPPED = 1,   /* nobody is watching, or the viewer has no time for this call */
+    WARPGLASS_SKIPPED = 1,   /* the call was not copied, as when that would take more than the share of time */
     WARPGLASS_CAPTURING = 2, /* the stream is capturing a CUDA graph, and was left alone */
     WARPGLASS_TIMED_OUT = 3,
     WARPGLASS_FAILED = 4 /* warpglass_error() names the cause, and the program can go on */
@@ -46,27 +47,38 @@ typedef enum warpglass_memory {
 } warpglass_memory;
 
 typedef enum warpglass_flag {
-    /* The call is never skipped, and is kept for a viewer that attaches later. Use it for a last or only call. */
+    /* The call is never skipped. Use it for the last call of a long loop. */
     WARPGLASS_ALWAYS = 1,
     /* First waits for every stream of the array's device. Use it when the stream that wrote the array is unknown. */
-    WARPGLASS_SYNCHRONIZE = 2
+    WARPGLASS_SYNCHRONIZE = 2,
+    /* Returns only when the copy has run. Use it when the stream that writes the array next is unknown. */
+    WARPGLASS_AWAIT_COPY = 4,
+    /* The call is checked, and counts as skipped. Use it for data that cannot be read just now, which may be NULL. */
+    WARPGLASS_SKIP = 8
 } warpglass_flag;
 
 typedef struct warpglass_array {
     const void* data;       /* the element whose indices are all 0 */
     int32_t type;           /* a warpglass_type */
     int32_t rank;           /* 0 for a number, and at most 8 */
-    const int64_t* shape;   /* one length for each axis */
+    const int64_t* shape;   /* one length for each axis; a 0 makes an empty tile */
     const int64_t* strides; /* in bytes, of any sign; NULL if the last axis is fastest and there are no gaps */
     void* stream;           /* the cudaStream_t that writes a device array; NULL is the legacy default stream */
     int32_t memory;         /* a warpglass_memory */
 } warpglass_array;
 
-/* A parameter of the view, as --set takes it. */
+/* A parameter of the view, as --set takes it or in matplotlib's spelling. One that a call leaves out has its default.
+ */
 typedef struct warpglass_parameter {
     const char* key;
     const char* value;
 } warpglass_parameter;
+
+/* A parameter whose value is one element in host or device memory. It is read as an array is, without waiting. */
+typedef struct warpglass_number_parameter {
+    const char* key;
+    const warpglass_array* value;
+} warpglass_number_parameter;
 
 /* Zero is the default of every field, here and in warpglass_settings. */
 typedef struct warpglass_options {
@@ -76,14 +88,22 @@ typedef struct warpglass_options {
     const warpglass_parameter* parameters;
     size_t parameter_count;
     uint32_t flags; /* of warpglass_flag */
+    const warpglass_number_parameter* number_parameters;
+    size_t number_parameter_count;
+    const char* note;      /* for a corner of the tile, such as "local shard"; at most 120 bytes are kept */
+    const double* origin;  /* x, y and z of the middle of a field's or a volume's first sample */
+    const double* spacing; /* between its samples along x, y and z; none is 0 */
+    double call_time;      /* on CLOCK_MONOTONIC, when the caller began to prepare the call, so that this time counts */
 } warpglass_options;
 
 typedef struct warpglass_settings {
-    const char* viewer;         /* "auto", "window", "browser" or "none"; by default WARPGLASS_VIEWER, or "auto" */
+    const char* viewer;         /* "auto", "window", "browser", "none" or "off"; by default WARPGLASS_VIEWER */
     const char* name;           /* of the program, for the panel; only the first start takes it */
     const char* const* command; /* the words that run the app, ending in NULL; by default "warpglass" on the PATH */
     double share;               /* of the program's time that watching may take, up to 1 */
     double fps;                 /* holds the pace at this rate, whatever it costs */
+    int32_t is_worker;          /* another process of the job has the viewer, so only one that is named here opens */
+    int32_t link_descriptor;    /* a file that the user alone reads, for a server's link; by default a terminal */
 } warpglass_settings;
 
 typedef struct warpglass_figures {
@@ -97,15 +117,32 @@ typedef struct warpglass_figures {
 } warpglass_figures;
 
 /* Listens for viewers, and starts one without waiting for it. The first use of any other call does this with the
- * defaults. A later start changes the pace, and opens a viewer of the kind last named if there is none. The settings
- * may be NULL. */
+ * defaults. A later start changes the pace, and opens a viewer of the kind last named if there is none. With "off",
+ * every call only checks its arguments, and nothing can attach. The settings may be NULL. */
 WARPGLASS_SHOW_API warpglass_status warpglass_start(const warpglass_settings* settings);
+WARPGLASS_SHOW_API int warpglass_is_off(void);
 
 /* Copies an array for the viewer, and waits for neither the viewer nor the GPU. A device array is copied on its stream
- * and a host array during the call, so either may be overwritten or freed next. An array of one element joins a curve,
- * and is never skipped while it is watched. The options may be NULL. */
+ * and a host array during the call, so either may be overwritten or freed next. The arrays of one pass of a loop are
+ * copied together or skipped together. An array of one element joins a curve, and is never skipped. The options may be
+ * NULL. */
 WARPGLASS_SHOW_API warpglass_status warpglass_show(const char* name, const warpglass_array* array,
                                                    const warpglass_options* options);
+
+/* The calls that follow belong to this step. Until the first, a name's step is its own count of calls, from 0. A number
+ * at a lower step than its curve's last starts that curve again from there. */
+WARPGLASS_SHOW_API warpglass_status warpglass_step(int64_t step);
+
+/* Forgets one name, which need not exist, or all of them. */
+WARPGLASS_SHOW_API warpglass_status warpglass_remove(const char* name);
+WARPGLASS_SHOW_API warpglass_status warpglass_clear(void);
+
+/* Lets the next calls all be copied for a while, as the first ones are. It suits the start of a notebook's cell. */
+WARPGLASS_SHOW_API void warpglass_renew_allowance(void);
+
+/* A new stream on this CUDA device that waits for no other, for an array whose owner orders a stream that it is given.
+ */
+WARPGLASS_SHOW_API warpglass_status warpglass_create_stream(int device, void** stream);
 
 /* For an array that is costly to prepare. WARPGLASS_OK means that warpglass_show() should follow. WARPGLASS_SKIPPED
  * counts as a skipped call of it. */
@@ -129,7 +166,7 @@ WARPGLASS_SHOW_API warpglass_status warpglass_sync(double seconds);
 WARPGLASS_SHOW_API warpglass_status warpglass_wait(double seconds);
 
 /* Waits until a viewer has saved a picture of the arrays. If none is attached, one with no window is started. A width
- * and height of 0 leave the size to the viewer. */
+ * and height of 0 leave the size to the viewer. It warns of any name whose last call was skipped. */
 WARPGLASS_SHOW_API warpglass_status warpglass_screenshot(const char* path, int width, int height);
 
 /* The figures of the last half second. */

@@ -97,27 +97,33 @@ private:
 struct ShowOptions {
     const char* kind = nullptr;                                  // "plot", "points", "image" or "volume"
     std::initializer_list<warpglass_parameter> parameters = {};  // {{"colour_map", "magma"}}
-    bool always = false;                                         // for a last or only call: it is never skipped
+    bool always = false;                                         // the call is never skipped
 };
 
 namespace detail {
+
+inline warpglass_options options_for(const char* kind, const ShowOptions& given) {
+    warpglass_options options{};
+    options.kind = kind;
+    options.parameters = given.parameters.begin();
+    options.parameter_count = given.parameters.size();
+    options.flags = given.always ? std::uint32_t{WARPGLASS_ALWAYS} : 0;
+    return options;
+}
 
 inline bool show(const char* name, const char* kind, const ShownArray& array, const ShownArray* values,
                  const ShownArray* faces, CUstream_st* stream, const ShowOptions& options) {
     const warpglass_array parts[]{array.on(stream), values ? values->on(stream) : warpglass_array{},
                                   faces ? faces->on(stream) : warpglass_array{}};
-    const warpglass_options all{kind,
-                                values && *values ? &parts[1] : nullptr,
-                                faces ? &parts[2] : nullptr,
-                                options.parameters.begin(),
-                                options.parameters.size(),
-                                options.always ? std::uint32_t{WARPGLASS_ALWAYS} : 0};
+    warpglass_options all = options_for(kind, options);
+    all.values = values && *values ? &parts[1] : nullptr;
+    all.faces = faces ? &parts[2] : nullptr;
     return succeeded(warpglass_show(name, parts, &all));
 }
 
 }  // namespace detail
 
-// These return whether the call was copied for a viewer.
+// These return whether the call was copied.
 inline bool show(const char* name, const ShownArray& array, CUstream_st* stream = nullptr,
                  const ShowOptions& options = {}) {
     return detail::show(name, options.kind, array, nullptr, nullptr, stream, options);
@@ -132,12 +138,7 @@ bool show(const char* name, const T* data, const AxisNumbers& shape, CUstream_st
 // A number on the host joins a curve. For one on the GPU, pass its pointer and the shape {}.
 inline bool show(const char* name, double number, const ShowOptions& options = {}) {
     const warpglass_array array{&number, WARPGLASS_FLOAT64, 0, nullptr, nullptr, nullptr, WARPGLASS_HOST_MEMORY};
-    const warpglass_options all{options.kind,
-                                nullptr,
-                                nullptr,
-                                options.parameters.begin(),
-                                options.parameters.size(),
-                                options.always ? std::uint32_t{WARPGLASS_ALWAYS} : 0};
+    const warpglass_options all = detail::options_for(options.kind, options);
     return detail::succeeded(warpglass_show(name, &array, &all));
 }
 
@@ -149,6 +150,26 @@ inline bool show_points(const char* name, const ShownArray& positions, const Sho
 inline bool show_mesh(const char* name, const ShownArray& vertices, const ShownArray& faces,
                       const ShownArray& values = {}, CUstream_st* stream = nullptr, const ShowOptions& options = {}) {
     return detail::show(name, "mesh", vertices, &values, &faces, stream, options);
+}
+
+inline void step(std::int64_t step) {
+    detail::succeeded(warpglass_step(step));
+}
+
+inline void remove(const char* name) {
+    detail::succeeded(warpglass_remove(name));
+}
+
+inline void clear() {
+    detail::succeeded(warpglass_clear());
+}
+
+// It is a template so that a list in braces still means the settings.
+template <class Letter>
+void start(const Letter* viewer) {
+    warpglass_settings settings{};
+    settings.viewer = viewer;
+    detail::succeeded(warpglass_start(&settings));
 }
 
 inline void start(const warpglass_settings& settings = {}) {

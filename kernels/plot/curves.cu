@@ -34,14 +34,9 @@ struct FindSpan {
     int lanes;
 
     WARPGLASS_HD void operator()(int lane, int strip) const {
-        const auto index_at = [&](int edge) {
-            return curves.samples.low + curves.samples.width() * edge / spans.strips;
-        };
-        const auto first_from = [&](double index) {
-            return static_cast<std::int64_t>(min(max(std::ceil(index), 0.0), static_cast<double>(curves.length())));
-        };
-        const double left = index_at(strip), right = index_at(strip + 1);
-        const std::int64_t first = first_from(left), end = first_from(right);
+        const auto place_at = [&](int edge) { return curves.shown.low + curves.shown.width() * edge / spans.strips; };
+        const double left = place_at(strip), right = place_at(strip + 1);
+        const std::int64_t first = curves.places.first_from(left), end = curves.places.first_from(right);
         for (int curve = 0; curve < curves.count(); ++curve) {
             float top = endless, bottom = -endless;
             unsigned fault = 0;
@@ -55,7 +50,10 @@ struct FindSpan {
                 take(row);
                 if (!is_finite(row)) fault = max(fault, is_nan(row) ? has_nan : has_infinity);
             }
-            for (int edge = 0; lane == 0 && edge < 2; ++edge) take(row_between(edge == 0 ? left : right, curve));
+            if (lane == 0) {
+                take(row_between(left, first, curve));
+                take(row_between(right, end, curve));
+            }
             if (fault != 0) atomic_max(faults + strip / strips_per_pixel, fault);
             if (top > bottom) continue;
             atomic_max(&spans.at(curve, strip).x, ordered_bits(-top));
@@ -64,11 +62,11 @@ struct FindSpan {
     }
 
     // Not finite past the ends, or beside a sample that is not.
-    WARPGLASS_HD float row_between(double index, int curve) const {
-        if (!(index >= 0 && index < static_cast<double>(curves.length() - 1))) return NAN;
-        const auto before = static_cast<std::int64_t>(index);
-        return mix(curves.row_of(before, curve), curves.row_of(before + 1, curve),
-                   static_cast<float>(index - static_cast<double>(before)));
+    WARPGLASS_HD float row_between(double place, std::int64_t after, int curve) const {
+        const SamplePlaces& places = curves.places;
+        if (after == 0 || after == places.count) return NAN;
+        return mix(curves.row_of(after - 1, curve), curves.row_of(after, curve),
+                   static_cast<float>((place - places[after - 1]) / (places[after] - places[after - 1])));
     }
 };
 
@@ -113,7 +111,7 @@ struct PaintCurves {
             colour = mix(colour, fault == has_nan ? ColourScale::nan_colour() : ColourScale{}.infinity_colour(), 0.55F);
         for (int curve = 0; curve < curves.count(); ++curve) {
             const float middle = static_cast<float>(row) + 0.5F;
-            colour = mix(colour, curve_colour(curve),
+            colour = mix(colour, curves.colour(curve),
                          max(line_cover(curve, column, middle), dot_cover(curve, column, middle)));
         }
         return to_pixel(colour);
@@ -139,11 +137,12 @@ struct PaintCurves {
     WARPGLASS_HD float dot_cover(int curve, int column, float y) const {
         const float radius = 1.7F * curves.line_width;
         if (pixels_per_sample < 6 * radius) return 0;
-        const double index = curves.samples.low + (column + 0.5) * (1 / pixels_per_sample),
-                     nearest = std::floor(index + 0.5);
-        const float across = static_cast<float>(index - nearest) * pixels_per_sample;
-        if (std::abs(across) > radius + 1 || nearest < 0 || nearest >= static_cast<double>(curves.length())) return 0;
-        const float gap = length({across, curves.row_of(static_cast<std::int64_t>(nearest), curve) - y, 0});
+        const double pixel = curves.shown.width() / curves.area.width,
+                     place = curves.shown.low + (column + 0.5) * pixel;
+        const std::int64_t nearest = curves.places.nearest(place);
+        const auto across = static_cast<float>((place - curves.places[nearest]) / pixel);
+        if (std::abs(across) > radius + 1) return 0;
+        const float gap = length({across, curves.row_of(nearest, curve) - y, 0});
         return is_finite(gap) ? clamp(radius + 0.5F - gap, 0.0F, 1.0F) : 0;
     }
 };
@@ -159,11 +158,11 @@ void CurvePainter::paint(const Stream& stream, const Curves& curves, ImageView<u
     spans_.clear(stream);
     faults_.clear(stream);
     const Spans spans{spans_.data(), curves.area.width * strips_per_pixel};
-    const int lanes =
-        stream.is_cuda() ? static_cast<int>(std::clamp(curves.samples.width() / spans.strips / 16, 1.0, 256.0)) : 1;
+    const double samples = curves.shown.width() / curves.mean_spacing;
+    const int lanes = stream.is_cuda() ? static_cast<int>(std::clamp(samples / spans.strips / 16, 1.0, 256.0)) : 1;
     for_each(stream, Size{lanes, spans.strips}, FindSpan{curves, spans, faults_.data(), lanes});
     for_each(stream, Size{curves.area.width, curves.count()}, FindReach{spans, curves.line_width, reaches_.data()});
-    const auto pixels_per_sample = static_cast<float>(curves.area.width / curves.samples.width());
+    const auto pixels_per_sample = static_cast<float>(curves.area.width / samples);
     generate(stream, screen, PaintCurves{curves, spans, reaches_.data(), faults_.data(), pixels_per_sample});
 }
 

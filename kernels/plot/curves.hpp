@@ -15,6 +15,35 @@ WARPGLASS_HD Vec3 curve_colour(int curve) {
            (1.0F / 255);
 }
 
+// Where samples lie along the horizontal axis.
+struct SamplePlaces {
+    std::int64_t count = 0;
+    const double* steps = nullptr;  // that never fall; if null, the samples lie one apart from `first` on
+    double first = 0;
+
+    WARPGLASS_HD double operator[](std::int64_t sample) const {
+        return steps != nullptr ? steps[sample] : first + static_cast<double>(sample);
+    }
+
+    // The first sample at this place or after it, or `count` if there is none.
+    WARPGLASS_HD std::int64_t first_from(double place) const {
+        if (steps == nullptr)
+            return static_cast<std::int64_t>(min(max(std::ceil(place - first), 0.0), static_cast<double>(count)));
+        std::int64_t low = 0;
+        for (std::int64_t high = count; low < high;) {
+            const std::int64_t middle = (low + high) / 2;
+            steps[middle] < place ? low = middle + 1 : high = middle;
+        }
+        return low;
+    }
+
+    WARPGLASS_HD std::int64_t nearest(double place) const {
+        const std::int64_t after = first_from(place);
+        if (after == 0 || after == count) return after == 0 ? 0 : count - 1;
+        return place - (*this)[after - 1] < (*this)[after] - place ? after - 1 : after;
+    }
+};
+
 // Samples, and where they lie on the screen.
 struct Curves {
     Scalars values;  // rows of samples, with a column for each of at most max_curves
@@ -22,11 +51,15 @@ struct Curves {
     ValueScale scale;  // from the bottom of the area to its top
     int2 corner;       // The area lies within the picture.
     Size area;
-    Interval samples;  // the indices at its left and right edges, which differ
+    SamplePlaces places;
+    Interval shown;       // the places at its left and right edges, which differ
+    double mean_spacing;  // of the samples there
     float line_width;
+    bool has_one_colour = false;
+    Vec3 one_colour{};
 
     WARPGLASS_HD int count() const { return static_cast<int>(values.array.shape[1]); }
-    WARPGLASS_HD std::int64_t length() const { return values.array.shape[0]; }
+    WARPGLASS_HD Vec3 colour(int curve) const { return has_one_colour ? one_colour : curve_colour(curve); }
 
     // In pixels from the area's top. A value that is not finite stays as it is.
     WARPGLASS_HD float row_of(std::int64_t sample, int curve) const {

@@ -8,7 +8,35 @@
 namespace warpglass {
 
 // `none` keeps a picture's own colours, and is grey for a scalar. `automatic` lets the view choose.
-enum class ColourMap { automatic, viridis, magma, turbo, cyclic, diverging, grey, ember, lagoon, none };
+enum class ColourMap {
+    automatic,
+    viridis,
+    magma,
+    turbo,
+    cyclic,
+    diverging,
+    grey,
+    ember,
+    lagoon,
+    plasma,
+    inferno,
+    cividis,
+    twilight,
+    coolwarm,
+    red_blue,
+    red_yellow_blue,
+    spectral,
+    seismic,
+    blue_white_red,
+    blues,
+    greens,
+    reds,
+    hot,
+    bone,
+    jet,
+    hsv,
+    none
+};
 
 // The place is from 0 to 1.
 Vec3 map_colour(ColourMap map, float place);
@@ -27,6 +55,11 @@ WARPGLASS_HD Vec3 background_colour() {
     return {0.055F, 0.06F, 0.075F};
 }
 
+WARPGLASS_HD float tone_at(float place, float gamma, bool is_reversed) {
+    const float tone = gamma == 1 ? place : std::pow(place, 1 / gamma);
+    return is_reversed ? 1 - tone : tone;
+}
+
 // All that a kernel needs to colour a value.
 struct ColourScale {
     Rebase rebase;
@@ -34,11 +67,11 @@ struct ColourScale {
     float gamma = 1;
     ColourMap map = ColourMap::viridis;
     Sampler2D<float4> maps;
+    bool is_reversed = false;
 
     // From 0 to 1, through the window and the gamma.
     WARPGLASS_HD float tone(float working) const {
-        const float place = clamp(scale.place(working), 0.0F, 1.0F);
-        return gamma == 1 ? place : std::pow(place, 1 / gamma);
+        return tone_at(clamp(scale.place(working), 0.0F, 1.0F), gamma, is_reversed);
     }
 
     WARPGLASS_HD Vec3 at_tone(float tone) const {
@@ -47,10 +80,12 @@ struct ColourScale {
         return {mapped.x, mapped.y, mapped.z};
     }
 
-    // No map holds these two colours.
+    // No map holds these two colours, except that hsv comes near the first.
     WARPGLASS_HD static Vec3 nan_colour() { return {1, 0.1F, 0.85F}; }
     WARPGLASS_HD Vec3 infinity_colour() const {
-        return map == ColourMap::turbo || map == ColourMap::cyclic ? Vec3{1, 1, 1} : Vec3{0, 1, 1};
+        const bool has_cyan =
+            map == ColourMap::turbo || map == ColourMap::cyclic || map == ColourMap::jet || map == ColourMap::hsv;
+        return has_cyan ? Vec3{1, 1, 1} : Vec3{0, 1, 1};
     }
 
     WARPGLASS_HD Vec3 operator()(float working) const {

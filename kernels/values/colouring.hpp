@@ -11,13 +11,16 @@ struct Colouring {
     By by = By::nothing;
     Scalars values;  // rows, with three columns for `rgb`
     ColourScale scale;
+    Vec3 plain = usual_plain();
+
+    WARPGLASS_HD static Vec3 usual_plain() { return {0.36F, 0.66F, 0.98F}; }
 
     WARPGLASS_HD float working(std::int64_t index, int channel = 0) const {
         return scale.rebase.load(values, values.array.at(index, channel));
     }
 
     WARPGLASS_HD Vec3 operator()(std::int64_t index) const {
-        if (by == By::nothing) return {0.36F, 0.66F, 0.98F};
+        if (by == By::nothing) return plain;
         if (by == By::value) return scale(working(index));
         float tones[3];
         for (int channel = 0; channel < 3; ++channel) {

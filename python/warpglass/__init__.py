@@ -7,11 +7,11 @@
         wg.show(u, "temperature")
     wg.wait()
 
-Bad input raises TypeError or ValueError. A failure of the viewer only prints a line on standard error.
+Only a mistake in a call raises, as TypeError or ValueError. Anything else prints one line on standard error.
 """
 
 from ._controls import button, checkbox, slider, sync
-from ._showing import mesh, points, show
+from ._showing import clear, mesh, points, remove, show, step
 from ._start import start
 from ._viewer import Figures, Picture, figures, picture, screenshot, wait
 
@@ -20,14 +20,17 @@ __all__ = [
     "Picture",
     "button",
     "checkbox",
+    "clear",
     "figures",
     "mesh",
     "picture",
     "points",
+    "remove",
     "screenshot",
     "show",
     "slider",
     "start",
+    "step",
     "sync",
     "wait",
 ]

@@ -1,10 +1,12 @@
 """The calls through which the viewer's panel steers the program."""
 
+import numbers
 from ctypes import c_double, c_int
 from typing import overload
 
 from ._library import TIMED_OUT, checked, encoded, library
 from ._start import ensure_started
+from ._torch import never_compiled
 
 # Python handles Ctrl+C only between two calls into C.
 WAIT_SLICE_SECONDS = 0.1
@@ -14,15 +16,17 @@ WAIT_SLICE_SECONDS = 0.1
 def slider(name: str, initial: int, min: int, max: int) -> int: ...
 @overload
 def slider(name: str, initial: float, min: float = 0.0, max: float = 1.0) -> float: ...
+@never_compiled
 def slider(name: str, initial: float, min: float = 0.0, max: float = 1.0) -> float:
     """The value of a slider in the panel. It has whole steps if all three numbers are ints."""
     ensure_started()
-    is_whole = isinstance(initial, int) and isinstance(min, int) and isinstance(max, int)
-    value = c_double(initial)
+    is_whole = all(isinstance(each, numbers.Integral) for each in (initial, min, max))
+    value = c_double(float(initial))
     checked(library.warpglass_slider(encoded(name, "the name"), value, float(min), float(max), is_whole))
     return int(value.value) if is_whole else value.value
 
 
+@never_compiled
 def checkbox(name: str, initial: bool = False) -> bool:
     """The state of a check box in the panel."""
     ensure_started()
@@ -31,6 +35,7 @@ def checkbox(name: str, initial: bool = False) -> bool:
     return bool(value.value)
 
 
+@never_compiled
 def button(name: str) -> bool:
     """True once for each press of a button in the panel."""
     ensure_started()
@@ -39,6 +44,7 @@ def button(name: str) -> bool:
     return bool(was_pressed.value)
 
 
+@never_compiled
 def sync() -> None:
     """The place where Pause holds the program, and Step lets it pass once. Otherwise it returns at once."""
     ensure_started()

@@ -1,47 +1,75 @@
+"""Where an array's elements lie, in the form that warpglass/show.h takes."""
+
+import ctypes
+import functools
 import math
-from collections.abc import Sequence
-from ctypes import c_int64
 from dataclasses import dataclass
 
-from ._library import CUDA_MEMORY, ELEMENT_BYTES, HOST_MEMORY, TYPE_NUMBERS, CArray
+from ._library import ARRAY, CUDA_MEMORY, ELEMENT_BYTES, HOST_MEMORY, TYPE_NUMBERS
 
 LEGACY_STREAM = 1
 
 
-def element_bytes(element_type: str) -> int:
-    """Raises TypeError for a type that cannot be shown."""
-    if element_type not in ELEMENT_BYTES:
+@dataclass(frozen=True, slots=True)
+class Layout:
+    type_number: int
+    element_bytes: int
+    rank: int
+    count: int
+    reach: int  # the bytes from the first element to the end of the last
+    shape_address: int
+    strides_address: int
+    numbers: object  # at those addresses
+
+
+@functools.lru_cache(maxsize=1024)
+def layout_of(
+    dtype: object, shape: tuple[int, ...], strides: tuple[int, ...] | None = None, counts_elements: bool = False
+) -> Layout:
+    """Strides count bytes, unless `counts_elements`. Raises TypeError for a type that cannot be shown."""
+    name = str(getattr(dtype, "name", dtype)).removeprefix("torch.")
+    if name not in ELEMENT_BYTES:
         raise TypeError(
-            f"its elements are {element_type}: convert them to bool, an integer of 8 to 64 bits, float16, bfloat16, "
+            f"its elements are {name}: convert them to bool, an integer of 8 to 64 bits, float16, bfloat16, "
             "float32, float64, complex64 or complex128"
         )
-    return ELEMENT_BYTES[element_type]
+    size, rank, count = ELEMENT_BYTES[name], len(shape), math.prod(shape)
+    if strides is None:
+        strides = tuple(size * math.prod(shape[axis + 1 :]) for axis in range(rank))
+    elif counts_elements:
+        strides = tuple(size * stride for stride in strides)
+    reach = size + sum(stride * (length - 1) for length, stride in zip(shape, strides, strict=True))
+    numbers = (ctypes.c_int64 * (2 * rank))(*shape, *strides)
+    address = ctypes.addressof(numbers)
+    return Layout(TYPE_NUMBERS[name], size, rank, count, reach, address, address + 8 * rank, numbers)
 
 
 @dataclass(slots=True)
 class Description:
-    """Where an array's elements lie."""
-
     address: int
-    element_type: str
-    shape: Sequence[int]
-    strides: Sequence[int] | None  # in bytes
+    layout: Layout
     owner: object  # keeps the memory alive
     stream: int | None = None  # None on the host
-    is_safe_to_free: bool = False  # its allocator will wait for the copy on that stream
+    # Of the owner, if its framework's allocator has the memory. That follows one stream, which is nearly always this.
+    pooled_bytes: int = 0
+    needs_owner: bool = True  # until a copy on the GPU has run
+    has_unknown_writer: bool = False  # No stream is known that orders the next write after the copy.
+    note: str = ""
+    obstacle: str = ""  # why the elements cannot be read just now
 
-    def byte_count(self) -> int:
-        return math.prod(self.shape) * element_bytes(self.element_type)
-
-    def for_c(self) -> CArray:
-        element_bytes(self.element_type)
-        numbers = c_int64 * len(self.shape)
-        return CArray(
+    def packed(self) -> bytes:
+        """As a warpglass_array."""
+        layout, stream = self.layout, self.stream
+        return ARRAY.pack(
             self.address,
-            TYPE_NUMBERS[self.element_type],
-            len(self.shape),
-            numbers(*self.shape),
-            None if self.strides is None else numbers(*self.strides),
-            self.stream,
-            HOST_MEMORY if self.stream is None else CUDA_MEMORY,
+            layout.type_number,
+            layout.rank,
+            layout.shape_address,
+            layout.strides_address,
+            stream or 0,
+            HOST_MEMORY if stream is None else CUDA_MEMORY,
         )
+
+
+def shard_note(whole_shape: tuple[int, ...]) -> str:
+    return f"the local shard of {tuple(whole_shape)}"

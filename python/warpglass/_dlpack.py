@@ -1,10 +1,13 @@
 """Reads an array through DLPack."""
 
 import ctypes
+import threading
 from ctypes import POINTER, c_char_p, c_int, c_int32, c_int64, c_uint8, c_uint16, c_uint32, c_uint64, c_void_p
 from typing import Any
 
-from ._description import LEGACY_STREAM, Description, element_bytes
+from ._description import LEGACY_STREAM, Description, layout_of
+from ._library import OK, checked, library
+from ._start import ensure_started
 
 HOST_DEVICES = (1, 3)  # pageable and pinned
 CUDA_DEVICES = (2, 13)  # device and managed
@@ -61,10 +64,29 @@ def _element_type(tensor: Tensor) -> str:
     return "bool" if name == "bool8" else name
 
 
+_own_streams = threading.local()
+
+
+def _own_stream(device: int) -> int:
+    """Each thread has its own, since an array in a capture draws the stream that it is given into that capture."""
+    streams: dict[int, int] = vars(_own_streams).setdefault("of_devices", {})
+    if device not in streams:
+        ensure_started()
+        stream = c_void_p()
+        if checked(library.warpglass_create_stream(device, stream)) != OK or stream.value is None:
+            return LEGACY_STREAM
+        streams[device] = stream.value
+    return streams[device]
+
+
 def describe_dlpack(array: Any, stream: int | None) -> Description:
-    device = int(array.__dlpack_device__()[0])
+    """Without a stream, nothing but a wait can put the array's next write after the copy."""
+    device, index = map(int, array.__dlpack_device__())
     if device not in HOST_DEVICES + CUDA_DEVICES:
         raise TypeError(f"it is on a device of DLPack type {device}: move it to the host or to a CUDA device")
+    has_unknown_writer = device in CUDA_DEVICES and stream is None
+    if has_unknown_writer:
+        stream = _own_stream(index)
     # DLPack forbids stream 0, which means the legacy stream here.
     stream = (stream or LEGACY_STREAM) if device in CUDA_DEVICES else None
     try:
@@ -77,8 +99,7 @@ def describe_dlpack(array: Any, stream: int | None) -> Description:
 
     # The capsule keeps its name, so its own destructor calls the deleter when the description goes.
     tensor = _tensor_in(capsule)
-    element_type = _element_type(tensor)
-    size = element_bytes(element_type)
-    strides = [stride * size for stride in tensor.strides[: tensor.rank]] if tensor.strides else None
+    strides = tuple(tensor.strides[: tensor.rank]) if tensor.strides else None
+    layout = layout_of(_element_type(tensor), tuple(tensor.shape[: tensor.rank]), strides, True)
     address = (tensor.data or 0) + tensor.byte_offset
-    return Description(address, element_type, tensor.shape[: tensor.rank], strides, capsule, stream)
+    return Description(address, layout, capsule, stream, has_unknown_writer=has_unknown_writer)

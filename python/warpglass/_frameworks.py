@@ -1,80 +1,62 @@
 """Describes the arrays of each framework. None is imported here, since a program that has such an array already has."""
 
 import ctypes
+import functools
 import importlib
 import mmap
 import sys
+from collections.abc import Callable
 from typing import Any
 
-from ._description import LEGACY_STREAM, Description, element_bytes
+from ._description import LEGACY_STREAM, Description, layout_of
 from ._dlpack import describe_dlpack
+from ._jax import describe_jax
+from ._start import finish_first_at_exit
+from ._torch import describe_subclass, describe_tensor
 
 TYPE_LETTERS = {"u": "uint", "i": "int", "f": "float", "c": "complex"}
+REAL_NUMBER, COMPLEX_NUMBER = layout_of("float64", ()), layout_of("complex128", ())
+TwoDoubles = ctypes.c_double * 2
 
 
-def _describe_number(number: complex) -> Description:
+def _describe_number(number: complex, _stream: int | None) -> Description:
     try:
-        parts = (ctypes.c_double * 2)(number.real, number.imag)
+        parts = TwoDoubles(number.real, number.imag)
     except OverflowError:
-        raise ValueError("the number is too large for a float") from None
-    return Description(ctypes.addressof(parts), "complex128" if number.imag else "float64", (), None, parts)
-
-
-def _describe_torch(tensor: Any, stream: int | None) -> Description:
-    torch = sys.modules["torch"]
-    if tensor.layout != torch.strided or tensor.is_nested:
-        raise TypeError("it is a sparse or nested tensor: make it dense first")
-    if not tensor.is_cuda and tensor.device.type != "cpu":
-        raise TypeError(f"it is on the device '{tensor.device}': move it to the CPU or to a CUDA device")
-    if tensor.is_conj() or tensor.is_neg():
-        tensor = tensor.detach().resolve_conj().resolve_neg()
-    element_type = str(tensor.dtype).removeprefix("torch.")
-    size = element_bytes(element_type)
-    strides = [stride * size for stride in tensor.stride()]
-    description = Description(tensor.data_ptr(), element_type, tensor.shape, strides, tensor)
-    if tensor.is_cuda:
-        current = torch.cuda.current_stream(tensor.device)
-        description.stream = current.cuda_stream if stream is None else stream
-        if stream is None and not torch.cuda.is_current_stream_capturing():
-            tensor.detach().record_stream(current)
-            description.is_safe_to_free = True
-    return description
+        parts = TwoDoubles(float("inf") if number.real > 0 else float("-inf"))
+    return Description(ctypes.addressof(parts), COMPLEX_NUMBER if number.imag else REAL_NUMBER, parts)
 
 
 def _describe_cupy(array: Any, stream: int | None) -> Description:
+    cuda, pointer = sys.modules["cupy"].cuda, array.data
     if stream is None:
-        with array.device:
-            stream = sys.modules["cupy"].cuda.get_current_stream().ptr
-    return Description(array.data.ptr, array.dtype.name, array.shape, array.strides, array, stream)
+        stream = cuda.get_current_stream(pointer.device_id).ptr
+    pooled_bytes = pointer.mem.size if isinstance(pointer.mem, cuda.memory.PooledMemory) else 0
+    return Description(pointer.ptr, layout_of(array.dtype, array.shape, array.strides), pointer, stream, pooled_bytes)
 
 
-def _describe_jax(array: Any, stream: int | None) -> Description:
-    jax = sys.modules["jax"]
-    if isinstance(array, jax.core.Tracer):
-        raise TypeError("it is being traced: show it outside of jit, grad and vmap")
-    element_bytes(array.dtype.name)
-    if not array.is_fully_addressable:
-        raise TypeError("it is spread over several processes: show one of its addressable_shards")
-    device = min(array.devices(), key=lambda each: each.id)
-    if len(array.devices()) > 1:
-        array = jax.device_put(array, device)
-    # JAX cannot donate a buffer that DLPack has lent out, so a copy on JAX's own stream is lent in its place.
-    return describe_dlpack(array if device.platform == "cpu" else jax.numpy.copy(array), stream)
-
-
-def _describe_numpy(array: Any) -> Description:
-    base = array
-    while (under := getattr(base, "base", None)) is not None:
-        base = under
+def _describe_numpy(array: Any, stream: int | None) -> Description:
+    layout_of(array.dtype, ())
+    base, gpu_stream = array, None
+    while True:
+        # The GPU writes Numba's mapped and managed arrays, and their slices.
+        if type(base).__name__ in ("MappedNDArray", "ManagedNDArray") and hasattr(base, "gpu_data"):
+            gpu_stream = _stream_in(base.__cuda_array_interface__, stream)
+        if getattr(base, "base", None) is None:
+            break
+        base = base.base
     # NumPy lets shared memory be closed beneath an array, and reading it then would crash the program.
     if isinstance(base, mmap.mmap) and base.closed:
-        raise ValueError("its shared memory has been closed")
-    element_bytes(array.dtype.name)
-    if _is_instance(array, "numpy.ma", "MaskedArray"):
+        return Description(0, layout_of(array.dtype, array.shape), None, obstacle="its shared memory has been closed")
+    if _is_subclass(type(array), "numpy.ma", "MaskedArray"):
         array = (array if array.dtype.kind in "fc" else array.astype("float64")).filled(float("nan"))
     if not array.dtype.isnative:
         array = array.astype(array.dtype.newbyteorder("="))
-    return Description(array.ctypes.data, array.dtype.name, array.shape, array.strides, array)
+    return Description(array.ctypes.data, layout_of(array.dtype, array.shape, array.strides), array, gpu_stream)
+
+
+def _stream_in(interface: dict[str, Any], stream: int | None) -> int:
+    return (interface.get("stream") or LEGACY_STREAM) if stream is None else stream
 
 
 def _describe_cuda_array(array: Any, stream: int | None) -> Description:
@@ -88,21 +70,23 @@ def _describe_cuda_array(array: Any, stream: int | None) -> Description:
         element_type = f"{TYPE_LETTERS[code[1]]}{8 * int(code[2:])}"
     else:
         element_type = f"'{code}'"
-    if stream is None:
-        stream = interface.get("stream") or LEGACY_STREAM
-    return Description(interface["data"][0], element_type, interface["shape"], interface.get("strides"), array, stream)
+    strides = interface.get("strides")
+    layout = layout_of(element_type, tuple(interface["shape"]), None if strides is None else tuple(strides))
+    return Description(interface["data"][0], layout, array, _stream_in(interface, stream))
 
 
-def _describe_convertible(array: object) -> Description:
+def _describe_warp(array: Any, stream: int | None) -> Description:
+    if not array.device.is_cuda:
+        return _describe_convertible(array)
+    return _describe_cuda_array(array, (array.device.stream.cuda_stream or 0) if stream is None else stream)
+
+
+def _describe_convertible(array: object, _stream: int | None = None) -> Description:
     try:
         numpy = importlib.import_module("numpy")
     except ImportError:
         raise TypeError(f"a {type(array).__name__} needs NumPy to become an array: install it") from None
-    return _describe_numpy(numpy.asarray(array))
-
-
-def _is_instance(array: object, module: str, name: str) -> bool:
-    return isinstance(array, getattr(sys.modules.get(module), name, ()))
+    return _describe_numpy(numpy.asarray(array), None)
 
 
 def _is_convertible(array: object) -> bool:
@@ -115,22 +99,15 @@ def _is_convertible(array: object) -> bool:
     return not isinstance(array, bytes)
 
 
-def describe(array: object, stream: int | None) -> Description:
-    """Raises TypeError or ValueError, with a cause that follows "cannot show NAME: "."""
-    if isinstance(array, int | float | complex):
-        return _describe_number(array)
-    if _is_instance(array, "torch", "Tensor"):
-        return _describe_torch(array, stream)
-    if _is_instance(array, "numpy", "ndarray"):
-        return _describe_numpy(array)
-    if _is_instance(array, "cupy", "ndarray"):
-        return _describe_cupy(array, stream)
-    if _is_instance(array, "jax", "Array"):
-        return _describe_jax(array, stream)
-    if hasattr(array, "__dlpack__") and hasattr(array, "__dlpack_device__"):
-        return describe_dlpack(array, stream)
-    if hasattr(array, "__cuda_array_interface__"):
+def _describe_other(array: Any, stream: int | None) -> Description:
+    """A stream that the array names comes first, since DLPack does not hold back the array's next write."""
+    interface = getattr(array, "__cuda_array_interface__", None)
+    has_dlpack = hasattr(array, "__dlpack__") and hasattr(array, "__dlpack_device__")
+    if interface is not None and (interface.get("stream") is not None or not has_dlpack):
         return _describe_cuda_array(array, stream)
+    if has_dlpack:
+        wrapped = getattr(array.__dlpack__, "__self__", array)
+        return describe_dlpack(array, stream) if wrapped is array else describe(wrapped, stream)
     if _is_convertible(array):
         return _describe_convertible(array)
     raise TypeError(
@@ -139,13 +116,42 @@ def describe(array: object, stream: int | None) -> Description:
     )
 
 
-def stream_handle(stream: Any) -> int | None:
+def _is_subclass(kind: type, module: str, name: str) -> bool:
+    return issubclass(kind, getattr(sys.modules.get(module), name, ()))
+
+
+@functools.lru_cache(maxsize=256)
+def _describer_of(kind: type) -> Callable[[Any, int | None], Description]:
+    """It raises TypeError or ValueError, with a cause that follows "cannot show NAME: "."""
+    finish_first_at_exit()
+    if issubclass(kind, int | float | complex):
+        return _describe_number
+    if _is_subclass(kind, "torch", "Tensor"):
+        torch = sys.modules["torch"]
+        return describe_tensor if kind in (torch.Tensor, torch.nn.Parameter) else describe_subclass
+    if _is_subclass(kind, "numpy", "ndarray"):
+        return _describe_numpy
+    if _is_subclass(kind, "cupy", "ndarray"):
+        return _describe_cupy
+    if _is_subclass(kind, "warp", "array"):
+        return _describe_warp
+    if _is_subclass(kind, "jax", "Array") or _is_subclass(kind, "jax.core", "Tracer"):
+        return describe_jax
+    return _describe_other
+
+
+def describe(array: object, stream: int | None) -> Description:
+    kind: type = type(array)
+    return _describer_of(kind)(array, stream)
+
+
+def stream_handle(stream: Any) -> int:
     """The cudaStream_t of a framework's stream."""
-    if stream is None or (isinstance(stream, int) and stream >= 0):
+    if isinstance(stream, int) and 0 <= stream < 1 << 64:
         return stream
     if hasattr(stream, "__cuda_stream__"):
         return int(stream.__cuda_stream__()[1])
     for attribute in ("cuda_stream", "ptr"):
         if hasattr(stream, attribute):
-            return int(getattr(stream, attribute))
+            return int(getattr(stream, attribute) or 0)
     raise TypeError(f"{stream!r} is not a CUDA stream: use a framework's stream, or its handle as an int")

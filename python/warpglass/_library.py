@@ -1,13 +1,14 @@
 """The C interface of warpglass/show.h."""
 
 import ctypes
-from ctypes import POINTER, c_char_p, c_double, c_int, c_int32, c_int64, c_size_t, c_uint32, c_uint64, c_void_p
+import struct
+from ctypes import POINTER, c_char_p, c_double, c_int, c_int32, c_int64, c_size_t, c_uint64, c_void_p
 
 from ._launcher import native_folder
 
 BAD_INPUT, OK, SKIPPED, CAPTURING, TIMED_OUT, FAILED = range(-1, 5)
 HOST_MEMORY, CUDA_MEMORY = 1, 2
-ALWAYS, SYNCHRONIZE = 1, 2
+ALWAYS, AWAIT_COPY, SKIP = 1, 4, 8
 
 # The bytes of an element, in the order of warpglass_type.
 ELEMENT_BYTES = {
@@ -29,32 +30,9 @@ ELEMENT_BYTES = {
 }
 TYPE_NUMBERS = {name: number for number, name in enumerate(ELEMENT_BYTES)}
 
-
-class CArray(ctypes.Structure):
-    _fields_ = (
-        ("data", c_void_p),
-        ("type", c_int32),
-        ("rank", c_int32),
-        ("shape", POINTER(c_int64)),
-        ("strides", POINTER(c_int64)),
-        ("stream", c_void_p),
-        ("memory", c_int32),
-    )
-
-
-class CParameter(ctypes.Structure):
-    _fields_ = (("key", c_char_p), ("value", c_char_p))
-
-
-class COptions(ctypes.Structure):
-    _fields_ = (
-        ("kind", c_char_p),
-        ("values", POINTER(CArray)),
-        ("faces", POINTER(CArray)),
-        ("parameters", POINTER(CParameter)),
-        ("parameter_count", c_size_t),
-        ("flags", c_uint32),
-    )
+# warpglass_array and warpglass_options. Packing bytes is several times as quick as filling a ctypes.Structure.
+ARRAY = struct.Struct("PiiPPPi0P")
+OPTIONS = struct.Struct("PPPPNIPNPPPd")
 
 
 class CSettings(ctypes.Structure):
@@ -64,6 +42,8 @@ class CSettings(ctypes.Structure):
         ("command", POINTER(c_char_p)),
         ("share", c_double),
         ("fps", c_double),
+        ("is_worker", c_int32),
+        ("link_descriptor", c_int32),
     )
 
 
@@ -86,9 +66,8 @@ except OSError as error:
     raise ImportError(f"{error}: install warpglass with pip, or set WARPGLASS_BUILD to a build folder") from None
 
 library.warpglass_start.argtypes = (POINTER(CSettings),)
-library.warpglass_show.argtypes = (c_char_p, POINTER(CArray), POINTER(COptions))
-library.warpglass_unfinished.argtypes = (c_char_p,)
-library.warpglass_unfinished.restype = c_size_t
+library.warpglass_renew_allowance.restype = None
+library.warpglass_create_stream.argtypes = (c_int, POINTER(c_void_p))
 library.warpglass_slider.argtypes = (c_char_p, POINTER(c_double), c_double, c_double, c_int)
 library.warpglass_checkbox.argtypes = (c_char_p, POINTER(c_int))
 library.warpglass_button.argtypes = (c_char_p, POINTER(c_int))
@@ -99,8 +78,12 @@ library.warpglass_get_figures.argtypes = (POINTER(CFigures),)
 library.warpglass_finish.restype = None
 library.warpglass_error.restype = c_char_p
 
-# Every unwatched call makes this one, so it keeps the GIL and has no argtypes. Each would double its cost.
-wants = ctypes.PyDLL(_path).warpglass_wants
+# A loop makes these calls, and they never wait. Giving up the GIL, or having argtypes, would double their cost.
+_holding_gil = ctypes.PyDLL(_path)
+wants, show_holding_gil = _holding_gil.warpglass_wants, _holding_gil.warpglass_show
+step_holding_gil, unfinished = _holding_gil.warpglass_step, _holding_gil.warpglass_unfinished
+step_holding_gil.argtypes = (c_int64,)
+unfinished.restype = c_size_t
 
 
 def checked(status: int) -> int:

@@ -1,16 +1,23 @@
+"""Starting and finishing, and what they need to know of the process."""
+
+import atexit
+import functools
 import os
 import sys
+import threading
 from ctypes import c_char_p
-from typing import Literal
+from typing import Any, Literal
 
 from . import _launcher
 from ._library import CSettings, checked, encoded, library
+from ._torch import hide_from_compiler
 
-_started_in = 0  # a process id, since a forked child starts afresh
+is_off = False
+_has_started = False
 
 
 def start(
-    viewer: Literal["auto", "window", "browser", "none"] | None = None,
+    viewer: Literal["auto", "window", "browser", "none", "off"] | None = None,
     *,
     name: str | None = None,
     share: float | None = None,
@@ -21,13 +28,14 @@ def start(
     A later start changes the pace, and opens a viewer if there is none.
 
     Args:
-        viewer: By default WARPGLASS_VIEWER, or else "auto": a window where there is a display, and otherwise a link.
-            "none" only listens, for a later `warpglass attach`.
+        viewer: By default WARPGLASS_VIEWER, or else "auto": a window where there is a display, and otherwise a link,
+            if there is a terminal or a notebook to print it in. "none" keeps curves and the latest arrays for a later
+            `warpglass attach`. "off" makes every call free.
         name: The program's name in the panel. Only the first start takes it.
         share: The share of the program's time that watching may take, from 0.001 to 1.
         fps: Holds the pace at this rate, whatever it costs.
     """
-    global _started_in
+    global _has_started, is_off
     # C reads a zero as the default.
     if share == 0 or fps == 0:
         raise ValueError("the share and the frame rate must be above 0: pass None for the default")
@@ -38,14 +46,63 @@ def start(
         (c_char_p * (len(words) + 1))(*map(os.fsencode, words)),
         share or 0,
         fps or 0,
+        _is_worker(),
+        _notebook_descriptor(),
     )
     checked(library.warpglass_start(settings))
-    _started_in = os.getpid()
+    _has_started, is_off = True, bool(library.warpglass_is_off())
+    finish_first_at_exit()
 
 
 def ensure_started() -> None:
-    if _started_in != os.getpid():
+    hide_from_compiler()
+    if not _has_started:
         start()
+
+
+def finish_first_at_exit() -> None:
+    """The last handler to be registered runs first, which must be before the arrays' frameworks shut down."""
+    atexit.unregister(library.warpglass_finish)
+    atexit.register(library.warpglass_finish)
+
+
+def _is_worker() -> bool:
+    process: Any = sys.modules.get("multiprocessing.process")
+    if process is None:
+        return False
+    # A new worker imports the main module before it knows its parent.
+    return process.parent_process() is not None or getattr(process.current_process(), "_inheriting", False)
+
+
+@functools.cache
+def _notebook_descriptor() -> int:
+    """Joins IPython, and returns a file that leads to a notebook's cell, or 0.
+
+    A kernel's own standard error may also go to the log of its server, which is no place for a link.
+    """
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell is None:
+        return 0
+    shell.events.register("pre_run_cell", lambda *_: library.warpglass_renew_allowance())
+    if not hasattr(shell, "kernel"):
+        return 0
+    reading, writing = os.pipe()
+
+    def pass_on() -> None:
+        with open(reading) as lines:
+            for line in lines:
+                print(line, end="", file=sys.stderr, flush=True)
+
+    threading.Thread(target=pass_on, name="warpglass link", daemon=True).start()
+    return writing
+
+
+def _forget_parent() -> None:
+    global _has_started
+    _has_started = False
+
+
+os.register_at_fork(after_in_child=_forget_parent)
 
 
 def _script_name() -> bytes:

@@ -12,7 +12,6 @@ from threading import Thread
 
 from ._controls import WAIT_SLICE_SECONDS
 from ._library import OK, TIMED_OUT, CFigures, checked, library
-from ._showing import show_skipped_calls
 from ._start import ensure_started
 
 
@@ -22,7 +21,6 @@ def wait(seconds: float | None = None) -> bool:
     With the viewer "none", one must first have attached.
     """
     ensure_started()
-    show_skipped_calls()
     deadline = time.monotonic() + (math.inf if seconds is None else seconds)
     while library.warpglass_wait(max(0, min(WAIT_SLICE_SECONDS, deadline - time.monotonic()))) == TIMED_OUT:
         if time.monotonic() >= deadline:
@@ -31,9 +29,9 @@ def wait(seconds: float | None = None) -> bool:
 
 
 def screenshot(path: str | os.PathLike[str], size: tuple[int, int] | None = None) -> bool:
-    """Saves a picture of the last call of each name. It needs no display, and the size is (width, height).
+    """Saves a picture of the newest copy of each name. It needs no display, and the size is (width, height).
 
-    Returns False, after a warning, if no viewer could save it.
+    It warns of any name whose last call was skipped. Returns False, after a warning, if no viewer could save it.
     """
     encoded_path = os.fsencode(path)
     if b"\0" in encoded_path:
@@ -42,7 +40,6 @@ def screenshot(path: str | os.PathLike[str], size: tuple[int, int] | None = None
     if size is not None and not 1 <= min(width, height) <= max(width, height) <= 16384:
         raise ValueError(f"a screenshot cannot be {width}x{height}: each side must be from 1 to 16384")
     ensure_started()
-    show_skipped_calls()
     status: Future[int] = Future()
 
     def save() -> None:

@@ -18,14 +18,19 @@ void print_programs(const std::vector<RunningProgram>& programs, bool as_json) {
 void take_screenshots(const Options& options) {
     constexpr Size default_picture{1280, 720};
     constexpr double look_seconds = 0.2;
-    const HeadlessContext context(options.interop.device);
-    Engine engine(options.interop, options.size.value_or(default_picture));
-    open(options.scenes, options.request, engine.stream().device(), unwatched()).load_into(engine);
-    ProgramScene& program = *watched_program(engine);
-    while (program.feed().state() == Feed::State::attached && !interrupted()) {
-        program.poll();
-        serve_screenshots(engine);
-        program.feed().wait(look_seconds);
+    const Size picture = options.size.value_or(default_picture);
+    ProgramDevice device = options.first_device();
+    const HeadlessContext context(device.options());
+    std::optional<Engine> engine(std::in_place, device.options(), picture);
+    open(options.scenes, options.request, engine->stream().device(), unwatched()).load_into(*engine);
+    while (watched_program(*engine)->feed().state() == Feed::State::attached && !interrupted()) {
+        watched_program(*engine)->poll();
+        if (const std::optional<InteropOptions> moved = device.follow(*engine)) {
+            const auto load = scene_loader(*engine);
+            load(engine.emplace(*moved, picture));
+        }
+        serve_screenshots(*engine);
+        watched_program(*engine)->feed().wait(look_seconds);
     }
 }
 

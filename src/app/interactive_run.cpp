@@ -10,11 +10,12 @@
 
 namespace warpglass {
 
-InteractiveRun::InteractiveRun(Presenter& presenter, const Options& options, Preferences& preferences, Size picture)
+InteractiveRun::InteractiveRun(Presenter& presenter, const Options& options, const ProgramDevice& device,
+                               Preferences& preferences, Size picture)
     : options_(options),
       preferences_(preferences),
       gl_errors_(options.gl_debug ? std::make_unique<gl::ErrorLog>() : nullptr),
-      app_(start_app(options, preferences, picture)),
+      app_(start_app(options, device, preferences, picture)),
       loop_(presenter, *app_) {
     app_->benchmark.on_end = [&options](const bench::Report& report) {
         if (!options.json) fmt::print("{}", bench::to_text(report));

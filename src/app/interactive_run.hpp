@@ -11,7 +11,8 @@ namespace warpglass {
 class InteractiveRun {
 public:
     // Throws if a scene that the user named cannot start.
-    InteractiveRun(Presenter& presenter, const Options& options, Preferences& preferences, Size picture);
+    InteractiveRun(Presenter& presenter, const Options& options, const ProgramDevice& device, Preferences& preferences,
+                   Size picture);
 
     AppController& app() { return *app_; }
     // Opens the command line's file with nobody watching. Throws if it does not open.

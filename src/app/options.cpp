@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "engine/recorder.hpp"
 #include "engine/watching.hpp"
+#include "feed/feed.hpp"
 #include "platform/file.hpp"
 #include "scenes/registry.hpp"
 #include "web/limits.hpp"
@@ -170,6 +171,11 @@ void look_up(const Words& words, Options& options) {
 }
 
 }  // namespace
+
+ProgramDevice Options::first_device() const {
+    if (request.program) return {interop, gpu_of_program(*request.program)};
+    return {interop, asks_for_program ? std::optional(protocol::Gpu{}) : std::nullopt};
+}
 
 std::optional<Options> parse_options(int argc, const char* const* argv, std::span<const SceneInfo> scenes) {
     Options options;

@@ -7,6 +7,7 @@
 
 #include "engine/camera_path.hpp"
 #include "engine/opening.hpp"
+#include "engine/program_device.hpp"
 #include "web/server_options.hpp"
 
 namespace warpglass {
@@ -45,6 +46,9 @@ struct Options {
     bool quick = false;
     std::vector<std::string> outputs;
     std::string compare;
+
+    // It asks the program that is to be watched, if there is one, for its GPU.
+    ProgramDevice first_device() const;
 };
 
 // Throws InputError. Returns nothing after printing the help or the version.

@@ -47,7 +47,8 @@ void with_progress(const std::string& activity, const std::function<void(Progres
 }
 
 void load_scene(Engine& engine, const Options& options) {
-    const Request& request = options.request;
+    Request request = options.request;
+    request.is_guest = true;
     if (!request.names_a_source()) {
         return load_first_that_starts(engine, options.scenes, request.seed, options.interop.strict);
     }
@@ -132,11 +133,12 @@ void print_result(Engine& engine, bool as_json) {
 }  // namespace
 
 void run_render(const Options& options) {
-    const HeadlessContext context(options.interop.device);
+    const InteropOptions interop = options.first_device().options();
+    const HeadlessContext context(interop);
     std::optional<gl::ErrorLog> gl_errors;
     if (options.gl_debug) gl_errors.emplace();
 
-    Engine engine(options.interop, options.size.value_or(default_picture));
+    Engine engine(interop, options.size.value_or(default_picture));
     load_scene(engine, options);
     WriteFailures failures;
     RunResults results(engine, options, failures);

@@ -15,7 +15,6 @@ void follow_program(Engine& engine, double seconds) {
     do {
         program.feed().wait(seconds - clock.milliseconds() / 1000);
         program.poll();
-        serve_screenshots(engine);
     } while (clock.milliseconds() < 1000 * seconds);
 }
 
@@ -50,12 +49,22 @@ Json describe_arrays(Engine& engine) {
     Json list = Json::array();
     for (const program::ShownArray* shown : watched_program(engine)->arrays()) {
         if (!shown->has_arrived()) continue;
-        const ArrayView& array = shown->source().array;
+        const FeedArray& source = shown->source();
+        const ArrayView& array = source.array;
         Json entry{{"name", shown->name()},
                    {"kind", protocol::kind_names.at(static_cast<std::size_t>(shown->kind()))},
                    {"dtype", name_of(array.type)},
-                   {"shape", array.lengths()}};
-        for (const Stat& stat : summary_stats(scanner.scan_now(array))) entry[stat.key] = to_json_value(stat.value);
+                   {"shape", array.lengths()},
+                   {"step", source.step}};
+        if (source.later_step) entry["later_step"] = *source.later_step;
+        for (const Stat& stat : summary_stats(array ? scanner.scan_now(array) : ValueSummary{}))
+            entry[stat.key] = to_json_value(stat.value);
+        if (const std::optional<Series>& series = source.series)
+            entry.update(
+                {{"samples", series->count}, {"sum", to_json_value(series->sum)}, {"not_finite", series->not_finite}});
+        if (source.grid != protocol::Grid{})
+            entry.update({{"origin", source.grid.origin}, {"spacing", source.grid.spacing}});
+        if (!source.note.empty()) entry["note"] = source.note;
         list.push_back(entry);
     }
     return list;

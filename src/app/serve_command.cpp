@@ -4,8 +4,10 @@
 #include "app/commands.hpp"
 #include "app/interactive_run.hpp"
 #include "app/json.hpp"
+#include "platform/file.hpp"
 #include "platform/log.hpp"
 #include "present/browser.hpp"
+#include "show/program_folder.hpp"
 
 namespace warpglass {
 namespace {
@@ -20,13 +22,35 @@ std::string tunnel_command(const web::Listener& listener) {
                        user != nullptr ? std::string(user->pw_name) + "@" : "", web::machine_name());
 }
 
-void print_link(const web::Server& server, bool as_json) {
+// Holds a server's link for as long as the server runs.
+class LinkFile {
+public:
+    explicit LinkFile(const std::string& text) {
+        std::filesystem::remove(path_);
+        // The folder is private too, so nobody can open the file before it is closed to them.
+        platform::write_file(path_, text);
+        permissions(path_, std::filesystem::perms::owner_read | std::filesystem::perms::owner_write);
+        fmt::print("{}{}\n", client::link_file_announcement, path_.string());
+    }
+    ~LinkFile() { unlink(path_.c_str()); }
+    LinkFile(const LinkFile&) = delete;
+    LinkFile& operator=(const LinkFile&) = delete;
+
+private:
+    std::filesystem::path path_ = client::link_file_of(getpid());
+};
+
+// Others may read a job's log, so the token goes only to a terminal, or where JSON was asked for.
+void give_link(const web::Server& server, bool as_json, std::optional<LinkFile>& file) {
     const std::string tunnel = tunnel_command(server.listener());
+    const std::string text = fmt::format("From another machine, first run:  {}\nOpen Warpglass in a browser:      {}\n",
+                                         tunnel, server.link());
     if (as_json) {
         fmt::print("{}\n", Json{{"url", server.link()}, {"ssh", tunnel}}.dump());
+    } else if (isatty(STDOUT_FILENO) != 0) {
+        fmt::print("{}", text);
     } else {
-        fmt::print("From another machine, first run:  {}\nOpen Warpglass in a browser:      {}\n", tunnel,
-                   server.link());
+        file.emplace(text);
     }
     std::fflush(stdout);
     if (server.listener().is_loopback()) return;
@@ -39,16 +63,19 @@ void print_link(const web::Server& server, bool as_json) {
 
 void run_serve(const Options& options) {
     Preferences preferences = Preferences::load();
-    Browser browser(options.server, options.interop.device, options.size);
+    const ProgramDevice device = options.first_device();
+    Browser browser(options.server, device.options(), options.size);
     web::Tabs& tabs = browser.server().tabs();
-    InteractiveRun run(browser, options, preferences, options.size.value_or(first_picture));
+    InteractiveRun run(browser, options, device, preferences, options.size.value_or(first_picture));
     AppController& app = run.app();
     app.host.on_saved = [&](const std::filesystem::path& path) { tabs.offer_download(path); };
     tabs.gpu_jpeg.start(app.engine()->stream().device());
     run.await_file();
-    print_link(browser.server(), options.json);
+    std::optional<LinkFile> link_file;
+    give_link(browser.server(), options.json, link_file);
 
     for (Stopwatch unwatched; run.run_frame();) {
+        if (app.engine() != nullptr) tabs.gpu_jpeg.start(app.engine()->stream().device());
         const bool has_ended = app.program.scene() != nullptr && !app.program.is_attached();
         if (!has_ended || !tabs.is_empty()) unwatched.lap();
         if (unwatched.milliseconds() > abandoned_ms) break;

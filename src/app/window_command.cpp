@@ -9,7 +9,7 @@ void run_window(const Options& options) {
     // Everything is destroyed before the context that it lives in.
     Window window(options.size.value_or(preferences.window), Window::Visibility::shown, !options.size);
     if (preferences.maximised && !options.size) window.maximise();
-    InteractiveRun run(window, options, preferences, window.size());
+    InteractiveRun run(window, options, options.first_device(), preferences, window.size());
     while (run.run_frame()) {
     }
     run.finish();

@@ -67,11 +67,12 @@ void mention_missing_interop(AppController& app) {
 
 }  // namespace
 
-std::unique_ptr<AppController> start_app(const Options& options, const Preferences& preferences, Size picture) {
+std::unique_ptr<AppController> start_app(const Options& options, const ProgramDevice& device,
+                                         const Preferences& preferences, Size picture) {
     std::optional<Request> pending;
     auto app = std::make_unique<AppController>(
-        options.scenes, options.interop,
-        [&](Engine& engine) { pending = load_first_scene(engine, options, preferences); }, picture);
+        options.scenes, device, [&](Engine& engine) { pending = load_first_scene(engine, options, preferences); },
+        picture);
     app->is_on_desktop = options.command != Command::serve;
     app->vsync = preferences.vsync;
     app->playback.real_time = preferences.real_time && !options.frames;

@@ -11,7 +11,8 @@ namespace warpglass {
 
 // A file, or a scene that takes long, is still on its way when this returns. Throws if a scene that the user named
 // cannot start.
-std::unique_ptr<AppController> start_app(const Options& options, const Preferences& preferences, Size picture);
+std::unique_ptr<AppController> start_app(const Options& options, const ProgramDevice& device,
+                                         const Preferences& preferences, Size picture);
 
 void remember(AppController& app, const Options& options, Preferences& preferences);
 

@@ -26,14 +26,18 @@ Pointer rescaled(Pointer pointer, Size picture) {
 
 }  // namespace
 
-AppController::AppController(std::span<const SceneInfo> scenes, InteropOptions options,
+AppController::AppController(std::span<const SceneInfo> scenes, const ProgramDevice& device,
                              const EngineHost::LoadScene& load_scene, Size picture)
     : files(host, switcher, scenes),
       benchmark(host, scenes),
       scenes_(scenes),
-      options_(std::move(options)),
+      device_(device),
+      options_(device.options()),
       picture_(picture) {
     switcher.on_replaced = [this] { adopt_scene(); };
+    files.before_leaving_program = [this] {
+        if (is_ready() && capture.recorder() == nullptr) move_engine(device_.leave());
+    };
     host.before_cuda_loss = [this] {
         benchmark.stop();
         files.cancel();
@@ -52,6 +56,22 @@ void AppController::start_engine(const EngineHost::LoadScene& load_scene) {
     scene_when_chosen_ = nullptr;
     switcher.work().restart(*engine());
     adopt_scene();
+}
+
+void AppController::move_engine(const std::optional<InteropOptions>& options) {
+    if (!options) return;
+    host.attempt([&] {
+        const EngineHost::LoadScene load_scene = scene_loader(*engine());
+        options_.backend = options->backend;
+        options_.device = options->device;
+        try {
+            start_engine(load_scene);
+        } catch (const Error& error) {
+            host.tell(std::string("running on the CPU back end: ") + error.what(), true);
+            options_.backend = Backend::cpu;
+            start_engine(load_scene);
+        }
+    });
 }
 
 void AppController::adopt_scene() {
@@ -112,6 +132,8 @@ void AppController::advance(Size picture) {
         program.keep_in_touch();
         return benchmark.run_slice();
     }
+    if (capture.recorder() == nullptr) move_engine(device_.follow(*engine()));
+    if (engine() == nullptr) return;
     if (capture.recorder() != nullptr) picture_ = engine()->target().size();
     if (capture.recorder() == nullptr && std::exchange(picture_, picture) != picture) {
         host.attempt([&] { engine()->resize(picture); });
@@ -137,10 +159,7 @@ void AppController::run_frame(double frame_ms) {
                                        engine()->scene().slow_motion()));
     probe_ = engine()->scene().probe();
     if (!playback.paused && !resumes) switcher.work().add_run_time(frame_ms);
-    while (const std::optional<StageTimes> times = engine()->take_stage_times()) {
-        history_.add_stages(*times);
-        program.add_stages(*times);
-    }
+    while (const std::optional<StageTimes> times = engine()->take_stage_times()) history_.add_stages(*times);
     if (!rests && !history_.add_frame(frame_ms)) return;
     take_readout();
     choose_mode_if_automatic();  // A slider or the window may have resized the outputs.
@@ -159,6 +178,7 @@ void AppController::show_file_as(const SceneInfo& scene) {
 }
 
 void AppController::select_scene(const SceneInfo& scene) {
+    files.before_leaving_program();
     if (!is_ready()) return;
     const std::uint64_t seed = engine()->setup().seed;
     if (scene.takes_code()) return files.open({.scene = &scene, .seed = seed});  // Compiling takes a moment.

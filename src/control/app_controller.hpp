@@ -8,6 +8,7 @@
 #include "control/playback.hpp"
 #include "control/program_control.hpp"
 #include "engine/figure_log.hpp"
+#include "engine/program_device.hpp"
 
 namespace warpglass {
 
@@ -16,8 +17,8 @@ namespace warpglass {
 class AppController {
 public:
     // Throws if the first scene cannot start.
-    AppController(std::span<const SceneInfo> scenes, InteropOptions options, const EngineHost::LoadScene& load_scene,
-                  Size picture);
+    AppController(std::span<const SceneInfo> scenes, const ProgramDevice& device,
+                  const EngineHost::LoadScene& load_scene, Size picture);
 
     // The pointer's position is in a picture of the size that it names.
     void pointer(const Pointer& pointer);
@@ -88,6 +89,7 @@ public:
 
 private:
     void start_engine(const EngineHost::LoadScene& load_scene);
+    void move_engine(const std::optional<InteropOptions>& options);
     void adopt_scene();
     void choose_mode_if_automatic();
     void take_readout();
@@ -95,6 +97,7 @@ private:
     void run_frame(double frame_ms);
 
     std::span<const SceneInfo> scenes_;
+    ProgramDevice device_;
     InteropOptions options_;
     Size picture_;  // the last that the engine was asked for
     std::string device_name_;

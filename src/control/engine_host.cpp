@@ -7,6 +7,7 @@ namespace warpglass {
 
 void EngineHost::start(InteropOptions options, Size picture, const LoadScene& load_scene) {
     options.warn = [this](const std::string& text) { tell(text, true); };
+    engine_.reset();  // An engine keeps its device current, so two cannot overlap.
     auto engine = std::make_unique<Engine>(options, picture);
     engine->is_interactive = true;
     load_scene(*engine);

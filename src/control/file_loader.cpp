@@ -31,6 +31,7 @@ void FileLoader::start(Request request, bool is_reload) {
 }
 
 void FileLoader::open(Request request) {
+    if (!request.program && before_leaving_program) before_leaving_program();
     start(std::move(request), false);
 }
 

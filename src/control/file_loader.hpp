@@ -50,6 +50,8 @@ public:
     void answer_trust(bool trusted);
 
     std::vector<std::string> recent;  // newest first
+    // Before anything but a running program is opened. It may replace the engine.
+    std::function<void()> before_leaving_program;
 
 private:
     struct Job {

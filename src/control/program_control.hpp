@@ -1,7 +1,5 @@
 #pragma once
 
-#include <deque>
-
 #include "control/engine_host.hpp"
 #include "scenes/program/scene.hpp"
 
@@ -27,7 +25,6 @@ public:
     void end_frame();
     // In place of those two, while nobody can see the window.
     void skip_frame();
-    void add_stages(const StageTimes& times);
     // While a benchmark reads the arrays.
     void keep_in_touch();
     // The viewer has paused itself after a failure, which must not hold the program.
@@ -39,10 +36,9 @@ private:
     EngineHost& host_;
     bool is_paused_ = false;
     bool has_told_of_end_ = false;
-    ProgramScene::News undrawn_;
-    Stopwatch since_frame_, since_news_;
+    bool has_undrawn_change_ = false;
+    Stopwatch since_frame_;
     double credit_ms_ = 0;  // The time that was not spent on frames, for one that comes early.
-    std::deque<double> draw_ms_;
 };
 
 }  // namespace warpglass

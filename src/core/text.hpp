@@ -1,10 +1,13 @@
 // Words and numbers in ASCII text, whatever the locale.
 #pragma once
 
+#include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace warpglass {
 
@@ -38,6 +41,19 @@ constexpr std::string_view trimmed(std::string_view text) {
     while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
     while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
     return text;
+}
+
+// "1, 2.5,-3" as finite numbers; nothing if any part of the text is not one.
+inline std::optional<std::vector<double>> parse_number_list(std::string_view text) {
+    std::vector<double> numbers;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find(',', start), text.size());
+        const std::optional<double> number = parse_number<double>(trimmed(text.substr(start, end - start)));
+        if (!number || !std::isfinite(*number)) return std::nullopt;
+        numbers.push_back(*number);
+        start = end + 1;
+    }
+    return numbers;
 }
 
 // Takes a lower-case word, and the blanks after it, off the front of a text that has it in any case.

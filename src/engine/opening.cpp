@@ -62,7 +62,7 @@ void Opened::load_into(Engine& engine, Progress& progress) const {
 }
 
 Opened open(std::span<const SceneInfo> scenes, const Request& request, Device device, Progress& progress) {
-    if (request.program) return open_program(*request.program, request.assignments, device.backend());
+    if (request.program) return open_program(*request.program, request.assignments, device.backend(), request.is_guest);
     if (request.path.empty()) {
         const SceneInfo& scene = *request.scene;
         scene.require_available(device);

@@ -15,6 +15,7 @@ struct Request {
     std::uint64_t seed = default_seed;
     bool trusted = false;          // a saved state may run the code that it holds
     std::optional<int> program{};  // the process to attach to, in place of a file or a scene
+    bool is_guest = false;         // of that program, whose other viewers stay
 
     bool names_a_source() const { return scene != nullptr || !path.empty() || program; }
 };

@@ -22,7 +22,7 @@ void draw_settled(Engine& engine) {
 
 }  // namespace
 
-Opened open_program(int pid, const std::vector<std::string>& assignments, Backend backend) {
+Opened open_program(int pid, const std::vector<std::string>& assignments, Backend backend, bool is_guest) {
     const std::vector<RunningProgram> programs = running_programs();
     const auto program = std::ranges::find(programs, pid, &RunningProgram::pid);
     if (program == programs.end()) {
@@ -31,6 +31,7 @@ Opened open_program(int pid, const std::vector<std::string>& assignments, Backen
     }
     const auto document = std::make_shared<ProgramDocument>();
     document->program = *program;
+    document->is_guest = is_guest;
     SceneSetup setup = default_setup(program_scene(), document, backend);
     for (const std::string& assignment : assignments) {
         if (setup.settings.has(assignment.substr(0, assignment.find('=')))) {

@@ -7,7 +7,7 @@
 namespace warpglass {
 
 // Throws InputError for a wrong setting, or if that process is not one of the user's programs that show arrays.
-Opened open_program(int pid, const std::vector<std::string>& assignments, Backend backend);
+Opened open_program(int pid, const std::vector<std::string>& assignments, Backend backend, bool is_guest = false);
 
 // Null unless that is the engine's scene.
 ProgramScene* watched_program(Engine& engine);

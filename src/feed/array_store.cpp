@@ -10,61 +10,117 @@ namespace {
 
 // From the start of its slot to the end of its last element.
 std::size_t reach_of(const protocol::Array& array) {
-    std::size_t bytes = size_of(static_cast<ElementType>(array.element_type));
-    for (std::uint32_t axis = 0; axis < array.rank; ++axis) bytes += array.strides[axis] * (array.shape[axis] - 1);
+    std::size_t bytes = array.offset + size_of(static_cast<ElementType>(array.element_type));
+    for (int axis = 0; axis < array.rank; ++axis)
+        bytes += std::max<std::int64_t>(array.strides[axis], 0) * (array.shape[axis] - 1);
     return bytes;
 }
 
 }  // namespace
 
 void ArrayStore::add(const protocol::Name& name) {
-    arrays.emplace_back().name = name.name.view();
-    entries_.emplace_back();
+    is_whole_ = false;
+    const std::string removed = std::exchange(names_.at(name.index), name.name.view()), added = names_.at(name.index);
+    if (!removed.empty()) {
+        Entry& entry = entries_.at(removed);
+        pass_over(entry.next.frame);
+        entry.next = {};
+        entry.is_removed = entry.is_outdated = true;
+        // Names that come and go during a pause must not pile up.
+        const auto is_unseen = [&](const FeedArray& array) { return array.name == removed && !array.has_arrived(); };
+        if (std::erase_if(arrays_, is_unseen) > 0) entries_.erase(removed);
+    }
+    if (added.empty()) return;
+    if (!entries_.contains(added)) arrays_.push_back({added});
+    entries_[added].is_removed = false;
 }
 
 void ArrayStore::add(const protocol::Slot& slot, const client::Descriptor& memory) {
     slots_.emplace(slot.id, std::make_shared<ImportedSlot>(slot, memory, device_));
 }
 
+ArrayStore::Arrivals& ArrayStore::arrivals_of(std::uint64_t index) {
+    is_whole_ = false;
+    return entries_.at(names_.at(index)).next;
+}
+
 void ArrayStore::add(const protocol::Frame& frame) {
-    std::optional<Lent> lent = Lent{frame, {}};
+    Arrivals& next = arrivals_of(frame.name);
+    std::optional<Loan> loan = Loan{frame, {}};
     for (std::size_t part = 0; part < protocol::part_count; ++part) {
         if (frame.parts[part].slot == 0) continue;
         const auto slot = slots_.find(frame.parts[part].slot);
-        if (slot == slots_.end()) return pass_over(lent);
-        lent->slots[part] = slot->second;
+        if (slot == slots_.end()) return pass_over(loan);
+        loan->slots[part] = slot->second;
     }
-    Entry& entry = entries_[frame.name];
-    pass_over(entry.waiting);
-    entry.waiting = std::move(lent);
-    entry.samples = {};
-    entry.samples_stored = 0;
-    entry.dropped_samples = 0;
+    pass_over(next.frame);
+    next.frame = std::move(loan);
 }
 
 void ArrayStore::add(const protocol::Samples& samples) {
-    Entry& entry = entries_[samples.name];
-    pass_over(entry.waiting);
-    if (entry.samples.size() + samples.count > max_samples) {
-        entry.samples.erase(entry.samples.begin(), entry.samples.begin() + max_samples / 2);
-        entry.dropped_samples += max_samples / 2;
-        entry.samples_stored = 0;
+    Arrivals& next = arrivals_of(samples.name);
+    next.curve.forget_from(samples.forget_from);
+    for (const protocol::Sample& sample : std::span(samples.samples, samples.count)) {
+        // The kernels search the steps, so their order must hold whatever was sent.
+        next.curve.forget_from(sample.step + 1);
+        next.curve.add(sample);
     }
-    entry.samples.insert(entry.samples.end(), samples.values, samples.values + samples.count);
-    entry.sample_parameters = samples.parameters;
+    next.has_new_samples = true;
+}
+
+void ArrayStore::add(const protocol::Curve& curve) {
+    Arrivals& next = arrivals_of(curve.name);
+    next.appearance = curve;
+    next.has_new_samples = !next.curve.samples().empty();
+}
+
+void ArrayStore::add(const protocol::Skipped& skipped) {
+    arrivals_of(skipped.name).skipped = skipped;
+}
+
+void ArrayStore::add(const protocol::Commit& /*commit*/) {
+    is_whole_ = true;
+    note_later_steps();
+}
+
+void ArrayStore::end() {
+    slots_.clear();
+    add(protocol::Commit{});
 }
 
 // No kernel has seen it.
-void ArrayStore::pass_over(std::optional<Lent>& lent) {
-    if (lent) releases_.push_back({lent->frame.id, lent->frame.name});
-    lent.reset();
+void ArrayStore::pass_over(std::optional<Loan>& loan) {
+    if (loan) releases_.push_back({loan->frame.loan});
+    loan.reset();
 }
 
-void ArrayStore::retire(std::optional<Lent>& lent, InUse& old) {
-    if (!lent) return;
-    old.frames.push_back({lent->frame.id, lent->frame.name});
-    old.memory.insert(old.memory.end(), lent->slots.begin(), lent->slots.end());
-    lent.reset();
+void ArrayStore::note_later_steps() {
+    for (FeedArray& array : arrays_) {
+        const Entry& entry = entries_.at(array.name);
+        const Arrivals& next = entry.next;
+        const std::optional<Loan>& newest = next.frame ? next.frame : entry.shown.frame;
+        array.later_step.reset();
+        if (next.has_new_samples) {
+            array.later_step = next.curve.samples().back().step;
+        } else if (newest && next.skipped.call > newest->frame.call) {
+            array.later_step = next.skipped.step;
+        } else if (next.frame && !(entry.shown.frame && entry.shown.frame->frame.call == next.frame->frame.call)) {
+            array.later_step = next.frame->frame.step;
+        }
+    }
+}
+
+void ArrayStore::set_frozen(const std::string& name, bool is_frozen) {
+    if (const auto entry = entries_.find(name); entry != entries_.end()) entry->second.is_frozen = is_frozen;
+}
+
+void ArrayStore::retire(Contents& contents, InUse& old) {
+    if (contents.frame) {
+        old.frames.push_back({contents.frame->frame.loan});
+        old.memory.insert(old.memory.end(), contents.frame->slots.begin(), contents.frame->slots.end());
+    }
+    for (const Buffer& buffer : contents.buffers) old.memory.push_back(buffer.memory);
+    contents = {};
 }
 
 ArrayStore::Buffer ArrayStore::allocate(std::size_t bytes) const {
@@ -72,88 +128,146 @@ ArrayStore::Buffer ArrayStore::allocate(std::size_t bytes) const {
 }
 
 void ArrayStore::show_frame(Entry& entry, FeedArray& array, const Stream& stream, InUse& old) {
-    const Lent& next = *entry.waiting;
+    const auto& [frame, slots] = entry.next.frame.value();
     // All is allocated before anything is replaced, so that a failure leaves the last array whole.
     std::array<Buffer, protocol::part_count> uploads;
     for (std::size_t part = 0; part < uploads.size(); ++part) {
-        if (!next.slots[part] || next.slots[part]->is_on_gpu() || !device_.is_cuda()) continue;
-        const std::size_t bytes = reach_of(next.frame.parts[part]);
-        const Buffer& last = entry.uploads[part];
+        if (!slots[part] || slots[part]->is_on_gpu() || !device_.is_cuda()) continue;
+        const std::size_t bytes = reach_of(frame.parts[part]);
+        const Buffer& last = entry.shown.buffers[part];
         uploads[part] = bytes <= last.bytes && bytes >= last.bytes / 4 ? last : allocate(bytes + bytes / 16);
     }
+    array = {.name = array.name,
+             .version = ++last_version_,
+             .kind = frame.kind,
+             .parameters = parse_parameters(frame.parameters),
+             .grid = frame.grid,
+             .note = std::string(frame.note.view()),
+             .step = frame.step};
     const std::array views{&array.array, &array.values, &array.faces};
     for (std::size_t part = 0; part < uploads.size(); ++part) {
-        old.memory.push_back(std::exchange(entry.uploads[part], uploads[part]).memory);
-        *views[part] = {};
-        if (!next.slots[part]) continue;
-        const std::byte* data = next.slots[part]->data();
+        if (frame.parts[part].is_given == 0) continue;
+        const std::byte* data = slots[part] ? slots[part]->data() : nullptr;
         if (const auto& upload = uploads[part].memory) {
-            stream.copy(upload->data(), data, reach_of(next.frame.parts[part]));
+            stream.copy(upload->data(), data, reach_of(frame.parts[part]));
             data = upload->data();
         }
-        *views[part] = view_of(next.frame.parts[part], data, device_.index());
+        *views[part] = view_of(frame.parts[part], data, device_.index());
     }
-    array.kind = next.frame.kind;
-    array.parameters = parse_parameters(next.frame.parameters);
-    array.is_number = false;
-    array.dropped_samples = 0;
-    if (call_times_.size() < protocol::max_names) call_times_.push_back(next.frame.call_time);
-    old.memory.push_back(std::exchange(entry.curve, {}).memory);
+    if (call_times_.size() < protocol::max_names) call_times_.push_back(frame.call_time);
     retire(entry.shown, old);
-    entry.shown.swap(entry.waiting);
+    entry.shown.buffers = uploads;
+    entry.shown.frame.swap(entry.next.frame);
 }
 
+// One buffer holds the steps in its first half, and the samples in its second.
 void ArrayStore::show_samples(Entry& entry, FeedArray& array, const Stream& stream, InUse& old) {
-    const std::size_t count = entry.samples.size();
-    if (count * sizeof(double) > entry.curve.bytes) {
+    const client::Curve& curve = entry.next.curve;
+    Contents& shown = entry.shown;
+    const std::size_t count = curve.samples().size(), row_bytes = 2 * sizeof(double);
+    if (entry.is_outdated || shown.frame || count * row_bytes > shown.buffers[0].bytes) {
         constexpr std::size_t fewest = 1024;
-        const Buffer larger = allocate(std::bit_ceil(std::max(count, fewest)) * sizeof(double));
-        old.memory.push_back(std::exchange(entry.curve, larger).memory);
-        entry.samples_stored = 0;
+        const Buffer larger = allocate(std::bit_ceil(std::max(count, fewest)) * row_bytes);
+        retire(shown, old);
+        shown.buffers[0] = larger;
     }
-    // The list may move before the copy has run.
-    const auto added = std::make_shared<std::vector<double>>(
-        entry.samples.begin() + static_cast<std::ptrdiff_t>(entry.samples_stored), entry.samples.end());
-    std::byte* const curve = entry.curve.memory->data();
-    stream.copy(curve + entry.samples_stored * sizeof(double), added->data(), added->size() * sizeof(double));
-    old.memory.push_back(added);
-    entry.samples_stored = count;
+    if (std::exchange(shown.curve_revision, curve.revision()) != curve.revision()) shown.steps.clear();
 
-    array.array = ArrayView::dense(curve, ElementType::float64, {static_cast<std::int64_t>(count)}, device_.index());
-    array.values = array.faces = {};
-    array.kind = protocol::Kind::plot;
-    array.parameters = parse_parameters(entry.sample_parameters);
-    array.is_number = true;
-    array.dropped_samples = entry.dropped_samples;
-    for (Buffer& upload : entry.uploads) old.memory.push_back(std::exchange(upload, {}).memory);
-    retire(entry.shown, old);
+    const std::size_t stored = shown.steps.size(), added = count - stored;
+    // This outlives the copies, which may run later.
+    const auto columns = std::make_shared<std::vector<double>>(2 * added);
+    for (std::size_t row = 0; row < added; ++row) {
+        const protocol::Sample& sample = curve.samples()[stored + row];
+        (*columns)[row] = shown.steps.emplace_back(static_cast<double>(sample.step));
+        (*columns)[added + row] = sample.value;
+    }
+    auto* const steps = reinterpret_cast<double*>(shown.buffers[0].memory->data());
+    double* const samples = steps + shown.buffers[0].bytes / row_bytes;
+    if (added > 0) {
+        stream.copy(steps + stored, columns->data(), added * sizeof(double));
+        stream.copy(samples + stored, columns->data() + added, added * sizeof(double));
+    }
+    old.memory.push_back(columns);
+
+    const auto& [numbers, not_finite, sum] = curve.totals();
+    array = {.name = array.name,
+             .version = ++last_version_,
+             .kind = protocol::Kind::plot,
+             .array = ArrayView::dense(samples, ElementType::float64, {std::ssize(shown.steps)}, device_.index()),
+             .series = Series{shown.steps, steps, static_cast<std::int64_t>(numbers),
+                              static_cast<std::int64_t>(not_finite), sum},
+             .parameters = parse_parameters(entry.next.appearance.parameters),
+             .note = std::string(entry.next.appearance.note.view()),
+             .step = curve.samples().back().step};
+    entry.next.has_new_samples = false;
+}
+
+bool ArrayStore::update_array(FeedArray& array, const Stream& stream, InUse& old) {
+    Entry& entry = entries_.at(array.name);
+    if (entry.is_frozen && array.has_arrived()) return false;
+    if (entry.next.frame) {
+        show_frame(entry, array, stream, old);
+    } else if (entry.next.has_new_samples) {
+        show_samples(entry, array, stream, old);
+    } else if (entry.is_outdated) {
+        retire(entry.shown, old);
+        array = {array.name};
+    } else {
+        return false;
+    }
+    entry.is_outdated = false;
+    return true;
 }
 
 bool ArrayStore::update(const Stream& stream, std::string& problem) {
     const DeviceScope scope(device_);
     InUse old;
     bool has_changed = false;
-    for (std::size_t index = 0; index < arrays.size(); ++index) {
-        Entry& entry = entries_[index];
-        FeedArray& array = arrays[index];
-        if (array.is_frozen || (!entry.waiting && entry.samples_stored == entry.samples.size())) continue;
+    for (FeedArray& array : arrays_) {
         try {
-            entry.waiting ? show_frame(entry, array, stream, old) : show_samples(entry, array, stream, old);
-            ++array.version;
-            has_changed = true;
+            has_changed |= update_array(array, stream, old);
         } catch (const OutOfMemory& error) {
             problem = "'" + array.name + "' is not shown: " + error.what();
-            pass_over(entry.waiting);
+            Arrivals& next = entries_.at(array.name).next;
+            if (next.frame && next.frame->frame.call > next.skipped.call)
+                next.skipped = {next.frame->frame.call, next.frame->frame.step};
+            pass_over(next.frame);
         }
     }
-    if (has_changed) {
-        old.event = std::make_unique<Event>(device_);
-        old.event->record(stream.handle());
-        in_use_.push_back(std::move(old));
+    if (!has_changed) return false;
+    std::erase_if(arrays_, [&](const FeedArray& array) {
+        return entries_.at(array.name).is_removed && !array.has_arrived() && entries_.erase(array.name) > 0;
+    });
+    note_later_steps();
+    old.event = std::make_unique<Event>(device_);
+    old.event->record(stream.handle());
+    in_use_.push_back(std::move(old));
+    return true;
+}
+
+void ArrayStore::move_to(const Stream& stream, std::string& problem) {
+    InUse old;
+    // The program lends again what lay on the old device.
+    const auto is_on_gpu = [](const std::shared_ptr<ImportedSlot>& slot) { return slot && slot->is_on_gpu(); };
+    std::erase_if(slots_, [&](const auto& slot) { return is_on_gpu(slot.second); });
+    for (FeedArray& array : arrays_) {
+        Entry& entry = entries_.at(array.name);
+        Arrivals& next = entry.next;
+        if (!next.frame && !entry.is_outdated) next.frame.swap(entry.shown.frame);
+        if (next.frame && std::ranges::any_of(next.frame->slots, is_on_gpu)) pass_over(next.frame);
+        next.has_new_samples = !next.curve.samples().empty();
+        retire(entry.shown, old);
+        array = {array.name};
     }
+    releases_.insert(releases_.end(), old.frames.begin(), old.frames.end());
+    device_ = stream.device();
+    update(stream, problem);
+}
+
+std::vector<protocol::Release> ArrayStore::take_releases() {
     for (; !in_use_.empty() && in_use_.front().event->reached(); in_use_.pop_front())
         releases_.insert(releases_.end(), in_use_.front().frames.begin(), in_use_.front().frames.end());
-    return has_changed;
+    return std::exchange(releases_, {});
 }
 
 }  // namespace warpglass

@@ -3,17 +3,18 @@
 #include <deque>
 #include <map>
 
-#include "feed/feed.hpp"
+#include "feed/feed_array.hpp"
 #include "feed/imported_slot.hpp"
+#include "show/curve.hpp"
 #include "warpglass/compute/memory.hpp"
+#include "warpglass/compute/stream.hpp"
 
 namespace warpglass {
 
-// The memory behind a feed's arrays. It takes checked messages, and keeps whatever a kernel may still read.
+// The memory behind a feed's arrays. It takes checked messages, which wait for update(), and keeps whatever a kernel
+// may still read.
 class ArrayStore {
 public:
-    static constexpr std::size_t max_samples = std::size_t{1} << 20;  // of a curve; then its older half goes
-
     explicit ArrayStore(Device device) : device_(device) {}
 
     void add(const protocol::Name& name);
@@ -22,21 +23,32 @@ public:
     void add(const protocol::DropSlot& drop) { slots_.erase(drop.id); }
     void add(const protocol::Frame& frame);
     void add(const protocol::Samples& samples);
-    // Keeps only the slots that hold an array.
-    void drop_slots() { slots_.clear(); }
+    void add(const protocol::Curve& curve);
+    void add(const protocol::Skipped& skipped);
+    void add(const protocol::Commit& commit);
+    // Nothing more will come.
+    void end();
+    // What has arrived belongs together.
+    bool is_whole() const { return is_whole_; }
 
     // Makes the newest arrivals the arrays, and returns whether any changed. One with no memory is named in `problem`.
     bool update(const Stream& stream, std::string& problem);
+    void move_to(const Stream& stream, std::string& problem);
+    void set_frozen(const std::string& name, bool is_frozen);
+
+    Device device() const { return device_; }
+    const std::vector<FeedArray>& arrays() const { return arrays_; }
     // The frames that the program may write again.
-    std::vector<protocol::Release> take_releases() { return std::exchange(releases_, {}); }
+    std::vector<protocol::Release> take_releases();
     // The times of the calls that have become arrays since this was last asked.
     std::vector<double> take_call_times() { return std::exchange(call_times_, {}); }
     bool has_memory_in_use() const { return !in_use_.empty(); }
 
-    std::vector<FeedArray> arrays;
-
 private:
-    struct Lent {
+    // It is larger than the program's, so that a viewer which stays sees more of a long run.
+    static constexpr std::size_t curve_capacity = std::size_t{1} << 19;
+
+    struct Loan {
         protocol::Frame frame;
         std::array<std::shared_ptr<ImportedSlot>, protocol::part_count> slots;
     };
@@ -44,14 +56,27 @@ private:
         std::shared_ptr<Memory> memory;
         std::size_t bytes = 0;
     };
+    // What the program has last said of a name.
+    struct Arrivals {
+        std::optional<Loan> frame;
+        client::Curve curve{curve_capacity};
+        protocol::Curve appearance;
+        protocol::Skipped skipped;
+        bool has_new_samples = false;
+    };
+    // What lies behind its FeedArray.
+    struct Contents {
+        std::optional<Loan> frame;
+        std::array<Buffer, protocol::part_count> buffers;  // uploads of host slots, or a curve's steps and samples
+        std::vector<double> steps;
+        std::uint64_t curve_revision = 0;
+    };
     struct Entry {
-        std::optional<Lent> shown, waiting;
-        std::array<Buffer, protocol::part_count> uploads;  // of host slots, if the feed is on a GPU
-        std::vector<double> samples;
-        std::int64_t dropped_samples = 0;
-        std::size_t samples_stored = 0;  // at the start of `curve`
-        Buffer curve;
-        protocol::ParameterText sample_parameters;
+        Arrivals next;
+        Contents shown;
+        bool is_removed = false;   // The program no longer has the name.
+        bool is_outdated = false;  // It has been removed since its contents came.
+        bool is_frozen = false;
     };
     // What the kernels and copies before an event may read.
     struct InUse {
@@ -60,15 +85,22 @@ private:
         std::unique_ptr<Event> event;
     };
 
+    Arrivals& arrivals_of(std::uint64_t index);
+    void pass_over(std::optional<Loan>& loan);
+    void note_later_steps();
+    bool update_array(FeedArray& array, const Stream& stream, InUse& old);
     void show_frame(Entry& entry, FeedArray& array, const Stream& stream, InUse& old);
     void show_samples(Entry& entry, FeedArray& array, const Stream& stream, InUse& old);
     Buffer allocate(std::size_t bytes) const;
-    static void retire(std::optional<Lent>& lent, InUse& old);
-    void pass_over(std::optional<Lent>& lent);
+    static void retire(Contents& contents, InUse& old);
 
     Device device_;
     std::map<std::uint64_t, std::shared_ptr<ImportedSlot>> slots_;
-    std::deque<Entry> entries_;
+    std::array<std::string, protocol::max_names> names_;
+    std::map<std::string, Entry> entries_;
+    std::vector<FeedArray> arrays_;
+    bool is_whole_ = true;
+    std::uint64_t last_version_ = 0;
     std::deque<InUse> in_use_;
     std::vector<protocol::Release> releases_;
     std::vector<double> call_times_;

@@ -3,6 +3,8 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <set>
+
 #include "core/input_error.hpp"
 #include "feed/array_store.hpp"
 #include "feed/message_parser.hpp"
@@ -16,6 +18,11 @@ constexpr double heartbeat_seconds = 0.5;
 constexpr double usual_draw_cost = 0.0012;  // measured for one 3840x2160 field beside a program on an H200
 constexpr int messages_in_a_poll = 4096;
 constexpr std::size_t max_notices = 100, max_screenshot_requests = 64;
+
+void await_packet(int socket, double seconds) {
+    pollfd entry{socket, POLLIN, 0};
+    ::poll(&entry, 1, static_cast<int>(std::ceil(std::clamp(seconds, 0.0, 3600.0) * 1000)));
+}
 
 }  // namespace
 
@@ -35,6 +42,7 @@ struct Feed::Parts {
         store.add(message);
     }
     void take(const protocol::Hello& /*hello*/, client::Descriptor& /*memory*/) {}
+    void take(const protocol::Gpu& announced, client::Descriptor& /*memory*/) { gpu = announced; }
     void take(const protocol::Goodbye& goodbye, client::Descriptor& memory);
     void take(const protocol::Slot& slot, client::Descriptor& memory);
     void take(const protocol::Control& control, client::Descriptor& memory);
@@ -42,6 +50,7 @@ struct Feed::Parts {
     void take(const protocol::Screenshot& screenshot, client::Descriptor& memory);
 
     RunningProgram program;
+    protocol::Gpu gpu;
     State state = State::attached;
     std::string problem;
     std::optional<client::Connection> connection;
@@ -60,7 +69,7 @@ struct Feed::Parts {
     double heartbeat_time = 0;
     bool has_undrawn_change = false;
     int frames_drawn = 0, calls_drawn = 0;  // since the last heartbeat
-    double total_latency = 0;
+    double total_latency = 0, total_cost = 0;
 };
 
 void Feed::Parts::receive() {
@@ -85,7 +94,7 @@ void Feed::Parts::receive() {
 void Feed::Parts::end(State final_state, std::string cause) {
     send(protocol::Goodbye{});
     connection.reset();
-    store.drop_slots();
+    store.end();
     state = final_state;
     problem = std::move(cause);
     is_paused = false;
@@ -130,6 +139,7 @@ void Feed::Parts::take(const protocol::Screenshot& screenshot, client::Descripto
 }
 
 void Feed::Parts::send_heartbeat(double now) {
+    heartbeat.gpu_share = std::exchange(total_cost, 0) / (now - heartbeat_time);
     figures.frames_per_second = heartbeat.frames_per_second = std::exchange(frames_drawn, 0) / (now - heartbeat_time);
     if (calls_drawn > 0)
         figures.latency = heartbeat.latency = std::exchange(total_latency, 0) / std::exchange(calls_drawn, 0);
@@ -145,14 +155,27 @@ std::vector<RunningProgram> running_programs() {
     }
 }
 
-Feed::Feed(int pid, Device device) : parts_(std::make_unique<Parts>(device)) {
+protocol::Gpu gpu_of_program(int pid) try {
+    client::Connection connection = client::connect_to_program(pid);
+    std::optional<client::Packet> packet;
+    // It follows the greeting.
+    for (int count = 0; count < 2; ++count) {
+        await_packet(connection.descriptor(), greeting_seconds);
+        if (packet = connection.receive(); !packet) return {};
+    }
+    return protocol::decode<protocol::Gpu>(packet->bytes).value_or(protocol::Gpu{});
+} catch (const std::runtime_error&) {
+    return {};  // Attaching will name the cause.
+}
+
+Feed::Feed(int pid, Device device, bool is_guest) : parts_(std::make_unique<Parts>(device)) {
     const std::vector<RunningProgram> programs = running_programs();
     const auto program = std::ranges::find(programs, pid, &RunningProgram::pid);
     if (program == programs.end())
         throw InputError("process " + std::to_string(pid) +
                          " is not a program of yours that shows arrays: `warpglass attach --list` names those");
     parts_->program = *program;
-    const protocol::UseGpu use{gpu_id_of(device), getpid()};
+    const protocol::UseGpu use{gpu_id_of(device), getpid(), is_guest};
     try {
         parts_->connection = client::connect_to_program(pid);
     } catch (const std::runtime_error& error) {
@@ -170,13 +193,11 @@ Feed::~Feed() {
     parts_->send(protocol::Goodbye{});
 }
 
-bool Feed::poll(const Stream& stream) {
+void Feed::listen() {
     Parts& parts = *parts_;
     parts.receive();
-    const bool has_changed = parts.store.update(stream, parts.problem);
-    parts.has_undrawn_change |= has_changed;
     for (const protocol::Release& release : parts.store.take_releases()) parts.send(release);
-    if (!parts.connection) return has_changed;
+    if (!parts.connection) return;
 
     parts.connection->flush();
     const double now = protocol::now();
@@ -185,15 +206,27 @@ bool Feed::poll(const Stream& stream) {
         // A program ends the pause when its viewer has been silent for too long.
         if (parts.is_paused && !parts.connection->has_unsent()) parts.send(protocol::Run{1, 0});
     }
+}
+
+bool Feed::update(const Stream& stream) {
+    if (!parts_->store.is_whole() && !has_screenshot_request()) return false;
+    const bool has_changed = parts_->store.update(stream, parts_->problem);
+    parts_->has_undrawn_change |= has_changed;
     return has_changed;
 }
 
 void Feed::wait(double seconds) const {
-    // Frames that kernels have finished with are released only by poll().
+    // Frames that kernels have finished with are released only by listen().
     constexpr double release_seconds = 0.002;
     if (parts_->store.has_memory_in_use()) seconds = std::min(seconds, release_seconds);
-    pollfd entry{parts_->connection ? parts_->connection->descriptor() : -1, POLLIN, 0};
-    ::poll(&entry, 1, static_cast<int>(std::ceil(std::clamp(seconds, 0.0, 3600.0) * 1000)));
+    await_packet(parts_->connection ? parts_->connection->descriptor() : -1, seconds);
+}
+
+void Feed::move_to(const Stream& stream) {
+    if (stream.device() == parts_->store.device()) return;
+    parts_->store.move_to(stream, parts_->problem);
+    parts_->has_asked_for_host_slots = false;
+    parts_->send(protocol::UseGpu{gpu_id_of(stream.device())});
 }
 
 const RunningProgram& Feed::program() const {
@@ -208,12 +241,16 @@ const std::string& Feed::problem() const {
     return parts_->problem;
 }
 
-const std::vector<FeedArray>& Feed::arrays() const {
-    return parts_->store.arrays;
+const protocol::Gpu& Feed::gpu() const {
+    return parts_->gpu;
 }
 
-void Feed::set_frozen(std::size_t array, bool is_frozen) {
-    parts_->store.arrays.at(array).is_frozen = is_frozen;
+const std::vector<FeedArray>& Feed::arrays() const {
+    return parts_->store.arrays();
+}
+
+void Feed::set_frozen(const std::string& name, bool is_frozen) {
+    parts_->store.set_frozen(name, is_frozen);
 }
 
 const std::vector<FeedControl>& Feed::controls() const {
@@ -253,11 +290,11 @@ void Feed::set_pace(FeedPace pace) {
     parts_->send(protocol::SetPace{pace.share, pace.fps});
 }
 
-void Feed::set_draw_cost(double seconds) {
-    parts_->heartbeat.draw_cost = seconds;
-}
-
-void Feed::note_drawn() {
+void Feed::note_drawn(double cost) {
+    constexpr double frames_remembered = 4;
+    parts_->total_cost += cost;
+    if (parts_->has_undrawn_change)
+        parts_->heartbeat.draw_cost += (cost - parts_->heartbeat.draw_cost) / frames_remembered;
     if (std::exchange(parts_->has_undrawn_change, false)) ++parts_->frames_drawn;
     for (const double call_time : parts_->store.take_call_times()) {
         parts_->total_latency += protocol::now() - call_time;
@@ -267,6 +304,10 @@ void Feed::note_drawn() {
 
 const FeedFigures& Feed::figures() const {
     return parts_->figures;
+}
+
+bool Feed::has_screenshot_request() const {
+    return !parts_->screenshot_requests.empty();
 }
 
 std::optional<ScreenshotRequest> Feed::take_screenshot_request() {

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "core/array_view.hpp"
+#include "feed/feed_array.hpp"
 #include "show/program_folder.hpp"
 #include "warpglass/compute/stream.hpp"
 
@@ -15,25 +15,8 @@ using RunningProgram = client::ListedProgram;  // pid and name
 // This user's programs that can be attached to. Throws InputError if their folder is not private.
 std::vector<RunningProgram> running_programs();
 
-// The newest finished call of one name.
-struct FeedArray {
-    std::string name;
-    // 0 until the first array comes. When it changes, the earlier ArrayViews must not be given to another kernel, so a
-    // view that refuses the new ones has to be destroyed.
-    std::uint64_t version = 0;
-    // As the program asked; `automatic` leaves it to usual_kind(). protocol::kind_names spells them.
-    protocol::Kind kind = protocol::Kind::automatic;
-    // On the feed's device, in the program's shape and not yet laid out. Strides may order the axes in any way.
-    // Only points and meshes have `values`, which is optional, and only meshes have `faces`.
-    ArrayView array, values, faces;
-    // The keys and values that the program gave, in every call. Apply those that change, or the panel cannot alter
-    // them.
-    std::vector<std::pair<std::string, std::string>> parameters;
-    // The program shows a number. Then `array` is all of its samples as float64, after `dropped_samples` older ones.
-    bool is_number = false;
-    std::int64_t dropped_samples = 0;
-    bool is_frozen = false;
-};
+// The card that a program uses, without attaching to it. It is unknown too if the program does not answer at once.
+protocol::Gpu gpu_of_program(int pid);
 
 struct FeedControl {
     std::string name;
@@ -74,30 +57,37 @@ public:
         refused    // it sent a message that failed a check
     };
 
-    // Attaches, in place of any other viewer. Arrays will be on this device, which may be the CPU. Throws InputError if
-    // that process is not listening, or speaks another version of the protocol.
-    Feed(int pid, Device device);
+    // Attaches in place of any other viewer, or as a guest beside them. Arrays will be on this device, which may be the
+    // CPU. Throws InputError if that process is not listening, or speaks another version of the protocol.
+    Feed(int pid, Device device, bool is_guest = false);
     // Detaches, which gives the program its memory back. Kernels that read the arrays must have finished.
     ~Feed();
     Feed(const Feed&) = delete;
     Feed& operator=(const Feed&) = delete;
 
-    // Takes what the program has sent, without waiting, and returns whether any array changed. All kernels that read
-    // the arrays must be on this stream, or have finished. Call it at least once a second, also when nothing is drawn:
-    // after five seconds the program takes the viewer to be stopped, and sends nothing until the next call.
-    bool poll(const Stream& stream);
-    // Sleeps until poll() has something to do, or for this long.
+    // Takes what the program has sent, without waiting, and leaves the arrays' elements as they are. Call it at least
+    // once a second: after five seconds the program takes the viewer to be stopped, and sends nothing until the next.
+    void listen();
+    // Makes the newest whole set of arrivals the arrays, and returns whether any changed. All kernels that read the
+    // arrays must be on this stream, or have finished.
+    bool update(const Stream& stream);
+    bool poll(const Stream& stream) { return listen(), update(stream); }
+    // Sleeps until listen() has something to do, or for this long.
     void wait(double seconds) const;
+    // Moves the arrays to this stream's device, if they are elsewhere. Kernels that read them must have finished.
+    void move_to(const Stream& stream);
 
     const RunningProgram& program() const;
     State state() const;
     // A sentence on why the state is not `attached`, or else on the last array that had no memory. Often empty.
     const std::string& problem() const;
 
-    // One for each name that the program has used, in order of first use. Entries are only ever added.
+    const protocol::Gpu& gpu() const;
+
+    // One for each of the program's names, in order of first use.
     const std::vector<FeedArray>& arrays() const;
-    // A frozen array keeps its version. It catches up in the first poll() after it is let go.
-    void set_frozen(std::size_t array, bool is_frozen);
+    // A frozen array keeps its version, even if the program removes it. It catches up when it is let go.
+    void set_frozen(const std::string& name, bool is_frozen);
 
     const std::vector<FeedControl>& controls() const;
     // For a button, any value is one press.
@@ -112,13 +102,12 @@ public:
     FeedPace pace() const;
     // Throws InputError for a share or a rate outside the limits in protocol.hpp.
     void set_pace(FeedPace pace);
-    // The seconds for which one of the viewer's frames keeps a program off the GPU. The pace counts it.
-    void set_draw_cost(double seconds);
-    // Call it when a frame's pixels are finished.
-    void note_drawn();
+    // Call it when a frame's pixels are finished, with the seconds for which it would keep a busy program off the GPU.
+    void note_drawn(double cost);
     const FeedFigures& figures() const;
 
-    // The program waits for each. After the poll() that brought it, arrays() is what the picture is to show.
+    // The program waits for each. After the next update(), arrays() is what the picture is to show.
+    bool has_screenshot_request() const;
     std::optional<ScreenshotRequest> take_screenshot_request();
     // The error is empty if the file was written.
     void finish_screenshot(const ScreenshotRequest& request, std::string_view error = {});

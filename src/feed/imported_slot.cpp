@@ -2,16 +2,20 @@
 
 namespace warpglass {
 
+protocol::GpuId gpu_id_of(int index) {
+    const client::cuda::Driver* driver = client::cuda::loaded_driver();
+    protocol::GpuId id{};
+    int handle = 0;
+    const bool is_known =
+        driver != nullptr && driver->device.attempt(&handle, index) == 0 && driver->device_id.attempt(&id, handle) == 0;
+    return is_known ? id : protocol::GpuId{};
+}
+
 protocol::GpuId gpu_id_of(Device device) {
     if (!device.is_cuda()) return {};
     // This makes the runtime load the driver and create the device's context.
     device.free_memory();
-    const client::cuda::Driver* driver = client::cuda::loaded_driver();
-    protocol::GpuId id{};
-    int handle = 0;
-    const bool is_known = driver != nullptr && driver->device.attempt(&handle, device.index()) == 0 &&
-                          driver->device_id.attempt(&id, handle) == 0;
-    return is_known ? id : protocol::GpuId{};
+    return gpu_id_of(device.index());
 }
 
 ImportedSlot::ImportedSlot(const protocol::Slot& slot, const client::Descriptor& memory, Device device)

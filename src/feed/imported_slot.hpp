@@ -7,6 +7,8 @@ namespace warpglass {
 
 // The device's UUID, by which a program knows it. It is all zeros for the CPU, or if the driver does not tell.
 protocol::GpuId gpu_id_of(Device device);
+// The same for a CUDA device, without making a context there. CUDA must have started.
+protocol::GpuId gpu_id_of(int index);
 
 // A program's slot, mapped into this process. The memory stays when the program goes.
 class ImportedSlot {

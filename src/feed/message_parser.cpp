@@ -17,6 +17,15 @@ void expect_name(const protocol::NameText& name) {
     expect(!name.view().empty() && client::is_plain_text(name.view()), "a name that is empty or is not plain text");
 }
 
+void expect_step(std::int64_t step) {
+    expect(step >= -protocol::max_step && step <= protocol::max_step, "a step that is out of range");
+}
+
+void expect_appearance(const protocol::NameText& note, const protocol::ParameterText& parameters) {
+    expect(client::is_plain_text(note.view()), "a note that is not plain text");
+    parse_parameters(parameters);
+}
+
 }  // namespace
 
 template <std::size_t Index>
@@ -48,9 +57,16 @@ void MessageParser::check(const protocol::Hello& hello) {
 }
 
 void MessageParser::check(const protocol::Name& name) {
+    expect(name.index < protocol::max_names, "more than 256 names");
+    names_.at(name.index).clear();
+    if (name.name.view().empty()) return;
     expect_name(name.name);
-    expect(names_.size() < protocol::max_names, "more than 256 names");
-    expect(names_.emplace(name.name.view()).second, "a name twice");
+    expect(std::ranges::count(names_, name.name.view()) == 0, "a name twice");
+    names_.at(name.index) = name.name.view();
+}
+
+void MessageParser::expect_named(std::uint64_t index) const {
+    expect(index < names_.size() && !names_.at(index).empty(), "data with no name");
 }
 
 void MessageParser::check(const protocol::Slot& slot) {
@@ -61,43 +77,70 @@ void MessageParser::check(const protocol::Slot& slot) {
 
 void MessageParser::check(const protocol::Frame& frame) const {
     using protocol::Kind;
-    expect(frame.name < names_.size(), "an array with no name");
+    expect_named(frame.name);
+    expect_step(frame.step);
     expect(frame.kind <= Kind::mesh, "an array of an unknown kind");
     expect(is_finite(frame.call_time), "a time that is not finite");
+    for (const auto& numbers : {frame.grid.origin, frame.grid.spacing})
+        expect(std::ranges::all_of(numbers, [](double number) { return is_finite(number); }),
+               "a grid that is not finite");
     const auto& [array, values, faces] = frame.parts;
-    expect((faces.slot != 0) == (frame.kind == Kind::mesh), "a mesh without faces, or faces without a mesh");
-    expect(values.slot == 0 || frame.kind == Kind::points || frame.kind == Kind::mesh, "values without positions");
-    check(array);
-    if (values.slot != 0) check(values);
-    if (faces.slot != 0) check(faces);
-    parse_parameters(frame.parameters);
+    expect(array.is_given != 0, "a frame without its array");
+    expect((faces.is_given != 0) == (frame.kind == Kind::mesh), "a mesh without faces, or faces without a mesh");
+    expect(values.is_given == 0 || frame.kind == Kind::points || frame.kind == Kind::mesh, "values without positions");
+    for (const protocol::Array& part : frame.parts) check(part);
+    expect_appearance(frame.note, frame.parameters);
 }
 
 void MessageParser::check(const protocol::Array& array) const {
+    if (array.is_given == 0) return expect(array.slot == 0, "a slot without an array");
+    expect(array.element_type < element_type_count, "an array of an unknown type");
+    expect(array.rank >= 0 && array.rank <= protocol::max_rank, "an array with more than 8 axes");
+    const std::span shape(array.shape, static_cast<std::size_t>(array.rank));
+    expect(std::ranges::all_of(shape, [](std::int64_t length) { return length >= 0; }), "a negative length");
+    if (std::ranges::count(shape, 0) > 0) return expect(array.slot == 0, "a slot for an empty array");
+
     const auto slot = slot_bytes_.find(array.slot);
     expect(slot != slot_bytes_.end(), "an array in a slot that does not exist");
-    expect(array.element_type < element_type_count, "an array of an unknown type");
-    expect(array.rank <= protocol::max_rank, "an array with more than 8 axes");
     const auto size = static_cast<std::int64_t>(size_of(static_cast<ElementType>(array.element_type)));
-    const auto room = static_cast<std::int64_t>(slot->second);
+    const char* const outside = "an array that reaches outside its slot";
+    expect(array.offset < slot->second && array.offset % size == 0, outside);
+    // The bytes of the slot before and after the elements so far.
+    auto before = static_cast<std::int64_t>(array.offset),
+         after = static_cast<std::int64_t>(slot->second) - before - size;
+    expect(after >= 0, outside);
     // Elements that overlap could fit in any number, so their total is bounded as well as their reach.
-    std::int64_t total = size, reach = size;
-    expect(size <= room, "an array that is larger than its slot");
-    for (std::uint32_t axis = 0; axis < array.rank; ++axis) {
-        const std::int64_t length = array.shape[axis], stride = array.strides[axis];
-        expect(length >= 1, "an array with no elements");
-        expect(stride >= 0 && stride % size == 0, "a stride that is negative or is not aligned");
-        expect(length <= room / total && stride <= room && (length == 1 || stride <= (room - reach) / (length - 1)),
-               "an array that is larger than its slot");
+    constexpr auto most_bytes = static_cast<std::int64_t>(protocol::max_slot_bytes);
+    std::int64_t total = size;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        const std::int64_t length = shape[axis], stride = array.strides[axis];
+        expect(length <= most_bytes / total, "an array of more than 64 GiB");
+        expect(stride % size == 0, "a stride that is not aligned");
+        std::int64_t& room = stride < 0 ? before : after;
+        const std::int64_t longest = length == 1 ? most_bytes : room / (length - 1);
+        expect(stride >= -longest && stride <= longest, outside);
+        room -= std::abs(stride) * (length - 1);
         total *= length;
-        reach += stride * (length - 1);
     }
 }
 
 void MessageParser::check(const protocol::Samples& samples) const {
-    expect(samples.name < names_.size(), "samples with no name");
+    expect_named(samples.name);
     expect(samples.count >= 1 && samples.count <= protocol::Samples::capacity, "a wrong count of samples");
-    parse_parameters(samples.parameters);
+    for (const protocol::Sample& sample : std::span(samples.samples, samples.count)) {
+        expect_step(sample.step);
+        expect(sample.count >= 1 && sample.not_finite <= sample.count, "a sample with a wrong count of numbers");
+    }
+}
+
+void MessageParser::check(const protocol::Curve& curve) const {
+    expect_named(curve.name);
+    expect_appearance(curve.note, curve.parameters);
+}
+
+void MessageParser::check(const protocol::Skipped& skipped) const {
+    expect_named(skipped.name);
+    expect_step(skipped.step);
 }
 
 void MessageParser::check(const protocol::Control& control) {
@@ -140,12 +183,12 @@ std::vector<std::pair<std::string, std::string>> parse_parameters(const protocol
 }
 
 ArrayView view_of(const protocol::Array& array, const std::byte* slot, int device) {
-    ArrayView view{.data = slot,
+    ArrayView view{.data = slot == nullptr ? nullptr : slot + array.offset,
                    .type = static_cast<ElementType>(array.element_type),
                    .rank = static_cast<int>(array.rank),
                    .device = device};
     std::copy_n(array.shape, array.rank, view.shape);
-    std::copy_n(array.strides, array.rank, view.strides);
+    if (slot != nullptr) std::copy_n(array.strides, array.rank, view.strides);
     return view;
 }
 

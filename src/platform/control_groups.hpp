@@ -89,4 +89,14 @@ private:
     std::vector<std::filesystem::path> folders_;
 };
 
+// What this process can still take before the system or one of its groups runs out.
+inline std::size_t available_memory() {
+    static const ControlGroups groups("/proc/self");
+    std::ifstream figures("/proc/meminfo");
+    for (std::string key; figures >> key && key != "MemAvailable:";) {
+    }
+    std::size_t kibibytes = 0;
+    return std::min(figures >> kibibytes ? 1024 * kibibytes : ControlGroups::unlimited, groups.memory_left());
+}
+
 }  // namespace warpglass::platform

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
-#include <limits>
 #include <string_view>
 
 #include "core/bytes_text.hpp"
@@ -26,11 +25,6 @@ std::string proc_field(const char* path, std::string_view key) {
     return {};
 }
 
-std::size_t host_memory(std::string_view key) {
-    const std::string kibibytes = proc_field("/proc/meminfo", key);
-    return kibibytes.empty() ? std::numeric_limits<std::size_t>::max() : std::stoull(kibibytes) * 1024;
-}
-
 // What a limit of `ulimit` leaves. `used_key` names the line of /proc/self/status that counts against it.
 std::size_t memory_left_under(decltype(RLIMIT_AS) resource, std::string_view used_key) {
     rlimit limit{};
@@ -47,12 +41,13 @@ std::string processor_name() {
 }
 
 std::size_t total_host_memory() {
-    return host_memory("MemTotal");
+    const std::string kibibytes = proc_field("/proc/meminfo", "MemTotal");
+    return kibibytes.empty() ? ControlGroups::unlimited : std::stoull(kibibytes) * 1024;
 }
 
 std::size_t free_host_memory() {
-    return std::min({host_memory("MemAvailable"), ControlGroups("/proc/self").memory_left(),
-                     memory_left_under(RLIMIT_AS, "VmSize"), memory_left_under(RLIMIT_DATA, "VmData")});
+    return std::min(
+        {available_memory(), memory_left_under(RLIMIT_AS, "VmSize"), memory_left_under(RLIMIT_DATA, "VmData")});
 }
 
 void require_host_memory(std::size_t bytes) {

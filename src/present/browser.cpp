@@ -2,8 +2,8 @@
 
 namespace warpglass {
 
-Browser::Browser(const web::ServerOptions& options, std::optional<int> cuda_device, std::optional<Size> fixed_size)
-    : context_(cuda_device), server_(options), fixed_size_(fixed_size) {}
+Browser::Browser(const web::ServerOptions& options, const InteropOptions& interop, std::optional<Size> fixed_size)
+    : context_(interop), server_(options), fixed_size_(fixed_size) {}
 
 void Browser::deliver() {
     if (const auto picture = readback_.take()) server_.tabs().offer(picture);

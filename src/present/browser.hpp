@@ -13,7 +13,7 @@ namespace warpglass {
 class Browser final : public Presenter {
 public:
     // With a fixed size, pages scale the picture to fit. Throws Error if there is no OpenGL, or it cannot listen.
-    Browser(const web::ServerOptions& options, std::optional<int> cuda_device, std::optional<Size> fixed_size);
+    Browser(const web::ServerOptions& options, const InteropOptions& interop, std::optional<Size> fixed_size);
 
     web::Server& server() { return server_; }
 

@@ -10,9 +10,12 @@
 
 #include "present/gl_loader.hpp"
 #include "warpglass/compute/error.hpp"
+#include "warpglass/interop/interop.hpp"
 
 namespace warpglass {
 namespace {
+
+constexpr int no_cuda = -1;
 
 template <class Function>
 Function extension(const char* name) {
@@ -26,6 +29,7 @@ int rank(EGLDeviceEXT device, int cuda_device) {
     if (extensions.find("EGL_NV_device_cuda") == std::string_view::npos) {
         return extensions.find("EGL_MESA_device_software") == std::string_view::npos ? 2 : 3;
     }
+    if (cuda_device == no_cuda) return 1;
     EGLAttrib number = -1;
     extension<PFNEGLQUERYDEVICEATTRIBEXTPROC>("eglQueryDeviceAttribEXT")(device, EGL_CUDA_DEVICE_NV, &number);
     return number == cuda_device ? 0 : 1;
@@ -53,6 +57,9 @@ HeadlessContext::HeadlessContext(std::optional<int> cuda_device) {
     throw Error(std::string(devices.empty() ? "EGL finds no device" : "no EGL device offers OpenGL 4.5") +
                 "; `warpglass doctor` says what to do");
 }
+
+HeadlessContext::HeadlessContext(const InteropOptions& options)
+    : HeadlessContext(options.backend == Backend::cpu ? no_cuda : options.device.value_or(0)) {}
 
 bool HeadlessContext::open(void* device) {
     constexpr std::array<EGLint, 7> core_4_5{

@@ -5,14 +5,24 @@
 
 #include <csignal>
 
+#include "show/plain_text.hpp"
+
 namespace warpglass::client {
 namespace {
 
-constexpr double quiet_seconds = 1;  // a call after this long may be the only one, as at a prompt
 constexpr double start_seconds = 60;
 constexpr double screenshot_seconds = 120;
 constexpr double exit_seconds = 15, goodbye_seconds = 2;
-constexpr double gpu_sample_seconds = 10e-6;
+
+std::string attach_command(const char* words) {
+    return "`warpglass " + (words + std::to_string(getpid())) + "`";
+}
+
+std::string host_name() {
+    char name[256]{};
+    gethostname(name, sizeof name - 1);
+    return name;
+}
 
 }  // namespace
 
@@ -41,15 +51,20 @@ void Client::start(const Settings& settings) {
     if (settings.share) pace_.fps = 0;
     pace_.share = settings.share.value_or(pace_.share);
     pace_.fps = settings.fps.value_or(pace_.fps);
+    pace_.renew_allowance();
     expects_attach_ = settings.expects_attach;
-    const bool has_viewer = viewer_ && !viewer_->is_for_screenshots;
-    if (settings.viewer != ViewerKind::none && !has_viewer && !is_starting()) open_viewer(settings.viewer);
+    link_descriptor_ = settings.link_descriptor;
+    if (viewer_in(Viewer::Role::main) != nullptr || is_starting()) return;
+    if (settings.viewer != ViewerKind::none) open_viewer(settings.viewer);
+    if (settings.has_no_terminal && listener_)
+        warn(Warning::no_terminal, "no display and no terminal, so no viewer is opened; to watch, run " +
+                                       attach_command("serve --attach ") + " on " + host_name());
 }
 
 void Client::open_viewer(ViewerKind kind) {
     if (!listener_) return;
     try {
-        children_.push_back({ViewerProcess(command_, kind), protocol::now() + start_seconds});
+        children_.push_back({ViewerProcess(command_, kind, link_descriptor_), protocol::now() + start_seconds});
         wake();
     } catch (const std::exception& error) {
         viewer_failure_ = error.what();
@@ -63,133 +78,36 @@ bool Client::is_starting(bool for_screenshots) const {
     });
 }
 
-Channel& Client::channel_named(std::string_view name) {
-    if (const auto found = channels_by_name_.find(name); found != channels_by_name_.end()) return *found->second;
-    require_name(name);
-    if (channels_.size() == protocol::max_names)
-        throw std::invalid_argument("cannot show '" + std::string(name) +
-                                    "': a program can use 256 names, so keep a name from step to step");
-    Channel& channel = channels_.emplace_back(Channel{std::string(name), static_cast<std::uint32_t>(channels_.size())});
-    channels_by_name_.emplace(channel.name, &channel);
-    return channel;
+Viewer* Client::viewer_in(Viewer::Role role) {
+    const auto found =
+        std::ranges::find_if(viewers_, [&](const Viewer& each) { return each.role == role && !each.has_left; });
+    return found == viewers_.end() ? nullptr : &*found;
 }
 
-Client::Need Client::need_of(Channel& channel, bool is_number) {
-    if (!viewer_ && !is_starting()) return Need::none;
-    if (is_number) return Need::now;
-    if (viewer_ && viewer_->is_for_screenshots) return Need::none;
-    const double now = protocol::now();
-    if (now - channel.last_call_time >= quiet_seconds || (is_paused_ && has_sync_)) return Need::now;
-    const bool is_stalled = viewer_ && viewer_->is_stalled;
-    if (!is_stalled && channel.allowance.has_any(pace_.tick(now)) && channel.frames.has_room(now)) return Need::at_pace;
-    channel.last_call_time = now;
-    return Need::none;
-}
-
-void Client::skip(Channel& channel) {
-    ++channel.calls;
-    if (!std::exchange(channel.is_current, false) || (viewer_ ? !viewer_->is_stalled : is_starting())) return;
-    // What was kept for a later viewer is now out of date.
-    channel.frames.drop_unsent();
-    channel.samples.drop_unsent();
-    wake();
-}
-
-warpglass_status Client::wants(std::string_view name, bool is_number) {
+void Client::renew_allowance() {
     const Lock lock(mutex_);
-    Channel& channel = channel_named(name);
-    if (need_of(channel, is_number) != Need::none) return WARPGLASS_OK;
-    skip(channel);
-    return WARPGLASS_SKIPPED;
-}
-
-warpglass_status Client::show(const Request& request) {
-    Lock lock(mutex_);
-    Channel& channel = channel_named(request.name);
-    const bool is_always = (request.flags & WARPGLASS_ALWAYS) != 0 && listener_;
-    const Need need = is_always ? Need::now : need_of(channel, request.is_number);
-    warpglass_status status = WARPGLASS_SKIPPED;
-    try {
-        if (need != Need::none) status = copy(channel, request, need == Need::now, lock);
-    } catch (const std::runtime_error& error) {
-        warn(Warning::copy, "'" + channel.name + "' is not shown, and the program goes on: " + error.what());
-        wake();
-    }
-    if (status == WARPGLASS_SKIPPED) skip(channel);
-    return status;
-}
-
-warpglass_status Client::copy(Channel& channel, const Request& request, bool must, Lock& lock) {
-    Sources sources;
-    bool is_on_host = true;
-    for (std::size_t part = 0; part < sources.size(); ++part) {
-        if (request.parts[part] == nullptr) continue;
-        const Source& source = sources[part].emplace(contexts_.locate(request.name, *request.parts[part]));
-        if (source.is_capturing) return WARPGLASS_CAPTURING;
-        is_on_host &= source.context == nullptr;
-    }
-    for (const auto& source : sources) {
-        if ((request.flags & WARPGLASS_SYNCHRONIZE) == 0 || !source || source->context == nullptr) continue;
-        const ContextScope scope(*source->context);
-        lock.unlock();
-        const int code = source->context->driver.synchronize_context.attempt();
-        lock.lock();
-        if (code != 0) throw cuda::DriverError("cuCtxSynchronize", code);
-    }
-
-    if (std::exchange(channel.is_number, request.is_number) != request.is_number) {
-        channel.frames.drop_unsent();
-        channel.samples.drop_unsent();
-    }
-    const std::uint64_t id = ++last_id_;
-    if (request.is_number) {
-        channel.samples.set_parameters(request.parameter_text());
-        channel.samples.push(id, *sources[0], cells_);
-        seconds_spent_ += is_on_host ? 0 : gpu_sample_seconds;
-    } else {
-        const double now = channel.last_call_time = protocol::now();
-        const protocol::Frame message{id, now, channel.index, request.kind, {}, request.parameter_text()};
-        const protocol::GpuId gpu = viewer_ && !viewer_->is_stalled ? viewer_->gpu : protocol::GpuId{};
-        if (!channel.frames.push(message, sources, gpu, must)) return WARPGLASS_SKIPPED;
-        channel.last_tick = pace_.tick(now);
-        channel.allowance.use(channel.last_tick);
-        seconds_spent_ += channel.frames.copy_cost();
-        pace_.copy_cost = 0;
-        for (const Channel& other : channels_) {
-            const bool is_active = other.last_tick + Allowance::most_saved >= channel.last_tick;
-            pace_.copy_cost += is_active ? other.frames.copy_cost() : 0;
-        }
-    }
-    ++channel.calls;
-    channel.is_current = true;
-    const std::uint64_t first_unfinished = channel.first_unfinished();
-    while (!channel.ids.empty() && channel.ids.front() < first_unfinished) channel.ids.pop_front();
-    channel.ids.push_back(id);
-
-    if (is_on_host && !request.is_number) {
-        // Sent from here, it is seen even if a debugger stops every thread at the next line.
-        channel.frames.collect();
-        if (viewer_ && !viewer_->is_stalled) {
-            send_names();
-            channel.frames.send(viewer_->connection);
-        }
-    }
-    // With a viewer, the thread comes round often enough for all but an array on the GPU.
-    if (!is_polling_copies_ && (!viewer_ || (!is_on_host && !request.is_number))) wake();
-    return WARPGLASS_OK;
+    pace_.renew_allowance();
 }
 
 std::size_t Client::unfinished(std::string_view name) {
     const Lock lock(mutex_);
-    const auto found = channels_by_name_.find(name);
-    if (found == channels_by_name_.end()) return 0;
-    const Channel& channel = *found->second;
-    return channel.ids.end() - std::ranges::lower_bound(channel.ids, channel.first_unfinished());
+    take_finished_copies();
+    return copies_.unfinished_calls(name);
+}
+
+cuda::Handle Client::create_stream(int device) {
+    const Lock lock(mutex_);
+    return contexts_.create_stream(device);
 }
 
 double Client::control(std::string_view name, protocol::ControlKind kind, double initial, double min, double max) {
     const Lock lock(mutex_);
-    return controls_.read(name, kind, initial, min, max);
+    const std::optional<double> value = controls_.read(name, kind, initial, min, max);
+    if (!value)
+        warn(Warning::controls,
+             "'" + std::string(name) +
+                 "' and any further controls keep their initial values, since a program can have 128");
+    return value.value_or(initial);
 }
 
 template <class Condition>
@@ -207,8 +125,7 @@ warpglass_status Client::sync(double seconds) {
     is_held_ = false;
     if (!is_paused_) return WARPGLASS_OK;
     // No call is skipped during a pause, so after one more step the picture is of the step that is held.
-    if (std::exchange(is_newly_paused_, false) && !std::ranges::all_of(channels_, &Channel::is_current))
-        return WARPGLASS_OK;
+    if (std::exchange(is_newly_paused_, false) && !names_behind().empty()) return WARPGLASS_OK;
     is_held_ = true;
     if (!wait_until(lock, seconds, [&] { return !is_paused_ || steps_ > 0; })) return WARPGLASS_TIMED_OUT;
     is_held_ = false;
@@ -218,18 +135,36 @@ warpglass_status Client::sync(double seconds) {
 
 warpglass_status Client::wait(double seconds) {
     Lock lock(mutex_);
-    const auto has_viewer = [&] { return (viewer_ && !viewer_->is_for_screenshots) || is_starting(); };
+    const auto has_viewer = [&] {
+        return viewer_in(Viewer::Role::main) != nullptr || viewer_in(Viewer::Role::guest) != nullptr || is_starting();
+    };
     if (!listener_) return WARPGLASS_OK;
     if (expects_attach_ && !has_viewer())
-        warn(Warning::waiting, "waiting for a viewer: run `warpglass attach " + std::to_string(getpid()) + "`");
+        warn(Warning::waiting, "waiting for a viewer: run " + attach_command("attach "));
     return wait_until(lock, seconds, [&] { return !has_viewer() && !expects_attach_; }) ? WARPGLASS_OK
                                                                                         : WARPGLASS_TIMED_OUT;
 }
 
-bool Client::has_sent(std::uint64_t last_id) const {
-    return std::ranges::none_of(channels_, [&](const Channel& channel) {
-        return channel.frames.has_unsent(last_id) || channel.samples.has_unsent(last_id);
-    });
+// Those whose last call was skipped, for a sentence.
+std::string Client::names_behind() const {
+    constexpr int most_named = 4;
+    std::string list;
+    int count = 0;
+    for (const std::shared_ptr<Channel>& channel : channels_) {
+        if (!channel || !channel->is_behind() || ++count > most_named) continue;
+        list += (list.empty() ? "'" : ", '") + channel->name + "' " +
+                (channel->copied_call == 0 ? "not at all"
+                                           : "at step " + std::to_string(channel->copied_step) + " of " +
+                                                 std::to_string(channel->skipped.step));
+    }
+    return count > most_named ? list + " and " + std::to_string(count - most_named) + " more" : list;
+}
+
+void Client::ask_for_commit(Viewer& viewer) {
+    batches_.seal(protocol::now(), pace_.interval());
+    viewer.awaited_call = last_call_;
+    viewer.is_commit_due = true;
+    wake();
 }
 
 std::string Client::screenshot(const std::string& path, int width, int height) {
@@ -247,40 +182,66 @@ std::string Client::screenshot(const std::string& path, int width, int height) {
                                     std::generic_category().message(errno));
 
     Lock lock(mutex_);
-    const std::uint64_t id = urgent_id_ = ++last_id_;
+    const std::uint64_t id = ++last_screenshot_;
+    const std::string behind = names_behind();
     screenshot_replies_[id].reset();
     std::string failure = take_screenshot({id, width, height, {absolute.native()}}, lock);
     screenshot_replies_.erase(id);
-    if (!failure.empty()) warn(Warning::screenshot, "there is no screenshot '" + path + "': " + failure);
+    pace_.renew_allowance();
+    lock.unlock();
+    if (!failure.empty()) {
+        print_line("there is no screenshot '" + path + "': " + failure);
+    } else if (!behind.empty()) {
+        print_line("the screenshot shows " + behind +
+                   ", since later calls were skipped to save the program's time: give the last call always=True");
+    }
     return failure;
 }
 
-std::string Client::take_screenshot(protocol::Screenshot request, Lock& lock) {
-    wait_until(lock, start_seconds, [&] { return viewer_ || !is_starting(); });
-    if (!viewer_ && listener_) {
-        if (std::ranges::none_of(channels_, &Channel::is_current))
-            return "no array was kept for it; in C and C++, flag the last call with `always`";
-        if (!is_starting(true)) open_viewer(ViewerKind::no_window);
-        wait_until(lock, start_seconds, [&] { return viewer_ || !is_starting(true); });
-    }
-    if (!viewer_) return viewer_failure_.empty() ? "no viewer has attached" : viewer_failure_;
+Viewer* Client::viewer_for_screenshots() {
+    Viewer* main = viewer_in(Viewer::Role::main);
+    return main != nullptr ? main : viewer_in(Viewer::Role::screenshots);
+}
 
-    const auto has_left = [&, attach = attaches_] { return !viewer_ || attaches_ != attach; };
-    const std::optional<std::string>& reply = screenshot_replies_[request.id];
-    wake();
-    wait_until(lock, screenshot_seconds, [&] { return has_left() || viewer_->is_stalled || has_sent(request.id); });
-    if (!has_left() && !viewer_->is_stalled && has_sent(request.id)) {
-        viewer_->connection.send(request);
-        wait_until(lock, screenshot_seconds, [&] { return reply || has_left(); });
+std::string Client::take_screenshot(protocol::Screenshot request, Lock& lock) {
+    const auto has_viewer = [&] { return viewer_for_screenshots() != nullptr; };
+    wait_until(lock, start_seconds, [&] { return has_viewer() || !is_starting(); });
+    if (!has_viewer() && listener_) {
+        if (channels_by_name_.empty()) return "the program has shown no array";
+        if (!is_starting(true)) open_viewer(ViewerKind::no_window);
+        wait_until(lock, start_seconds, [&] { return has_viewer() || !is_starting(true); });
     }
-    return reply.value_or(has_left() ? "the viewer ended first" : "the viewer does not answer");
+    if (!has_viewer()) return viewer_failure_.empty() ? "no viewer has attached" : viewer_failure_;
+
+    const std::uint64_t id = viewer_for_screenshots()->id;
+    const auto viewer = [&]() -> Viewer* {
+        Viewer* present = viewer_for_screenshots();
+        return present != nullptr && present->id == id ? present : nullptr;
+    };
+    const std::optional<std::string>& reply = screenshot_replies_[request.id];
+    const std::uint64_t commits = viewer()->commits;
+    const auto is_committed = [&] { return viewer() != nullptr && viewer()->commits > commits; };
+    ask_for_commit(*viewer());
+    // A viewer that is starting CUDA is silent for a while too, so one that has stalled gets some more time.
+    const auto is_gone = [&] {
+        return viewer() == nullptr || protocol::now() - viewer()->last_heard > 4 * stall_seconds_;
+    };
+    wait_until(lock, screenshot_seconds, [&] { return is_gone() || is_committed(); });
+    if (is_committed()) {
+        viewer()->connection.send(request);
+        wait_until(lock, screenshot_seconds, [&] { return reply || viewer() == nullptr; });
+    }
+    if (reply && reply->empty() && protocol::now() < next_move_) return "some arrays could not be handed to the viewer";
+    return reply.value_or(viewer() == nullptr ? "the viewer ended first" : "the viewer does not answer");
 }
 
 warpglass_figures Client::figures() {
     const Lock lock(mutex_);
-    const HeldBytes held = held_bytes();
-    if (!is_watched()) return {0, 0, 0, 0, held.device, held.host, 0};
-    const protocol::Heartbeat& heartbeat = viewer_->heartbeat;
+    const HeldBytes held = slots_.held_bytes();
+    const Viewer* main = viewer_in(Viewer::Role::main);
+    const Viewer* viewer = main != nullptr && main->is_watching() ? main : viewer_in(Viewer::Role::guest);
+    if (viewer == nullptr || !viewer->is_watching()) return {0, 0, 0, 0, held.device, held.host, 0};
+    const protocol::Heartbeat& heartbeat = viewer->heartbeat;
     return {status_.calls_per_second,
             heartbeat.frames_per_second,
             status_.cost,
@@ -294,19 +255,24 @@ void Client::finish() {
     {
         Lock lock(mutex_);
         if (!listener_) return;
-        const std::uint64_t last_id = urgent_id_ = last_id_;
-        wake();
+        for (Viewer& viewer : viewers_) {
+            if (viewer.is_watching()) ask_for_commit(viewer);
+        }
+        const auto is_served = [](const Viewer& viewer) {
+            return !viewer.is_watching() || (!viewer.is_commit_due && !viewer.connection.has_unsent());
+        };
         // A short program ends before its viewer has started.
-        wait_until(lock, exit_seconds,
-                   [&] { return viewer_ ? !is_watched() || has_sent(last_id) : !is_starting() || channels_.empty(); });
+        wait_until(lock, exit_seconds, [&] {
+            return (!is_starting() || channels_by_name_.empty()) && std::ranges::all_of(viewers_, is_served);
+        });
         // Without its link, nobody could open the pictures that stay.
         wait_until(lock, goodbye_seconds, [&] {
             return !is_watched() ||
                    std::ranges::none_of(children_, [](const Child& child) { return child.process.owes_link(); });
         });
-        if (viewer_) viewer_->connection.send(protocol::Goodbye{});
-        // The viewer hangs up once it has mapped all that was sent.
-        wait_until(lock, goodbye_seconds, [&] { return !viewer_ || viewer_->is_stalled; });
+        for (Viewer& viewer : viewers_) viewer.connection.send(protocol::Goodbye{});
+        // A viewer hangs up once it has mapped all that was sent.
+        wait_until(lock, goodbye_seconds, [&] { return std::ranges::all_of(viewers_, &Viewer::is_stalled); });
     }
     stop();
 }
@@ -325,24 +291,25 @@ void Client::stop() {
         if (child.process.kind() == ViewerKind::no_window) child.process.terminate();
     }
     children_.clear();
-    viewer_.reset();
+    viewers_.clear();
     candidate_.reset();
     listener_.reset();
     is_paused_ = false;
     changed_.notify_all();
-    for (Channel& channel : channels_) {
-        channel.frames.restart(0);
-        channel.frames.collect();
-        channel.samples.collect(cells_);
-    }
-    free_retired(lock);
+    collect(protocol::now());
+    channels_by_name_.clear();
+    channels_.clear();
+    batches_ = {};
+    slots_.retire_mapped();
+    free_slots(lock);
 }
 
 void Client::warn(Warning warning, const std::string& text) {
-    if (warnings_given_.insert(warning).second) std::fprintf(stderr, "warpglass: %s\n", text.c_str());
+    if (warnings_given_.insert(warning).second) print_line(text);
 }
 
-void Client::wake() const {
+void Client::wake() {
+    wake_time_ = 0;
     eventfd_write(wake_.get(), 1);
 }
 

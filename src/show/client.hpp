@@ -1,21 +1,27 @@
 #pragma once
 
 #include <condition_variable>
+#include <list>
 #include <mutex>
 #include <set>
 #include <thread>
 #include <unordered_map>
 
-#include "show/channel.hpp"
-#include "show/controls.hpp"
+#include "show/batches.hpp"
+#include "show/copy_queue.hpp"
+#include "show/cost_meter.hpp"
+#include "show/pace.hpp"
 #include "show/program_folder.hpp"
+#include "show/slot_pool.hpp"
+#include "show/viewer.hpp"
 #include "show/viewer_process.hpp"
 
 namespace warpglass::client {
 
 // The program's end. warpglass/show.h gives the contract of each call, and bad input throws std::invalid_argument.
-// The program's threads queue copies (client.cpp). A thread of its own talks to the viewer, notices finished copies
-// and frees memory (client_thread.cpp). One mutex guards it all, and that thread does nothing slow while it holds it.
+// The program's threads queue copies (client_copies.cpp), or wait for a viewer (client.cpp). A thread of its own
+// notices finished copies and hands them over (client_thread.cpp), and listens to viewers (client_viewers.cpp). One
+// mutex guards it all, and that thread does nothing slow while it holds it.
 class Client {
 public:
     // A viewer that is silent for this long is taken to be stopped.
@@ -27,7 +33,12 @@ public:
     void start(const Settings& settings);
     warpglass_status show(const Request& request);
     warpglass_status wants(std::string_view name, bool is_number);
+    void step(std::int64_t step);
+    void remove(std::string_view name);
+    void clear();
+    void renew_allowance();
     std::size_t unfinished(std::string_view name);
+    cuda::Handle create_stream(int device);
     double control(std::string_view name, protocol::ControlKind kind, double initial, double min, double max);
     warpglass_status sync(double seconds);
     warpglass_status wait(double seconds);
@@ -38,19 +49,13 @@ public:
 
 private:
     using Lock = std::unique_lock<std::mutex>;
-    enum class Need { none, at_pace, now };
-    enum class Warning { viewer, copy, screenshot, waiting };
+    using Sources = std::array<std::optional<Source>, protocol::part_count>;
+    enum class Warning { viewer, no_terminal, copy, names, controls, note, parameter, waiting };
 
-    struct Viewer {
+    struct Candidate {
         Connection connection;
         bool has_greeted = false;
-        protocol::GpuId gpu{};
-        bool is_for_screenshots = false;  // it gets only the arrays that must be shown
-        bool is_stalled = false;
-        bool has_left = false;
-        double last_heard = 0;
-        std::size_t names_sent = 0;
-        protocol::Heartbeat heartbeat{};
+        double accept_time = protocol::now();
     };
     struct Child {
         ViewerProcess process;
@@ -58,70 +63,108 @@ private:
     };
 
     // client.cpp
-    Channel& channel_named(std::string_view name);
-    Need need_of(Channel& channel, bool is_number);
-    void skip(Channel& channel);
-    warpglass_status copy(Channel& channel, const Request& request, bool must, Lock& lock);
     void open_viewer(ViewerKind kind);
-    std::string take_screenshot(protocol::Screenshot request, Lock& lock);
     bool is_starting(bool for_screenshots = false) const;
-    bool is_watched() const { return viewer_ && !viewer_->is_for_screenshots && !viewer_->is_stalled; }
-    bool has_sent(std::uint64_t last_id) const;
+    bool is_watched() const { return std::ranges::any_of(viewers_, &Viewer::is_watching); }
+    Viewer* viewer_in(Viewer::Role role);
+    Viewer* viewer_for_screenshots();
+    void ask_for_commit(Viewer& viewer);
+    std::string take_screenshot(protocol::Screenshot request, Lock& lock);
+    std::string names_behind() const;
     template <class Condition>
     bool wait_until(Lock& lock, double seconds, Condition condition);
     void warn(Warning warning, const std::string& text);
-    void wake() const;
+    void wake();
     void stop();
+
+    // client_copies.cpp
+    std::shared_ptr<Channel> channel_for(std::string_view name, bool is_number);
+    bool is_to_be_copied(Channel& channel, double now);
+    void begin_pass(double now);
+    void skip(Channel& channel);
+    warpglass_status copy(const std::shared_ptr<Channel>& channel, const Request& request, Lock& lock);
+    bool is_worth_keeping(const Channel& channel, const Request& request, const Sources& sources) const;
+    CopyQueue::Purpose begin_copy(const std::shared_ptr<Channel>& channel, const Request& request,
+                                  std::span<const Source> numbers);
+    void copy_number(const Source& source, CopyQueue::Purpose purpose);
+    void copy_arrays(const Request& request, const Sources& sources, const CopyQueue::Purpose& purpose);
+    Slot::Place place_for(const Source& source) const;
+    // Also returns whether it is new.
+    std::pair<std::shared_ptr<Slot>, bool> slot_for(Slot::Place place, std::size_t bytes,
+                                                    const SlotPool::Writer& writer);
+    void count_cost(Channel& channel, const Request& request, double start);
+    void add_to_curve(const CopyQueue::Purpose& purpose, double number);
 
     // client_thread.cpp
     void run();
+    double seconds_to_sleep(double now) const;
     void sleep(Lock& lock, double seconds);
+    void take_finished_copies();
+    void collect(double now);
+    void publish(double now);
+    std::optional<Slot::Memory> destination_of(const Frame& frame) const;
+    void move_frames(Lock& lock);
+    void adopt(const std::shared_ptr<Slot>& slot, const SlotPool::Writer& writer);
+    void hand_over(double now);
+    void send_status(double now);
+    void free_slots(Lock& lock);
+    std::uint64_t finished_call() const { return copies_.finished(last_call_); }
+
+    // client_viewers.cpp
     void greet();
-    void listen_to_viewer();
-    void handle(std::string_view message);
-    void detach(bool is_replaced);
-    void restart_frames();
+    void admit(const protocol::UseGpu& use);
+    void listen_to(Viewer& viewer);
+    void handle(Viewer& viewer, std::string_view message);
+    void lend_afresh(Viewer& viewer);
+    void remove_departed();
     void watch_children();
-    void send_names();
-    void send_all();
-    void send_status();
-    void free_retired(Lock& lock);
-    void rescue_stranded(Lock& lock);
-    HeldBytes held_bytes() const;
+    void announce(const protocol::Gpu& gpu);
 
     std::mutex mutex_;
     std::condition_variable changed_;
     std::thread thread_;
     Descriptor wake_;
+    double wake_time_ = 0;  // at which the thread comes round by itself
     bool is_stopping_ = false;
-    bool is_polling_copies_ = false;
     std::set<Warning> warnings_given_;
 
+    GpuContexts contexts_;  // It outlives the slots, and they outlive the queue of copies into them.
+    protocol::Gpu gpu_;
+    SlotPool slots_;
+    double next_device_allocation_ = 0;
+
     std::optional<Listener> listener_;
-    std::optional<Viewer> viewer_, candidate_;
+    std::optional<Candidate> candidate_;
+    std::list<Viewer> viewers_;
     std::vector<Child> children_;
     std::vector<std::string> command_{"warpglass"};
+    int link_descriptor_ = -1;
     std::string viewer_failure_;
-    std::uint64_t attaches_ = 0;
     bool expects_attach_ = false;
     double stall_seconds_;
 
-    GpuContexts contexts_;  // it must outlive the slots below
-    SampleCells cells_;
-    std::deque<Channel> channels_;
-    std::unordered_map<std::string_view, Channel*> channels_by_name_;
-    std::uint64_t last_id_ = 0;
-    std::uint64_t urgent_id_ = 0;  // samples up to this one do not wait for the pace
+    Channels channels_;
+    std::unordered_map<std::string_view, std::shared_ptr<Channel>> channels_by_name_;
+    std::optional<std::int64_t> step_;
+    std::uint64_t last_call_ = 0;
+    double last_array_time_ = 0, last_copy_time_ = 0;
+    Passes passes_;
+    bool is_pass_for_frame_ = false;  // It is copied for the viewer's next frame, whatever the credit.
+    bool is_seal_due_ = false;        // as soon as that pass is whole
+    Batches batches_;
+    CopyQueue copies_;
+    bool is_moving_ = false;
+    double next_move_ = 0;  // a failed one is not tried again at once
 
     Pace pace_;
-    std::uint64_t samples_tick_ = 0;
+    CostMeter meter_;
     protocol::Status status_;
-    double status_time_ = 0;
-    double seconds_spent_ = 0;  // on copies since then
+    const double start_time_ = protocol::now();
 
     Controls controls_;
     bool has_sync_ = false, is_paused_ = false, is_newly_paused_ = false, is_held_ = false;
     std::uint64_t steps_ = 0;
+    std::uint64_t last_screenshot_ = 0;
     std::map<std::uint64_t, std::optional<std::string>> screenshot_replies_;
 };
 

@@ -1,20 +1,22 @@
-// The client's own thread.
+// The client's own thread, which takes finished copies to the viewers.
 #include <poll.h>
 #include <sys/eventfd.h>
 
+#include <cmath>
+
 #include "show/client.hpp"
-#include "show/plain_text.hpp"
 
 namespace warpglass::client {
 namespace {
 
-// An event is polled, because a host function in the program's stream would hold that stream up.
-constexpr double copy_poll_seconds = 0.0005;
-constexpr double viewer_poll_seconds = 0.008;
+constexpr double awaited_poll_seconds = 0.001;  // for copies that a viewer's next frame needs
+constexpr double busy_poll_seconds = 0.008;
 constexpr double child_poll_seconds = 0.05;
+constexpr double free_slot_seconds = 1;
 constexpr double idle_seconds = 3600;
+// A pass that has been silent for this long is shown as far as it has come, as at a breakpoint.
+constexpr double quiet_seconds = 0.25;
 constexpr double status_seconds = 0.5;
-constexpr int messages_in_a_turn = 1000;
 
 }  // namespace
 
@@ -22,263 +24,214 @@ void Client::run() {
     pthread_setname_np(pthread_self(), "warpglass");
     Lock lock(mutex_);
     while (!is_stopping_) {
-        bool has_unfinished_samples = false;
         try {
-            listen_to_viewer();
+            for (Viewer& viewer : viewers_) listen_to(viewer);
             greet();
+            remove_departed();
             watch_children();
-            rescue_stranded(lock);
-            free_retired(lock);
-            is_polling_copies_ = false;
-            for (Channel& channel : channels_) {
-                is_polling_copies_ |= channel.frames.collect() || channel.frames.has_work();
-                has_unfinished_samples |= channel.samples.collect(cells_);
-            }
-            if (viewer_) send_all();
+            collect(protocol::now());
+            move_frames(lock);
+            hand_over(protocol::now());
+            send_status(protocol::now());
+            free_slots(lock);
         } catch (const std::exception& error) {
             if (!lock) lock.lock();
             warn(Warning::viewer, std::string("the viewer is cut off, and the program goes on: ") + error.what());
-            if (viewer_) detach(false);
+            for (Viewer& viewer : viewers_) viewer.has_left = true;
         }
         changed_.notify_all();
-        const bool is_active = viewer_ || has_unfinished_samples || cells_.is_idle();
-        sleep(lock, is_polling_copies_  ? copy_poll_seconds
-                    : is_active         ? viewer_poll_seconds
-                    : children_.empty() ? idle_seconds
-                                        : child_poll_seconds);
+        sleep(lock, seconds_to_sleep(protocol::now()));
     }
+}
+
+double Client::seconds_to_sleep(double now) const {
+    if (batches_.has_sealed() && !viewers_.empty()) return awaited_poll_seconds;
+    // Staying awake through a loop spares each of its calls the system call that wakes this thread.
+    if (!viewers_.empty() || !copies_.is_empty()) return busy_poll_seconds;
+    if (!children_.empty() || now - last_copy_time_ < free_slot_seconds) return child_poll_seconds / 2;
+    return slots_.has_free_slots() ? free_slot_seconds : idle_seconds;
 }
 
 void Client::sleep(Lock& lock, double seconds) {
-    const auto entry = [](const std::optional<Viewer>& viewer) {
-        if (!viewer) return pollfd{-1, 0, 0};
-        const short events = viewer->connection.has_unsent() ? POLLIN | POLLOUT : POLLIN;
-        return pollfd{viewer->connection.descriptor(), events, 0};
+    std::vector<pollfd> entries{{wake_.get(), POLLIN, 0}, {listener_->descriptor(), POLLIN, 0}};
+    const auto add = [&](const Connection& connection) {
+        entries.push_back(
+            {connection.descriptor(), static_cast<short>(POLLIN | (connection.has_unsent() ? POLLOUT : 0)), 0});
     };
-    pollfd entries[]{{wake_.get(), POLLIN, 0}, {listener_->descriptor(), POLLIN, 0}, entry(viewer_), entry(candidate_)};
+    for (const Viewer& viewer : viewers_) add(viewer.connection);
+    if (candidate_) add(candidate_->connection);
     const timespec limit{static_cast<time_t>(seconds), static_cast<long>((seconds - std::floor(seconds)) * 1e9)};
+    wake_time_ = protocol::now() + seconds;
     lock.unlock();
-    ppoll(entries, std::size(entries), &limit, nullptr);
+    ppoll(entries.data(), entries.size(), &limit, nullptr);
     eventfd_t count = 0;
     if (entries[0].revents != 0) eventfd_read(wake_.get(), &count);
     // A connection that cannot be accepted, for lack of descriptors, must not make this a busy loop.
-    if (entries[1].revents != 0) std::this_thread::sleep_for(std::chrono::duration<double>(copy_poll_seconds));
+    if (entries[1].revents != 0) std::this_thread::sleep_for(std::chrono::duration<double>(awaited_poll_seconds));
     lock.lock();
 }
 
-// A connection replaces the viewer only when it has shown itself to be one.
-void Client::greet() {
-    if (std::optional<Connection> accepted = listener_->accept()) {
-        candidate_.emplace(Viewer{std::move(*accepted)});
-        candidate_->connection.send(protocol::Hello{});
+void Client::take_finished_copies() {
+    copies_.collect([this](const CopyQueue::Purpose& purpose, std::optional<double> number) {
+        if (purpose.on_end) return purpose.on_end(number);
+        --purpose.channel->queued_numbers;
+        if (number) add_to_curve(purpose, *number);
+    });
+}
+
+void Client::collect(double now) {
+    take_finished_copies();
+    // A busy program seals its own batches, each with a pass that has just been made.
+    const bool is_awaited = std::ranges::any_of(viewers_, [&](const Viewer& viewer) {
+        return viewer.is_commit_due && !viewer.is_stalled && viewer.awaited_call >= batches_.first_open_call();
+    });
+    const bool is_late = is_watched() && now >= batches_.seal_time() + pace_.interval();
+    const bool is_between_passes =
+        passes_.is_whole() || !passes_.is_copied() || now - last_array_time_ >= quiet_seconds;
+    if (batches_.has_open() && (is_awaited || is_late) && is_between_passes) batches_.seal(now, pace_.interval());
+    publish(now);
+}
+
+void Client::publish(double now) {
+    if (!batches_.publish(finished_call(), now)) return;
+    for (Viewer& viewer : viewers_) viewer.is_commit_due |= viewer.is_watching();
+}
+
+// To shared host memory, for a viewer that cannot map it; or off the GPU, when no viewer is left there.
+std::optional<Slot::Memory> Client::destination_of(const Frame& frame) const {
+    for (const Viewer& viewer : viewers_) {
+        const bool is_served = viewer.is_watching() || (viewer.is_commit_due && !viewer.is_stalled);
+        if (is_served && !viewer.can_take(frame)) return Slot::Memory::shared;
     }
-    while (candidate_) {
-        const std::optional<Packet> packet = candidate_->connection.receive();
-        if (!packet) {
-            if (candidate_->connection.is_closed()) candidate_.reset();
-            return;
+    const bool is_stranded = frame.is_on_gpu() && !is_watched() && !is_starting();
+    return is_stranded ? std::optional(Slot::Memory::local) : std::nullopt;
+}
+
+void Client::move_frames(Lock& lock) {
+    // Names may be added while the lock is open, which an iterator would not survive.
+    for (std::size_t index = 0; index < channels_.size() && protocol::now() >= next_move_; ++index) {
+        const std::shared_ptr<Channel> channel = channels_[index];
+        const std::shared_ptr<Frame> frame = channel ? channel->newest : nullptr;
+        const std::optional<Slot::Memory> destination = frame ? destination_of(*frame) : std::nullopt;
+        if (!destination) continue;
+        // Its descriptor stays open until the socket has room for it.
+        const auto is_full = [](const Viewer& viewer) { return !viewer.is_stalled && viewer.connection.has_unsent(); };
+        if (std::ranges::any_of(viewers_, is_full)) return;
+
+        const auto moved = std::make_shared<Frame>(*frame);
+        const SlotPool::Writer writer{channel->index};
+        is_moving_ = true;
+        try {
+            for (std::size_t part = 0; part < moved->slots.size(); ++part) {
+                if (!frame->slots[part]) continue;
+                const std::size_t bytes = frame->bytes[part];
+                std::shared_ptr<Slot>& slot = moved->slots[part] =
+                    slots_.reuse({*destination}, bytes, writer, finished_call());
+                const bool is_new = !slot;
+                lock.unlock();
+                if (is_new) slot = std::make_shared<Slot>(Slot::Place{*destination}, bytes);
+                slot->fill_from(*frame->slots[part], bytes);
+                lock.lock();
+                if (is_new) adopt(slot, writer);
+            }
+            if (channel->newest == frame) channel->newest = moved;
+        } catch (const std::exception& error) {
+            if (!lock) lock.lock();
+            warn(Warning::copy, "'" + channel->name + "' is not shown, and the program goes on: " + error.what());
+            next_move_ = protocol::now() + 1;
         }
-        const auto hello = protocol::decode<protocol::Hello>(packet->bytes);
-        if (hello && hello->magic == protocol::magic && !std::exchange(candidate_->has_greeted, true)) {
-            if (hello->version == protocol::version) continue;
-            warn(Warning::viewer, "a viewer that speaks protocol " + std::to_string(hello->version) +
-                                      " was refused, since this program speaks " + std::to_string(protocol::version));
+        is_moving_ = false;
+    }
+}
+
+// Every viewer gets a shared slot at once, so that its file can be closed.
+void Client::adopt(const std::shared_ptr<Slot>& slot, const SlotPool::Writer& writer) {
+    if (slot->place().memory == Slot::Memory::shared) {
+        try {
+            for (Viewer& viewer : viewers_) {
+                if (!viewer.is_stalled) viewer.send_slot(*slot);
+            }
+        } catch (const std::runtime_error&) {
+            for (Viewer& viewer : viewers_) viewer.drop_slot(*slot);
+            throw;
         }
-        const auto use = protocol::decode<protocol::UseGpu>(packet->bytes);
-        if (!use || !candidate_->has_greeted) return candidate_.reset();
+        slot->close_file();
+    }
+    slots_.add(slot, writer);
+}
 
-        if (viewer_) detach(true);
-        viewer_ = std::exchange(candidate_, std::nullopt);
-        viewer_->gpu = use->gpu;
-        viewer_->last_heard = status_time_ = protocol::now();
-        viewer_->is_for_screenshots = std::ranges::any_of(children_, [&](const Child& child) {
-            return child.process.kind() == ViewerKind::no_window && child.process.includes(use->viewer_pid);
-        });
-        for (Child& child : children_) {
-            if ((child.process.kind() == ViewerKind::no_window) == viewer_->is_for_screenshots) child.awaited_until = 0;
+void Client::hand_over(double now) {
+    if (is_moving_) return;
+    publish(now);
+    const std::uint64_t published = batches_.published(finished_call());
+    // Numbers ride along with arrays where those are on their way, since each commit has the viewer draw a frame.
+    const bool has_arrays = batches_.has_sealed() || now - last_array_time_ < pace_.interval();
+    const double interval = pace_.interval() * (has_arrays ? 2 : 1);
+    for (Viewer& viewer : viewers_) {
+        viewer.connection.flush();
+        if (viewer.is_stalled) continue;
+        viewer.send_controls(controls_);
+        if (viewer.is_watching() && !viewer.is_commit_due && now - viewer.commit_time >= interval)
+            viewer.is_commit_due = viewer.has_news(channels_);
+        const auto awaits_move = [&](const std::shared_ptr<Channel>& channel) {
+            return now >= next_move_ && channel && channel->newest && !viewer.can_take(*channel->newest);
+        };
+        if (!viewer.is_commit_due || published < viewer.awaited_call || std::ranges::any_of(channels_, awaits_move))
+            continue;
+        try {
+            if (!viewer.commit(channels_, published)) continue;
+        } catch (const std::runtime_error& error) {
+            warn(Warning::copy, std::string("arrays are not shown, and the program goes on: ") + error.what());
+            continue;
         }
-        if (!viewer_->is_for_screenshots) expects_attach_ = false;
-        for (Channel& channel : channels_) channel.calls = 0;
-        ++attaches_;
-        status_ = {};
-        seconds_spent_ = 0;
-        viewer_failure_.clear();
+        viewer.is_commit_due = false;
+        viewer.commit_time = now;
+        ++viewer.commits;
     }
 }
 
-void Client::listen_to_viewer() {
-    if (!viewer_) return;
-    const double now = protocol::now();
-    for (int count = 0; count < messages_in_a_turn && !viewer_->has_left; ++count) {
-        const std::optional<Packet> packet = viewer_->connection.receive();
-        if (!packet) break;
-        viewer_->last_heard = now;
-        viewer_->is_stalled = false;
-        handle(packet->bytes);
-    }
-    if (viewer_->has_left || viewer_->connection.is_closed()) {
-        if (!viewer_->has_left && !viewer_->is_for_screenshots)
-            warn(Warning::viewer, "the viewer ended unexpectedly; the program goes on without it");
-        detach(false);
-    } else if (!viewer_->is_stalled && now - viewer_->last_heard > stall_seconds_) {
-        viewer_->is_stalled = true;
-        is_paused_ = false;
-        restart_frames();
-    }
-}
-
-void Client::handle(std::string_view message) {
-    using protocol::decode;
-    if (const auto release = decode<protocol::Release>(message)) {
-        if (release->name < channels_.size()) channels_[release->name].frames.release(release->frame);
-    } else if (const auto heartbeat = decode<protocol::Heartbeat>(message)) {
-        viewer_->heartbeat = *heartbeat;
-        pace_.draw_cost = heartbeat->draw_cost >= 0 ? std::min(heartbeat->draw_cost, 1.0) : 0;
-    } else if (const auto control = decode<protocol::SetControl>(message)) {
-        controls_.apply(*control);
-    } else if (const auto pace = decode<protocol::SetPace>(message)) {
-        if (Pace::is_share(pace->share)) pace_.share = pace->share;
-        if (Pace::is_fps(pace->fps)) pace_.fps = pace->fps;
-    } else if (const auto run = decode<protocol::Run>(message)) {
-        is_newly_paused_ |= run->is_paused != 0 && !is_paused_;
-        steps_ = run->is_paused != 0 ? (is_paused_ ? steps_ : 0) + run->steps : 0;
-        is_paused_ = run->is_paused != 0;
-    } else if (const auto done = decode<protocol::ScreenshotDone>(message)) {
-        const auto reply = screenshot_replies_.find(done->id);
-        if (reply != screenshot_replies_.end()) reply->second = plain_text(done->error.view(), sizeof done->error);
-    } else if (const auto notice = decode<protocol::Notice>(message)) {
-        std::fprintf(stderr, "warpglass: %s\n", plain_text(notice->text.view(), sizeof notice->text).c_str());
-    } else if (const auto use = decode<protocol::UseGpu>(message)) {
-        viewer_->gpu = use->gpu;
-        restart_frames();
-    } else if (decode<protocol::Goodbye>(message)) {
-        viewer_->has_left = true;
-    } else {
-        throw std::runtime_error("it sent a message that is not of protocol " + std::to_string(protocol::version));
-    }
-}
-
-void Client::detach(bool is_replaced) {
-    if (is_replaced) viewer_->connection.send(protocol::Goodbye{1});
-    viewer_.reset();
-    restart_frames();
-    for (Channel& channel : channels_) channel.samples.repeat_last();
-    controls_.restart();
-    is_paused_ = false;
-    pace_.draw_cost = 0;
-}
-
-void Client::restart_frames() {
-    for (Channel& channel : channels_) channel.frames.restart(channel.is_current ? channel.ids.back() : 0);
-}
-
-void Client::watch_children() {
-    const double now = protocol::now();
-    for (auto child = children_.begin(); child != children_.end();) {
-        const bool is_running = child->process.poll();
-        std::string failure = child->process.failure();
-        if (failure.empty() && child->awaited_until != 0 && (!is_running || now > child->awaited_until)) {
-            failure = is_running ? "the viewer has not attached" : "the viewer ended before it attached";
-            child->awaited_until = 0;
-        }
-        if (!failure.empty()) {
-            viewer_failure_ = failure;
-            if (child->process.kind() != ViewerKind::no_window)
-                warn(Warning::viewer, failure + "; the program goes on without it");
-        }
-        child = is_running ? child + 1 : children_.erase(child);
-        // The frames that were copied while it started are no longer needed.
-        if (!failure.empty() && !viewer_ && !is_starting()) restart_frames();
-    }
-}
-
-void Client::send_names() {
-    while (viewer_->names_sent < channels_.size())
-        viewer_->connection.send(protocol::Name{{channels_[viewer_->names_sent++].name}});
-}
-
-void Client::send_all() {
-    Connection& connection = viewer_->connection;
-    connection.flush();
-    if (viewer_->is_stalled) return;
-    send_names();
-    controls_.send_changes(connection);
-    // Samples wait for a tick, or each would have the viewer draw a frame.
-    const std::uint64_t tick = pace_.tick(protocol::now());
-    for (Channel& channel : channels_) {
-        channel.frames.send(connection);
-        if (tick != samples_tick_ || channel.samples.has_unsent(urgent_id_))
-            channel.samples.send(connection, channel.index);
-    }
-    if (connection.has_unsent()) return;
-    samples_tick_ = tick;
-    send_status();
-}
-
-void Client::send_status() {
-    const double now = protocol::now(), elapsed = now - status_time_;
+void Client::send_status(double now) {
+    const double elapsed = now - meter_.last_taken();
     const bool is_due = elapsed >= status_seconds;
     if (is_due) {
-        std::uint64_t most_calls = 0;
-        for (Channel& channel : channels_) most_calls = std::max(most_calls, std::exchange(channel.calls, 0));
+        std::int64_t most_calls = 0;
+        for (const auto& [name, channel] : channels_by_name_)
+            most_calls = std::max(most_calls, channel->calls - std::exchange(channel->calls_at_status, channel->calls));
         status_.calls_per_second = static_cast<double>(most_calls) / elapsed;
-        const double drawing = pace_.draw_cost * viewer_->heartbeat.frames_per_second;
-        status_.cost = std::min(1.0, std::exchange(seconds_spent_, 0) / elapsed + (drawing > 0 ? drawing : 0));
-        status_time_ = now;
+        double frame_seconds = 0, viewers_share = 0;
+        for (const Viewer& viewer : viewers_) {
+            if (!viewer.is_watching() || viewer.gpu != gpu_.id) continue;
+            frame_seconds += viewer.heartbeat.draw_cost;
+            viewers_share += viewer.heartbeat.gpu_share;
+        }
+        const CostMeter::Shares shares = meter_.take_shares(now, viewers_share);
+        status_.cost = shares.total;
+        pace_.number_share = shares.numbers;
+        pace_.frame_cost = meter_.lost_seconds({0, frame_seconds});
     }
     const auto settings = std::tuple(pace_.share, pace_.fps, std::uint32_t{has_sync_}, std::uint32_t{is_held_});
     auto sent = std::tie(status_.share, status_.fps, status_.has_sync, status_.is_held);
     if (!is_due && sent == settings) return;
     sent = settings;
-    const HeldBytes held = held_bytes();
+    const HeldBytes held = slots_.held_bytes();
     status_.interval = pace_.interval();
     status_.device_bytes = held.device;
     status_.host_bytes = held.host;
-    viewer_->connection.send(status_);
+    for (Viewer& viewer : viewers_) {
+        if (!viewer.is_stalled && viewer.connection.unsent_packets() < protocol::max_slots)
+            viewer.connection.send(status_);
+    }
 }
 
-void Client::free_retired(Lock& lock) {
-    std::vector<std::unique_ptr<Frame>> retired;
-    for (Channel& channel : channels_) channel.frames.take_retired(retired);
-    std::optional<SampleCells> cells;
-    if (!viewer_ && !is_starting() && cells_.is_idle()) cells = std::exchange(cells_, {});
-    if (retired.empty() && !cells) return;
-    for (const auto& frame : retired) {
-        // A viewer ignores a slot that it never had.
-        for (const auto& slot : frame->slots) {
-            if (viewer_ && slot && slot->is_sent()) viewer_->connection.send(protocol::DropSlot{slot->id()});
-        }
+void Client::free_slots(Lock& lock) {
+    std::vector<std::shared_ptr<Slot>> unwanted = slots_.take_unwanted(finished_call(), protocol::now());
+    if (unwanted.empty()) return;
+    for (const std::shared_ptr<Slot>& slot : unwanted) {
+        for (Viewer& viewer : viewers_) viewer.drop_slot(*slot);
     }
     lock.unlock();
-    retired.clear();
-    cells.reset();
+    unwanted.clear();
     lock.lock();
-}
-
-void Client::rescue_stranded(Lock& lock) {
-    // Names may be added while the lock is open, which an iterator would not survive.
-    for (std::size_t index = 0; index < channels_.size(); ++index) {
-        Frame* frame = channels_[index].frames.stranded();
-        if (frame == nullptr) continue;
-        lock.unlock();
-        Slots copies;
-        try {
-            for (std::size_t part = 0; part < copies.size(); ++part) {
-                if (frame->slots[part]) copies[part] = frame->slots[part]->copy_to_host();
-            }
-        } catch (const std::runtime_error&) {
-            // The next viewer then waits for the program's next call.
-            copies = {};
-        }
-        lock.lock();
-        channels_[index].frames.replace(*frame, copies);
-    }
-}
-
-HeldBytes Client::held_bytes() const {
-    HeldBytes held;
-    for (const Channel& channel : channels_) channel.frames.add_bytes(held);
-    return held;
 }
 
 }  // namespace warpglass::client

@@ -26,10 +26,11 @@ public:
     template <class Message>
     void send(const Message& message, Descriptor descriptor = {}) {
         unsent_.push_back({protocol::encode(message), std::move(descriptor)});
-        flush();
+        if (unsent_.size() == 1) flush();
     }
     void flush();
     bool has_unsent() const { return !unsent_.empty(); }
+    std::size_t unsent_packets() const { return unsent_.size(); }
 
     // A packet that is too long comes cut to a size that no message has.
     std::optional<Packet> receive();

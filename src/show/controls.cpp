@@ -15,20 +15,22 @@ double within(const protocol::Control& control, double value) {
 
 }  // namespace
 
-double Controls::read(std::string_view name, ControlKind kind, double initial, double min, double max) {
+void require_range(std::string_view name, double initial, double min, double max) {
+    if (is_finite(min) && is_finite(max) && min < max && initial >= min && initial <= max) return;
+    char range[100];
+    std::snprintf(range, sizeof range, "cannot start at %g and run from %g to %g", initial, min, max);
+    throw std::invalid_argument("slider '" + std::string(name) + "' " + range +
+                                ": give a finite range that holds the initial value");
+}
+
+std::optional<double> Controls::read(std::string_view name, ControlKind kind, double initial, double min, double max) {
     auto entry = std::ranges::find(entries_, name, [](const Entry& known) { return known.control.name.view(); });
     const bool is_new = entry == entries_.end();
     const bool keeps_value = !is_new && entry->control.kind == kind;
-    if (!is_finite(min) || !is_finite(max) || min >= max || (!keeps_value && !(initial >= min && initial <= max))) {
-        char range[100];
-        std::snprintf(range, sizeof range, "cannot start at %g and run from %g to %g", initial, min, max);
-        throw std::invalid_argument("slider '" + std::string(name) + "' " + range +
-                                    ": give a finite range that holds the initial value");
-    }
+    require_range(name, keeps_value ? min : initial, min, max);
     if (is_new) {
         require_name(name);
-        if (entries_.size() == protocol::max_controls)
-            throw std::invalid_argument("cannot add '" + std::string(name) + "': a program can have 128 controls");
+        if (entries_.size() == protocol::max_controls) return std::nullopt;
         entries_.push_back({{.index = static_cast<std::uint32_t>(entries_.size()), .name = name}});
         entry = entries_.end() - 1;
     }
@@ -36,7 +38,7 @@ double Controls::read(std::string_view name, ControlKind kind, double initial, d
     if (!keeps_value || control.min != min || control.max != max) {
         control = {control.index, kind, keeps_value ? control.value : initial, min, max, control.name};
         if (kind != ControlKind::button) control.value = within(control, control.value);
-        entry->is_sent = false;
+        entry->revision = ++revision_;
     }
     if (kind != ControlKind::button || control.value == 0) return control.value;
     control.value -= 1;
@@ -49,18 +51,14 @@ void Controls::apply(const protocol::SetControl& message) {
     control.value = control.kind == ControlKind::button ? control.value + 1 : within(control, message.value);
 }
 
-void Controls::send_changes(Connection& viewer) {
-    for (Entry& entry : entries_) {
-        if (viewer.has_unsent()) return;
-        if (std::exchange(entry.is_sent, true)) continue;
+std::uint64_t Controls::send_changes(Connection& viewer, std::uint64_t since) const {
+    for (const Entry& entry : entries_) {
+        if (entry.revision <= since) continue;
         protocol::Control control = entry.control;
         if (control.kind == ControlKind::button) control.value = 0;
         viewer.send(control);
     }
-}
-
-void Controls::restart() {
-    for (Entry& entry : entries_) entry.is_sent = false;
+    return revision_;
 }
 
 }  // namespace warpglass::client

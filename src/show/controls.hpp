@@ -6,25 +6,30 @@
 
 namespace warpglass::client {
 
+// Throws std::invalid_argument unless a control can start at this value.
+void require_range(std::string_view name, double initial, double min, double max);
+
 // The program's sliders, check boxes and buttons. They keep their values from one viewer to the next.
 class Controls {
 public:
-    // Adds the control if it is new, and returns its value. Throws std::invalid_argument.
-    double read(std::string_view name, protocol::ControlKind kind, double initial, double min, double max);
+    // Adds the control if it is new, and returns its value, or nothing past the limit on controls. Throws
+    // std::invalid_argument.
+    std::optional<double> read(std::string_view name, protocol::ControlKind kind, double initial, double min,
+                               double max);
 
     // Ignores what fits no control.
     void apply(const protocol::SetControl& message);
-    void send_changes(Connection& viewer);
-    // The next viewer gets them all.
-    void restart();
+    // Sends those that the program has changed since a revision, and returns the present one.
+    std::uint64_t send_changes(Connection& viewer, std::uint64_t since) const;
 
 private:
     struct Entry {
         protocol::Control control;  // a button's value counts the presses that the program has not read
-        bool is_sent = false;
+        std::uint64_t revision = 0;
     };
 
     std::vector<Entry> entries_;
+    std::uint64_t revision_ = 0;
 };
 
 }  // namespace warpglass::client

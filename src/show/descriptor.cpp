@@ -1,6 +1,7 @@
 #include "show/descriptor.hpp"
 
 #include <pthread.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <mutex>
@@ -40,6 +41,17 @@ Descriptor::~Descriptor() {
     if (number_ < 0) return;
     const std::lock_guard lock(open_descriptors().mutex);
     if (open_descriptors().numbers.erase(number_) != 0) close(number_);
+}
+
+Descriptor spare_descriptor(int number) {
+    require_success(number >= 0, "cannot open a descriptor for a copy");
+    Descriptor taken(number);
+    rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    // The system gives the lowest free number, so all below it are in use.
+    if (static_cast<rlim_t>(number) > limit.rlim_cur - limit.rlim_cur / 8)
+        throw std::runtime_error("the program is near its limit on open files");
+    return taken;
 }
 
 void require_success(bool has_succeeded, const std::string& action) {

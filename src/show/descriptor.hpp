@@ -25,6 +25,9 @@ private:
     int number_ = -1;
 };
 
+// Takes a system call's result. Throws std::runtime_error if that failed, or if it leaves the program few descriptors.
+Descriptor spare_descriptor(int number);
+
 // Throws std::system_error for errno, unless a system call succeeded.
 void require_success(bool has_succeeded, const std::string& action);
 

@@ -12,7 +12,8 @@ struct PointerFacts {
     bool is_on_gpu() const { return memory_type == cuda::memory_type_device || is_managed != 0; }
 };
 
-PointerFacts facts_of(const cuda::Driver* driver, std::uintptr_t address) {
+PointerFacts facts_of(const cuda::Driver* driver, const void* pointer) {
+    const auto address = reinterpret_cast<std::uintptr_t>(pointer);
     PointerFacts facts;
     int keys[]{cuda::pointer_context, cuda::pointer_memory_type, cuda::pointer_is_managed, cuda::pointer_device};
     void* values[]{&facts.context, &facts.memory_type, &facts.is_managed, &facts.device};
@@ -51,78 +52,69 @@ ContextScope::~ContextScope() {
     driver_.pop_context.attempt(&popped);
 }
 
-CopyEvent::CopyEvent(const GpuContext& context) : context_(context) {
-    context.driver.create_event(&handle_, cuda::event_disable_timing);
-}
-
-CopyEvent::~CopyEvent() {
-    try {
-        const ContextScope scope(context_);
-        context_.driver.destroy_event(handle_);
-    } catch (const std::exception&) {
-        // The event has gone with its context.
-    }
-}
-
-void CopyEvent::record(cuda::Handle stream) {
-    state_ = State::failed;
-    context_.driver.record_event(handle_, stream);
-    state_ = State::running;
-}
-
-void CopyEvent::order_before(cuda::Handle stream) const {
-    if (state_ == State::running) context_.driver.wait_for_event(stream, handle_, 0);
-}
-
-CopyEvent::State CopyEvent::query() noexcept {
-    if (state_ != State::running) return state_;
-    try {
-        const ContextScope scope(context_);
-        const int code = context_.driver.query_event.attempt(handle_);
-        state_ = code == 0 ? State::finished : code == cuda::not_ready ? State::running : State::failed;
-    } catch (const std::exception&) {
-        state_ = State::failed;
-    }
-    return state_;
+void Source::copy_on_gpu(cuda::Address slot) const {
+    const cuda::Driver& driver = context->driver;
+    if (plan.axes == 0) return driver.copy(slot, reinterpret_cast<std::uintptr_t>(plan.source), plan.bytes, stream);
+    plan.for_each_box(slot, [&](const cuda::BoxCopy& box) {
+        // The driver limits a box's pitch, and so its width.
+        if (box.height == 1) return driver.copy(box.to.address, box.from.address, box.width, stream);
+        driver.copy_box(&box, stream);
+    });
 }
 
 Source GpuContexts::locate(std::string_view name, const warpglass_array& array) {
-    Source source{.plan = CopyPlan(array), .stream = array.stream};
-    if (array.memory == WARPGLASS_HOST_MEMORY) return source;
     const auto bad_input = [&](const std::string& cause) {
         return std::invalid_argument("cannot show '" + std::string(name) + "': " + cause);
     };
-    const cuda::Driver* driver = cuda::loaded_driver();
-    const PointerFacts facts = facts_of(driver, reinterpret_cast<std::uintptr_t>(array.data));
-    if (!facts.is_on_gpu()) {
-        if (array.memory == WARPGLASS_CUDA_MEMORY && facts.memory_type == 0)
-            throw bad_input("its pointer is not to memory that CUDA has allocated in this process");
-        return source;
-    }
-    // A kernel that read outside device memory would take the program's context down with it.
-    const auto [lowest, highest] = source.plan.extent();
-    if (!facts_of(driver, lowest).is_on_gpu() || !facts_of(driver, highest).is_on_gpu())
-        throw bad_input("its shape and strides lead outside device memory");
+    const cuda::Driver* driver = array.memory == WARPGLASS_HOST_MEMORY ? nullptr : cuda::loaded_driver();
+    const PointerFacts facts = facts_of(driver, array.data);
+    const bool is_declared = array.memory == WARPGLASS_CUDA_MEMORY;
+    if (is_declared && facts.memory_type == 0)
+        throw bad_input("its pointer is not to memory that CUDA has allocated in this process");
+    const bool is_for_gpu = is_declared || facts.is_on_gpu();
+    Source source{.plan = CopyPlan(array, is_for_gpu), .stream = array.stream};
+    if (!is_for_gpu) return source;
 
+    // A copy that read outside CUDA's memory could take the program's context down with it.
+    for (const std::byte* end : {source.plan.source, source.plan.last_byte()}) {
+        if (array.rank > 0 && facts_of(driver, end).memory_type != facts.memory_type)
+            throw bad_input("its shape and strides lead outside device memory");
+    }
     cuda::Handle handle = facts.context;
     if (!is_default(source.stream)) {
         source.is_capturing = is_capturing(*driver, source.stream);
         if (source.is_capturing) return source;
         driver->stream_context(source.stream, &handle);
     } else if (handle == nullptr) {
-        cuda::Handle& primary = primary_contexts_[facts.device];
-        if (primary == nullptr) driver->retain_primary_context(&primary, facts.device);
-        handle = primary;
+        handle = primary_context(*driver, facts.device);
     }
     source.context = &context_for(*driver, handle);
-    if (source.context->device != facts.device && facts.is_managed == 0)
+    const bool is_device_only = facts.memory_type == cuda::memory_type_device && facts.is_managed == 0;
+    if (is_device_only && source.context->device != facts.device)
         throw bad_input("it is on CUDA device " + std::to_string(facts.device) + ", and its stream is on device " +
                         std::to_string(source.context->device));
-    if (is_default(source.stream)) {
-        const ContextScope scope(*source.context);
-        source.is_capturing = is_capturing(*driver, source.stream);
-    }
+
+    const ContextScope scope(*source.context);
+    source.is_capturing = is_default(source.stream) && is_capturing(*driver, source.stream);
+    if (source.is_capturing) return source;
+    driver->stream_id(source.stream, &source.stream_id);
+    source.is_open_to_host = !is_device_only && driver->query_stream.attempt(source.stream) == 0;
     return source;
+}
+
+cuda::Handle GpuContexts::create_stream(int device) {
+    const cuda::Driver* driver = cuda::loaded_driver();
+    if (driver == nullptr) throw std::invalid_argument("this process has not loaded the CUDA driver");
+    const ContextScope scope(context_for(*driver, primary_context(*driver, device)));
+    cuda::Handle stream = nullptr;
+    driver->create_stream(&stream, cuda::stream_non_blocking);
+    return stream;
+}
+
+cuda::Handle GpuContexts::primary_context(const cuda::Driver& driver, int device) {
+    cuda::Handle& primary = primary_contexts_[device];
+    if (primary == nullptr) driver.retain_primary_context(&primary, device);
+    return primary;
 }
 
 GpuContext& GpuContexts::context_for(const cuda::Driver& driver, cuda::Handle handle) {
@@ -133,7 +125,17 @@ GpuContext& GpuContexts::context_for(const cuda::Driver& driver, cuda::Handle ha
     }
     const ContextScope scope(context);
     driver.context_device(&context.device);
-    driver.device_id(&context.gpu, context.device);
+    driver.device_id(&context.gpu.id, context.device);
+    const auto attribute = [&](int key) {
+        int value = 0;
+        driver.device_attribute(&value, key, context.device);
+        return value;
+    };
+    context.gpu.is_exclusive = attribute(cuda::device_compute_mode) != 0 ? 1 : 0;
+    // The bus moves data on both edges of its clock. A card that shares the host's memory may report none.
+    constexpr double slowest_bytes_per_second = 50e9;
+    context.bytes_per_second = std::max(slowest_bytes_per_second, 2e3 * attribute(cuda::device_memory_kilohertz) *
+                                                                      attribute(cuda::device_memory_bus_bits) / 8);
     return contexts_.emplace_back(context);
 }
 

@@ -14,8 +14,9 @@ struct GpuContext {
     cuda::Handle handle;
     unsigned long long id;  // cudaDeviceReset() keeps the handle and changes this
     int device = 0;
-    protocol::GpuId gpu{};
-    cuda::Handle gather = nullptr;  // loaded for the first array that needs it
+    protocol::Gpu gpu{};
+    double bytes_per_second = 0;        // that its memory reads and writes
+    cuda::Handle own_stream = nullptr;  // made by the client's thread, for copies that wait for none of the program's
 };
 
 // Makes a context current, and lets this thread call the driver without spoiling a graph that another stream captures.
@@ -32,42 +33,29 @@ private:
     int capture_mode_ = cuda::capture_mode_relaxed;
 };
 
-// The end of a copy on the GPU.
-class CopyEvent {
-public:
-    enum class State { running, finished, failed };
-
-    // Making it and recording it need the context to be current.
-    explicit CopyEvent(const GpuContext& context);
-    ~CopyEvent();
-    CopyEvent(const CopyEvent&) = delete;
-    CopyEvent& operator=(const CopyEvent&) = delete;
-
-    void record(cuda::Handle stream);
-    // Puts a stream's later work after the copy, unless that is known to have ended.
-    void order_before(cuda::Handle stream) const;
-    State query() noexcept;
-
-private:
-    const GpuContext& context_;
-    cuda::Handle handle_ = nullptr;
-    State state_ = State::finished;
-};
-
 // An array that is about to be copied.
 struct Source {
+    // Queues the copy on the array's stream. The context must be current.
+    void copy_on_gpu(cuda::Address slot) const;
+
     CopyPlan plan;
-    GpuContext* context = nullptr;  // null on the host
+    GpuContext* context = nullptr;  // null for memory that only the host writes
     cuda::Handle stream = nullptr;
+    unsigned long long stream_id = 0;  // unique, which a handle is not
     bool is_capturing = false;
+    // The host may write it next, as it may managed or mapped memory once its stream is idle.
+    bool is_open_to_host = false;
 };
 
 class GpuContexts {
 public:
-    // Throws std::invalid_argument for a device array that a copy could not read.
+    // The array has elements. Throws std::invalid_argument for a device array that a copy could not read.
     Source locate(std::string_view name, const warpglass_array& array);
+    // A stream that waits for no other, in the device's primary context.
+    cuda::Handle create_stream(int device);
 
 private:
+    cuda::Handle primary_context(const cuda::Driver& driver, int device);
     GpuContext& context_for(const cuda::Driver& driver, cuda::Handle handle);
 
     std::deque<GpuContext> contexts_;

@@ -6,39 +6,33 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <fstream>
+#include "platform/control_groups.hpp"
 
 namespace warpglass::client {
 namespace {
 
-std::size_t number_after(const char* path, std::string_view key, std::size_t otherwise) {
-    std::ifstream file(path);
-    for (std::string word; !key.empty() && file >> word && word != key;) {
-    }
-    std::size_t number = 0;
-    return file >> number ? number : otherwise;
-}
-
 // Linux would grant more than this, and then kill the program or signal it.
 std::size_t host_memory_limit() {
-    constexpr std::size_t unlimited = std::size_t{1} << 50;
-    const std::size_t container = number_after("/sys/fs/cgroup/memory.max", "", unlimited);
-    const std::size_t used =
-        number_after("/sys/fs/cgroup/memory.stat", "anon", 0) + number_after("/sys/fs/cgroup/memory.stat", "shmem", 0);
-    const std::size_t available = std::min(number_after("/proc/meminfo", "MemAvailable:", unlimited) * 1024,
-                                           container - std::min(container, used));
-    rlimit file_size{RLIM_INFINITY, RLIM_INFINITY};
-    getrlimit(RLIMIT_FSIZE, &file_size);
-    return std::min<std::size_t>(available / 2, file_size.rlim_cur);
+    return platform::available_memory() / 2;
+}
+
+rlim_t limit_on(int resource) {
+    rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(resource, &limit);
+    return limit.rlim_cur;
+}
+
+std::string shortage_of(std::size_t bytes) {
+    return "there is no host memory for a copy of " + std::to_string(bytes) + " bytes";
 }
 
 }  // namespace
 
 Descriptor create_host_memory(std::size_t bytes) {
-    const std::string shortage = "there is no host memory for a copy of " + std::to_string(bytes) + " bytes";
-    if (bytes > host_memory_limit()) throw std::runtime_error(shortage);
-    Descriptor file(memfd_create("warpglass-slot", MFD_CLOEXEC | MFD_ALLOW_SEALING));
-    require_success(file && ftruncate(file.get(), static_cast<off_t>(bytes)) == 0, shortage);
+    const std::string shortage = shortage_of(bytes);
+    if (bytes > host_memory_limit() || bytes > limit_on(RLIMIT_FSIZE)) throw std::runtime_error(shortage);
+    Descriptor file = spare_descriptor(memfd_create("warpglass-slot", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+    require_success(ftruncate(file.get(), static_cast<off_t>(bytes)) == 0, shortage);
     // A signal or an old kernel only leaves the pages to be allocated when they are written.
     require_success(fallocate(file.get(), 0, 0, static_cast<off_t>(bytes)) == 0 || (errno != ENOSPC && errno != ENOMEM),
                     shortage);
@@ -52,9 +46,19 @@ HostMapping::HostMapping(const Descriptor& file, std::size_t bytes, bool is_writ
     struct stat facts {};
     if (fstat(file.get(), &facts) != 0 || static_cast<std::size_t>(facts.st_size) < bytes)
         throw std::runtime_error("a slot is smaller than the " + std::to_string(bytes) + " bytes that it claims");
-    void* data = mmap(nullptr, bytes, PROT_READ | (is_writable ? PROT_WRITE : 0), MAP_SHARED, file.get(), 0);
-    require_success(data != MAP_FAILED, "cannot map a slot of " + std::to_string(bytes) + " bytes");
-    madvise(data, bytes, MADV_DONTFORK);
+    map(file.get(), PROT_READ | (is_writable ? PROT_WRITE : 0), MAP_SHARED);
+}
+
+HostMapping::HostMapping(std::size_t bytes) : bytes_(bytes) {
+    if (bytes > host_memory_limit()) throw std::runtime_error(shortage_of(bytes));
+    map(-1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS);
+}
+
+void HostMapping::map(int file, int protection, int flags) {
+    void* data = mmap(nullptr, bytes_, protection, flags, file, 0);
+    require_success(data != MAP_FAILED, shortage_of(bytes_));
+    madvise(data, bytes_, MADV_DONTFORK);
+    madvise(data, bytes_, MADV_HUGEPAGE);
     data_ = static_cast<std::byte*>(data);
 }
 
@@ -62,8 +66,7 @@ HostMapping::~HostMapping() {
     munmap(data_, bytes_);
 }
 
-DeviceMapping::DeviceMapping(const cuda::Driver& driver, int device, std::size_t bytes, Descriptor& exported)
-    : DeviceMapping(driver, bytes) {
+DeviceMapping::DeviceMapping(const cuda::Driver& driver, int device, std::size_t bytes) : DeviceMapping(driver, bytes) {
     cuda::AllocationProperties properties;
     properties.location.device = device;
     std::size_t granule = 0;
@@ -72,10 +75,13 @@ DeviceMapping::DeviceMapping(const cuda::Driver& driver, int device, std::size_t
     cuda::Allocation allocation = 0;
     driver.create(&allocation, bytes_, &properties, 0);
     map(device, allocation);
+}
+
+Descriptor DeviceMapping::share() const {
     int number = -1;
-    driver.export_allocation(&number, allocation, cuda::handle_type_descriptor, 0);
-    exported = Descriptor(number);
+    driver_.export_allocation(&number, allocation_.value(), cuda::handle_type_descriptor, 0);
     fcntl(number, F_SETFD, FD_CLOEXEC);
+    return spare_descriptor(number);
 }
 
 DeviceMapping::DeviceMapping(const cuda::Driver& driver, int device, const Descriptor& imported, std::size_t bytes)

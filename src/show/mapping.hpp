@@ -1,4 +1,5 @@
-// Memory that two processes share. A failure throws std::runtime_error, and leaves nothing allocated.
+// Memory for copies, most of which two processes share. A failure throws std::runtime_error, and leaves nothing
+// allocated.
 #pragma once
 
 #include "show/cuda_driver.hpp"
@@ -13,6 +14,8 @@ class HostMapping {
 public:
     // Refuses a file that is shorter or could become so, since reading past its end would raise SIGBUS.
     HostMapping(const Descriptor& file, std::size_t bytes, bool is_writable);
+    // Memory of this process alone, which needs no descriptor.
+    explicit HostMapping(std::size_t bytes);
     ~HostMapping();
     HostMapping(const HostMapping&) = delete;
     HostMapping& operator=(const HostMapping&) = delete;
@@ -20,15 +23,17 @@ public:
     std::byte* data() const { return data_; }
 
 private:
-    std::byte* data_;
+    void map(int file, int protection, int flags);
+
+    std::byte* data_ = nullptr;
     std::size_t bytes_;
 };
 
 // Memory from cuMemCreate. A context of the device must be current.
 class DeviceMapping {
 public:
-    // Allocates at least this much, and gives the descriptor that shares it.
-    DeviceMapping(const cuda::Driver& driver, int device, std::size_t bytes, Descriptor& exported);
+    // Allocates at least this much.
+    DeviceMapping(const cuda::Driver& driver, int device, std::size_t bytes);
     // Maps what another process has allocated.
     DeviceMapping(const cuda::Driver& driver, int device, const Descriptor& imported, std::size_t bytes);
     ~DeviceMapping() { release(); }
@@ -37,6 +42,8 @@ public:
 
     cuda::Address address() const { return address_; }
     std::size_t bytes() const { return bytes_; }
+    // A new descriptor, by which another process maps it.
+    Descriptor share() const;
 
 private:
     // The others delegate to it, so that the destructor undoes the steps before a failure.

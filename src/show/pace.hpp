@@ -4,53 +4,50 @@
 
 namespace warpglass::client {
 
-// Says how often arrays are copied. All names share its ticks, so that one frame of the viewer shows them all.
+// Divides the share of the program's time between the viewer's frames and further copies. A copy costs microseconds and
+// a frame a millisecond, so many more passes are copied than drawn, and the last one is seldom missing.
 class Pace {
 public:
     static constexpr double default_share = 0.04;
+    static constexpr double unwatched_share = 0.008;  // which leaves room for errors in the costs within 1%
     static constexpr double shortest_adaptive_interval = 1.0 / 60;
+    // The seconds of copying that can be spent at once, so that a short script skips nothing.
+    static constexpr double allowance = 0.2;
 
     double share = default_share;
-    double fps = 0;        // 0 adapts to the share
-    double copy_cost = 0;  // the seconds that the copies of one tick take from the program
-    double draw_cost = 0;  // and those that the viewer's frame takes
+    double fps = 0;           // 0 adapts to the share
+    double pass_cost = 0;     // the seconds that the copies of one pass take from the program
+    double frame_cost = 0;    // and those that the viewers' frame takes
+    double number_share = 0;  // of the program's time that its numbers take, none of which is skipped
 
     static bool is_share(double value) { return value >= protocol::min_share && value <= 1; }
     static bool is_fps(double value) {
         return value == 0 || (value >= protocol::min_fps && value <= protocol::max_fps);
     }
 
+    // The seconds between frames.
     double interval() const {
         if (fps != 0) return 1 / fps;
-        return std::clamp((copy_cost + draw_cost) / share, shortest_adaptive_interval, 1 / protocol::min_fps);
+        return std::clamp((pass_cost + frame_cost) / (share * (1 - least_for_copies)), shortest_adaptive_interval,
+                          1 / protocol::min_fps);
     }
 
-    // The number of ticks so far.
-    std::uint64_t tick(double now) {
-        const double length = interval();
-        if (const double passed = now - tick_time_; passed >= length) {
-            const auto ticks = static_cast<std::uint64_t>(passed / length);
-            tick_ += ticks;
-            tick_time_ += static_cast<double>(ticks) * length;
-        }
-        return tick_;
+    // The seconds that may now be spent on copies besides those for frames. It is negative after a dear one.
+    double credit(double now, bool is_watched) {
+        const double left = share - (pass_cost + frame_cost) / interval() - number_share;
+        const double rate = is_watched ? std::max(left, share * least_for_copies) : std::min(share, unwatched_share);
+        credit_ = std::min(allowance, credit_ + rate * (now - credit_time_));
+        credit_time_ = now;
+        return credit_;
     }
+    void spend(double seconds) { credit_ -= seconds; }
+    void renew_allowance() { credit_ = allowance; }
 
 private:
-    std::uint64_t tick_ = 0;
-    double tick_time_ = 0;
-};
+    static constexpr double least_for_copies = 0.125;
 
-// The copies that one name may make: one for each tick, of which a few can be saved up for calls in quick succession.
-class Allowance {
-public:
-    static constexpr std::uint64_t most_saved = 3;
-
-    bool has_any(std::uint64_t tick) const { return used_ < tick; }
-    void use(std::uint64_t tick) { used_ = std::min(tick, std::max(used_ + most_saved, tick) - most_saved + 1); }
-
-private:
-    std::uint64_t used_ = 0;
+    double credit_ = allowance;
+    double credit_time_ = 0;
 };
 
 }  // namespace warpglass::client

@@ -1,5 +1,7 @@
 #include "show/plain_text.hpp"
 
+#include <cstdio>
+
 #include <bit>
 
 namespace warpglass::client {
@@ -42,6 +44,10 @@ std::string plain_text(std::string_view text, std::size_t max_bytes) {
         text.remove_prefix(next.size());
     }
     return plain;
+}
+
+void print_line(std::string_view text) {
+    std::fprintf(stderr, "warpglass: %s\n", plain_text(text, text.size()).c_str());
 }
 
 }  // namespace warpglass::client

@@ -74,6 +74,10 @@ std::vector<ListedProgram> list_programs() {
     return programs;
 }
 
+fs::path link_file_of(int pid) {
+    return file_of(private_folder(), pid, ".link");
+}
+
 Connection connect_to_program(int pid) {
     const std::string process = "process " + std::to_string(pid);
     Connection connection(open_socket(private_folder(), pid, connect, "cannot attach to " + process));

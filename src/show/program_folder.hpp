@@ -1,4 +1,5 @@
 // The private folder where a user's programs listen. Each has PID.socket, and holds a lock on PID.name while it runs.
+// A server that has no terminal keeps its link there, as PID.link.
 // These calls throw std::runtime_error if the folder is not private or a system call fails.
 #pragma once
 
@@ -16,6 +17,11 @@ struct ListedProgram {
 
 // In order of their ids. It removes the files of programs that have gone.
 std::vector<ListedProgram> list_programs();
+
+// Where the server of this process id keeps its link.
+std::filesystem::path link_file_of(int pid);
+// The server prints this, and then the file's path.
+inline constexpr std::string_view link_file_announcement = "The link to Warpglass is in the private file ";
 
 // Also throws if another user is at the other end.
 Connection connect_to_program(int pid);

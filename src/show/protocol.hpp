@@ -1,9 +1,11 @@
 // What a program and its viewer say to each other. Each message is one packet on a Unix socket: a Type, and then the
-// bytes of one of these structs. Any change to them needs a new version.
+// bytes of one of these structs, less any zeros at the end of a long one. Any change to them needs a new version.
 //
 //   both     Hello first. It never changes, so that two versions can name each other.
-//   program  Slot passes memory. Frame lends slots whose copies have finished, and the program leaves them alone
-//            until Release. DropSlot says that a slot will not be named again.
+//   program  Gpu follows Hello. Slot passes memory, and DropSlot says that a slot will not be named again. Frame lends
+//            slots whose copies have finished, and the program leaves them alone until Release. Name, Frame, Samples,
+//            Curve and Skipped take effect together, at the next Commit.
+//   viewer   UseGpu follows Hello, and makes the connection a viewer.
 #pragma once
 
 #include <algorithm>
@@ -14,10 +16,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 namespace warpglass::protocol {
 
-inline constexpr std::uint32_t version = 1;
+inline constexpr std::uint32_t version = 2;
 inline constexpr std::uint32_t magic = 0x53475057;  // "WPGS"
 
 inline constexpr std::size_t max_names = 256;
@@ -28,6 +31,7 @@ inline constexpr std::size_t max_slots = 16384;
 inline constexpr std::uint64_t max_slot_bytes = std::uint64_t{64} << 30;
 inline constexpr std::size_t max_message_bytes = 8192;
 inline constexpr int max_rank = 8;
+inline constexpr std::int64_t max_step = std::int64_t{1} << 53;  // on either side of 0, so a double holds each
 inline constexpr int max_picture_side = 16384;
 inline constexpr int max_lent_frames = 3;  // for a name: one on screen, one that kernels still read, and the next
 inline constexpr double min_share = 0.001;
@@ -42,11 +46,15 @@ enum class Type : std::uint32_t {
     hello = 1,
     goodbye,
     // From the program.
+    gpu,
     name,
     slot,
     drop_slot,
     frame,
     samples,
+    curve,
+    skipped,
+    commit,
     control,
     status,
     screenshot,
@@ -92,9 +100,20 @@ struct Goodbye {
     std::uint32_t is_replaced = 0;  // by another viewer
 };
 
-// Later messages count the names from 0 in the order that they came.
+// The card of the program's first device array; all zeros until there is one. It comes again when that is known.
+struct Gpu {
+    static constexpr Type type = Type::gpu;
+    GpuId id{};
+    std::uint32_t is_exclusive = 0;  // its compute mode allows no second process
+
+    bool is_known() const { return id != GpuId{}; }
+    bool admits_viewer() const { return is_known() && is_exclusive == 0; }
+};
+
+// Gives the index that later messages use to a name, and forgets all that it stood for. An empty name only forgets.
 struct Name {
     static constexpr Type type = Type::name;
+    std::uint32_t index = 0;
     NameText name;
 };
 
@@ -111,34 +130,78 @@ struct DropSlot {
     std::uint64_t id = 0;
 };
 
-// It starts at the start of its slot. Strides count bytes, and none is negative.
+// Strides count bytes, and may be negative or zero.
 struct Array {
-    std::uint64_t slot = 0;  // 0 for no array
+    std::uint64_t slot = 0;    // 0 for an array with no elements
+    std::uint64_t offset = 0;  // in the slot, of the element whose indices are all 0
+    std::uint32_t is_given = 0;
     std::uint32_t element_type = 0;
-    std::uint32_t rank = 0;
+    std::int64_t rank = 0;
     std::int64_t shape[max_rank]{};
     std::int64_t strides[max_rank]{};
 };
 
 inline constexpr std::size_t part_count = 3;  // the array, its values and its faces
 
+// Where the samples of a field or a volume lie in the program's own coordinates, as x, y and z.
+struct Grid {
+    std::array<double, 3> origin{};   // the middle of the first sample
+    std::array<double, 3> spacing{};  // all zeros if the program gave none
+
+    bool operator==(const Grid&) const = default;
+};
+
 struct Frame {
     static constexpr Type type = Type::frame;
-    std::uint64_t id = 0;
+    std::uint64_t loan = 0;  // for Release
+    std::uint64_t call = 0;  // It rises with each of the program's calls, whatever their names.
+    std::int64_t step = 0;
     double call_time = 0;
     std::uint32_t name = 0;
     Kind kind = Kind::automatic;
     Array parts[part_count];
+    Grid grid;
+    NameText note;  // such as "local shard of (64, 32)"
     ParameterText parameters;
+};
+
+// One number of a curve. It also answers for those between it and the sample before, which were thinned out.
+struct Sample {
+    std::int64_t step = 0;
+    double value = 0;
+    double sum = 0;  // of the finite ones
+    std::uint32_t count = 0;
+    std::uint32_t not_finite = 0;
 };
 
 struct Samples {
     static constexpr Type type = Type::samples;
-    static constexpr std::size_t capacity = 512;
+    static constexpr std::size_t capacity = 240;
     std::uint32_t name = 0;
     std::uint32_t count = 0;
-    double values[capacity]{};
+    std::int64_t forget_from = INT64_MAX;  // the samples at this step or later go first
+    Sample samples[capacity];              // with steps that never fall
+};
+
+// How a name's samples are drawn from now on.
+struct Curve {
+    static constexpr Type type = Type::curve;
+    std::uint32_t name = 0;
+    NameText note;
     ParameterText parameters;
+};
+
+// The latest call of a name that was not copied.
+struct Skipped {
+    static constexpr Type type = Type::skipped;
+    std::uint64_t call = 0;
+    std::int64_t step = 0;
+    std::uint64_t name = 0;
+};
+
+struct Commit {
+    static constexpr Type type = Type::commit;
+    std::uint64_t last_call = 0;  // no copy up to this call is still to come
 };
 
 // Adds a control, or changes the one with this index.
@@ -168,17 +231,17 @@ struct Screenshot {
     Text<4096> path;
 };
 
-// Follows the viewer's Hello. Arrays on any other GPU come through host slots. All zeros is no GPU.
+// Arrays on any other GPU come through host slots. All zeros is no GPU. A later one changes only the GPU.
 struct UseGpu {
     static constexpr Type type = Type::use_gpu;
     GpuId gpu{};
     std::int32_t viewer_pid = 0;  // some sandboxes leave it out of the peer's credentials
+    std::uint32_t is_guest = 0;   // it joins the other viewers, and neither steers nor takes screenshots
 };
 
 struct Release {
     static constexpr Type type = Type::release;
-    std::uint64_t frame = 0;
-    std::uint64_t name = 0;
+    std::uint64_t loan = 0;
 };
 
 // For a button, it is one press.
@@ -203,7 +266,8 @@ struct Run {
 // A viewer that stops sending these is taken to be stopped.
 struct Heartbeat {
     static constexpr Type type = Type::heartbeat;
-    double draw_cost = 0;  // the seconds for which one of its frames keeps the program off the GPU
+    double draw_cost = 0;  // the seconds for which one of its frames keeps a busy program off the GPU
+    double gpu_share = 0;  // of such a program's time that all its frames take, with those that show nothing new
     double frames_per_second = 0;
     double latency = 0;
 };
@@ -220,20 +284,25 @@ struct Notice {
     Text<512> text;
 };
 
+inline constexpr std::size_t untrimmed_bytes = 64;
+
 template <class Message>
 std::string encode(const Message& message) {
     static_assert(std::is_trivially_copyable_v<Message> && sizeof(Type) + sizeof message <= max_message_bytes);
+    const std::string_view whole(reinterpret_cast<const char*>(&message), sizeof message);
     std::string bytes(reinterpret_cast<const char*>(&Message::type), sizeof(Type));
-    return bytes.append(reinterpret_cast<const char*>(&message), sizeof message);
+    return bytes.append(whole.substr(0, std::max(whole.find_last_not_of('\0') + 1, untrimmed_bytes)));
 }
 
-// Nothing, unless the bytes have this message's type and size. Its fields are not checked.
+// Nothing, unless the bytes have this message's type and a size that it can have. Its fields are not checked.
 template <class Message>
 std::optional<Message> decode(std::string_view bytes) {
-    if (bytes.size() != sizeof(Type) + sizeof(Message) || std::memcmp(bytes.data(), &Message::type, sizeof(Type)) != 0)
+    if (bytes.size() < sizeof(Type) + std::min(sizeof(Message), untrimmed_bytes) ||
+        bytes.size() > sizeof(Type) + sizeof(Message) || std::memcmp(bytes.data(), &Message::type, sizeof(Type)) != 0)
         return std::nullopt;
     Message message;
-    std::memcpy(static_cast<void*>(&message), bytes.data() + sizeof(Type), sizeof message);
+    std::memset(static_cast<void*>(&message), 0, sizeof message);
+    std::memcpy(static_cast<void*>(&message), bytes.data() + sizeof(Type), bytes.size() - sizeof(Type));
     return message;
 }
 

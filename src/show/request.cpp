@@ -22,8 +22,9 @@ std::string shape_of(const warpglass_array& array) {
     throw std::invalid_argument("cannot show '" + plain_text(name, protocol::max_name_bytes) + "': " + cause);
 }
 
-// Returns the number of elements.
-std::uint64_t check_array(std::string_view name, const warpglass_array& array) {
+// Returns the number of elements, which stops rising past what a slot can hold.
+std::uint64_t check_array(const Request& request, const warpglass_array& array) {
+    const std::string_view name = request.name;
     if (array.type < 0 || array.type >= element_type_count)
         refuse(name, "type " + std::to_string(array.type) + " is not a warpglass_type");
     if (array.rank < 0 || array.rank > protocol::max_rank)
@@ -32,17 +33,17 @@ std::uint64_t check_array(std::string_view name, const warpglass_array& array) {
     std::uint64_t count = 1;
     for (int axis = 0; axis < array.rank; ++axis) {
         const std::int64_t length = array.shape[axis];
-        if (length < 1) refuse(name, "shape " + shape_of(array) + " has no elements: each length must be 1 or more");
-        if (__builtin_mul_overflow(count, length, &count) || count > protocol::max_slot_bytes ||
-            count * size_of(type_of(array)) > protocol::max_slot_bytes)
-            refuse(name, "shape " + shape_of(array) + " takes more than 64 GiB: show a slice of it");
+        if (length < 0) refuse(name, "shape " + shape_of(array) + " has a negative length");
+        if (__builtin_mul_overflow(count, length, &count) || count > protocol::max_slot_bytes)
+            count = protocol::max_slot_bytes + 1;
         constexpr std::int64_t farthest = std::int64_t{1} << 48;
         std::int64_t reach = 0;
         if (array.strides != nullptr &&
             (__builtin_mul_overflow(array.strides[axis], length - 1, &reach) || reach > farthest || reach < -farthest))
             refuse(name, "a stride of " + std::to_string(array.strides[axis]) + " bytes leads outside any memory");
     }
-    if (array.data == nullptr) refuse(name, "its data are a null pointer");
+    if (array.data == nullptr && count > 0 && (request.flags & WARPGLASS_SKIP) == 0)
+        refuse(name, "its data are a null pointer");
     return count;
 }
 
@@ -69,20 +70,20 @@ bool could_be_points(const warpglass_array& array) {
 
 void check_geometry(const Request& request) {
     const auto [positions, values, faces] = request.parts;
+    // An empty list has no second axis.
+    if (positions->rank == 1 && is_empty(*positions)) return;
     const bool is_rows = positions->rank == 2 && is_row_length(positions->shape[1]) && !is_complex(type_of(*positions));
     if (!is_rows && (values != nullptr || faces != nullptr || !could_be_points(*positions)))
         refuse(request.name, "shape " + shape_of(*positions) +
                                  " is not that of positions: use real numbers in (N, 2) or (N, 3), (N, 4) with a "
                                  "value, or (N, 6) with a colour");
     if (values != nullptr) {
-        check_array(request.name, *values);
         const std::int64_t channels = values->rank == 1 ? 1 : values->rank == 2 ? values->shape[1] : 0;
         if ((channels != 1 && channels != 3 && channels != 4) || values->shape[0] != positions->shape[0])
             refuse(request.name, "values of shape " + shape_of(*values) + " do not fit positions of shape " +
                                      shape_of(*positions) + ": give one value or one RGB colour for each");
     }
-    if (faces != nullptr) {
-        check_array(request.name, *faces);
+    if (faces != nullptr && !is_empty(*faces)) {
         if (faces->rank != 2 || faces->shape[1] != 3)
             refuse(request.name, "faces of shape " + shape_of(*faces) + " are not triangles: use (M, 3)");
         if (type_of(*faces) > ElementType::int64)
@@ -90,18 +91,63 @@ void check_geometry(const Request& request) {
     }
 }
 
-void check_parameters(const Request& request) {
-    std::size_t bytes = 0;
-    for (const warpglass_parameter& parameter : request.parameters) {
-        if (parameter.key == nullptr || parameter.value == nullptr || *parameter.key == 0)
-            refuse(request.name, "a parameter needs a key and a value");
-        const std::string_view key = parameter.key, value = parameter.value;
-        if (!is_plain_text(key) || !is_plain_text(value))
-            refuse(request.name, "parameter '" + plain_text(key, 40) + "' is not UTF-8 text on one line");
-        bytes += key.size() + value.size() + 2;
+// FNV-1a, with the zero that ends the text.
+std::uint64_t hash_on(std::uint64_t hash, const char* text) {
+    do {
+        hash = (hash ^ static_cast<unsigned char>(*text)) * 0x100000001b3;
+    } while (*text++ != 0);
+    return hash;
+}
+
+std::uint64_t hash_of_parameters(const Request& request) {
+    std::uint64_t hash = 0xcbf29ce484222325;
+    for (const auto& [key, value] : request.parameters) {
+        if (key == nullptr || value == nullptr) refuse(request.name, "a parameter needs a key and a value");
+        hash = hash_on(hash_on(hash, key), value);
     }
+    for (const auto& [key, value] : request.number_parameters) {
+        if (key == nullptr || value == nullptr) refuse(request.name, "a parameter needs a key and a value");
+        if (check_array(request, *value) != 1)
+            refuse(request.name, "parameter '" + plain_text(key, 40) + "' has shape " + shape_of(*value) +
+                                     ", and must be one number");
+        hash = hash_on(hash, key);
+    }
+    return hash;
+}
+
+void check_parameters(const Request& request) {
+    const Kinds kinds = request.possible_kinds();
+    const std::uint64_t subject = request.appearance_hash + kinds;
+    thread_local std::array<std::uint64_t, 512> checked{};
+    std::uint64_t& remembered = checked[subject % checked.size()];
+    if (remembered == subject) return;
+
+    std::size_t bytes = 0;
+    const auto check = [&](std::string_view key, std::optional<std::string_view> value) {
+        if (const std::string fault = fault_in_parameter(key, value, kinds); !fault.empty())
+            refuse(request.name, fault);
+    };
+    for (const auto& [key, value] : request.parameters) {
+        if (!is_plain_text(value))
+            refuse(request.name, "parameter '" + plain_text(key, 40) + "' is not UTF-8 text on one line");
+        check(key, value);
+        bytes += std::strlen(key) + std::strlen(value) + 2;
+    }
+    for (const warpglass_number_parameter& parameter : request.number_parameters) check(parameter.key, std::nullopt);
     if (bytes >= protocol::max_parameter_bytes)
         refuse(request.name, "its parameters take " + std::to_string(bytes) + " bytes, and must take under 1024");
+    remembered = subject;
+}
+
+protocol::Grid checked_grid(std::string_view name, const warpglass_options& options) {
+    protocol::Grid grid{.spacing = {1, 1, 1}};
+    if (options.origin != nullptr) std::copy_n(options.origin, 3, grid.origin.begin());
+    if (options.spacing != nullptr) std::copy_n(options.spacing, 3, grid.spacing.begin());
+    for (int axis = 0; axis < 3; ++axis) {
+        if (!is_finite(grid.origin[axis]) || !is_finite(grid.spacing[axis]) || grid.spacing[axis] == 0)
+            refuse(name, "its origin and spacing must be finite, and no spacing can be 0");
+    }
+    return grid;
 }
 
 }  // namespace
@@ -114,23 +160,40 @@ Request::Request(const char* given_name, const warpglass_array* array, const war
         if (options->kind != nullptr) kind = kind_named(name, options->kind);
         parts = {array, options->values, options->faces};
         if (options->parameters != nullptr) parameters = {options->parameters, options->parameter_count};
+        if (options->number_parameters != nullptr)
+            number_parameters = {options->number_parameters, options->number_parameter_count};
+        if (options->note != nullptr) note = options->note;
+        if (options->origin != nullptr || options->spacing != nullptr) grid = checked_grid(name, *options);
+        call_time = options->call_time;
         flags = options->flags;
     }
-    is_number = check_array(name, *array) == 1 && (kind == Kind::automatic || kind == Kind::plot);
+    for (const warpglass_array* part : parts) {
+        if (part == nullptr) continue;
+        const std::uint64_t count = check_array(*this, *part);
+        is_too_large |= count * size_of(type_of(*part)) > protocol::max_slot_bytes;
+        is_number = count == 1 && (kind == Kind::automatic || kind == Kind::plot);
+    }
     if ((kind == Kind::mesh) != (parts[2] != nullptr)) refuse(name, "a mesh needs faces, and only a mesh has them");
     if (kind == Kind::points || kind == Kind::mesh) {
         check_geometry(*this);
     } else if (parts[1] != nullptr) {
         refuse(name, "only points and meshes have values");
     }
-    check_parameters(*this);
+    if (!parameters.empty() || !number_parameters.empty()) {
+        appearance_hash = hash_of_parameters(*this);
+        check_parameters(*this);
+    }
+    if (!note.empty()) appearance_hash = hash_on(appearance_hash + 1, options->note);
 }
 
-protocol::ParameterText Request::parameter_text() const {
-    std::string text;
-    for (const warpglass_parameter& parameter : parameters)
-        text.append(parameter.key).append(1, '\0').append(parameter.value).append(1, '\0');
-    return {text};
+Kinds Request::possible_kinds() const {
+    const bool names_kind = std::ranges::any_of(
+        parameters, [](const warpglass_parameter& parameter) { return std::string_view(parameter.key) == "kind"; });
+    if (names_kind) return ~Kinds{};
+    if (kind != Kind::automatic) return bit_of(kind);
+    const int rank = parts[0]->rank;
+    return bit_of(Kind::plot) | (rank >= 2 ? bit_of(Kind::points) | bit_of(Kind::image) : 0) |
+           (rank >= 3 ? bit_of(Kind::volume) : 0);
 }
 
 void require_name(std::string_view name) {

@@ -1,5 +1,7 @@
 #include "show/settings.hpp"
 
+#include <unistd.h>
+
 #include <cerrno>
 #include <stdexcept>
 
@@ -32,7 +34,8 @@ ViewerKind viewer_named(std::string_view name) {
     if (name == "window") return ViewerKind::window;
     if (name == "browser") return ViewerKind::browser;
     if (name == "none") return ViewerKind::none;
-    throw std::invalid_argument("there is no viewer " + excerpt(name) + ": use auto, window, browser or none");
+    if (name == "off") return ViewerKind::off;
+    throw std::invalid_argument("there is no viewer " + excerpt(name) + ": use auto, window, browser, none or off");
 }
 
 std::optional<double> chosen_number(double given, const char* name, bool (*is_valid)(double), const char* rule) {
@@ -47,13 +50,20 @@ std::optional<double> chosen_number(double given, const char* name, bool (*is_va
 }  // namespace
 
 Settings::Settings(const warpglass_settings& given, bool is_forked)
-    : viewer(viewer_named(given.viewer != nullptr ? given.viewer : variable("WARPGLASS_VIEWER"))),
+    : link_descriptor(given.link_descriptor > 0    ? given.link_descriptor
+                      : isatty(STDERR_FILENO) != 0 ? STDERR_FILENO
+                                                   : -1),
       share(chosen_number(given.share, "WARPGLASS_SHARE", Pace::is_share, "the share must be from 0.001 to 1")),
       fps(chosen_number(given.fps, "WARPGLASS_FPS", Pace::is_fps, "the frame rate must be from 0.1 to 1000")) {
     const std::optional<int> rank = process_rank();
-    const bool is_first = rank.value_or(0) == 0 && (!is_forked || given.viewer != nullptr);
+    const bool is_worker = is_forked || given.is_worker != 0;
+    const bool is_first = rank.value_or(0) == 0 && (!is_worker || given.viewer != nullptr);
+    const std::string_view chosen = given.viewer != nullptr ? given.viewer : variable("WARPGLASS_VIEWER");
+    viewer = viewer_named(chosen);
     expects_attach = is_first && viewer == ViewerKind::none;
-    if (!is_first) viewer = ViewerKind::none;
+    // A batch job's log is no place for a link, and nobody is there to use a server.
+    has_no_terminal = is_first && viewer == ViewerKind::browser && chosen != "browser" && link_descriptor < 0;
+    if ((!is_first && viewer != ViewerKind::off) || has_no_terminal) viewer = ViewerKind::none;
 
     constexpr std::size_t room_for_rank = 20;
     name = plain_text(given.name != nullptr ? given.name : program_invocation_short_name,

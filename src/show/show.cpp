@@ -4,12 +4,14 @@
 #include <atomic>
 
 #include "show/client.hpp"
+#include "show/plain_text.hpp"
 
 namespace warpglass::client {
 namespace {
 
-// It is never destroyed, since other threads may still call at exit.
+// It is never destroyed, since other threads may still call at exit. It is null while watching is off.
 std::atomic<Client*> process_client;
+std::atomic<bool> has_started;
 std::mutex start_mutex;
 bool is_forked = false;
 char chosen_viewer[sizeof "browser"];
@@ -18,29 +20,42 @@ thread_local std::string last_error;
 // A forked child has no client thread and cannot use its parent's CUDA context, so it leaves that client alone.
 const int fork_handlers = pthread_atfork(nullptr, nullptr, [] {
     new (&start_mutex) std::mutex;
-    process_client = nullptr;
     is_forked = true;
-    chosen_viewer[0] = 0;
+    if (std::string_view(chosen_viewer) != "off") chosen_viewer[0] = 0;
+    process_client = nullptr;
+    has_started = false;
 });
 
-Client& start_client(warpglass_settings given, bool is_explicit) {
+void start_client(warpglass_settings given, bool is_explicit) {
     const std::lock_guard lock(start_mutex);
+    if (has_started && !is_explicit) return;
     const char* const named_viewer = given.viewer;
     // A start that only changes the pace must not open a viewer that an earlier one declined.
     if (named_viewer == nullptr && chosen_viewer[0] != 0) given.viewer = chosen_viewer;
-    if (process_client == nullptr) {
-        process_client = new Client(Settings(given, is_forked));
+    const Settings settings(given, is_forked);
+    if (settings.viewer == ViewerKind::off) {
+        if (Client* client = process_client.exchange(nullptr)) client->finish();
+    } else if (process_client == nullptr) {
+        process_client = new Client(settings);
         std::atexit(warpglass_finish);
-    } else if (is_explicit) {
-        process_client.load()->start(Settings(given, is_forked));
+    } else {
+        process_client.load()->start(settings);
     }
     if (named_viewer != nullptr) std::snprintf(chosen_viewer, sizeof chosen_viewer, "%s", named_viewer);
-    return *process_client;
+    has_started = true;
 }
 
-Client& the_client() {
-    Client* client = process_client.load(std::memory_order_acquire);
-    return client != nullptr ? *client : start_client({}, false);
+Client* the_client() {
+    if (!has_started.load(std::memory_order_acquire)) start_client({}, false);
+    return process_client.load(std::memory_order_acquire);
+}
+
+double control(const char* name, protocol::ControlKind kind, double initial, double min, double max) {
+    if (name == nullptr) throw std::invalid_argument("the name is a null pointer");
+    Client* client = the_client();
+    if (client != nullptr) return client->control(name, kind, initial, min, max);
+    require_range(name, initial, min, max);
+    return initial;
 }
 
 // Handlers run in reverse order, so this one runs before that of a CUDA runtime which started after the client.
@@ -82,17 +97,62 @@ warpglass_status warpglass_start(const warpglass_settings* settings) {
     });
 }
 
+int warpglass_is_off() {
+    return has_started && process_client == nullptr ? 1 : 0;
+}
+
 warpglass_status warpglass_show(const char* name, const warpglass_array* array, const warpglass_options* options) {
     return guarded([&] {
         const Request request(name, array, options);
-        const warpglass_status status = the_client().show(request);
+        Client* client = the_client();
+        const warpglass_status status = client != nullptr ? client->show(request) : WARPGLASS_SKIPPED;
         if (status == WARPGLASS_OK && array->memory != WARPGLASS_HOST_MEMORY) finish_before_cuda();
         return status;
     });
 }
 
+warpglass_status warpglass_step(int64_t step) {
+    return guarded([&] {
+        if (step < -warpglass::protocol::max_step || step > warpglass::protocol::max_step)
+            throw std::invalid_argument("a step cannot be " + std::to_string(step) + ": it must be within 2^53 of 0");
+        if (Client* client = the_client()) client->step(step);
+        return WARPGLASS_OK;
+    });
+}
+
+warpglass_status warpglass_remove(const char* name) {
+    return guarded([&] {
+        not_null(name, "the name");
+        if (Client* client = process_client) client->remove(name);
+        return WARPGLASS_OK;
+    });
+}
+
+warpglass_status warpglass_clear() {
+    return guarded([&] {
+        if (Client* client = process_client) client->clear();
+        return WARPGLASS_OK;
+    });
+}
+
+void warpglass_renew_allowance() {
+    if (Client* client = process_client) client->renew_allowance();
+}
+
+warpglass_status warpglass_create_stream(int device, void** stream) {
+    return guarded([&] {
+        Client* client = the_client();
+        *not_null(stream, "the result") = client != nullptr ? client->create_stream(device) : nullptr;
+        return client != nullptr ? WARPGLASS_OK : WARPGLASS_SKIPPED;
+    });
+}
+
 warpglass_status warpglass_wants(const char* name, int is_number) {
-    return guarded([&] { return the_client().wants(not_null(name, "the name"), is_number != 0); });
+    return guarded([&] {
+        not_null(name, "the name");
+        Client* client = the_client();
+        return client != nullptr ? client->wants(name, is_number != 0) : WARPGLASS_SKIPPED;
+    });
 }
 
 size_t warpglass_unfinished(const char* name) {
@@ -103,7 +163,7 @@ size_t warpglass_unfinished(const char* name) {
 warpglass_status warpglass_slider(const char* name, double* value, double min, double max, int is_whole) {
     return guarded([&] {
         const ControlKind kind = is_whole != 0 ? ControlKind::whole_slider : ControlKind::slider;
-        *value = the_client().control(not_null(name, "the name"), kind, *not_null(value, "the value"), min, max);
+        *value = control(name, kind, *not_null(value, "the value"), min, max);
         return WARPGLASS_OK;
     });
 }
@@ -111,7 +171,7 @@ warpglass_status warpglass_slider(const char* name, double* value, double min, d
 warpglass_status warpglass_checkbox(const char* name, int* value) {
     return guarded([&] {
         const double initial = *not_null(value, "the value") != 0 ? 1 : 0;
-        *value = the_client().control(not_null(name, "the name"), ControlKind::checkbox, initial, 0, 1) != 0;
+        *value = control(name, ControlKind::checkbox, initial, 0, 1) != 0;
         return WARPGLASS_OK;
     });
 }
@@ -119,29 +179,39 @@ warpglass_status warpglass_checkbox(const char* name, int* value) {
 warpglass_status warpglass_button(const char* name, int* was_pressed) {
     return guarded([&] {
         int& result = *not_null(was_pressed, "the result");
-        result = the_client().control(not_null(name, "the name"), ControlKind::button, 0, 0, 1) != 0;
+        result = control(name, ControlKind::button, 0, 0, 1) != 0;
         return WARPGLASS_OK;
     });
 }
 
 warpglass_status warpglass_sync(double seconds) {
-    return guarded([&] { return the_client().sync(seconds); });
+    return guarded([&] {
+        Client* client = the_client();
+        return client != nullptr ? client->sync(seconds) : WARPGLASS_OK;
+    });
 }
 
 warpglass_status warpglass_wait(double seconds) {
-    return guarded([&] { return the_client().wait(seconds); });
+    return guarded([&] {
+        Client* client = the_client();
+        return client != nullptr ? client->wait(seconds) : WARPGLASS_OK;
+    });
 }
 
 warpglass_status warpglass_screenshot(const char* path, int width, int height) {
     return guarded([&] {
-        last_error = the_client().screenshot(not_null(path, "the path"), width, height);
+        not_null(path, "the path");
+        Client* client = the_client();
+        last_error = client != nullptr ? client->screenshot(path, width, height) : "the viewer is off";
+        if (client == nullptr) print_line("there is no screenshot '" + std::string(path) + "': " + last_error);
         return last_error.empty() ? WARPGLASS_OK : WARPGLASS_FAILED;
     });
 }
 
 warpglass_status warpglass_get_figures(warpglass_figures* figures) {
     return guarded([&] {
-        *not_null(figures, "the result") = the_client().figures();
+        Client* client = the_client();
+        *not_null(figures, "the result") = client != nullptr ? client->figures() : warpglass_figures{};
         return WARPGLASS_OK;
     });
 }

@@ -1,46 +1,50 @@
 #pragma once
 
-#include <memory>
-
 #include "show/gpu_context.hpp"
 #include "show/mapping.hpp"
 
 namespace warpglass::client {
 
-// Shared memory for the copy of one array.
+// Memory for the copy of one array.
 class Slot {
 public:
-    // With a context, the GPU writes it: it is then on that device, or else pinned host memory.
+    enum class Memory {
+        device,  // which a viewer on the same GPU maps
+        shared,  // on the host, for the viewers that were there when it was made
+        local,   // on the host, while there is no viewer
+        pinned   // on the host, for a GPU to write. No viewer maps it, so it can always be written again.
+    };
+
     struct Place {
-        GpuContext* context = nullptr;
-        bool is_on_gpu = false;
+        Memory memory = Memory::local;
+        GpuContext* context = nullptr;  // for device and pinned memory
 
         bool operator==(const Place&) const = default;
     };
 
-    // Throws std::runtime_error if there is no memory to spare.
+    // Throws std::runtime_error if there is no memory or descriptor to spare.
     Slot(Place place, std::size_t bytes);
-    // Its copy must have ended. Freeing may wait for the GPU, so the program's threads leave it to the client's own.
+    // Its copy must have ended. Freeing pinned memory waits for the card, and holds up the program's launches too.
     ~Slot();
     Slot(const Slot&) = delete;
     Slot& operator=(const Slot&) = delete;
 
     // It is neither too small nor far too large.
     bool suits(Place place, std::size_t bytes) const;
-    // A copy that is still running ends before this one starts.
+    // For a GPU array it only queues the copy.
     void fill(const Source& source);
-    CopyEvent::State copy_state() { return event_ ? event_->query() : CopyEvent::State::finished; }
-    // A new host slot with the same contents. It waits for that transfer, but not for the program's streams.
-    std::unique_ptr<Slot> copy_to_host() const;
+    // Takes the start of a slot whose copy has ended. It waits for that transfer, but not for the program's streams.
+    void fill_from(const Slot& other, std::size_t bytes);
+    // A new descriptor for a viewer. Shared memory has one only until close_file().
+    Descriptor share() const;
+    // An open file for each slot would use up the program's.
+    void close_file() { file_ = {}; }
 
     std::uint64_t id() const { return id_; }
     std::size_t bytes() const { return bytes_; }
-    bool is_on_gpu() const { return place_.is_on_gpu; }
+    Place place() const { return place_; }
+    bool is_on_gpu() const { return place_.memory == Memory::device; }
     std::byte* host_data() const { return host_->data(); }
-
-    // Only one viewer ever gets it, which spares the program an open file for each slot.
-    Descriptor take_descriptor() { return std::move(descriptor_); }
-    bool is_sent() const { return !descriptor_; }
 
 private:
     Slot(Place place, std::size_t bytes, std::uint64_t id) : place_(place), bytes_(bytes), id_(id) {}
@@ -48,12 +52,10 @@ private:
     Place place_;
     std::size_t bytes_;
     std::uint64_t id_;
-    Descriptor descriptor_;
+    Descriptor file_;
     std::optional<HostMapping> host_;
     std::optional<DeviceMapping> device_;
-    std::optional<CopyEvent> event_;
-    bool is_pinned_ = false;
-    cuda::Address address_ = 0;  // for kernels
+    bool is_registered_ = false;
 };
 
 }  // namespace warpglass::client

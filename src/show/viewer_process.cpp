@@ -7,13 +7,15 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <fstream>
 
 #include "show/plain_text.hpp"
+#include "show/program_folder.hpp"
 
 namespace warpglass::client {
 
-ViewerProcess::ViewerProcess(std::vector<std::string> command, ViewerKind kind)
-    : kind_(kind), output_(memfd_create("warpglass-viewer-output", MFD_CLOEXEC)) {
+ViewerProcess::ViewerProcess(std::vector<std::string> command, ViewerKind kind, int link_descriptor)
+    : kind_(kind), link_descriptor_(link_descriptor), output_(memfd_create("warpglass-viewer-output", MFD_CLOEXEC)) {
     require_success(bool(output_), "cannot start the viewer");
     if (kind == ViewerKind::browser) {
         command.insert(command.end(), {"serve", "--attach"});
@@ -53,7 +55,7 @@ bool ViewerProcess::includes(pid_t process) const {
 }
 
 void ViewerProcess::read_output() {
-    constexpr std::size_t longest_line = 400;
+    constexpr std::size_t longest_line = 600;
     char letters[4096];
     for (ssize_t size = 0; (size = pread(output_.get(), letters, sizeof letters, bytes_read_)) > 0;
          bytes_read_ += size) {
@@ -62,13 +64,18 @@ void ViewerProcess::read_output() {
                 if (line_.size() < longest_line) line_ += letter;
             } else if (!line_.empty()) {
                 last_line_ = plain_text(std::exchange(line_, {}), longest_line);
-                if (!owes_link()) continue;
-                has_printed_link_ = last_line_.find("http://") != std::string::npos;
-                if (has_printed_link_ || last_line_.find("ssh -N") != std::string::npos)
-                    std::fprintf(stderr, "%s\n", last_line_.c_str());
+                if (owes_link() && last_line_.starts_with(link_file_announcement)) pass_on_link(last_line_);
             }
         }
     }
+}
+
+void ViewerProcess::pass_on_link(const std::string& line) {
+    has_printed_link_ = true;
+    std::string link;
+    std::getline(std::ifstream(line.substr(link_file_announcement.size())), link, '\0');
+    if (link_descriptor_ < 0 || link.empty() || dprintf(link_descriptor_, "%s", link.c_str()) < 0)
+        std::fprintf(stderr, "%s\n", line.c_str());
 }
 
 bool ViewerProcess::poll() {

@@ -11,8 +11,9 @@ namespace warpglass::client {
 // the program without keeping its pipes open.
 class ViewerProcess {
 public:
-    // Returns as soon as the command is running. Throws std::system_error.
-    ViewerProcess(std::vector<std::string> command, ViewerKind kind);
+    // Returns as soon as the command is running. A server's link is printed to the descriptor, or else stays in its
+    // private file. Throws std::system_error.
+    ViewerProcess(std::vector<std::string> command, ViewerKind kind, int link_descriptor);
 
     ViewerKind kind() const { return kind_; }
     // The command may be a script that runs the app.
@@ -27,8 +28,10 @@ public:
 
 private:
     void read_output();
+    void pass_on_link(const std::string& line);
 
     ViewerKind kind_;
+    int link_descriptor_;
     pid_t pid_ = 0;
     Descriptor output_;
     off_t bytes_read_ = 0;

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
-#include "core/text.hpp"
 #include "warpglass/compute/error.hpp"
 
 namespace warpglass {
@@ -20,18 +18,6 @@ Parameter& parameter_in(std::vector<Parameter>& parameters, std::string_view key
     const auto found = std::ranges::find(parameters, key, &Parameter::key);
     if (found == parameters.end()) throw UsageError(fmt::format("there is no parameter {}", key));
     return *found;
-}
-
-std::optional<std::vector<double>> parse_number_list(std::string_view text) {
-    std::vector<double> numbers;
-    for (std::size_t start = 0; start <= text.size();) {
-        const std::size_t end = std::min(text.find(',', start), text.size());
-        const std::optional<double> number = parse_number<double>(trimmed(text.substr(start, end - start)));
-        if (!number || !std::isfinite(*number)) return std::nullopt;
-        numbers.push_back(*number);
-        start = end + 1;
-    }
-    return numbers;
 }
 
 std::string number_list_text(const std::vector<double>& numbers, int digits) {

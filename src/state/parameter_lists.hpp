@@ -1,9 +1,9 @@
 // Helpers for declaring parameters.
 #pragma once
 
-#include <optional>
 #include <string_view>
 
+#include "core/text.hpp"
 #include "state/parameter.hpp"
 
 namespace warpglass {
@@ -14,9 +14,7 @@ std::vector<Parameter> joined(std::initializer_list<std::vector<Parameter>> list
 // For a scene that changes one of a view's declarations. Throws UsageError if there is none with that key.
 Parameter& parameter_in(std::vector<Parameter>& parameters, std::string_view key);
 
-// "1, 2.5,-3" as finite numbers; nothing if any part of the text is not one.
-std::optional<std::vector<double>> parse_number_list(std::string_view text);
-// With this many significant digits.
+// "1,2.5,-3", with this many significant digits.
 std::string number_list_text(const std::vector<double>& numbers, int digits = 6);
 
 }  // namespace warpglass

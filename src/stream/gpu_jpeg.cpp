@@ -71,7 +71,7 @@ void GpuJpeg::require_library() {
 }
 
 void GpuJpeg::start(Device device) {
-    if (!device.is_cuda()) return;
+    if (!device.is_cuda() || device == device_) return;
     const std::lock_guard lock(mutex_);
     try {
         encoder_ = std::make_unique<Encoder>(device_ = device);

@@ -19,7 +19,7 @@ public:
     // Throws Error if the library cannot be loaded.
     static void require_library();
 
-    // Until then, on the CPU back end, and after any failure, encode() returns nothing.
+    // Until then, on the CPU back end, and after any failure, encode() returns nothing. One thread calls this.
     void start(Device device);
     bool is_working() const { return is_working_; }
     std::optional<std::string> encode(const io::Raster& raster, io::JpegQuality quality);

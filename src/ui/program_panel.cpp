@@ -128,10 +128,10 @@ void ProgramPanel::draw_array_row(program::ShownArray& array) {
         defer([&array](ProgramScene& scene) { scene.select(array); });
 
     const ArrayView& data = array.source().array;
+    const std::optional<Series>& series = array.source().series;
     const std::string form = array.is_frozen ? "frozen"
-                             : array.source().is_number
-                                 ? count_text(array.source().dropped_samples + data.count()) + " numbers"
-                                 : fmt::format("{} {}", name_of(data.type), shape_text(data.lengths()));
+                             : series        ? count_text(series->count) + " numbers"
+                                             : fmt::format("{} {}", name_of(data.type), shape_text(data.lengths()));
     const FontScope small(Font::small);
     const float middle = (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2;
     label_at({right, middle}, {1, 0.5F}, form, packed(array.is_frozen ? colours::accent : colours::muted), Font::small);

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "core/array_view.hpp"
+#include "core/series.hpp"
 #include "views/renderable.hpp"
 
 namespace warpglass {
@@ -23,9 +25,9 @@ struct ViewContext {
 // Arrays on the stream's device, with their axes as lay_out() orders them.
 struct ViewData {
     ArrayView array;
-    ArrayView values{};            // for points and vertices: one value or one RGB colour each; optional
-    ArrayView faces{};             // for a mesh: three indices each
-    std::int64_t first_index = 0;  // for a plot: what its axis calls the first sample
+    ArrayView values{};              // for points and vertices: one value or one RGB colour each; optional
+    ArrayView faces{};               // for a mesh: three indices each
+    std::optional<Series> series{};  // for a plot of one curve; without it, the samples lie at their indices
 };
 
 // Draws arrays, wherever they come from. It allocates nothing while their shapes and its settings stay the same.

@@ -7,6 +7,7 @@
 
 #include "compute/cuda_api.hpp"
 #include "feed/feed.hpp"
+#include "support/elements_of.hpp"
 
 namespace warpglass {
 namespace {
@@ -22,12 +23,10 @@ void check_frames(int pid, const Stream& stream, int frames, Counts& counts) {
         feed.wait(0.01);
         if (!feed.poll(stream)) continue;
         const FeedArray& array = feed.arrays().at(0);
-        std::vector<int> stamps(array.array.count());
-        stream.copy(stamps.data(), array.array.data, stamps.size() * sizeof(int));
-        stream.synchronize();
+        const std::vector<double> stamps = elements_of(array.array, stream);
         counts.torn += std::ranges::count(stamps, stamps[0]) != std::ssize(stamps) ? 1 : 0;
         counts.stale += stamps[0] != std::stoi(array.parameters.at(0).second) || stamps[0] <= last ? 1 : 0;
-        last = stamps[0];
+        last = static_cast<int>(stamps[0]);
         ++counts.frames;
         ++seen;
     }

@@ -121,7 +121,7 @@ TEST_P(FilesTest, AFailedSaveLeavesTheOldFileAndAGoodOneKeepsItsLink) {
 
 TEST_P(FilesTest, TheWindowsSceneGoesOnUntilAFileOpens) {
     AppController app(
-        all_scenes(), {.backend = GetParam(), .mode = Mode::copy},
+        all_scenes(), InteropOptions{.backend = GetParam(), .mode = Mode::copy},
         [&](Engine& engine) {
             engine.load(built_in(scene_named(all_scenes(), "ripples"), stream().device(), {"resolution=64"}));
         },

@@ -6,21 +6,24 @@
 #include <random>
 
 #include "feed/message_parser.hpp"
-#include "show/gather_kernel.hpp"
-#include "show/pace.hpp"
 #include "support/test_program.hpp"
 
 namespace warpglass {
 namespace {
 
-// What the kernel does with its arguments, with the alignment that a GPU demands.
-void gather_on_host(const client::GatherArguments& arguments, const std::byte* first, std::byte* slot) {
-    for (std::uint64_t word = 0; word < arguments.words; ++word) {
-        std::int64_t offset = 0;
-        for (std::uint64_t axis = 0, rest = word; axis < arguments.axes; rest /= arguments.lengths[axis++])
-            offset += static_cast<std::int64_t>(rest % arguments.lengths[axis]) * arguments.strides[axis];
-        ASSERT_EQ((arguments.from + offset) % arguments.word_bytes, 0);
-        std::memcpy(slot + word * arguments.word_bytes, first + offset, arguments.word_bytes);
+// What the driver does with a box, and what it demands of one.
+void copy_box(const client::cuda::BoxCopy& box) {
+    for (const auto& side : {box.from, box.to}) {
+        ASSERT_GE(side.pitch, box.width);
+        ASSERT_GE(side.height, box.height);
+    }
+    for (std::size_t slice = 0; slice < box.depth; ++slice) {
+        for (std::size_t row = 0; row < box.height; ++row) {
+            const auto at = [&](const auto& side) {
+                return reinterpret_cast<void*>(side.address + (slice * side.height + row) * side.pitch);
+            };
+            std::memcpy(at(box.to), at(box.from), box.width);
+        }
     }
 }
 
@@ -38,7 +41,7 @@ ArrayView random_view_of(ArrayView view, std::mt19937& random) {
     return view.with_axis_moved(static_cast<int>(random() % view.rank), static_cast<int>(random() % view.rank));
 }
 
-TEST(CopyPlan, PacksAnyLayoutOnTheHostAndInTheKernel) {
+TEST(CopyPlan, PacksAnyLayoutOnTheHostAndAsBoxes) {
     std::mt19937 random(14);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
     for (int round = 0; round < 2000; ++round) {
         const auto type = static_cast<ElementType>(random() % element_type_count);
@@ -48,16 +51,17 @@ TEST(CopyPlan, PacksAnyLayoutOnTheHostAndInTheKernel) {
         for (std::byte& byte : bytes) byte = static_cast<std::byte>(random());
         const ArrayView view = random_view_of(ArrayView::dense(bytes.data(), type, shape), random);
 
-        const client::CopyPlan plan(shown(view));
-        EXPECT_GE(plan.extent().first, reinterpret_cast<std::uintptr_t>(bytes.data()));
-        EXPECT_LT(plan.extent().second, reinterpret_cast<std::uintptr_t>(bytes.data() + bytes.size()));
-        std::vector<std::byte> slot(plan.bytes), gathered(plan.bytes);
-        plan.copy_on_host(slot.data());
-        const ArrayView packed = view_of(plan.packed, slot.data(), -1);
-        for (std::int64_t i = 0; i < view.count(); ++i)
-            ASSERT_EQ(std::memcmp(packed.at_flat(i), view.at_flat(i), size_of(type)), 0) << round;
-        gather_on_host({plan, 0}, view.data, gathered.data());
-        ASSERT_EQ(gathered, slot) << round;
+        for (const bool is_for_gpu : {false, true}) {
+            const client::CopyPlan plan(shown(view), is_for_gpu);
+            EXPECT_GE(plan.source, bytes.data());
+            EXPECT_LT(plan.last_byte(), bytes.data() + bytes.size());
+            std::vector<std::byte> slot(plan.bytes);
+            is_for_gpu ? plan.for_each_box(reinterpret_cast<std::uintptr_t>(slot.data()), copy_box)
+                       : plan.copy_on_host(slot.data());
+            const ArrayView packed = view_of(plan.packed, slot.data(), -1);
+            for (std::int64_t i = 0; i < view.count(); ++i)
+                ASSERT_EQ(std::memcmp(packed.at_flat(i), view.at_flat(i), size_of(type)), 0) << round;
+        }
     }
 }
 
@@ -75,26 +79,9 @@ TEST(ShowRequest, ARefusalNamesTheShapeAndWhatWouldWork) {
     as_points.kind = "points";
     EXPECT_EQ(refusal_of({100, 3}, as_points), "");
     EXPECT_NE(refusal_of({100, 9}, as_points).find("(100, 9) is not that of positions: use"), std::string::npos);
-    EXPECT_NE(refusal_of({0, 3}).find("(0, 3) has no elements"), std::string::npos);
-    EXPECT_NE(refusal_of({1LL << 40, 1LL << 40}).find("more than 64 GiB"), std::string::npos);
+    EXPECT_EQ(refusal_of({0, 3}), "");
+    EXPECT_NE(refusal_of({-1, 3}).find("(-1, 3) has a negative length"), std::string::npos);
     EXPECT_NE(refusal_of(ArrayShape(9, 1)).find("9 axes"), std::string::npos);
-}
-
-TEST(Pace, KeepsCopiesAndFramesWithinTheShare) {
-    client::Pace pace;
-    pace.share = 0.05;
-    pace.copy_cost = 0.001;
-    pace.draw_cost = 0.004;
-    client::Allowance allowance;
-    allowance.use(pace.tick(100));
-    int copies = 0;
-    for (int call = 0; call < 10'000; ++call) {
-        const std::uint64_t tick = pace.tick(100 + call * 0.001);
-        if (!allowance.has_any(tick)) continue;
-        allowance.use(tick);
-        ++copies;
-    }
-    EXPECT_NEAR(copies, 100, client::Allowance::most_saved);  // Ten seconds have room for 100 frames of 5 ms.
 }
 
 }  // namespace

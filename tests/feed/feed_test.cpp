@@ -8,6 +8,7 @@
 
 #include "core/input_error.hpp"
 #include "support/backend_test.hpp"
+#include "support/elements_of.hpp"
 #include "support/test_array.hpp"
 #include "support/test_program.hpp"
 
@@ -36,16 +37,8 @@ protected:
 
     // The real parts of the newest array, with the last axis fastest.
     std::vector<double> received(std::size_t index = 0) {
-        if (feed->arrays().size() <= index || feed->arrays()[index].version == 0) return {};
-        ArrayView view = feed->arrays()[index].array;
-        std::vector<std::byte> bytes(view.count() * size_of(view.type));
-        stream().copy(bytes.data(), view.data, bytes.size());
-        stream().synchronize();
-        view.data = bytes.data();
-        std::vector<double> values;
-        for (std::int64_t i = 0; i < view.count(); ++i)
-            values.push_back(load_scalar<double>(view.type, view.at_flat(i)));
-        return values;
+        return index < feed->arrays().size() ? elements_of(feed->arrays()[index].array, stream())
+                                             : std::vector<double>{};
     }
 
     warpglass_array on_stream(const TestArray& array) const { return shown(array.view(), stream().handle()); }
@@ -73,10 +66,55 @@ TEST_P(FeedTest, EveryTypeAndLayoutArrivesWhole) {
     }
 }
 
-TEST_P(FeedTest, AnUnwatchedProgramHoldsNothing) {
-    const TestArray array(stream(), {1, 2, 3, 4}, {2, 2});
-    EXPECT_EQ(program.show("u", on_stream(array)), WARPGLASS_SKIPPED);
-    EXPECT_EQ(program.held_bytes(), 0);
+TEST_P(FeedTest, AShortLoopSkipsNothingAndALongOneSaysHowFarBehindItIs) {
+    const TestArray first(stream(), {1, 2}, {2}), second(stream(), {3, 4}, {2});
+    program.show_slowly("u", on_stream(first), 100);  // One call that was held up changes nothing.
+    for (int step = 1; step < 19; ++step) ASSERT_EQ(program.show("u", on_stream(first)), WARPGLASS_OK);
+    for (int step = 19; step < 21; ++step) program.show_slowly("u", on_stream(first), 0.3);
+    for (int step = 21; step < 30; ++step) ASSERT_EQ(program.show("u", on_stream(second)), WARPGLASS_SKIPPED);
+    attach();
+    feed->set_pace({0.04, 100});
+    ASSERT_TRUE(polls_until([&] { return !received().empty(); }));
+    EXPECT_EQ(received(), (std::vector<double>{1, 2}));
+    EXPECT_EQ(feed->arrays()[0].step, 20);
+    EXPECT_EQ(feed->arrays()[0].later_step, 29);
+    program.show_always("u", on_stream(second));
+    ASSERT_TRUE(polls_until([&] { return feed->arrays()[0].step == 30; }));
+    EXPECT_EQ(feed->arrays()[0].later_step, std::nullopt);
+}
+
+TEST_P(FeedTest, ACurveIsWholeForALateViewerAndStartsAgainAtALowerStep) {
+    const auto add = [&](std::int64_t step, double number) {
+        program.client->step(step);
+        program.show("loss", shown(ArrayView::dense(&number, ElementType::float64, {})));
+    };
+    constexpr int count = 200'000;
+    for (int i = 0; i < count; ++i) add(std::int64_t{10} * i, i == 777 ? -5 : 1);
+    attach();
+    ASSERT_TRUE(polls_until([&] { return !received().empty(); }));
+    const auto series = [&] { return feed->arrays()[0].series.value_or(Series{}); };
+    EXPECT_EQ(series().count, count);
+    EXPECT_EQ(series().sum, count - 6);
+    EXPECT_EQ(series().steps.front(), 0);
+    const std::vector<double> samples = received();
+    EXPECT_EQ(series().steps[std::ranges::find(samples, -5) - samples.begin()], 7770);
+    add(10 * count - 25, 3);
+    ASSERT_TRUE(polls_until([&] { return received().back() == 3; }));
+    EXPECT_EQ(series().count, count - 1);
+}
+
+TEST_P(FeedTest, ArraysMoveWithTheirViewerFromTheCpu) {
+    const Stream on_cpu{Device()};
+    feed.emplace(getpid(), Device());
+    const TestArray array(stream(), {1, 2}, {2});
+    program.show("u", on_stream(array));
+    program.show("number", shown(array.view().select(0, 1), stream().handle()));
+    ASSERT_TRUE(eventually(
+        [&] { return feed->poll(on_cpu), std::ranges::count_if(feed->arrays(), &FeedArray::has_arrived) == 2; }));
+    EXPECT_EQ(feed->gpu().is_known(), stream().is_cuda());
+    feed->move_to(stream());
+    EXPECT_EQ(received(0), (std::vector<double>{1, 2}));
+    EXPECT_EQ(received(1), (std::vector<double>{2}));
 }
 
 TEST_P(FeedTest, ACallThatMustBeSeenWaitsInHostMemoryForEachLaterViewer) {
@@ -129,12 +167,13 @@ TEST_P(FeedTest, AFrozenArrayStaysAndThenCatchesUp) {
     const TestArray first(stream(), {1, 1}, {2}), second(stream(), {2, 2}, {2});
     program.show_always("u", on_stream(first));
     ASSERT_TRUE(polls_until([&] { return !received().empty(); }));
-    feed->set_frozen(0, true);
+    feed->set_frozen("u", true);
     program.show_always("u", on_stream(second));
     program.show_always("v", on_stream(second));
     ASSERT_TRUE(polls_until([&] { return !received(1).empty(); }));
     EXPECT_EQ(received()[0], 1);
-    feed->set_frozen(0, false);
+    EXPECT_EQ(feed->arrays()[0].later_step, 1);
+    feed->set_frozen("u", false);
     EXPECT_TRUE(polls_until([&] { return received()[0] == 2; }));
 }
 
@@ -156,7 +195,10 @@ TEST_P(FeedTest, AViewerThatLeavesGivesTheMemoryBack) {
     ASSERT_TRUE(polls_until([&] { return program.show("u", on_stream(array)), !received().empty(); }));
     EXPECT_GT(program.held_bytes(), 0);
     feed.reset();
-    EXPECT_TRUE(eventually([&] { return program.show("u", on_stream(array)), program.held_bytes() == 0; }));
+    EXPECT_TRUE(eventually([&] { return program.client->figures().device_bytes == 0; }));
+    program.client->clear();
+    // Pinned memory is kept, since freeing it would hold the program up.
+    EXPECT_TRUE(stream().is_cuda() || eventually([&] { return program.held_bytes() == 0; }));
 }
 
 ON_BOTH_BACKENDS(FeedTest);
@@ -200,8 +242,13 @@ TEST_F(FeedSteering, PauseHoldsTheProgramAndStepLetsItPassOnce) {
     EXPECT_EQ(program.client->sync(30), WARPGLASS_OK);
 }
 
-TEST_F(FeedSteering, ASecondViewerTakesThePlaceOfTheFirst) {
+TEST_F(FeedSteering, ASecondViewerTakesThePlaceOfTheFirstUnlessItIsAGuest) {
     ASSERT_TRUE(polls_until([&] { return program.client->figures().is_watched != 0; }));
+    Feed guest(getpid(), Device(), true);
+    const TestArray array(stream, {1, 2}, {2});
+    program.show("u", shown(array.view()));
+    ASSERT_TRUE(eventually([&] { return guest.poll(stream); }));
+    ASSERT_TRUE(eventually([&] { return feed.poll(stream); }));
     const Feed second(getpid(), Device());
     EXPECT_TRUE(polls_until([&] { return feed.state() == Feed::State::replaced; }));
 }
@@ -215,14 +262,14 @@ TEST_F(FeedSteering, AConnectionThatSendsNonsenseLeavesTheViewerAttached) {
     EXPECT_EQ(feed.state(), Feed::State::attached);
 }
 
-TEST(StoppedViewer, NeitherHoldsThePauseNorKeepsTheMemory) {
+TEST(StoppedViewer, DoesNotHoldThePause) {
     TestProgram program(0.2);
     const Stream stream{Device()};
     Feed feed(getpid(), Device());
     const TestArray array(stream, std::vector<double>(64), {8, 8});
     ASSERT_TRUE(eventually([&] { return program.show("u", shown(array.view())), feed.poll(stream); }));
     feed.set_paused(true);
-    EXPECT_TRUE(eventually([&] { return program.show("u", shown(array.view())), program.held_bytes() == 0; }));
+    EXPECT_TRUE(eventually([&] { return program.client->figures().is_watched == 0; }));
     EXPECT_EQ(program.client->sync(30), WARPGLASS_OK);
 }
 

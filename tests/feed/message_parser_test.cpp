@@ -33,7 +33,7 @@ TEST(MessageParser, TakesAValidConversation) {
 
 TEST(MessageParser, NamesBothVersionsOfTheProtocol) {
     EXPECT_TRUE(fault_in(protocol::Hello{protocol::magic, 7}, {})
-                    .starts_with("the program speaks protocol 7, and this viewer speaks protocol 1"));
+                    .starts_with("the program speaks protocol 7, and this viewer speaks protocol 2"));
 }
 
 TEST(MessageParser, RefusesAnArrayThatReachesOutsideItsSlot) {
@@ -49,15 +49,21 @@ TEST(MessageParser, RefusesAnArrayThatReachesOutsideItsSlot) {
     EXPECT_NE(fault_after([](auto& array) { array.strides[1] = 2; }), "");
     EXPECT_NE(fault_after([](auto& array) { array.shape[0] = array.shape[1] = INT64_MAX; }), "");
     EXPECT_NE(fault_after([](auto& array) { array.slot = 2; }), "");
+    EXPECT_NE(fault_after([](auto& array) { array.offset = 4; }), "");
+    EXPECT_EQ(fault_after([](auto& array) { array.offset = 124, array.strides[1] = -4; }), "");
+    EXPECT_NE(fault_after([](auto& array) { array.offset = 120, array.strides[1] = -4; }), "");
+    EXPECT_EQ(fault_after([](auto& array) { array.shape[0] = 1000, array.strides[0] = 0; }), "");
+    EXPECT_EQ(fault_after([](auto& array) { array.shape[0] = 0, array.slot = 0; }), "");
 }
 
 TEST(MessageParser, KeepsToTheLimitsOnNames) {
-    EXPECT_NE(fault_in(protocol::Name{{"two\nlines"}}), "");
-    EXPECT_NE(fault_in(protocol::Name{{"u"}}), "");
+    EXPECT_NE(fault_in(protocol::Name{1, {"two\nlines"}}), "");
+    EXPECT_NE(fault_in(protocol::Name{1, {"u"}}), "");
+    EXPECT_EQ(fault_in(protocol::Name{255, {"v"}}), "");
+    EXPECT_EQ(fault_in(protocol::Name{256, {"last"}}), "the program sent more than 256 names");
     MessageParser parser = greeted_parser();
-    for (std::size_t name = 1; name < protocol::max_names; ++name)
-        parser.parse(protocol::encode(protocol::Name{{std::to_string(name)}}), false);
-    EXPECT_EQ(fault_in(protocol::Name{{"last"}}, parser), "the program sent more than 256 names");
+    parser.parse(protocol::encode(protocol::Name{0, {}}), false);
+    EXPECT_EQ(fault_in(example_frame(), parser), "the program sent data with no name");
 }
 
 TEST(MessageParser, ADamagedFrameIsRefusedOrLiesWithinItsSlot) {
@@ -67,11 +73,16 @@ TEST(MessageParser, ADamagedFrameIsRefusedOrLiesWithinItsSlot) {
     int taken = 0;
     for (int round = 0; round < 20'000; ++round) {
         std::string bytes = protocol::encode(example_frame());
-        for (int change = 0; change < 2; ++change) bytes[random() % 140] = static_cast<char>(random() % 256);
+        for (int change = 0; change < 2; ++change) bytes[random() % bytes.size()] = static_cast<char>(random() % 256);
         try {
             const auto frame = std::get<protocol::Frame>(parser.parse(bytes, false));
             const ArrayView view = view_of(frame.parts[0], slot.data(), -1);
-            ASSERT_LE(view.at_flat(view.count() - 1) + size_of(view.type), slot.data() + slot.size());
+            if (frame.parts[0].slot == 0) continue;
+            for (const std::int64_t index : {std::int64_t{0}, view.shape[1] - 1, view.count() - 1}) {
+                if (index < 0 || index >= view.count()) continue;
+                ASSERT_GE(view.at_flat(index), slot.data());
+                ASSERT_LE(view.at_flat(index) + size_of(view.type), slot.data() + slot.size());
+            }
             ++taken;
         } catch (const InputError&) {
         }

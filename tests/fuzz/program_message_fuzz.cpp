@@ -21,10 +21,11 @@ void warpglass::fuzz(std::string_view bytes, Progress& /*progress*/) {
         if (frame == nullptr) continue;
         for (const protocol::Array& array : frame->parts) {
             if (array.slot == 0) continue;
-            __extension__ __int128 reach = size_of(static_cast<ElementType>(array.element_type));
-            for (std::uint32_t axis = 0; axis < array.rank; ++axis)
-                reach += decltype(reach){array.strides[axis]} * (array.shape[axis] - 1);
-            require(reach > 0 && reach <= slot_bytes);
+            __extension__ __int128 first = array.offset,
+                                   end = first + size_of(static_cast<ElementType>(array.element_type));
+            for (int axis = 0; axis < array.rank; ++axis)
+                (array.strides[axis] < 0 ? first : end) += decltype(end){array.strides[axis]} * (array.shape[axis] - 1);
+            require(first >= 0 && end <= slot_bytes);
         }
     }
 }

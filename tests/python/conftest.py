@@ -92,6 +92,13 @@ class Sandbox:
             each["name"]: each for each in self.ask("render", "--attach", program.pid, "--size", "640x480")["arrays"]
         }
 
+    def arrays_after(self, code, **variables):
+        """What a viewer sees once the code has run, and the program's standard error."""
+        program = self.start(textwrap.dedent(code) + "\nprint('shown')\ninput()", **variables)
+        arrays = self.arrays_of(program)
+        print(file=program.stdin)
+        return arrays, self.finish(program)[1]
+
     def viewers(self):
         """The apps that run here, also those that a program has started."""
         found = []
@@ -115,6 +122,10 @@ def sandbox():
         for viewer in box.viewers():
             with contextlib.suppress(ProcessLookupError):
                 os.kill(viewer, signal.SIGKILL)
+
+
+def needs(module):
+    return pytest.mark.skipif(not importlib.util.find_spec(module), reason=f"needs {module}")
 
 
 def needs_gpu_and(module):

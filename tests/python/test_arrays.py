@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -10,9 +12,10 @@ FRAMEWORKS = [
     pytest.param("make = lambda a, t: a.astype(t)", id="numpy"),
     pytest.param(
         "class Foreign:\n"
-        "    def __init__(self, a): self.__dlpack__, self.__dlpack_device__ = a.__dlpack__, a.__dlpack_device__\n"
-        "    def __getitem__(self, key): return Foreign(self.__dlpack__.__self__[key])\n"
-        "    T = property(lambda self: Foreign(self.__dlpack__.__self__.T))\n"
+        "    def __init__(self, a): self.a, self.__dlpack_device__ = a, a.__dlpack_device__\n"
+        "    def __dlpack__(self, **options): return self.a.__dlpack__(**options)\n"
+        "    def __getitem__(self, key): return Foreign(self.a[key])\n"
+        "    T = property(lambda self: Foreign(self.a.T))\n"
         "make = lambda a, t: Foreign(a.astype(t))",
         id="dlpack",
     ),
@@ -121,21 +124,92 @@ def test_a_single_call_at_a_prompt_is_seen_as_it_was(sandbox):
     }
 
 
-def test_the_last_call_before_a_wait_is_seen(sandbox):
-    program = sandbox.start("""
+def test_a_short_script_skips_nothing_and_a_reused_buffer_is_not_read_later(sandbox):
+    arrays, errors = sandbox.arrays_after("""
+        buffer = np.empty((50, 60))
         for step in range(1000):
-            wg.show(np.full((5, 6), step), "u")
-        wg.wait(0)
-        print("shown")
-        input()
+            for name, sign in (("up", 1), ("down", -1)):
+                buffer[:] = sign * step
+                assert wg.show(buffer, name)
+        buffer[:] = 5
     """)
-    assert sandbox.arrays_of(program)["u"]["min"] == 999
+    assert {name: (each["step"], each["min"]) for name, each in arrays.items()} == {
+        "up": (999, 999),
+        "down": (999, -999),
+    }
+    assert errors == ""
+
+
+def test_a_skipped_call_keeps_no_reference_and_a_screenshot_warns_of_it(sandbox):
+    _, errors = sandbox.run("""
+        import weakref
+        while wg.show(array := np.ones((2000, 2000)), "u"):
+            pass
+        reference = weakref.ref(array)
+        del array
+        assert reference() is None
+        assert wg.screenshot("behind.png")
+        print("then", file=sys.stderr)
+        assert wg.show(np.ones((2000, 2000)), "u", always=True) and wg.screenshot("last.png")
+    """)
+    assert re.fullmatch(r"warpglass: the screenshot shows 'u' at step \d+ of \d+, .*always=True\nthen\n", errors)
+
+
+def test_steps_curves_empty_arrays_and_removal(sandbox):
+    arrays, errors = sandbox.arrays_after("""
+        wg.show(np.eye(5), "cleared")
+        wg.clear()
+        for step in [*range(0, 3000, 10), *range(1000, 2001, 10)]:
+            wg.step(np.int64(step))
+            wg.show(np.float32(step), "loss", color="C1", linewidth=np.float32(2))
+            wg.points(np.ones((step % 20, 3)), "cloud")
+            wg.show(np.eye(5), "removed", cmap="RdBu_r", vmin=np.eye(2).min(), vmax=None, alpha=float("nan"))
+        wg.remove("removed")
+        wg.remove("never shown")
+    """)
+    assert list(arrays) == ["loss", "cloud"]
+    assert [arrays["loss"][key] for key in ("samples", "step", "sum")] == [201, 2000, sum(range(0, 2001, 10))]
+    assert (arrays["cloud"]["shape"], arrays["cloud"]["step"]) == ([0, 3], 2000)
+    assert errors == ""
 
 
 @pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("for i in range(300): wg.show(1.0, f'n{i}')", "a program can have 256"),
+        ("assert [wg.slider(f's{i}', 3, 0, 9) for i in range(200)] == [3] * 200", "a program can have 128"),
+        ("wg.show(np.broadcast_to(np.ones(3), (2**40, 3)))", "more than 64 GiB"),
+        (
+            "import resource; big = np.empty((2**14, 2**14)); wg.start()\n"
+            "resource.setrlimit(resource.RLIMIT_AS, (int(open('/proc/self/statm').read().split()[0]) * 4096 + 2**28, -1))\n"
+            "for _ in range(3): assert not wg.show(big, always=True)",
+            "no host memory",
+        ),
+        (
+            "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (3, 3))\nfor _ in range(3): wg.show(np.eye(5))",
+            "Too many open files",
+        ),
+        ("wg.start('off'); wg.show(np.eye(5)); assert not wg.screenshot('a.png')", "the viewer is off"),
+        ("assert not wg.screenshot('a.png')", "has shown no array"),
+    ],
+)
+def test_a_limit_or_a_shortage_costs_one_line(sandbox, code, cause):
+    (line,) = sandbox.run(code)[1].splitlines()
+    assert cause in line
+
+
+@pytest.mark.parametrize("viewer", ["none", "off"])
+@pytest.mark.parametrize(
     ("call", "message"),
     [
-        ("wg.show(np.zeros((0, 3)))", "ValueError cannot show 'array': shape (0, 3) has no elements"),
+        (
+            "wg.show(np.eye(5), camp='magma')",
+            "ValueError cannot show 'array': there is no parameter 'camp'; did you mean 'cmap'",
+        ),
+        ("wg.show(np.eye(5), cmap='virdis')", "ValueError cannot show 'array': cmap cannot be 'virdis'"),
+        ("wg.show(1.0, cmap='magma')", "ValueError cannot show 'array': parameter 'cmap' is only for the kind"),
+        ("wg.show(np.eye(5), low={})", "TypeError cannot show 'array': parameter 'low' is a dict"),
+        ("wg.step(0.5)", "TypeError a step must be a whole number"),
         ("wg.show(np.array(['a']))", "TypeError cannot show 'array': its elements are str32: convert them"),
         ("wg.show({})", "TypeError cannot show 'array': a dict is not an array"),
         ("wg.show('u', np.zeros(3))", "TypeError the name, which follows the array, must be a str"),
@@ -145,9 +219,10 @@ def test_the_last_call_before_a_wait_is_seen(sandbox):
         ("wg.mesh(np.eye(3), np.eye(3))", "ValueError cannot show 'mesh': its faces are not integers"),
         ("wg.slider('rate', 2.0, 0, 1)", "ValueError slider 'rate' cannot start at 2"),
         ("wg.start('tv')", "ValueError there is no viewer 'tv'"),
-        ("wg.screenshot('missing/a.png')", "ValueError cannot write a screenshot in"),
     ],
 )
-def test_bad_input_raises_at_once_even_if_nobody_watches(sandbox, call, message):
-    output, _ = sandbox.run(f"try: {call}\nexcept Exception as error: print(type(error).__name__, error)")
+def test_bad_input_raises_at_once_even_if_nobody_watches(sandbox, call, message, viewer):
+    output, _ = sandbox.run(
+        f"try: {call}\nexcept Exception as error: print(type(error).__name__, error)", WARPGLASS_VIEWER=viewer
+    )
     assert output.startswith(message)

@@ -3,7 +3,9 @@
 import contextlib
 import http.client
 import json
+import os
 import re
+import signal
 import socket
 import time
 from pathlib import Path
@@ -241,11 +243,38 @@ def test_500_connections_leave_memory_and_descriptors_flat(sandbox):
     eventually(is_idle)
 
 
-def test_a_program_with_no_display_prints_a_link_that_shows_it_even_after_its_end(sandbox):
+def test_a_batch_job_starts_no_server_and_says_how_to_attach(sandbox):
     program = sandbox.start("wg.show(np.eye(9), 'u'); print('shown'); input()", WARPGLASS_VIEWER="auto")
-    assert "ssh -N -L" in program.stderr.readline()
-    link = program.stderr.readline().split()[-1]
-    program.communicate("\n", timeout=60)
+    assert not sandbox.viewers()
+    print(file=program.stdin)
+    (line,) = sandbox.finish(program)[1].splitlines()
+    assert f"warpglass serve --attach {program.pid}" in line
+
+
+@pytest.mark.parametrize("is_asked_by_program", [False, True])
+def test_a_server_with_no_terminal_keeps_its_link_in_a_private_file(sandbox, is_asked_by_program):
+    if is_asked_by_program:
+        process = sandbox.start("wg.show(np.eye(9), 'u'); print('shown'); input()", WARPGLASS_VIEWER="browser")
+    else:
+        process = sandbox.app("serve", "--port", "0", *LIFE)
+    line = (process.stderr if is_asked_by_program else process.stdout).readline()
+    file = Path(line.split()[-1])
+    assert file.stat().st_mode & 0o077 == 0
+    link = file.read_text().split()[-1]
+    with connect(link.replace("http", "ws"), proxy=None):
+        os.kill(sandbox.viewers()[0], signal.SIGTERM)
+    eventually(lambda: not file.exists())
+    assert link.split("token=")[1] not in line + "".join(process.communicate("\n", timeout=60))
+
+
+def test_a_program_in_a_terminal_prints_a_link_that_shows_it_even_after_its_end(sandbox):
+    screen, terminal = os.openpty()
+    code = f"os.dup2(os.open({os.ttyname(terminal)!r}, os.O_WRONLY | os.O_NOCTTY), 2)\n"
+    program = sandbox.start(code + "wg.show(np.eye(9), 'u'); print('shown'); input()", WARPGLASS_VIEWER="auto")
+    with open(screen) as lines, open(terminal):
+        assert "ssh -N -L" in lines.readline()
+        link = lines.readline().split()[-1]
+        program.communicate("\n", timeout=60)
     with connect(link.replace("http", "ws"), proxy=None) as tab:
         send(tab, type="size", width=640, height=400)
         watch(tab, lambda message: "python, program" in message.get("title", ""))

@@ -1,19 +1,24 @@
 import os
 import signal
 import struct
+import sys
+
+import pytest
 
 from conftest import eventually
 
-# It answers each line of input with whether it is watched, and the bytes that it holds.
+# It answers each line of input with whether it is watched, and the count of its slots that viewers have mapped.
 LOOP = """
     import select
+    def shared_mappings():
+        return open("/proc/self/maps").read().count("warpglass-slot")
     print("started", wg.show(np.zeros((50, 60)), "u"))
     for step in range(10**9):
         wg.show(np.full((50, 60), step), "u")
         if select.select([sys.stdin], [], [], 0.005)[0]:
             if not sys.stdin.readline():
                 break
-            print(wg.figures().is_watched, wg.figures().host_bytes)
+            print(wg.figures().is_watched, shared_mappings())
 """
 
 
@@ -57,7 +62,7 @@ def test_the_program_outlives_killed_and_stopped_viewers_and_gets_its_memory_bac
         viewer = sandbox.app("attach", "--no-window")
         eventually(lambda: answer(program).startswith("True") and answer(program) != "True 0")
         viewer.send_signal(end)
-        eventually(lambda: answer(program) == "False 0")
+        eventually(lambda: answer(program) in ("False 0", "False 1"))  # the newest copy may be in one
     assert len(sandbox.finish(program)[1].splitlines()) == 1
 
 
@@ -111,6 +116,41 @@ def test_wait_ends_with_the_viewer_or_with_ctrl_c(sandbox):
     assert "KeyboardInterrupt" in program.communicate(timeout=60)[1]
 
 
-def test_an_unknown_parameter_is_named_on_the_programs_own_terminal(sandbox):
-    _, errors = sandbox.run("wg.show(np.eye(5), 'u', cmap='magma'); assert wg.screenshot('u.png')")
-    assert "'u': unknown parameter 'cmap'" in errors
+def test_a_parameter_that_the_shape_rules_out_is_named_on_the_programs_own_terminal(sandbox):
+    _, errors = sandbox.run("wg.show(np.eye(5), 'u', size=2); assert wg.screenshot('u.png')")
+    assert "'u': unknown parameter 'size'" in errors
+
+
+def test_render_leaves_the_users_viewer_attached(sandbox):
+    program = sandbox.start(LOOP)
+    viewer = sandbox.app("attach", "--no-window")
+    eventually(lambda: answer(program).startswith("True"))
+    assert sandbox.arrays_of(program)["u"]["shape"] == [50, 60]
+    assert answer(program).startswith("True")
+    assert viewer.poll() is None
+
+
+def test_nothing_can_attach_when_watching_is_off(sandbox):
+    program = sandbox.start(LOOP, WARPGLASS_VIEWER="off")
+    assert answer(program) == "False 0"
+    assert sandbox.ask("attach", "--list") == {"programs": []}
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn", "forkserver"])
+def test_workers_open_no_viewer(sandbox, method):
+    app = sandbox.folder / "app"
+    app.write_text("#!/bin/sh\necho $PPID >>opened\n")
+    app.chmod(0o700)
+    (sandbox.folder / "job.py").write_text(f"""
+import multiprocessing, os, warpglass as wg
+wg.slider("at import", 1, 0, 2)
+def work(number):
+    return wg.show(number, "u")
+if __name__ == "__main__":
+    with multiprocessing.get_context("{method}").Pool(2) as pool:
+        assert all(pool.map(work, range(8)))
+    wg.wait()
+    print(os.getpid())
+""")
+    job = sandbox.spawn(sys.executable, "job.py", WARPGLASS_VIEWER="window", WARPGLASS_APP=str(app))
+    assert sandbox.finish(job)[0] == (sandbox.folder / "opened").read_text()

@@ -12,7 +12,7 @@ inline constexpr std::uint64_t example_slot_bytes = 4096;
 // 32x32 floats, which fill slot 1.
 inline protocol::Frame example_frame() {
     protocol::Frame frame;
-    frame.parts[0] = {1, static_cast<std::uint32_t>(ElementType::float32), 2, {32, 32}, {128, 4}};
+    frame.parts[0] = {1, 0, 1, static_cast<std::uint32_t>(ElementType::float32), 2, {32, 32}, {128, 4}};
     return frame;
 }
 
@@ -20,10 +20,14 @@ inline protocol::Frame example_frame() {
 inline std::vector<std::string> example_messages() {
     using namespace protocol;
     return {encode(Hello{}),
-            encode(Name{{"u"}}),
+            encode(Name{0, {"u"}}),
             encode(Slot{1, example_slot_bytes, 0}),
             encode(example_frame()),
-            encode(Samples{0, 1, {2.5}, {}}),
+            encode(Samples{0, 1, INT64_MAX, {{7, 2.5, 2.5, 1, 0}}}),
+            encode(protocol::Curve{0, {"a note"}, {}}),
+            encode(Skipped{2, 8, 0}),
+            encode(Commit{2}),
+            encode(Gpu{}),
             encode(Control{0, ControlKind::slider, 0.5, 0, 1, {"rate"}}),
             encode(Status{.interval = 0.1, .share = 0.04}),
             encode(Screenshot{1, 0, 0, {"/a.png"}}),

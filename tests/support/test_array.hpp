@@ -45,6 +45,8 @@ public:
     }
 
     const ArrayView& view() const { return view_; }
+    // Overwrites it, in the order of the stream.
+    void spoil(const Stream& stream) { memory_.clear(stream); }
 
 private:
     static void store(ElementType type, double value, std::byte* element) {

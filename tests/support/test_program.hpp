@@ -28,7 +28,10 @@ class TestProgram {
 public:
     explicit TestProgram(double stall_seconds = 60) {
         setenv("WARPGLASS_RUNTIME_DIR", (folder_ / "programs").c_str(), 1);
-        client.emplace(client::Settings({"none", "tested", nullptr, 0, 0}, false), stall_seconds);
+        warpglass_settings settings{};
+        settings.viewer = "none";
+        settings.name = "tested";
+        client.emplace(client::Settings(settings, false), stall_seconds);
     }
     ~TestProgram() { unsetenv("WARPGLASS_RUNTIME_DIR"); }
     TestProgram(const TestProgram&) = delete;
@@ -39,6 +42,12 @@ public:
     }
     warpglass_status show_always(const char* name, const warpglass_array& array, warpglass_options options = {}) {
         options.flags |= WARPGLASS_ALWAYS;
+        return show(name, array, options);
+    }
+    // The call claims to have taken this long, which uses up the allowance for copies without the wait.
+    warpglass_status show_slowly(const char* name, const warpglass_array& array, double seconds) {
+        warpglass_options options{};
+        options.call_time = protocol::now() - seconds;
         return show(name, array, options);
     }
     std::uint64_t held_bytes() { return client->figures().device_bytes + client->figures().host_bytes; }

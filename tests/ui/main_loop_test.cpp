@@ -59,7 +59,7 @@ protected:
     ScriptedPresenter presenter;
     const std::array<SceneInfo, 2> scenes{EditableScene::info(), life_scene()};
     AppController app{scenes,
-                      {.backend = Backend::cpu, .mode = Mode::copy},
+                      InteropOptions{.backend = Backend::cpu, .mode = Mode::copy},
                       [](Engine& engine) { engine.load(default_setup(EditableScene::info(), nullptr, Backend::cpu)); },
                       {8, 8}};
     MainLoop loop{presenter, app};

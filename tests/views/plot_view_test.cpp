@@ -36,6 +36,17 @@ TEST_P(PlotViews, DrawALineWhereItBelongsInEveryTypeWithAnyStrides) {
     }
 }
 
+TEST_P(PlotViews, PlaceTheSamplesOfASeriesAtTheirSteps) {
+    const std::vector<double> steps{1000, 1010, 1010, 1080};
+    const TestArray samples(stream(), {10, 30, 90, 20}, {4, 1}), on_device(stream(), steps, {4}, ElementType::float64);
+    start_view({"low=0", "high=100", "line_width=0.4"}, size);
+    const Series series{steps, reinterpret_cast<const double*>(on_device.view().data), 4};
+    const std::vector<uchar4> pixels = draw({.array = samples.view(), .series = series});
+    EXPECT_NEAR(height_at(pixels, 12), 10 + (12.5 - 2), 0.4);
+    EXPECT_NEAR(height_at(pixels, 102), 90 - (102.5 - 22) / 2, 0.4);
+    EXPECT_EQ(probe_at({120, 50}, "index"), "1080");
+}
+
 TEST_P(PlotViews, MakePowersStraightOnALogScale) {
     const TestArray samples(stream(), {1e-9, 1e-7, 1e-5, 1e-3, 1e-1}, {5, 1});
     start_view({"log=true", "low=1e-10", "high=1"}, size);

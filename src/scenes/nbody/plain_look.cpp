@@ -65,7 +65,7 @@ std::vector<Parameter> plain_look_parameters() {
         .label = "Colour by",
         .kind = Parameter::Kind::text,
         .initial = "speed",
-        .implies = {{warpglass::keys::window, "auto"}},
+        .implies = {{warpglass::keys::window, "auto"}, {"colour", "auto"}},
         .section = Parameter::Section::colour,
         .help = "speed, mass, a snapshot's family, or any further column of the file."};
     for (Parameter& parameter : all) parameter.shown_when.push_back({keys::renderer, {"plain"}});

@@ -4,6 +4,7 @@
 
 #include "core/in_pieces.hpp"
 #include "io/npy.hpp"
+#include "platform/host.hpp"
 #include "scenes/geometry_export.hpp"
 
 namespace warpglass::program {
@@ -16,9 +17,11 @@ std::string to_npy(const ArrayView& array, std::string_view comment, const Strea
     // A bfloat16 is the upper half of a float.
     const ElementType type = array.type == ElementType::bfloat16 ? ElementType::float32 : array.type;
     const std::size_t stride = size_of(type), offset = stride - element_bytes;
-    std::vector<std::byte> elements(array.count() * stride);
+    const std::size_t count = array ? array.count() : 0;
+    platform::require_host_memory(count * stride);
+    std::vector<std::byte> elements(count * stride);
     Progress gathering = progress.part(0, 0.8F), writing = progress.part(0.8F, 1);
-    for_each_index(gathering, array.count(), [&](std::size_t index) {
+    for_each_index(gathering, count, [&](std::size_t index) {
         std::memcpy(&elements[index * stride + offset], on_host.at_flat(static_cast<std::int64_t>(index)),
                     element_bytes);
     });

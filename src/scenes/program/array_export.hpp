@@ -6,8 +6,8 @@
 
 namespace warpglass::program {
 
-// The contents of a .npy file. The array lies on the stream's device, and none of its strides is negative. NumPy has
-// no bfloat16, so that becomes float32, which holds each value exactly.
+// The contents of a .npy file. The array lies on the stream's device. NumPy has no bfloat16, so that becomes float32,
+// which holds each value exactly.
 std::string to_npy(const ArrayView& array, std::string_view comment, const Stream& stream, Progress& progress);
 
 }  // namespace warpglass::program

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <sstream>
 
 #include "io/npy.hpp"
@@ -16,7 +17,7 @@ namespace own = program::keys;
 std::shared_ptr<Feed> attach(const ProgramDocument& document, Device device) {
     std::shared_ptr<Feed> feed = document.feed.lock();
     if (!feed || feed->state() == Feed::State::replaced)
-        document.feed = feed = std::make_shared<Feed>(document.program.pid, device);
+        document.feed = feed = std::make_shared<Feed>(document.program.pid, device, document.is_guest);
     return feed;
 }
 
@@ -25,6 +26,18 @@ bool is_shared_in_a_group(const std::string& key, protocol::Kind kind) {
     constexpr std::array<std::string_view, 4> of_range{"window", "low", "high", "log"};
     return std::ranges::count(of_camera, key) > 0 ||
            (kind == protocol::Kind::image && std::ranges::count(of_range, key) > 0);
+}
+
+// Rows of a step and a number, unless the index of each number is its step.
+ArrayView with_steps(const FeedArray& source) {
+    if (!source.series) return source.array;
+    const std::span<const double> steps = source.series->steps;
+    if (std::ranges::equal(steps, std::views::iota(0, static_cast<int>(steps.size())))) return source.array;
+    ArrayView rows = source.array.with_new_axis(1);
+    rows.data = reinterpret_cast<const std::byte*>(source.series->steps_on_device);
+    rows.shape[1] = 2;
+    rows.strides[1] = source.array.data - rows.data;
+    return rows;
 }
 
 }  // namespace
@@ -37,6 +50,7 @@ ProgramScene::ProgramScene(const SceneContext& context, const Settings& settings
     : context_(context), settings_(program_scene().parameters, Backend::cpu) {
     const auto& document = dynamic_cast<const ProgramDocument&>(*context.document);
     feed_ = attach(document, context.stream.device());
+    feed_->move_to(context.stream);
     array_settings_ = document.array_settings;
     take_arrays();
     update(settings);
@@ -50,38 +64,55 @@ ProgramScene::~ProgramScene() {
     }
 }
 
-ProgramScene::News ProgramScene::poll(bool keeps_arrays) {
-    const bool holds_pictures = is_paused_ && !feed_->figures().has_sync && !lets_one_through_;
-    for (std::size_t index = 0; index < arrays_.size(); ++index)
-        feed_->set_frozen(index, keeps_arrays || holds_pictures || arrays_[index].is_frozen);
-    feed_->poll(context_.stream);
-    const News news = take_arrays();
-    if (news.arrays + news.numbers > 0) lets_one_through_ = false;
-    return news;
+bool ProgramScene::poll(bool keeps_arrays) {
+    feed_->listen();
+    const bool holds_pictures =
+        is_paused_ && !feed_->figures().has_sync && !is_stepping_ && !feed_->has_screenshot_request();
+    for (const ShownArray& array : arrays_) feed_->set_frozen(array.name(), array.is_frozen);
+    if (!keeps_arrays && !holds_pictures) feed_->update(context_.stream);
+    const bool has_changed = take_arrays();
+    if (has_changed) is_stepping_ = false;
+    return has_changed;
 }
 
-ProgramScene::News ProgramScene::take_arrays() {
+bool ProgramScene::take_arrays() {
     const std::vector<FeedArray>& sources = feed_->arrays();
-    while (arrays_.size() < sources.size()) {
-        const std::string name = sources[arrays_.size()].name;
-        ShownArray::Chosen by_user;
-        for (const program::ArraySetting& setting : array_settings_) {
-            if (setting.name.value_or(name) == name) by_user.emplace_back(setting.key, setting.text);
+    bool has_changed = false;
+    for (const ShownArray* array : std::vector(order_)) {
+        if (std::ranges::find(sources, array->name(), &FeedArray::name) != sources.end()) continue;
+        remove(*array);
+        has_changed = true;
+    }
+    for (const FeedArray& source : sources) {
+        const std::string& name = source.name;
+        auto array = std::ranges::find(arrays_, name, &ShownArray::name);
+        if (array == arrays_.end()) {
+            ShownArray::Chosen by_user;
+            for (const program::ArraySetting& setting : array_settings_) {
+                if (setting.name.value_or(name) == name) by_user.emplace_back(setting.key, setting.text);
+            }
+            array = arrays_.emplace(array, context_, name, by_user, [this, name](const std::string& mistake) {
+                context_.warn(name + ": " + mistake);
+                feed_->tell_program(fmt::format("'{}': {}", name, mistake));
+            });
+            order_.push_back(&*array);
         }
-        order_.push_back(&arrays_.emplace_back(context_, name, by_user, [this, name](const std::string& mistake) {
-            context_.warn(name + ": " + mistake);
-            feed_->tell_program(fmt::format("'{}': {}", name, mistake));
-        }));
+        has_changed |= array->take(source);
     }
-    News news;
-    for (std::size_t index = 0; index < sources.size(); ++index) {
-        if (sources[index].version == arrays_[index].source().version) continue;
-        arrays_[index].take(sources[index]);
-        ++(sources[index].is_number ? news.numbers : news.arrays);
-        if (selected_ == nullptr) selected_ = &arrays_[index];
+    if (!has_changed) return false;
+    if (selected_ == nullptr || !selected_->has_arrived()) {
+        const auto first = std::ranges::find_if(order_, &ShownArray::has_arrived);
+        selected_ = first == order_.end() ? nullptr : *first;
     }
-    if (news.arrays + news.numbers > 0) arrange();
-    return news;
+    arrange();
+    return true;
+}
+
+void ProgramScene::remove(const ShownArray& array) {
+    if (selected_ == &array) selected_ = nullptr;
+    if (pointed_ == &array) pointed_ = nullptr;
+    std::erase(order_, &array);
+    arrays_.remove_if([&](const ShownArray& each) { return &each == &array; });
 }
 
 ProgramScene::ShownArray* ProgramScene::enlarged() const {
@@ -102,7 +133,7 @@ void ProgramScene::set_paused(bool is_paused) {
 void ProgramScene::step(int count) {
     if (is_paused_) {
         feed_->step();
-        lets_one_through_ = true;
+        is_stepping_ = true;
     }
     for (const ShownArray* array : order_) {
         if (array->view() != nullptr && tiles_.of(array) != nullptr) array->view()->step(count);
@@ -230,9 +261,10 @@ bool ProgramScene::is_still() const {
 void ProgramScene::draw(const Canvas& canvas) {
     if (!tiles_.all().empty()) return tiles_.draw(canvas);
     program::draw_message(canvas, feed_->program().name,
-                          selected_ != nullptr                      ? "Every array is hidden."
-                          : feed_->state() == Feed::State::attached ? "Waiting for its first array."
-                                                                    : "No array came before " + feed_->problem() + ".");
+                          selected_ != nullptr ? "Every array is hidden."
+                          : feed_->state() == Feed::State::attached
+                              ? "Waiting for an array."
+                              : "There is no array, and " + feed_->problem() + ".");
 }
 
 std::vector<Stat> ProgramScene::stats() {
@@ -271,7 +303,7 @@ void ProgramScene::exchange_state(StateArchive& archive) {
          getline(list, name, '\0') && getline(list, key, '\0') && getline(list, text, '\0');)
         array_settings_.push_back({name, key, text});
     tiles_.arrange({}, nullptr, context_.picture, 0);
-    selected_ = nullptr;
+    selected_ = pointed_ = nullptr;
     order_.clear();
     arrays_.clear();
     take_arrays();
@@ -285,7 +317,7 @@ std::string ProgramScene::export_as(std::string_view /*extension*/, Progress& pr
                            : shown == volume                  ? ArrayKind::volume
                            : shown == points || shown == mesh ? ArrayKind::points
                                                               : ArrayKind::image;
-    return program::to_npy(selected_->source().array, io::kind_comment(kind), context_.stream, progress);
+    return program::to_npy(with_steps(selected_->source()), io::kind_comment(kind), context_.stream, progress);
 }
 
 const SceneInfo& program_scene() {

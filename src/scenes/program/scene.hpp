@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <list>
 
 #include "scenes/program/tiles.hpp"
 #include "scenes/scene.hpp"
@@ -16,6 +16,7 @@ struct ProgramDocument final : Document {
     void exchange_state(StateArchive& archive) override;
 
     RunningProgram program;
+    bool is_guest = false;  // It leaves the other viewers attached.
     std::vector<program::ArraySetting> array_settings;
     // A second scene, as in a benchmark, shows the arrays of the first. The last one to go detaches.
     mutable std::weak_ptr<Feed> feed;
@@ -26,19 +27,13 @@ class ProgramScene final : public Scene {
 public:
     using ShownArray = program::ShownArray;
 
-    // What a poll has brought.
-    struct News {
-        int arrays = 0;
-        int numbers = 0;
-    };
-
     ProgramScene(const SceneContext& context, const Settings& settings);
     ~ProgramScene() override;
     ProgramScene(const ProgramScene&) = delete;
     ProgramScene& operator=(const ProgramScene&) = delete;
 
-    // Takes what the program has sent. With `keeps_arrays` it only keeps in touch.
-    News poll(bool keeps_arrays = false);
+    // Takes what the program has sent. With `keeps_arrays` it only keeps in touch. Returns whether any array changed.
+    bool poll(bool keeps_arrays = false);
     Feed& feed() { return *feed_; }
     // Holds the program at its sync(), or else only the pictures. Each step() then lets one through.
     void set_paused(bool is_paused);
@@ -80,7 +75,8 @@ public:
 private:
     using Tile = program::Tiles::Tile;
 
-    News take_arrays();
+    bool take_arrays();
+    void remove(const ShownArray& array);
     void arrange();
     ShownArray* enlarged() const;
     View* selected_view() const { return selected_ != nullptr ? selected_->view() : nullptr; }
@@ -91,14 +87,14 @@ private:
     std::shared_ptr<Feed> feed_;
     std::vector<program::ArraySetting> array_settings_;
     Settings settings_;
-    std::deque<ShownArray> arrays_;  // in the feed's order
+    std::list<ShownArray> arrays_;
     std::vector<ShownArray*> order_;
     program::Tiles tiles_;
     ShownArray* selected_ = nullptr;
     std::string enlarged_name_;
 
     bool is_paused_ = false;
-    bool lets_one_through_ = false;
+    bool is_stepping_ = false;
 
     ShownArray* pointed_ = nullptr;  // It keeps the pointer while a button is down.
     glm::vec2 position_{};

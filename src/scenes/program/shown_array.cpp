@@ -3,8 +3,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 
+#include "state/parameter_lists.hpp"
 #include "views/field/field_view.hpp"
+#include "views/legend/ticks.hpp"
 #include "views/mesh/mesh_view.hpp"
 #include "views/plot/plot_view.hpp"
 #include "views/points/points_view.hpp"
@@ -35,7 +38,7 @@ std::unique_ptr<View> create_view(Kind kind, const ViewContext& context, const S
 
 bool have_one_form(const FeedArray& a, const FeedArray& b) {
     const auto form = [](const FeedArray& of) {
-        return std::tuple(of.array.type, of.array.lengths(), of.values.lengths(), of.faces.lengths());
+        return std::tuple(of.array.type, of.array.lengths(), of.values.lengths(), of.faces.lengths(), of.grid);
     };
     return form(a) == form(b);
 }
@@ -48,92 +51,144 @@ ShownArray::ShownArray(ViewContext context, std::string name, Chosen by_user,
       name_(std::move(name)),
       complain_(std::move(complain)),
       by_user_(std::move(by_user)),
-      chosen_{{warpglass::keys::title, name_}},
       settings_(array_parameters(kind_), context_.stream.device().backend()) {
     context_.warn = [this, warn = context_.warn](const std::string& text) { warn(name_ + ": " + text); };
 }
 
 void ShownArray::choose(const std::string& key, const std::string& text) {
-    std::erase_if(chosen_, [&](const auto& earlier) { return earlier.first == key; });
-    chosen_.emplace_back(key, text);
+    std::erase_if(by_user_, [&](const auto& earlier) { return earlier.first == key; });
+    by_user_.emplace_back(key, text);
+}
+
+ShownArray::Chosen ShownArray::follow_program(const Chosen& given) {
+    const std::optional<Chosen> last = std::exchange(by_program_, given);
+    if (!last) return given;
+    const auto missing_from = [](Chosen these, const Chosen& those) {
+        std::erase_if(these, [&](const auto& each) { return std::ranges::count(those, each) > 0; });
+        return these;
+    };
+    Chosen added = missing_from(given, *last);
+    for (const Chosen& changes : {added, missing_from(*last, given)}) {
+        for (const std::string& key : changes | std::views::keys) {
+            std::erase_if(by_user_, [&](const auto& chosen) {
+                return chosen.first == key ||
+                       (settings_.has(chosen.first) &&
+                        std::ranges::count(settings_.parameter(chosen.first).implies | std::views::keys, key) > 0);
+            });
+        }
+    }
+    return added;
 }
 
 Kind ShownArray::wanted_kind() const {
-    const auto chosen = std::ranges::find(chosen_, keys::kind.name, &Chosen::value_type::first);
+    Kind kind = Kind::automatic;
     const auto& names = protocol::kind_names;
-    const auto* named =
-        chosen == chosen_.end() ? names.end() : std::find(names.begin() + 1, names.end(), chosen->second);
-    if (named != names.end()) return static_cast<Kind>(named - names.begin());
-    return source_.faces ? Kind::mesh : to_kind(usual_kind(source_.array.lengths(), source_.array.type));
-}
-
-void ShownArray::adopt_kind(Kind kind) {
-    view_.reset();
-    kind_ = kind;
-    settings_ = Settings(array_parameters(kind), context_.stream.device().backend());
-    for (const auto& [key, text] : chosen_) {
-        try {
-            settings_.set(key, text);
-        } catch (const InputError&) {  // It is for another kind.
+    for (const Chosen& list : {by_program_.value_or(Chosen()), by_user_}) {
+        for (const auto& [key, text] : list) {
+            const auto* named = std::ranges::find(names, lower_case(text));
+            if (key == keys::kind.name && named != names.end()) kind = static_cast<Kind>(named - names.begin());
         }
     }
+    if (kind != Kind::automatic) return kind;
+    if (source_.kind == Kind::mesh) return Kind::mesh;
+    return source_.is_empty() ? kind_ : to_kind(usual_kind(source_.array.lengths(), source_.array.type));
 }
 
-void ShownArray::take(const FeedArray& array) {
-    const bool is_first = !has_arrived();
+// They depend only on the latest call and on the user, so it does not matter which earlier calls the viewer saw.
+void ShownArray::rebuild_settings() {
+    const Kind kind = wanted_kind();
+    const bool is_other_kind = std::exchange(kind_, kind) != kind;
+    if (is_other_kind) view_.reset();
+    Chosen implicit{{warpglass::keys::title, name_}};
+    if (const auto& [x, y, z] = source_.grid.spacing; x != 0)
+        implicit.emplace_back(volume_keys::spacing, number_list_text({std::abs(x), std::abs(y), std::abs(z)}, 9));
+    Settings settings(array_parameters(kind), context_.stream.device().backend());
+    for (const Chosen& list : {implicit, by_program_.value_or(Chosen()), by_user_}) {
+        for (const auto& [key, text] : list) {
+            try {
+                if (settings.has(key)) settings.set(key, text);
+            } catch (const InputError&) {  // The value is for another kind.
+            }
+        }
+    }
+    has_new_settings_ |= is_other_kind || !settings.changes_from(settings_).empty();
+    settings_ = std::move(settings);
+}
+
+bool ShownArray::take(const FeedArray& array) {
+    source_.later_step = array.later_step;
+    has_been_behind_ |= array.has_arrived() && array.later_step && !array.series;
+    if (array.version == source_.version) return false;
     const FeedArray last = std::exchange(source_, array);
-    Chosen changes;
-    if (array.kind != last.kind)
-        changes.emplace_back(keys::kind, protocol::kind_names.at(static_cast<std::size_t>(array.kind)));
-    for (const auto& given : array.parameters) {
-        if (std::ranges::count(last.parameters, given) == 0) changes.push_back(given);
-    }
-    for (const auto& [key, text] : changes) choose(key, text);
-    const Chosen by_user = std::exchange(by_user_, {});
-    for (const auto& [key, text] : by_user) choose(key, text);
+    if (!has_arrived()) return true;
 
-    const bool is_other_kind = is_first || wanted_kind() != kind_;
-    if (is_other_kind) adopt_kind(wanted_kind());
-    // A view that has refused an array would refuse its like again.
-    if (!view_ && !is_other_kind && changes.empty() && have_one_form(array, last)) return;
-    for (const auto& [key, text] : changes) {
-        try {
-            Settings tried = settings_;
-            tried.set(key, text);
-            if (!is_other_kind) settings_ = std::move(tried);
-        } catch (const InputError& error) {
-            complain_(error.what());
+    Chosen given = array.parameters;
+    if (array.kind != Kind::automatic)
+        given.emplace(given.begin(), keys::kind, protocol::kind_names.at(static_cast<std::size_t>(array.kind)));
+    const bool is_first = !by_program_, is_like_last = given == by_program_ && have_one_form(array, last);
+    if (!is_like_last) {
+        const Chosen added = follow_program(given);
+        rebuild_settings();
+        for (const auto& [key, text] : is_empty() ? Chosen() : added) {
+            try {
+                settings_.parameter(key).parse(text);
+            } catch (const InputError& error) {
+                complain_(error.what());
+            }
         }
     }
-    show(!changes.empty());
+    // A view that has refused an array would refuse its like again.
+    if (view_ || !is_like_last) show();
+    if (is_first && !is_empty()) mention_other_kinds();
+    return true;
+}
 
-    if (!is_first || settings_[keys::kind] != Kind::automatic || kind_ == Kind::mesh) return;
+void ShownArray::mention_other_kinds() const {
+    if (settings_[keys::kind] != Kind::automatic || kind_ == Kind::mesh) return;
+    const ArrayView& array = source_.array;
     std::vector<std::string_view> others;
-    for (const ArrayKind other : other_likely_kinds(array.array.lengths(), array.array.type))
-        others.push_back(name_of(other));
+    for (const ArrayKind other : other_likely_kinds(array.lengths(), array.type)) others.push_back(name_of(other));
     if (!others.empty())
         context_.warn(fmt::format("shape {} is shown as kind={}; for {}, use kind= or Show as in the panel",
-                                  shape_text(array.array.lengths()), name_of(to_array_kind(kind_)),
+                                  shape_text(array.lengths()), name_of(to_array_kind(kind_)),
                                   fmt::join(others, " or ")));
+}
+
+std::string ShownArray::caption() const {
+    std::string step;
+    if (source_.later_step && source_.later_step != source_.step) {
+        step = fmt::format("step {} of {}", count_text(source_.step), count_text(*source_.later_step));
+    } else if (source_.later_step) {
+        step = fmt::format("step {}, an earlier call", count_text(source_.step));
+    } else if (has_been_behind_) {
+        step = "step " + count_text(source_.step);
+    }
+    return step + (step.empty() || source_.note.empty() ? "" : ", ") + source_.note;
 }
 
 ViewData ShownArray::selected_data() {
     if (kind_ == Kind::mesh && !source_.faces) throw InputError("a mesh needs faces, and the program gave none");
     axes_ = LeadingAxes(lay_out(source_.array, to_array_kind(kind_)));
     axes_.keep_within(settings_);
-    return {axes_.select(settings_), source_.values, source_.faces, source_.dropped_samples};
+    return {axes_.select(settings_), source_.values, source_.faces, source_.series};
 }
 
-void ShownArray::show(bool has_new_settings) {
+void ShownArray::show() {
+    if (source_.is_empty()) {
+        axes_ = {};
+        return problem_.clear();
+    }
     try {
         const ViewData data = selected_data();
         if (!view_) {
             view_ = create_view(kind_, context_, settings_);
-            has_new_settings = true;
+            has_new_settings_ = true;
+            view_picture_ = context_.picture;
         }
         // The old array may be gone, so the view gets the new one before anything else.
         view_->show(data);
-        if (has_new_settings) view_->update(settings_);
+        if (std::exchange(view_picture_, context_.picture) != context_.picture) view_->resize(context_.picture);
+        if (std::exchange(has_new_settings_, false)) view_->update(settings_);
         problem_.clear();
     } catch (const Error& error) {
         if (is_sticky(error)) throw;
@@ -143,14 +198,17 @@ void ShownArray::show(bool has_new_settings) {
 }
 
 void ShownArray::change_view(const std::function<void(View&)>& change) try {
-    if (view_) change(*view_);
+    if (view() != nullptr) change(*view_);
 } catch (const OutOfMemory& error) {
     view_.reset();
     problem_ = error.what();
 }
 
 void ShownArray::resize(Size picture) {
-    if (std::exchange(context_.picture, picture) != picture) change_view([&](View& view) { view.resize(picture); });
+    context_.picture = picture;
+    change_view([&](View& view) {
+        if (std::exchange(view_picture_, picture) != picture) view.resize(picture);
+    });
 }
 
 void ShownArray::set(const std::string& key, const std::string& text) {
@@ -164,7 +222,7 @@ void ShownArray::set(const std::string& key, const std::string& text) {
     const Settings seen = settings;
     settings.set(key, text);
 
-    const bool keeps_view = view_ && key != keys::kind.name;
+    const bool keeps_view = view() != nullptr && key != keys::kind.name;
     const bool selects_another = keeps_view && axes_.select(settings).data != axes_.select(settings_).data;
     if (keeps_view) {
         view_->update(seen);
@@ -174,13 +232,14 @@ void ShownArray::set(const std::string& key, const std::string& text) {
     for (const std::string& each : adopted) choose(each, to_text(seen.value(each)));
     choose(key, to_text(settings.value(key)));
     if (!has_arrived()) return;
-    if (wanted_kind() != kind_) adopt_kind(wanted_kind());
-    if (!view_ || selects_another) show(false);
+    has_new_settings_ |= !keeps_view;
+    if (wanted_kind() != kind_) rebuild_settings();
+    if (!keeps_view || selects_another) show();
 }
 
 ParameterReport ShownArray::report() const {
     ParameterReport report;
-    if (view_) view_->report(report);
+    if (view() != nullptr) view_->report(report);
     axes_.report(report);
     report.hide(keys::group, !can_share());
     report.hide(keys::hidden);
@@ -189,8 +248,7 @@ ParameterReport ShownArray::report() const {
 }
 
 ShownArray::Chosen ShownArray::chosen() const {
-    if (!has_arrived()) return by_user_;
-    Chosen all = chosen_;
+    Chosen all = by_user_;
     const ParameterReport reported = report();
     for (const char* key : {warpglass::keys::camera.name, warpglass::keys::magnification.name}) {
         if (const std::optional<Value> value = reported[key].value) all.emplace_back(key, to_text(*value));

@@ -16,8 +16,8 @@ public:
     // The user's settings outrank those of the program's first call. `complain` hears of the program's mistakes.
     ShownArray(ViewContext context, std::string name, Chosen by_user, std::function<void(const std::string&)> complain);
 
-    // Its memory must stay valid until the next call.
-    void take(const FeedArray& array);
+    // Its memory must stay valid until the next call. Returns whether it is a new version.
+    bool take(const FeedArray& array);
     // Throws InputError, and then all goes on as it was.
     void set(const std::string& key, const std::string& text);
     void resize(Size picture);
@@ -26,14 +26,17 @@ public:
 
     const std::string& name() const { return name_; }
     const FeedArray& source() const { return source_; }
-    bool has_arrived() const { return source_.version > 0; }
+    bool has_arrived() const { return source_.has_arrived(); }
+    bool is_empty() const { return has_arrived() && source_.is_empty(); }
     protocol::Kind kind() const { return kind_; }
-    // Null before the first array, and while there is a problem.
-    View* view() const { return view_.get(); }
+    // Null while it has no elements, or there is a problem.
+    View* view() const { return source_.is_empty() ? nullptr : view_.get(); }
+    // For the corner of its tile: the step, once it has been behind the program, and the program's note.
+    std::string caption() const;
     const std::string& problem() const { return problem_; }
     const Settings& settings() const { return settings_; }
     ParameterReport report() const;
-    // What makes another look the same.
+    // The user's settings, which make another look the same.
     Chosen chosen() const;
 
     // Arrays with the same text here may share a picture, or a camera and a range.
@@ -45,20 +48,28 @@ public:
 
 private:
     void choose(const std::string& key, const std::string& text);
+    // Returns those that are new.
+    Chosen follow_program(const Chosen& given);
     protocol::Kind wanted_kind() const;
-    void adopt_kind(protocol::Kind kind);
-    void show(bool has_new_settings);
+    void rebuild_settings();
+    void mention_other_kinds() const;
+    void show();
     ViewData selected_data();
 
     ViewContext context_;
     std::string name_;
     std::function<void(const std::string&)> complain_;
-    Chosen by_user_, chosen_;
+    std::optional<Chosen> by_program_;  // of its latest call
+    Chosen by_user_;                    // They outrank those.
     FeedArray source_;
+    bool has_been_behind_ = false;
     protocol::Kind kind_ = protocol::Kind::plot;
     Settings settings_;
     LeadingAxes axes_;
+    // It outlasts an empty array, so that the camera stays. No call may reach it until it is shown the next elements.
     std::unique_ptr<View> view_;
+    Size view_picture_;
+    bool has_new_settings_ = false;  // that the view has not had
     std::string problem_;
 };
 

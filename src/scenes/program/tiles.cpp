@@ -21,6 +21,24 @@ void clear(Vec3 colour) {
     glClearBufferfv(GL_COLOR, 0, rgba.data());
 }
 
+// In the bottom left corner, which neither a title nor a legend takes.
+void draw_captions(const Tiles::Tile& tile, Overlay& overlay) {
+    const float em = overlay.em();
+    const TextStyle style{{0, 0.5F}, inks::label, 0.85F};
+    glm::vec2 start{0.5F * em, static_cast<float>(overlay.picture().height) - 0.75F * em};
+    std::vector<std::string> captions;
+    for (const ShownArray* array : tile.arrays) captions.push_back(array->caption());
+    const bool are_alike = std::ranges::count(captions, captions[0]) == std::ssize(captions);
+    for (std::size_t index = 0; index < (are_alike ? 1 : captions.size()); ++index) {
+        if (captions[index].empty()) continue;
+        const std::string text = are_alike ? captions[index] : tile.arrays[index]->name() + ": " + captions[index];
+        const float end = start.x + overlay.width_of(text, style);
+        overlay.fill({start.x - 0.3F * em, start.y - 0.55F * em, end + 0.3F * em, start.y + 0.55F * em}, inks::card);
+        overlay.text(start, text, style);
+        start.x = end + em;
+    }
+}
+
 void share_range(std::span<ShownArray* const> fields) {
     std::optional<Interval> whole;
     for (const ShownArray* field : fields) {
@@ -38,6 +56,11 @@ void Tiles::arrange(std::span<ShownArray* const> arrays, const ShownArray* only,
     linked_fields_.clear();
     for (ShownArray* array : arrays) {
         if (!array->has_arrived() || (array->is_hidden() && array != only)) continue;
+        // An empty cloud is simply missing from the tile of its group.
+        const auto is_companion = [&](const ShownArray* other) {
+            return in_space(*other) != nullptr && !other->is_hidden() && other->group() == array->group();
+        };
+        if (array->is_empty() && array != only && std::ranges::any_of(arrays, is_companion)) continue;
         const auto shared = std::ranges::find_if(tiles_, [&](const Tile& tile) {
             return in_space(*array) != nullptr && in_space(*tile.arrays[0]) != nullptr &&
                    array->group() == tile.arrays[0]->group();
@@ -131,8 +154,16 @@ void Tiles::write(const Frame& frame) {
 
 void Tiles::draw(const Tile& tile, const Canvas& canvas) const {
     const ShownArray& first = *tile.arrays[0];
-    if (!tile.sharing.empty() && samples_) return draw_shared_space(tile.sharing, *samples_, canvas);
-    first.view() != nullptr ? first.view()->draw(canvas) : draw_message(canvas, first.name(), first.problem());
+    if (!tile.sharing.empty() && samples_) {
+        draw_shared_space(tile.sharing, *samples_, canvas);
+    } else if (first.view() != nullptr) {
+        first.view()->draw(canvas);
+    } else {
+        const FeedArray& source = first.source();
+        const std::string shape = shape_text((source.array ? source.faces : source.array).lengths());
+        draw_message(canvas, first.name(), first.is_empty() ? "Empty: shape " + shape : first.problem());
+    }
+    draw_captions(tile, canvas.overlay);
 }
 
 void Tiles::draw(const Canvas& canvas) {

@@ -7,10 +7,11 @@ namespace warpglass {
 
 namespace keys {
 inline constexpr Key<ColourMap> colour_map{"colour_map"};
+inline constexpr Key<bool> reverse{"reverse"};
 inline constexpr Key<float> gamma{"gamma"};
 }  // namespace keys
 
-// `colour_map`, then the window's parameters, then `gamma`.
+// `colour_map` and `reverse`, then the window's parameters, then `gamma`.
 std::vector<Parameter> colour_parameters(Interval initial_window = {0, 1});
 
 // A window of values, and the colours across it.
@@ -41,6 +42,7 @@ private:
     ColourMap automatic_map_ = ColourMap::viridis;
     std::function<Vec3(float)> automatic_colours_;
     float gamma_ = 1;
+    bool is_reversed_ = false;
 };
 
 }  // namespace warpglass

@@ -4,6 +4,7 @@
 
 #include "core/input_error.hpp"
 #include "state/parameter_lists.hpp"
+#include "views/colour/plain_colour.hpp"
 
 namespace warpglass {
 
@@ -19,7 +20,7 @@ std::vector<Parameter> element_colour_parameters() {
                                    {"nothing"}},
                        .section = Parameter::Section::colour,
                        .help = "auto takes the values or colours, if there are any."};
-    return joined({{by}, colour_parameters()});
+    return joined({{by, plain_colour_parameter()}, colour_parameters()});
 }
 
 PositionsAndValues PositionsAndValues::of(const ViewData& data, int device) {
@@ -68,6 +69,9 @@ std::vector<Stat> PositionsAndValues::probed_row(ElementQuery& query, const char
 void ElementColours::follow(const PositionsAndValues& rows, const Settings& settings, ColourBy usual,
                             bool has_new_elements) {
     ColourBy by = settings[keys::colour_by];
+    const std::optional<Vec3> plain = plain_colour(settings);
+    plain_ = plain.value_or(Colouring::usual_plain());
+    if (by == ColourBy::automatic && plain) by = ColourBy::nothing;
     if (by == ColourBy::automatic && !rows.values) by = usual;
     // With nothing to colour by, the figures tell of the last coordinate.
     const int column =

@@ -11,7 +11,7 @@ namespace keys {
 inline constexpr Key<ColourBy> colour_by{"colour_by"};
 }  // namespace keys
 
-// `colour_by`, and then colour_parameters().
+// `colour_by` and `colour`, and then colour_parameters().
 std::vector<Parameter> element_colour_parameters();
 
 // Positions as rows of two or three coordinates, and rows of one value or three colours.
@@ -37,7 +37,7 @@ public:
     void follow(const PositionsAndValues& rows, const Settings& settings, ColourBy usual, bool has_new_elements);
     void report(ParameterReport& report) const;
 
-    Colouring colouring() const { return {by_, shown_, scale()}; }
+    Colouring colouring() const { return {by_, shown_, scale(), plain_}; }
     // Null unless there is a colour bar to draw.
     const ColourMapping* for_legend() const { return by_ == Colouring::By::value ? this : nullptr; }
     Histogram histogram();
@@ -45,6 +45,7 @@ public:
 private:
     Colouring::By by_ = Colouring::By::nothing;
     ArrayView shown_;
+    Vec3 plain_{};
     int column_ = -2;  // of the positions, or -1 for the values
 };
 

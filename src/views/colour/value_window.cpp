@@ -18,6 +18,13 @@ Interval with_width(Interval range, bool is_logarithmic) {
     return range.high == 0 ? Interval{0, 1} : Interval{std::min(range.low, 0.0), std::max(range.high, 0.0)};
 }
 
+// Where no value lies on the open side of that end, the window still needs some width.
+Interval with_one_end(Interval range, double end, bool is_low) {
+    const double width = end == 0 ? 1 : std::abs(end) / 2;
+    if (is_low) return {end, range.high > end ? range.high : end + width};
+    return {range.low < end ? range.low : end - width, end};
+}
+
 Interval made_positive(Interval range) {
     const double top = std::max(range.low, range.high) > 0 ? std::max(range.low, range.high) : 1;
     const double floor = std::max(top * std::pow(10, -default_decades), 1e-307);
@@ -44,10 +51,11 @@ std::vector<Parameter> window_parameters(Interval initial) {
              .label = "Range",
              .kind = Parameter::Kind::choice,
              .initial = "auto",
-             .choices = {{"auto"}, {"full"}, {"locked"}},
+             .choices = {{"auto"}, {"full"}, {"locked"}, {"from-low"}, {"to-high"}},
              .keeps = {keys::low, keys::high},
              .section = Parameter::Section::colour,
-             .help = "auto follows the values and leaves out outliers. full keeps them in. locked holds Low and High."},
+             .help = "auto follows the values and leaves out outliers. full keeps them in. locked holds Low and High. "
+                     "from-low and to-high hold one of them."},
             end(keys::low, "Low", initial.low, "The value at the bottom of the scale. Setting it locks the range."),
             end(keys::high, "High", initial.high, "The value at the top of the scale. Setting it locks the range."),
             {.key = keys::log_scale,
@@ -79,7 +87,11 @@ ValueWindow::ValueWindow(const ViewContext& context)
 
 void ValueWindow::update(const Settings& settings) {
     const std::string choice = settings[keys::window];
-    const Mode mode = choice == "auto" ? Mode::automatic : choice == "full" ? Mode::full : Mode::locked;
+    const Mode mode = choice == "auto"       ? Mode::automatic
+                      : choice == "full"     ? Mode::full
+                      : choice == "from-low" ? Mode::from_low
+                      : choice == "to-high"  ? Mode::to_high
+                                             : Mode::locked;
     const bool starts_afresh = mode != mode_ || settings[keys::log_scale] != is_logarithmic_;
     mode_ = mode;
     is_logarithmic_ = settings[keys::log_scale];
@@ -95,7 +107,7 @@ void ValueWindow::report(ParameterReport& report) const {
         report.value(keys::high, window().high);
     }
     if (!has_summary_) return;
-    const Interval values = with_width(mode_ == Mode::full ? summary_.extremes : summary_.usual, false);
+    const Interval values = with_width(keeps_outliers() ? summary_.extremes : summary_.usual, false);
     const double margin = values.width() / 4;
     for (const Key<double> key : {keys::low, keys::high})
         report.span(key, values.low < 0 ? values.low - margin : std::max(values.low - margin, 0.0),
@@ -156,7 +168,7 @@ void ValueWindow::adopt(const ValueSummary& summary) {
 Interval ValueWindow::wanted_range() const {
     constexpr double max_decades = 30;  // A float spans 76, and working values are floats.
     constexpr double reach = 1e307;
-    Interval range = mode_ == Mode::full ? summary_.extremes : summary_.usual;
+    Interval range = keeps_outliers() ? summary_.extremes : summary_.usual;
     range = {std::clamp(range.low, -reach, reach), std::clamp(range.high, -reach, reach)};
     if (!is_logarithmic_) return range;
     // The gaps that mark outliers on a linear scale are ordinary on this one.
@@ -169,6 +181,11 @@ Interval ValueWindow::window() const {
     if (!is_automatic()) return is_logarithmic_ ? made_positive(locked_) : locked_;
     Interval range = steady_.range().value_or(is_logarithmic_ ? Interval{1, 1} : Interval{});
     if (shared_) range = hull_of(range, *shared_);
+    if (mode_ == Mode::from_low || mode_ == Mode::to_high) {
+        const Interval half =
+            with_one_end(range, mode_ == Mode::from_low ? locked_.low : locked_.high, mode_ == Mode::from_low);
+        return is_logarithmic_ ? made_positive(half) : half;
+    }
     if (is_logarithmic_) return with_width(made_positive(range), true);
     if (nominal_ && !shared_ && mode_ == Mode::automatic && summary_.extremes.low >= nominal_->low &&
         summary_.extremes.high <= nominal_->high)

@@ -74,8 +74,9 @@ protected:
     bool centres_on_zero_ = false;
 
 private:
-    enum class Mode { automatic, full, locked };
+    enum class Mode { automatic, full, locked, from_low, to_high };
 
+    bool keeps_outliers() const { return mode_ != Mode::automatic && mode_ != Mode::locked; }
     void adopt(const ValueSummary& summary);
     Interval wanted_range() const;
     void give_notices();

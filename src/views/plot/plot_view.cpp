@@ -6,6 +6,7 @@
 
 #include "core/input_error.hpp"
 #include "state/parameter_lists.hpp"
+#include "views/colour/plain_colour.hpp"
 
 namespace warpglass {
 namespace {
@@ -26,15 +27,17 @@ std::vector<Parameter> plot_parameters() {
                                .max = 4,
                                .logarithmic = true,
                                .help = "Where 1 suits the size of the picture."};
-    std::vector<Parameter> all =
-        joined({{line_width}, window_parameters(), plane_camera_parameters(), legend_parameters(true)});
+    std::vector<Parameter> all = joined({{line_width, plain_colour_parameter()},
+                                         window_parameters(),
+                                         plane_camera_parameters(),
+                                         legend_parameters(true)});
     for (Parameter& parameter : all) {
         if (parameter.section == Parameter::Section::colour) parameter.section = Parameter::Section::scene;
     }
     // A spike is often what a curve is watched for.
     parameter_in(all, keys::window.name).initial = "full";
     parameter_in(all, keys::camera.name).help =
-        "auto and fit show every sample. Numbers are the FIRST,LAST index in view.";
+        "auto and fit show every sample. Numbers are the FIRST,LAST index or step in view.";
     return all;
 }
 
@@ -54,14 +57,16 @@ void PlotView::show(const ViewData& data) {
     if (array.rank != 2 || array.shape[1] > max_curves)
         throw InputError(fmt::format("shape {} is not that of curves: it needs rows of samples, and at most {} columns",
                                      shape_text(array.lengths()), max_curves));
-    if (array.count() == 1) {
+    if (array.count() == 1 && !data.series) {
         if (!history_) history_.emplace(stream_);
         history_->append(array);
     } else {
         history_.reset();
     }
     samples_ = history_ ? history_->view() : array;
-    first_index_ = history_ ? history_->dropped() : data.first_index;
+    series_ = data.series;
+    places_ = {samples_.shape[0], series_ ? series_->steps.data() : nullptr,
+               history_ ? static_cast<double>(history_->dropped()) : 0};
     all_values_.show(samples_);
     has_new_elements_ = true;
     fit_camera();
@@ -69,6 +74,7 @@ void PlotView::show(const ViewData& data) {
 
 void PlotView::update(const Settings& settings) {
     line_width_ = settings[line_width_key];
+    colour_ = plain_colour(settings);
     all_values_.update(settings);
     values_in_view_.update(settings);
     camera_.update(settings);
@@ -78,10 +84,10 @@ void PlotView::update(const Settings& settings) {
 
 // The margin keeps the first and the last sample off the frame.
 void PlotView::fit_camera() {
-    const auto last = static_cast<double>(std::max<std::int64_t>(samples_.shape[0] - 1, 0)),
-               first = static_cast<double>(first_index_);
-    const double margin = last > 0 ? last / 80 : 1;
-    camera_.set_layout({first - margin, first + last + margin}, legend_.plot_area(screen_.size(), false));
+    const double first = places_[0], last = places_[std::max<std::int64_t>(places_.count - 1, 0)];
+    // A double cannot tell the ends of a narrower range apart.
+    const double margin = std::max(last > first ? (last - first) / 80 : 1, std::abs(last) * 1e-13);
+    camera_.set_layout({first - margin, last + margin}, legend_.plot_area(screen_.size(), false));
 }
 
 void PlotView::report(ParameterReport& report) const {
@@ -110,11 +116,11 @@ std::span<const Use> PlotView::outputs() {
 }
 
 void PlotView::refresh_windows() {
-    const auto row_at = [&](double index) {
-        return std::clamp(static_cast<std::int64_t>(index) - first_index_, std::int64_t{0}, samples_.shape[0] - 1);
-    };
-    const std::int64_t first = row_at(std::floor(camera_.shown().low)),
-                       count = row_at(std::ceil(camera_.shown().high)) - first + 1;
+    // The samples just outside the view count too, since lines lead to them.
+    const std::int64_t inside = places_.first_from(camera_.shown().low);
+    const bool is_on_edge = inside < places_.count && places_[inside] == camera_.shown().low;
+    const std::int64_t first = std::max<std::int64_t>(is_on_edge ? inside : inside - 1, 0),
+                       count = std::min(places_.first_from(camera_.shown().high), places_.count - 1) - first + 1;
     is_zoomed_ = count < samples_.shape[0];
     const bool has_moved = std::exchange(rows_in_view_, {first, count}) != std::pair(first, count);
     all_values_.refresh();
@@ -132,7 +138,7 @@ AxisScale PlotView::vertical_axis() {
 
 std::optional<std::int64_t> PlotView::pointed_sample() const {
     if (!hover_ || !camera_.area().contains(*hover_)) return std::nullopt;
-    return std::clamp<std::int64_t>(std::llround(camera_.value_at(hover_->x)) - first_index_, 0, samples_.shape[0] - 1);
+    return places_.nearest(camera_.value_at(hover_->x));
 }
 
 void PlotView::write(const Frame& frame) {
@@ -140,19 +146,24 @@ void PlotView::write(const Frame& frame) {
     const Rect area = camera_.area();
     const AxisScale axis = vertical_axis();
     const Rebase rebase = Rebase::for_window(axis.range, axis.is_logarithmic);
-    const auto first = static_cast<double>(first_index_);
+    const auto [first, count] = rows_in_view_;
+    const double extent = places_[first + count - 1] - places_[first];
     painter_.paint(stream_,
                    {.values = samples_,
                     .rebase = rebase,
                     .scale = ValueScale::of(axis.range, axis.is_logarithmic, rebase),
                     .corner = {static_cast<int>(area.left), static_cast<int>(area.top)},
                     .area = {static_cast<int>(area.width()), static_cast<int>(area.height())},
-                    .samples = {camera_.shown().low - first, camera_.shown().high - first},
-                    .line_width = line_width_ * text_size_for(screen_.size()) / 8},
+                    .places = {places_.count, series_ ? series_->steps_on_device : nullptr, places_.first},
+                    .shown = camera_.shown(),
+                    .mean_spacing = std::max(extent, 1.0) / static_cast<double>(std::max<std::int64_t>(count - 1, 1)),
+                    .line_width = line_width_ * text_size_for(screen_.size()) / 8,
+                    .has_one_colour = colour_.has_value(),
+                    .one_colour = colour_of(0)},
                    frame[screen_]);
     if (const std::optional<std::int64_t> sample = pointed_sample()) {
         const ArrayView row = samples_.select(0, *sample);
-        elements_.request({&row, 1}, {first_index_ + *sample, 0, 0});
+        elements_.request({&row, 1}, {static_cast<std::int64_t>(places_[*sample]), 0, 0});
     }
 }
 
@@ -181,10 +192,14 @@ void PlotView::draw_key(Overlay& overlay) const {
         end.x -= 2.1F * em;
     };
     const ValueSummary& summary = all_values_.summary();
-    if (summary.infinite > 0) add(ColourScale{}.infinity_colour(), count_text(summary.infinite) + " inf");
-    if (summary.nan > 0) add(ColourScale::nan_colour(), count_text(summary.nan) + " NaN");
+    if (series_ && is_thinned()) {
+        if (series_->not_finite > 0) add(ColourScale::nan_colour(), count_text(series_->not_finite) + " not finite");
+    } else {
+        if (summary.infinite > 0) add(ColourScale{}.infinity_colour(), count_text(summary.infinite) + " inf");
+        if (summary.nan > 0) add(ColourScale::nan_colour(), count_text(summary.nan) + " NaN");
+    }
     for (int curve = static_cast<int>(samples_.shape[1]) - 1; samples_.shape[1] > 1 && curve >= 0; --curve)
-        add(plot::curve_colour(curve), std::to_string(curve));
+        add(colour_of(curve), std::to_string(curve));
 }
 
 void PlotView::draw_probe(Overlay& overlay) {
@@ -199,7 +214,7 @@ void PlotView::draw_probe(Overlay& overlay) {
             x, area.bottom - area.height() * static_cast<float>(vertical_axis().place(probed->number(curve)))};
         if (!area.contains(point)) continue;
         overlay.line(point, point, 0.8F * overlay.em(), inks::text);
-        overlay.line(point, point, 0.55F * overlay.em(), opaque_ink(plot::curve_colour(curve)));
+        overlay.line(point, point, 0.55F * overlay.em(), opaque_ink(colour_of(curve)));
     }
 }
 
@@ -210,6 +225,14 @@ std::vector<Stat> PlotView::stats() {
 }
 
 std::vector<Stat> PlotView::readout() {
+    if (series_ && is_thinned()) {
+        const Interval extremes = all_values_.summary().extremes;
+        return {{"samples", "Samples", series_->count},
+                {"min", "Min", extremes.low},
+                {"max", "Max", extremes.high},
+                {"mean", "Mean", series_->sum / static_cast<double>(series_->count - series_->not_finite)},
+                {"not_finite", "Not finite", series_->not_finite}};
+    }
     std::vector<Stat> stats{{"samples", "Samples", samples_.shape[0]}};
     append(stats, all_values_.readout());
     return stats;
@@ -218,7 +241,7 @@ std::vector<Stat> PlotView::readout() {
 std::vector<Stat> PlotView::probe() {
     const std::optional<ProbedElements>& probed = elements_.latest();
     if (!probed || !pointed_sample()) return {};
-    std::vector<Stat> stats{{"index", "Index", probed->indices[0]}};
+    std::vector<Stat> stats{{"index", series_ ? "Step" : "Index", probed->indices[0]}};
     for (int curve = 0; curve < probed->count; ++curve)
         stats.push_back({"value", probed->count > 1 ? fmt::format("Curve {}", curve) : "Value", probed->text(curve)});
     return stats;

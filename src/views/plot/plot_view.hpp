@@ -9,7 +9,8 @@ namespace warpglass {
 
 std::vector<Parameter> plot_parameters();
 
-// Draws columns of samples as curves over their index. An array of one element joins a curve over time.
+// Draws columns of samples as curves over their index, or over their steps. An array of one element joins a curve over
+// time.
 class PlotView final : public View {
 public:
     // The settings are those of plot_parameters().
@@ -39,13 +40,16 @@ private:
     // From the bottom of the area to its top, with some room.
     AxisScale vertical_axis();
     std::optional<std::int64_t> pointed_sample() const;
+    Vec3 colour_of(int curve) const { return colour_.value_or(plot::curve_colour(curve)); }
+    bool is_thinned() const { return series_ && series_->count > places_.count; }
     void draw_key(Overlay& overlay) const;
     void draw_probe(Overlay& overlay);
 
     const Stream& stream_;
     ArrayView samples_;
     std::optional<plot::History> history_;
-    std::int64_t first_index_ = 0;  // that the axis gives to the first sample
+    std::optional<Series> series_;
+    plot::SamplePlaces places_;  // for the host to read
 
     ValueWindow all_values_, values_in_view_;
     std::pair<std::int64_t, std::int64_t> rows_in_view_{};  // the first, and how many
@@ -55,6 +59,7 @@ private:
     AxisController camera_;
     Legend legend_;
     float line_width_ = 1;
+    std::optional<Vec3> colour_;
     std::optional<glm::vec2> hover_;
     ElementQuery elements_;
 

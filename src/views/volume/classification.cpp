@@ -15,8 +15,12 @@ void Classification::update(const Settings& settings) {
     surface_rule_ = settings[volume_keys::surface_rule];
     surface_setting_ =
         settings[surface_rule_ == SurfaceRule::fraction ? volume_keys::threshold : volume_keys::surface_value];
-    const std::tuple wanted{settings[volume_keys::transfer], settings[keys::colour_map], settings[keys::gamma],
-                            is_solid_, is_lit_};
+    const std::tuple wanted{settings[volume_keys::transfer],
+                            settings[keys::colour_map],
+                            settings[keys::reverse],
+                            settings[keys::gamma],
+                            is_solid_,
+                            is_lit_};
     if (std::exchange(table_settings_, wanted) == wanted) return;
     is_automatic_ = settings[volume_keys::transfer] == "auto";
     transfer_ = Transfer::parse(settings[volume_keys::transfer]);

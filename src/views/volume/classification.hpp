@@ -55,7 +55,8 @@ private:
     TransferTable table_;
     std::optional<Interval> nominal_;
 
-    std::tuple<std::string, ColourMap, float, bool, bool> table_settings_;  // transfer, map, gamma, solid, lit
+    std::tuple<std::string, ColourMap, bool, float, bool, bool>
+        table_settings_;  // transfer, map, reverse, gamma, solid, lit
     bool is_automatic_ = true;
     bool is_solid_ = false;
     bool is_lit_ = true;

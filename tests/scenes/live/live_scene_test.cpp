@@ -145,7 +145,7 @@ TEST_P(LiveScene, EveryStarterIsTheSameInEveryMode) {
 TEST_P(LiveScene, FollowsSavesAndOutlivesAMistake) {
     const std::filesystem::path file = folder.write("k.cu", counting_kernel("1"));
     AppController app(
-        all_scenes(), {.mode = Mode::copy},
+        all_scenes(), InteropOptions{.mode = Mode::copy},
         [&](Engine& engine) { engine.load(built_in(scene_named(all_scenes(), "life"), stream().device())); }, {8, 8});
     app.playback.paused = true;
     const auto run_until = [&](const auto& done) {

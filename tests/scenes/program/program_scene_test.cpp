@@ -4,6 +4,7 @@
 
 #include "engine/watching.hpp"
 #include "io/npy.hpp"
+#include "show/parameter_rules.hpp"
 #include "support/scene_test.hpp"
 #include "support/test_array.hpp"
 #include "support/test_program.hpp"
@@ -31,8 +32,20 @@ protected:
         options.parameters = parameters.data();
         options.parameter_count = parameters.size();
         program.show_always(name, shown(array.view(), stream().handle()), options);
-        ASSERT_TRUE(eventually([&] { return scene().poll().arrays > 0; }));
+        await_change();
+    }
+    void await_change() {
+        ASSERT_TRUE(eventually([&] { return scene().poll(); }));
         engine->frame(0);
+    }
+    std::string screenshot(const std::filesystem::path& path) {
+        auto failure = std::async(std::launch::async, [&] { return program.client->screenshot(path, 40, 30); });
+        eventually([&] {
+            scene().poll();
+            serve_screenshots(*engine);
+            return failure.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+        });
+        return failure.get();
     }
     void show_flat(const char* name, double value, const char* group = "") {
         show(name, std::vector<double>(64, value), {8, 8},
@@ -135,11 +148,11 @@ TEST_P(ProgramSceneTest, ThePanelOutranksAParameterThatTheProgramRepeats) {
     EXPECT_NEAR(red_at(200), 128, 12);
 }
 
-TEST_P(ProgramSceneTest, AWrongParameterIsNamedAndTheArrayIsStillShown) {
+TEST_P(ProgramSceneTest, AParameterOfAnotherKindIsNamedAndTheArrayIsStillShown) {
     attach();
-    show("u", std::vector<double>(64), {8, 8}, {{"color", "red"}});
+    show("u", std::vector<double>(64), {8, 8}, {{"colour", "red"}});
     ASSERT_EQ(warnings.size(), 1);
-    EXPECT_NE(warnings[0].find("color"), std::string::npos);
+    EXPECT_NE(warnings[0].find("colour"), std::string::npos);
     EXPECT_NE(scene().selected()->view(), nullptr);
 }
 
@@ -158,23 +171,126 @@ TEST_P(ProgramSceneTest, AProgramsScreenshotIsSavedOrItsFailureIsNamed) {
     attach();
     show_flat("u", 1);
     const ScratchFolder folder;
-    const auto screenshot = [&](const char* name) {
-        auto failure =
-            std::async(std::launch::async, [&] { return program.client->screenshot(folder / name, 40, 30); });
-        eventually([&] {
-            scene().poll();
-            serve_screenshots(*engine);
-            return failure.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-        });
-        return failure.get();
-    };
-    EXPECT_EQ(screenshot("u.png"), "");
+    EXPECT_EQ(screenshot(folder / "u.png"), "");
     EXPECT_EQ(folder.read("u.png").substr(16, 8), std::string("\0\0\0\x28\0\0\0\x1e", 8));
-    EXPECT_EQ(screenshot("u.gif"), "its name must end in .png");
+    EXPECT_EQ(screenshot(folder / "u.gif"), "its name must end in .png");
     EXPECT_EQ(engine->target().size(), (Size{400, 150}));
 }
 
+TEST_P(ProgramSceneTest, AParameterThatIsLeftOutHasItsDefaultAgain) {
+    attach();
+    std::vector<double> values(64, 0.5);
+    values[0] = 0;
+    values[1] = 1;
+    show("u", values, {8, 8}, {{"cmap", "gray_r"}, {"vmin", "0.4"}});
+    EXPECT_NEAR(red_at(200), 255 * 5 / 6, 2);
+    scene().set(*scene().selected(), "gamma", "2");
+    show("u", values, {8, 8}, {{"cmap", "gray"}, {"vmin", "0"}, {"vmax", "2"}});
+    EXPECT_NEAR(red_at(200), 128, 2);
+    show("u", values, {8, 8}, {{"gamma", "3"}});
+    show("u", values, {8, 8});
+    const Settings& settings = scene().selected()->settings();
+    EXPECT_EQ(settings.changes_from(Settings(settings.parameters(), GetParam())),
+              (std::vector<std::string>{"legend=false", "title=u"}));
+}
+
+TEST_P(ProgramSceneTest, AnEmptyArrayIsAnEmptyTileAndARemovedOneHasNone) {
+    attach();
+    show_flat("gone", 0);
+    show_flat("u", 1);
+    const View* view = scene().arrays()[1]->view();
+    program.show_always("u", shown(ArrayView::dense(nullptr, ElementType::float32, {0, 8})));
+    await_change();
+    EXPECT_EQ(red_at(205), to_pixel(background_colour()).x);
+    EXPECT_EQ(scene().arrays()[1]->problem(), "");
+    program.client->remove("gone");
+    await_change();
+    ASSERT_EQ(scene().arrays().size(), 1);
+    show_flat("u", 1);
+    EXPECT_EQ(red_at(200), 255);
+    EXPECT_EQ(scene().selected()->view(), view) << "so its camera stays";
+    program.client->clear();
+    await_change();
+    EXPECT_EQ(scene().selected(), nullptr);
+    EXPECT_TRUE(warnings.empty());
+}
+
+TEST_P(ProgramSceneTest, APausedTileSaysItsStepAndAScreenshotIsOfTheNewestCopy) {
+    attach();
+    show_flat("u", 0);
+    EXPECT_EQ(scene().selected()->caption(), "");
+    scene().set_paused(true);
+    const TestArray white(stream(), std::vector<double>(64, 1), {8, 8});
+    program.client->step(1200);
+    program.show_always("u", shown(white.view(), stream().handle()));
+    ASSERT_TRUE(eventually([&] { return scene().poll(), scene().selected()->caption() == "step 0 of 1,200"; }));
+    EXPECT_EQ(red_at(200), 0);
+    const ScratchFolder folder;
+    EXPECT_EQ(screenshot(folder / "u.png"), "");
+    EXPECT_EQ(scene().selected()->caption(), "step 1,200");
+}
+
+TEST_P(ProgramSceneTest, ACurveIsSavedWithItsSteps) {
+    attach();
+    for (const int step : {10, 30}) {
+        program.client->step(step);
+        show("loss", {0.5 * step}, {1});
+    }
+    Progress progress;
+    const std::string bytes = scene().export_as(".npy", progress);
+    const double expected[]{10, 5, 30, 15};
+    EXPECT_TRUE(std::ranges::equal(io::read_npy(bytes, progress).array.bytes, std::as_bytes(std::span(expected))));
+}
+
 ON_BOTH_BACKENDS(ProgramSceneTest);
+
+TEST(ParameterRules, TakeWhatTheViewsTake) {
+    const std::vector<std::string> others{"",
+                                          "x",
+                                          "-1e9",
+                                          "-1",
+                                          "0",
+                                          "0.5",
+                                          "1",
+                                          "2.5",
+                                          "1e9",
+                                          "1,2",
+                                          "1,2,3",
+                                          "0,0,0",
+                                          "1,2,3,4",
+                                          "4,3,2,1",
+                                          "1,2,3,4,5,6",
+                                          "#ff0000",
+                                          "0:ff0000:0,1:00ff00:1"};
+    for (unsigned number = 1; number < protocol::kind_names.size(); ++number) {
+        const auto kind = static_cast<protocol::Kind>(number);
+        const std::span<const Parameter> declared = program::array_parameters(kind);
+        std::size_t matched = 0;
+        for (const client::ParameterRule& rule : client::parameter_rules()) {
+            const auto parameter = std::ranges::find(declared, rule.key, &Parameter::key);
+            if ((rule.kinds & client::bit_of(kind)) == 0) continue;
+            SCOPED_TRACE(std::string(rule.key) + " of " + std::string(protocol::kind_names.at(number)));
+            EXPECT_NE(parameter, declared.end());
+            if (parameter == declared.end()) continue;
+            ++matched;
+            std::vector<std::string> values = others;
+            for (const Choice& choice : parameter->choices) values.push_back(choice.name);
+            for (const std::string_view word : client::split(rule.words, ' ')) values.emplace_back(word);
+            for (const double end : {parameter->min, parameter->max})
+                values.insert(values.end(), {to_text(end), to_text(end * 0.99), to_text(end * 1.01)});
+            for (const std::string& value : values) {
+                bool is_taken = true;
+                try {
+                    parameter->parse(value);
+                } catch (const InputError&) {
+                    is_taken = false;
+                }
+                EXPECT_EQ(rule.accepts(value), is_taken) << value;
+            }
+        }
+        EXPECT_EQ(matched, declared.size()) << protocol::kind_names.at(number);
+    }
+}
 
 }  // namespace
 }  // namespace warpglass

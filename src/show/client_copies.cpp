@@ -1,0 +1,352 @@
+// The calls of the program's loop: which of them are copied, and the copies themselves.
+#include <charconv>
+#include <cmath>
+
+#include "show/client.hpp"
+#include "show/plain_text.hpp"
+
+namespace warpglass::client {
+namespace {
+
+constexpr double retry_seconds = 1;
+// The client's thread may sleep this long past a call that gives it nothing urgent to do.
+constexpr double unhurried_seconds = 0.05;
+// What a language binding spends on a call that wants() skips, measured for Python.
+constexpr double binding_seconds = 1e-6;
+// New host memory is written, and perhaps pinned, at about this rate.
+constexpr double new_bytes_per_second = 2e9;
+constexpr double slow_call_seconds = 200e-6, slow_bytes_per_second = 0.5e9;
+
+std::string text_of(double number) {
+    char digits[32];
+    return {digits, std::to_chars(digits, digits + sizeof digits, number).ptr};
+}
+
+double host_number(const Source& source) {
+    return load_scalar<double>(static_cast<ElementType>(source.plan.packed.element_type), source.plan.source);
+}
+
+}  // namespace
+
+std::shared_ptr<Channel> Client::channel_for(std::string_view name, bool is_number) {
+    const auto found = channels_by_name_.find(name);
+    if (found != channels_by_name_.end() && found->second->is_number == is_number) return found->second;
+
+    require_name(name);
+    const bool is_new = found == channels_by_name_.end();
+    const std::size_t index = is_new ? std::ranges::find(channels_, nullptr) - channels_.begin() : found->second->index;
+    if (index == protocol::max_names) {
+        warn(Warning::names,
+             "'" + std::string(name) +
+                 "' and any further names are not shown, since a program can have 256 at a time: keep a "
+                 "name from step to step, or remove it");
+        return nullptr;
+    }
+    const auto channel =
+        std::make_shared<Channel>(Channel{std::string(name), static_cast<std::uint32_t>(index), is_number});
+    if (!is_new) {
+        channel->calls = channel->calls_at_status = found->second->calls;
+        channels_by_name_.erase(found);
+    }
+    channels_.resize(std::max(channels_.size(), index + 1));
+    return channels_by_name_[channel->name] = channels_[index] = channel;
+}
+
+void Client::step(std::int64_t step) {
+    const Lock lock(mutex_);
+    if (std::exchange(step_, step) != step) passes_.note_step();
+}
+
+void Client::remove(std::string_view name) {
+    const Lock lock(mutex_);
+    const auto found = channels_by_name_.find(name);
+    if (found == channels_by_name_.end()) return;
+    channels_[found->second->index].reset();
+    channels_by_name_.erase(found);
+    if (wake_time_ > protocol::now() + unhurried_seconds) wake();
+}
+
+void Client::clear() {
+    const Lock lock(mutex_);
+    channels_by_name_.clear();
+    std::ranges::fill(channels_, nullptr);
+    if (wake_time_ > protocol::now() + unhurried_seconds) wake();
+}
+
+void Client::begin_pass(double now) {
+    if (is_seal_due_ && batches_.has_open()) {
+        batches_.seal(now, pace_.interval());
+        wake();
+    }
+    // A short pass at the end of an epoch must not set the pace, and neither must one that the system held up.
+    if (const double cost = meter_.lost_seconds(std::exchange(meter_.pass, {})); cost > 0 && passes_.is_copied())
+        pace_.pass_cost += (cost - pace_.pass_cost) / (pace_.pass_cost == 0 ? 1 : 8);
+    const bool has_watcher = is_watched();
+    is_seal_due_ = is_pass_for_frame_ = has_watcher && (now >= batches_.seal_time() || (is_paused_ && has_sync_));
+    passes_.begin(is_pass_for_frame_ || pace_.credit(now, has_watcher) > 0);
+}
+
+bool Client::is_to_be_copied(Channel& channel, double now) {
+    if (passes_.is_first_of_pass(channel.member)) begin_pass(now);
+    passes_.enter(channel.member);
+    last_array_time_ = now;
+    if (now < channel.next_allocation) return false;
+    if (passes_.is_copied()) return true;
+    // A loop that makes up a name in each pass must keep to the share too.
+    const bool is_new = channel.member.copied_pass == 0;
+    return passes_.is_owed_a_copy(channel.member) && (!is_new || pace_.credit(now, is_watched()) > -Pace::allowance);
+}
+
+void Client::skip(Channel& channel) {
+    channel.skipped = {++last_call_, step_.value_or(channel.calls), channel.index};
+    ++channel.calls;
+}
+
+warpglass_status Client::wants(std::string_view name, bool is_number) {
+    const Lock lock(mutex_);
+    const std::shared_ptr<Channel> channel = listener_ ? channel_for(name, is_number) : nullptr;
+    if (!channel) return WARPGLASS_SKIPPED;
+    if (is_number) return WARPGLASS_OK;
+    const double now = protocol::now();
+    if (const std::uint64_t call = meter_.take_picked_copy(now)) meter_.note_lead(copies_.is_running(call));
+    channel->is_wanted = is_to_be_copied(*channel, now);
+    if (channel->is_wanted) return WARPGLASS_OK;
+    skip(*channel);
+    meter_.add({binding_seconds, 0}, false);
+    return WARPGLASS_SKIPPED;
+}
+
+warpglass_status Client::show(const Request& request) {
+    Lock lock(mutex_);
+    const std::shared_ptr<Channel> channel = listener_ ? channel_for(request.name, request.is_number) : nullptr;
+    if (!channel) return WARPGLASS_SKIPPED;
+    const double now = protocol::now();
+    if (const std::uint64_t call = meter_.take_picked_copy(now)) meter_.note_lead(copies_.is_running(call));
+    const bool is_wanted = request.is_number || std::exchange(channel->is_wanted, false) ||
+                           is_to_be_copied(*channel, now) || (request.flags & WARPGLASS_ALWAYS) != 0;
+    warpglass_status status = WARPGLASS_SKIPPED;
+    meter_.call = {};
+    try {
+        if (is_wanted && (request.flags & WARPGLASS_SKIP) == 0) status = copy(channel, request, lock);
+    } catch (const std::invalid_argument&) {
+        throw;
+    } catch (const std::exception& error) {
+        warn(Warning::copy, "'" + channel->name + "' is not shown, and the program goes on: " + error.what());
+        channel->next_allocation = now + retry_seconds;
+    }
+    if (status == WARPGLASS_SKIPPED) skip(*channel);
+    if (!is_wanted) return status;
+
+    if (status == WARPGLASS_OK && !request.is_number && is_seal_due_ && passes_.is_whole()) {
+        is_seal_due_ = false;
+        batches_.seal(now, pace_.interval());
+        // Sent from here, host arrays are seen even if a debugger stops every thread at the next line.
+        if (copies_.is_empty()) hand_over(now);
+        wake();
+    } else if (wake_time_ > now + unhurried_seconds) {
+        wake();
+    }
+    count_cost(*channel, request, request.call_time > 0 ? std::min(request.call_time, now) : now);
+    return status;
+}
+
+void Client::count_cost(Channel& channel, const Request& request, double start) {
+    const double now = last_copy_time_ = protocol::now();
+    const Cost cost{now - start, meter_.call.gpu};
+    meter_.add(cost, request.is_number);
+    if (cost.gpu > 0) meter_.offer_copy(last_call_, now);
+    // The program has chosen to pay for these, and other names must not go without.
+    if (request.is_number || (request.flags & WARPGLASS_ALWAYS) != 0) return;
+    // A call that a debugger or a compiler has held up must not stop the copies for minutes, so an unusual time counts
+    // only if it comes again.
+    const double usual = slow_call_seconds + static_cast<double>(meter_.call.bytes) / slow_bytes_per_second;
+    const double host = std::min(cost.host, std::max(usual, std::exchange(channel.copy_seconds, cost.host)));
+    const double one_off = std::min(meter_.call.one_off, host);
+    meter_.pass += {host - one_off, cost.gpu};
+    // The interval between frames already allows for a pass that one of them needs.
+    pace_.spend(is_pass_for_frame_ ? one_off : host + cost.gpu);
+}
+
+warpglass_status Client::copy(const std::shared_ptr<Channel>& channel, const Request& request, Lock& lock) {
+    if (request.is_too_large) throw std::runtime_error("it takes more than 64 GiB: show a slice of it");
+    Sources sources;
+    for (std::size_t part = 0; part < sources.size(); ++part) {
+        if (request.parts[part] == nullptr || is_empty(*request.parts[part])) continue;
+        const Source& source = sources[part].emplace(contexts_.locate(request.name, *request.parts[part]));
+        if (source.is_capturing) return WARPGLASS_CAPTURING;
+        if (source.context != nullptr && !gpu_.is_known()) announce(source.context->gpu);
+    }
+    std::vector<Source> numbers;
+    for (const warpglass_number_parameter& parameter : request.number_parameters) {
+        if (numbers.emplace_back(contexts_.locate(request.name, *parameter.value)).is_capturing)
+            return WARPGLASS_CAPTURING;
+    }
+    // Other threads go on meanwhile.
+    const auto wait_for_gpu = [&](const std::optional<Source>& source, auto wait) {
+        if (!source || source->context == nullptr) return;
+        const ContextScope scope(*source->context);
+        lock.unlock();
+        const int code = wait(source->context->driver);
+        lock.lock();
+        if (code != 0) throw cuda::DriverError("waiting for the GPU", code);
+    };
+    for (const std::optional<Source>& source : sources) {
+        if ((request.flags & WARPGLASS_SYNCHRONIZE) != 0)
+            wait_for_gpu(source, [](const cuda::Driver& driver) { return driver.synchronize_context.attempt(); });
+    }
+
+    if (!request.is_number && !is_worth_keeping(*channel, request, sources)) return WARPGLASS_SKIPPED;
+    CopyQueue::Purpose purpose = begin_copy(channel, request, numbers);
+    request.is_number ? copy_number(*sources[0], std::move(purpose)) : copy_arrays(request, sources, purpose);
+
+    for (const std::optional<Source>& source : sources) {
+        if (source && (source->is_open_to_host || (request.flags & WARPGLASS_AWAIT_COPY) != 0))
+            wait_for_gpu(source,
+                         [&](const cuda::Driver& driver) { return driver.synchronize_stream.attempt(source->stream); });
+    }
+    return WARPGLASS_OK;
+}
+
+// With nobody watching, the first copy of a huge array waits until the program has run long enough to afford it.
+bool Client::is_worth_keeping(const Channel& channel, const Request& request, const Sources& sources) const {
+    if ((request.flags & WARPGLASS_ALWAYS) != 0 || channel.copied_call != 0 || is_watched() || is_starting())
+        return true;
+    double seconds = 0;
+    for (const auto& source : sources)
+        seconds += source ? static_cast<double>(source->plan.bytes) / new_bytes_per_second : 0;
+    return seconds <= Pace::allowance + Pace::unwatched_share * (protocol::now() - start_time_);
+}
+
+CopyQueue::Purpose Client::begin_copy(const std::shared_ptr<Channel>& channel, const Request& request,
+                                      std::span<const Source> numbers) {
+    if (!channel->appearance || channel->appearance_hash != request.appearance_hash || !numbers.empty()) {
+        channel->appearance_hash = request.appearance_hash;
+        channel->appearance = std::make_shared<Appearance>();
+        for (const auto& [key, value] : request.parameters) channel->appearance->parameters.emplace_back(key, value);
+        channel->appearance->note = plain_text(request.note, protocol::max_name_bytes);
+        if (!request.note.empty()) warn(Warning::note, "'" + channel->name + "' shows " + channel->appearance->note);
+    }
+    CopyQueue::Purpose purpose{++last_call_, channel, step_.value_or(channel->calls), channel->appearance};
+    for (std::size_t index = 0; index < numbers.size(); ++index) {
+        CopyQueue::Purpose of_parameter = purpose;
+        of_parameter.on_end = [this, appearance = purpose.appearance, kinds = request.possible_kinds(),
+                               key = std::string(request.number_parameters[index].key)](std::optional<double> number) {
+            const std::string value = text_of(number.value_or(NAN)), fault = fault_in_parameter(key, value, kinds);
+            fault.empty() ? void(appearance->parameters.emplace_back(key, value)) : warn(Warning::parameter, fault);
+        };
+        if (numbers[index].context == nullptr) {
+            of_parameter.on_end(host_number(numbers[index]));
+            continue;
+        }
+        const ContextScope scope(*numbers[index].context);
+        copies_.copy_number(numbers[index], std::move(of_parameter));
+        meter_.call.gpu += gpu_seconds_of(numbers[index], false);
+    }
+    return purpose;
+}
+
+void Client::copy_number(const Source& source, CopyQueue::Purpose purpose) {
+    Channel& channel = *purpose.channel;
+    channel.copied_call = purpose.call;
+    if (source.context != nullptr) {
+        const ContextScope scope(*source.context);
+        copies_.copy_number(source, std::move(purpose));
+        meter_.call.gpu += gpu_seconds_of(source, false);
+        ++channel.queued_numbers;
+    } else if (channel.queued_numbers > 0 || copies_.last_call() == purpose.call) {
+        copies_.add_number(host_number(source), std::move(purpose));
+        ++channel.queued_numbers;
+    } else {
+        add_to_curve(purpose, host_number(source));
+    }
+    ++channel.calls;
+}
+
+void Client::add_to_curve(const CopyQueue::Purpose& purpose, double number) {
+    Channel& channel = *purpose.channel;
+    if (!channel.curve.samples().empty() && purpose.step < channel.curve.samples().back().step) {
+        channel.curve.forget_from(purpose.step);
+        for (Viewer& viewer : viewers_) viewer.note_rewind(channel, purpose.step);
+    }
+    channel.curve.add(Curve::sample_of(purpose.step, number));
+    channel.curve_appearance = purpose.appearance;
+}
+
+void Client::copy_arrays(const Request& request, const Sources& sources, const CopyQueue::Purpose& purpose) {
+    Channel& channel = *purpose.channel;
+    const auto frame = std::make_shared<Frame>();
+    frame->appearance = purpose.appearance;
+    protocol::Frame& message = frame->message;
+    message.call = purpose.call;
+    message.step = purpose.step;
+    message.call_time = protocol::now();
+    message.name = channel.index;
+    message.kind = request.kind;
+    message.grid = request.grid;
+
+    // The open frame's slots are written again where they suit, so it is of no use if this copy then fails.
+    if (channel.open) channel.open->give_up();
+    for (std::size_t part = 0; part < sources.size(); ++part) {
+        if (request.parts[part] != nullptr) message.parts[part] = outline_of(*request.parts[part]);
+        if (!sources[part]) continue;
+        const Source& source = *sources[part];
+        const bool is_queued = source.context != nullptr;
+        const double start = protocol::now();
+        const auto [slot, is_new] = slot_for(place_for(source), source.plan.bytes,
+                                             {channel.index, is_queued ? purpose.call : 0, source.stream_id});
+        if (is_queued) {
+            if (is_new) meter_.call.one_off += protocol::now() - start;
+            const ContextScope scope(*source.context);
+            CopyQueue::Purpose of_array = purpose;
+            of_array.on_end = [copied = std::weak_ptr(frame)](std::optional<double> result) {
+                if (const auto failed = result ? nullptr : copied.lock()) failed->give_up();
+            };
+            copies_.copy_array(source, *slot, std::move(of_array));
+        } else {
+            slot->fill(source);
+            // The first copy also pays for page faults.
+            if (is_new) meter_.call.one_off += protocol::now() - start;
+        }
+        meter_.call.gpu += gpu_seconds_of(source, slot->is_on_gpu());
+        message.parts[part] = source.plan.packed;
+        frame->bytes[part] = source.plan.bytes;
+        meter_.call.bytes += source.plan.bytes;
+        frame->slots[part] = slot;
+    }
+    batches_.add(purpose.channel, frame);
+    // A viewer that comes later waits for the open frame.
+    if (viewers_.empty()) channel.newest.reset();
+    passes_.note_copy(channel.member);
+    channel.copied_call = purpose.call;
+    channel.copied_step = purpose.step;
+    ++channel.calls;
+}
+
+Slot::Place Client::place_for(const Source& source) const {
+    if (source.context == nullptr) return {is_watched() ? Slot::Memory::shared : Slot::Memory::local};
+    const protocol::Gpu& gpu = source.context->gpu;
+    const auto is_elsewhere = [&](const Viewer& viewer) { return viewer.is_watching() && viewer.gpu != gpu.id; };
+    const bool has_viewer_there = is_watched() ? std::ranges::none_of(viewers_, is_elsewhere)
+                                               : is_starting() && gpu.admits_viewer() && gpu.id == gpu_.id;
+    return {has_viewer_there ? Slot::Memory::device : Slot::Memory::pinned, source.context};
+}
+
+std::pair<std::shared_ptr<Slot>, bool> Client::slot_for(Slot::Place place, std::size_t bytes,
+                                                        const SlotPool::Writer& writer) {
+    if (std::shared_ptr<Slot> free = slots_.reuse(place, bytes, writer, finished_call())) return {free, false};
+    const bool is_on_gpu = place.memory == Slot::Memory::device;
+    const double now = protocol::now();
+    try {
+        if (!is_on_gpu || now >= next_device_allocation_) {
+            const auto slot = std::make_shared<Slot>(place, bytes);
+            adopt(slot, writer);
+            return {slot, true};
+        }
+    } catch (const std::runtime_error&) {
+        if (!is_on_gpu) throw;
+        next_device_allocation_ = now + retry_seconds;
+    }
+    return slot_for({Slot::Memory::pinned, place.context}, bytes, writer);
+}
+
+}  // namespace warpglass::client

@@ -1,0 +1,129 @@
+#include "show/parameters.hpp"
+
+#include <numeric>
+
+#include "core/text.hpp"
+#include "show/plain_text.hpp"
+
+namespace warpglass::client {
+namespace {
+
+constexpr std::pair<std::string_view, std::string_view> other_spellings[]{
+    {"cmap", "colour_map"}, {"color_map", "colour_map"},  {"vmin", "low"},      {"vmax", "high"},
+    {"color", "colour"},    {"color_by", "colour_by"},    {"alpha", "opacity"}, {"linewidth", "line_width"},
+    {"lw", "line_width"},   {"interpolation", "sampling"}};
+
+std::string_view own_key(std::string_view key) {
+    for (const auto& [other, own] : other_spellings) {
+        if (other == key) return own;
+    }
+    return key;
+}
+
+struct MapName {
+    explicit MapName(std::string_view given) : name(lower_case(given)), is_reversed(name.ends_with("_r")) {
+        if (is_reversed) name.resize(name.size() - 2);
+        const bool starts_white = name == "greys" || name == "grays" || name == "binary";
+        if (starts_white || name == "gray") name = "grey";
+        is_reversed ^= starts_white;
+    }
+
+    std::string name;
+    bool is_reversed;
+};
+
+bool comes_from_bad_data(const ParameterRule& rule, std::string_view value) {
+    const auto is_not_finite = [](std::string_view part) {
+        return !(std::abs(parse_number<double>(trimmed(part)).value_or(0)) <= 1e307);
+    };
+    return !rule.accepts(value) && std::ranges::any_of(split(value, ','), is_not_finite);
+}
+
+// The fewest letters to add, drop or change.
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+    std::vector<std::size_t> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : from) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t i = 0; i < to.size(); ++i) {
+            const std::size_t changed = diagonal + (to_lower(letter) == to_lower(to[i]) ? 0 : 1);
+            diagonal = std::exchange(row[i + 1], std::min({changed, row[i] + 1, row[i + 1] + 1}));
+        }
+    }
+    return row.back();
+}
+
+// Empty unless one of the names is near enough to have been meant.
+std::string suggestion(std::string_view given, const std::vector<std::string_view>& names) {
+    if (names.empty()) return "";
+    const std::string_view nearest =
+        std::ranges::min(names, {}, [&](std::string_view name) { return edit_distance(given, name); });
+    const bool is_near = 2 * edit_distance(given, nearest) <= std::max(given.size(), nearest.size());
+    return is_near ? "; did you mean '" + std::string(nearest) + "'?" : "";
+}
+
+std::string fault_in_key(std::string_view key, Kinds kinds) {
+    std::vector<std::string_view> names;
+    std::string elsewhere;
+    for (const ParameterRule& rule : parameter_rules()) {
+        if ((rule.kinds & kinds) != 0) names.push_back(rule.key);
+        for (std::size_t kind = 0; kind < protocol::kind_names.size() && rule.key == own_key(key); ++kind) {
+            if ((rule.kinds >> kind & 1) != 0)
+                elsewhere.append(elsewhere.empty() ? "" : " or ").append(protocol::kind_names[kind]);
+        }
+    }
+    if (!elsewhere.empty()) return "parameter '" + std::string(key) + "' is only for the kind " + elsewhere;
+    for (const auto& [other, own] : other_spellings) {
+        if (std::ranges::count(names, own) > 0) names.push_back(other);
+    }
+    // These are arguments of the call itself.
+    names.insert(names.end(), {"name", "always", "stream", "values"});
+    std::erase(names, key);
+    const std::string hint = suggestion(key, names);
+    return "there is no parameter '" + plain_text(key, 40) + "'" +
+           (hint.empty() ? ": `warpglass list` gives those of each view" : hint);
+}
+
+}  // namespace
+
+std::string fault_in_parameter(std::string_view key, std::optional<std::string_view> value, Kinds kinds) {
+    std::string valid;
+    std::vector<std::string_view> words;
+    for (const ParameterRule& rule : parameter_rules()) {
+        if (rule.key != own_key(key) || (rule.kinds & kinds) == 0) continue;
+        if (!value || rule.accepts(rule.key == "colour_map" ? MapName(*value).name : *value) ||
+            comes_from_bad_data(rule, *value))
+            return "";
+        valid.append(valid.empty() ? "" : ", or ").append(rule.valid_values());
+        if (rule.type == ParameterRule::Type::text) std::ranges::copy(split(rule.words, ' '), back_inserter(words));
+    }
+    if (valid.empty()) return fault_in_key(key, kinds);
+    return std::string(key) + " cannot be '" + plain_text(*value, 40) + "': it must be " + valid +
+           suggestion(*value, words);
+}
+
+protocol::ParameterText text_for_viewer(const Parameters& parameters) {
+    std::string text;
+    const auto add = [&](std::string_view key, std::string_view value) {
+        if (text.size() + key.size() + value.size() + 2 < protocol::max_parameter_bytes)
+            text.append(key).append(1, '\0').append(value).append(1, '\0');
+    };
+    std::vector<std::string_view> keys;
+    for (const auto& [given_key, value] : parameters) {
+        const std::string_view key = own_key(given_key);
+        const auto is_bad = [&, &value = value](const ParameterRule& rule) {
+            return rule.key == key && comes_from_bad_data(rule, value);
+        };
+        if (std::ranges::any_of(parameter_rules(), is_bad)) continue;
+        keys.push_back(given_key);
+        add(key, key == "colour_map" ? MapName(value).name : value);
+        if (key == "colour_map" && MapName(value).is_reversed) add("reverse", "true");
+    }
+    // As in matplotlib, one end alone leaves the other to the data.
+    const auto has = [&](std::string_view key) { return std::ranges::count(keys, key) > 0; };
+    if (has("vmin") && !has("vmax") && !has("high") && !has("window")) add("window", "from-low");
+    if (has("vmax") && !has("vmin") && !has("low") && !has("window")) add("window", "to-high");
+    return {text};
+}
+
+}  // namespace warpglass::client

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+
+namespace warpglass::client {
+
+// Finds the passes of the program's loop from the order of its calls, so that the arrays of one pass are copied
+// together or skipped together.
+class Passes {
+public:
+    // What it knows of one name.
+    struct Member {
+        std::uint64_t rank = 0;  // in the order of first calls
+        std::uint64_t last_pass = 0, copied_pass = 0;
+    };
+
+    // The program has named a new step.
+    void note_step() { has_steps_ = has_new_step_ = true; }
+
+    // Whether a call of this name is the first of a new pass. Then begin() must come before enter().
+    bool is_first_of_pass(const Member& member) const {
+        if (pass_ == 0 || has_new_step_ || member.last_pass == pass_) return true;
+        // One extra call would otherwise leave every later pass starting in the middle of the loop.
+        return !has_steps_ && member.last_pass != 0 && member.last_pass == pass_ - 1 && member.rank < first_rank_;
+    }
+
+    void begin(bool is_copied) {
+        ++pass_;
+        if (is_copied) copied_pass_ = pass_;
+        has_new_step_ = false;
+        awaited_ = members_;
+        members_ = 0;
+    }
+
+    void enter(Member& member) {
+        if (member.rank == 0) member.rank = ++last_rank_;
+        if (members_++ == 0) first_rank_ = member.rank;
+        if (member.last_pass != 0 && member.last_pass == pass_ - 1) --awaited_;
+        member.last_pass = pass_;
+    }
+
+    bool is_copied() const { return copied_pass_ == pass_; }
+    // A name that only some passes show could miss every copied one, so it makes up for that at its next call.
+    bool is_owed_a_copy(const Member& member) const {
+        return member.copied_pass == 0 || member.copied_pass < copied_pass_;
+    }
+    void note_copy(Member& member) const { member.copied_pass = pass_; }
+    // Every name of the pass before has been shown in this one.
+    bool is_whole() const { return awaited_ == 0; }
+
+private:
+    std::uint64_t pass_ = 0, copied_pass_ = 0;
+    std::uint64_t last_rank_ = 0, first_rank_ = 0;
+    int members_ = 0, awaited_ = 0;
+    bool has_steps_ = false, has_new_step_ = false;
+};
+
+}  // namespace warpglass::client

@@ -1,0 +1,154 @@
+#include "show/viewer.hpp"
+
+#include <atomic>
+
+namespace warpglass::client {
+namespace {
+
+// Long curves go a few at a time, so that a late viewer does not double their memory.
+constexpr std::size_t most_unsent_packets = 512;
+
+std::atomic<std::uint64_t> last_viewer_id;
+
+}  // namespace
+
+Viewer::Viewer(Connection connection, Role role, const protocol::GpuId& gpu, std::uint64_t last_call)
+    : id(++last_viewer_id),
+      connection(std::move(connection)),
+      role(role),
+      gpu(gpu),
+      last_heard(protocol::now()),
+      awaited_call(last_call) {}
+
+bool Viewer::can_take(const Frame& frame) const {
+    return sent_[frame.message.name].frame == frame.message.call ||
+           std::ranges::all_of(frame.slots, [&](const std::shared_ptr<Slot>& slot) {
+               return !slot || slots_.contains(slot->id()) ||
+                      (slot->is_on_gpu() && slot->place().context->gpu.id == gpu);
+           });
+}
+
+void Viewer::send_slot(const Slot& slot) {
+    if (slots_.contains(slot.id())) return;
+    connection.send(protocol::Slot{slot.id(), slot.bytes(), slot.is_on_gpu()}, slot.share());
+    slots_.insert(slot.id());
+}
+
+void Viewer::drop_slot(const Slot& slot) {
+    if (slots_.erase(slot.id()) != 0) connection.send(protocol::DropSlot{slot.id()});
+}
+
+void Viewer::forget_slots() {
+    for (const std::uint64_t id : std::exchange(slots_, {})) connection.send(protocol::DropSlot{id});
+    lent_.clear();
+    for (Sent& sent : sent_) sent.frame = 0;
+}
+
+bool Viewer::has_new_name(std::size_t index, const Channels& channels) const {
+    return channels[index] ? sent_[index].channel.lock() != channels[index] : sent_[index].has_name;
+}
+
+bool Viewer::has_new_frame(const Channel& channel) const {
+    return channel.newest && channel.newest->message.call != sent_[channel.index].frame && can_take(*channel.newest);
+}
+
+bool Viewer::has_room_for(const Channel& channel) const {
+    const auto is_its = [&](const auto& loan) { return loan.second->message.name == channel.index; };
+    return std::ranges::count_if(lent_, is_its) < protocol::max_lent_frames;
+}
+
+bool Viewer::has_news(const Channels& channels) const {
+    for (std::size_t index = 0; index < channels.size(); ++index) {
+        if (has_new_name(index, channels)) return true;
+        const Channel* channel = channels[index].get();
+        const Sent& sent = sent_[index];
+        if (channel != nullptr && (has_new_frame(*channel) || channel->skipped.call != sent.skipped ||
+                                   channel->curve.totals().count != sent.numbers))
+            return true;
+    }
+    return false;
+}
+
+bool Viewer::commit(const Channels& channels, std::uint64_t published_call) {
+    const auto must_wait = [&](const auto& channel) {
+        return channel && has_new_frame(*channel) && !has_room_for(*channel);
+    };
+    if (connection.has_unsent() || std::ranges::any_of(channels, must_wait)) return false;
+    // Every removal comes first, since a name may have moved to another index.
+    for (std::uint32_t index = 0; index < channels.size(); ++index) {
+        if (has_new_name(index, channels) && std::exchange(sent_[index], {}).has_name)
+            connection.send(protocol::Name{index, {}});
+    }
+    for (const std::shared_ptr<Channel>& channel : channels) {
+        if (!channel) continue;
+        if (has_new_name(channel->index, channels)) {
+            sent_[channel->index] = {channel, true};
+            connection.send(protocol::Name{channel->index, {channel->name}});
+        }
+        if (connection.unsent_packets() > most_unsent_packets) return false;
+        send_curve(*channel);
+    }
+    for (const std::shared_ptr<Channel>& channel : channels) {
+        if (!channel) continue;
+        if (has_new_frame(*channel)) send_frame(*channel);
+        if (std::exchange(sent_[channel->index].skipped, channel->skipped.call) != channel->skipped.call)
+            connection.send(channel->skipped);
+    }
+    connection.send(protocol::Commit{published_call});
+    return true;
+}
+
+void Viewer::send_frame(const Channel& channel) {
+    const Frame& frame = *channel.newest;
+    protocol::Frame message = frame.message;
+    for (std::size_t part = 0; part < frame.slots.size(); ++part) {
+        if (!frame.slots[part]) continue;
+        send_slot(*frame.slots[part]);
+        message.parts[part].slot = frame.slots[part]->id();
+    }
+    message.loan = ++last_loan_;
+    message.note = {frame.appearance->note};
+    message.parameters = text_for_viewer(frame.appearance->parameters);
+    connection.send(message);
+    sent_[channel.index].frame = message.call;
+    lent_[message.loan] = channel.newest;
+}
+
+void Viewer::note_rewind(const Channel& channel, std::int64_t step) {
+    Sent& sent = sent_[channel.index];
+    if (sent.channel.lock().get() != &channel || sent.numbers <= channel.curve.totals().count) return;
+    sent.forget_from = std::min(sent.forget_from, step);
+    sent.numbers = channel.curve.totals().count;
+}
+
+void Viewer::send_curve(const Channel& channel) {
+    Sent& sent = sent_[channel.index];
+    if (std::exchange(sent.appearance, channel.curve_appearance) != channel.curve_appearance)
+        connection.send(
+            protocol::Curve{channel.index, {sent.appearance->note}, text_for_viewer(sent.appearance->parameters)});
+
+    std::span<const protocol::Sample> samples = channel.curve.samples();
+    std::size_t first = samples.size();
+    std::uint64_t numbers_before = channel.curve.totals().count;
+    while (numbers_before > sent.numbers) numbers_before -= samples[--first].count;
+    // Where its last number has been thinned out, the viewer gets the whole curve again.
+    if (numbers_before != sent.numbers) {
+        sent.forget_from = INT64_MIN;
+        first = 0;
+    }
+    for (samples = samples.subspan(first); !samples.empty();) {
+        const std::size_t count = std::min(samples.size(), protocol::Samples::capacity);
+        protocol::Samples message{
+            channel.index, static_cast<std::uint32_t>(count), std::exchange(sent.forget_from, INT64_MAX), {}};
+        std::ranges::copy(samples.first(count), message.samples);
+        connection.send(message);
+        samples = samples.subspan(count);
+    }
+    sent.numbers = channel.curve.totals().count;
+}
+
+void Viewer::send_controls(const Controls& controls) {
+    if (!connection.has_unsent()) controls_sent_ = controls.send_changes(connection, controls_sent_);
+}
+
+}  // namespace warpglass::client

@@ -1,0 +1,124 @@
+// Stands for libcuda.so.1, with one card whose memory is the host's. Its one stream runs a copy only when it is waited
+// for, or some time after the call. MOCK_COMPUTE_MODE is the card's mode, and MOCK_LOG gets a line from each process
+// that loads it.
+#include <unistd.h>
+
+#include <deque>
+#include <fstream>
+#include <functional>
+#include <mutex>
+
+#include "show/cuda_driver.hpp"
+
+namespace {
+
+namespace cuda = warpglass::client::cuda;
+using cuda::Address;
+using cuda::Handle;
+
+std::mutex mutex;
+std::deque<std::pair<double, std::function<void()>>> queue;
+double delay = 0;
+int context = 0;
+
+const char* variable(const char* name) {
+    return std::getenv(name) != nullptr ? std::getenv(name) : "";
+}
+
+[[gnu::constructor]] void note_loading() {
+    std::ofstream(variable("MOCK_LOG"), std::ios::app) << getpid() << ' ' << variable("CUDA_VISIBLE_DEVICES") << '\n';
+}
+
+int run_until(double time) {
+    const std::lock_guard lock(mutex);
+    for (; !queue.empty() && queue.front().first <= time; queue.pop_front()) queue.front().second();
+    return 0;
+}
+
+int enqueue(std::function<void()> work) {
+    const std::lock_guard lock(mutex);
+    queue.emplace_back(warpglass::protocol::now() + delay, std::move(work));
+    return 0;
+}
+
+template <class T>
+int give(T* result, std::type_identity_t<T> value) {
+    *result = value;
+    return 0;
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming, readability-named-parameter)
+extern "C" {
+
+void mock_set_delay(int milliseconds) {
+    delay = milliseconds / 1000.0;
+}
+
+int cuDeviceGetUuid_v2(warpglass::protocol::GpuId* id, int) {
+    return give(id, {0xab, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15});
+}
+int cuDeviceGetAttribute(int* value, int key, int) {
+    return give(value, key == cuda::device_compute_mode && *variable("MOCK_COMPUTE_MODE") == 'e' ? 3 : 0);
+}
+int cuDevicePrimaryCtxRetain(Handle* handle, int) {
+    return give(handle, &context);
+}
+int cuCtxPushCurrent_v2(Handle) {
+    return 0;
+}
+int cuCtxPopCurrent_v2(Handle*) {
+    return 0;
+}
+int cuCtxGetId(Handle, unsigned long long* id) {
+    return give(id, 1);
+}
+int cuCtxGetDevice(int* device) {
+    return give(device, 0);
+}
+int cuThreadExchangeStreamCaptureMode(int*) {
+    return 0;
+}
+int cuPointerGetAttributes(unsigned count, const int* keys, void** values, Address) {
+    for (unsigned i = 0; i < count; ++i) {
+        if (keys[i] == cuda::pointer_memory_type) *static_cast<unsigned*>(values[i]) = cuda::memory_type_device;
+    }
+    return 0;
+}
+int cuStreamGetId(Handle, unsigned long long* id) {
+    return give(id, 1);
+}
+int cuStreamIsCapturing(Handle, int* status) {
+    return give(status, 0);
+}
+int cuStreamSynchronize(Handle) {
+    return run_until(1e300);
+}
+int cuMemHostRegister_v2(void*, std::size_t, unsigned) {
+    return 0;
+}
+int cuMemHostUnregister(void*) {
+    return 0;
+}
+
+int cuEventCreate(bool** event, unsigned) {
+    return give(event, new bool(true));
+}
+int cuEventDestroy_v2(const bool* event) {
+    return delete event, 0;
+}
+int cuEventRecord(bool* event, Handle) {
+    return *event = false, enqueue([event] { *event = true; });
+}
+int cuEventSynchronize(Handle) {
+    return run_until(1e300);
+}
+int cuEventQuery(const bool* event) {
+    return run_until(warpglass::protocol::now()), *event ? 0 : cuda::not_ready;
+}
+int cuMemcpyAsync(void* to, const void* from, std::size_t bytes, Handle) {
+    return enqueue([=] { std::memcpy(to, from, bytes); });
+}
+}
+// NOLINTEND(readability-identifier-naming, readability-named-parameter)
