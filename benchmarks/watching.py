@@ -83,10 +83,22 @@ PROGRAMS: dict[str, Callable[[], Program]] = {
 }
 
 
+def compare(program: Program, settling_seconds: float, seconds: float) -> tuple[float, float, list[wg.Figures]]:
+    """Steps a second without its calls and with them. The first is taken on both sides, so that a drift cancels."""
+    program.steps_per_second(0.5, shows=False)
+    before = program.steps_per_second(seconds / 3, shows=False)
+    program.steps_per_second(settling_seconds)
+    rounds = [(program.steps_per_second(seconds / 6), wg.figures()) for _ in range(6)]
+    wg.clear()
+    program.steps_per_second(0.5, shows=False)
+    after = program.steps_per_second(seconds / 3, shows=False)
+    return (before + after) / 2, statistics.mean(rate for rate, _ in rounds), [figures for _, figures in rounds]
+
+
 def microseconds_of_a_call(array: object) -> float:
     """The median of short bursts, since a long one would wait for room in the GPU's queue."""
     bursts = []
-    for _ in range(300):
+    for _ in range(100):
         torch.cuda.synchronize()
         time.sleep(0.002)
         start = time.perf_counter()
@@ -107,6 +119,7 @@ def main() -> None:
     parser.add_argument("programs", nargs="+", choices=PROGRAMS)
     parser.add_argument("--viewer", choices=["window", "browser"], default="window")
     parser.add_argument("--seconds", type=float, default=4)
+    parser.add_argument("--unwatched", action="store_true", help="Also measures each program with no viewer.")
     parser.add_argument("--fps", type=float, help="Also measures this fixed rate.")
     options = parser.parse_args()
     programs = {name: PROGRAMS[name]() for name in options.programs}
@@ -115,14 +128,10 @@ def main() -> None:
 
     wg.start("none")
     print_calls("none")
-    alone = {}
-    for name, program in programs.items():
-        program.steps_per_second(1.5)
-        # The two take turns, so that a drift of the machine's speed cancels.
-        turns = [[program.steps_per_second(options.seconds / 16, shows) for shows in (False, True)] for _ in range(8)]
-        alone[name], unwatched = map(statistics.median, zip(*turns, strict=True))
-        print(f"{name}: {1000 / alone[name]:.3f} ms a step; with no viewer it keeps {unwatched / alone[name]:.1%}")
-        wg.clear()
+    for name, program in programs.items() if options.unwatched else ():
+        # The first seconds use up the allowance.
+        alone, unwatched, _ = compare(program, 4, options.seconds)
+        print(f"{name}: {1000 / alone:.3f} ms a step; with no viewer it keeps {unwatched / alone:.1%}")
 
     wg.start(options.viewer)
     while wg.figures().frames_per_second == 0:
@@ -132,16 +141,14 @@ def main() -> None:
     for fps in dict.fromkeys([None, options.fps]):
         for name, program in programs.items():
             wg.start(fps=fps)
-            program.steps_per_second(4)
-            rounds = [(program.steps_per_second(options.seconds / 8), wg.figures()) for _ in range(8)]
+            alone, watched, figures = compare(program, 3, options.seconds)
             print(
                 f"{name}, {'default pace' if fps is None else f'asked for {fps:g} FPS'}:",
-                f"keeps {statistics.mean(rate for rate, _ in rounds) / alone[name]:.1%},",
-                f"the panel's cost is {statistics.mean(each.cost for _, each in rounds):.1%},",
-                f"{statistics.mean(each.frames_per_second for _, each in rounds):.1f} FPS,",
-                f"{1000 * statistics.mean(each.latency for _, each in rounds):.0f} ms from call to pixels",
+                f"keeps {watched / alone:.1%},",
+                f"the panel's cost is {statistics.mean(each.cost for each in figures):.1%},",
+                f"{statistics.mean(each.frames_per_second for each in figures):.1f} FPS,",
+                f"{1000 * statistics.mean(each.latency for each in figures):.0f} ms from call to pixels",
             )
-            wg.clear()
 
 
 if __name__ == "__main__":

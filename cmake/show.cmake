@@ -19,9 +19,12 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 # The Python package loads this with ctypes. It has its own C++ library, since an interpreter may bring an older one.
-add_library(warpglass_python MODULE $<TARGET_OBJECTS:warpglass_show>)
+file(GLOB python_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/python/*.cpp)
+add_library(warpglass_python MODULE ${python_sources} $<TARGET_OBJECTS:warpglass_show>)
+target_include_directories(warpglass_python PRIVATE include src)
+target_compile_definitions(warpglass_python PRIVATE WARPGLASS_HAS_CUDA=0)
 warpglass_compile_options(warpglass_python)
-set_target_properties(warpglass_python PROPERTIES OUTPUT_NAME warpglass_show LINKER_LANGUAGE CXX)
+set_target_properties(warpglass_python PROPERTIES OUTPUT_NAME warpglass_show CXX_VISIBILITY_PRESET hidden)
 target_link_libraries(warpglass_python PRIVATE pthread ${CMAKE_DL_LIBS})
 target_link_options(warpglass_python PRIVATE -static-libstdc++
     LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/show.map)

@@ -50,8 +50,7 @@ class Description:
     layout: Layout
     owner: object  # keeps the memory alive
     stream: int | None = None  # None on the host
-    # Of the owner, if its framework's allocator has the memory. That follows one stream, which is nearly always this.
-    pooled_bytes: int = 0
+    pooled_bytes: int = 0  # of the owner, if its framework's allocator has the memory
     needs_owner: bool = True  # until a copy on the GPU has run
     has_unknown_writer: bool = False  # No stream is known that orders the next write after the copy.
     note: str = ""

@@ -32,7 +32,7 @@ TYPE_NUMBERS = {name: number for number, name in enumerate(ELEMENT_BYTES)}
 
 # warpglass_array and warpglass_options. Packing bytes is several times as quick as filling a ctypes.Structure.
 ARRAY = struct.Struct("PiiPPPi0P")
-OPTIONS = struct.Struct("PPPPNIPNPPPd")
+OPTIONS, TIME = struct.Struct("PPPPNIPNPPP"), struct.Struct("d")
 
 
 class CSettings(ctypes.Structure):
@@ -78,12 +78,12 @@ library.warpglass_get_figures.argtypes = (POINTER(CFigures),)
 library.warpglass_finish.restype = None
 library.warpglass_error.restype = c_char_p
 
-# A loop makes these calls, and they never wait. Giving up the GIL, or having argtypes, would double their cost.
-_holding_gil = ctypes.PyDLL(_path)
-wants, show_holding_gil = _holding_gil.warpglass_wants, _holding_gil.warpglass_show
-step_holding_gil, unfinished = _holding_gil.warpglass_step, _holding_gil.warpglass_unfinished
-step_holding_gil.argtypes = (c_int64,)
-unfinished.restype = c_size_t
+# These never wait, and giving up the GIL would double their cost.
+holding_gil = ctypes.PyDLL(_path)
+holding_gil.warpglass_step.argtypes = (c_int64,)
+holding_gil.warpglass_python_hold.argtypes = (ctypes.py_object, c_size_t)
+holding_gil.warpglass_python_repeat.restype = ctypes.py_object
+repeat = holding_gil.warpglass_python_repeat()
 
 
 def checked(status: int) -> int:

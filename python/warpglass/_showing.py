@@ -3,50 +3,22 @@
 A call that looks like the last one of its name has already been checked, so it first asks whether a copy is wanted.
 """
 
-import ctypes
 import marshal
 import operator
 import os
-import sys
-import time
-from dataclasses import dataclass
+from time import monotonic
 from typing import Any, Literal, SupportsIndex
 
 from . import _start
+from ._call import IS_TO_BE_COPIED, LOOKS_DIFFERENT, Call
 from ._frameworks import describe, stream_handle
-from ._library import (
-    ALWAYS,
-    AWAIT_COPY,
-    OK,
-    OPTIONS,
-    SKIP,
-    checked,
-    encoded,
-    library,
-    show_holding_gil,
-    step_holding_gil,
-    wants,
-)
-from ._owners import owners
+from ._library import OK, SKIPPED, checked, encoded, holding_gil, library, repeat
 from ._parameters import Parameters
 from ._torch import hide_from_compiler, never_compiled
 
 MOST_REMEMBERED_NAMES = 1024
 
-
-@dataclass(slots=True)
-class _Call:
-    """The last call of a name. It holds none of the program's arrays."""
-
-    name: bytes
-    kind: bytes | None
-    outline: object = None  # None if the next call must be checked whatever it looks like
-    is_number: bool = False
-    parameters: Parameters | None = None
-
-
-_calls: dict[str, _Call] = {}
-_told_obstacles: set[str] = set()
+_calls: dict[str, Call] = {}
 os.register_at_fork(after_in_child=_calls.clear)
 
 
@@ -117,7 +89,7 @@ def step(number: SupportsIndex) -> None:
         raise TypeError(f"a step must be a whole number, and not a {type(number).__name__}") from None
     if whole.bit_length() > 63:
         raise ValueError(f"a step cannot be {whole}: it must be within 2^53 of 0")
-    checked(step_holding_gil(whole))
+    checked(holding_gil.warpglass_step(whole))
 
 
 @never_compiled
@@ -134,13 +106,6 @@ def clear() -> None:
     checked(library.warpglass_clear())
 
 
-def _outline_of(part: Any) -> object:
-    """Raises AttributeError if that takes more than a look."""
-    if part is None or type(part) in (float, int):
-        return type(part)
-    return type(part), part.shape, part.dtype
-
-
 def _show(
     name: str,
     array: Any,
@@ -154,85 +119,45 @@ def _show(
     call = _calls.get(name) if type(name) is str else None
     if call is not None and _start.is_off:
         return False
-    start = time.monotonic()
     try:
         # Comparing the parameters themselves would wait for a tensor among them. This refuses one.
-        outline: object = (_outline_of(array), kind, marshal.dumps(parameters, 2) if parameters else None)
-        if values is not None or faces is not None:
-            outline = (outline, _outline_of(values), _outline_of(faces))
-    except (AttributeError, ValueError, RuntimeError):
-        outline = None
-    if call is None or outline is None or call.outline != outline:
-        call = _Call(
-            encoded(name, "the name, which follows the array,"), None if kind is None else encoded(kind, "the kind")
-        )
-    elif not call.is_number and not always and wants(call.name, 0):
-        return False
+        marshalled = marshal.dumps(parameters, 2) if parameters else None
+        is_plain = True
+    except ValueError:
+        marshalled, is_plain = None, False
+    result = LOOKS_DIFFERENT
+    if call is not None and call.outline is not None and is_plain:
+        result = repeat(call.outline, array, values, faces, kind, marshalled, always, stream is not None)
+        if result < LOOKS_DIFFERENT:
+            return result == OK or (result != SKIPPED and checked(result) == OK)
+    if result != IS_TO_BE_COPIED:
+        call = None
 
+    start = monotonic()
+    encoded_name = encoded(name, "the name, which follows the array,")
     try:
         handle = None if stream is None else stream_handle(stream)
         main = describe(array, handle)
-        given = call.parameters or Parameters(parameters, handle)
-        others = (
-            None
-            if values is None and faces is None
-            else [None if p is None else describe(p, handle) for p in (values, faces)]
-        )
+        others = [] if values is None and faces is None else [values, faces]
+        described = [None if part is None else describe(part, handle) for part in others]
+        given = Parameters(parameters, handle) if call is None else call.parameters
     except (TypeError, ValueError) as error:
         raise (TypeError if isinstance(error, TypeError) else ValueError)(f"cannot show '{name}': {error}") from None
-    if call.parameters is None:
-        _start.ensure_started()
+    if call is not None:
+        return call.copy(main, described, always, start)
 
-    parts = [main, *given.on_gpu]
-    packed_others = [b"", b""]
-    if others:
-        parts += filter(None, others)
-        packed_others = [each.packed() if each else b"" for each in others]
-    flags, note, is_on_gpu = ALWAYS if always else 0, b"", False
-    for part in parts:
-        is_on_gpu |= part.stream is not None
-        if part.has_unknown_writer:
-            flags |= AWAIT_COPY
-        if part.obstacle:
-            flags |= SKIP
-            _tell_of_obstacle(name, part.obstacle)
-        if part.note:
-            note = part.note.encode()
-    options = OPTIONS.pack(
-        _address_of(call.kind) if call.kind is not None else 0,
-        _address_of(packed_others[0]) if values is not None else 0,
-        _address_of(packed_others[1]) if faces is not None else 0,
-        given.text_address,
-        given.text_count,
-        flags,
-        given.number_address,
-        given.number_count,
-        _address_of(note) if note else 0,
-        0,
-        0,
-        start,
-    )
-    # Letting go of the GIL would cost a number more than its whole call takes.
-    copy = show_holding_gil if call.is_number and not flags & AWAIT_COPY else library.warpglass_show
-    was_copied = checked(copy(call.name, main.packed(), options)) == OK
-    if was_copied and is_on_gpu:
-        owners.hold(call.name, parts)
-
-    if call.parameters is None:
-        if outline is not None and not given.on_gpu:
-            call.outline, call.parameters = outline, given
-            call.is_number = main.layout.count == 1 and kind in (None, "plot")
-        if len(_calls) >= MOST_REMEMBERED_NAMES:
-            _calls.clear()
-        _calls[name] = call
+    call = Call(encoded_name, None if kind is None else encoded(kind, "the kind"), given)
+    _start.ensure_started()
+    was_copied = call.copy(main, described, always, start)
+    if len(_calls) >= MOST_REMEMBERED_NAMES:
+        _calls.clear()
+    if is_plain and not given.on_gpu:
+        call.remember((array, values, faces), main, kind, marshalled)
+    else:
+        call.parameters = Parameters({}, None)  # They may hold a tensor.
+    _calls[name] = call
     return was_copied
 
 
-def _address_of(data: bytes) -> int:
-    return ctypes.cast(data, ctypes.c_void_p).value or 0  # type: ignore[arg-type]
-
-
-def _tell_of_obstacle(name: str, obstacle: str) -> None:
-    if obstacle not in _told_obstacles:
-        _told_obstacles.add(obstacle)
-        print(f"warpglass: '{name}' is not shown, and the program goes on: {obstacle}", file=sys.stderr)
+# The compiler stops here without a warning, which it would give for the built-in function inside.
+_show._torchdynamo_disable = True  # type: ignore[attr-defined]

@@ -10,9 +10,9 @@ namespace {
 constexpr double input_interval_ms = 1000.0 / 60;
 constexpr double idle_interval_ms = 250;
 constexpr int timing_period = 6;
-// A busy program loses about 0.4 ms to each of a viewer's turns on the GPU, and then has 2 ms to itself. Measured on an
-// H200.
-constexpr double share_lost_during_frame = 0.17;
+// A busy program loses about 0.35 ms to each of a viewer's turns on the GPU, and then has 2 ms to itself. Measured on
+// an H200.
+constexpr double share_lost_during_frame = 0.15;
 
 }  // namespace
 

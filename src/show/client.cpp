@@ -95,6 +95,17 @@ std::size_t Client::unfinished(std::string_view name) {
     return copies_.unfinished_calls(name);
 }
 
+std::uint64_t Client::last_call() {
+    const Lock lock(mutex_);
+    return last_call_;
+}
+
+std::uint64_t Client::last_finished_call() {
+    const Lock lock(mutex_);
+    take_finished_copies();
+    return finished_call();
+}
+
 cuda::Handle Client::create_stream(int device) {
     const Lock lock(mutex_);
     return contexts_.create_stream(device);

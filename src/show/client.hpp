@@ -38,6 +38,9 @@ public:
     void clear();
     void renew_allowance();
     std::size_t unfinished(std::string_view name);
+    // Calls are numbered from 1. Every copy up to the second has run.
+    std::uint64_t last_call();
+    std::uint64_t last_finished_call();
     cuda::Handle create_stream(int device);
     double control(std::string_view name, protocol::ControlKind kind, double initial, double min, double max);
     warpglass_status sync(double seconds);
@@ -167,5 +170,8 @@ private:
     std::uint64_t last_screenshot_ = 0;
     std::map<std::uint64_t, std::optional<std::string>> screenshot_replies_;
 };
+
+// The one behind the C interface. It is null before the start, and while watching is off.
+Client* running_client();
 
 }  // namespace warpglass::client

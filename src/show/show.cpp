@@ -85,6 +85,11 @@ T* not_null(T* pointer, const char* what) {
 }
 
 }  // namespace
+
+Client* running_client() {
+    return process_client;
+}
+
 }  // namespace warpglass::client
 
 using namespace warpglass::client;

@@ -181,12 +181,14 @@ def test_steps_curves_empty_arrays_and_removal(sandbox):
         ("wg.show(np.broadcast_to(np.ones(3), (2**40, 3)))", "more than 64 GiB"),
         (
             "import resource; big = np.empty((2**14, 2**14)); wg.start()\n"
-            "resource.setrlimit(resource.RLIMIT_AS, (int(open('/proc/self/statm').read().split()[0]) * 4096 + 2**28, -1))\n"
+            "used = int(open('/proc/self/statm').read().split()[0]) * 4096\n"
+            "resource.setrlimit(resource.RLIMIT_AS, (used + 2**28, -1))\n"
             "for _ in range(3): assert not wg.show(big, always=True)",
             "no host memory",
         ),
         (
-            "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (3, 3))\nfor _ in range(3): wg.show(np.eye(5))",
+            "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (3, 3))\n"
+            "for _ in range(3): wg.show(np.eye(5))",
             "Too many open files",
         ),
         ("wg.start('off'); wg.show(np.eye(5)); assert not wg.screenshot('a.png')", "the viewer is off"),

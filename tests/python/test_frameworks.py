@@ -29,11 +29,15 @@ rows = flat[10:20]
 for _ in range(50):
     network(-torch.ones(5, 6))
     wg.show(rows, "rows", vmax=flat.max())
+    wg.show(flat.sum(), "sum")
+    wg.show(flat[3, 3], "element")
+element = flat[3, 3]
 flat.untyped_storage().resize_(0)
+assert not wg.show(element, "element")
 assert not wg.show(rows, "rows") and not wg.show(rows, "rows")
 """
     )
-    assert sums(arrays) == {"hooked": -30, "rows": 100}
+    assert sums(arrays) == {"hooked": -30, "rows": 100, "sum": 50_000, "element": 50}
     assert (arrays["rows"]["step"], arrays["rows"]["later_step"]) == (49, 51)
     assert errors.count("\n") == errors.count("its storage has been freed") == 1
 
@@ -59,7 +63,7 @@ torch.func.functionalize(loss)(torch.ones(5, 6), "functional")
 @needs("torch")
 @pytest.mark.parametrize("before", ["", "wg.show(1.0, 'number')"])
 def test_a_call_is_one_graph_break(sandbox, before):
-    sandbox.run(f"""{before}
+    _, errors = sandbox.run(f"""{before}
 {TORCH}
 @torch.compile(backend="eager")
 def advance(u):
@@ -73,6 +77,7 @@ for _ in range(20):
 counters = torch._dynamo.utils.counters
 assert sum(counters["graph_break"].values()) <= 3 and counters["frames"]["total"] <= 4, counters
 """)
+    assert "Dynamo" not in errors
 
 
 @needs("torch")
@@ -87,7 +92,8 @@ torch.distributed.init_process_group("fake", store=FakeStore(), rank=0, world_si
 mesh = torch.distributed.init_device_mesh(torch.get_default_device().type, (2,))
 wg.show(distribute_tensor(torch.ones(9, 5, 6), mesh, [Replicate()], src_data_rank=None)[3], "row")
 wg.show(fully_shard(torch.nn.Linear(20, 16), mesh=mesh).weight, "weight")
-for wrong in (torch.eye(5).to_sparse(), torch.empty(5, 5, device="meta"), torch._subclasses.FakeTensorMode().from_tensor(torch.eye(5))):
+fake = torch._subclasses.FakeTensorMode().from_tensor(torch.eye(5))
+for wrong in (torch.eye(5).to_sparse(), torch.empty(5, 5, device="meta"), fake):
     try:
         wg.show(wrong)
     except TypeError as error:
@@ -176,7 +182,8 @@ stream = cuda.stream()
 for name, make in (("mapped", cuda.mapped_array), ("managed", cuda.managed_array), ("device", cuda.device_array)):
     array = make((50, 60), np.float32, stream=stream)
     with cupy.cuda.ExternalStream(array.__cuda_array_interface__["stream"]):
-        on_gpu = cupy.asarray(array) if name == "device" else cupy.ndarray(array.shape, array.dtype, cupy.cuda.MemoryPointer(cupy.cuda.UnownedMemory(array.ctypes.data, array.nbytes, array, 0), 0))
+        memory = cupy.cuda.UnownedMemory(array.__cuda_array_interface__["data"][0], array.nbytes, array, 0)
+        on_gpu = cupy.ndarray(array.shape, array.dtype, cupy.cuda.MemoryPointer(memory, 0))
         on_gpu.fill(0)
         hold(50)
         on_gpu.fill(1)

@@ -1,0 +1,100 @@
+"""One name's way into warpglass_show()."""
+
+import ctypes
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ._description import Description
+from ._library import ALWAYS, AWAIT_COPY, OK, OPTIONS, SKIP, TIME, checked, holding_gil, library
+from ._owners import hold
+from ._parameters import Parameters
+
+# What repeat() returns besides a status, and how it is to read an array.
+LOOKS_DIFFERENT, IS_TO_BE_COPIED = 10, 11
+ARRAY, OTHER_NUMBER, PYTHON_NUMBER, CUDA_TENSOR_NUMBER = range(4)
+
+_told_obstacles: set[str] = set()
+
+
+def _address_of(data: bytes | None) -> int:
+    return 0 if data is None else ctypes.cast(data, ctypes.c_void_p).value or 0  # type: ignore[arg-type]
+
+
+@dataclass(slots=True)
+class Call:
+    """What serves again for each call of a name that looks the same. It holds none of the program's arrays."""
+
+    name: bytes
+    kind: bytes | None
+    parameters: Parameters
+    is_number: bool = False
+    plain_options: bytes = b""
+    outline: tuple[object, ...] | None = None  # None if the next call must be checked whatever it looks like
+
+    def remember(self, parts: Sequence[Any], main: Description, kind: str | None, marshalled: bytes | None) -> None:
+        """Describes a call that has passed its checks to repeat(), in src/python/repeat.cpp."""
+        self.is_number = main.layout.count == 1 and kind in (None, "plot")
+        self.plain_options = self._options(None, None, 0, None)
+        torch, array = sys.modules.get("torch"), parts[0]
+        reading, current_stream = OTHER_NUMBER if self.is_number else ARRAY, None
+        if self.is_number and type(array) in (float, int):
+            reading = PYTHON_NUMBER
+        elif self.is_number and torch and type(array) is torch.Tensor and array.is_cuda and not array.is_complex():
+            reading, current_stream = CUDA_TENSOR_NUMBER, torch._C._cuda_getCurrentRawStream
+        outline = [self.name, kind, marshalled, self.plain_options, reading, main.layout.type_number, current_stream]
+        try:
+            for part in parts:
+                is_bare = part is None or type(part) in (float, int)
+                outline += [type(part)] * 3 if is_bare else [type(part), part.shape, part.dtype]
+        except AttributeError:
+            return
+        self.outline = tuple(outline)
+
+    def _options(self, values: bytes | None, faces: bytes | None, flags: int, note: bytes | None) -> bytes:
+        """A warpglass_options, less the time at its end."""
+        given = self.parameters
+        return OPTIONS.pack(
+            *map(_address_of, (self.kind, values, faces)),
+            given.text_address,
+            given.text_count,
+            flags,
+            given.number_address,
+            given.number_count,
+            _address_of(note),
+            0,
+            0,
+        )
+
+    def copy(self, main: Description, others: Sequence[Description | None], always: bool, start: float) -> bool:
+        """`others` is empty, or has the values and the faces."""
+        parts = [main, *filter(None, others), *self.parameters.on_gpu]
+        flags, note = ALWAYS if always else 0, None
+        for part in parts:
+            if part.has_unknown_writer:
+                flags |= AWAIT_COPY
+            if part.obstacle:
+                flags |= SKIP
+                self._tell(part.obstacle)
+            if part.note:
+                note = part.note.encode()
+        if others or flags or note or not self.plain_options:
+            values, faces = (None if each is None else each.packed() for each in others or (None, None))
+            options = self._options(values, faces, flags, note)
+        else:
+            options = self.plain_options
+        # Letting go of the GIL would cost a number more than its whole call takes.
+        show = (holding_gil if self.is_number and not flags & AWAIT_COPY else library).warpglass_show
+        if checked(show(self.name, main.packed(), options + TIME.pack(start))) != OK:
+            return False
+        for part in parts:
+            hold(part)
+        return True
+
+    def _tell(self, obstacle: str) -> None:
+        if obstacle not in _told_obstacles:
+            _told_obstacles.add(obstacle)
+            print(
+                f"warpglass: '{self.name.decode()}' is not shown, and the program goes on: {obstacle}", file=sys.stderr
+            )
