@@ -16,6 +16,7 @@ class Program:
     compute: Callable[[], object]
     show: Callable[[], object]
     batch: int = 4  # The host stays two batches of this many steps ahead of the GPU, at most.
+    settling_seconds: float = 1.5  # of a round before it is timed, and of the timed part
 
     def steps_per_second(self, seconds: float, shows: bool = True) -> float:
         torch.cuda.synchronize()
@@ -70,7 +71,7 @@ def diffusion() -> Program:
         u = u + 0.2 * (u.roll(1, 0) + u.roll(-1, 0) + u.roll(1, 1) + u.roll(-1, 1) - 4 * u)
         state[:] = u, u.mean()
 
-    return Program(compute, lambda: (wg.show(state[0], "field"), wg.show(state[1], "mean")), batch=64)
+    return Program(compute, lambda: (wg.show(state[0], "field"), wg.show(state[1], "mean")), 64, 0.6)
 
 
 PROGRAMS: dict[str, Callable[[], Program]] = {
@@ -83,19 +84,27 @@ PROGRAMS: dict[str, Callable[[], Program]] = {
 }
 
 
-def compare(program: Program, settling_seconds: float, seconds: float) -> tuple[float, float, list[wg.Figures]]:
-    """Steps a second without its calls and with them. The first is taken on both sides, so that a drift cancels."""
-    program.steps_per_second(0.5, shows=False)
-    before = program.steps_per_second(seconds / 3, shows=False)
-    program.steps_per_second(settling_seconds)
-    rounds = [(program.steps_per_second(seconds / 6), wg.figures()) for _ in range(6)]
-    wg.clear()
-    program.steps_per_second(0.5, shows=False)
-    after = program.steps_per_second(seconds / 3, shows=False)
-    return (before + after) / 2, statistics.mean(rate for rate, _ in rounds), [figures for _, figures in rounds]
+def speed_kept(program: Program, rounds: int) -> tuple[str, list[wg.Figures]]:
+    """Each round is set against the time without calls on both sides of it, so that a drift of the machine cancels."""
+
+    def alone() -> float:
+        wg.clear()
+        program.steps_per_second(0.2, shows=False)
+        return program.steps_per_second(0.5, shows=False)
+
+    program.steps_per_second(4)  # This uses up the allowance.
+    rates, kept, figures = [alone()], [], []
+    for _ in range(rounds):
+        program.steps_per_second(program.settling_seconds)
+        rate = program.steps_per_second(program.settling_seconds)
+        figures.append(wg.figures())
+        rates.append(alone())
+        kept.append(rate / statistics.mean(rates[-2:]))
+    step = f"{1000 / statistics.median(rates):.3f} ms a step"
+    return f"{step}, keeps {statistics.median(kept):.1%} ({min(kept):.1%} to {max(kept):.1%})", figures
 
 
-def microseconds_of_a_call(array: object) -> float:
+def microseconds_of(call: Callable[[], object]) -> float:
     """The median of short bursts, since a long one would wait for room in the GPU's queue."""
     bursts = []
     for _ in range(100):
@@ -103,7 +112,7 @@ def microseconds_of_a_call(array: object) -> float:
         time.sleep(0.002)
         start = time.perf_counter()
         for _ in range(100):
-            wg.show(array, "call")
+            call()
         bursts.append(1e4 * (time.perf_counter() - start))
     wg.clear()
     return statistics.median(bursts)
@@ -111,14 +120,17 @@ def microseconds_of_a_call(array: object) -> float:
 
 def print_calls(viewer: str) -> None:
     arrays = {"GPU number": torch.ones((), device="cuda"), "float": 1.0, "field": torch.ones(2160, 3840, device="cuda")}
-    print(f"{viewer}:", ", ".join(f"{name} {microseconds_of_a_call(each):.2f} us" for name, each in arrays.items()))
+    times = {name: microseconds_of(lambda array=array: wg.show(array, "call")) for name, array in arrays.items()}
+    pinned, number = torch.ones((), pin_memory=True), arrays["GPU number"]
+    times["PyTorch's own copy of a number"] = microseconds_of(lambda: pinned.copy_(number, non_blocking=True))
+    print(f"{viewer}:", ", ".join(f"{name} {each:.2f} us" for name, each in times.items()))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", nargs="+", choices=PROGRAMS)
     parser.add_argument("--viewer", choices=["window", "browser"], default="window")
-    parser.add_argument("--seconds", type=float, default=4)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--unwatched", action="store_true", help="Also measures each program with no viewer.")
     parser.add_argument("--fps", type=float, help="Also measures this fixed rate.")
     options = parser.parse_args()
@@ -129,9 +141,7 @@ def main() -> None:
     wg.start("none")
     print_calls("none")
     for name, program in programs.items() if options.unwatched else ():
-        # The first seconds use up the allowance.
-        alone, unwatched, _ = compare(program, 4, options.seconds)
-        print(f"{name}: {1000 / alone:.3f} ms a step; with no viewer it keeps {unwatched / alone:.1%}")
+        print(f"{name}, with no viewer: {speed_kept(program, options.rounds)[0]}")
 
     wg.start(options.viewer)
     while wg.figures().frames_per_second == 0:
@@ -141,13 +151,13 @@ def main() -> None:
     for fps in dict.fromkeys([None, options.fps]):
         for name, program in programs.items():
             wg.start(fps=fps)
-            alone, watched, figures = compare(program, 3, options.seconds)
+            kept, figures = speed_kept(program, options.rounds)
             print(
                 f"{name}, {'default pace' if fps is None else f'asked for {fps:g} FPS'}:",
-                f"keeps {watched / alone:.1%},",
-                f"the panel's cost is {statistics.mean(each.cost for each in figures):.1%},",
-                f"{statistics.mean(each.frames_per_second for each in figures):.1f} FPS,",
-                f"{1000 * statistics.mean(each.latency for each in figures):.0f} ms from call to pixels",
+                f"{kept},",
+                f"the panel's cost is {statistics.median(each.cost for each in figures):.1%},",
+                f"{statistics.median(each.frames_per_second for each in figures):.1f} FPS,",
+                f"{1000 * statistics.median(each.latency for each in figures):.0f} ms from call to pixels",
             )
 
 

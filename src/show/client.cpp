@@ -61,6 +61,16 @@ void Client::start(const Settings& settings) {
                                        attach_command("serve --attach ") + " on " + host_name());
 }
 
+// The client's thread holds the mutex for less time than a sleeping thread takes to wake.
+Client::Lock Client::lock_for_loop() {
+    constexpr int tries = 20'000;
+    Lock lock(mutex_, std::defer_lock);
+    for (int attempt = 0; attempt < tries && !lock.try_lock(); ++attempt) {
+    }
+    if (!lock) lock.lock();
+    return lock;
+}
+
 void Client::open_viewer(ViewerKind kind) {
     if (!listener_) return;
     try {
@@ -96,12 +106,12 @@ std::size_t Client::unfinished(std::string_view name) {
 }
 
 std::uint64_t Client::last_call() {
-    const Lock lock(mutex_);
+    const Lock lock = lock_for_loop();
     return last_call_;
 }
 
 std::uint64_t Client::last_finished_call() {
-    const Lock lock(mutex_);
+    const Lock lock = lock_for_loop();
     take_finished_copies();
     return finished_call();
 }
@@ -112,7 +122,7 @@ cuda::Handle Client::create_stream(int device) {
 }
 
 double Client::control(std::string_view name, protocol::ControlKind kind, double initial, double min, double max) {
-    const Lock lock(mutex_);
+    const Lock lock = lock_for_loop();
     const std::optional<double> value = controls_.read(name, kind, initial, min, max);
     if (!value)
         warn(Warning::controls,
@@ -131,7 +141,7 @@ bool Client::wait_until(Lock& lock, double seconds, Condition condition) {
 }
 
 warpglass_status Client::sync(double seconds) {
-    Lock lock(mutex_);
+    Lock lock = lock_for_loop();
     has_sync_ = true;
     is_held_ = false;
     if (!is_paused_) return WARPGLASS_OK;

@@ -66,6 +66,7 @@ private:
     };
 
     // client.cpp
+    Lock lock_for_loop();
     void open_viewer(ViewerKind kind);
     bool is_starting(bool for_screenshots = false) const;
     bool is_watched() const { return std::ranges::any_of(viewers_, &Viewer::is_watching); }

@@ -53,7 +53,7 @@ std::shared_ptr<Channel> Client::channel_for(std::string_view name, bool is_numb
 }
 
 void Client::step(std::int64_t step) {
-    const Lock lock(mutex_);
+    const Lock lock = lock_for_loop();
     if (std::exchange(step_, step) != step) passes_.note_step();
 }
 
@@ -103,7 +103,7 @@ void Client::skip(Channel& channel) {
 }
 
 warpglass_status Client::wants(std::string_view name, bool is_number) {
-    const Lock lock(mutex_);
+    const Lock lock = lock_for_loop();
     const std::shared_ptr<Channel> channel = listener_ ? channel_for(name, is_number) : nullptr;
     if (!channel) return WARPGLASS_SKIPPED;
     if (is_number) return WARPGLASS_OK;
@@ -117,7 +117,7 @@ warpglass_status Client::wants(std::string_view name, bool is_number) {
 }
 
 warpglass_status Client::show(const Request& request) {
-    Lock lock(mutex_);
+    Lock lock = lock_for_loop();
     const std::shared_ptr<Channel> channel = listener_ ? channel_for(request.name, request.is_number) : nullptr;
     if (!channel) return WARPGLASS_SKIPPED;
     const double now = protocol::now();
@@ -238,7 +238,6 @@ CopyQueue::Purpose Client::begin_copy(const std::shared_ptr<Channel>& channel, c
             of_parameter.on_end(host_number(numbers[index]));
             continue;
         }
-        const ContextScope scope(*numbers[index].context);
         copies_.copy_number(numbers[index], std::move(of_parameter));
         meter_.call.gpu += gpu_seconds_of(numbers[index], false);
     }
@@ -249,7 +248,6 @@ void Client::copy_number(const Source& source, CopyQueue::Purpose purpose) {
     Channel& channel = *purpose.channel;
     channel.copied_call = purpose.call;
     if (source.context != nullptr) {
-        const ContextScope scope(*source.context);
         copies_.copy_number(source, std::move(purpose));
         meter_.call.gpu += gpu_seconds_of(source, false);
         ++channel.queued_numbers;
@@ -296,7 +294,6 @@ void Client::copy_arrays(const Request& request, const Sources& sources, const C
                                              {channel.index, is_queued ? purpose.call : 0, source.stream_id});
         if (is_queued) {
             if (is_new) meter_.call.one_off += protocol::now() - start;
-            const ContextScope scope(*source.context);
             CopyQueue::Purpose of_array = purpose;
             of_array.on_end = [copied = std::weak_ptr(frame)](std::optional<double> result) {
                 if (const auto failed = result ? nullptr : copied.lock()) failed->give_up();

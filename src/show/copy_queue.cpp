@@ -28,7 +28,10 @@ CopyQueue::Marker& CopyQueue::next_marker(GpuContext& context) {
             free.push_back({&context, nullptr, block.host_data() + i * cell_bytes});
     }
     Marker& marker = free.back();
-    if (marker.event == nullptr) context.driver.create_event(&marker.event, cuda::event_disable_timing);
+    if (marker.event == nullptr) {
+        const ContextScope scope(context);
+        context.driver.create_event(&marker.event, cuda::event_disable_timing);
+    }
     return marker;
 }
 
@@ -41,6 +44,7 @@ void CopyQueue::record(const Source& source, Purpose purpose) {
 }
 
 void CopyQueue::copy_array(const Source& source, Slot& slot, Purpose purpose) {
+    const ContextScope scope(*source.context);
     next_marker(*source.context);
     try {
         slot.fill(source);
@@ -53,6 +57,7 @@ void CopyQueue::copy_array(const Source& source, Slot& slot, Purpose purpose) {
 }
 
 void CopyQueue::copy_number(const Source& source, Purpose purpose) {
+    const std::optional<ContextScope> scope = source.scope_unless_current();
     source.copy_on_gpu(reinterpret_cast<std::uintptr_t>(next_marker(*source.context).cell));
     record(source, std::move(purpose));
 }

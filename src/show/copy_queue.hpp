@@ -30,7 +30,7 @@ public:
     CopyQueue(const CopyQueue&) = delete;
     CopyQueue& operator=(const CopyQueue&) = delete;
 
-    // These need the source's context to be current, and throw std::runtime_error.
+    // These throw std::runtime_error.
     void copy_array(const Source& source, Slot& slot, Purpose purpose);
     void copy_number(const Source& source, Purpose purpose);
     // For a number on the host, which must not overtake its curve's earlier numbers or its own parameters.

@@ -96,6 +96,7 @@ struct Driver {
     Function<protocol::GpuId*, int> device_id{library, "cuDeviceGetUuid_v2"};
     Function<int*, int, int> device_attribute{library, "cuDeviceGetAttribute"};
     Function<Handle*, int> retain_primary_context{library, "cuDevicePrimaryCtxRetain"};
+    Function<Handle*> current_context{library, "cuCtxGetCurrent"};
     Function<Handle> push_context{library, "cuCtxPushCurrent_v2"};
     Function<Handle*> pop_context{library, "cuCtxPopCurrent_v2"};
     Function<Handle, unsigned long long*> context_id{library, "cuCtxGetId"};

@@ -62,6 +62,10 @@ void Source::copy_on_gpu(cuda::Address slot) const {
     });
 }
 
+std::optional<ContextScope> Source::scope_unless_current() const {
+    return is_context_current ? std::nullopt : std::optional<ContextScope>(std::in_place, *context);
+}
+
 Source GpuContexts::locate(std::string_view name, const warpglass_array& array) {
     const auto bad_input = [&](const std::string& cause) {
         return std::invalid_argument("cannot show '" + std::string(name) + "': " + cause);
@@ -94,7 +98,9 @@ Source GpuContexts::locate(std::string_view name, const warpglass_array& array) 
         throw bad_input("it is on CUDA device " + std::to_string(facts.device) + ", and its stream is on device " +
                         std::to_string(source.context->device));
 
-    const ContextScope scope(*source.context);
+    cuda::Handle current = nullptr;
+    source.is_context_current = is_device_only && driver->current_context.attempt(&current) == 0 && current == handle;
+    const std::optional<ContextScope> scope = source.scope_unless_current();
     source.is_capturing = is_default(source.stream) && is_capturing(*driver, source.stream);
     if (source.is_capturing) return source;
     driver->stream_id(source.stream, &source.stream_id);

@@ -37,11 +37,14 @@ private:
 struct Source {
     // Queues the copy on the array's stream. The context must be current.
     void copy_on_gpu(cuda::Address slot) const;
+    // Enough for queueing work, which spoils no capture on another stream.
+    std::optional<ContextScope> scope_unless_current() const;
 
     CopyPlan plan;
     GpuContext* context = nullptr;  // null for memory that only the host writes
     cuda::Handle stream = nullptr;
     unsigned long long stream_id = 0;  // unique, which a handle is not
+    bool is_context_current = false;
     bool is_capturing = false;
     // The host may write it next, as it may managed or mapped memory once its stream is idle.
     bool is_open_to_host = false;

@@ -28,14 +28,15 @@ public:
     // The seconds between frames.
     double interval() const {
         if (fps != 0) return 1 / fps;
-        return std::clamp((pass_cost + frame_cost) / (share * (1 - least_for_copies)), shortest_adaptive_interval,
-                          1 / protocol::min_fps);
+        return std::clamp((pass_cost + frame_cost) / (array_share() * (1 - least_for_copies)),
+                          shortest_adaptive_interval, 1 / protocol::min_fps);
     }
 
     // The seconds that may now be spent on copies besides those for frames. It is negative after a dear one.
     double credit(double now, bool is_watched) {
-        const double left = share - (pass_cost + frame_cost) / interval() - number_share;
-        const double rate = is_watched ? std::max(left, share * least_for_copies) : std::min(share, unwatched_share);
+        const double left = array_share() - (pass_cost + frame_cost) / interval();
+        const double rate =
+            is_watched ? std::max(left, array_share() * least_for_copies) : std::min(share, unwatched_share);
         credit_ = std::min(allowance, credit_ + rate * (now - credit_time_));
         credit_time_ = now;
         return credit_;
@@ -45,6 +46,9 @@ public:
 
 private:
     static constexpr double least_for_copies = 0.125;
+
+    // Numbers come first, but the pictures must still move.
+    double array_share() const { return std::max(share - number_share, share / 2); }
 
     double credit_ = allowance;
     double credit_time_ = 0;
