@@ -60,7 +60,7 @@ TEST_P(FilesTest, SettingsApplyOnTopOfASavedState) {
 }
 
 TEST_P(FilesTest, ComingBackToAFilesBodiesBringsBackItsTimeStep) {
-    save(*open("earth.csv", "2e30,0,0,0,0,0,0\n6e24,1.5e11,0,0,0,29800,0\n"), folder / "earth.wgs");
+    save(*open("earth.csv", "2e30,0,0,0,0,0,0\n6e24,1.5e11,0,0,0,29800,0\n", {"G=si"}), folder / "earth.wgs");
     SceneSetup setup = open(folder / "earth.wgs", std::nullopt)->setup();
     const double dt = setup.settings.real("dt");
     EXPECT_GT(dt, 3600);
