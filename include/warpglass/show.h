@@ -54,7 +54,9 @@ typedef enum warpglass_flag {
     /* Returns only when the copy has run. Use it when the stream that writes the array next is unknown. */
     WARPGLASS_AWAIT_COPY = 4,
     /* The call is checked, and counts as skipped. Use it for data that cannot be read just now, which may be NULL. */
-    WARPGLASS_SKIP = 8
+    WARPGLASS_SKIP = 8,
+    /* The call is only checked, as after warpglass_wants() has skipped it. The data may be NULL. */
+    WARPGLASS_CHECK_ONLY = 16
 } warpglass_flag;
 
 typedef struct warpglass_array {

@@ -1,13 +1,14 @@
 """One name's way into warpglass_show()."""
 
 import ctypes
+import math
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ._description import Description
-from ._library import ALWAYS, AWAIT_COPY, OK, OPTIONS, SKIP, TIME, checked, holding_gil, library
+from ._description import Description, Layout, layout_of
+from ._library import ALWAYS, AWAIT_COPY, CHECK_ONLY, OK, OPTIONS, SKIP, TIME, checked, holding_gil, library
 from ._owners import hold
 from ._parameters import Parameters
 
@@ -18,8 +19,21 @@ ARRAY, OTHER_NUMBER, PYTHON_NUMBER, CUDA_TENSOR_NUMBER = range(4)
 _told_obstacles: set[str] = set()
 
 
+def tell_of_obstacle(name: bytes, obstacle: str) -> None:
+    if obstacle not in _told_obstacles:
+        _told_obstacles.add(obstacle)
+        print(f"warpglass: '{name.decode()}' is not shown, and the program goes on: {obstacle}", file=sys.stderr)
+
+
 def _address_of(data: bytes | None) -> int:
     return 0 if data is None else ctypes.cast(data, ctypes.c_void_p).value or 0  # type: ignore[arg-type]
+
+
+def _may_have_several_elements(array: object) -> bool:
+    if isinstance(array, list | tuple | range):
+        return len(array) > 1
+    shape = getattr(array, "shape", None)
+    return hasattr(type(array), "__array_interface__") if shape is None else math.prod(shape) > 1
 
 
 @dataclass(slots=True)
@@ -29,13 +43,13 @@ class Call:
     name: bytes
     kind: bytes | None
     parameters: Parameters
+    layouts: Sequence[Layout | None] = ()  # of the array, its values and its faces
     is_number: bool = False
     plain_options: bytes = b""
     outline: tuple[object, ...] | None = None  # None if the next call must be checked whatever it looks like
 
     def remember(self, parts: Sequence[Any], main: Description, kind: str | None, marshalled: bytes | None) -> None:
         """Describes a call that has passed its checks to repeat(), in src/python/repeat.cpp."""
-        self.is_number = main.layout.count == 1 and kind in (None, "plot")
         self.plain_options = self._options(None, None, 0, None)
         torch, array = sys.modules.get("torch"), parts[0]
         reading, current_stream = OTHER_NUMBER if self.is_number else ARRAY, None
@@ -51,6 +65,28 @@ class Call:
         except AttributeError:
             return
         self.outline = tuple(outline)
+
+    def is_skipped(self, parts: Sequence[Any], kind: bytes | None, parameters: Parameters, start: float) -> bool:
+        """Asks about a call that looks different, before any work on its arrays. A skipped one is still checked."""
+        try:
+            layouts = [None if part is None else layout_of(part.dtype, tuple(part.shape)) for part in parts]
+        except (AttributeError, TypeError):
+            # A list has no shape until it has been converted, so the last call's stands in for it.
+            is_like_last = [part is None for part in parts] == [layout is None for layout in self.layouts]
+            if not is_like_last or kind != self.kind or not _may_have_several_elements(parts[0]):
+                return False
+            layouts = list(self.layouts)
+        if (
+            self.is_number
+            or layouts[0] is None
+            or layouts[0].count == 1
+            or holding_gil.warpglass_wants(self.name, 0) == OK
+        ):
+            return False
+        array, values, faces = (None if layout is None else Description(0, layout, None).packed() for layout in layouts)
+        options = Call(self.name, kind, parameters)._options(values, faces, CHECK_ONLY, None)
+        checked(holding_gil.warpglass_show(self.name, array, options + TIME.pack(start)))
+        return True
 
     def _options(self, values: bytes | None, faces: bytes | None, flags: int, note: bytes | None) -> bytes:
         """A warpglass_options, less the time at its end."""
@@ -68,7 +104,7 @@ class Call:
         )
 
     def copy(self, main: Description, others: Sequence[Description | None], always: bool, start: float) -> bool:
-        """`others` is empty, or has the values and the faces."""
+        """`others` has the values and the faces, or is empty."""
         parts = [main, *filter(None, others), *self.parameters.on_gpu]
         flags, note = ALWAYS if always else 0, None
         for part in parts:
@@ -76,10 +112,10 @@ class Call:
                 flags |= AWAIT_COPY
             if part.obstacle:
                 flags |= SKIP
-                self._tell(part.obstacle)
+                tell_of_obstacle(self.name, part.obstacle)
             if part.note:
                 note = part.note.encode()
-        if others or flags or note or not self.plain_options:
+        if any(others) or flags or note or not self.plain_options:
             values, faces = (None if each is None else each.packed() for each in others or (None, None))
             options = self._options(values, faces, flags, note)
         else:
@@ -91,10 +127,3 @@ class Call:
         for part in parts:
             hold(part)
         return True
-
-    def _tell(self, obstacle: str) -> None:
-        if obstacle not in _told_obstacles:
-            _told_obstacles.add(obstacle)
-            print(
-                f"warpglass: '{self.name.decode()}' is not shown, and the program goes on: {obstacle}", file=sys.stderr
-            )

@@ -3,7 +3,7 @@
 import functools
 import importlib
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from ._description import Description, layout_of, shard_note
@@ -18,18 +18,18 @@ def _compute_stream(device: Any) -> int | None:
         buffer_callback = importlib.import_module("jax.experimental.buffer_callback").buffer_callback
     except ImportError:
         return None
-    streams: list[int] = []
-    call = buffer_callback(lambda context, _out: streams.append(context.stream), (), has_side_effect=True)
+    # The callback runs when it is launched, so waiting for it is no wait for the card.
+    stream: Future[int] = Future()
+    call = buffer_callback(lambda context, _out: stream.set_result(context.stream), (), has_side_effect=True)
 
     def run() -> None:
         with jax.default_device(device):
             jax.jit(call)()
-            jax.effects_barrier()
 
     # Another thread is outside of any jit or mesh that the caller is in.
     with ThreadPoolExecutor(1) as thread:
         thread.submit(run).result()
-    return streams[0]
+    return stream.result()
 
 
 def describe_jax(array: Any, stream: int | None) -> Description:

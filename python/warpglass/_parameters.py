@@ -16,7 +16,7 @@ def _pointers_to(*structs: bytes) -> "ctypes.Array[c_char_p]":
     return (c_char_p * len(structs))(*structs)
 
 
-def _text_of(value: object) -> str:
+def _text_of(value: Any) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, bool):
@@ -28,7 +28,9 @@ def _text_of(value: object) -> str:
     if type(value).__module__ == "matplotlib.colors" and hasattr(value, "name"):
         return str(value.name)
     if hasattr(value, "tolist") and describe(value, None).stream is None:
-        return _text_of(value.tolist())
+        # Inside torch.func.grad only item() works, and for a masked number only tolist() says that there is none.
+        element = value.item() if getattr(value, "shape", None) == () and hasattr(value, "detach") else value.tolist()
+        return "nan" if element is None else _text_of(element)
     raise TypeError
 
 

@@ -11,6 +11,7 @@ from typing import Any, Literal, SupportsIndex
 
 from . import _start
 from ._call import IS_TO_BE_COPIED, LOOKS_DIFFERENT, Call
+from ._description import Description, layout_of
 from ._frameworks import describe, stream_handle
 from ._library import OK, SKIPPED, checked, encoded, holding_gil, library, repeat
 from ._parameters import Parameters
@@ -130,33 +131,49 @@ def _show(
         result = repeat(call.outline, array, values, faces, kind, marshalled, always, stream is not None)
         if result < LOOKS_DIFFERENT:
             return result == OK or (result != SKIPPED and checked(result) == OK)
-    if result != IS_TO_BE_COPIED:
-        call = None
 
-    start = monotonic()
+    start, parts = monotonic(), (array, values, faces)
     encoded_name = encoded(name, "the name, which follows the array,")
+    encoded_kind = None if kind is None else encoded(kind, "the kind")
     try:
         handle = None if stream is None else stream_handle(stream)
+        given = call.parameters if call is not None and result == IS_TO_BE_COPIED else Parameters(parameters, handle)
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise _mistake(name, error) from None
+    if (
+        call is not None
+        and result != IS_TO_BE_COPIED
+        and not always
+        and call.is_skipped(parts, encoded_kind, given, start)
+    ):
+        return False
+    try:
         main = describe(array, handle)
-        others = [] if values is None and faces is None else [values, faces]
-        described = [None if part is None else describe(part, handle) for part in others]
-        given = Parameters(parameters, handle) if call is None else call.parameters
-    except (TypeError, ValueError) as error:
-        raise (TypeError if isinstance(error, TypeError) else ValueError)(f"cannot show '{name}': {error}") from None
-    if call is not None:
-        return call.copy(main, described, always, start)
+        others = [None if part is None else describe(part, handle) for part in parts[1:]]
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise _mistake(name, error) from None
+    except MemoryError:
+        main, others = Description(0, layout_of("uint8", (2,)), None, obstacle="there is no memory to convert it"), []
+        return Call(encoded_name, None, Parameters({}, None)).copy(main, others, always, start)
+    if call is not None and result == IS_TO_BE_COPIED:
+        return call.copy(main, others, always, start)
 
-    call = Call(encoded_name, None if kind is None else encoded(kind, "the kind"), given)
+    call = Call(encoded_name, encoded_kind, given, [None if part is None else part.layout for part in (main, *others)])
     _start.ensure_started()
-    was_copied = call.copy(main, described, always, start)
-    if len(_calls) >= MOST_REMEMBERED_NAMES:
-        _calls.clear()
+    was_copied = call.copy(main, others, always, start)
+    call.is_number = main.layout.count == 1 and kind in (None, "plot")
     if is_plain and not given.on_gpu:
-        call.remember((array, values, faces), main, kind, marshalled)
+        call.remember(parts, main, kind, marshalled)
     else:
         call.parameters = Parameters({}, None)  # They may hold a tensor.
+    if len(_calls) >= MOST_REMEMBERED_NAMES:
+        _calls.clear()
     _calls[name] = call
     return was_copied
+
+
+def _mistake(name: str, error: Exception) -> Exception:
+    return (ValueError if isinstance(error, ValueError) else TypeError)(f"cannot show '{name}': {error}")
 
 
 # The compiler stops here without a warning, which it would give for the built-in function inside.

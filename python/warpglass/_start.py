@@ -39,6 +39,9 @@ def start(
     # C reads a zero as the default.
     if share == 0 or fps == 0:
         raise ValueError("the share and the frame rate must be above 0: pass None for the default")
+    # A worker runs the main module's top level again, but a viewer that is named there is its parent's.
+    if _is_importing_main() and viewer != "off":
+        viewer = None
     words = [sys.executable, _launcher.__file__] if sys.executable else [_launcher.native_folder() / "warpglass"]
     settings = CSettings(
         None if viewer is None else encoded(viewer, "the viewer"),
@@ -66,12 +69,14 @@ def finish_first_at_exit() -> None:
     atexit.register(library.warpglass_finish)
 
 
+def _is_importing_main() -> bool:
+    process: Any = sys.modules.get("multiprocessing.process")
+    return process is not None and getattr(process.current_process(), "_inheriting", False)
+
+
 def _is_worker() -> bool:
     process: Any = sys.modules.get("multiprocessing.process")
-    if process is None:
-        return False
-    # A new worker imports the main module before it knows its parent.
-    return process.parent_process() is not None or getattr(process.current_process(), "_inheriting", False)
+    return _is_importing_main() or (process is not None and process.parent_process() is not None)
 
 
 @functools.cache

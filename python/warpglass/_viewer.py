@@ -3,6 +3,7 @@
 import math
 import operator
 import os
+import sys
 import tempfile
 import time
 from concurrent.futures import Future
@@ -49,7 +50,10 @@ def screenshot(path: str | os.PathLike[str], size: tuple[int, int] | None = None
             status.set_exception(error)
 
     # The wait is on another thread so that Ctrl+C can end it.
-    Thread(target=save, daemon=True).start()
+    try:
+        Thread(target=save, daemon=True).start()
+    except RuntimeError:
+        save()
     return status.result() == OK
 
 
@@ -65,9 +69,13 @@ class Picture:
 
 def picture(size: tuple[int, int] | None = (960, 540)) -> Picture:
     """A screenshot for a notebook: make it a cell's last expression, or pass it to display()."""
-    with tempfile.TemporaryDirectory(prefix="warpglass-") as folder:
-        path = Path(folder, "picture.png")
-        return Picture(path.read_bytes() if screenshot(path, size) else None)
+    try:
+        with tempfile.TemporaryDirectory(prefix="warpglass-") as folder:
+            path = Path(folder, "picture.png")
+            return Picture(path.read_bytes() if screenshot(path, size) else None)
+    except OSError as error:
+        print(f"warpglass: there is no picture: {error}", file=sys.stderr)
+        return Picture(None)
 
 
 @dataclass(frozen=True)

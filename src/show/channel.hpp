@@ -50,7 +50,7 @@ struct Channel {
     Passes::Member member{};
     bool is_wanted = false;      // wants() has said yes, and show() is to follow
     double next_allocation = 0;  // a failed one is not tried again at once
-    double copy_seconds = 0;     // that its last copy took on the host
+    double copy_seconds = 0;     // that its last copy took
     std::uint64_t copied_call = 0;
     std::int64_t copied_step = 0;
     protocol::Skipped skipped{};
@@ -61,7 +61,7 @@ struct Channel {
     std::shared_ptr<Appearance> curve_appearance{};  // of the last number that has arrived
     std::size_t queued_numbers = 0;
 
-    bool is_behind() const { return skipped.call > copied_call; }
+    bool is_behind() const { return skipped.call >= copied_call && skipped.call != 0; }
 };
 
 // By their indices, with null for a free one.

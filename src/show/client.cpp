@@ -51,7 +51,7 @@ void Client::start(const Settings& settings) {
     if (settings.share) pace_.fps = 0;
     pace_.share = settings.share.value_or(pace_.share);
     pace_.fps = settings.fps.value_or(pace_.fps);
-    pace_.renew_allowance();
+    start_allowance();
     expects_attach_ = settings.expects_attach;
     link_descriptor_ = settings.link_descriptor;
     if (viewer_in(Viewer::Role::main) != nullptr || is_starting()) return;
@@ -94,9 +94,14 @@ Viewer* Client::viewer_in(Viewer::Role role) {
     return found == viewers_.end() ? nullptr : &*found;
 }
 
+void Client::start_allowance() {
+    pace_.renew_allowance();
+    if (!passes_.is_copied()) passes_.end();
+}
+
 void Client::renew_allowance() {
     const Lock lock(mutex_);
-    pace_.renew_allowance();
+    start_allowance();
 }
 
 std::size_t Client::unfinished(std::string_view name) {
@@ -208,13 +213,13 @@ std::string Client::screenshot(const std::string& path, int width, int height) {
     screenshot_replies_[id].reset();
     std::string failure = take_screenshot({id, width, height, {absolute.native()}}, lock);
     screenshot_replies_.erase(id);
-    pace_.renew_allowance();
+    start_allowance();
     lock.unlock();
     if (!failure.empty()) {
         print_line("there is no screenshot '" + path + "': " + failure);
     } else if (!behind.empty()) {
         print_line("the screenshot shows " + behind +
-                   ", since later calls were skipped to save the program's time: give the last call always=True");
+                   ", since later calls were not copied; always=True keeps a call from being skipped to save time");
     }
     return failure;
 }
@@ -315,6 +320,7 @@ void Client::stop() {
     viewers_.clear();
     candidate_.reset();
     listener_.reset();
+    viewer_failure_ = "watching has finished, as it does when the program exits";
     is_paused_ = false;
     changed_.notify_all();
     collect(protocol::now());

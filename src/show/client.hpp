@@ -33,6 +33,8 @@ public:
     void start(const Settings& settings);
     warpglass_status show(const Request& request);
     warpglass_status wants(std::string_view name, bool is_number);
+    // Counts the time of a call that was only checked.
+    void count_check(const Request& request);
     void step(std::int64_t step);
     void remove(std::string_view name);
     void clear();
@@ -53,7 +55,7 @@ public:
 private:
     using Lock = std::unique_lock<std::mutex>;
     using Sources = std::array<std::optional<Source>, protocol::part_count>;
-    enum class Warning { viewer, no_terminal, copy, names, controls, note, parameter, waiting };
+    enum class Warning { viewer, no_terminal, copy, names, controls, note, replaced, parameter, waiting };
 
     struct Candidate {
         Connection connection;
@@ -67,6 +69,7 @@ private:
 
     // client.cpp
     Lock lock_for_loop();
+    void start_allowance();
     void open_viewer(ViewerKind kind);
     bool is_starting(bool for_screenshots = false) const;
     bool is_watched() const { return std::ranges::any_of(viewers_, &Viewer::is_watching); }
@@ -82,6 +85,7 @@ private:
     void stop();
 
     // client_copies.cpp
+    Channel* curve_named(std::string_view name) const;
     std::shared_ptr<Channel> channel_for(std::string_view name, bool is_number);
     bool is_to_be_copied(Channel& channel, double now);
     void begin_pass(double now);

@@ -45,11 +45,24 @@ std::shared_ptr<Channel> Client::channel_for(std::string_view name, bool is_numb
     const auto channel =
         std::make_shared<Channel>(Channel{std::string(name), static_cast<std::uint32_t>(index), is_number});
     if (!is_new) {
+        if (found->second->curve.totals().count > 1)
+            warn(Warning::replaced, "'" + channel->name + "' was a curve, and an array has now taken its place");
+        passes_.note_removal(found->second->member);
         channel->calls = channel->calls_at_status = found->second->calls;
         channels_by_name_.erase(found);
     }
     channels_.resize(std::max(channels_.size(), index + 1));
     return channels_by_name_[channel->name] = channels_[index] = channel;
+}
+
+Channel* Client::curve_named(std::string_view name) const {
+    const auto found = channels_by_name_.find(name);
+    return found != channels_by_name_.end() && found->second->is_number ? found->second.get() : nullptr;
+}
+
+void Client::count_check(const Request& request) {
+    const Lock lock = lock_for_loop();
+    if (request.call_time > 0) meter_.add({std::max(protocol::now() - request.call_time, 0.0), 0}, false);
 }
 
 void Client::step(std::int64_t step) {
@@ -61,6 +74,7 @@ void Client::remove(std::string_view name) {
     const Lock lock(mutex_);
     const auto found = channels_by_name_.find(name);
     if (found == channels_by_name_.end()) return;
+    passes_.note_removal(found->second->member);
     channels_[found->second->index].reset();
     channels_by_name_.erase(found);
     if (wake_time_ > protocol::now() + unhurried_seconds) wake();
@@ -68,6 +82,7 @@ void Client::remove(std::string_view name) {
 
 void Client::clear() {
     const Lock lock(mutex_);
+    passes_.end();
     channels_by_name_.clear();
     std::ranges::fill(channels_, nullptr);
     if (wake_time_ > protocol::now() + unhurried_seconds) wake();
@@ -87,14 +102,15 @@ void Client::begin_pass(double now) {
 }
 
 bool Client::is_to_be_copied(Channel& channel, double now) {
+    if (now - last_array_time_ >= Passes::quiet_seconds) passes_.note_pause();
     if (passes_.is_first_of_pass(channel.member)) begin_pass(now);
     passes_.enter(channel.member);
     last_array_time_ = now;
     if (now < channel.next_allocation) return false;
     if (passes_.is_copied()) return true;
-    // A loop that makes up a name in each pass must keep to the share too.
-    const bool is_new = channel.member.copied_pass == 0;
-    return passes_.is_owed_a_copy(channel.member) && (!is_new || pace_.credit(now, is_watched()) > -Pace::allowance);
+    // Such copies may overdraw the credit. Dear ones stop sooner, which leaves room for the cheap.
+    return passes_.is_owed_a_copy(channel.member) &&
+           pace_.credit(now, is_watched()) > std::min(0.0, 2 * channel.copy_seconds - Pace::allowance);
 }
 
 void Client::skip(Channel& channel) {
@@ -104,6 +120,7 @@ void Client::skip(Channel& channel) {
 
 warpglass_status Client::wants(std::string_view name, bool is_number) {
     const Lock lock = lock_for_loop();
+    if (!is_number && curve_named(name) != nullptr) return WARPGLASS_OK;  // It depends on what the array holds.
     const std::shared_ptr<Channel> channel = listener_ ? channel_for(name, is_number) : nullptr;
     if (!channel) return WARPGLASS_SKIPPED;
     if (is_number) return WARPGLASS_OK;
@@ -118,6 +135,11 @@ warpglass_status Client::wants(std::string_view name, bool is_number) {
 
 warpglass_status Client::show(const Request& request) {
     Lock lock = lock_for_loop();
+    // A mask that selects no number at one step must not cost the curve.
+    if (Channel* curve = is_empty(*request.parts[0]) ? curve_named(request.name) : nullptr) {
+        ++curve->calls;
+        return WARPGLASS_OK;
+    }
     const std::shared_ptr<Channel> channel = listener_ ? channel_for(request.name, request.is_number) : nullptr;
     if (!channel) return WARPGLASS_SKIPPED;
     const double now = protocol::now();
@@ -135,7 +157,10 @@ warpglass_status Client::show(const Request& request) {
         channel->next_allocation = now + retry_seconds;
     }
     if (status == WARPGLASS_SKIPPED) skip(*channel);
-    if (!is_wanted) return status;
+    if (!is_wanted) {
+        if (request.call_time > 0) meter_.add({std::max(now - request.call_time, 0.0), 0}, false);
+        return status;
+    }
 
     if (status == WARPGLASS_OK && !request.is_number && is_seal_due_ && passes_.is_whole()) {
         is_seal_due_ = false;
@@ -160,7 +185,7 @@ void Client::count_cost(Channel& channel, const Request& request, double start) 
     // A call that a debugger or a compiler has held up must not stop the copies for minutes, so an unusual time counts
     // only if it comes again.
     const double usual = slow_call_seconds + static_cast<double>(meter_.call.bytes) / slow_bytes_per_second;
-    const double host = std::min(cost.host, std::max(usual, std::exchange(channel.copy_seconds, cost.host)));
+    const double host = std::min(cost.host, std::max(usual, std::exchange(channel.copy_seconds, cost.host + cost.gpu)));
     const double one_off = std::min(meter_.call.one_off, host);
     meter_.pass += {host - one_off, cost.gpu};
     // The interval between frames already allows for a pass that one of them needs.
@@ -282,8 +307,14 @@ void Client::copy_arrays(const Request& request, const Sources& sources, const C
     message.kind = request.kind;
     message.grid = request.grid;
 
-    // The open frame's slots are written again where they suit, so it is of no use if this copy then fails.
-    if (channel.open) channel.open->give_up();
+    // Where the open frame's slots suit, they are written again. Otherwise it stays, in case there is no new memory.
+    bool is_open_reused = channel.open != nullptr;
+    for (std::size_t part = 0; part < sources.size() && is_open_reused; ++part) {
+        const std::optional<Source>& source = sources[part];
+        const std::shared_ptr<Slot>& slot = channel.open->slots[part];
+        is_open_reused = !source || (slot && slot->suits(place_for(*source), source->plan.bytes));
+    }
+    if (is_open_reused) channel.open->give_up();
     for (std::size_t part = 0; part < sources.size(); ++part) {
         if (request.parts[part] != nullptr) message.parts[part] = outline_of(*request.parts[part]);
         if (!sources[part]) continue;
@@ -295,8 +326,12 @@ void Client::copy_arrays(const Request& request, const Sources& sources, const C
         if (is_queued) {
             if (is_new) meter_.call.one_off += protocol::now() - start;
             CopyQueue::Purpose of_array = purpose;
-            of_array.on_end = [copied = std::weak_ptr(frame)](std::optional<double> result) {
-                if (const auto failed = result ? nullptr : copied.lock()) failed->give_up();
+            of_array.on_end = [copied = std::weak_ptr(frame), &channel](std::optional<double> result) {
+                const auto failed = result ? nullptr : copied.lock();
+                if (!failed) return;
+                failed->give_up();
+                if (failed->message.call > channel.skipped.call)
+                    channel.skipped = {failed->message.call, failed->message.step, channel.index};
             };
             copies_.copy_array(source, *slot, std::move(of_array));
         } else {

@@ -14,8 +14,6 @@ constexpr double busy_poll_seconds = 0.008;
 constexpr double child_poll_seconds = 0.05;
 constexpr double free_slot_seconds = 1;
 constexpr double idle_seconds = 3600;
-// A pass that has been silent for this long is shown as far as it has come, as at a breakpoint.
-constexpr double quiet_seconds = 0.25;
 constexpr double status_seconds = 0.5;
 
 }  // namespace
@@ -87,7 +85,7 @@ void Client::collect(double now) {
     });
     const bool is_late = is_watched() && now >= batches_.seal_time() + pace_.interval();
     const bool is_between_passes =
-        passes_.is_whole() || !passes_.is_copied() || now - last_array_time_ >= quiet_seconds;
+        passes_.is_whole() || !passes_.is_copied() || now - last_array_time_ >= Passes::quiet_seconds;
     if (batches_.has_open() && (is_awaited || is_late) && is_between_passes) batches_.seal(now, pace_.interval());
     publish(now);
 }

@@ -16,7 +16,7 @@ double within(const protocol::Control& control, double value) {
 }  // namespace
 
 void require_range(std::string_view name, double initial, double min, double max) {
-    if (is_finite(min) && is_finite(max) && min < max && initial >= min && initial <= max) return;
+    if (is_finite(min) && is_finite(max) && min <= max && initial >= min && initial <= max) return;
     char range[100];
     std::snprintf(range, sizeof range, "cannot start at %g and run from %g to %g", initial, min, max);
     throw std::invalid_argument("slider '" + std::string(name) + "' " + range +
@@ -28,6 +28,7 @@ std::optional<double> Controls::read(std::string_view name, ControlKind kind, do
     const bool is_new = entry == entries_.end();
     const bool keeps_value = !is_new && entry->control.kind == kind;
     require_range(name, keeps_value ? min : initial, min, max);
+    if (min == max) return min;  // as for an index into one element
     if (is_new) {
         require_name(name);
         if (entries_.size() == protocol::max_controls) return std::nullopt;

@@ -32,6 +32,11 @@ struct MapName {
     bool is_reversed;
 };
 
+std::string own_value(std::string_view key, std::string_view value) {
+    if (key == "colour_map") return MapName(value).name;
+    return std::string(key == "sampling" && value == "none" ? "nearest" : value);
+}
+
 bool comes_from_bad_data(const ParameterRule& rule, std::string_view value) {
     const auto is_not_finite = [](std::string_view part) {
         return !(std::abs(parse_number<double>(trimmed(part)).value_or(0)) <= 1e307);
@@ -91,9 +96,7 @@ std::string fault_in_parameter(std::string_view key, std::optional<std::string_v
     std::vector<std::string_view> words;
     for (const ParameterRule& rule : parameter_rules()) {
         if (rule.key != own_key(key) || (rule.kinds & kinds) == 0) continue;
-        if (!value || rule.accepts(rule.key == "colour_map" ? MapName(*value).name : *value) ||
-            comes_from_bad_data(rule, *value))
-            return "";
+        if (!value || rule.accepts(own_value(rule.key, *value)) || comes_from_bad_data(rule, *value)) return "";
         valid.append(valid.empty() ? "" : ", or ").append(rule.valid_values());
         if (rule.type == ParameterRule::Type::text) std::ranges::copy(split(rule.words, ' '), back_inserter(words));
     }
@@ -116,7 +119,7 @@ protocol::ParameterText text_for_viewer(const Parameters& parameters) {
         };
         if (std::ranges::any_of(parameter_rules(), is_bad)) continue;
         keys.push_back(given_key);
-        add(key, key == "colour_map" ? MapName(value).name : value);
+        add(key, own_value(key, value));
         if (key == "colour_map" && MapName(value).is_reversed) add("reverse", "true");
     }
     // As in matplotlib, one end alone leaves the other to the data.

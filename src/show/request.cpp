@@ -42,7 +42,7 @@ std::uint64_t check_array(const Request& request, const warpglass_array& array) 
             (__builtin_mul_overflow(array.strides[axis], length - 1, &reach) || reach > farthest || reach < -farthest))
             refuse(name, "a stride of " + std::to_string(array.strides[axis]) + " bytes leads outside any memory");
     }
-    if (array.data == nullptr && count > 0 && (request.flags & WARPGLASS_SKIP) == 0)
+    if (array.data == nullptr && count > 0 && (request.flags & (WARPGLASS_SKIP | WARPGLASS_CHECK_ONLY)) == 0)
         refuse(name, "its data are a null pointer");
     return count;
 }
@@ -189,7 +189,7 @@ Request::Request(const char* given_name, const warpglass_array* array, const war
 Kinds Request::possible_kinds() const {
     const bool names_kind = std::ranges::any_of(
         parameters, [](const warpglass_parameter& parameter) { return std::string_view(parameter.key) == "kind"; });
-    if (names_kind) return ~Kinds{};
+    if (names_kind || (kind == Kind::automatic && is_empty(*parts[0]))) return ~Kinds{};
     if (kind != Kind::automatic) return bit_of(kind);
     const int rank = parts[0]->rank;
     return bit_of(Kind::plot) | (rank >= 2 ? bit_of(Kind::points) | bit_of(Kind::image) : 0) |

@@ -54,8 +54,8 @@ double control(const char* name, protocol::ControlKind kind, double initial, dou
     if (name == nullptr) throw std::invalid_argument("the name is a null pointer");
     Client* client = the_client();
     if (client != nullptr) return client->control(name, kind, initial, min, max);
-    require_range(name, initial, min, max);
-    return initial;
+    require_range(name, min, min, max);
+    return std::clamp(initial, min, max);
 }
 
 // Handlers run in reverse order, so this one runs before that of a CUDA runtime which started after the client.
@@ -110,6 +110,10 @@ warpglass_status warpglass_show(const char* name, const warpglass_array* array, 
     return guarded([&] {
         const Request request(name, array, options);
         Client* client = the_client();
+        if ((request.flags & WARPGLASS_CHECK_ONLY) != 0) {
+            if (client != nullptr) client->count_check(request);
+            return WARPGLASS_SKIPPED;
+        }
         const warpglass_status status = client != nullptr ? client->show(request) : WARPGLASS_SKIPPED;
         if (status == WARPGLASS_OK && array->memory != WARPGLASS_HOST_MEMORY) finish_before_cuda();
         return status;

@@ -52,6 +52,13 @@ bool Viewer::has_new_frame(const Channel& channel) const {
     return channel.newest && channel.newest->message.call != sent_[channel.index].frame && can_take(*channel.newest);
 }
 
+// A copy that could not be moved to where the viewer can map it is as good as skipped.
+protocol::Skipped Viewer::last_missed(const Channel& channel) const {
+    const Frame* frame = channel.newest.get();
+    if (frame == nullptr || frame->message.call < channel.skipped.call || can_take(*frame)) return channel.skipped;
+    return {frame->message.call, frame->message.step, channel.index};
+}
+
 bool Viewer::has_room_for(const Channel& channel) const {
     const auto is_its = [&](const auto& loan) { return loan.second->message.name == channel.index; };
     return std::ranges::count_if(lent_, is_its) < protocol::max_lent_frames;
@@ -62,7 +69,7 @@ bool Viewer::has_news(const Channels& channels) const {
         if (has_new_name(index, channels)) return true;
         const Channel* channel = channels[index].get();
         const Sent& sent = sent_[index];
-        if (channel != nullptr && (has_new_frame(*channel) || channel->skipped.call != sent.skipped ||
+        if (channel != nullptr && (has_new_frame(*channel) || last_missed(*channel).call != sent.skipped ||
                                    channel->curve.totals().count != sent.numbers))
             return true;
     }
@@ -91,8 +98,8 @@ bool Viewer::commit(const Channels& channels, std::uint64_t published_call) {
     for (const std::shared_ptr<Channel>& channel : channels) {
         if (!channel) continue;
         if (has_new_frame(*channel)) send_frame(*channel);
-        if (std::exchange(sent_[channel->index].skipped, channel->skipped.call) != channel->skipped.call)
-            connection.send(channel->skipped);
+        const protocol::Skipped missed = last_missed(*channel);
+        if (std::exchange(sent_[channel->index].skipped, missed.call) != missed.call) connection.send(missed);
     }
     connection.send(protocol::Commit{published_call});
     return true;

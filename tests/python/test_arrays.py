@@ -152,7 +152,7 @@ def test_a_skipped_call_keeps_no_reference_and_a_screenshot_warns_of_it(sandbox)
         print("then", file=sys.stderr)
         assert wg.show(np.ones((2000, 2000)), "u", always=True) and wg.screenshot("last.png")
     """)
-    assert re.fullmatch(r"warpglass: the screenshot shows 'u' at step \d+ of \d+, .*always=True\nthen\n", errors)
+    assert re.fullmatch(r"warpglass: the screenshot shows 'u' at step \d+ of \d+, .*always=True.*\nthen\n", errors)
 
 
 def test_steps_curves_empty_arrays_and_removal(sandbox):
@@ -170,6 +170,52 @@ def test_steps_curves_empty_arrays_and_removal(sandbox):
     assert list(arrays) == ["loss", "cloud"]
     assert [arrays["loss"][key] for key in ("samples", "step", "sum")] == [201, 2000, sum(range(0, 2001, 10))]
     assert (arrays["cloud"]["shape"], arrays["cloud"]["step"]) == ([0, 3], 2000)
+    assert errors == ""
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "wg.clear(); copied += wg.show(big, 'u')",
+        "copied += wg.show(big, f'u{step}'); wg.remove(f'u{step - 1}')",
+        "wg.step(step); wg.show(big[0], 'often'); copied += step % 2 and wg.show(big, 'seldom')",
+    ],
+)
+def test_no_shape_of_loop_escapes_the_share(sandbox, body):
+    output, _ = sandbox.run(f"big, copied = np.ones((2000, 4000)), 0\nfor step in range(2000): {body}\nprint(copied)")
+    assert 0 < int(output) < 500
+
+
+def test_a_skipped_call_is_checked_but_not_converted_and_a_new_cell_skips_nothing(sandbox):
+    sandbox.run("""
+        class Dear:
+            shape, conversions = (2000, 2000), 0
+            def __array__(self, **_):
+                Dear.conversions += 1
+                return np.ones(self.shape)
+        wg.show(np.eye(5), "seldom")
+        copied = sum(wg.show(Dear(), "u", title=step) for step in range(2000))
+        assert Dear.conversions == copied < 500
+        try:
+            wg.show(Dear(), "u", cmap="virdis")
+        except ValueError:
+            wg._library.library.warpglass_renew_allowance()
+            assert wg.show(np.eye(5), "seldom") and wg.show(Dear(), "u")
+        else:
+            assert False
+    """)
+
+
+def test_what_depends_on_the_data_does_not_raise(sandbox):
+    arrays, errors = sandbox.arrays_after("""
+        for values in ([1], [2], [], [3]):
+            wg.show(np.array(values), "loss")
+        wg.show(np.array([]), "rows", cmap="magma", interpolation="none")
+        masked = np.ma.masked_all((5, 6))
+        wg.show(masked, "masked", vmax=masked.max())
+        assert wg.slider("index", 0, 0, 0) == 0
+    """)
+    assert [arrays["loss"][key] for key in ("samples", "sum", "step")] == [3, 6, 3]
     assert errors == ""
 
 
@@ -219,7 +265,7 @@ def test_a_limit_or_a_shortage_costs_one_line(sandbox, code, cause):
         ("wg.points(np.zeros((9, 9)))", "ValueError cannot show 'points': shape (9, 9) is not that of positions"),
         ("wg.points(np.zeros((9, 3)), values=np.zeros(8))", "ValueError cannot show 'points': values of shape (8,)"),
         ("wg.mesh(np.eye(3), np.eye(3))", "ValueError cannot show 'mesh': its faces are not integers"),
-        ("wg.slider('rate', 2.0, 0, 1)", "ValueError slider 'rate' cannot start at 2"),
+        ("wg.slider('rate', 0.5, 1, 0)", "ValueError slider 'rate' cannot start at"),
         ("wg.start('tv')", "ValueError there is no viewer 'tv'"),
     ],
 )

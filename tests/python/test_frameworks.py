@@ -141,10 +141,10 @@ def test_jax_on_a_mesh_and_with_donation(sandbox):
 def test_jax_is_copied_in_order_without_waiting(sandbox):
     arrays, _ = sandbox.arrays_after("""
         import jax
-        slow = jax.jit(lambda m: jax.numpy.linalg.matrix_power(m, 2**40) * 0 + 1)
+        slow = jax.jit(lambda m: jax.numpy.linalg.matrix_power(m, 2**60) * 0 + 1)
         spoil = jax.jit(lambda u: u - 2, donate_argnums=0)
-        matrix = jax.numpy.eye(8192)
-        wg.show(spoil(slow(matrix)).block_until_ready(), "u")
+        matrix = jax.numpy.eye(12288)
+        spoil(slow(matrix)).block_until_ready()
         u = slow(matrix)
         wg.show(u, "u", always=True)
         assert not u.is_ready()

@@ -49,6 +49,26 @@ assert wg.screenshot("after.png")
     assert viewers == [["GPU-ab010203-0405-0607-0809-0a0b0c0d0e0f"]] * (has_cuda and mode == "default")
 
 
+def test_a_copy_that_cannot_be_handed_over_counts_as_skipped(sandbox):
+    with_double(sandbox, "exclusive")
+    program = sandbox.start(
+        DEVICE_ARRAYS
+        + """
+import resource
+wg.show(OnDevice(np.eye(5)), "u")
+print("started")
+while not wg.figures().is_watched or "warpglass-slot" not in open("/proc/self/maps").read():
+    time.sleep(0.01)
+time.sleep(0.3)
+resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, -1))
+wg.show(OnDevice(np.eye(1000)), "u", always=True)
+time.sleep(1)
+"""
+    )
+    (array,) = sandbox.ask("render", "--attach", program.pid, "--frames", "240", "--size", "64x64")["arrays"]
+    assert (array["step"], array["later_step"]) == (0, 1)
+
+
 def test_memory_is_held_until_its_copy_has_run_and_no_longer(sandbox):
     with_double(sandbox, "exclusive")
     arrays, errors = sandbox.arrays_after(

@@ -143,6 +143,7 @@ def test_workers_open_no_viewer(sandbox, method):
     app.chmod(0o700)
     (sandbox.folder / "job.py").write_text(f"""
 import multiprocessing, os, warpglass as wg
+wg.start("window")
 wg.slider("at import", 1, 0, 2)
 def work(number):
     return wg.show(number, "u")
