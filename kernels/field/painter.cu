@@ -1,7 +1,7 @@
 #include "kernels/field/painter.hpp"
 
+#include "kernels/for_each_queued.hpp"
 #include "kernels/for_each_reporting.hpp"
-#include "warpglass/compute/generate.hpp"
 
 namespace warpglass::field {
 namespace {
@@ -64,8 +64,8 @@ struct CopyPixel {
 
 }  // namespace
 
-void paint(const Stream& stream, const FlatPicture& picture, ImageView<uchar4> screen) {
-    generate(stream, screen, PaintScreen{picture, 1 / picture.zoom, static_cast<float>(screen.height()) / 2});
+void paint(const Stream& stream, const FlatPicture& picture, const ScreenPart& screen) {
+    generate(stream, screen, PaintScreen{picture, 1 / picture.zoom, static_cast<float>(screen.size.height) / 2});
 }
 
 std::vector<std::byte> pack_colours(const Stream& stream, const Shading& shading, const Mask& mask, Packing packing,

@@ -4,7 +4,7 @@
 #include "core/progress.hpp"
 #include "kernels/field/packing.hpp"
 #include "kernels/field/shading.hpp"
-#include "warpglass/compute/views.hpp"
+#include "kernels/screen_part.hpp"
 
 namespace warpglass::field {
 
@@ -20,7 +20,7 @@ struct FlatPicture {
     bool is_divided = false;
 };
 
-void paint(const Stream& stream, const FlatPicture& picture, ImageView<uchar4> screen);
+void paint(const Stream& stream, const FlatPicture& picture, const ScreenPart& screen);
 
 // These give host memory, and wait for the stream. The colours have 8 or 16 bits.
 std::vector<std::byte> pack_colours(const Stream& stream, const Shading& shading, const Mask& mask, Packing packing,

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "warpglass/compute/for_each.hpp"
+#include "kernels/for_each_queued.hpp"
 #include "warpglass/compute/half.hpp"
 
 namespace warpglass::field {
@@ -120,7 +120,8 @@ Plane Pyramid::plane_at(int level) const {
     return plane;
 }
 
-LevelSampler Pyramid::sampler(const Stream& stream, const Rebase& rebase, Sampling sampling, float detail) {
+LevelSampler Pyramid::sampler(const Stream& stream, const Rebase& rebase, Sampling sampling, float detail,
+                              LaunchQueue* queue) {
     const LevelFormat format(full_);
     if (rebase != full_.rebase() && !format.holds_raw_values) invalidate({0, full_.size().height});
     full_.set_rebase(rebase);
@@ -133,7 +134,7 @@ LevelSampler Pyramid::sampler(const Stream& stream, const Rebase& rebase, Sampli
         Plane from = plane_at(index);
         if (format.holds_raw_values) from.set_rebase({});
         const image::Rows rows = std::exchange(level.stale, {});
-        for_each(stream, Size{level.size.width, rows.count()},
+        for_each(stream, queue, index, Size{level.size.width, rows.count()},
                  Halve{from, format, level.memory.data(), level.size.width, rows.first});
     }
     const float share =

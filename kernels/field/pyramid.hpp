@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "kernels/field/sampling.hpp"
+#include "kernels/launch_queue.hpp"
 #include "warpglass/compute/array.hpp"
 
 namespace warpglass::field {
@@ -24,7 +25,8 @@ public:
     // These rows of the full level have changed.
     void invalidate(image::Rows rows);
     // Queues what its levels lack. `detail` is log2 of the plane's pixels to one on the screen.
-    LevelSampler sampler(const Stream& stream, const Rebase& rebase, Sampling sampling, float detail);
+    LevelSampler sampler(const Stream& stream, const Rebase& rebase, Sampling sampling, float detail,
+                         LaunchQueue* queue = nullptr);
 
 private:
     struct Level {

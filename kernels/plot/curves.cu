@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/for_each_queued.hpp"
 #include "kernels/values/ordered_bits.hpp"
-#include "warpglass/compute/generate.hpp"
 
 namespace warpglass::plot {
 namespace {
@@ -23,6 +23,16 @@ struct Spans {
     WARPGLASS_HD float2 operator()(int curve, int strip) const {
         if (strip < 0 || strip >= strips || at(curve, strip).x == 0) return {endless, -endless};
         return {-from_ordered_bits(at(curve, strip).x), from_ordered_bits(at(curve, strip).y)};
+    }
+};
+
+struct ClearSpan {
+    Spans spans;
+    unsigned* faults;
+
+    WARPGLASS_HD void operator()(int strip, int curve) const {
+        spans.at(curve, strip) = {0, 0};
+        if (curve == 0 && strip % strips_per_pixel == 0) faults[strip / strips_per_pixel] = 0;
     }
 };
 
@@ -154,14 +164,14 @@ CurvePainter::CurvePainter(const Stream& stream, int picture_width)
       reaches_(stream, Size{picture_width, max_curves}.area()),
       faults_(stream, static_cast<std::size_t>(picture_width)) {}
 
-void CurvePainter::paint(const Stream& stream, const Curves& curves, ImageView<uchar4> screen) {
-    spans_.clear(stream);
-    faults_.clear(stream);
+void CurvePainter::paint(const Stream& stream, const Curves& curves, const ScreenPart& screen) {
     const Spans spans{spans_.data(), curves.area.width * strips_per_pixel};
     const double samples = curves.shown.width() / curves.mean_spacing;
     const int lanes = stream.is_cuda() ? static_cast<int>(std::clamp(samples / spans.strips / 16, 1.0, 256.0)) : 1;
-    for_each(stream, Size{lanes, spans.strips}, FindSpan{curves, spans, faults_.data(), lanes});
-    for_each(stream, Size{curves.area.width, curves.count()}, FindReach{spans, curves.line_width, reaches_.data()});
+    for_each(stream, screen.queue, 0, Size{spans.strips, curves.count()}, ClearSpan{spans, faults_.data()});
+    for_each(stream, screen.queue, 1, Size{lanes, spans.strips}, FindSpan{curves, spans, faults_.data(), lanes});
+    for_each(stream, screen.queue, 2, Size{curves.area.width, curves.count()},
+             FindReach{spans, curves.line_width, reaches_.data()});
     const auto pixels_per_sample = static_cast<float>(curves.area.width / samples);
     generate(stream, screen, PaintCurves{curves, spans, reaches_.data(), faults_.data(), pixels_per_sample});
 }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/array_kind.hpp"
+#include "kernels/screen_part.hpp"
 #include "kernels/values/colour_maps.hpp"
 #include "warpglass/compute/array.hpp"
-#include "warpglass/compute/views.hpp"
 
 namespace warpglass::plot {
 
@@ -79,7 +79,7 @@ public:
     // Throws OutOfMemory.
     CurvePainter(const Stream& stream, int picture_width);
 
-    void paint(const Stream& stream, const Curves& curves, ImageView<uchar4> screen);
+    void paint(const Stream& stream, const Curves& curves, const ScreenPart& screen);
 
 private:
     Array<uint2> spans_;      // of each curve in each strip

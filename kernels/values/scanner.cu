@@ -1,8 +1,11 @@
 // The array is read once, in the order of memory, by warps that each keep eight loads in flight. Totals stay in
 // registers, so bandwidth is the limit. Only outliers and values that are not finite touch an atomic.
+// The last block writes the result to the host itself. A copy would go to another engine, and beside a busy program the
+// wait for that gives the card away for a whole time slice.
 #include "kernels/values/scanner.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <limits>
 #include <numeric>
@@ -11,6 +14,7 @@
 #include "core/vec3.hpp"
 #include "kernels/atomic_add.hpp"
 #include "kernels/values/outliers.hpp"
+#include "warpglass/compute/error.hpp"
 #include "warpglass/compute/for_each.hpp"
 
 namespace warpglass {
@@ -34,56 +38,26 @@ struct ScanResult {
 
 struct ScanState {
     ScanResult result;
-    std::uint64_t samples[max_samples];
-    std::uint64_t sorted[max_samples];
+    unsigned finished_workers;
+};
+
+struct Landing {
+    ScanResult result;
+    std::uint64_t request;  // that the result answers; it is written last
 };
 
 constexpr std::uint64_t no_sample = UINT64_MAX;
 
 // One from each stretch of the array, at a place that no period in the data can lock on to.
-struct TakeSample {
-    Scalars values;
-    std::int64_t count;
-    ScanState* state;
-
-    WARPGLASS_HD void operator()(std::size_t index) const {
-        const auto stretch = static_cast<std::int64_t>(index);
-        const std::int64_t first = count * stretch / max_samples, end = count * (stretch + 1) / max_samples;
-        double value = NAN;
-        if (first < end) {
-            const auto offset = static_cast<std::int64_t>(random_bits(0, index) >> 1) % (end - first);
-            const std::byte* element = values.array.at_flat(first + offset);
-            value = fits_float(values.array.type) ? values.load<float>(element) : values.load<double>(element);
-        }
-        state->samples[index] = is_finite(value) ? ordered_bits(value + 0.0) : no_sample;
-        auto* totals = reinterpret_cast<std::uint64_t*>(&state->result.totals);
-        static_assert(sizeof(Totals) <= max_samples * sizeof(std::uint64_t));
-        if (index < sizeof(Totals) / sizeof(std::uint64_t)) totals[index] = 0;
-    }
-};
-
-// Each sample finds its place by counting those before it.
-struct SortSample {
-    ScanState* state;
-
-    WARPGLASS_HD void operator()(std::size_t index) const {
-        const std::uint64_t own = state->samples[index];
-        int place = 0;
-        for (std::size_t other = 0; other < max_samples; ++other)
-            place += state->samples[other] < own || (state->samples[other] == own && other < index) ? 1 : 0;
-        state->sorted[place] = own;
-    }
-};
-
-struct FindCore {
-    ScanState* state;
-
-    WARPGLASS_HD void operator()(std::size_t /*index*/) const {
-        int count = max_samples;
-        while (count > 0 && state->sorted[count - 1] == no_sample) --count;
-        state->result.core = CoreFinder(state->sorted, count).find();
-    }
-};
+WARPGLASS_HD std::uint64_t take_sample(const Scalars& values, std::int64_t count, int stretch) {
+    const std::int64_t first = count * stretch / max_samples, end = count * (stretch + 1) / max_samples;
+    if (first == end) return no_sample;
+    const auto offset =
+        static_cast<std::int64_t>(random_bits(0, static_cast<std::size_t>(stretch)) >> 1) % (end - first);
+    const std::byte* element = values.array.at_flat(first + offset);
+    const double value = fits_float(values.array.type) ? values.load<float>(element) : values.load<double>(element);
+    return is_finite(value) ? ordered_bits(value + 0.0) : no_sample;
+}
 
 // One thread's share of the totals.
 template <class Real>
@@ -188,13 +162,71 @@ struct Segments {
     }
 };
 
+struct ScanJob {
+    Scalars sampled;  // in the order of memory
+    std::int64_t count;
+    Segments segments;
+    int workers;
+    ScanState* state;
+    Landing* landing;
+    std::uint64_t request;
+};
+
 #ifdef __CUDACC__
 constexpr int scan_threads = 256;
+static_assert(scan_threads == max_samples && sizeof(Totals) <= scan_threads * sizeof(std::uint64_t));
 
-template <class Real, bool is_plain_float>
-__global__ void __launch_bounds__(scan_threads)
-    scan_segments(const WARPGLASS_GRID_CONSTANT Segments segments, ScanResult* result) {
+// A launch has one job as its parameter, or a row of blocks for each job of a table.
+__device__ __forceinline__ const ScanJob& job_in(const ScanJob& job) {
+    return job;
+}
+
+__device__ __forceinline__ const ScanJob& job_in(const ScanJob* table) {
+    return table[blockIdx.y];
+}
+
+template <class Jobs>
+__global__ void __launch_bounds__(scan_threads) find_core(const WARPGLASS_GRID_CONSTANT Jobs jobs) {
+    __shared__ std::uint64_t samples[max_samples], sorted[max_samples];
+    const ScanJob& job = job_in(jobs);
+    const std::uint64_t own = samples[threadIdx.x] = take_sample(job.sampled, job.count, threadIdx.x);
+    if (threadIdx.x < sizeof(Totals) / sizeof(std::uint64_t))
+        reinterpret_cast<std::uint64_t*>(&job.state->result.totals)[threadIdx.x] = 0;
+    const int count = __syncthreads_count(own != no_sample);
+    // Each sample finds its place by counting those before it.
+    int place = 0;
+    for (unsigned other = 0; other < max_samples; ++other)
+        place += samples[other] < own || (samples[other] == own && other < threadIdx.x) ? 1 : 0;
+    sorted[place] = own;
+    __syncthreads();
+    if (threadIdx.x != 0) return;
+    job.state->result.core = CoreFinder(sorted, count).find();
+    job.state->finished_workers = 0;
+}
+
+// Every thread of each block calls it, once it has added its share to the result.
+__device__ void deliver_if_last(const ScanJob& job) {
+    __threadfence();
+    __syncthreads();
+    const bool is_last = threadIdx.x == 0 && atomicAdd(&job.state->finished_workers, 1) == job.workers - 1;
+    if (__syncthreads_or(is_last) == 0) return;
+    __threadfence();
+    const auto* from = reinterpret_cast<const volatile std::uint64_t*>(&job.state->result);
+    const int words = offsetof(ScanResult, sums) / sizeof(std::uint64_t) + job.workers;
+    for (int word = threadIdx.x; word < words; word += scan_threads)
+        reinterpret_cast<std::uint64_t*>(&job.landing->result)[word] = from[word];
+    __threadfence_system();
+    __syncthreads();
+    if (threadIdx.x == 0) *static_cast<volatile std::uint64_t*>(&job.landing->request) = job.request;
+}
+
+template <class Real, bool is_plain_float, class Jobs>
+__global__ void __launch_bounds__(scan_threads) scan_segments(const WARPGLASS_GRID_CONSTANT Jobs jobs) {
     constexpr int warps = scan_threads / 32, words = sizeof(Totals) / sizeof(std::uint64_t);
+    const ScanJob& job = job_in(jobs);
+    if (blockIdx.x >= job.workers) return;
+    const Segments& segments = job.segments;
+    ScanResult* const result = &job.state->result;
     __shared__ Totals own;
     __shared__ double sums[warps];
     if (threadIdx.x < words) reinterpret_cast<std::uint64_t*>(&own)[threadIdx.x] = 0;
@@ -202,7 +234,7 @@ __global__ void __launch_bounds__(scan_threads)
 
     Accumulator<Real> accumulator{result->core, own};
     const int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
-    for (std::int64_t segment = blockIdx.x * warps + warp; segment < segments.count; segment += gridDim.x * warps)
+    for (std::int64_t segment = blockIdx.x * warps + warp; segment < segments.count; segment += job.workers * warps)
         segments.scan<Real, is_plain_float>(segment, lane, 32, accumulator);
     accumulator.flush_repeats();
     for (int reach = 16; reach > 0; reach /= 2) {
@@ -222,9 +254,10 @@ __global__ void __launch_bounds__(scan_threads)
     if (threadIdx.x < 2 * tail_bins) {
         const Tail& from = warp == 0 ? own.lower : own.upper;
         Tail& to = warp == 0 ? whole.lower : whole.upper;
-        if (from.count[lane] == 0) return;
-        atomic_add(&to.count[lane], from.count[lane]);
-        atomic_max(&to.farthest[lane], from.farthest[lane]);
+        if (from.count[lane] != 0) {
+            atomic_add(&to.count[lane], from.count[lane]);
+            atomic_max(&to.farthest[lane], from.farthest[lane]);
+        }
     } else if (threadIdx.x == 2 * tail_bins) {
         if (own.nan != 0) atomic_add(&whole.nan, own.nan);
         if (own.infinite != 0) atomic_add(&whole.infinite, own.infinite);
@@ -235,18 +268,46 @@ __global__ void __launch_bounds__(scan_threads)
         for (const double part : sums) sum += part;
         result->sums[blockIdx.x] = sum;
     }
+    deliver_if_last(job);
+}
+
+template <class Real, bool is_plain_float, class Jobs>
+void launch_scans(const Stream& stream, const Jobs& jobs, int count, int workers) {
+    const DeviceScope scope(stream.device());
+    find_core<<<dim3(1, count), scan_threads, 0, stream.handle()>>>(jobs);
+    scan_segments<Real, is_plain_float><<<dim3(workers, count), scan_threads, 0, stream.handle()>>>(jobs);
+    check_launch("scan_segments");
+}
+
+template <class Real, bool is_plain_float>
+void launch_table(const Stream& stream, std::span<const std::byte> bytes, const std::byte* on_device) {
+    const std::span<const ScanJob> jobs = LaunchQueue::as<ScanJob>(bytes);
+    int workers = 0;
+    for (const ScanJob& job : jobs) workers = std::max(workers, job.workers);
+    launch_scans<Real, is_plain_float>(stream, reinterpret_cast<const ScanJob*>(on_device), jobs.size(), workers);
 }
 #endif
 
 template <class Real, bool is_plain_float>
-void scan_all([[maybe_unused]] const Stream& stream, int workers, const Segments& segments, ScanResult* result) {
+void scan([[maybe_unused]] const Stream& stream, [[maybe_unused]] LaunchQueue* queue, const ScanJob& job) {
 #ifdef __CUDACC__
-    if (stream.is_cuda()) {
-        const DeviceScope scope(stream.device());
-        scan_segments<Real, is_plain_float><<<workers, scan_threads, 0, stream.handle()>>>(segments, result);
-        return check_launch("scan_segments");
-    }
+    // A large array is read faster with its description among the kernel's parameters.
+    constexpr std::int64_t large = 1 << 20;
+    if (queue != nullptr && queue->is_gathering() && job.count < large)
+        return queue->add(0, launch_table<Real, is_plain_float>, job);
+    if (stream.is_cuda()) return launch_scans<Real, is_plain_float>(stream, job, 1, job.workers);
 #endif
+    std::array<std::uint64_t, max_samples> samples{};
+    for (int stretch = 0; stretch < max_samples; ++stretch)
+        samples[stretch] = take_sample(job.sampled, job.count, stretch);
+    std::sort(samples.begin(), samples.end());
+    ScanResult* const result = &job.landing->result;
+    result->totals = {};
+    const auto finite = std::lower_bound(samples.begin(), samples.end(), no_sample) - samples.begin();
+    result->core = CoreFinder(samples.data(), static_cast<int>(finite)).find();
+
+    const Segments& segments = job.segments;
+    const int workers = job.workers;
 #pragma omp parallel for schedule(dynamic) if (segments.count > 16)
     for (int worker = 0; worker < workers; ++worker) {
         Accumulator<Real> accumulator{result->core, result->totals};
@@ -257,6 +318,7 @@ void scan_all([[maybe_unused]] const Stream& stream, int workers, const Segments
         accumulator.flush_extremes();
         result->sums[worker] = accumulator.sum;
     }
+    job.landing->request = job.request;
 }
 
 // The greater of a value and all that a tail holds.
@@ -288,43 +350,55 @@ ValueSummary summarise(const ScanResult& result, std::int64_t count, int workers
 
 }  // namespace
 
-ValueScanner::ValueScanner(const Stream& stream)
+ValueScanner::ValueScanner(const Stream& stream, LaunchQueue* queue)
     : stream_(stream),
-      workers_(std::min(6 * stream.device().info().multiprocessors, max_workers)),
+      queue_(queue),
+      most_workers_(std::min(6 * stream.device().info().multiprocessors, max_workers)),
       state_(stream.device(), Memory::Kind::device, sizeof(ScanState)),
-      landing_(stream.device(), Memory::Kind::pinned, sizeof(ScanResult)),
-      arrived_(stream.device()) {}
+      landing_(stream.device(), Memory::Kind::pinned, sizeof(Landing)) {
+    reinterpret_cast<Landing*>(landing_.data())->request = 0;
+}
 
 void ValueScanner::request(const Scalars& values) {
-    if (is_pending_) arrived_.synchronize();
-    auto* state = reinterpret_cast<ScanState*>(state_.data());
-    count_ = values.array.count();
-    for_each(stream_, max_samples, TakeSample{values.over(values.array.in_memory_order()), count_, state});
-    for_each(stream_, max_samples, SortSample{state});
-    for_each(stream_, 1, FindCore{state});
+    // The last request may still be in the queue, and the two must not run at once.
+    if (is_pending_ && queue_ != nullptr) queue_->flush();
     const Segments segments(values);
+    constexpr std::int64_t warps = 8;
+    count_ = values.array.count();
+    workers_ = stream_.is_cuda()
+                   ? static_cast<int>(std::clamp<std::int64_t>(divide_up(segments.count, warps), 1, most_workers_))
+                   : most_workers_;
+    const ScanJob job{values.over(values.array.in_memory_order()),
+                      count_,
+                      segments,
+                      workers_,
+                      reinterpret_cast<ScanState*>(state_.data()),
+                      reinterpret_cast<Landing*>(landing_.data()),
+                      ++requests_};
     if (values.is_plain_float()) {
-        scan_all<float, true>(stream_, workers_, segments, &state->result);
+        scan<float, true>(stream_, queue_, job);
     } else if (fits_float(values.array.type)) {
-        scan_all<float, false>(stream_, workers_, segments, &state->result);
+        scan<float, false>(stream_, queue_, job);
     } else {
-        scan_all<double, false>(stream_, workers_, segments, &state->result);
+        scan<double, false>(stream_, queue_, job);
     }
-    stream_.copy(landing_.data(), &state->result, offsetof(ScanResult, sums) + workers_ * sizeof(double));
-    arrived_.record(stream_.handle());
     is_pending_ = true;
 }
 
 std::optional<ValueSummary> ValueScanner::take() {
-    if (!is_pending_ || !arrived_.reached()) return std::nullopt;
+    auto& landing = *reinterpret_cast<Landing*>(landing_.data());
+    if (!is_pending_ || std::atomic_ref(landing.request).load(std::memory_order_acquire) != requests_)
+        return std::nullopt;
     is_pending_ = false;
-    return summarise(*reinterpret_cast<const ScanResult*>(landing_.data()), count_, workers_);
+    return summarise(landing.result, count_, workers_);
 }
 
-ValueSummary ValueScanner::scan_now(const Scalars& values) {
-    request(values);
-    arrived_.synchronize();
-    return take().value();
+ValueSummary ValueScanner::wait() {
+    if (const std::optional<ValueSummary> arrived = take()) return *arrived;
+    if (queue_ != nullptr) queue_->flush();
+    stream_.synchronize();
+    if (const std::optional<ValueSummary> arrived = take()) return *arrived;
+    throw Error("a scan of values was not launched");
 }
 
 }  // namespace warpglass

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "kernels/launch_queue.hpp"
 #include "kernels/values/scalars.hpp"
 #include "warpglass/compute/array.hpp"
 
@@ -27,22 +28,24 @@ struct ValueSummary {
 // Summarises an array in one pass at the speed of memory. It allocates only when it is made.
 class ValueScanner {
 public:
-    explicit ValueScanner(const Stream& stream);
+    // The queue, if there is one, must outlive it.
+    explicit ValueScanner(const Stream& stream, LaunchQueue* queue = nullptr);
 
-    // Queues a scan. One that is under way is waited for first.
+    // Queues a scan, in place of any that is under way.
     void request(const Scalars& values);
-    bool is_busy() const { return is_pending_ && !arrived_.reached(); }
     // The result of the last request, once; nothing while it is under way.
     std::optional<ValueSummary> take();
-    // Waits for the stream.
-    ValueSummary scan_now(const Scalars& values);
+    // The same, but it waits for the stream if it has to.
+    ValueSummary wait();
+    ValueSummary scan_now(const Scalars& values) { return request(values), wait(); }
 
 private:
     const Stream& stream_;
-    int workers_;
+    LaunchQueue* queue_;
+    int most_workers_, workers_ = 0;
     Memory state_;
     Memory landing_;
-    Event arrived_;
+    std::uint64_t requests_ = 0;
     bool is_pending_ = false;
     std::int64_t count_ = 0;
 };

@@ -1,11 +1,13 @@
 in vec4 ink;
 in vec2 local;
+in vec4 room;
 flat in vec3 shape;
 out vec4 colour;
 
 layout(binding = 0) uniform sampler2D atlas;
 
 void main() {
+    if (any(lessThan(room, vec4(0.0)))) discard;
     float coverage = 1.0;
     if (shape.z == 1.0) {
         float from_line = length(vec2(local.x - clamp(local.x, 0.0, shape.x), local.y));

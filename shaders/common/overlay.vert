@@ -3,11 +3,13 @@ layout(location = 0) in vec4 ends;
 layout(location = 1) in vec4 first_ink;
 layout(location = 2) in vec4 second_ink;
 layout(location = 3) in vec3 detail;  // z is 0 for a rectangle, 1 for a line and 2 for a glyph
+layout(location = 4) in vec4 area;    // that it lies in, and that its ends are measured from
 
 uniform vec2 picture;
 
 out vec4 ink;
 out vec2 local;  // a texel of the atlas, or the way along and across a line
+out vec4 room;  // from each edge of the area
 flat out vec3 shape;  // a line's length and radius, then the form
 
 void main() {
@@ -21,5 +23,7 @@ void main() {
         position = ends.xy + along * local.x + vec2(-along.y, along.x) * local.y;
     }
     ink = mix(first_ink, second_ink, corner.y);
+    position += area.xy;
+    room = vec4(position - area.xy, area.zw - position);
     gl_Position = vec4((position / picture * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
 }

@@ -5,6 +5,7 @@
 
 #include "core/array_view.hpp"
 #include "core/series.hpp"
+#include "kernels/launch_queue.hpp"
 #include "views/renderable.hpp"
 
 namespace warpglass {
@@ -20,6 +21,10 @@ struct ViewContext {
     bool is_interactive = false;
     // Tells the user something, at each call.
     std::function<void(const std::string&)> warn = [](const std::string&) {};
+    // Set for one of several tiles, which merge their launches.
+    LaunchQueue* launches = nullptr;
+
+    bool is_tile() const { return launches != nullptr; }
 };
 
 // Arrays on the stream's device, with their axes as lay_out() orders them.
@@ -36,6 +41,8 @@ public:
     // Call it before the first frame, and whenever the elements change. The memory must stay valid, in the stream's
     // order, until the next call. Throws InputError for arrays that the view cannot draw, and then keeps the last ones.
     virtual void show(const ViewData& data) = 0;
+    // Asks for what write() would wait for, so that many views can share one wait.
+    virtual void prepare() {}
 };
 
 }  // namespace warpglass

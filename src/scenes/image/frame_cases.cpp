@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/random.hpp"
+#include "scenes/program/frame_case.hpp"
 #include "scenes/view_scene.hpp"
 #include "views/field/field_view.hpp"
 
@@ -35,13 +36,14 @@ std::unique_ptr<Scene> create_cycling_field(const SceneContext& context, const S
 }  // namespace
 
 std::span<const SceneInfo> frame_cases(Device /*device*/) {
-    static const SceneInfo field{.name = "field-3840x2160",
-                                 .title = {},
-                                 .summary = {},
-                                 .controls = {},
-                                 .parameters = field_parameters(),
-                                 .create = create_cycling_field};
-    return {&field, 1};
+    const SceneInfo field{.name = "field-3840x2160",
+                          .title = {},
+                          .summary = {},
+                          .controls = {},
+                          .parameters = field_parameters(),
+                          .create = create_cycling_field};
+    static const std::array cases{field, program::tiles_case()};
+    return cases;
 }
 
 }  // namespace warpglass::image

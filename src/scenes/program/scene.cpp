@@ -91,10 +91,11 @@ bool ProgramScene::take_arrays() {
             for (const program::ArraySetting& setting : array_settings_) {
                 if (setting.name.value_or(name) == name) by_user.emplace_back(setting.key, setting.text);
             }
-            array = arrays_.emplace(array, context_, name, by_user, [this, name](const std::string& mistake) {
-                context_.warn(name + ": " + mistake);
-                feed_->tell_program(fmt::format("'{}': {}", name, mistake));
-            });
+            array = arrays_.emplace(array, tiles_.context_for_tiles(), name, by_user,
+                                    [this, name](const std::string& mistake) {
+                                        context_.warn(name + ": " + mistake);
+                                        feed_->tell_program(fmt::format("'{}': {}", name, mistake));
+                                    });
             order_.push_back(&*array);
         }
         has_changed |= array->take(source);
@@ -260,7 +261,7 @@ bool ProgramScene::is_still() const {
 
 void ProgramScene::draw(const Canvas& canvas) {
     if (!tiles_.all().empty()) return tiles_.draw(canvas);
-    program::draw_message(canvas, feed_->program().name,
+    program::draw_message(canvas.overlay, feed_->program().name,
                           selected_ != nullptr ? "Every array is hidden."
                           : feed_->state() == Feed::State::attached
                               ? "Waiting for an array."

@@ -87,9 +87,9 @@ private:
     std::shared_ptr<Feed> feed_;
     std::vector<program::ArraySetting> array_settings_;
     Settings settings_;
+    program::Tiles tiles_{context_};
     std::list<ShownArray> arrays_;
     std::vector<ShownArray*> order_;
-    program::Tiles tiles_;
     ShownArray* selected_ = nullptr;
     std::string enlarged_name_;
 

@@ -154,14 +154,13 @@ void ShownArray::mention_other_kinds() const {
                                   fmt::join(others, " or ")));
 }
 
-std::string ShownArray::caption() const {
+std::string ShownArray::caption(bool is_brief) const {
     std::string step;
-    if (source_.later_step && source_.later_step != source_.step) {
-        step = fmt::format("step {} of {}", count_text(source_.step), count_text(*source_.later_step));
+    if (source_.later_step || has_been_behind_) step = (is_brief ? "" : "step ") + count_text(source_.step);
+    if (source_.later_step == source_.step) {
+        step += ", an earlier call";
     } else if (source_.later_step) {
-        step = fmt::format("step {}, an earlier call", count_text(source_.step));
-    } else if (has_been_behind_) {
-        step = "step " + count_text(source_.step);
+        step += " of " + count_text(*source_.later_step);
     }
     return step + (step.empty() || source_.note.empty() ? "" : ", ") + source_.note;
 }

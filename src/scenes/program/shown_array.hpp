@@ -32,7 +32,7 @@ public:
     // Null while it has no elements, or there is a problem.
     View* view() const { return source_.is_empty() ? nullptr : view_.get(); }
     // For the corner of its tile: the step, once it has been behind the program, and the program's note.
-    std::string caption() const;
+    std::string caption(bool is_brief = false) const;
     const std::string& problem() const { return problem_; }
     const Settings& settings() const { return settings_; }
     ParameterReport report() const;

@@ -13,7 +13,9 @@ namespace warpglass::program {
 // The arrays of a program side by side in one picture.
 class Tiles {
 public:
-    static constexpr std::size_t max_count = 64;
+    explicit Tiles(const ViewContext& context) : context_(context), launches_(context.stream) {}
+    // For the views that are to be its tiles.
+    ViewContext context_for_tiles();
 
     struct Tile {
         Rect area;
@@ -38,19 +40,21 @@ public:
 
 private:
     void link_fields(std::span<ShownArray* const> arrays);
-    void draw(const Tile& tile, const Canvas& canvas) const;
+    void draw_alone(const Tile& tile, const Canvas& canvas);
 
+    ViewContext context_;
+    LaunchQueue launches_;
     TileGrid grid_;
     std::vector<Tile> tiles_;
     std::vector<std::vector<ShownArray*>> linked_fields_;
     std::vector<Use> outputs_;
-    // Each tile in turn is drawn with these.
+    std::optional<Image<uchar4>> flat_tiles_;  // the whole picture, as far as flat views paint it
+    // Each other tile in turn is drawn with these.
     gl::RenderTarget target_;
     std::optional<MultisampleTarget> samples_;
-    Overlay overlay_;
 };
 
-// Clears the picture, and wraps the words around its middle.
-void draw_message(const Canvas& canvas, const std::string& title, std::string_view words);
+// Covers the picture, and wraps the words around its middle.
+void draw_message(Overlay& overlay, const std::string& title, std::string_view words);
 
 }  // namespace warpglass::program

@@ -62,6 +62,10 @@ void PointBounds::show(const ArrayView& positions) {
     for (int axis = 0; axis < rows.shape[1]; ++axis) axes_.at(axis).show(rows.select(1, axis));
 }
 
+void PointBounds::prepare() {
+    for (int axis = 0; axis < positions_.shape[1]; ++axis) axes_.at(axis).prepare();
+}
+
 void PointBounds::refresh() {
     for (int axis = 0; axis < positions_.shape[1]; ++axis) axes_.at(axis).refresh();
     give_notices();

@@ -22,6 +22,8 @@ public:
     void show(const ArrayView& positions);
     // Call it once in each frame, before box().
     void refresh();
+    // Starts the scans that refresh() would wait for.
+    void prepare();
     bool is_settled() const;
     Box box() const;
 

@@ -82,7 +82,7 @@ ViewContext without_notices(ViewContext context) {
 ValueWindow::ValueWindow(const ViewContext& context)
     : is_interactive_(context.is_interactive),
       warn_(context.warn),
-      scanner_(context.stream),
+      scanner_(context.stream, context.launches),
       histogram_(context.stream) {}
 
 void ValueWindow::update(const Settings& settings) {
@@ -131,8 +131,18 @@ void ValueWindow::forget() {
     steady_.reset();
 }
 
+void ValueWindow::request_scan() {
+    scanner_.request(values_);
+    is_stale_ = false;
+    is_scanning_ = true;
+}
+
+void ValueWindow::prepare() {
+    if (is_stale_ && must_be_exact()) request_scan();
+}
+
 bool ValueWindow::refresh() {
-    if (is_stale_ && (!has_summary_ || !is_interactive_)) {
+    if (!is_settled() && must_be_exact()) {
         exact_summary();
         return true;
     }
@@ -141,20 +151,13 @@ bool ValueWindow::refresh() {
         is_scanning_ = false;
         adopt(*arrived);
     }
-    if (is_stale_ && !is_scanning_) {
-        scanner_.request(values_);
-        is_stale_ = false;
-        is_scanning_ = true;
-    }
+    if (is_stale_ && !is_scanning_) request_scan();
     return arrived.has_value();
 }
 
 const ValueSummary& ValueWindow::exact_summary() {
-    if (!is_settled()) {
-        const ValueSummary summary = scanner_.scan_now(values_);
-        is_stale_ = is_scanning_ = false;
-        adopt(summary);
-    }
+    if (is_stale_) request_scan();
+    if (std::exchange(is_scanning_, false)) adopt(scanner_.wait());
     return summary_;
 }
 

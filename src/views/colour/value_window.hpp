@@ -47,6 +47,8 @@ public:
     void widen(std::optional<Interval> shared) { shared_ = shared; }
     // Overrides the settings, until the next update().
     void lock(Interval window, bool is_logarithmic);
+    // Starts the scan that refresh() would wait for, if there is one.
+    void prepare();
     // Call it once in each frame, before reading the window. It waits only for the first values, or if the context is
     // not interactive. Returns true if it has news.
     bool refresh();
@@ -77,6 +79,8 @@ private:
     enum class Mode { automatic, full, locked, from_low, to_high };
 
     bool keeps_outliers() const { return mode_ != Mode::automatic && mode_ != Mode::locked; }
+    bool must_be_exact() const { return !has_summary_ || !is_interactive_; }
+    void request_scan();
     void adopt(const ValueSummary& summary);
     Interval wanted_range() const;
     void give_notices();

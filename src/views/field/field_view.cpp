@@ -27,13 +27,14 @@ Settings as_brightness(Settings settings) {
 }  // namespace
 
 FieldView::FieldView(const ViewContext& context, const Settings& settings)
-    : context_(context),
+    : FlatView(context),
+      context_(context),
       settings_(settings),
       colours_(context),
       orbit_(surface_home, {.min_distance = 0.05F, .max_distance = 20, .reach = 2}, UpAxis::z),
+      legend_(context),
       ruler_(context),
-      elements_(context.stream),
-      screen_(context.interop, context.picture) {}
+      elements_(context.stream) {}
 
 void FieldView::show_mask(const ArrayView& colours) {
     mask_.emplace(context_.stream, field::Plane(colours, field::Form::colour_alpha));
@@ -123,7 +124,7 @@ void FieldView::report(ParameterReport& report) const {
 }
 
 void FieldView::resize(Size picture) {
-    Image<uchar4> screen(context_.interop, picture);
+    Image<uchar4> screen(context_.interop, screen_size(context_, picture));
     if (surface_) surface_->resize(picture);
     screen_ = std::move(screen);
     context_.picture = picture;
@@ -159,8 +160,7 @@ void FieldView::step(int count) {
 }
 
 std::span<const Use> FieldView::outputs() {
-    output_ = surface_ ? surface_->output() : Use(screen_);
-    return {&output_, 1};
+    return surface_ ? std::span(&surface_output_.emplace(surface_->output()), 1) : FlatView::outputs();
 }
 
 void FieldView::refresh() {
@@ -173,10 +173,10 @@ void FieldView::refresh() {
 }
 
 field::Shading FieldView::shading(field::Pyramid& pyramid, const ColourScale& colours, field::Sampling sampling,
-                                  float detail) {
+                                  float detail, LaunchQueue* queue) {
     // The window of a phase says nothing of the magnitudes that the plane holds.
     const Rebase rebase = source_.part() == field::VectorPart::phase ? Rebase{} : colours.rebase;
-    return {.values = pyramid.sampler(context_.stream, rebase, sampling, detail),
+    return {.values = pyramid.sampler(context_.stream, rebase, sampling, detail, queue),
             .colours = colours,
             .part = source_.part(),
             .opaque = source_.opaque(),
@@ -185,18 +185,20 @@ field::Shading FieldView::shading(field::Pyramid& pyramid, const ColourScale& co
             .tint_opacity = settings_[own::opacity]};
 }
 
-field::Mask FieldView::mask(float detail) {
+field::Mask FieldView::mask(float detail, LaunchQueue* queue) {
     if (!mask_ || mask_->full().size() != source_.size()) return {};
-    return {mask_->sampler(context_.stream, {}, field::Sampling::nearest, detail), settings_[own::opacity]};
+    return {mask_->sampler(context_.stream, {}, field::Sampling::nearest, detail, queue), settings_[own::opacity]};
 }
 
 void FieldView::write(const Frame& frame) {
+    if (!surface_) return FlatView::write(frame);
     refresh();
-    surface_ ? write_surface(frame) : write_flat(frame);
+    write_surface(frame);
     request_probe();
 }
 
-void FieldView::write_flat(const Frame& frame) {
+void FieldView::paint(const ScreenPart& screen) {
+    refresh();
     const glm::vec2 corner = plane_.place_at({0, 0});
     const auto zoom = static_cast<float>(plane_.zoom());
     const float detail = -std::log2(zoom);
@@ -205,21 +207,22 @@ void FieldView::write_flat(const Frame& frame) {
     const glm::ivec4 viewport(plane_.layout().viewport.left, plane_.layout().viewport.top,
                               plane_.layout().viewport.right, plane_.layout().viewport.bottom);
     const field::Shading after =
-        shading(filter_ ? filter_->pyramid() : pyramid_, shown_colours().scale(), sampling, detail);
+        shading(filter_ ? filter_->pyramid() : pyramid_, shown_colours().scale(), sampling, detail, screen.queue);
     field::paint(context_.stream,
-                 {.before = is_divided() ? shading(pyramid_, colours_.scale(), sampling, detail) : after,
+                 {.before = is_divided() ? shading(pyramid_, colours_.scale(), sampling, detail, screen.queue) : after,
                   .after = after,
-                  .mask = mask(detail),
+                  .mask = mask(detail, screen.queue),
                   .size = source_.size(),
                   .viewport = {viewport.x, viewport.y, viewport.z, viewport.w},
                   .corner = {corner.x, corner.y},
                   .zoom = zoom,
                   .divider = divider_.place() * static_cast<float>(context_.picture.width),
                   .is_divided = is_divided()},
-                 frame[screen_]);
+                 screen);
     // Green stands for the brightness of a colour.
     const std::vector<Scalars> series = source_.series();
     ruler_.measure(series[series.size() / 2]);
+    request_probe();
 }
 
 void FieldView::write_surface(const Frame& frame) {
@@ -232,10 +235,7 @@ void FieldView::write_surface(const Frame& frame) {
 }
 
 void FieldView::draw(const Canvas& canvas) {
-    if (!surface_) {
-        canvas.painter.draw(screen_, Filter::nearest);
-        return draw_flat_legend(canvas.overlay);
-    }
+    if (!surface_) return FlatView::draw(canvas);
     const OrbitCamera& camera = orbit_.camera();
     surface_->draw(canvas, camera);
     const glm::mat3 axes{{1, 0, 0}, {0, 0, 1}, {0, 1, 0}};
@@ -244,7 +244,7 @@ void FieldView::draw(const Canvas& canvas) {
                           glm::mat3(camera.view()) * axes, camera.pixel_size(context_.picture) * longer_side / 2);
 }
 
-void FieldView::draw_flat_legend(Overlay& overlay) {
+void FieldView::draw_legend(Overlay& overlay) {
     const Rect covered = plane_.covered();
     if (legend_.is_shown(context_.picture) && covered.width() > 0 && covered.height() > 0) {
         // Whole numbers label the middles of pixels.

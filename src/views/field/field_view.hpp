@@ -6,13 +6,14 @@
 #include "views/field/divider.hpp"
 #include "views/field/field_filter.hpp"
 #include "views/field/field_surface.hpp"
+#include "views/flat_view.hpp"
 #include "views/legend/legend.hpp"
 #include "views/legend/ruler.hpp"
 
 namespace warpglass {
 
 // Draws rows and columns of scalars, vectors or colours: flat, or as a surface. It reads the array where it lies.
-class FieldView final : public View {
+class FieldView final : public FlatView {
 public:
     // The settings are those of field_parameters().
     FieldView(const ViewContext& context, const Settings& settings);
@@ -30,6 +31,10 @@ public:
     std::string controls() const override;
     bool is_still() const override;
     void step(int count) override;
+    void prepare() override { colours_.prepare(); }
+    bool is_flat() const override { return !surface_; }
+    void paint(const ScreenPart& screen) override;
+    void draw_legend(Overlay& overlay) override;
     std::span<const Use> outputs() override;
     void write(const Frame& frame) override;
     void draw(const Canvas& canvas) override;
@@ -67,11 +72,10 @@ private:
 
     void refresh();
     void finish_filter(Progress& progress);
-    field::Shading shading(field::Pyramid& pyramid, const ColourScale& colours, field::Sampling sampling, float detail);
-    field::Mask mask(float detail);
-    void write_flat(const Frame& frame);
+    field::Shading shading(field::Pyramid& pyramid, const ColourScale& colours, field::Sampling sampling, float detail,
+                           LaunchQueue* queue = nullptr);
+    field::Mask mask(float detail, LaunchQueue* queue = nullptr);
     void write_surface(const Frame& frame);
-    void draw_flat_legend(Overlay& overlay);
     std::optional<int2> pointed_pixel();
     void request_probe();
 
@@ -83,6 +87,7 @@ private:
     std::optional<field::Pyramid> mask_;
     std::unique_ptr<FieldFilter> filter_;
     std::unique_ptr<FieldSurface> surface_;
+    std::optional<Use> surface_output_;
 
     ColourMapping colours_;
     PlaneController plane_;
@@ -92,9 +97,6 @@ private:
     Ruler ruler_;
     std::optional<Pointer> hover_;
     ElementQuery elements_;
-
-    Image<uchar4> screen_;
-    Use output_{screen_};
 };
 
 }  // namespace warpglass

@@ -14,6 +14,10 @@ public:
     }
     std::string controls() const final { return camera_.controls(); }
     void step(int count) final { camera_.advance(count); }
+    void prepare() final {
+        bounds_.prepare();
+        colours_.prepare();
+    }
     void write(const Frame& frame) final {
         camera_.follow(refreshed_box());
         write_seen_by(camera_, frame);
@@ -37,7 +41,8 @@ public:
     virtual void draw_with_depth(const DataCamera& camera) = 0;
 
 protected:
-    explicit GeometryView(const ViewContext& context) : bounds_(context), colours_(context), camera_(context.picture) {}
+    explicit GeometryView(const ViewContext& context)
+        : bounds_(context), colours_(context), camera_(context.picture), legend_(context) {}
 
     PointBounds bounds_;
     ElementColours colours_;

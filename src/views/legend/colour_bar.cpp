@@ -24,9 +24,45 @@ std::string brief_count(std::int64_t count) {
     return count < 100'000 ? count_text(count) : label_text(static_cast<double>(count), 2);
 }
 
+void draw_colours(Overlay& overlay, Rect bar, const ColourMapping& colours, int pieces) {
+    Ink below = ink_of(colours.colour_at(0));
+    const float step = bar.height() / static_cast<float>(pieces);
+    for (int piece = 0; piece < pieces; ++piece) {
+        const Ink above = ink_of(colours.colour_at(static_cast<float>(piece + 1) / static_cast<float>(pieces)));
+        const auto row_at = [&](int edge) { return bar.bottom - static_cast<float>(edge) * step; };
+        overlay.gradient({bar.left, row_at(piece + 1), bar.right, row_at(piece)}, above, std::exchange(below, above));
+    }
+}
+
+// Its two ends, and between them the count of what is not finite.
+void draw_small_colour_bar(Overlay& overlay, Rect beside, const ColourMapping& colours) {
+    const float em = overlay.em(), extra = std::round(std::max(0.0F, 3.5F * em - beside.height()) / 2);
+    const Rect bar{beside.right + std::round(0.35F * em), beside.top - extra, beside.right + std::round(0.8F * em),
+                   beside.bottom + extra};
+    draw_colours(overlay, bar, colours, 16);
+    const float left = bar.right + 0.25F * em;
+    const Interval window = colours.window();
+    const auto brief = [](double value) {
+        return label_text(value, std::abs(value) < 0.1 || std::abs(value) >= 1e5 ? 2 : 3);
+    };
+    draw_small_label(overlay, {left, bar.top}, brief(window.high), {{0, 0}});
+    draw_small_label(overlay, {left, bar.bottom}, brief(window.low), {{0, 1}});
+    const ValueSummary& summary = colours.summary();
+    if (summary.not_finite() == 0) return;
+    const Ink ink = ink_of(summary.nan > 0 ? ColourScale::nan_colour() : colours.scale().infinity_colour());
+    const TextStyle style{{0, 0.5F}, ink, small_text_scale, Typeface::bold};
+    draw_small_label(overlay, {left, bar.centre().y - 0.45F * em}, brief_count(summary.not_finite()), style);
+    draw_small_label(overlay, {left, bar.centre().y + 0.45F * em},
+                     summary.infinite == 0 ? "NaN"
+                     : summary.nan == 0    ? "inf"
+                                           : "NaN, inf",
+                     style);
+}
+
 }  // namespace
 
 void draw_colour_bar(Overlay& overlay, Rect beside, const ColourMapping& colours) {
+    if (is_small(overlay.picture())) return draw_small_colour_bar(overlay, beside, colours);
     const float em = overlay.em(), thin = overlay.hairline();
     const ValueSummary& summary = colours.summary();
     const ColourScale scale = colours.scale();
@@ -60,12 +96,8 @@ void draw_colour_bar(Overlay& overlay, Rect beside, const ColourMapping& colours
         draw_arrow(overlay, bar, 1, ink_at(0));
     }
 
-    constexpr int pieces = 64;
     const auto row_at = [&](float place) { return bar.bottom - place * bar.height(); };
-    for (int piece = 0; piece < pieces; ++piece) {
-        const float from = static_cast<float>(piece) / pieces, to = static_cast<float>(piece + 1) / pieces;
-        overlay.gradient({bar.left, row_at(to), bar.right, row_at(from)}, ink_at(to), ink_at(from));
-    }
+    draw_colours(overlay, bar, colours, 64);
     overlay.outline(bar, inks::line);
 
     const Ticks ticks = ticks_for(axis, std::clamp(static_cast<int>(bar.height() / (2.6F * em)) + 1, 3, 11));

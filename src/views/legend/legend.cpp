@@ -7,7 +7,7 @@ namespace warpglass {
 namespace {
 
 // In em.
-constexpr float colour_bar_room = 7.5F;
+constexpr float colour_bar_room = 7.5F, small_colour_bar_room = 4.2F;
 constexpr float tick_length = 0.35F;
 
 // Calls the action with each tick and its position along a side.
@@ -24,6 +24,23 @@ std::string for_each_tick(const AxisScale& axis, float start, float end, float s
 
 float label_spacing_across(const Overlay& overlay, const AxisScale& axis) {
     return overlay.em() * (std::max(std::abs(axis.range.low), std::abs(axis.range.high)) >= 1e5 ? 8.0F : 5.0F);
+}
+
+void draw_ends(Overlay& overlay, Rect area, const AxisScale& across, const AxisScale& down) {
+    const auto label = [&](glm::vec2 position, glm::vec2 anchor, const AxisScale& axis, double end, double other_end) {
+        const double whole = end < other_end ? std::ceil(end - 1e-3) : std::floor(end + 1e-3);
+        const std::int64_t count = std::llround(whole);
+        draw_small_label(overlay, position,
+                         !axis.counts     ? label_text(end, 2)
+                         : count < 10'000 ? std::to_string(count)
+                                          : count_text(count),
+                         {anchor});
+    };
+    const float gap = 0.35F * overlay.em();
+    label({area.left, area.bottom + gap}, {0, 0}, across, across.range.low, across.range.high);
+    label({area.right, area.bottom + gap}, {1, 0}, across, across.range.high, across.range.low);
+    label({area.left - gap, area.top}, {1, 0}, down, down.range.low, down.range.high);
+    label({area.left - gap, area.bottom}, {1, 1}, down, down.range.high, down.range.low);
 }
 
 }  // namespace
@@ -50,13 +67,17 @@ void Legend::update(const Settings& settings) {
 }
 
 bool Legend::is_shown(Size picture) const {
-    return is_wanted_ && picture.width >= 320 && picture.height >= 200;
+    return is_wanted_ && (!is_small(picture) || (is_in_tile_ && picture.width >= 120 && picture.height >= 72));
 }
 
 Rect Legend::plot_area(Size picture, bool has_colour_bar) const {
     const Rect whole = Rect::of(picture);
     if (!is_shown(picture)) return whole;
     const auto ems = [em = text_size_for(picture)](float count) { return std::round(count * em); };
+    if (is_small(picture)) {
+        return {ems(has_colour_bar ? 2.4F : 3.4F), ems(1.7F),
+                whole.right - ems(has_colour_bar ? small_colour_bar_room : 0.8F), whole.bottom - ems(1.4F)};
+    }
     return {ems(5), ems(title_.empty() ? 2 : 3.4F), whole.right - ems(has_colour_bar ? colour_bar_room : 2.5F),
             whole.bottom - ems(3)};
 }
@@ -66,6 +87,13 @@ void Legend::draw_title(Overlay& overlay, Rect over) const {
     const float em = overlay.em();
     TextStyle style{{0.5F, 0.5F}, inks::text, 1.25F, Typeface::bold};
     const float room = static_cast<float>(overlay.picture().width) - 2 * em;
+    if (is_small(overlay.picture()) && is_shown(overlay.picture())) {
+        // The end of a long name tells it from its neighbours.
+        style.scale = 0.9F;
+        const bool fits = overlay.width_of(title_, style) <= room + em;
+        if (!fits) style.anchor.x = 1;
+        return overlay.text({fits ? room / 2 + em : room + 1.5F * em, 0.9F * em}, title_, style);
+    }
     style.scale = std::clamp(style.scale * room / overlay.width_of(title_, style), 0.75F, style.scale);
     const glm::vec2 middle{over.centre().x, std::max(over.top - 1.5F * em, 1.7F * em)};
     const glm::vec2 half{overlay.width_of(title_, style) / 2 + 0.6F * em, em};
@@ -79,6 +107,10 @@ void Legend::draw_in_space(Overlay& overlay, const ColourMapping* colours, const
     const float em = overlay.em();
     draw_title(overlay, whole);
     if (!is_shown(overlay.picture())) return;
+    if (is_small(overlay.picture())) {
+        if (colours != nullptr) draw_colour_bar(overlay, plot_area(overlay.picture(), true), *colours);
+        return;
+    }
     if (colours != nullptr) {
         const Rect beside{0, std::round(0.2F * whole.bottom), whole.right - std::round(colour_bar_room * em),
                           std::round(0.8F * whole.bottom)};
@@ -91,12 +123,20 @@ void Legend::draw_in_space(Overlay& overlay, const ColourMapping* colours, const
     if (units_per_pixel > 0) draw_scale_bar(overlay, {whole.right - 2 * em, whole.bottom - 2 * em}, units_per_pixel);
 }
 
+void draw_small_label(Overlay& overlay, glm::vec2 position, const std::string& text, TextStyle style) {
+    style.scale = small_text_scale;
+    const float width = overlay.width_of(text, style), left = position.x - std::exchange(style.anchor.x, 0) * width;
+    overlay.text({std::max(std::min(left, static_cast<float>(overlay.picture().width) - width - 1), 1.0F), position.y},
+                 text, style);
+}
+
 void draw_axes(Overlay& overlay, Rect area, const AxisScale& across, const AxisScale& down) {
     const float em = overlay.em(), thin = overlay.hairline();
     const auto length_of = [&](const Tick& tick) {
         return std::round(tick_length * em * (tick.label.empty() ? 0.6F : 1));
     };
     overlay.outline(area, inks::line);
+    if (is_small(overlay.picture())) return draw_ends(overlay, area, across, down);
     const std::string x_offset = for_each_tick(
         across, area.left, area.right, label_spacing_across(overlay, across), [&](const Tick& tick, float x) {
             overlay.fill({x, area.bottom, x + thin, area.bottom + thin + length_of(tick)}, inks::line);
@@ -111,6 +151,7 @@ void draw_axes(Overlay& overlay, Rect area, const AxisScale& across, const AxisS
 }
 
 void draw_grid(Overlay& overlay, Rect area, const AxisScale& across, const AxisScale& down) {
+    if (is_small(overlay.picture())) return;
     const float thin = overlay.hairline();
     const auto ink_of = [](const Tick& tick) { return Ink{1, 1, 1, tick.label.empty() ? 0.025F : 0.07F}; };
     for_each_tick(across, area.left, area.right, label_spacing_across(overlay, across), [&](const Tick& tick, float x) {

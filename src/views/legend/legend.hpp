@@ -17,12 +17,22 @@ inline constexpr Key<std::string> title{"title"};
 
 std::vector<Parameter> legend_parameters(bool initially_shown);
 
+// In such a picture, axes and colour bars give only their ends.
+inline bool is_small(Size picture) {
+    return picture.width < 320 || picture.height < 200;
+}
+inline constexpr float small_text_scale = 0.82F;
+// It moves to stay within the picture, since a number that was cut off would read as another.
+void draw_small_label(Overlay& overlay, glm::vec2 position, const std::string& text, TextStyle style);
+
 // A view's legend settings, and the room that they take.
 class Legend {
 public:
+    explicit Legend(const ViewContext& context) : is_in_tile_(context.is_tile()) {}
+
     void update(const Settings& settings);
 
-    // False in a picture that is too small to read one in.
+    // False in a small picture, unless that is a tile with room for a brief one.
     bool is_shown(Size picture) const;
     // The part of the picture that a flat view draws in, which leaves room for axes and perhaps a colour bar.
     Rect plot_area(Size picture, bool has_colour_bar) const;
@@ -36,6 +46,7 @@ public:
                        double units_per_pixel) const;
 
 private:
+    bool is_in_tile_;
     bool is_wanted_ = false;
     std::string title_;
 };

@@ -9,6 +9,8 @@ namespace warpglass {
 namespace {
 
 std::u32string letters_of(std::string_view text) try {
+    // Most texts are numbers, and the general way takes longer than drawing them does.
+    if (std::ranges::all_of(text, [](unsigned char letter) { return letter < 128; })) return {text.begin(), text.end()};
     return std::filesystem::path(std::u8string(text.begin(), text.end())).u32string();
 } catch (const std::filesystem::filesystem_error&) {
     return U"(not UTF-8)";
@@ -31,21 +33,28 @@ Overlay::Resources::Resources() {
     attribute(1, 4, offsetof(Shape, first));
     attribute(2, 4, offsetof(Shape, second));
     attribute(3, 3, offsetof(Shape, detail));
+    attribute(4, 4, offsetof(Shape, area));
     glVertexArrayBindingDivisor(layout.name(), 0, 1);
 }
 
 void Overlay::begin(Size picture) {
-    picture_ = picture;
-    em_ = text_size_for(picture);
+    whole_ = picture;
+    enter(Rect::of(picture));
     shapes_.clear();
     if (resources_) resources_->atlas.make_room();
+}
+
+void Overlay::enter(Rect area) {
+    area_ = {area.left, area.top, area.right, area.bottom};
+    picture_ = {static_cast<int>(area.width()), static_cast<int>(area.height())};
+    em_ = text_size_for(picture_);
 }
 
 void Overlay::end() {
     if (shapes_.empty()) return;
     if (shapes_ != uploaded_) upload();
     const Resources& gpu = resources();
-    gpu.shader.set("picture", glm::vec2(picture_.width, picture_.height));
+    gpu.shader.set("picture", glm::vec2(whole_.width, whole_.height));
     gpu.shader.use();
     glBindTextureUnit(0, gpu.atlas.texture());
     glBindVertexArray(gpu.layout.name());
@@ -69,7 +78,7 @@ void Overlay::upload() {
 }
 
 void Overlay::add(Form form, glm::vec4 ends, Ink first, Ink second, glm::vec2 detail) {
-    shapes_.push_back({ends, first, second, detail, static_cast<float>(form)});
+    shapes_.push_back({ends, first, second, area_, detail, static_cast<float>(form)});
 }
 
 void Overlay::gradient(Rect area, Ink top, Ink bottom) {

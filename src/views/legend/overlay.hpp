@@ -38,6 +38,8 @@ struct TextStyle {
 class Overlay {
 public:
     void begin(Size picture);
+    // Until the next call, this area of the whole stands for the picture, and shapes are cut off at its edges.
+    void enter(Rect area);
     // Draws what has been added since begin() into the bound target.
     void end();
 
@@ -63,6 +65,7 @@ private:
     struct Shape {
         glm::vec4 ends;  // two corners, or the two ends of a line
         Ink first, second;
+        glm::vec4 area;    // that it lies in, and that its ends are measured from
         glm::vec2 detail;  // a glyph's corner in the atlas, or half a line's width
         float form;
 
@@ -83,7 +86,8 @@ private:
     void add(Form form, glm::vec4 ends, Ink first, Ink second, glm::vec2 detail = {});
     void upload();
 
-    Size picture_;
+    Size whole_, picture_;
+    glm::vec4 area_{};
     float em_ = 12;
     std::vector<Shape> shapes_;
     std::vector<Shape> uploaded_;

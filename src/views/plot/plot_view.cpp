@@ -42,12 +42,14 @@ std::vector<Parameter> plot_parameters() {
 }
 
 PlotView::PlotView(const ViewContext& context, const Settings& settings)
-    : stream_(context.stream),
+    : FlatView(context),
+      context_(context),
+      stream_(context.stream),
       all_values_(context),
       values_in_view_(without_notices(context)),
+      legend_(context),
       elements_(stream_),
-      painter_(stream_, context.picture.width),
-      screen_(context.interop, context.picture) {
+      painter_(stream_, context.picture.width) {
     update(settings);
 }
 
@@ -87,7 +89,7 @@ void PlotView::fit_camera() {
     const double first = places_[0], last = places_[std::max<std::int64_t>(places_.count - 1, 0)];
     // A double cannot tell the ends of a narrower range apart.
     const double margin = std::max(last > first ? (last - first) / 80 : 1, std::abs(last) * 1e-13);
-    camera_.set_layout({first - margin, last + margin}, legend_.plot_area(screen_.size(), false));
+    camera_.set_layout({first - margin, last + margin}, legend_.plot_area(context_.picture, false));
 }
 
 void PlotView::report(ParameterReport& report) const {
@@ -97,7 +99,8 @@ void PlotView::report(ParameterReport& report) const {
 
 void PlotView::resize(Size picture) {
     plot::CurvePainter painter(stream_, picture.width);
-    screen_.resize(picture);
+    screen_.resize(screen_size(context_, picture));
+    context_.picture = picture;
     painter_ = std::move(painter);
     fit_camera();
 }
@@ -109,10 +112,6 @@ void PlotView::pointer(const Pointer& pointer) {
 
 bool PlotView::is_still() const {
     return all_values_.is_settled() && (!is_zoomed_ || values_in_view_.is_settled());
-}
-
-std::span<const Use> PlotView::outputs() {
-    return {&output_, 1};
 }
 
 void PlotView::refresh_windows() {
@@ -141,7 +140,7 @@ std::optional<std::int64_t> PlotView::pointed_sample() const {
     return places_.nearest(camera_.value_at(hover_->x));
 }
 
-void PlotView::write(const Frame& frame) {
+void PlotView::paint(const ScreenPart& screen) {
     refresh_windows();
     const Rect area = camera_.area();
     const AxisScale axis = vertical_axis();
@@ -157,22 +156,21 @@ void PlotView::write(const Frame& frame) {
                     .places = {places_.count, series_ ? series_->steps_on_device : nullptr, places_.first},
                     .shown = camera_.shown(),
                     .mean_spacing = std::max(extent, 1.0) / static_cast<double>(std::max<std::int64_t>(count - 1, 1)),
-                    .line_width = line_width_ * text_size_for(screen_.size()) / 8,
+                    .line_width = line_width_ * text_size_for(context_.picture) / 8,
                     .has_one_colour = colour_.has_value(),
                     .one_colour = colour_of(0)},
-                   frame[screen_]);
+                   screen);
     if (const std::optional<std::int64_t> sample = pointed_sample()) {
         const ArrayView row = samples_.select(0, *sample);
         elements_.request({&row, 1}, {static_cast<std::int64_t>(places_[*sample]), 0, 0});
     }
 }
 
-void PlotView::draw(const Canvas& canvas) {
-    canvas.painter.draw(screen_, Filter::nearest);
-    Overlay& overlay = canvas.overlay;
-    if (legend_.is_shown(screen_.size())) {
+void PlotView::draw_legend(Overlay& overlay) {
+    if (legend_.is_shown(context_.picture)) {
         const AxisScale up = vertical_axis(), down{{up.range.high, up.range.low}, up.is_logarithmic},
-                        across{.range = camera_.shown(), .counts = true};
+                        across{.range = is_small(context_.picture) ? places_in_view() : camera_.shown(),
+                               .counts = true};
         draw_grid(overlay, camera_.area(), across, down);
         draw_axes(overlay, camera_.area(), across, down);
         draw_key(overlay);
@@ -181,10 +179,14 @@ void PlotView::draw(const Canvas& canvas) {
     draw_probe(overlay);
 }
 
-// One row above the frame, which ends at its right edge.
+Interval PlotView::places_in_view() const {
+    return {std::max(camera_.shown().low, places_[0]), std::min(camera_.shown().high, places_[places_.count - 1])};
+}
+
+// One row along the top of the frame, which ends at its right edge.
 void PlotView::draw_key(Overlay& overlay) const {
     const float em = overlay.em();
-    glm::vec2 end{camera_.area().right, camera_.area().top - 0.9F * em};
+    glm::vec2 end{camera_.area().right, camera_.area().top + (is_small(context_.picture) ? 0.8F : -0.9F) * em};
     const auto add = [&](Vec3 colour, const std::string& label) {
         overlay.text(end, label, {{1, 0.5F}});
         end.x -= overlay.width_of(label) + 0.5F * em;

@@ -3,6 +3,7 @@
 #include "kernels/plot/curves.hpp"
 #include "kernels/plot/history.hpp"
 #include "views/camera/axis_controller.hpp"
+#include "views/flat_view.hpp"
 #include "views/legend/legend.hpp"
 
 namespace warpglass {
@@ -11,7 +12,7 @@ std::vector<Parameter> plot_parameters();
 
 // Draws columns of samples as curves over their index, or over their steps. An array of one element joins a curve over
 // time.
-class PlotView final : public View {
+class PlotView final : public FlatView {
 public:
     // The settings are those of plot_parameters().
     PlotView(const ViewContext& context, const Settings& settings);
@@ -23,9 +24,9 @@ public:
     void pointer(const Pointer& pointer) override;
     std::string controls() const override { return "Scroll to zoom, drag to pan."; }
     bool is_still() const override;
-    std::span<const Use> outputs() override;
-    void write(const Frame& frame) override;
-    void draw(const Canvas& canvas) override;
+    void prepare() override { all_values_.prepare(); }
+    void paint(const ScreenPart& screen) override;
+    void draw_legend(Overlay& overlay) override;
     std::vector<Stat> stats() override;
     std::vector<Stat> readout() override;
     Histogram histogram() override { return all_values_.histogram(); }
@@ -42,9 +43,11 @@ private:
     std::optional<std::int64_t> pointed_sample() const;
     Vec3 colour_of(int curve) const { return colour_.value_or(plot::curve_colour(curve)); }
     bool is_thinned() const { return series_ && series_->count > places_.count; }
+    Interval places_in_view() const;
     void draw_key(Overlay& overlay) const;
     void draw_probe(Overlay& overlay);
 
+    ViewContext context_;
     const Stream& stream_;
     ArrayView samples_;
     std::optional<plot::History> history_;
@@ -64,8 +67,6 @@ private:
     ElementQuery elements_;
 
     plot::CurvePainter painter_;
-    Image<uchar4> screen_;
-    Use output_{screen_};
 };
 
 }  // namespace warpglass

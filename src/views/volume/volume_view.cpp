@@ -33,6 +33,7 @@ VolumeView::VolumeView(const ViewContext& context, const Settings& settings)
       settings_(settings),
       picture_(context.picture),
       classification_(context),
+      legend_(context),
       orbit_(camera_on_ball(1), volume_orbit_limits, UpAxis::z),
       slices_(context),
       slice_probe_(context.stream),

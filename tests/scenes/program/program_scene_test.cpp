@@ -230,6 +230,46 @@ TEST_P(ProgramSceneTest, APausedTileSaysItsStepAndAScreenshotIsOfTheNewestCopy) 
     EXPECT_EQ(scene().selected()->caption(), "step 1,200");
 }
 
+TEST_P(ProgramSceneTest, EachOfManyTilesIsPaintedAsItWouldBeAlone) {
+    attach({"columns=4"});
+    const std::vector<std::pair<ArrayShape, ElementType>> forms{
+        {{300, 400}, ElementType::float32},   {{9, 7}, ElementType::float64},   {{5000}, ElementType::float32},
+        {{170, 90, 3}, ElementType::uint8},   {{700, 900}, ElementType::int16}, {{40}, ElementType::float64},
+        {{1200, 1000}, ElementType::float32}, {{50, 3}, ElementType::float32}};
+    const auto show_form = [&](std::size_t index) {
+        const auto& [shape, type] = forms[index];
+        std::vector<double> values(ArrayView::dense(nullptr, type, shape).count());
+        for (std::size_t i = 0; i < values.size(); ++i)
+            values[i] = static_cast<double>((i / 7 + i * i % 5) % (50 + 9 * index));
+        if (type == ElementType::float32) values[3] = NAN;
+        const TestArray array(stream(), values, shape, type);
+        program.show_always(std::to_string(index).c_str(), shown(array.view(), stream().handle()));
+        await_change();
+    };
+    constexpr Size tile{150, 100};
+    std::vector<std::vector<uchar4>> alone;
+    engine->resize(tile);
+    for (std::size_t index = 0; index < forms.size(); ++index) {
+        show_form(index);
+        alone.push_back(picture(*engine));
+        program.client->clear();
+        await_change();
+    }
+    constexpr Size whole{4 * tile.width + 6, 2 * tile.height + 2};
+    engine->resize(whole);
+    for (std::size_t index = 0; index < forms.size(); ++index) show_form(index);
+    const std::vector<uchar4> together = picture(*engine);
+    for (std::size_t index = 0; index < forms.size(); ++index) {
+        int worst = 0;
+        for (std::size_t pixel = 0; pixel < tile.area(); ++pixel) {
+            const std::size_t x = index % 4 * (tile.width + 2) + pixel % tile.width,
+                              y = index / 4 * (tile.height + 2) + pixel / tile.width;
+            worst = std::max(worst, std::abs(together[y * whole.width + x].y - alone[index][pixel].y));
+        }
+        EXPECT_LE(worst, 2) << index;
+    }
+}
+
 TEST_P(ProgramSceneTest, ACurveIsSavedWithItsSteps) {
     attach();
     for (const int step : {10, 30}) {
