@@ -141,7 +141,8 @@ TEST(GravityChoices, FollowTheCardsRateInDouble) {
 }
 
 TEST_P(GravitySceneTest, TheEarthInSiUnitsGoesRoundTheSunInAYear) {
-    const auto engine = open("sun.csv", "mass,x,y,vx,vy\n1.98847e30,0,0,0,0\n5.972e24,1.495979e11,0,0,29785\n");
+    const auto engine = open(
+        "sun.csv", "mass (kg),x (m),y (m),vx (m/s),vy (m/s)\n1.98847e30,0,0,0,0\n5.972e24,1.495979e11,0,0,29785\n");
     EXPECT_EQ(warnings.size(), 1U);
     const double dt = engine->setup().settings[nbody::keys::dt];
     constexpr double year = 365.256 * 86400;
