@@ -52,7 +52,7 @@ public:
     // from there to it. Throws InputError if there is none.
     virtual std::int64_t rewind_for(std::int64_t generation) = 0;
     // The same for the first generation, with the edits that were made in it. Returns false if there is no such way
-    // back.
+    // back, or if it would lose later edits.
     virtual bool rewind_to_edited_start() = 0;
     // KEY=VALUE for what an undo, a redo or a rewind may have made different from these settings.
     virtual std::vector<std::string> assignments(const Settings& settings) const = 0;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <tuple>
+
 #include "core/input_error.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
@@ -36,6 +38,7 @@ CellEditor::CellEditor(const ViewContext& context, World& world, std::function<v
 void CellEditor::restart_history() {
     if (is_interactive_) history_.emplace(world_, selection_, stream_.device());
     first_generation_ = world_.facts().generation;
+    has_later_edits_ = false;
     pointer_ = {world_.cells().size().width / 2, world_.cells().size().height / 2};
 }
 
@@ -45,8 +48,13 @@ void CellEditor::edit(const std::function<void()>& change) {
     } else if (!history_->record(change) && !std::exchange(told_of_no_undo_, true)) {
         warn_("this universe is too large for its edits to be undone");
     }
-    ++edits_;
+    count_edit();
     note_edit();
+}
+
+void CellEditor::count_edit() {
+    ++edits_;
+    if (world_.facts().generation != first_generation_) has_later_edits_ = true;
 }
 
 // A run that goes on through an edit is undone with it.
@@ -60,9 +68,9 @@ void CellEditor::change_shape(const Shape& shape) {
     // The parameters may only be catching up with a universe that has grown.
     if (shape.rule == now.rule && shape.topology == now.topology && world_.size_for(shape) == world_.cells().size())
         return world_.change(shape);
-    const std::uint64_t by_hand = edits_;
+    const std::pair by_hand{edits_, has_later_edits_};
     edit([&] { world_.change(shape); });
-    edits_ = by_hand;
+    std::tie(edits_, has_later_edits_) = by_hand;
     floating_.reset();
     selection_ = selection_.within(world_.cells().whole());
 }
@@ -149,7 +157,7 @@ void CellEditor::draw_to(int2 cell) {
         cell = {cell.x + moved.corner.x - tip.corner.x, cell.y + moved.corner.y - tip.corner.y};
     }
     stroke_.from = std::exchange(stroke_.to, cell);
-    if (world_.edit().draw(stroke_)) ++edits_;
+    if (world_.edit().draw(stroke_)) count_edit();
 }
 
 void CellEditor::move(int2 cell) {
@@ -285,8 +293,8 @@ std::int64_t CellEditor::rewind_for(std::int64_t generation) {
 }
 
 bool CellEditor::rewind_to_edited_start() {
-    if (!history_ || edits_ == 0 || world_.facts().generation == first_generation_ ||
-        !history_->reaches(first_generation_))
+    if (!history_ || edits_ == 0 || has_later_edits_ || world_.facts().generation == first_generation_ ||
+        !history_->has_change_from(first_generation_))
         return false;
     rewind_for(first_generation_);
     return true;

@@ -57,6 +57,7 @@ private:
     enum class Steps { go_on, follow_edit, start_run };
 
     void edit(const std::function<void()>& change);
+    void count_edit();
     void note_edit();
     void leave_state();
     void draw_to(int2 cell);
@@ -79,6 +80,7 @@ private:
     std::int64_t first_generation_ = 0;
     bool told_of_no_undo_ = false;
     std::uint64_t edits_ = 0;
+    bool has_later_edits_ = false;  // than the first generation
     Populations populations_;
 
     int2 pointer_{};

@@ -57,6 +57,11 @@ const History::State* History::latest_before(std::int64_t generation) const {
     return latest != undo_.rend() ? &*latest : start_ && is_early(*start_) ? &*start_ : nullptr;
 }
 
+bool History::has_change_from(std::int64_t generation) const {
+    const State* kept = latest_before(generation);
+    return kept != nullptr && (!start_ || kept != &*start_);
+}
+
 void History::rewind_for(std::int64_t generation) {
     const State* kept = latest_before(generation);
     if (kept == nullptr)

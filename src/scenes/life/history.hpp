@@ -22,7 +22,8 @@ public:
     void undo();
     void redo() { swap_with(redo_, undo_); }
 
-    bool reaches(std::int64_t generation) const { return latest_before(generation) != nullptr; }
+    // The state that the scene started with does not count, since it holds no edits.
+    bool has_change_from(std::int64_t generation) const;
     // Restores the latest state from no later than this generation, as a change. Throws InputError if there is none.
     void rewind_for(std::int64_t generation);
 

@@ -169,6 +169,18 @@ TEST_P(LifeEditing, ARunThroughAnEditIsUndoneWithItAndTheEditedStartIsKept) {
     EXPECT_EQ(to_text(engine_->scene().probe().at(0).value), "0, 0");
 }
 
+TEST_P(LifeEditing, NoRewindToTheStartLosesALaterEdit) {
+    for (const bool edits_the_start : {false, true}) {
+        begin();
+        if (edits_the_start) paste("2o$2o!", {-5, 0});
+        engine_->step(3);
+        drag({2, 2}, {4, 2});
+        const std::string edited = cells();
+        EXPECT_FALSE(editor().rewind_to_edited_start());
+        EXPECT_EQ(cells(), edited);
+    }
+}
+
 TEST_P(LifeEditing, AHigherLimitLetsAUniverseGrowAgain) {
     begin({"topology=unbounded", "grows_to=64", "rule=B1/S"});
     paste("o!", {0, 0});
