@@ -20,6 +20,8 @@ void catch_signals() {
     action.sa_handler = [](int /*signal*/) { signal_arrived = 1; };
     action.sa_flags = SA_RESETHAND | SA_RESTART;  // a second Ctrl+C kills
     sigaction(SIGINT, &action, nullptr);
+    // A terminal that closes, and `timeout`, send theirs twice.
+    action.sa_flags = SA_RESTART;
     sigaction(SIGTERM, &action, nullptr);
     if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);  // unless under nohup
 }

@@ -1,12 +1,12 @@
 #include "app/interactive_run.hpp"
 
-#include <fmt/format.h>
-
+#include <cstdio>
 #include <thread>
 
 #include "app/commands.hpp"
 #include "app/window_start.hpp"
 #include "bench/columns.hpp"
+#include "platform/signals.hpp"
 
 namespace warpglass {
 
@@ -17,8 +17,10 @@ InteractiveRun::InteractiveRun(Presenter& presenter, const Options& options, con
       gl_errors_(options.gl_debug ? std::make_unique<gl::ErrorLog>() : nullptr),
       app_(start_app(options, device, preferences, picture)),
       loop_(presenter, *app_) {
+    // The reader of the log may end first, as `tee` does at Ctrl+C.
+    platform::ignore_broken_pipe_signal();
     app_->benchmark.on_end = [&options](const bench::Report& report) {
-        if (!options.json) fmt::print("{}", bench::to_text(report));
+        if (!options.json) std::fputs(bench::to_text(report).c_str(), stdout);
         std::fflush(stdout);
     };
     loop_.interface().panel_layout() = {preferences.panel, preferences.panel_width, preferences.collapsed};
@@ -56,12 +58,17 @@ void InteractiveRun::finish() {
     app_->benchmark.stop();
     app_->capture.stop_recording();
     // Only the user can give up unsaved work, and a signal or a timeout has not asked them.
-    if (!loop_.interface().wants_to_quit() && !options_.frames) app_->save_unsaved_work();
+    if (!loop_.interface().wants_to_quit() && !options_.frames)
+        has_lost_work_ = !app_->save_unsaved_work(Preferences::folder());
     remember(*app_, options_, preferences_);
     const ui::PanelLayout& panel = loop_.interface().panel_layout();
     preferences_.panel = panel.is_shown;
     preferences_.panel_width = panel.width;
     preferences_.collapsed = panel.collapsed;
+}
+
+void InteractiveRun::throw_if_work_was_lost() const {
+    if (has_lost_work_) throw Error("some unsaved work could not be saved");
 }
 
 }  // namespace warpglass

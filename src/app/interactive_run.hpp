@@ -21,6 +21,7 @@ public:
     bool run_frame();
     // Ends a benchmark and a recording, and notes in the preferences how the app was left.
     void finish();
+    void throw_if_work_was_lost() const;
 
 private:
     void check_start();
@@ -32,6 +33,7 @@ private:
     MainLoop loop_;
     int frames_ = 0;
     bool has_started_ = false;
+    bool has_lost_work_ = false;
 };
 
 }  // namespace warpglass

@@ -8,6 +8,7 @@
 
 #include "engine/engine.hpp"
 #include "platform/file.hpp"
+#include "platform/log.hpp"
 
 namespace warpglass {
 namespace {
@@ -16,11 +17,9 @@ constexpr int version = 1;
 constexpr std::size_t max_bytes = 1 << 20;
 
 std::filesystem::path preferences_path() {
-    const char* config = std::getenv("XDG_CONFIG_HOME");
-    if (config != nullptr && *config == '/') return std::filesystem::path(config) / "warpglass/settings.json";
-    const char* home = std::getenv("HOME");
-    if (home == nullptr) throw Error("neither XDG_CONFIG_HOME nor HOME is set");
-    return std::filesystem::path(home) / ".config/warpglass/settings.json";
+    const std::filesystem::path folder = Preferences::folder();
+    if (folder.empty()) throw Error("neither XDG_CONFIG_HOME nor HOME is set");
+    return folder / "settings.json";
 }
 
 template <class Self, class Visit>
@@ -44,6 +43,13 @@ void for_each_field(Self& self, const Visit& visit) {
 
 }  // namespace
 
+std::filesystem::path Preferences::folder() {
+    const char* config = std::getenv("XDG_CONFIG_HOME");
+    if (config != nullptr && *config == '/') return std::filesystem::path(config) / "warpglass";
+    const char* home = std::getenv("HOME");
+    return home != nullptr ? std::filesystem::path(home) / ".config/warpglass" : std::filesystem::path();
+}
+
 Preferences Preferences::load() {
     Preferences loaded;
     std::filesystem::path path;
@@ -58,7 +64,7 @@ Preferences Preferences::load() {
             *side = std::clamp(*side, smallest_side, largest_picture_side);
         }
     } catch (const std::exception& error) {
-        fmt::print(stderr, "warpglass: settings are neither read nor saved: {}: {}\n", path.string(), error.what());
+        log_line(fmt::format("settings are neither read nor saved: {}: {}", path.string(), error.what()));
         loaded = {};
         loaded.may_save = false;
     }
@@ -74,7 +80,7 @@ void Preferences::save() const {
         std::filesystem::create_directories(path.parent_path());
         platform::write_file(path, json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
     } catch (const std::exception& error) {
-        fmt::print(stderr, "warpglass: settings are not saved: {}\n", error.what());
+        log_line(fmt::format("settings are not saved: {}", error.what()));
     }
 }
 

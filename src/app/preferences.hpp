@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,8 @@ namespace warpglass {
 
 // How the window was left, kept in $XDG_CONFIG_HOME/warpglass/settings.json.
 struct Preferences {
+    // Empty if the user has none.
+    static std::filesystem::path folder();
     // Neither throws: a failure is one line on standard error. A file that cannot be read is never written over.
     static Preferences load();
     void save() const;

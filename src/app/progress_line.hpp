@@ -20,7 +20,8 @@ public:
 
     void show(double fraction, const std::string& activity) {
         if (std::exchange(activity_, activity) == activity && !terminal_) return;
-        fmt::print(stderr, "[{:3.0f}%] {}{}", fraction * 100, activity, terminal_ ? "\x1b[K\r" : "\n");
+        std::fputs(fmt::format("[{:3.0f}%] {}{}", fraction * 100, activity, terminal_ ? "\x1b[K\r" : "\n").c_str(),
+                   stderr);
     }
 
 private:

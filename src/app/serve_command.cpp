@@ -82,6 +82,7 @@ void run_serve(const Options& options) {
     }
     run.finish();
     preferences.save();
+    run.throw_if_work_was_lost();
 }
 
 }  // namespace warpglass

@@ -18,6 +18,7 @@ void run_window(const Options& options) {
         if (!preferences.maximised && window.size().area() > 0) preferences.window = window.unscaled_size();
     }
     preferences.save();
+    run.throw_if_work_was_lost();
 }
 
 }  // namespace warpglass

@@ -262,12 +262,25 @@ bool AppController::show_unsaved_work() {
     return !unsaved_work_of_scene().empty();
 }
 
-void AppController::save_unsaved_work() {
+bool AppController::save_unsaved_work(const std::filesystem::path& spare_folder) {
     host.on_busy = {};  // It would take the signal for a request to cancel.
+    const auto save_into = [this](const std::filesystem::path& folder) {
+        std::filesystem::path path;
+        const auto choose_name = [&] {
+            if (!folder.empty()) std::filesystem::create_directories(folder);
+            const std::filesystem::path stem = folder / ("warpglass-" + engine()->setup().info->name);
+            path = platform::fresh_path(std::filesystem::absolute(stem).string(), saved_state_format.extension);
+        };
+        return engine() != nullptr && host.attempt(choose_name) && files.save(path);
+    };
+    bool is_all_saved = true;
     while (show_unsaved_work()) {
-        const std::string stem = "warpglass-" + engine()->setup().info->name;
-        if (!files.save(platform::fresh_path(stem, saved_state_format.extension))) return;
+        if (save_into({}) || (!spare_folder.empty() && save_into(spare_folder))) continue;
+        is_all_saved = false;
+        // This scene is given up, so that the next gets its turn.
+        if (engine() != nullptr) switcher.work().restart(*engine());
     }
+    return is_all_saved && unsaved_work().empty();
 }
 
 void AppController::continue_on_cpu() {

@@ -71,8 +71,9 @@ public:
     // Makes the scene with that work the running one, so that it can be saved. Returns false if there is none, or it
     // cannot start.
     bool show_unsaved_work();
-    // For an end with nobody to ask: saves each scene with unsaved work into the working folder.
-    void save_unsaved_work();
+    // For an end with nobody to ask: saves each scene with unsaved work into the working folder, or failing that into
+    // the spare one. Returns false if any is lost.
+    bool save_unsaved_work(const std::filesystem::path& spare_folder);
     void continue_on_cpu();
 
     EngineHost host;

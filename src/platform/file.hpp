@@ -20,7 +20,8 @@ void write_file(const std::filesystem::path& path, std::string_view contents, Pr
 // In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 
-// "STEM-20261225-140301.EXTENSION" in the working folder; never a file that exists or is being written.
+// "STEM-20261225-140301.EXTENSION" in the working folder, unless the stem is an absolute path. It is never a file that
+// exists or is being written.
 std::filesystem::path fresh_path(std::string_view stem, std::string_view extension);
 
 }  // namespace warpglass::platform

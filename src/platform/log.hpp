@@ -2,13 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <cstdio>
 #include <string>
 
 namespace warpglass {
 
-// One line on standard error, under the program's name.
+// One line on standard error, under the program's name. A terminal that has closed must not stop the work.
 inline void log_line(const std::string& text) {
-    fmt::print(stderr, "warpglass: {}\n", text);
+    std::fputs(fmt::format("warpglass: {}\n", text).c_str(), stderr);
 }
 
 }  // namespace warpglass

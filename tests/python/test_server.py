@@ -5,6 +5,7 @@ import http.client
 import json
 import os
 import re
+import shutil
 import signal
 import socket
 import time
@@ -15,7 +16,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from conftest import eventually, resources_of
+from conftest import BUILD, Server, eventually, resources_of
 
 LIFE = ("--scene", "life", "--set", "width=128", "--set", "height=128", "--mode", "copy")
 GLIDER = b"x = 3, y = 3\nbo$2bo$3o!\n"
@@ -169,6 +170,42 @@ def test_a_signal_saves_the_edits_that_undo_holds(sandbox):
     (saved,) = sandbox.folder.glob("warpglass-life-*.wgs")
     assert f"saved {saved}" in errors
     assert sandbox.ask("render", saved, "--steps", 0)["stats"]["population"] == 6
+
+
+def draw_in_two_scenes(server):
+    with open_socket(server) as tab:
+        upload_and_draw(server, tab)
+        press(tab, "r", "F12")
+        watch(tab, lambda message: message["type"] == "download")
+        for down in (True, False):
+            send(tab, type="button", button=0, down=down)
+        press(tab, "F12")
+        watch(tab, lambda message: message["type"] == "download")
+
+
+@pytest.mark.parametrize("end", [signal.SIGHUP, signal.SIGTERM])
+def test_a_repeated_signal_and_a_closed_log_lose_no_work(sandbox, end):
+    server = sandbox.serve(*LIFE)
+    draw_in_two_scenes(server)
+    server.process.stderr.close()
+    while server.process.poll() is None:
+        server.process.send_signal(end)
+        time.sleep(0.001)
+    assert server.process.returncode == 0
+    assert len(list(sandbox.folder.glob("warpglass-life-*.wgs"))) == 2
+
+
+@pytest.mark.parametrize(("settings", "status", "count"), [("config", 0, 2), ("file/config", 1, 0)])
+def test_work_goes_to_the_settings_folder_if_the_working_one_is_gone(sandbox, settings, status, count):
+    (sandbox.folder / "work").mkdir()
+    (sandbox.folder / "file").touch()
+    words = ("env", "-C", "work", BUILD / "warpglass", "serve", "--port", "0", "--json", *LIFE)
+    server = Server(sandbox.spawn(*words, XDG_CONFIG_HOME=str(sandbox.folder / settings)))
+    draw_in_two_scenes(server)
+    shutil.rmtree(sandbox.folder / "work")
+    server.process.terminate()
+    assert server.process.wait(60) == status
+    assert len(list(sandbox.folder.glob("config/warpglass/warpglass-life-*.wgs"))) == count
 
 
 def test_clients_that_are_wrong_slow_or_silent_are_dropped_while_another_watches(sandbox):
