@@ -10,6 +10,7 @@ void run_window(const Options& options) {
     Window window(options.size.value_or(preferences.window), Window::Visibility::shown, !options.size);
     if (preferences.maximised && !options.size) window.maximise();
     InteractiveRun run(window, options, options.first_device(), preferences, window.size());
+    const DisplayLoss loss([&] { run.app().save_unsaved_work(Preferences::folder()); });
     while (run.run_frame()) {
     }
     run.finish();

@@ -1,13 +1,17 @@
 #include "present/window.hpp"
 
 #include <GLFW/glfw3.h>
+#include <dlfcn.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <optional>
 #include <utility>
 
 #include "core/text.hpp"
+#include "platform/log.hpp"
 #include "present/gl_loader.hpp"
 #include "warpglass/compute/error.hpp"
 
@@ -53,6 +57,38 @@ input::Modifiers modifiers_in(int bits) {
 }
 
 }  // namespace
+
+DisplayLoss::DisplayLoss(std::function<void()> last_act) : last_act_(std::move(last_act)) {
+    // GLFW has loaded Xlib if it uses it.
+    void* xlib = dlopen("libX11.so.6", RTLD_LAZY | RTLD_NOLOAD);
+    if (xlib == nullptr) return;
+    set_handler_ = reinterpret_cast<Handler (*)(Handler)>(dlsym(xlib, "XSetIOErrorHandler"));
+    dlclose(xlib);
+    if (set_handler_ == nullptr) return;
+    current = this;
+    earlier_handler_ = set_handler_(end_program);
+}
+
+DisplayLoss::~DisplayLoss() {
+    if (set_handler_ != nullptr) set_handler_(earlier_handler_);
+    current = nullptr;
+}
+
+int DisplayLoss::end_program(void* /*display*/) {
+    // The act itself may meet the loss again, and another thread has none to run.
+    if (const DisplayLoss* loss = std::exchange(current, nullptr)) {
+        // A driver that has lost its display may never answer.
+        constexpr unsigned patience_seconds = 120;
+        alarm(patience_seconds);
+        log_line("the connection to the X server is lost");
+        try {
+            loss->last_act_();
+        } catch (const std::exception& error) {
+            log_line(error.what());
+        }
+    }
+    std::_Exit(1);
+}
 
 Window::Window(Size size, Visibility visibility, bool fits_screen) {
     if (glfwInit() == GLFW_FALSE) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 
 #include "present/presenter.hpp"
 
@@ -46,6 +47,26 @@ private:
     Presentation shown_{"Warpglass"};
     input::Modifiers modifiers_;
     std::deque<InputEvent> events_;
+};
+
+// Xlib ends the program when its server goes away. While this lives, the thread that made it has a last act first.
+// It must not outlive the window.
+class DisplayLoss {
+public:
+    explicit DisplayLoss(std::function<void()> last_act);
+    ~DisplayLoss();
+    DisplayLoss(const DisplayLoss&) = delete;
+    DisplayLoss& operator=(const DisplayLoss&) = delete;
+
+private:
+    using Handler = int (*)(void* display);
+
+    static int end_program(void* display);
+
+    static inline thread_local const DisplayLoss* current = nullptr;
+    std::function<void()> last_act_;
+    Handler (*set_handler_)(Handler) = nullptr;
+    Handler earlier_handler_ = nullptr;
 };
 
 }  // namespace warpglass

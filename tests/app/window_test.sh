@@ -115,4 +115,17 @@ ends_with 0
 
 start warpglass --scene nbody --size 500x300 --frames 3 --gl-debug
 ends_with 0
+# The loss of the X server saves a drawing.
+if command -v Xvfb >/dev/null; then
+    Xvfb -displayfd 3 -screen 0 900x800x24 3>display 2>/dev/null &
+    x_server=$!
+    eventually test -s display
+    DISPLAY=:$(cat display)
+    open warpglass --scene life --set width=256 --set height=256 --backend cpu --mode copy
+    click 600 300
+    answers
+    kill "$x_server"
+    ends_with 1
+    holds err 'saved .*warpglass-life-.*wgs'
+fi
 echo "the window works"
