@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/input_error.hpp"
+#include "engine/saving.hpp"
 #include "engine/timeline.hpp"
 #include "platform/file.hpp"
 #include "platform/numbered_files.hpp"
@@ -76,8 +77,10 @@ void require_separate_outputs(const Options& options) {
 void require_inputs_kept(const Options& options, const Engine& engine) {
     const std::vector<std::filesystem::path> inputs = input_files(options, engine);
     for (const OutputName& name : output_names(options)) {
-        // Numbered files replace nothing.
-        if (name.option == "--save" || name.is_numbered || !std::filesystem::exists(name.path)) continue;
+        // Only a saved state keeps all that its input held, and numbered files replace nothing.
+        const bool is_state =
+            name.option == "--save" && platform::extension_of(name.path) == saved_state_format.extension;
+        if (is_state || name.is_numbered || !std::filesystem::exists(name.path)) continue;
         for (const std::filesystem::path& input : inputs) {
             if (std::error_code ignored; std::filesystem::equivalent(name.path, input, ignored)) {
                 throw InputError(fmt::format("{} cannot be '{}': it would replace the input {}", name.option,

@@ -9,8 +9,8 @@ namespace warpglass {
 // Throws InputError if two options would write one file, or if numbered saves would mix with an earlier run's.
 void require_separate_outputs(const Options& options);
 
-// Throws InputError if a screenshot, a recording or the stats would replace a file that the scene is read from. A save
-// may, since that is how a file is brought up to date.
+// Throws InputError if an output would replace a file that the scene is read from. A saved state may, since that is
+// how one is brought up to date.
 void require_inputs_kept(const Options& options, const Engine& engine);
 
 }  // namespace warpglass

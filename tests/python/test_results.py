@@ -123,6 +123,9 @@ def contents_of(folder):
         ("in/a1.png --set frame=1 --screenshot in/a2.png", "would replace the input"),
         ("in --screenshot in/a2.png", "would replace the input"),
         ("pair.nhdr --stats pair.csv", "would replace the input"),
+        ("pair.csv --save link.csv", "would replace the input"),
+        ("in/a1.png --save in/a1.png", "would replace the input"),
+        ("in/a1.png --set mask=a2.png --save in/a2.png", "would replace the input"),
         ("pair.csv --stats out.csv --save in/../out.csv", "name the same file"),
         ("pair.csv --stats dangling.csv --save out.csv", "name the same file"),
         ("in/a1.png --screenshot out.png --save ./out.png", "name the same file"),
@@ -152,10 +155,11 @@ def test_no_output_replaces_an_input_or_another_output(sandbox, words, cause):
     assert contents_of(folder) == before
 
 
-def test_a_save_may_bring_its_input_up_to_date(sandbox):
+def test_a_saved_state_may_be_brought_up_to_date(sandbox):
     (sandbox.folder / "pair.csv").write_text(PAIR)
-    sandbox.ask("render", "pair.csv", *SMALL, "--steps", 5, "--save", "pair.csv", "--save", "pair.csv")
-    assert float(rows_of(sandbox.folder / "pair.csv")[0]["y"]) > 0
+    sandbox.ask("render", "pair.csv", *SMALL, "--steps", 0, "--save", "pair.wgs")
+    later = sandbox.ask("render", "pair.wgs", *SMALL, "--steps", 5, "--save", "pair.wgs", "--save", "pair.wgs")
+    assert sandbox.ask("render", "pair.wgs", *SMALL, "--steps", 0)["stats"]["time"] == later["stats"]["time"] > 0
 
 
 @pytest.mark.parametrize(("options", "last"), [((), "run.npy"), (("--save-every", 1), "run-00003.npy")])
