@@ -13,6 +13,8 @@
 #include "engine/watching.hpp"
 #include "gl/error_log.hpp"
 #include "io/png.hpp"
+#include "platform/log.hpp"
+#include "platform/signals.hpp"
 #include "present/headless_context.hpp"
 
 namespace warpglass {
@@ -20,10 +22,17 @@ namespace {
 
 constexpr Size default_picture{1920, 1080};
 
+bool keep_interrupted_state(RunResults& results) {
+    const std::filesystem::path path = results.save_interrupted_state();
+    if (!path.empty()) log_line("saved the state so far as " + path.string());
+    return !path.empty();
+}
+
 void stop_if_interrupted(RunResults& results) {
     if (!interrupted()) return;
     const int frames = results.recorded_frames();
-    if (!results.finish()) throw Error("interrupted; nothing was saved");
+    const bool has_state = keep_interrupted_state(results);
+    if (!results.finish() && !has_state) throw Error("interrupted; nothing was saved");
     throw Error(frames > 0 ? fmt::format("interrupted; the recording holds {} frames", frames)
                            : "interrupted; the results so far are kept");
 }
@@ -133,6 +142,8 @@ void print_result(Engine& engine, bool as_json) {
 }  // namespace
 
 void run_render(const Options& options) {
+    // The reader of the log may end first, as `tee` does at Ctrl+C.
+    platform::ignore_broken_pipe_signal();
     const InteropOptions interop = options.first_device().options();
     const HeadlessContext context(interop);
     std::optional<gl::ErrorLog> gl_errors;
@@ -162,10 +173,12 @@ void run_render(const Options& options) {
         failures.attempt(options.screenshot,
                          [&] { io::write_png(options.screenshot, engine.target().size(), engine.picture()); });
     }
+    bool is_all_saved = true;
     for (const std::string& path : options.save_every ? std::vector<std::string>() : options.saves) {
-        failures.attempt(
+        is_all_saved &= failures.attempt(
             path, [&] { with_progress("saving " + path, [&](Progress& progress) { save(engine, path, progress); }); });
     }
+    if (!is_all_saved && interrupted()) keep_interrupted_state(results);
     print_result(engine, options.json);
     failures.throw_if_any();
 }

@@ -7,6 +7,7 @@
 
 #include "app/output_names.hpp"
 #include "engine/saving.hpp"
+#include "platform/file.hpp"
 #include "platform/numbered_files.hpp"
 
 namespace warpglass {
@@ -64,6 +65,22 @@ void RunResults::record_frame() {
 void RunResults::stop_if_all_have_failed() const {
     const bool writes_at_end = !options_.screenshot.empty() || (!options_.saves.empty() && !options_.save_every);
     if (!writes_at_end && !stats_ && !recorder_ && numbered_saves_.empty()) failures_.throw_if_any();
+}
+
+std::filesystem::path RunResults::save_interrupted_state() {
+    const std::string& extension = saved_state_format.extension;
+    const std::vector<std::string>& saves = options_.saves;
+    auto named = std::ranges::find(saves, extension, platform::extension_of);
+    if (named == saves.end() && engine_.setup().info->is_simulation) named = saves.begin();
+    if (named == saves.end() || engine_.steps() == 0) return {};
+    // Under the name that was asked for, it would pass for the whole run.
+    std::filesystem::path path;
+    const bool is_saved = failures_.attempt(*named, [&] {
+        path = platform::fresh_path(std::filesystem::absolute(*named).replace_extension().string() + "-interrupted",
+                                    extension);
+        save(engine_, path);
+    });
+    return is_saved ? path : std::filesystem::path();
 }
 
 bool RunResults::finish() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +28,9 @@ public:
     int recorded_frames() const { return recorder_ ? recorder_->frames() : 0; }
     // The most steps that can be taken before something is due.
     std::int64_t steps_until_due() const;
+    // Saves the state under a fresh name, if the run was to save a state or a simulation's data. Returns that name, or
+    // an empty one.
+    std::filesystem::path save_interrupted_state();
     // Keeps the rows and the recording so far. Returns false if nothing has been written.
     bool finish();
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from conftest import BUILD
+from conftest import BUILD, eventually
 
 SMALL = ("--size", "96x64", "--mode", "copy")
 PAIR = "1,1,0,0,0,0.5,0\n1,-1,0,0,0,-0.5,0\n"
@@ -175,6 +175,21 @@ def test_one_failed_save_loses_no_other_result(sandbox, options, last):
     assert rows_of(sandbox.folder / "run.csv")[-1]["step"] == "3"
     assert Image.open(sandbox.folder / "run.png").size == (96, 64)
     assert not list(sandbox.folder.glob("*.tipsy*"))
+
+
+@pytest.mark.parametrize("name", ["run.wgs", "run.npy"])
+def test_an_interrupted_run_saves_its_state_under_another_name(sandbox, name):
+    (sandbox.folder / "pair.csv").write_text(PAIR)
+    process = sandbox.app("render", "pair.csv", *SMALL, "--steps", 10**9, "--save", name, "--stats", "run.csv")
+    eventually(lambda: any(part.stat().st_size for part in sandbox.folder.glob("run.csv*")))
+    process.terminate()
+    errors = process.communicate(timeout=60)[1]
+    assert process.returncode == 1
+    (saved,) = sandbox.folder.glob("run-interrupted-*.wgs")
+    assert str(saved) in errors
+    assert not (sandbox.folder / name).exists()
+    last = rows_of(sandbox.folder / "run.csv")[-1]
+    assert sandbox.ask("render", saved, *SMALL, "--steps", 0)["stats"]["time"] == float(last["time"]) > 0
 
 
 def test_a_failed_recording_loses_no_save(sandbox):
