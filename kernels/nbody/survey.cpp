@@ -8,6 +8,8 @@
 namespace warpglass::nbody {
 namespace {
 
+constexpr double longest_step = 0.01;
+
 double distance(const Vector& a, const Vector& b) {
     double square = 0;
     for (int axis = 0; axis < 3; ++axis) square += (a[axis] - b[axis]) * (a[axis] - b[axis]);
@@ -23,25 +25,91 @@ double quantile(std::span<const Body> bodies, double share, Measure measure) {
     return *at;
 }
 
-// A few hundred steps go round the quickest orbit. Only bodies that start at rest, and so fall straight at each other,
-// are softened.
-Stepping stepping_of_handful(std::span<const Body> bodies) {
-    double closest = INFINITY;
-    double quickest = 1;
-    bool at_rest = true;
-    for (const Body& a : bodies) {
-        for (const Body& b : bodies) {
-            const double gap = distance(a.position, b.position);
-            if (gap == 0) continue;
-            const double speed = distance(a.velocity, b.velocity);
-            at_rest = at_rest && speed == 0;
-            closest = std::min(closest, gap);
-            if (a.mass + b.mass > 0)
-                quickest = std::min(quickest, gap / std::max(speed, std::sqrt((a.mass + b.mass) / gap)));
+// Two bodies, as if they were alone.
+struct BodyPair {
+    BodyPair(const Body& a, const Body& b)
+        : mass(a.mass + b.mass), gap(distance(a.position, b.position)), speed(distance(a.velocity, b.velocity)) {
+        for (int axis = 0; axis < 3 && gap > 0; ++axis)
+            receding += (a.position[axis] - b.position[axis]) * (a.velocity[axis] - b.velocity[axis]) / gap;
+    }
+
+    bool is_bound() const { return speed * speed * gap < 2 * mass; }
+
+    // A few hundred of these go round a circular orbit.
+    double step_now() const {
+        return gap > 0 && mass > 0 ? gap / std::max(speed, std::sqrt(mass / gap)) / 100 : longest_step;
+    }
+
+    // The floor is for bodies that fall straight at each other, which no step could follow.
+    double step_for_orbit() const {
+        if (gap == 0 || mass == 0 || (receding >= 0 && !is_bound())) return step_now();
+        const double momentum = gap * std::sqrt(std::max(speed * speed - receding * receding, 0.0));
+        const double energy = speed * speed / 2 - mass / gap;
+        const double eccentricity = std::sqrt(std::max(1 + 2 * energy * std::pow(momentum / mass, 2), 0.0));
+        const double pericentre_speed = mass * (1 + eccentricity) / std::max(momentum, 1e-100);
+        return std::clamp(momentum / (pericentre_speed * pericentre_speed) / 30, step_now() / 1000, step_now());
+    }
+
+    double mass, gap, speed;
+    double receding = 0;
+};
+
+// The body that has most of the mass, or null.
+const Body* central_body(std::span<const Body> bodies) {
+    double mass = 0;
+    for (const Body& body : bodies) mass += body.mass;
+    const auto found = std::ranges::find_if(bodies, [&](const Body& body) { return body.mass > mass / 2; });
+    return found != bodies.end() ? &*found : nullptr;
+}
+
+bool are_at_rest(std::span<const Body> bodies) {
+    return std::ranges::count(bodies, bodies.front().velocity, &Body::velocity) == std::ssize(bodies);
+}
+
+// How hard the other bodies pull these two apart.
+double tide_on(const Body& a, const Body& b, std::span<const Body> bodies) {
+    Vector tide{};
+    for (const Body& other : bodies) {
+        const double to_a = distance(other.position, a.position), to_b = distance(other.position, b.position);
+        for (int axis = 0; axis < 3 && to_a > 0 && to_b > 0; ++axis) {
+            tide[axis] += other.mass * ((other.position[axis] - a.position[axis]) / (to_a * to_a * to_a) -
+                                        (other.position[axis] - b.position[axis]) / (to_b * to_b * to_b));
         }
     }
-    if (at_rest && std::isfinite(closest)) return {quickest / 400, closest / 20};
-    return {quickest / 100, 0};
+    return distance(tide, {});
+}
+
+// Only bodies that start at rest, and so fall straight at each other, are softened.
+Stepping stepping_of_handful(std::span<const Body> bodies) {
+    const Body* centre = central_body(bodies);
+    const bool at_rest = are_at_rest(bodies);
+    double closest = INFINITY;
+    double dt = longest_step;
+    for (const Body& a : bodies) {
+        for (const Body& b : bodies) {
+            const BodyPair pair(a, b);
+            if (pair.gap == 0) continue;
+            closest = std::min(closest, pair.gap);
+            const bool keeps_orbit = &a == centre || pair.mass / (pair.gap * pair.gap) > tide_on(a, b, bodies);
+            dt = std::min(dt, keeps_orbit && !at_rest ? pair.step_for_orbit() : pair.step_now());
+        }
+    }
+    if (at_rest && std::isfinite(closest)) return {dt / 4, closest / 20};
+    return {dt, 0};
+}
+
+// Moons are looked for only where all pairs are quickly tried.
+Stepping stepping_about(const Body& centre, std::span<const Body> bodies) {
+    constexpr std::size_t max_with_moons = 2048;
+    double dt = longest_step;
+    for (const Body& body : bodies) {
+        dt = std::min(dt, BodyPair(centre, body).step_for_orbit());
+        if (bodies.size() > max_with_moons) continue;
+        for (const Body& other : bodies) {
+            if (const BodyPair pair(body, other); pair.is_bound()) dt = std::min(dt, pair.step_now());
+        }
+    }
+    return {dt, 0};
 }
 
 // A sample with the mass of the whole. The few bodies that matter by themselves are all in it.
@@ -111,6 +179,8 @@ Survey survey(std::span<const Body> bodies) {
 // clusters far apart get that of one. A step is a small part of the time to fall through that length, or to cross it.
 Stepping suggest_stepping(std::span<const Body> bodies) {
     if (bodies.size() <= max_in_handful) return stepping_of_handful(bodies);
+    if (const Body* centre = central_body(bodies); centre != nullptr && !are_at_rest(bodies))
+        return stepping_about(*centre, bodies);
     const std::vector<Body> sample = even_sample(bodies, 2048);
     const std::vector<Body> probes = even_sample(sample, 128);
     const double surroundings = quantile(probes, 0.5, [&](const Body& probe) {
@@ -123,7 +193,8 @@ Stepping suggest_stepping(std::span<const Body> bodies) {
         // A sample is grainier than the whole.
         return acceleration_at(probe.position, sources, std::max(softening, surroundings / 20));
     });
-    const double dt = std::min({0.1 * std::sqrt(softening / acceleration), 2 * softening / survey(sample).speed, 0.01});
+    const double dt =
+        std::min({0.1 * std::sqrt(softening / acceleration), 2 * softening / survey(sample).speed, longest_step});
     return {dt, softening};
 }
 

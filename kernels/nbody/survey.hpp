@@ -7,7 +7,7 @@
 
 namespace warpglass::nbody {
 
-// Up to this many bodies are a system of orbits; more are samples of a smooth mass.
+// Up to this many bodies are a system of orbits; more are samples of a smooth mass, unless one has most of it.
 inline constexpr std::size_t max_in_handful = 16;
 
 struct Survey {

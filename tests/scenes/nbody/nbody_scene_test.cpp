@@ -155,6 +155,35 @@ TEST_P(GravitySceneTest, TheEarthInSiUnitsGoesRoundTheSunInAYear) {
     EXPECT_NEAR(stat<double>(*engine, "energy") / -2.649e33, 1, 2e-3);
 }
 
+// The place at a time after the apocentre, which lies on the x axis, about a mass of 1.
+std::array<double, 2> kepler_place(double axis, double eccentricity, double time) {
+    const double mean = std::numbers::pi + time / std::pow(axis, 1.5);
+    double anomaly = mean;
+    for (int i = 0; i < 5000; ++i) anomaly = mean + eccentricity * std::sin(anomaly);
+    return {axis * (eccentricity - std::cos(anomaly)),
+            -axis * std::sqrt(1 - eccentricity * eccentricity) * std::sin(anomaly)};
+}
+
+TEST_P(GravitySceneTest, PlanetsAndCometsKeepKeplersOrbitsByDefault) {
+    struct System {
+        double axis, eccentricity;
+        int far_bodies;
+    };
+    for (const auto& [axis, eccentricity, far_bodies] : {System{1, 0, 19}, {17.8, 0.967, 0}, {3, 0.9, 19}}) {
+        SCOPED_TRACE(eccentricity);
+        const double apocentre = axis * (1 + eccentricity), period = 2 * std::numbers::pi * std::pow(axis, 1.5);
+        std::string table = fmt::format("mass,x,y,vx,vy\n1,0,0,0,0\n1e-12,{},0,0,{}\n", apocentre,
+                                        std::sqrt((1 - eccentricity) / apocentre));
+        for (int i = 0; i < far_bodies; ++i) table += fmt::format("1e-12,0,{},{},0\n", 30 + i, 1 / std::sqrt(30 + i));
+        const auto engine = open("orbits.csv", table);
+        EXPECT_EQ(stat<double>(*engine, "softening"), 0);
+        engine->frame(static_cast<int>(period / stat<double>(*engine, "dt")));
+        const auto [x, y] = kepler_place(axis, eccentricity, stat<double>(*engine, "time"));
+        const io::Bodies after = bodies_in(engine->scene().export_as(".csv", unwatched()));
+        EXPECT_LT(std::hypot(after.row(1)[1] - x, after.row(1)[2] - y), 5e-3 * axis);
+    }
+}
+
 TEST_P(GravitySceneTest, AClusterMovesAndLooksAlikeAtAnyScaleAndPlace) {
     const io::Bodies cluster =
         bodies_in(start("nbody", {"preset=plummer", "bodies=300"})->scene().export_as(".npy", unwatched()));
