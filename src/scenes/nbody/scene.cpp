@@ -50,6 +50,13 @@ public:
             renderer = (splats ? make_splat_renderer : make_star_renderer)(context_, appearances_);
         const Gravity gravity = gravity_of(settings, units_);
         simulation_->set_gravity(gravity);
+        if (settings[keys::precision] == Precision::float64 && gravity.method == Method::automatic &&
+            simulation_->method() == Method::tree) {
+            const char* notice =
+                "with this many bodies solver=auto takes the tree, which sums in float: set solver=direct for forces "
+                "in double";
+            if (told_.insert(notice).second) context_.warn(notice);
+        }
 
         if (renderer || plain) {
             renderer_ = std::move(renderer);

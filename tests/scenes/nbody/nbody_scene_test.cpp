@@ -123,6 +123,17 @@ TEST_P(GravitySceneTest, ASavedArrayKeepsItsConstantsAndOtherFormatsNameThem) {
     EXPECT_TRUE(warnings.back().ends_with("--set G=pc --set dt=0.00321 --set softening=0.5")) << warnings.back();
 }
 
+TEST_P(GravitySceneTest, TheFloatTreeIsNotTakenForDoublesInSilence) {
+    const char* bodies = stream().is_cuda() ? "bodies=40000" : "bodies=2500";
+    const std::string cluster = start("nbody", {"preset=plummer", bodies})->scene().export_as(".npy", unwatched());
+    open("cluster.npy", cluster, {"precision=double", "solver=tree"});
+    open("cluster.npy", cluster);
+    EXPECT_TRUE(warnings.empty());
+    open("cluster.npy", cluster, {"precision=double"});
+    ASSERT_EQ(warnings.size(), 1U);
+    EXPECT_NE(warnings.back().find("solver=direct"), std::string::npos);
+}
+
 TEST(GravityChoices, FollowTheCardsRateInDouble) {
     using nbody::Precision;
     const auto card = [](int multiprocessors, int clock_mhz, int ratio) {
