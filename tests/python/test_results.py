@@ -108,6 +108,20 @@ def test_a_filtered_field_is_saved_in_the_type_that_the_filter_works_in(sandbox)
     np.testing.assert_array_equal(saved, grey_and_alpha, strict=True)
 
 
+@pytest.mark.parametrize(("background", "sign", "height"), [(0, 1, 1e-2), (0, 1, 1e-7), (5, 1, 1e-7), (0, -1, 1e-7)])
+def test_a_surface_in_a_faint_tail_lies_at_its_value(sandbox, background, sign, height):
+    radii = np.linalg.norm(np.indices((48, 48, 48)) - 23.5, axis=0)
+    np.save(sandbox.folder / "tail.npy", background + sign * np.exp(-radii))
+    surface = ("--set", "view=surface", "--set", f"surface_value={background + sign * height}")
+    sandbox.ask("render", "tail.npy", *SMALL, *surface, "--save", "tail.ply")
+    header, body = (sandbox.folder / "tail.ply").read_bytes().split(b"end_header\n")
+    count = int(header.split(b"element vertex ")[1].split()[0])
+    found = np.linalg.norm(np.frombuffer(body, "<f4", 3 * count).reshape(-1, 3) - 23.5, axis=1)
+    # A surface around a hollow also closes along the box.
+    np.testing.assert_allclose(found[found < 22], -np.log(height), atol=0.2)
+    assert (found < 22).any()
+
+
 def contents_of(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 

@@ -1,6 +1,7 @@
 #include "views/volume/classification.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace warpglass::volume {
 
@@ -48,6 +49,7 @@ void Classification::set_is_scan(bool is_scan) {
 
 void Classification::show(const ArrayView& array, bool is_another_quantity) {
     colours_.show(array);
+    is_integer_ = is_integer(array.type);
     if (!is_another_quantity) return;
     colours_.forget();
     automatic_ = {};
@@ -80,7 +82,26 @@ AxisScale Classification::level_scale() const {
     if (value < range.low || (value == range.low && least < value))
         range.low = is_logarithmic ? value / 2 : value - margin;
     if (value > range.high || (value == range.high && greatest > value)) range.high = value + margin;
-    return {range, is_logarithmic};
+    if (is_logarithmic || (is_integer_ && range.width() <= top_level)) return {range, is_logarithmic};
+    // A surface in a faint tail would fall within the first few levels, so they close in on it.
+    const double reach = 512 * surface_clearance();
+    // What equals the surface's value lies outside it, so the middle is a sixteenth of a level higher.
+    const double middle = value + reach / (8 * top_level);
+    return {2 * reach < range.width() && middle + reach > middle ? Interval{middle - reach, middle + reach} : range};
+}
+
+double Classification::surface_clearance() const {
+    const ValueSummary& summary = colours_.summary();
+    const double value = surface_value();
+    // No value lies between these two, so finer levels would tell nothing apart.
+    if (summary.extremes.low == 0 && value >= 0 && value < summary.min_positive) return summary.min_positive;
+    double clearance = INFINITY;
+    // A share of a signed range may come close to zero by chance.
+    const double zero = surface_rule_ == SurfaceRule::value ? 0 : value;
+    for (const double background : {summary.extremes.low, summary.extremes.high, zero}) {
+        if (value != background) clearance = std::min(clearance, std::abs(value - background));
+    }
+    return clearance;
 }
 
 float Classification::surface_threshold() const {

@@ -30,7 +30,8 @@ public:
     const TransferTable& table() const { return table_; }
     // Rises whenever the table changes.
     std::uint64_t version() const { return version_; }
-    // The values that levels span: the window, or more if the surface lies outside it.
+    // The values that levels span: the window, or more if the surface lies outside it, or less if they would be
+    // too coarse for the surface.
     AxisScale level_scale() const;
     double surface_value() const;
     // As a share of the levels.
@@ -48,6 +49,8 @@ private:
 
     AxisScale window_scale() const { return {colours_.window(), colours_.is_logarithmic()}; }
     Interval whole_range() const;
+    // From the surface's value to the nearest that a field may fade towards.
+    double surface_clearance() const;
     Transfer automatic_transfer() const;
     void fill_table();
 
@@ -61,6 +64,7 @@ private:
     bool is_solid_ = false;
     bool is_lit_ = true;
     bool is_scan_ = false;
+    bool is_integer_ = false;
     SurfaceRule surface_rule_ = SurfaceRule::automatic;
     double surface_setting_ = 0;  // the value or the share that the rule names
 
