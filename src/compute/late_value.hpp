@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <cstring>
 #include <optional>
 
@@ -18,6 +19,7 @@ public:
     bool idle() {
         if (pending_ && arrived_.reached()) {
             std::memcpy(&latest_.emplace(), landing_.data(), sizeof(T));
+            latest_step_ = pending_step_;
             pending_ = false;
         }
         return !pending_;
@@ -26,6 +28,7 @@ public:
     void request(const Stream& stream, const T* result) {
         stream.copy(landing_.data(), result, sizeof(T));
         arrived_.record(stream.handle());
+        pending_step_ = steps_;
         pending_ = true;
     }
 
@@ -34,11 +37,18 @@ public:
         return latest_;
     }
 
+    // A scene tells of its steps, so that a result has an age.
+    void add_steps(int count) { steps_ += count; }
+    std::int64_t steps() const { return steps_; }
+    // The steps since the result that latest() last gave was asked for. Empty if there was none.
+    std::optional<std::int64_t> age() const { return latest_ ? std::optional(steps_ - latest_step_) : std::nullopt; }
+
 private:
     Memory landing_;
     Event arrived_;
     bool pending_ = false;
     std::optional<T> latest_;
+    std::int64_t steps_ = 0, pending_step_ = 0, latest_step_ = 0;
 };
 
 }  // namespace warpglass

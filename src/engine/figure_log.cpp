@@ -16,7 +16,8 @@ std::vector<Stat> single_figures(const std::vector<Stat>& stats) {
     for (const Stat& stat : stats) {
         const auto add_parts = [&](const auto* parts) {
             for (int axis = 0; parts != nullptr && axis < 3; ++axis)
-                figures.push_back({stat.key + '_' + "xyz"[axis], stat.label + ' ' + "xyz"[axis], parts -> at(axis)});
+                figures.push_back({stat.key + '_' + "xyz"[axis], stat.label + ' ' + "xyz"[axis], parts -> at(axis),
+                                   stat.unit, stat.age});
             return parts != nullptr;
         };
         if (!add_parts(std::get_if<std::array<double, 3>>(&stat.value)) &&
@@ -56,8 +57,7 @@ std::string FigureWriter::row(std::int64_t step, const std::vector<Stat>& stats)
 }
 
 void FigureLog::add(std::int64_t step, const std::vector<Stat>& stats) {
-    if ((!steps_.empty() && step <= steps_.back()) || offered_++ % stride_ != 0) return;
-    steps_.push_back(step);
+    if ((steps_.empty() || step > steps_.back()) && offered_++ % stride_ == 0) steps_.push_back(step);
     for (const Stat& figure : single_figures(stats)) {
         const auto* whole = std::get_if<std::int64_t>(&figure.value);
         const auto* real = std::get_if<double>(&figure.value);
@@ -65,7 +65,11 @@ void FigureLog::add(std::int64_t step, const std::vector<Stat>& stats) {
         const auto known = std::ranges::find(series_, figure.key, &Series::key);
         Series& series = known != series_.end() ? *known : series_.emplace_back(Series{figure.key, figure.label, {}});
         series.values.resize(steps_.size(), NAN);
-        series.values.back() = real != nullptr ? *real : static_cast<double>(*whole);
+        if (!figure.age) continue;
+        const auto row = std::ranges::lower_bound(steps_, step - *figure.age);
+        if (row == steps_.end() || *row != step - *figure.age) continue;
+        double& cell = series.values[row - steps_.begin()];
+        if (std::isnan(cell)) cell = real != nullptr ? *real : static_cast<double>(*whole);
     }
     for (Series& series : series_) series.values.resize(steps_.size(), NAN);
     if (steps_.size() < max_rows) return;

@@ -24,7 +24,8 @@ public:
         std::vector<double> values;  // NaN where the scene gave none
     };
 
-    // A step that is no later than the last is passed over.
+    // A step that is no later than the last adds no row. A late figure goes into the row of the step at which it was
+    // measured, if that row is kept and lacks it.
     void add(std::int64_t step, const std::vector<Stat>& stats);
 
     const std::vector<std::int64_t>& steps() const { return steps_; }

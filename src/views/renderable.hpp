@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 
 #include "gl/render_target.hpp"
@@ -25,10 +26,14 @@ struct Canvas {
 };
 
 struct Stat {
+    // The steps since a value was measured. Empty while it only stands in for one that has yet to arrive.
+    using Age = std::optional<std::int64_t>;
+
     std::string key;  // in JSON
     std::string label;
     Value value;
     std::string unit{};
+    Age age = 0;
 };
 
 inline void append(std::vector<Stat>& stats, const std::vector<Stat>& more) {

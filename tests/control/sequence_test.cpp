@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock-matchers.h>
 
+#include <cmath>
 #include <thread>
 
 #include "control/app_controller.hpp"
@@ -129,6 +130,39 @@ TEST_P(Sequences, ACameraPathPassesThroughTheMarkedViewsTheShortWayRound) {
     CameraPath(path.text()).place_camera(*engine, 0);
     EXPECT_NEAR(engine->report().pose.at(1), 10, 1e-3);
     EXPECT_THROW(CameraPath("1,2;3"), InputError);
+}
+
+TEST_P(Sequences, EachFigureOverTimeIsThatOfItsOwnStep) {
+    const std::vector<std::pair<std::string, std::vector<std::string>>> scenes{
+        {"nbody", {"preset=plummer", "bodies=100"}}, {"life", {"width=64", "height=64"}}};
+    for (const auto& [name, settings] : scenes) {
+        const auto engine = start(name, settings);
+        FigureLog late, exact;
+        for (int row = 0; row < 12; ++row) {
+            late.add(engine->steps(), engine->scene().readout());
+            exact.add(engine->steps(), engine->scene().stats());
+            engine->frame(11);
+        }
+        for (std::size_t column = 0; column < late.series().size(); ++column) {
+            const auto& [key, label, values] = late.series()[column];
+            int filled_rows = 0;
+            for (std::size_t row = 0; row < values.size(); ++row) {
+                if (std::isnan(values[row])) continue;
+                ++filled_rows;
+                EXPECT_NEAR(values[row], exact.series()[column].values[row], 1e-9) << key << " in row " << row;
+            }
+            EXPECT_GE(filled_rows, 3) << key;
+        }
+    }
+}
+
+TEST(FigureLogTest, ALateFigureGoesToTheStepWhereItWasMeasured) {
+    FigureLog log;
+    log.add(0, {{"late", "Late", 0.0, "", std::nullopt}});
+    log.add(10, {{"late", "Late", 1.0, "", 10}});
+    log.add(20, {{"late", "Late", 1.0, "", 20}});
+    log.add(20, {{"late", "Late", 3.0, "", 0}});
+    EXPECT_EQ(log.csv(), "step,late\n0,1\n10,\n20,3\n");
 }
 
 TEST(FigureLogTest, StaysBoundedAndEvenlySpaced) {

@@ -67,6 +67,7 @@ public:
     void pointer(const Pointer& pointer) override { steered().steer(pointer); }
 
     void step(int count) override {
+        late_census_.add_steps(count);
         steps_ += count;
         steered().advance(count);
     }
@@ -114,7 +115,10 @@ public:
         return stats_with(census);
     }
 
-    std::vector<Stat> readout() override { return stats_with(late_census()); }
+    std::vector<Stat> readout() override {
+        const Census census = late_census();
+        return stats_with(census, late_census_.age());
+    }
 
     Histogram histogram() override {
         constexpr std::array<std::array<float, 3>, 3> inks{{{1, 0.3F, 0.3F}, {0.3F, 0.9F, 0.4F}, {0.35F, 0.5F, 1}}};
@@ -151,11 +155,11 @@ private:
         return late_census_.latest().value_or(Census{});
     }
 
-    std::vector<Stat> stats_with(const Census& census) const {
+    std::vector<Stat> stats_with(const Census& census, Stat::Age age = 0) const {
         const Size size = pipeline_->picture.size();
         return {{"width", "Width", std::int64_t{size.width}},
                 {"height", "Height", std::int64_t{size.height}},
-                {"coverage", "Coverage", 100.0 * census.hits() / static_cast<double>(size.area()), "%"},
+                {"coverage", "Coverage", 100.0 * census.hits() / static_cast<double>(size.area()), "%", age},
                 {"points", "Points", static_cast<std::int64_t>(pipeline_->cloud.positions.size())}};
     }
 

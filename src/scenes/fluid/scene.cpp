@@ -84,6 +84,7 @@ public:
     int steps_per_frame() const override { return solver_.tank().steps_per_frame(); }
 
     void step(int count) override {
+        late_compression_.add_steps(count);
         orbit_.advance(count, steps_per_frame());
         for (int i = 0; i < count; ++i) {
             if (stirrer_.stirring_steps == 0) {
@@ -113,7 +114,8 @@ public:
 
     std::vector<Stat> readout() override {
         if (late_compression_.idle()) late_compression_.request(stream_, solver_.measure_compression());
-        return stats_with(late_compression_.latest().value_or(Solver::Compression{}).mean());
+        const float compression = late_compression_.latest().value_or(Solver::Compression{}).mean();
+        return stats_with(compression, late_compression_.age());
     }
 
     void exchange_state(StateArchive& archive) override {
@@ -161,9 +163,9 @@ private:
         stirrer_.leaning_steps = steps_per_frame();
     }
 
-    std::vector<Stat> stats_with(float compression) const {
+    std::vector<Stat> stats_with(float compression, Stat::Age age = 0) const {
         return {{"particles", "Particles", std::int64_t{solver_.count()}},
-                {"density_error", "Mean compression", double{compression}}};
+                {"density_error", "Mean compression", double{compression}, "", age}};
     }
 
     const Stream& stream_;

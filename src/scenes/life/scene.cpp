@@ -36,6 +36,7 @@ public:
           world_(stream_, shape_of(settings), context.warn, context.progress),
           editor_(context, world_, [this] { fit(); }),
           late_population_(stream_.device()),
+          shown_population_(stream_.device()),
           picture_size_(context.picture),
           picture_(stream_, image_size(picture_size_)),
           image_(context.interop, image_size(picture_size_)) {
@@ -120,6 +121,7 @@ public:
 
     void step(int count) override {
         editor_.run(count);
+        shown_population_.add_steps(count);
         // In a larger universe, counting would slow each frame.
         if (is_interactive_ && size().area() <= World::max_cells_with_trails) ask_population();
         if (keeps_fit_) keep_fit();
@@ -154,8 +156,12 @@ public:
     std::vector<Stat> stats() override { return stats_with(world_.survey().population(world_.cells().view())); }
 
     std::vector<Stat> readout() override {
-        ask_population();
-        return stats_with(late_population_.latest().value_or(0));
+        const std::uint64_t* counted = ask_population();
+        if (shown_population_.idle())
+            shown_population_.request(stream_,
+                                      counted != nullptr ? counted : world_.survey().count(world_.cells().view()));
+        const std::uint64_t population = shown_population_.latest().value_or(0);
+        return stats_with(population, shown_population_.age());
     }
 
     std::vector<Stat> probe() override {
@@ -245,11 +251,14 @@ private:
         }
     }
 
-    void ask_population() {
-        if (!late_population_.idle()) return;
+    // Returns the count on the device, or null if an earlier one is still under way.
+    const std::uint64_t* ask_population() {
+        if (!late_population_.idle()) return nullptr;
         if (late_population_.latest()) editor_.note_population(counted_generation_, *late_population_.latest());
-        late_population_.request(stream_, world_.survey().count(world_.cells().view()));
+        const std::uint64_t* counted = world_.survey().count(world_.cells().view());
+        late_population_.request(stream_, counted);
         counted_generation_ = world_.facts().generation;
+        return counted;
     }
 
     void mark(Overlay& overlay, Box box, glm::vec3 colour) const {
@@ -270,10 +279,10 @@ private:
         glDisable(GL_BLEND);
     }
 
-    std::vector<Stat> stats_with(std::uint64_t population) const {
+    std::vector<Stat> stats_with(std::uint64_t population, Stat::Age age = 0) const {
         const World::Facts& facts = world_.facts();
         std::vector<Stat> stats{{"generation", "Generation", facts.generation},
-                                {"population", "Population", static_cast<std::int64_t>(population)},
+                                {"population", "Population", static_cast<std::int64_t>(population), "", age},
                                 {"width", "Width", std::int64_t{size().width}},
                                 {"height", "Height", std::int64_t{size().height}},
                                 {"rule", "Rule", to_string(facts.shape.rule)},
@@ -287,6 +296,8 @@ private:
     World world_;
     CellEditor editor_;
     LateValue<std::uint64_t> late_population_;
+    // Only a readout asks for this one, so that it belongs to a step whose figures are kept.
+    LateValue<std::uint64_t> shown_population_;
     std::int64_t counted_generation_ = 0;
 
     int speed_ = 1;

@@ -85,6 +85,7 @@ public:
     int steps_per_frame() const override { return steps_per_frame_; }
 
     void step(int count) override {
+        late_energy_->add_steps(count);
         orbit_.advance(count, steps_per_frame());
         for (int i = 0; i < count; ++i, ++steps_since_energy_) {
             trails_.record();
@@ -143,7 +144,7 @@ public:
             steps_since_energy_ = steps_at_readout_ = 0;
         }
         const std::optional<Energy>& latest = late_energy_->latest();
-        return stats_with(latest.value_or(exact_energy_));
+        return stats_with(latest.value_or(exact_energy_), late_energy_->age().value_or(late_energy_->steps()));
     }
 
     void exchange_state(StateArchive& archive) override {
@@ -240,7 +241,7 @@ private:
         return std::hypot(moment[0], moment[1], moment[2]) * units_.mass(g_) * units_.speed();
     }
 
-    std::vector<Stat> stats_with(const Energy& sums) const {
+    std::vector<Stat> stats_with(const Energy& sums, Stat::Age age = 0) const {
         const double energy = sums.total(), unit = units_.mass(g_) * units_.speed() * units_.speed();
         const bool tree = simulation_->method() == Method::tree;
         const Constants now = constants();
@@ -249,11 +250,11 @@ private:
                 {"solver", "Solver", std::string(tree ? "tree" : "direct")},
                 {"total_mass", "Total mass", total_mass_},
                 {"time", "Time", time()},
-                {"energy", "Energy", energy * unit},
-                {"energy_drift", "Energy drift", drift},
-                {"kinetic_energy", "Kinetic", sums.kinetic * unit},
-                {"potential_energy", "Potential", sums.potential * unit},
-                {"angular_momentum", "Angular momentum", angular_momentum(sums)},
+                {"energy", "Energy", energy * unit, "", age},
+                {"energy_drift", "Energy drift", drift, "", age},
+                {"kinetic_energy", "Kinetic", sums.kinetic * unit, "", age},
+                {"potential_energy", "Potential", sums.potential * unit, "", age},
+                {"angular_momentum", "Angular momentum", angular_momentum(sums), "", age},
                 {"G", "G", now.g},
                 {"dt", "Time step", now.dt},
                 {"softening", "Softening", now.softening}};

@@ -36,6 +36,7 @@ public:
     void pointer(const Pointer& pointer) override { flight_.steer(pointer); }
 
     void step(int count) override {
+        late_height_.add_steps(count);
         waves_.advance(count);
         flight_.advance(count);
     }
@@ -52,7 +53,8 @@ public:
 
     std::vector<Stat> readout() override {
         if (late_height_.idle()) late_height_.request(stream_, waves_.measure_significant_height());
-        return stats_with(late_height_.latest().value_or(0));
+        const float height = late_height_.latest().value_or(0);
+        return stats_with(height, late_height_.age());
     }
 
     void exchange_state(StateArchive& archive) override {
@@ -66,8 +68,8 @@ public:
     }
 
 private:
-    std::vector<Stat> stats_with(double significant_height) const {
-        return {{"significant_wave_height", "Significant height", significant_height, "m"},
+    std::vector<Stat> stats_with(double significant_height, Stat::Age age = 0) const {
+        return {{"significant_wave_height", "Significant height", significant_height, "m", age},
                 {"peak_wavelength", "Peak wavelength", double{Spectrum(waves_.sea()).peak_wavelength()}, "m"}};
     }
 

@@ -59,6 +59,7 @@ public:
 
     // Rain falls at fixed multiples of a period, whatever the counts are.
     void step(int count) override {
+        late_energy_.add_steps(count);
         orbit_.advance(count, steps_per_frame());
         while (count > 0) {
             const int into_period = static_cast<int>(steps_ % rain_period());
@@ -78,7 +79,8 @@ public:
 
     std::vector<Stat> readout() override {
         if (late_energy_.idle()) late_energy_.request(stream_, pool_.measure_energy());
-        return stats_with(late_energy_.latest().value_or(0));
+        const double energy = late_energy_.latest().value_or(0);
+        return stats_with(energy, late_energy_.age());
     }
 
     void exchange_state(StateArchive& archive) override {
@@ -131,7 +133,9 @@ private:
         last_touch_ = place;
     }
 
-    static std::vector<Stat> stats_with(double energy) { return {{"energy", "Energy", energy}}; }
+    static std::vector<Stat> stats_with(double energy, Stat::Age age = 0) {
+        return {{"energy", "Energy", energy, "", age}};
+    }
 
     const Stream& stream_;
     std::uint64_t seed_;
