@@ -108,6 +108,28 @@ def test_a_filtered_field_is_saved_in_the_type_that_the_filter_works_in(sandbox)
     np.testing.assert_array_equal(saved, grey_and_alpha, strict=True)
 
 
+@pytest.mark.parametrize("kind", ["sobel", "bilateral", "nlm"])
+@pytest.mark.parametrize(("offset", "unit"), [(1e9, 1), (0, 1e-60), (-1e300, 1e299)])
+def test_a_filter_gives_the_same_at_any_offset_and_scale(sandbox, kind, offset, unit):
+    field = np.random.default_rng(3).uniform(0, 0.05, (20, 30))
+    field[:, 15:] += 1
+    np.save(sandbox.folder / "plain.npy", field)
+    np.save(sandbox.folder / "moved.npy", offset + unit * field)
+    plain, moved = (saved_field(sandbox, name, "--set", f"filter={kind}") for name in ("plain.npy", "moved.npy"))
+    np.testing.assert_allclose((moved - (0 if kind == "sobel" else offset)) / unit, plain, atol=1e-4)
+
+
+@pytest.mark.parametrize("kind", ["sobel", "bilateral"])
+def test_filtered_values_that_floats_cannot_hold_are_not_saved(sandbox, kind):
+    field = np.random.default_rng(3).uniform(size=(20, 30))
+    field[5, 5] = 1e300
+    np.save(sandbox.folder / "spike.npy", field)
+    process = sandbox.app("render", "spike.npy", *SMALL, "--set", f"filter={kind}", "--save", "saved.npy")
+    assert "cannot hold 1e+300" in process.communicate(timeout=60)[1]
+    assert process.returncode == 1
+    assert not (sandbox.folder / "saved.npy").exists()
+
+
 @pytest.mark.parametrize(("background", "sign", "height"), [(0, 1, 1e-2), (0, 1, 1e-7), (5, 1, 1e-7), (0, -1, 1e-7)])
 def test_a_surface_in_a_faint_tail_lies_at_its_value(sandbox, background, sign, height):
     radii = np.linalg.norm(np.indices((48, 48, 48)) - 23.5, axis=0)

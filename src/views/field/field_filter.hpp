@@ -28,14 +28,21 @@ public:
     // The source's window, but from 0 for edges, which are differences.
     ColourMapping& colours() { return colours_; }
     Interval window_for(Interval source_window) const;
-    // The result's rows, columns and four channels.
-    ArrayView array() const { return field::Plane::array_of(cache_.result(), stream_.device().index()); }
+    // The result's rows, columns and four channels. They are doubles where floats would lose the source's values.
+    ArrayView array() const;
+    // Throws InputError if some values were beyond the filter's reach. A picture clips those anyway.
+    void require_in_reach() const;
 
 private:
-    void show_result();
+    void set_rebase(const Rebase& rebase);
+    void show_result(image::Rows changed);
 
     const Stream& stream_;
     image::FilterCache cache_;
+    // The filter works on rebased values. Unless that changes nothing, its result is widened again.
+    Rebase rebase_;
+    Array<double> widened_;
+    std::optional<double> out_of_reach_;
     field::Pyramid pyramid_;
     ColourMapping colours_;
     int colour_channels_;

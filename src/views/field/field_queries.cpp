@@ -112,6 +112,7 @@ FieldView::Packed FieldView::pack_colours(Interval window, ColourMap map, Progre
 ArrayView FieldView::values(Progress& progress) {
     finish_filter(progress);
     if (!filter_) return is_complex(source_.given().type) ? source_.given() : source_.channels();
+    filter_->require_in_reach();
     // A filter's result always has three colours and alpha.
     const std::int64_t channels = source_.is_vector() ? 1 : source_.channels().shape[2];
     return filter_->array().slice(2, 0, channels, channels == 2 ? 3 : 1);
