@@ -10,6 +10,7 @@
 #include "core/bytes_text.hpp"
 #include "io/numbers.hpp"
 #include "io/refusal.hpp"
+#include "platform/host.hpp"
 
 namespace warpglass::io {
 namespace {
@@ -85,7 +86,9 @@ bool is_gzip(std::string_view bytes) {
 }
 
 std::string gunzip(std::string_view bytes, std::size_t max_bytes, Progress& progress) {
-    std::string contents(unpacked_size(bytes, max_bytes, progress), '\0');
+    const std::size_t size = unpacked_size(bytes, max_bytes, progress);
+    if (size > piece_bytes) platform::require_host_memory(size);
+    std::string contents(size, '\0');
     Inflater inflater(bytes);
     for (std::size_t done = 0; done < contents.size(); done += piece_bytes) {
         inflater.read({&contents[done], std::min(piece_bytes, contents.size() - done)});

@@ -95,7 +95,7 @@ Raster decode_png(std::string_view bytes, Progress& progress, bool keep_indices)
     const int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
     raster.channels = png_get_channels(png, info);
-    raster.samples.resize(raster.bytes());
+    raster.grow_samples(raster.bytes());
     const std::size_t rows = raster.size.height;
     for (std::size_t done = 0; done < passes * rows; ++done) {
         progress.report(done, passes * rows);

@@ -10,6 +10,7 @@
 #include "io/gzip.hpp"
 #include "io/npy.hpp"
 #include "io/refusal.hpp"
+#include "platform/host.hpp"
 
 namespace warpglass::io {
 namespace {
@@ -46,9 +47,11 @@ Raster read_npy_raster(std::string_view bytes, Progress& progress, bool as_label
         raster.samples = std::move(array.bytes);
         return raster;
     }
-    std::vector<float> values(raster.row_samples() * raster.size.height);
+    const std::size_t count = raster.row_samples() * raster.size.height;
+    platform::require_host_memory(count * sizeof(float));
+    std::vector<float> values(count);
     decode({array.type, std::endian::native}, reinterpret_cast<const char*>(array.bytes.data()), values);
-    raster.samples.resize(raster.bytes());
+    raster.grow_samples(raster.bytes());
     if (is_bytes) {
         for (std::size_t i = 0; i < values.size(); ++i)
             raster.samples[i] = static_cast<std::byte>(static_cast<int>(values[i]));
@@ -81,8 +84,18 @@ Raster Raster::shaped(std::size_t width, std::size_t height, int channels, Eleme
     return {{static_cast<int>(width), static_cast<int>(height)}, channels, element, white};
 }
 
+void Raster::grow_samples(std::size_t count) {
+    if (count > samples.capacity()) {
+        constexpr std::size_t unchecked_bytes = 1 << 20;
+        const std::size_t room = std::max(count, std::min(2 * samples.capacity(), bytes()));
+        if (room > unchecked_bytes) platform::require_host_memory(room);
+        samples.reserve(room);
+    }
+    samples.resize(count);
+}
+
 std::byte* Raster::add_row() {
-    samples.resize(samples.size() + row_bytes());
+    grow_samples(samples.size() + row_bytes());
     return samples.data() + samples.size() - row_bytes();
 }
 

@@ -31,6 +31,8 @@ struct Raster {
     std::size_t row_bytes() const { return row_samples() * format().bytes(); }
     std::size_t bytes() const { return row_bytes() * size.height; }
 
+    // Throws OutOfMemory, before it allocates.
+    void grow_samples(std::size_t count);
     // Readers grow the samples as they go, so that a header alone cannot claim much memory.
     std::byte* add_row();
     std::vector<float> row(int y) const;

@@ -7,6 +7,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from conftest import BUILD
 
@@ -57,13 +58,30 @@ def test_an_array_that_is_too_long_for_a_volume_still_plays_as_a_film(sandbox):
     assert sandbox.ask("render", "film.npy", "--scene", "image", "--size", "64x64")["stats"]["width"] == 8
 
 
+def errors_under_cap(sandbox, name, limit, cap):
+    capped = ("sh", "-c", f'ulimit {limit} {cap >> 10} && exec "$@"', "sh", BUILD / "warpglass")
+    if subprocess.run([*capped, "--version"], capture_output=True, check=False).returncode != 0:
+        pytest.skip("a build with sanitizers cannot start under a cap")
+    process = sandbox.spawn(*capped, "render", name, "--backend", "cpu", "--size", "64x64")
+    errors = process.communicate(timeout=60)[1]
+    assert process.returncode == 1
+    return errors
+
+
 @pytest.mark.parametrize("limit", ["-v", "-d"])
 def test_a_file_that_a_memory_cap_has_no_room_for_is_named_with_the_amounts(sandbox, limit):
     write_npy(sandbox.folder / "large.npy", (120_000, 100_000))
-    capped = ("sh", "-c", f'ulimit {limit} {8 << 20} && exec "$@"', "sh", BUILD / "warpglass")
-    if subprocess.run([*capped, "--version"], capture_output=True, check=False).returncode != 0:
-        pytest.skip("a build with sanitizers cannot start under a cap")
-    process = sandbox.spawn(*capped, "render", "large.npy", "--backend", "cpu", "--size", "64x64")
-    errors = process.communicate(timeout=60)[1]
-    assert process.returncode == 1
+    errors = errors_under_cap(sandbox, "large.npy", limit, 8 * GIB)
     assert "large.npy: not enough host memory: 11.2 GiB more is needed" in errors
+
+
+@pytest.mark.parametrize("name", ["a.npy.gz", "a.png"])
+def test_a_small_file_that_would_unpack_past_a_memory_cap_is_named_with_the_amounts(sandbox, name):
+    path = sandbox.folder / name
+    if path.suffix == ".png":
+        Image.new("P", (16384, 16384)).save(path, transparency=0, bits=1)
+    else:
+        with gzip.open(path, "wb") as file:
+            np.lib.format.write_array_header_1_0(file, {"descr": "|u1", "fortran_order": False, "shape": (1024,) * 3})
+        path.write_bytes(path.read_bytes() + 1024 * gzip.compress(bytes(1 << 20)))
+    assert f"{name}: not enough host memory: 1.0 GiB more is needed" in errors_under_cap(sandbox, name, "-d", GIB)
