@@ -16,6 +16,15 @@ namespace {
 constexpr const char* setup_block = "setup";
 constexpr const char* document_prefix = "document/";
 
+Settings without_folders(Settings settings) {
+    for (const Parameter& parameter : settings.parameters()) {
+        if (!parameter.is_path) continue;
+        const std::filesystem::path path = to_text(settings.value(parameter.key));
+        settings.adopt(parameter.key, path.filename().string());
+    }
+    return settings;
+}
+
 SceneState pack_state(Engine& engine, Progress& progress) {
     const SceneSetup& setup = engine.setup();
     const Size picture = engine.target().size();
@@ -30,7 +39,7 @@ SceneState pack_state(Engine& engine, Progress& progress) {
                                      {"seed", setup.seed},
                                      {"picture", {picture.width, picture.height}},
                                      {"document", setup.document != nullptr},
-                                     {"settings", setup.settings.assignments()}};
+                                     {"settings", without_folders(setup.settings).assignments()}};
     std::string text = description.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
     StateArchive::saving(blocks).text(setup_block, text);
     return blocks;

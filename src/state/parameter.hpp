@@ -58,6 +58,7 @@ struct Parameter {
     std::vector<Choice> choices{};  // for text, suggestions
     // For text: returns the usual spelling, or throws InputError with the cause.
     std::string (*normalise)(const std::string& text) = nullptr;
+    bool is_path = false;  // A saved state keeps only the file's name, since it may be passed on.
     Change change = Change::live;
     // The panel shows it only while all of these hold. --set takes it at any time.
     std::vector<Condition> shown_when{};

@@ -235,3 +235,15 @@ def test_a_failed_recording_loses_no_save(sandbox):
     process = sandbox.spawn(BUILD / "warpglass", *words, PATH=str(sandbox.folder))
     assert "not written: run.mp4" in process.communicate(timeout=60)[1]
     assert np.load(sandbox.folder / "run.npy").shape == (2, 7)
+
+
+def test_a_saved_state_names_no_folder(sandbox):
+    (sandbox.folder / "private").mkdir()
+    for name in ("image.png", "labels.png"):
+        Image.new("L", (8, 8), 7).save(sandbox.folder / "private" / name)
+    mask = f"mask={sandbox.folder}/private/labels.png"
+    first = sandbox.ask("render", "private/image.png", *SMALL, "--set", mask, "--save", "state.wgs")
+    saved = (sandbox.folder / "state.wgs").read_bytes()
+    assert b"mask=labels.png" in saved
+    assert b"private" not in saved
+    assert sandbox.ask("render", "state.wgs", *SMALL)["output_hash"] == first["output_hash"]

@@ -48,6 +48,7 @@ std::vector<Parameter> parameters_for(const Tones& tones, bool of_file) {
          .label = "Mask file",
          .kind = Kind::text,
          .initial = "",
+         .is_path = true,
          .change = Parameter::Change::rereads,
          .shown_when = {{keys::source, {"file"}}},
          .help = "An image of the same size whose values are labels. Each but 0 gets a tint."},
