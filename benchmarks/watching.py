@@ -42,7 +42,7 @@ def full_card(count: int, *shape: int) -> Program:
     )
 
 
-def resnet() -> Program:
+def resnet(reads_loss: bool = False) -> Program:
     import torchvision
 
     model = torchvision.models.resnet18().cuda()
@@ -58,6 +58,8 @@ def resnet() -> Program:
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
+        if reads_loss:
+            loss.item()
 
     return Program(compute, lambda: [wg.show(array, name) for name, array in seen.items()], batch=1)
 
@@ -78,6 +80,7 @@ PROGRAMS: dict[str, Callable[[], Program]] = {
     "field": lambda: full_card(1, 2160, 3840),
     "points": lambda: full_card(1, 10_000_000, 3),
     "resnet": resnet,
+    "resnet-waiting": lambda: resnet(reads_loss=True),
     "fields-16": lambda: full_card(16, 256, 256),
     "fields-64": lambda: full_card(64, 256, 256),
     "diffusion": diffusion,

@@ -161,6 +161,8 @@ void AppController::run_frame(double frame_ms) {
     if (!playback.paused && !resumes) switcher.work().add_run_time(frame_ms);
     while (const std::optional<StageTimes> times = engine()->take_stage_times()) history_.add_stages(*times);
     if (!rests && !history_.add_frame(frame_ms)) return;
+    // The figures are logged against this step, so they must not be those of the file before.
+    if (Timeline::is_playing(*engine()) && !playback.paused) engine()->draw_settled();
     take_readout();
     choose_mode_if_automatic();  // A slider or the window may have resized the outputs.
 }

@@ -10,9 +10,6 @@ namespace {
 constexpr double input_interval_ms = 1000.0 / 60;
 constexpr double idle_interval_ms = 250;
 constexpr int timing_period = 6;
-// A busy program loses about 0.35 ms to each of a viewer's turns on the GPU, and then has 2 ms to itself. Measured on
-// an H200.
-constexpr double share_lost_during_frame = 0.15;
 
 }  // namespace
 
@@ -65,7 +62,7 @@ void ProgramControl::end_frame() {
     if (!is_attached()) return;
     host_.attempt([&] {
         host_.engine()->finish();
-        scene()->feed().note_drawn(share_lost_during_frame * since_frame_.milliseconds() / 1000);
+        scene()->feed().note_drawn(protocol::share_lost_during_frame * since_frame_.milliseconds() / 1000);
     });
 }
 

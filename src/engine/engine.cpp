@@ -196,6 +196,15 @@ void Engine::finish() {
     glFinish();
 }
 
+void Engine::draw_settled() {
+    constexpr int max_frames = 6;
+    for (int count = 1; count <= max_frames; ++count) {
+        frame(0);
+        finish();
+        if (!is_interactive || (count > 1 && scene_->is_still())) return;
+    }
+}
+
 std::uint64_t Engine::output_hash() {
     std::uint64_t hash = 0;
     for (const Use& output : scene_->outputs()) {

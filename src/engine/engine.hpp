@@ -72,6 +72,8 @@ public:
     void frame(int steps);
     void frame() { frame(scene_->steps_per_frame()); }
     void finish();
+    // Draws until ranges and bounds, which in a window come a frame or two after their arrays, have caught up.
+    void draw_settled();
 
     // The last frame, top row first.
     std::vector<uchar4> picture() const { return gl::read_pixels(target_.framebuffer(), target_.size()); }

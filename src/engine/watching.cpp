@@ -8,19 +8,6 @@
 #include "platform/file.hpp"
 
 namespace warpglass {
-namespace {
-
-// In a window, ranges and bounds arrive a frame or two after their arrays.
-void draw_settled(Engine& engine) {
-    constexpr int max_frames = 6;
-    for (int frame = 1; frame <= max_frames; ++frame) {
-        engine.frame(0);
-        engine.finish();
-        if (!engine.is_interactive || (frame > 1 && engine.scene().is_still())) return;
-    }
-}
-
-}  // namespace
 
 Opened open_program(int pid, const std::vector<std::string>& assignments, Backend backend, bool is_guest) {
     const std::vector<RunningProgram> programs = running_programs();
@@ -54,7 +41,7 @@ void serve_screenshots(Engine& engine) {
         try {
             if (platform::extension_of(request->path) != ".png") throw InputError("its name must end in .png");
             engine.resize(request->width > 0 ? Size{request->width, request->height} : own);
-            draw_settled(engine);
+            engine.draw_settled();
             io::write_png(request->path, engine.target().size(), engine.picture());
             feed.finish_screenshot(*request);
         } catch (const std::exception& error) {

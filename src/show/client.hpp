@@ -88,6 +88,7 @@ private:
     Channel* curve_named(std::string_view name) const;
     std::shared_ptr<Channel> channel_for(std::string_view name, bool is_number);
     bool is_to_be_copied(Channel& channel, double now);
+    void look_at_lead(double now);
     void begin_pass(double now);
     void skip(Channel& channel);
     warpglass_status copy(const std::shared_ptr<Channel>& channel, const Request& request, Lock& lock);
@@ -155,7 +156,7 @@ private:
     std::unordered_map<std::string_view, std::shared_ptr<Channel>> channels_by_name_;
     std::optional<std::int64_t> step_;
     std::uint64_t last_call_ = 0;
-    double last_array_time_ = 0, last_copy_time_ = 0;
+    double pass_time_ = 0, last_array_time_ = 0, last_copy_time_ = 0;
     Passes passes_;
     bool is_pass_for_frame_ = false;  // It is copied for the viewer's next frame, whatever the credit.
     bool is_seal_due_ = false;        // as soon as that pass is whole

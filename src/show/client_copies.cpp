@@ -88,7 +88,13 @@ void Client::clear() {
     if (wake_time_ > protocol::now() + unhurried_seconds) wake();
 }
 
+void Client::look_at_lead(double now) {
+    if (const std::uint64_t call = meter_.take_picked_copy(now)) meter_.note_lead(copies_.is_running(call));
+}
+
 void Client::begin_pass(double now) {
+    look_at_lead(now);
+    if (const double start = std::exchange(pass_time_, now); start != 0) meter_.frame_effect.note_pass(start, now);
     if (is_seal_due_ && batches_.has_open()) {
         batches_.seal(now, pace_.interval());
         wake();
@@ -125,7 +131,6 @@ warpglass_status Client::wants(std::string_view name, bool is_number) {
     if (!channel) return WARPGLASS_SKIPPED;
     if (is_number) return WARPGLASS_OK;
     const double now = protocol::now();
-    if (const std::uint64_t call = meter_.take_picked_copy(now)) meter_.note_lead(copies_.is_running(call));
     channel->is_wanted = is_to_be_copied(*channel, now);
     if (channel->is_wanted) return WARPGLASS_OK;
     skip(*channel);
@@ -143,7 +148,8 @@ warpglass_status Client::show(const Request& request) {
     const std::shared_ptr<Channel> channel = listener_ ? channel_for(request.name, request.is_number) : nullptr;
     if (!channel) return WARPGLASS_SKIPPED;
     const double now = protocol::now();
-    if (const std::uint64_t call = meter_.take_picked_copy(now)) meter_.note_lead(copies_.is_running(call));
+    // A loop of numbers alone has no passes.
+    if (now - pass_time_ > Passes::quiet_seconds && channel->copied_call == meter_.picked_call()) look_at_lead(now);
     const bool is_wanted = request.is_number || std::exchange(channel->is_wanted, false) ||
                            is_to_be_copied(*channel, now) || (request.flags & WARPGLASS_ALWAYS) != 0;
     warpglass_status status = WARPGLASS_SKIPPED;

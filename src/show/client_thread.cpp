@@ -185,6 +185,8 @@ void Client::hand_over(double now) {
         viewer.is_commit_due = false;
         viewer.commit_time = now;
         ++viewer.commits;
+        if (const double cost = viewer.heartbeat.draw_cost; viewer.is_watching() && viewer.gpu == gpu_.id)
+            meter_.frame_effect.note_frame(now, cost / protocol::share_lost_during_frame, cost);
     }
 }
 

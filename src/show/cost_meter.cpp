@@ -10,9 +10,7 @@ constexpr double host_copy_seconds = 9e-6, host_run_seconds = 1.7e-9, bus_bytes_
 constexpr double between_picks_seconds = 0.002;
 // By then a GPU that had nothing else to do has run a small copy.
 constexpr double least_lead_seconds = 50e-6;
-constexpr int leads_remembered = 32;
-// A program that is not ahead may wait for the card at every step, or never.
-constexpr double waited_share = 0.5;
+constexpr int leads_remembered = 16;
 
 }  // namespace
 
@@ -29,12 +27,14 @@ void CostMeter::add(const Cost& cost, bool is_number) {
 
 CostMeter::Shares CostMeter::take_shares(double now, double viewers_gpu_share) {
     const double elapsed = now - std::exchange(last_taken_, now);
-    const double numbers = lost_seconds(std::exchange(numbers_, {})) / elapsed;
-    const double others = lost_seconds(std::exchange(arrays_, {})) / elapsed + lost_seconds({0, viewers_gpu_share});
+    const double waited = frame_effect.take_share_lost();
+    const double numbers = lost_seconds(std::exchange(numbers_, {}), waited) / elapsed;
+    const double others =
+        lost_seconds(std::exchange(arrays_, {}), waited) / elapsed + lost_seconds({0, viewers_gpu_share}, waited);
     return {std::min(1.0, numbers + others), numbers};
 }
 
-double CostMeter::lost_seconds(const Cost& cost) const {
+double CostMeter::lost_seconds(const Cost& cost, double waited_share) const {
     return (1 - ahead_) * cost.host + (ahead_ + (1 - ahead_) * waited_share) * cost.gpu;
 }
 

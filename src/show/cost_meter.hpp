@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "show/frame_effect.hpp"
 #include "show/gpu_context.hpp"
 
 namespace warpglass::client {
@@ -36,14 +37,17 @@ public:
     // Since the last time, during which the viewers kept the GPU from a busy program for this share of it.
     Shares take_shares(double now, double viewers_gpu_share);
     double last_taken() const { return last_taken_; }
-    double lost_seconds(const Cost& cost) const;
+    // By default as if the program waited for the card, which is the safe thing for the pace to assume.
+    double lost_seconds(const Cost& cost, double waited_share = 1) const;
 
-    // Now and then a copy is picked, and the next call finds out whether the GPU has reached it.
+    // Now and then a copy is picked, and the start of the next pass finds out whether the GPU has reached it.
     void offer_copy(std::uint64_t call, double now);
     // 0 unless the call of a picked copy is to be looked at now, and the answer given to note_lead().
     std::uint64_t take_picked_copy(double now);
+    std::uint64_t picked_call() const { return picked_call_; }
     void note_lead(bool is_ahead);
 
+    FrameEffect frame_effect;
     Call call;
     Cost pass;  // of the copies since the pass began, less what was one-off
 

@@ -36,6 +36,9 @@ inline constexpr int max_picture_side = 16384;
 inline constexpr int max_lent_frames = 3;  // for a name: one on screen, one that kernels still read, and the next
 inline constexpr double min_share = 0.001;
 inline constexpr double min_fps = 0.1, max_fps = 1000;
+// A busy program loses about 0.35 ms to each of a viewer's turns on the GPU, and then has 2 ms to itself. Measured on
+// an H200.
+inline constexpr double share_lost_during_frame = 0.15;
 
 // Both processes read the same clock.
 inline double now() {

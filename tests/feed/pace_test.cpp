@@ -5,8 +5,10 @@
 #include <map>
 #include <random>
 #include <ranges>
+#include <utility>
 
 #include "show/curve.hpp"
+#include "show/frame_effect.hpp"
 #include "show/passes.hpp"
 
 namespace warpglass::client {
@@ -31,6 +33,23 @@ TEST(Pace, KeepsCopiesAndFramesWithinTheShare) {
         pace.frame_cost = frame_cost;
         EXPECT_NEAR(share_spent(pace, true), 0.05, 0.001);
         EXPECT_LT(share_spent(pace, false), 0.01);
+    }
+}
+
+TEST(FrameEffect, FindsWhatShareOfTheViewersTimeAProgramLoses) {
+    for (const double share : {0.0, 0.5, 1.0}) {
+        std::mt19937 random(9);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+        std::normal_distribution<double> step(0.015, 0.0003);
+        FrameEffect effect;
+        double now = 0, found = -1;
+        for (int pass = 1; pass <= 600; ++pass) {
+            const bool has_frame = pass % 5 == 0;
+            if (has_frame) effect.note_frame(now, 0.012, 0.002);
+            const double start = std::exchange(now, now + step(random) + (has_frame ? share * 0.002 : 0));
+            effect.note_pass(start, now);
+            if (pass % 30 == 0) found = effect.take_share_lost();
+        }
+        EXPECT_NEAR(found, share, 0.15);
     }
 }
 

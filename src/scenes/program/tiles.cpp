@@ -1,5 +1,7 @@
 #include "scenes/program/tiles.hpp"
 
+#include <map>
+
 #include "views/field/field_view.hpp"
 #include "views/geometry/shared_space.hpp"
 
@@ -76,10 +78,10 @@ void Tiles::arrange(std::span<ShownArray* const> arrays, const ShownArray* only,
             return in_space(*other) != nullptr && !other->is_hidden() && other->group() == array->group();
         };
         if (array->is_empty() && array != only && std::ranges::any_of(arrays, is_companion)) continue;
-        const auto shared = std::ranges::find_if(tiles_, [&](const Tile& tile) {
-            return in_space(*array) != nullptr && in_space(*tile.arrays[0]) != nullptr &&
-                   array->group() == tile.arrays[0]->group();
-        });
+        const auto shared =
+            in_space(*array) == nullptr ? tiles_.end() : std::ranges::find_if(tiles_, [&](const Tile& tile) {
+                return in_space(*tile.arrays[0]) != nullptr && array->group() == tile.arrays[0]->group();
+            });
         (shared != tiles_.end() ? *shared : tiles_.emplace_back()).arrays.push_back(array);
     }
     if (const Tile* enlarged = of(only)) tiles_ = {*enlarged};
@@ -99,18 +101,19 @@ void Tiles::arrange(std::span<ShownArray* const> arrays, const ShownArray* only,
 }
 
 void Tiles::link_fields(std::span<ShownArray* const> arrays) {
+    std::map<std::tuple<std::string, int, int>, std::vector<ShownArray*>> groups;
     for (ShownArray* array : arrays) {
         FieldView* field = as_field(*array);
         if (field == nullptr) continue;
         field->window().widen(std::nullopt);
-        const auto linked = std::ranges::find_if(linked_fields_, [&](const std::vector<ShownArray*>& others) {
-            return others[0]->group() == array->group() &&
-                   as_field(*others[0])->source().size() == field->source().size();
-        });
-        if (linked != linked_fields_.end()) field->look_as(*as_field(*linked->front()));
-        (linked != linked_fields_.end() ? *linked : linked_fields_.emplace_back()).push_back(array);
+        const Size size = field->source().size();
+        std::vector<ShownArray*>& linked = groups[{array->group(), size.width, size.height}];
+        if (!linked.empty()) field->look_as(*as_field(*linked.front()));
+        linked.push_back(array);
     }
-    std::erase_if(linked_fields_, [](const std::vector<ShownArray*>& fields) { return fields.size() == 1; });
+    for (auto& [group, linked] : groups) {
+        if (linked.size() > 1) linked_fields_.push_back(std::move(linked));
+    }
 }
 
 const Tiles::Tile* Tiles::at(glm::vec2 position) const {
