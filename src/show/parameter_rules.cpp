@@ -1,7 +1,6 @@
 #include "show/parameter_rules.hpp"
 
 #include <cstdio>
-#include <ranges>
 
 #include "core/colour_text.hpp"
 

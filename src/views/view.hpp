@@ -41,8 +41,8 @@ public:
     // Call it before the first frame, and whenever the elements change. The memory must stay valid, in the stream's
     // order, until the next call. Throws InputError for arrays that the view cannot draw, and then keeps the last ones.
     virtual void show(const ViewData& data) = 0;
-    // Asks for what write() would wait for, so that many views can share one wait.
-    virtual void prepare() {}
+    // Starts the scans of values that write() would wait for, so that many views can share one wait.
+    virtual void start_scans() {}
 };
 
 }  // namespace warpglass

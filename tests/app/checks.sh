@@ -4,7 +4,7 @@ set -euo pipefail
 programs=$(realpath "${1:?usage: $0 BUILD-FOLDER}")
 scratch=$(mktemp -d)
 cd "$scratch"
-trap 'jobs -p | xargs -r kill -KILL 2>/dev/null; rm -rf "$scratch"' EXIT
+trap 'jobs -p | xargs -r kill -KILL 2>/dev/null || true; rm -rf "$scratch"' EXIT
 export XDG_CONFIG_HOME=$scratch/config
 touch out err
 

@@ -4,7 +4,6 @@
 
 #include <map>
 #include <random>
-#include <ranges>
 #include <utility>
 
 #include "show/curve.hpp"
@@ -97,9 +96,7 @@ TEST(Curve, KeepsTheExtremesOfEveryStretchInBoundedMemory) {
     for (int first = stretch; first + stretch < count; first += stretch) {
         const auto [least, greatest] = std::minmax_element(&numbers[first], &numbers[first + stretch]);
         EXPECT_EQ(kept[least - numbers.data()], *least);
-        EXPECT_EQ(std::ranges::max(std::ranges::subrange(kept.lower_bound(first), kept.lower_bound(first + stretch)) |
-                                   std::views::values),
-                  *greatest);
+        EXPECT_EQ(kept[greatest - numbers.data()], *greatest);
     }
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 #include <sstream>
 
 #include "io/npy.hpp"
@@ -32,7 +31,8 @@ bool is_shared_in_a_group(const std::string& key, protocol::Kind kind) {
 ArrayView with_steps(const FeedArray& source) {
     if (!source.series) return source.array;
     const std::span<const double> steps = source.series->steps;
-    if (std::ranges::equal(steps, std::views::iota(0, static_cast<int>(steps.size())))) return source.array;
+    double index = 0;
+    if (std::ranges::all_of(steps, [&](double step) { return step == index++; })) return source.array;
     ArrayView rows = source.array.with_new_axis(1);
     rows.data = reinterpret_cast<const std::byte*>(source.series->steps_on_device);
     rows.shape[1] = 2;

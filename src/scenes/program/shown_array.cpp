@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "state/parameter_lists.hpp"
 #include "views/field/field_view.hpp"
@@ -69,11 +68,12 @@ ShownArray::Chosen ShownArray::follow_program(const Chosen& given) {
     };
     Chosen added = missing_from(given, *last);
     for (const Chosen& changes : {added, missing_from(*last, given)}) {
-        for (const std::string& key : changes | std::views::keys) {
+        for (const auto& change : changes) {
+            const std::string& key = change.first;
             std::erase_if(by_user_, [&](const auto& chosen) {
                 return chosen.first == key ||
-                       (settings_.has(chosen.first) &&
-                        std::ranges::count(settings_.parameter(chosen.first).implies | std::views::keys, key) > 0);
+                       (settings_.has(chosen.first) && std::ranges::count(settings_.parameter(chosen.first).implies,
+                                                                          key, &Chosen::value_type::first) > 0);
             });
         }
     }

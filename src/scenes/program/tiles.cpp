@@ -171,7 +171,7 @@ void Tiles::write(const Frame& frame) {
     launches_.gather([&] {
         for (const Tile& tile : tiles_) {
             for (const ShownArray* array : tile.arrays) {
-                if (array->view() != nullptr) array->view()->prepare();
+                if (array->view() != nullptr) array->view()->start_scans();
             }
         }
         for (const std::vector<ShownArray*>& fields : linked_fields_) share_range(fields);

@@ -62,8 +62,8 @@ void PointBounds::show(const ArrayView& positions) {
     for (int axis = 0; axis < rows.shape[1]; ++axis) axes_.at(axis).show(rows.select(1, axis));
 }
 
-void PointBounds::prepare() {
-    for (int axis = 0; axis < positions_.shape[1]; ++axis) axes_.at(axis).prepare();
+void PointBounds::start_scans() {
+    for (int axis = 0; axis < positions_.shape[1]; ++axis) axes_.at(axis).start_scans();
 }
 
 void PointBounds::refresh() {

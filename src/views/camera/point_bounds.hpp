@@ -23,7 +23,7 @@ public:
     // Call it once in each frame, before box().
     void refresh();
     // Starts the scans that refresh() would wait for.
-    void prepare();
+    void start_scans();
     bool is_settled() const;
     Box box() const;
 

@@ -137,7 +137,7 @@ void ValueWindow::request_scan() {
     is_scanning_ = true;
 }
 
-void ValueWindow::prepare() {
+void ValueWindow::start_scans() {
     if (is_stale_ && must_be_exact()) request_scan();
 }
 

@@ -48,7 +48,7 @@ public:
     // Overrides the settings, until the next update().
     void lock(Interval window, bool is_logarithmic);
     // Starts the scan that refresh() would wait for, if there is one.
-    void prepare();
+    void start_scans();
     // Call it once in each frame, before reading the window. It waits only for the first values, or if the context is
     // not interactive. Returns true if it has news.
     bool refresh();

@@ -31,7 +31,7 @@ public:
     std::string controls() const override;
     bool is_still() const override;
     void step(int count) override;
-    void prepare() override { colours_.prepare(); }
+    void start_scans() override { colours_.start_scans(); }
     bool is_flat() const override { return !surface_; }
     void paint(const ScreenPart& screen) override;
     void draw_legend(Overlay& overlay) override;

@@ -14,9 +14,9 @@ public:
     }
     std::string controls() const final { return camera_.controls(); }
     void step(int count) final { camera_.advance(count); }
-    void prepare() final {
-        bounds_.prepare();
-        colours_.prepare();
+    void start_scans() final {
+        bounds_.start_scans();
+        colours_.start_scans();
     }
     void write(const Frame& frame) final {
         camera_.follow(refreshed_box());

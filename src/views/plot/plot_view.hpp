@@ -24,7 +24,7 @@ public:
     void pointer(const Pointer& pointer) override;
     std::string controls() const override { return "Scroll to zoom, drag to pan."; }
     bool is_still() const override;
-    void prepare() override { all_values_.prepare(); }
+    void start_scans() override { all_values_.start_scans(); }
     void paint(const ScreenPart& screen) override;
     void draw_legend(Overlay& overlay) override;
     std::vector<Stat> stats() override;

@@ -183,7 +183,7 @@ TEST_P(ProgramSceneTest, AParameterThatIsLeftOutHasItsDefaultAgain) {
     values[0] = 0;
     values[1] = 1;
     show("u", values, {8, 8}, {{"cmap", "gray_r"}, {"vmin", "0.4"}});
-    EXPECT_NEAR(red_at(200), 255 * 5 / 6, 2);
+    EXPECT_NEAR(red_at(200), 255 * 5 / 6.0, 2);
     scene().set(*scene().selected(), "gamma", "2");
     show("u", values, {8, 8}, {{"cmap", "gray"}, {"vmin", "0"}, {"vmax", "2"}});
     EXPECT_NEAR(red_at(200), 128, 2);
