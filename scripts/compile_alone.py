@@ -2,8 +2,8 @@
 
 The build must be one without a CUDA Toolkit. It gives the options, and clang checks the syntax.
 
-Nearly all of the time goes into reading headers again, so files share a tree of precompiled ones. These cannot hide a
-missing include: a file is given only headers that it includes anyway, and the project's headers are checked too.
+Nearly all of the time goes into reading headers again, so files share precompiled ones. These cannot hide a missing
+include: a file is given only headers that it includes anyway, and the project's headers are checked too.
 """
 
 import functools
@@ -18,8 +18,8 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-# A precompiled header must save reading this many bytes, or making it costs more than it saves.
-WORTHWHILE_BYTES = 300_000
+# Making a precompiled header takes about as long as reading its files this many times.
+READS_TO_PRECOMPILE = 5
 # The project's own headers are dense with the use of templates, while most of the system's are comments or skipped.
 PROJECT_WEIGHT = 10
 
@@ -29,7 +29,7 @@ class Check:
         commands = " ".join(entry["command"] for entry in json.loads((build / "compile_commands.json").read_text()))
         words = shlex.split(commands.replace("-isystem ", "-isystem"))
         options = list(dict.fromkeys(word for word in words if word.startswith(("-D", "-I", "-isystem"))))
-        self.compiler = ["clang++", "-std=c++20", "-fopenmp", "-w", *options]
+        self.compiler = ["clang++", "-std=c++20", "-fopenmp", "-fdelayed-template-parsing", "-w", *options]
         self.folders = [Path(option[2:]) for option in options if option.startswith("-I")]
         self.scratch = scratch
         self.pool = pool
@@ -69,8 +69,10 @@ class Check:
             options += ("-include-pch", str(self.scratch / f"{base}.pch"))
         return subprocess.run([*self.compiler, *options, file]).returncode == 0
 
-    def start(self, needs: dict[Path, frozenset[Path]], base: int | None = None) -> None:
-        """Checks some files, each of which reads all that job `base` precompiles, and its `needs` besides."""
+    def start(
+        self, needs: dict[Path, frozenset[Path]], base: int | None = None, had: frozenset[Path] = frozenset()
+    ) -> None:
+        """Checks some files, each of which reads `had`, which job `base` precompiles, and its `needs` besides."""
         while needs:
             readers: dict[Path, list[Path]] = {}
             for file, headers in needs.items():
@@ -79,16 +81,19 @@ class Check:
             saving, files, shared = 0, (), frozenset[Path]()
             for group in dict.fromkeys(map(tuple, readers.values())):
                 common = frozenset.intersection(*(needs[file] for file in group))
-                if (saved := (len(group) - 1) * sum(map(self.weight, common))) > saving:
+                cost = READS_TO_PRECOMPILE * sum(map(self.weight, had | common))
+                if (saved := len(group) * sum(map(self.weight, common)) - cost) > saving:
                     saving, files, shared = saved, group, common
-            if saving < WORTHWHILE_BYTES:
+            if not files:
                 break
             job = len(self.jobs)
             prefix = self.scratch / f"{job}.hpp"
-            prefix.write_text("".join(f"#include {self.names[path]}\n" for path in sorted(shared & self.names.keys())))
+            # Each starts from nothing, since clang 14 loses macros and crashes where one builds on another.
+            headers = (had | shared) & self.names.keys()
+            prefix.write_text("".join(f"#include {self.names[path]}\n" for path in sorted(headers)))
             options = ("-xc++-header", "-fpch-instantiate-templates", "-o", str(prefix.with_suffix(".pch")))
-            self.jobs.append(self.pool.submit(self.compile, prefix, base, *options))
-            self.start({file: needs.pop(file) - shared for file in files}, job)
+            self.jobs.append(self.pool.submit(self.compile, prefix, None, *options))
+            self.start({file: needs.pop(file) - shared for file in files}, job, had | shared)
         for file in needs:
             self.jobs.append(self.pool.submit(self.compile, file, base, "-xc++", "-fsyntax-only"))
 
