@@ -48,10 +48,3 @@ target_compile_options(warpglass_app PRIVATE ${WARPGLASS_LIGHT_OPTIMISATION})
 add_executable(warpglass src/main.cpp)
 warpglass_compile_options(warpglass)
 target_link_libraries(warpglass PRIVATE warpglass_app)
-
-# Optimising under the sanitizers is slow, and the tests spend next to no time in these layers.
-if(WARPGLASS_SANITIZE)
-    foreach(target IN ITEMS warpglass_engine warpglass_web warpglass_app)
-        target_compile_options(${target} PRIVATE -O0)
-    endforeach()
-endif()

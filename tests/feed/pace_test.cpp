@@ -94,7 +94,8 @@ TEST(Curve, KeepsTheExtremesOfEveryStretchInBoundedMemory) {
     EXPECT_TRUE(kept.contains(0) && kept.contains(count - capacity / 4));
     constexpr int stretch = 16384;
     for (int first = stretch; first + stretch < count; first += stretch) {
-        const auto [least, greatest] = std::minmax_element(&numbers[first], &numbers[first + stretch]);
+        const double* least = std::min_element(&numbers[first], &numbers[first + stretch]);
+        const double* greatest = std::max_element(&numbers[first], &numbers[first + stretch]);
         EXPECT_EQ(kept[least - numbers.data()], *least);
         EXPECT_EQ(kept[greatest - numbers.data()], *greatest);
     }
