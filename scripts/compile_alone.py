@@ -29,6 +29,8 @@ class Check:
         commands = " ".join(entry["command"] for entry in json.loads((build / "compile_commands.json").read_text()))
         words = shlex.split(commands.replace("-isystem ", "-isystem"))
         options = list(dict.fromkeys(word for word in words if word.startswith(("-D", "-I", "-isystem"))))
+        # libstdc++ has a member of this name, which clang takes for its own keyword behind a precompiled header.
+        options.append("-D__is_signed=_Is_signed")
         self.compiler = ["clang++", "-std=c++20", "-fopenmp", "-fdelayed-template-parsing", "-w", *options]
         self.folders = [Path(option[2:]) for option in options if option.startswith("-I")]
         self.scratch = scratch

@@ -2,7 +2,7 @@
 
 #include "kernels/life/bands.cuh"
 #include "kernels/life/pass.hpp"
-#include "kernels/resident_blocks.hpp"
+#include "kernels/resident_blocks_cuda.hpp"
 #include "warpglass/compute/for_each.hpp"
 
 namespace warpglass::life {

@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "kernels/points/nearest.hpp"
-#include "kernels/resident_blocks.hpp"
+#include "kernels/resident_blocks_cuda.hpp"
 #include "kernels/values/picking.hpp"
 
 namespace warpglass::points {

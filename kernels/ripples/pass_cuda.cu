@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-#include "kernels/resident_blocks.hpp"
+#include "kernels/resident_blocks_cuda.hpp"
 #include "kernels/ripples/pass.hpp"
 
 namespace warpglass::ripples {

@@ -1,6 +1,7 @@
 #include "show/parameters.hpp"
 
 #include <numeric>
+#include <utility>
 
 #include "core/text.hpp"
 #include "show/plain_text.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <glm/common.hpp>
 
 #include "core/rounding.hpp"
 #include "views/rect.hpp"
