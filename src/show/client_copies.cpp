@@ -375,8 +375,9 @@ std::pair<std::shared_ptr<Slot>, bool> Client::slot_for(Slot::Place place, std::
     const bool is_on_gpu = place.memory == Slot::Memory::device;
     const double now = protocol::now();
     try {
-        if (!is_on_gpu || now >= next_device_allocation_) {
-            const auto slot = std::make_shared<Slot>(place, bytes);
+        std::shared_ptr<Slot> slot = slots_.suballocate(place, bytes);
+        if (!slot && (!is_on_gpu || now >= next_device_allocation_)) slot = std::make_shared<Slot>(place, bytes);
+        if (slot) {
             adopt(slot, writer);
             return {slot, true};
         }

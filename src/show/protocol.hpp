@@ -120,7 +120,8 @@ struct Name {
     NameText name;
 };
 
-// Comes with a descriptor: a memfd that is sealed against shrinking, or memory from cuMemCreate.
+// Comes with a descriptor: a memfd that is sealed against shrinking, or memory from cuMemCreate. The latter may hold
+// several small arrays, each on a loan of its own.
 struct Slot {
     static constexpr Type type = Type::slot;
     std::uint64_t id = 0;

@@ -4,26 +4,28 @@
 
 #include <atomic>
 #include <bit>
+#include <utility>
 
 namespace warpglass::client {
 namespace {
 
-constexpr std::size_t host_granule = std::size_t{64} << 10;
+constexpr std::size_t least_slot_bytes = std::size_t{64} << 10;
 constexpr std::size_t device_granule = std::size_t{2} << 20;
 constexpr std::size_t device_bytes_left_free = std::size_t{256} << 20;
 
-std::atomic<std::uint64_t> last_slot_id;
+std::atomic<std::uint64_t> last_allocation_id;
 
 // A little more, so that an array that grows slowly keeps its slots. Pinned ones are the dearest to replace.
 std::size_t with_room(std::size_t bytes, Slot::Memory memory) {
-    const std::size_t step = std::max(host_granule, std::bit_floor(bytes) / (memory == Slot::Memory::pinned ? 4 : 16));
+    const std::size_t step =
+        std::max(least_slot_bytes, std::bit_floor(bytes) / (memory == Slot::Memory::pinned ? 4 : 16));
     return (bytes + step - 1) / step * step;
 }
 
 }  // namespace
 
 // Delegating lets the destructor undo the steps before a failure.
-Slot::Slot(Place place, std::size_t bytes) : Slot(place, with_room(bytes, place.memory), ++last_slot_id) {
+Slot::Slot(Place place, std::size_t bytes) : Slot(place, with_room(bytes, place.memory), ++last_allocation_id) {
     if (place.memory == Memory::shared) {
         file_ = create_host_memory(bytes_);
         host_.emplace(file_, bytes_, true);
@@ -38,11 +40,21 @@ Slot::Slot(Place place, std::size_t bytes) : Slot(place, with_room(bytes, place.
         std::size_t free = 0, total = 0;
         driver.memory_info(&free, &total);
         if (free < bytes_ + device_bytes_left_free) throw std::runtime_error("the GPU has no memory to spare");
-        bytes_ = device_.emplace(driver, place.context->device, bytes_).bytes();
+        device_ = std::make_shared<DeviceMapping>(driver, place.context->device, bytes_);
+        // A large allocation is not shared, since one small slot would keep all of it from being freed.
+        if (bytes_ >= device_granule) bytes_ = device_->bytes();
+        room_after_ = device_->bytes() - bytes_;
     } else {
         driver.register_host(host_->data(), bytes_, cuda::register_portable);
         is_registered_ = true;
     }
+}
+
+Slot::Slot(Slot& previous, std::size_t bytes)
+    : Slot(previous.place_, with_room(bytes, Memory::device), previous.allocation_id_) {
+    device_ = previous.device_;
+    offset_ = previous.offset_ + previous.bytes_;
+    room_after_ = std::exchange(previous.room_after_, 0) - bytes_;
 }
 
 Slot::~Slot() {
@@ -57,12 +69,16 @@ Slot::~Slot() {
 }
 
 bool Slot::suits(Place place, std::size_t bytes) const {
-    return place == place_ && bytes <= bytes_ && bytes_ <= std::max(device_granule, 3 * bytes);
+    return place == place_ && bytes <= bytes_ && bytes_ <= std::max(least_slot_bytes, 3 * bytes);
+}
+
+bool Slot::has_room_after(Place place, std::size_t bytes) const {
+    return place == place_ && with_room(bytes, place.memory) <= room_after_;
 }
 
 void Slot::fill(const Source& source) {
     if (source.context == nullptr) return source.plan.copy_on_host(host_data());
-    source.copy_on_gpu(is_on_gpu() ? device_->address() : reinterpret_cast<std::uintptr_t>(host_data()));
+    source.copy_on_gpu(is_on_gpu() ? device_address() : reinterpret_cast<std::uintptr_t>(host_data()));
 }
 
 void Slot::fill_from(const Slot& other, std::size_t bytes) {
@@ -76,7 +92,7 @@ void Slot::fill_from(const Slot& other, std::size_t bytes) {
     // The driver may hold up the program's launches during a copy to pageable memory, so each piece is short.
     constexpr std::size_t piece = std::size_t{4} << 20;
     for (std::size_t done = 0; done < bytes; done += piece) {
-        context.driver.copy(reinterpret_cast<std::uintptr_t>(host_data() + done), other.device_->address() + done,
+        context.driver.copy(reinterpret_cast<std::uintptr_t>(host_data() + done), other.device_address() + done,
                             std::min(piece, bytes - done), context.own_stream);
     }
     context.driver.synchronize_stream(context.own_stream);

@@ -1,5 +1,7 @@
 #include "show/slot_pool.hpp"
 
+#include <set>
+
 namespace warpglass::client {
 namespace {
 
@@ -24,6 +26,13 @@ std::shared_ptr<Slot> SlotPool::reuse(Slot::Place place, std::size_t bytes, cons
     return best->slot;
 }
 
+std::shared_ptr<Slot> SlotPool::suballocate(Slot::Place place, std::size_t bytes) {
+    for (const Entry& entry : entries_) {
+        if (entry.slot->has_room_after(place, bytes)) return std::make_shared<Slot>(*entry.slot, bytes);
+    }
+    return nullptr;
+}
+
 void SlotPool::add(const std::shared_ptr<Slot>& slot, const Writer& writer) {
     for (Entry& entry : entries_) {
         const bool is_outgrown = entry.writer.name == writer.name && entry.slot->bytes() < slot->bytes();
@@ -37,12 +46,19 @@ void SlotPool::retire_mapped() {
 }
 
 std::vector<std::shared_ptr<Slot>> SlotPool::take_unwanted(std::uint64_t finished, double now) {
+    const auto is_wanted = [&](const Entry& entry) {
+        const bool is_unused = entry.is_retired || now - entry.last_used > unused_seconds;
+        return !entry.is_free() || !is_unused || entry.writer.call > finished;
+    };
+    std::set<std::uint64_t> wanted_allocations;
+    for (Entry& entry : entries_) {
+        if (!entry.is_free()) entry.last_used = std::max(entry.last_used, now - unused_seconds / 2);
+        if (entry.slot->is_on_gpu() && is_wanted(entry)) wanted_allocations.insert(entry.slot->allocation_id());
+    }
     std::vector<std::shared_ptr<Slot>> unwanted;
     std::size_t spare_pinned = 0;
     for (Entry& entry : entries_) {
-        if (!entry.is_free()) entry.last_used = std::max(entry.last_used, now - unused_seconds / 2);
-        const bool is_unused = entry.is_retired || now - entry.last_used > unused_seconds;
-        if (!entry.is_free() || !is_unused || entry.writer.call > finished) continue;
+        if (is_wanted(entry) || wanted_allocations.contains(entry.slot->allocation_id())) continue;
         if (entry.is_pinned() && spare_pinned + entry.slot->bytes() <= spare_pinned_bytes) {
             spare_pinned += entry.slot->bytes();
             entry.last_used = 0;
@@ -60,7 +76,10 @@ bool SlotPool::has_free_slots() const {
 
 HeldBytes SlotPool::held_bytes() const {
     HeldBytes held;
-    for (const Entry& entry : entries_) (entry.slot->is_on_gpu() ? held.device : held.host) += entry.slot->bytes();
+    for (const Entry& entry : entries_) {
+        const Slot& slot = *entry.slot;
+        if (slot.offset() == 0) (slot.is_on_gpu() ? held.device : held.host) += slot.allocation_bytes();
+    }
     return held;
 }
 

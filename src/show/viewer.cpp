@@ -23,23 +23,23 @@ Viewer::Viewer(Connection connection, Role role, const protocol::GpuId& gpu, std
 bool Viewer::can_take(const Frame& frame) const {
     return sent_[frame.message.name].frame == frame.message.call ||
            std::ranges::all_of(frame.slots, [&](const std::shared_ptr<Slot>& slot) {
-               return !slot || slots_.contains(slot->id()) ||
+               return !slot || allocations_.contains(slot->allocation_id()) ||
                       (slot->is_on_gpu() && slot->place().context->gpu.id == gpu);
            });
 }
 
 void Viewer::send_slot(const Slot& slot) {
-    if (slots_.contains(slot.id())) return;
-    connection.send(protocol::Slot{slot.id(), slot.bytes(), slot.is_on_gpu()}, slot.share());
-    slots_.insert(slot.id());
+    if (allocations_.contains(slot.allocation_id())) return;
+    connection.send(protocol::Slot{slot.allocation_id(), slot.allocation_bytes(), slot.is_on_gpu()}, slot.share());
+    allocations_.insert(slot.allocation_id());
 }
 
 void Viewer::drop_slot(const Slot& slot) {
-    if (slots_.erase(slot.id()) != 0) connection.send(protocol::DropSlot{slot.id()});
+    if (allocations_.erase(slot.allocation_id()) != 0) connection.send(protocol::DropSlot{slot.allocation_id()});
 }
 
 void Viewer::forget_slots() {
-    for (const std::uint64_t id : std::exchange(slots_, {})) connection.send(protocol::DropSlot{id});
+    for (const std::uint64_t id : std::exchange(allocations_, {})) connection.send(protocol::DropSlot{id});
     lent_.clear();
     for (Sent& sent : sent_) sent.frame = 0;
 }
@@ -111,7 +111,8 @@ void Viewer::send_frame(const Channel& channel) {
     for (std::size_t part = 0; part < frame.slots.size(); ++part) {
         if (!frame.slots[part]) continue;
         send_slot(*frame.slots[part]);
-        message.parts[part].slot = frame.slots[part]->id();
+        message.parts[part].slot = frame.slots[part]->allocation_id();
+        message.parts[part].offset += frame.slots[part]->offset();
     }
     message.loan = ++last_loan_;
     message.note = {frame.appearance->note};

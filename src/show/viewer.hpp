@@ -24,7 +24,7 @@ public:
     bool is_watching() const { return role != Role::screenshots && !is_stalled; }
     // Whether it has the frame, or could be lent it as it lies.
     bool can_take(const Frame& frame) const;
-    // Throws std::runtime_error if there is no descriptor to spare.
+    // These act on the slot's whole allocation. Sending throws std::runtime_error if there is no descriptor to spare.
     void send_slot(const Slot& slot);
     void drop_slot(const Slot& slot);
     void release(std::uint64_t loan) { lent_.erase(loan); }
@@ -69,7 +69,7 @@ private:
     void send_frame(const Channel& channel);
 
     std::array<Sent, protocol::max_names> sent_{};
-    std::set<std::uint64_t> slots_;
+    std::set<std::uint64_t> allocations_;
     std::map<std::uint64_t, std::shared_ptr<Frame>> lent_;
     std::uint64_t last_loan_ = 0;
     std::uint64_t controls_sent_ = 0;

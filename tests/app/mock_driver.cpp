@@ -1,6 +1,7 @@
 // Stands for libcuda.so.1, with one card whose memory is the host's. Its one stream runs a copy only when it is waited
 // for, or some time after the call. MOCK_COMPUTE_MODE is the card's mode, and MOCK_LOG gets a line from each process
 // that loads it.
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <deque>
@@ -14,12 +15,14 @@ namespace {
 
 namespace cuda = warpglass::client::cuda;
 using cuda::Address;
+using cuda::Allocation;
 using cuda::Handle;
 
 std::mutex mutex;
 std::deque<std::pair<double, std::function<void()>>> queue;
 double delay = 0;
 int context = 0;
+constexpr std::size_t granule = std::size_t{2} << 20;
 
 const char* variable(const char* name) {
     return std::getenv(name) != nullptr ? std::getenv(name) : "";
@@ -86,6 +89,9 @@ int cuPointerGetAttributes(unsigned count, const int* keys, void** values, Addre
     }
     return 0;
 }
+int cuStreamCreate(Handle* stream, unsigned) {
+    return give(stream, &queue);
+}
 int cuStreamGetId(Handle, unsigned long long* id) {
     return give(id, 1);
 }
@@ -100,6 +106,36 @@ int cuMemHostRegister_v2(void*, std::size_t, unsigned) {
 }
 int cuMemHostUnregister(void*) {
     return 0;
+}
+
+// An allocation is a memfd.
+int cuMemGetInfo_v2(std::size_t* free, std::size_t* total) {
+    return give(free, *total = std::size_t{8} << 30);
+}
+int cuMemGetAllocationGranularity(std::size_t* bytes, const void*, int) {
+    return give(bytes, granule);
+}
+int cuMemCreate(Allocation* allocation, std::size_t bytes, const void*, unsigned long long) {
+    const int file = memfd_create("mock-device-memory", MFD_CLOEXEC);
+    return ftruncate(file, static_cast<off_t>(bytes)) == 0 ? give(allocation, file) : 1;
+}
+int cuMemRelease(Allocation allocation) {
+    return close(static_cast<int>(allocation));
+}
+int cuMemExportToShareableHandle(int* file, Allocation allocation, int, unsigned long long) {
+    return give(file, dup(static_cast<int>(allocation)));
+}
+int cuMemAddressReserve(void** address, std::size_t bytes, std::size_t, Address, unsigned long long) {
+    return give(address, mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+}
+int cuMemAddressFree(void* address, std::size_t bytes) {
+    return munmap(address, bytes);
+}
+int cuMemMap(void* address, std::size_t bytes, std::size_t, Allocation allocation, unsigned long long) {
+    return mmap(address, bytes, PROT_NONE, MAP_SHARED | MAP_FIXED, static_cast<int>(allocation), 0) == address ? 0 : 1;
+}
+int cuMemSetAccess(void* address, std::size_t bytes, const void*, std::size_t) {
+    return mprotect(address, bytes, PROT_READ | PROT_WRITE);
 }
 
 int cuEventCreate(bool** event, unsigned) {

@@ -201,6 +201,23 @@ TEST_P(FeedTest, AViewerThatLeavesGivesTheMemoryBack) {
     EXPECT_TRUE(stream().is_cuda() || eventually([&] { return program.held_bytes() == 0; }));
 }
 
+TEST_P(FeedTest, ManyTinyArraysTakeLittleMemoryAndKeepTheirOwnValues) {
+    attach();
+    constexpr std::size_t names = protocol::max_names;
+    for (int round = 0; round < 5; ++round) {
+        const auto values_of = [&](std::size_t name) {
+            return std::vector{static_cast<double>(name), static_cast<double>(round)};
+        };
+        for (std::size_t name = 0; name < names; ++name) {
+            const TestArray array(stream(), values_of(name), {2});
+            ASSERT_EQ(program.show_always(std::to_string(name).c_str(), on_stream(array)), WARPGLASS_OK);
+        }
+        ASSERT_TRUE(polls_until([&] { return received(names - 1) == values_of(names - 1); }));
+        for (std::size_t name = 0; name < names; ++name) ASSERT_EQ(received(name), values_of(name));
+    }
+    EXPECT_LE(program.held_bytes(), 128 << 20);
+}
+
 ON_BOTH_BACKENDS(FeedTest);
 
 class FeedSteering : public testing::Test {

@@ -87,3 +87,32 @@ while reference() is not None:
 """
     )
     assert (arrays["u"]["min"], arrays["number"]["sum"], errors) == (7, 7, "")
+
+
+def test_small_arrays_share_device_memory_and_give_it_back(sandbox):
+    with_double(sandbox)
+    # Copies stay on the device for a viewer that is starting, and this one never gets further.
+    viewer = sandbox.folder / "viewer"
+    viewer.write_text("#!/bin/sh\nwhile [ -d /proc/$PPID ]; do sleep 0.1; done\n")
+    viewer.chmod(0o700)
+    program = sandbox.start(
+        DEVICE_ARRAYS
+        + """
+wg.start("window")
+for step in range(3):
+    for name in range(256):
+        wg.show(OnDevice(np.full((4, 5), name + step)), str(name), always=True)
+print("shown")
+print(wg.figures().device_bytes)
+input()
+wg.clear()
+while wg.figures().device_bytes > 0 or "mock-device-memory" in open("/proc/self/maps").read():
+    time.sleep(0.01)
+""",
+        WARPGLASS_APP=str(viewer),
+    )
+    assert 0 < int(program.stdout.readline()) <= 32 << 20
+    arrays = sandbox.ask("render", "--attach", program.pid, "--backend", "cpu", "--size", "640x480")["arrays"]
+    assert [(each["min"], each["max"]) for each in arrays] == [(name + 2, name + 2) for name in range(256)]
+    print(file=program.stdin)
+    assert sandbox.finish(program)[1] == ""
