@@ -61,11 +61,14 @@ void Curve::forget_from(std::int64_t step) {
 void Curve::thin() {
     const std::span<Sample> older(samples_.data(), samples_.size() - capacity_ / 4);
     // Runs whose length is a power of two merge whole at the next thinning.
-    const std::uint64_t run_length = std::bit_ceil(totals_.count / (capacity_ / 16) + 1);
+    const std::uint64_t longest_run = std::bit_ceil(totals_.count / (capacity_ / 16) + 1);
+    const std::uint64_t fewest_runs_before = capacity_ / 512;
     Sample* kept = older.data();
     std::uint64_t numbers = 0;
     for (std::size_t first = 0, end = 0; first < older.size(); first = end) {
-        const std::uint64_t run = (numbers + older[first].count - 1) / run_length;
+        const std::uint64_t position = numbers + older[first].count - 1;
+        const std::uint64_t run_length = std::min(longest_run, std::bit_floor(position / fewest_runs_before | 1));
+        const std::uint64_t run = position / run_length;
         while (end < older.size() && (numbers + older[end].count - 1) / run_length == run)
             numbers += older[end++].count;
         kept = thin_run(older.subspan(first, end - first), kept);

@@ -6,6 +6,7 @@
 #include <random>
 #include <utility>
 
+#include "show/channel.hpp"
 #include "show/curve.hpp"
 #include "show/frame_effect.hpp"
 #include "show/passes.hpp"
@@ -98,6 +99,18 @@ TEST(Curve, KeepsTheExtremesOfEveryStretchInBoundedMemory) {
         const double* greatest = std::max_element(&numbers[first], &numbers[first + stretch]);
         EXPECT_EQ(kept[least - numbers.data()], *least);
         EXPECT_EQ(kept[greatest - numbers.data()], *greatest);
+    }
+}
+
+TEST(Curve, KeepsWhatCameBeforeARestartHoweverLongItHadGrown) {
+    constexpr int count = 4'000'000;
+    Curve curve(Channel::curve_capacity);
+    for (int step = 0; step < count; ++step) curve.add(Curve::sample_of(step, -step));
+    for (int restart = count - 1; restart > 0; restart /= 3) {
+        curve.forget_from(restart);
+        EXPECT_LE(curve.totals().count, restart);
+        EXPECT_GE(curve.totals().count, 0.99 * restart);
+        EXPECT_EQ(curve.samples().back().step + 1, curve.totals().count);
     }
 }
 
