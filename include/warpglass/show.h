@@ -49,14 +49,12 @@ typedef enum warpglass_memory {
 typedef enum warpglass_flag {
     /* The call is never skipped. Use it for the last call of a long loop. */
     WARPGLASS_ALWAYS = 1,
-    /* First waits for every stream of the array's device. Use it when the stream that wrote the array is unknown. */
-    WARPGLASS_SYNCHRONIZE = 2,
     /* Returns only when the copy has run. Use it when the stream that writes the array next is unknown. */
-    WARPGLASS_AWAIT_COPY = 4,
+    WARPGLASS_AWAIT_COPY = 2,
     /* The call is checked, and counts as skipped. Use it for data that cannot be read just now, which may be NULL. */
-    WARPGLASS_SKIP = 8,
+    WARPGLASS_SKIP = 4,
     /* The call is only checked, as after warpglass_wants() has skipped it. The data may be NULL. */
-    WARPGLASS_CHECK_ONLY = 16
+    WARPGLASS_CHECK_ONLY = 8
 } warpglass_flag;
 
 typedef struct warpglass_array {
@@ -146,13 +144,9 @@ WARPGLASS_SHOW_API void warpglass_renew_allowance(void);
  */
 WARPGLASS_SHOW_API warpglass_status warpglass_create_stream(int device, void** stream);
 
-/* For an array that is costly to prepare. WARPGLASS_OK means that warpglass_show() should follow. WARPGLASS_SKIPPED
- * counts as a skipped call of it. */
-WARPGLASS_SHOW_API warpglass_status warpglass_wants(const char* name, int is_number);
-
-/* How many of this name's latest copied calls may still be reading their arrays. It serves a caller whose allocator
- * does not follow the array's stream. */
-WARPGLASS_SHOW_API size_t warpglass_unfinished(const char* name);
+/* For an array that is costly to prepare; a number need not ask. WARPGLASS_OK means that warpglass_show() should
+ * follow. WARPGLASS_SKIPPED counts as a skipped call of it. */
+WARPGLASS_SHOW_API warpglass_status warpglass_wants(const char* name);
 
 /* Controls in the viewer's panel. `value` holds the initial value, and receives the current one. */
 WARPGLASS_SHOW_API warpglass_status warpglass_slider(const char* name, double* value, double min, double max,

@@ -80,7 +80,7 @@ class Call:
             self.is_number
             or layouts[0] is None
             or layouts[0].count == 1
-            or holding_gil.warpglass_wants(self.name, 0) == OK
+            or holding_gil.warpglass_wants(self.name) == OK
         ):
             return False
         array, values, faces = (None if layout is None else Description(0, layout, None).packed() for layout in layouts)

@@ -8,7 +8,7 @@ from ._launcher import native_folder
 
 BAD_INPUT, OK, SKIPPED, CAPTURING, TIMED_OUT, FAILED = range(-1, 5)
 HOST_MEMORY, CUDA_MEMORY = 1, 2
-ALWAYS, AWAIT_COPY, SKIP, CHECK_ONLY = 1, 4, 8, 16
+ALWAYS, AWAIT_COPY, SKIP, CHECK_ONLY = 1, 2, 4, 8
 
 # The bytes of an element, in the order of warpglass_type.
 ELEMENT_BYTES = {

@@ -106,7 +106,7 @@ int repeat(PyObject* const* given) {
         case Reading::array: break;
     }
     const bool is_wanted =
-        PyObject_IsTrue(given[6]) != 0 || warpglass_wants(PyBytes_AsString(last[name]), 0) == WARPGLASS_OK;
+        PyObject_IsTrue(given[6]) != 0 || warpglass_wants(PyBytes_AsString(last[name])) == WARPGLASS_OK;
     return is_wanted ? int{is_to_be_copied} : int{WARPGLASS_SKIPPED};
 }
 

@@ -104,12 +104,6 @@ void Client::renew_allowance() {
     start_allowance();
 }
 
-std::size_t Client::unfinished(std::string_view name) {
-    const Lock lock(mutex_);
-    take_finished_copies();
-    return copies_.unfinished_calls(name);
-}
-
 std::uint64_t Client::last_call() {
     const Lock lock = lock_for_loop();
     return last_call_;

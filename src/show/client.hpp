@@ -32,14 +32,13 @@ public:
 
     void start(const Settings& settings);
     warpglass_status show(const Request& request);
-    warpglass_status wants(std::string_view name, bool is_number);
+    warpglass_status wants(std::string_view name);
     // Counts the time of a call that was only checked.
     void count_check(const Request& request);
     void step(std::int64_t step);
     void remove(std::string_view name);
     void clear();
     void renew_allowance();
-    std::size_t unfinished(std::string_view name);
     // Calls are numbered from 1. Every copy up to the second has run.
     std::uint64_t last_call();
     std::uint64_t last_finished_call();

@@ -124,12 +124,11 @@ void Client::skip(Channel& channel) {
     ++channel.calls;
 }
 
-warpglass_status Client::wants(std::string_view name, bool is_number) {
+warpglass_status Client::wants(std::string_view name) {
     const Lock lock = lock_for_loop();
-    if (!is_number && curve_named(name) != nullptr) return WARPGLASS_OK;  // It depends on what the array holds.
-    const std::shared_ptr<Channel> channel = listener_ ? channel_for(name, is_number) : nullptr;
+    if (curve_named(name) != nullptr) return WARPGLASS_OK;  // It depends on what the array holds.
+    const std::shared_ptr<Channel> channel = listener_ ? channel_for(name, false) : nullptr;
     if (!channel) return WARPGLASS_SKIPPED;
-    if (is_number) return WARPGLASS_OK;
     const double now = protocol::now();
     channel->is_wanted = is_to_be_copied(*channel, now);
     if (channel->is_wanted) return WARPGLASS_OK;
@@ -212,28 +211,20 @@ warpglass_status Client::copy(const std::shared_ptr<Channel>& channel, const Req
         if (numbers.emplace_back(contexts_.locate(request.name, *parameter.value)).is_capturing)
             return WARPGLASS_CAPTURING;
     }
-    // Other threads go on meanwhile.
-    const auto wait_for_gpu = [&](const std::optional<Source>& source, auto wait) {
-        if (!source || source->context == nullptr) return;
-        const ContextScope scope(*source->context);
-        lock.unlock();
-        const int code = wait(source->context->driver);
-        lock.lock();
-        if (code != 0) throw cuda::DriverError("waiting for the GPU", code);
-    };
-    for (const std::optional<Source>& source : sources) {
-        if ((request.flags & WARPGLASS_SYNCHRONIZE) != 0)
-            wait_for_gpu(source, [](const cuda::Driver& driver) { return driver.synchronize_context.attempt(); });
-    }
 
     if (!request.is_number && !is_worth_keeping(*channel, request, sources)) return WARPGLASS_SKIPPED;
     CopyQueue::Purpose purpose = begin_copy(channel, request, numbers);
     request.is_number ? copy_number(*sources[0], std::move(purpose)) : copy_arrays(request, sources, purpose);
 
     for (const std::optional<Source>& source : sources) {
-        if (source && (source->is_open_to_host || (request.flags & WARPGLASS_AWAIT_COPY) != 0))
-            wait_for_gpu(source,
-                         [&](const cuda::Driver& driver) { return driver.synchronize_stream.attempt(source->stream); });
+        if (!source || source->context == nullptr) continue;
+        if (!source->is_open_to_host && (request.flags & WARPGLASS_AWAIT_COPY) == 0) continue;
+        const ContextScope scope(*source->context);
+        // Other threads go on meanwhile.
+        lock.unlock();
+        const int code = source->context->driver.synchronize_stream.attempt(source->stream);
+        lock.lock();
+        if (code != 0) throw cuda::DriverError("waiting for the GPU", code);
     }
     return WARPGLASS_OK;
 }

@@ -106,15 +106,4 @@ bool CopyQueue::is_running(std::uint64_t call) const {
     return copy != copies_.end() && copy->purpose.call == call && state_of(*copy) == State::running;
 }
 
-std::size_t CopyQueue::unfinished_calls(std::string_view name) const {
-    std::size_t count = 0;
-    std::uint64_t counted_call = 0;
-    for (const Copy& copy : copies_) {
-        if (copy.purpose.call == counted_call || copy.purpose.channel->name != name) continue;
-        counted_call = copy.purpose.call;
-        ++count;
-    }
-    return count;
-}
-
 }  // namespace warpglass::client

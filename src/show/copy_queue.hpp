@@ -47,7 +47,6 @@ public:
     std::uint64_t last_call() const { return copies_.empty() ? 0 : copies_.back().purpose.call; }
     // It asks the driver.
     bool is_running(std::uint64_t call) const;
-    std::size_t unfinished_calls(std::string_view name) const;
 
 private:
     enum class State { running, finished, failed };

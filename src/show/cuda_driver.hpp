@@ -101,7 +101,6 @@ struct Driver {
     Function<Handle*> pop_context{library, "cuCtxPopCurrent_v2"};
     Function<Handle, unsigned long long*> context_id{library, "cuCtxGetId"};
     Function<int*> context_device{library, "cuCtxGetDevice"};
-    Function<> synchronize_context{library, "cuCtxSynchronize"};
     Function<int*> exchange_capture_mode{library, "cuThreadExchangeStreamCaptureMode"};
     Function<unsigned, int*, void**, Address> pointer_attributes{library, "cuPointerGetAttributes"};
 

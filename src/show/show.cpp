@@ -156,17 +156,12 @@ warpglass_status warpglass_create_stream(int device, void** stream) {
     });
 }
 
-warpglass_status warpglass_wants(const char* name, int is_number) {
+warpglass_status warpglass_wants(const char* name) {
     return guarded([&] {
         not_null(name, "the name");
         Client* client = the_client();
-        return client != nullptr ? client->wants(name, is_number != 0) : WARPGLASS_SKIPPED;
+        return client != nullptr ? client->wants(name) : WARPGLASS_SKIPPED;
     });
-}
-
-size_t warpglass_unfinished(const char* name) {
-    Client* client = process_client;
-    return client != nullptr && name != nullptr ? client->unfinished(name) : 0;
 }
 
 warpglass_status warpglass_slider(const char* name, double* value, double min, double max, int is_whole) {
