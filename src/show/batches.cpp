@@ -9,7 +9,8 @@ void Batches::add(const std::shared_ptr<Channel>& channel, std::shared_ptr<Frame
     if (open_.empty()) first_open_call_ = frame->message.call;
     if (!channel->open) {
         // Unwatched, no batch is sealed, and names that come and go would pile up.
-        std::erase_if(open_, [](const std::weak_ptr<Channel>& member) { return member.expired(); });
+        if (open_.size() >= protocol::max_names)
+            std::erase_if(open_, [](const std::weak_ptr<Channel>& member) { return member.expired(); });
         open_.push_back(channel);
     }
     channel->open = std::move(frame);

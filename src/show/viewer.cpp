@@ -59,9 +59,12 @@ protocol::Skipped Viewer::last_missed(const Channel& channel) const {
     return {frame->message.call, frame->message.step, channel.index};
 }
 
-bool Viewer::has_room_for(const Channel& channel) const {
-    const auto is_its = [&](const auto& loan) { return loan.second->message.name == channel.index; };
-    return std::ranges::count_if(lent_, is_its) < protocol::max_lent_frames;
+bool Viewer::has_room_for_new_frames(const Channels& channels) const {
+    std::array<int, protocol::max_names> loans{};
+    for (const auto& [loan, frame] : lent_) ++loans[frame->message.name];
+    return std::ranges::none_of(channels, [&](const std::shared_ptr<Channel>& channel) {
+        return channel && loans[channel->index] >= protocol::max_lent_frames && has_new_frame(*channel);
+    });
 }
 
 bool Viewer::has_news(const Channels& channels) const {
@@ -77,10 +80,7 @@ bool Viewer::has_news(const Channels& channels) const {
 }
 
 bool Viewer::commit(const Channels& channels, std::uint64_t published_call) {
-    const auto must_wait = [&](const auto& channel) {
-        return channel && has_new_frame(*channel) && !has_room_for(*channel);
-    };
-    if (connection.has_unsent() || std::ranges::any_of(channels, must_wait)) return false;
+    if (connection.has_unsent() || !has_room_for_new_frames(channels)) return false;
     // Every removal comes first, since a name may have moved to another index.
     for (std::uint32_t index = 0; index < channels.size(); ++index) {
         if (has_new_name(index, channels) && std::exchange(sent_[index], {}).has_name)

@@ -64,7 +64,7 @@ private:
     bool has_new_name(std::size_t index, const Channels& channels) const;
     bool has_new_frame(const Channel& channel) const;
     protocol::Skipped last_missed(const Channel& channel) const;
-    bool has_room_for(const Channel& channel) const;
+    bool has_room_for_new_frames(const Channels& channels) const;
     void send_curve(const Channel& channel);
     void send_frame(const Channel& channel);
 
