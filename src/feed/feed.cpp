@@ -293,9 +293,10 @@ void Feed::set_pace(FeedPace pace) {
 void Feed::note_drawn(double cost) {
     constexpr double frames_remembered = 4;
     parts_->total_cost += cost;
-    if (parts_->has_undrawn_change)
+    if (std::exchange(parts_->has_undrawn_change, false)) {
         parts_->heartbeat.draw_cost += (cost - parts_->heartbeat.draw_cost) / frames_remembered;
-    if (std::exchange(parts_->has_undrawn_change, false)) ++parts_->frames_drawn;
+        ++parts_->frames_drawn;
+    }
     for (const double call_time : parts_->store.take_call_times()) {
         parts_->total_latency += protocol::now() - call_time;
         ++parts_->calls_drawn;

@@ -329,6 +329,15 @@ void Client::warn(Warning warning, const std::string& text) {
     if (warnings_given_.insert(warning).second) print_line(text);
 }
 
+void Client::warn_not_shown(const Channel& channel, const std::exception& cause) {
+    warn(Warning::copy, "'" + channel.name + "' is not shown, and the program goes on: " + cause.what());
+}
+
+void Client::wake_soon(double now) {
+    constexpr double longest_delay = 0.05;
+    if (wake_time_ > now + longest_delay) wake();
+}
+
 void Client::wake() {
     wake_time_ = 0;
     eventfd_write(wake_.get(), 1);

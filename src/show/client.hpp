@@ -80,7 +80,10 @@ private:
     template <class Condition>
     bool wait_until(Lock& lock, double seconds, Condition condition);
     void warn(Warning warning, const std::string& text);
+    void warn_not_shown(const Channel& channel, const std::exception& cause);
     void wake();
+    // For work that is not urgent. It makes no system call if the thread is about to come round by itself.
+    void wake_soon(double now);
     void stop();
 
     // client_copies.cpp

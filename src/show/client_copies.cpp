@@ -9,8 +9,6 @@ namespace warpglass::client {
 namespace {
 
 constexpr double retry_seconds = 1;
-// The client's thread may sleep this long past a call that gives it nothing urgent to do.
-constexpr double unhurried_seconds = 0.05;
 // What a language binding spends on a call that wants() skips, measured for Python.
 constexpr double binding_seconds = 1e-6;
 // New host memory is written, and perhaps pinned, at about this rate.
@@ -77,7 +75,7 @@ void Client::remove(std::string_view name) {
     passes_.note_removal(found->second->member);
     channels_[found->second->index].reset();
     channels_by_name_.erase(found);
-    if (wake_time_ > protocol::now() + unhurried_seconds) wake();
+    wake_soon(protocol::now());
 }
 
 void Client::clear() {
@@ -85,7 +83,7 @@ void Client::clear() {
     passes_.end();
     channels_by_name_.clear();
     std::ranges::fill(channels_, nullptr);
-    if (wake_time_ > protocol::now() + unhurried_seconds) wake();
+    wake_soon(protocol::now());
 }
 
 void Client::look_at_lead(double now) {
@@ -158,7 +156,7 @@ warpglass_status Client::show(const Request& request) {
     } catch (const std::invalid_argument&) {
         throw;
     } catch (const std::exception& error) {
-        warn(Warning::copy, "'" + channel->name + "' is not shown, and the program goes on: " + error.what());
+        warn_not_shown(*channel, error);
         channel->next_allocation = now + retry_seconds;
     }
     if (status == WARPGLASS_SKIPPED) skip(*channel);
@@ -173,8 +171,8 @@ warpglass_status Client::show(const Request& request) {
         // Sent from here, host arrays are seen even if a debugger stops every thread at the next line.
         if (copies_.is_empty()) hand_over(now);
         wake();
-    } else if (wake_time_ > now + unhurried_seconds) {
-        wake();
+    } else {
+        wake_soon(now);
     }
     count_cost(*channel, request, request.call_time > 0 ? std::min(request.call_time, now) : now);
     return status;

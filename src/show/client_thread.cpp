@@ -135,7 +135,7 @@ void Client::move_frames(Lock& lock) {
             if (channel->newest == frame) channel->newest = moved;
         } catch (const std::exception& error) {
             if (!lock) lock.lock();
-            warn(Warning::copy, "'" + channel->name + "' is not shown, and the program goes on: " + error.what());
+            warn_not_shown(*channel, error);
             next_move_ = protocol::now() + 1;
         }
         is_moving_ = false;
