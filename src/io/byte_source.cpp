@@ -67,7 +67,7 @@ void append_pieces(std::vector<std::byte>& bytes, std::size_t count, Progress& p
     constexpr std::uintptr_t huge_page = 2 << 20;
     const std::size_t first = bytes.size();
     if (first + count > bytes.capacity()) {
-        if (count > huge_page) platform::require_host_memory(count);
+        platform::require_host_memory(count);
         bytes.reserve(first + count);
         // Faults on small pages would take longer than the reading does.
         const std::size_t to_boundary = -reinterpret_cast<std::uintptr_t>(bytes.data()) % huge_page;

@@ -87,7 +87,7 @@ bool is_gzip(std::string_view bytes) {
 
 std::string gunzip(std::string_view bytes, std::size_t max_bytes, Progress& progress) {
     const std::size_t size = unpacked_size(bytes, max_bytes, progress);
-    if (size > piece_bytes) platform::require_host_memory(size);
+    platform::require_host_memory(size);
     std::string contents(size, '\0');
     Inflater inflater(bytes);
     for (std::size_t done = 0; done < contents.size(); done += piece_bytes) {

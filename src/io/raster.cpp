@@ -86,9 +86,8 @@ Raster Raster::shaped(std::size_t width, std::size_t height, int channels, Eleme
 
 void Raster::grow_samples(std::size_t count) {
     if (count > samples.capacity()) {
-        constexpr std::size_t unchecked_bytes = 1 << 20;
         const std::size_t room = std::max(count, std::min(2 * samples.capacity(), bytes()));
-        if (room > unchecked_bytes) platform::require_host_memory(room);
+        platform::require_host_memory(room);
         samples.reserve(room);
     }
     samples.resize(count);

@@ -40,7 +40,7 @@ public:
             fail(fmt::format("the file is cut short or damaged: {} bytes should follow, and {} do", count,
                              size_ - offset_));
         }
-        if (count > piece) platform::require_host_memory(count);
+        platform::require_host_memory(count);
         Bytes result;
         result.reserve(count);
         while (result.size() < count) {

@@ -51,6 +51,9 @@ std::size_t free_host_memory() {
 }
 
 void require_host_memory(std::size_t bytes) {
+    // Reading the limits takes longer than filling this much does.
+    constexpr std::size_t unchecked_bytes = std::size_t{1} << 20;
+    if (bytes <= unchecked_bytes) return;
     if (const std::size_t free = free_host_memory(); bytes > free) {
         throw OutOfMemory("not enough host memory: " + bytes_text(bytes) + " more is needed and " + bytes_text(free) +
                           " is free");
