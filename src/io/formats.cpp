@@ -29,6 +29,7 @@ constexpr std::size_t max_whole_bytes = Dataset::max_unpacked_bytes + (1 << 20);
 
 struct Input {
     const fs::path& path;
+    const FileHead& head;
     ByteSource& source;
     const ReadOptions& options;
     Progress& progress;
@@ -85,24 +86,34 @@ struct Format {
     std::vector<std::string> extensions;
     bool (*has_magic)(std::string_view start);
     Dataset (*read)(const Input& input);
+    // For a format that is held whole before it is decoded, so that its limits are judged from the file's head.
+    void (*check_limits)(const Input& input) = nullptr;
 };
 
 const std::vector<Format>& formats() {
     static const std::vector<Format> all{
-        {{".npy"}, is_npy, from_npy},
+        {{".npy"},
+         is_npy,
+         from_npy,
+         [](const Input& in) {
+             if (in.head.is_gzipped) check_npy_limits(in.head.bytes, in.options);
+         }},
         {{".npz"}, is_zip, [](const Input& in) { return read_npz(in.source, in.options, in.progress); }},
         {{".png", ".jpg", ".jpeg", ".pbm", ".pgm", ".ppm", ".pnm", ".hdr"}, is_image_file, from_picture},
         {{".tif", ".tiff", ".btf"},
          is_tiff,
          [](const Input& in) { return read_tiff(in.source, in.options, in.progress); }},
-        {{".nrrd", ".nhdr"}, is_nrrd, from_nrrd},
-        {{".nii"}, is_nifti, from_nifti},
+        {{".nrrd", ".nhdr"}, is_nrrd, from_nrrd, [](const Input& in) { check_nrrd_limits(in.head.bytes); }},
+        {{".nii"}, is_nifti, from_nifti, [](const Input& in) { check_nifti_limits(in.head.bytes); }},
         {{".h5", ".hdf5", ".nc"},
          is_hdf5,
          [](const Input& in) { return read_hdf5(in.source, in.options, in.progress); }},
         {{".ply"}, is_ply, [](const Input& in) { return read_ply(in.all(), in.options, in.progress); }},
         {{}, is_figure_table, [](const Input& in) { return read_figure_table(in.all(), in.options, in.progress); }},
-        {{".raw"}, [](std::string_view /*start*/) { return false; }, from_raw}};
+        {{".raw"},
+         [](std::string_view /*start*/) { return false; },
+         from_raw,
+         [](const Input& in) { check_raw_limits(in.path.filename().string(), in.options); }}};
     return all;
 }
 
@@ -117,14 +128,6 @@ const Format* format_of(const FileHead& head) {
         if (std::ranges::count(format.extensions, head.extension) > 0) return &format;
     }
     return nullptr;
-}
-
-// These formats are held whole before they are decoded, so their limits are judged from the file's head.
-void check_limits(const Format& format, const fs::path& path, const FileHead& head, const ReadOptions& options) {
-    if (format.read == from_npy && head.is_gzipped) check_npy_limits(head.bytes, options);
-    if (format.read == from_nrrd) check_nrrd_limits(head.bytes);
-    if (format.read == from_nifti) check_nifti_limits(head.bytes);
-    if (format.read == from_raw) check_raw_limits(path.filename().string(), options);
 }
 
 // A grey picture is often saved with three equal channels. Gives no array for anything but one grey slice.
@@ -179,11 +182,13 @@ bool holds_dataset(const FileHead& head) {
 
 Dataset read_dataset(const fs::path& path, ByteSource source, const ReadOptions& options, Progress& progress) {
     const FileHead head(path, source);
-    const Format* format = format_of(head);
-    check_limits(format != nullptr ? *format : formats().back(), path, head, options);
-    if (format != nullptr || head.is_gzipped) source = unpacked(std::move(source), head, max_whole_bytes, progress);
+    const Format* known = format_of(head);
+    const Format& format = known != nullptr ? *known : formats().back();
     std::vector<fs::path> other_files;
-    Dataset dataset = (format != nullptr ? format->read : from_raw)({path, source, options, progress, other_files});
+    const Input input{path, head, source, options, progress, other_files};
+    if (format.check_limits != nullptr) format.check_limits(input);
+    if (known != nullptr || head.is_gzipped) source = unpacked(std::move(source), head, max_whole_bytes, progress);
+    Dataset dataset = format.read(input);
     dataset.other_files = std::move(other_files);
     if (!options.array.empty() && dataset.names.empty())
         throw InputError("it holds one array, which has no name: leave array out");
