@@ -120,7 +120,10 @@ void Client::handle(Viewer& viewer, std::string_view message) {
     } else if (decode<protocol::Goodbye>(message)) {
         viewer.has_left = true;
     } else {
-        throw std::runtime_error("it sent a message that is not of protocol " + std::to_string(protocol::version));
+        warn(Warning::viewer,
+             "a viewer is cut off, and the program goes on: it sent a message that is not of protocol " +
+                 std::to_string(protocol::version));
+        viewer.has_left = true;
     }
 }
 

@@ -279,6 +279,17 @@ TEST_F(FeedSteering, AConnectionThatSendsNonsenseLeavesTheViewerAttached) {
     EXPECT_EQ(feed.state(), Feed::State::attached);
 }
 
+TEST_F(FeedSteering, AGuestThatSendsNonsenseIsCutOffAlone) {
+    ASSERT_TRUE(polls_until([&] { return program.client->figures().is_watched != 0; }));
+    client::Connection guest = client::connect_to_program(getpid());
+    guest.send(protocol::Hello{});
+    guest.send(protocol::UseGpu{.is_guest = 1});
+    guest.send(protocol::Commit{});
+    EXPECT_TRUE(eventually([&] { return !guest.receive() && guest.is_closed(); }));
+    feed.poll(stream);
+    EXPECT_EQ(feed.state(), Feed::State::attached);
+}
+
 TEST(StoppedViewer, DoesNotHoldThePause) {
     TestProgram program(0.2);
     const Stream stream{Device()};
