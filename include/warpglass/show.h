@@ -67,8 +67,7 @@ typedef struct warpglass_array {
     int32_t memory;         /* a warpglass_memory */
 } warpglass_array;
 
-/* A parameter of the view, as --set takes it or in matplotlib's spelling. One that a call leaves out has its default.
- */
+/* A parameter of the view, as --set takes it or in matplotlib's spelling. One that is left out has its default. */
 typedef struct warpglass_parameter {
     const char* key;
     const char* value;
@@ -140,15 +139,16 @@ WARPGLASS_SHOW_API warpglass_status warpglass_clear(void);
 /* Lets the next calls all be copied for a while, as the first ones are. It suits the start of a notebook's cell. */
 WARPGLASS_SHOW_API void warpglass_renew_allowance(void);
 
-/* A new stream on this CUDA device that waits for no other, for an array whose owner orders a stream that it is given.
- */
+/* A new stream on this CUDA device that waits for no other. It serves DLPack, where the array's owner makes a given
+ * stream wait for its writes. */
 WARPGLASS_SHOW_API warpglass_status warpglass_create_stream(int device, void** stream);
 
 /* For an array that is costly to prepare; a number need not ask. WARPGLASS_OK means that warpglass_show() should
  * follow. WARPGLASS_SKIPPED counts as a skipped call of it. */
 WARPGLASS_SHOW_API warpglass_status warpglass_wants(const char* name);
 
-/* Controls in the viewer's panel. `value` holds the initial value, and receives the current one. */
+/* Controls in the viewer's panel. `value` holds the initial value, and receives the current one. A slider keeps
+ * its last range through calls whose range is empty or not finite. */
 WARPGLASS_SHOW_API warpglass_status warpglass_slider(const char* name, double* value, double min, double max,
                                                      int is_whole);
 WARPGLASS_SHOW_API warpglass_status warpglass_checkbox(const char* name, int* value);

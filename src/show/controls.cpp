@@ -13,21 +13,27 @@ double within(const protocol::Control& control, double value) {
     return std::clamp(control.kind == ControlKind::slider ? value : std::round(value), control.min, control.max);
 }
 
-}  // namespace
+bool is_range(double min, double max) {
+    return is_finite(min) && is_finite(max) && min <= max;
+}
 
 void require_range(std::string_view name, double initial, double min, double max) {
-    if (is_finite(min) && is_finite(max) && min <= max && initial >= min && initial <= max) return;
+    if (is_range(min, max) && initial >= min && initial <= max) return;
     char range[100];
     std::snprintf(range, sizeof range, "cannot start at %g and run from %g to %g", initial, min, max);
     throw std::invalid_argument("slider '" + std::string(name) + "' " + range +
                                 ": give a finite range that holds the initial value");
 }
 
+}  // namespace
+
 std::optional<double> Controls::read(std::string_view name, ControlKind kind, double initial, double min, double max) {
     auto entry = std::ranges::find(entries_, name, [](const Entry& known) { return known.control.name.view(); });
     const bool is_new = entry == entries_.end();
     const bool keeps_value = !is_new && entry->control.kind == kind;
-    require_range(name, keeps_value ? min : initial, min, max);
+    if (!keeps_value) require_range(name, initial, min, max);
+    // A range that follows the program's data may turn empty or NaN, and then the last one stays.
+    if (!is_range(min, max)) return entry->control.value;
     if (min == max) return min;  // as for an index into one element
     if (is_new) {
         require_name(name);

@@ -6,9 +6,6 @@
 
 namespace warpglass::client {
 
-// Throws std::invalid_argument unless a control can start at this value.
-void require_range(std::string_view name, double initial, double min, double max);
-
 // The program's sliders, check boxes and buttons. They keep their values from one viewer to the next.
 class Controls {
 public:

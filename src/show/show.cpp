@@ -54,8 +54,9 @@ double control(const char* name, protocol::ControlKind kind, double initial, dou
     if (name == nullptr) throw std::invalid_argument("the name is a null pointer");
     Client* client = the_client();
     if (client != nullptr) return client->control(name, kind, initial, min, max);
-    require_range(name, min, min, max);
-    return std::clamp(initial, min, max);
+    // With watching off, controls still give the same values and refuse the same mistakes.
+    thread_local Controls unwatched;
+    return unwatched.read(name, kind, initial, min, max).value_or(initial);
 }
 
 // Handlers run in reverse order, so this one runs before that of a CUDA runtime which started after the client.

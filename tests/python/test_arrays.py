@@ -219,6 +219,13 @@ def test_what_depends_on_the_data_does_not_raise(sandbox):
     assert errors == ""
 
 
+@pytest.mark.parametrize("viewer", ["none", "off"])
+def test_a_slider_outlasts_a_range_that_follows_bad_data(sandbox, viewer):
+    sandbox.run(
+        "for top in (9.0, np.inf, np.nan, -1.0): assert wg.slider('level', 2.0, 0, top) == 2", WARPGLASS_VIEWER=viewer
+    )
+
+
 @pytest.mark.parametrize(
     ("code", "cause"),
     [
