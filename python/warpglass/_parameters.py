@@ -46,7 +46,8 @@ class Parameters:
             if value is None:
                 continue
             try:
-                number = describe(value, stream) if hasattr(value, "shape") else None
+                is_array = hasattr(value, "shape") and not isinstance(value, numbers.Real)
+                number = describe(value, stream) if is_array else None
                 if number is not None and number.stream is not None:
                     self.on_gpu = [*self.on_gpu, number]
                     keyed_numbers += encoded(key, "a parameter"), number.packed()

@@ -212,7 +212,7 @@ def test_what_depends_on_the_data_does_not_raise(sandbox):
             wg.show(np.array(values), "loss")
         wg.show(np.array([]), "rows", cmap="magma", interpolation="none")
         masked = np.ma.masked_all((5, 6))
-        wg.show(masked, "masked", vmax=masked.max())
+        wg.show(masked, "masked", vmax=masked.max(), vmin=np.longdouble(0))
         assert wg.slider("index", 0, 0, 0) == 0
     """)
     assert [arrays["loss"][key] for key in ("samples", "sum", "step")] == [3, 6, 3]
