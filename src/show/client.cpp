@@ -104,12 +104,6 @@ void Client::renew_allowance() {
     start_allowance();
 }
 
-std::size_t Client::unfinished(std::string_view name) {
-    const Lock lock(mutex_);
-    take_finished_copies();
-    return copies_.unfinished_calls(name);
-}
-
 std::uint64_t Client::last_call() {
     const Lock lock = lock_for_loop();
     return last_call_;
@@ -333,6 +327,15 @@ void Client::stop() {
 
 void Client::warn(Warning warning, const std::string& text) {
     if (warnings_given_.insert(warning).second) print_line(text);
+}
+
+void Client::warn_not_shown(const Channel& channel, const std::exception& cause) {
+    warn(Warning::copy, "'" + channel.name + "' is not shown, and the program goes on: " + cause.what());
+}
+
+void Client::wake_soon(double now) {
+    constexpr double longest_delay = 0.05;
+    if (wake_time_ > now + longest_delay) wake();
 }
 
 void Client::wake() {

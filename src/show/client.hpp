@@ -32,14 +32,13 @@ public:
 
     void start(const Settings& settings);
     warpglass_status show(const Request& request);
-    warpglass_status wants(std::string_view name, bool is_number);
+    warpglass_status wants(std::string_view name);
     // Counts the time of a call that was only checked.
     void count_check(const Request& request);
     void step(std::int64_t step);
     void remove(std::string_view name);
     void clear();
     void renew_allowance();
-    std::size_t unfinished(std::string_view name);
     // Calls are numbered from 1. Every copy up to the second has run.
     std::uint64_t last_call();
     std::uint64_t last_finished_call();
@@ -81,7 +80,10 @@ private:
     template <class Condition>
     bool wait_until(Lock& lock, double seconds, Condition condition);
     void warn(Warning warning, const std::string& text);
+    void warn_not_shown(const Channel& channel, const std::exception& cause);
     void wake();
+    // For work that is not urgent. It makes no system call if the thread is about to come round by itself.
+    void wake_soon(double now);
     void stop();
 
     // client_copies.cpp

@@ -9,8 +9,6 @@ namespace warpglass::client {
 namespace {
 
 constexpr double retry_seconds = 1;
-// The client's thread may sleep this long past a call that gives it nothing urgent to do.
-constexpr double unhurried_seconds = 0.05;
 // What a language binding spends on a call that wants() skips, measured for Python.
 constexpr double binding_seconds = 1e-6;
 // New host memory is written, and perhaps pinned, at about this rate.
@@ -77,7 +75,7 @@ void Client::remove(std::string_view name) {
     passes_.note_removal(found->second->member);
     channels_[found->second->index].reset();
     channels_by_name_.erase(found);
-    if (wake_time_ > protocol::now() + unhurried_seconds) wake();
+    wake_soon(protocol::now());
 }
 
 void Client::clear() {
@@ -85,7 +83,7 @@ void Client::clear() {
     passes_.end();
     channels_by_name_.clear();
     std::ranges::fill(channels_, nullptr);
-    if (wake_time_ > protocol::now() + unhurried_seconds) wake();
+    wake_soon(protocol::now());
 }
 
 void Client::look_at_lead(double now) {
@@ -124,12 +122,11 @@ void Client::skip(Channel& channel) {
     ++channel.calls;
 }
 
-warpglass_status Client::wants(std::string_view name, bool is_number) {
+warpglass_status Client::wants(std::string_view name) {
     const Lock lock = lock_for_loop();
-    if (!is_number && curve_named(name) != nullptr) return WARPGLASS_OK;  // It depends on what the array holds.
-    const std::shared_ptr<Channel> channel = listener_ ? channel_for(name, is_number) : nullptr;
+    if (curve_named(name) != nullptr) return WARPGLASS_OK;  // It depends on what the array holds.
+    const std::shared_ptr<Channel> channel = listener_ ? channel_for(name, false) : nullptr;
     if (!channel) return WARPGLASS_SKIPPED;
-    if (is_number) return WARPGLASS_OK;
     const double now = protocol::now();
     channel->is_wanted = is_to_be_copied(*channel, now);
     if (channel->is_wanted) return WARPGLASS_OK;
@@ -159,7 +156,7 @@ warpglass_status Client::show(const Request& request) {
     } catch (const std::invalid_argument&) {
         throw;
     } catch (const std::exception& error) {
-        warn(Warning::copy, "'" + channel->name + "' is not shown, and the program goes on: " + error.what());
+        warn_not_shown(*channel, error);
         channel->next_allocation = now + retry_seconds;
     }
     if (status == WARPGLASS_SKIPPED) skip(*channel);
@@ -174,8 +171,8 @@ warpglass_status Client::show(const Request& request) {
         // Sent from here, host arrays are seen even if a debugger stops every thread at the next line.
         if (copies_.is_empty()) hand_over(now);
         wake();
-    } else if (wake_time_ > now + unhurried_seconds) {
-        wake();
+    } else {
+        wake_soon(now);
     }
     count_cost(*channel, request, request.call_time > 0 ? std::min(request.call_time, now) : now);
     return status;
@@ -212,28 +209,20 @@ warpglass_status Client::copy(const std::shared_ptr<Channel>& channel, const Req
         if (numbers.emplace_back(contexts_.locate(request.name, *parameter.value)).is_capturing)
             return WARPGLASS_CAPTURING;
     }
-    // Other threads go on meanwhile.
-    const auto wait_for_gpu = [&](const std::optional<Source>& source, auto wait) {
-        if (!source || source->context == nullptr) return;
-        const ContextScope scope(*source->context);
-        lock.unlock();
-        const int code = wait(source->context->driver);
-        lock.lock();
-        if (code != 0) throw cuda::DriverError("waiting for the GPU", code);
-    };
-    for (const std::optional<Source>& source : sources) {
-        if ((request.flags & WARPGLASS_SYNCHRONIZE) != 0)
-            wait_for_gpu(source, [](const cuda::Driver& driver) { return driver.synchronize_context.attempt(); });
-    }
 
     if (!request.is_number && !is_worth_keeping(*channel, request, sources)) return WARPGLASS_SKIPPED;
     CopyQueue::Purpose purpose = begin_copy(channel, request, numbers);
     request.is_number ? copy_number(*sources[0], std::move(purpose)) : copy_arrays(request, sources, purpose);
 
     for (const std::optional<Source>& source : sources) {
-        if (source && (source->is_open_to_host || (request.flags & WARPGLASS_AWAIT_COPY) != 0))
-            wait_for_gpu(source,
-                         [&](const cuda::Driver& driver) { return driver.synchronize_stream.attempt(source->stream); });
+        if (!source || source->context == nullptr) continue;
+        if (!source->is_open_to_host && (request.flags & WARPGLASS_AWAIT_COPY) == 0) continue;
+        const ContextScope scope(*source->context);
+        // Other threads go on meanwhile.
+        lock.unlock();
+        const int code = source->context->driver.synchronize_stream.attempt(source->stream);
+        lock.lock();
+        if (code != 0) throw cuda::DriverError("waiting for the GPU", code);
     }
     return WARPGLASS_OK;
 }
@@ -375,8 +364,9 @@ std::pair<std::shared_ptr<Slot>, bool> Client::slot_for(Slot::Place place, std::
     const bool is_on_gpu = place.memory == Slot::Memory::device;
     const double now = protocol::now();
     try {
-        if (!is_on_gpu || now >= next_device_allocation_) {
-            const auto slot = std::make_shared<Slot>(place, bytes);
+        std::shared_ptr<Slot> slot = slots_.suballocate(place, bytes);
+        if (!slot && (!is_on_gpu || now >= next_device_allocation_)) slot = std::make_shared<Slot>(place, bytes);
+        if (slot) {
             adopt(slot, writer);
             return {slot, true};
         }

@@ -54,8 +54,9 @@ double control(const char* name, protocol::ControlKind kind, double initial, dou
     if (name == nullptr) throw std::invalid_argument("the name is a null pointer");
     Client* client = the_client();
     if (client != nullptr) return client->control(name, kind, initial, min, max);
-    require_range(name, min, min, max);
-    return std::clamp(initial, min, max);
+    // With watching off, controls still give the same values and refuse the same mistakes.
+    thread_local Controls unwatched;
+    return unwatched.read(name, kind, initial, min, max).value_or(initial);
 }
 
 // Handlers run in reverse order, so this one runs before that of a CUDA runtime which started after the client.
@@ -156,17 +157,12 @@ warpglass_status warpglass_create_stream(int device, void** stream) {
     });
 }
 
-warpglass_status warpglass_wants(const char* name, int is_number) {
+warpglass_status warpglass_wants(const char* name) {
     return guarded([&] {
         not_null(name, "the name");
         Client* client = the_client();
-        return client != nullptr ? client->wants(name, is_number != 0) : WARPGLASS_SKIPPED;
+        return client != nullptr ? client->wants(name) : WARPGLASS_SKIPPED;
     });
-}
-
-size_t warpglass_unfinished(const char* name) {
-    Client* client = process_client;
-    return client != nullptr && name != nullptr ? client->unfinished(name) : 0;
 }
 
 warpglass_status warpglass_slider(const char* name, double* value, double min, double max, int is_whole) {

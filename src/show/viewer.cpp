@@ -23,23 +23,23 @@ Viewer::Viewer(Connection connection, Role role, const protocol::GpuId& gpu, std
 bool Viewer::can_take(const Frame& frame) const {
     return sent_[frame.message.name].frame == frame.message.call ||
            std::ranges::all_of(frame.slots, [&](const std::shared_ptr<Slot>& slot) {
-               return !slot || slots_.contains(slot->id()) ||
+               return !slot || allocations_.contains(slot->allocation_id()) ||
                       (slot->is_on_gpu() && slot->place().context->gpu.id == gpu);
            });
 }
 
 void Viewer::send_slot(const Slot& slot) {
-    if (slots_.contains(slot.id())) return;
-    connection.send(protocol::Slot{slot.id(), slot.bytes(), slot.is_on_gpu()}, slot.share());
-    slots_.insert(slot.id());
+    if (allocations_.contains(slot.allocation_id())) return;
+    connection.send(protocol::Slot{slot.allocation_id(), slot.allocation_bytes(), slot.is_on_gpu()}, slot.share());
+    allocations_.insert(slot.allocation_id());
 }
 
 void Viewer::drop_slot(const Slot& slot) {
-    if (slots_.erase(slot.id()) != 0) connection.send(protocol::DropSlot{slot.id()});
+    if (allocations_.erase(slot.allocation_id()) != 0) connection.send(protocol::DropSlot{slot.allocation_id()});
 }
 
 void Viewer::forget_slots() {
-    for (const std::uint64_t id : std::exchange(slots_, {})) connection.send(protocol::DropSlot{id});
+    for (const std::uint64_t id : std::exchange(allocations_, {})) connection.send(protocol::DropSlot{id});
     lent_.clear();
     for (Sent& sent : sent_) sent.frame = 0;
 }
@@ -59,9 +59,12 @@ protocol::Skipped Viewer::last_missed(const Channel& channel) const {
     return {frame->message.call, frame->message.step, channel.index};
 }
 
-bool Viewer::has_room_for(const Channel& channel) const {
-    const auto is_its = [&](const auto& loan) { return loan.second->message.name == channel.index; };
-    return std::ranges::count_if(lent_, is_its) < protocol::max_lent_frames;
+bool Viewer::has_room_for_new_frames(const Channels& channels) const {
+    std::array<int, protocol::max_names> loans{};
+    for (const auto& [loan, frame] : lent_) ++loans[frame->message.name];
+    return std::ranges::none_of(channels, [&](const std::shared_ptr<Channel>& channel) {
+        return channel && loans[channel->index] >= protocol::max_lent_frames && has_new_frame(*channel);
+    });
 }
 
 bool Viewer::has_news(const Channels& channels) const {
@@ -77,10 +80,7 @@ bool Viewer::has_news(const Channels& channels) const {
 }
 
 bool Viewer::commit(const Channels& channels, std::uint64_t published_call) {
-    const auto must_wait = [&](const auto& channel) {
-        return channel && has_new_frame(*channel) && !has_room_for(*channel);
-    };
-    if (connection.has_unsent() || std::ranges::any_of(channels, must_wait)) return false;
+    if (connection.has_unsent() || !has_room_for_new_frames(channels)) return false;
     // Every removal comes first, since a name may have moved to another index.
     for (std::uint32_t index = 0; index < channels.size(); ++index) {
         if (has_new_name(index, channels) && std::exchange(sent_[index], {}).has_name)
@@ -111,7 +111,8 @@ void Viewer::send_frame(const Channel& channel) {
     for (std::size_t part = 0; part < frame.slots.size(); ++part) {
         if (!frame.slots[part]) continue;
         send_slot(*frame.slots[part]);
-        message.parts[part].slot = frame.slots[part]->id();
+        message.parts[part].slot = frame.slots[part]->allocation_id();
+        message.parts[part].offset += frame.slots[part]->offset();
     }
     message.loan = ++last_loan_;
     message.note = {frame.appearance->note};

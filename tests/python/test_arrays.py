@@ -212,11 +212,18 @@ def test_what_depends_on_the_data_does_not_raise(sandbox):
             wg.show(np.array(values), "loss")
         wg.show(np.array([]), "rows", cmap="magma", interpolation="none")
         masked = np.ma.masked_all((5, 6))
-        wg.show(masked, "masked", vmax=masked.max())
+        wg.show(masked, "masked", vmax=masked.max(), vmin=np.longdouble(0))
         assert wg.slider("index", 0, 0, 0) == 0
     """)
     assert [arrays["loss"][key] for key in ("samples", "sum", "step")] == [3, 6, 3]
     assert errors == ""
+
+
+@pytest.mark.parametrize("viewer", ["none", "off"])
+def test_a_slider_outlasts_a_range_that_follows_bad_data(sandbox, viewer):
+    sandbox.run(
+        "for top in (9.0, np.inf, np.nan, -1.0): assert wg.slider('level', 2.0, 0, top) == 2", WARPGLASS_VIEWER=viewer
+    )
 
 
 @pytest.mark.parametrize(
