@@ -20,6 +20,13 @@ warpglass_layer(warpglass_scenes kernels src/state src/views src/scenes)
 target_include_directories(warpglass_scenes PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(warpglass_scenes PUBLIC warpglass_io warpglass_feed GLEW::GLEW OpenGL::OpenGL warpglass_openmp
     glm::glm PRIVATE Freetype::Freetype)
+# Under sanitizers only the kernels run long enough to repay the time that optimising them takes.
+# Clang would warn of each loop that the checks keep it from vectorising.
+if(WARPGLASS_SANITIZE)
+    get_target_property(kernels warpglass_scenes SOURCES)
+    list(FILTER kernels INCLUDE REGEX "/units/kernels_|/kernels/[^/]+/[^/]+$")
+    set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS "-O1;-Wno-pass-failed")
+endif()
 
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/* assets/*)
 # NVRTC compiles these with a circuit for the chosen rule.
@@ -34,7 +41,10 @@ warpglass_layer(warpglass_web src/stream src/web)
 target_link_libraries(warpglass_web PUBLIC warpglass_scenes PRIVATE warpglass_websockets nlohmann_json::nlohmann_json)
 
 # From here down no C++ is in a hot loop, and less optimisation halves the time to build it.
-set(WARPGLASS_LIGHT_OPTIMISATION $<$<COMPILE_LANGUAGE:CXX>:$<IF:$<BOOL:${WARPGLASS_SANITIZE}>,-O0,-O1>>)
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+if("${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" MATCHES "-O[23]")
+    set(WARPGLASS_LIGHT_OPTIMISATION $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+endif()
 warpglass_layer(warpglass_engine src/engine src/bench src/control)
 target_link_libraries(warpglass_engine PUBLIC warpglass_scenes nlohmann_json::nlohmann_json PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(warpglass_engine PUBLIC WARPGLASS_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,5 @@
 include(${PROJECT_SOURCE_DIR}/third_party/googletest.cmake)
 include(${PROJECT_SOURCE_DIR}/third_party/rapidcheck.cmake)
-include(GoogleTest)
 
 function(warpglass_drop_property_tests list)
     foreach(source IN LISTS ${list})
@@ -24,13 +23,21 @@ function(warpglass_test_program target)
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(${target} PRIVATE GTest::gtest_main $<TARGET_NAME_IF_EXISTS:rapidcheck>)
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-    gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+    # Starting a process takes longer than most tests, so each runs a share of them. The count is odd because the tests
+    # on the CPU and on CUDA alternate.
+    set(shards 7)
+    foreach(number RANGE 1 ${shards})
+        math(EXPR index "${number} - 1")
+        add_test(NAME ${target}_${number} COMMAND ${target})
+        set_tests_properties(${target}_${number} PROPERTIES
+            ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index}")
+    endforeach()
 endfunction()
 
 # These need no OpenGL.
 warpglass_test_program(warpglass_compute_tests core compute kernels io feed web)
 target_link_libraries(warpglass_compute_tests PRIVATE warpglass_web PNG::PNG JPEG::JPEG)
-target_compile_options(warpglass_compute_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+target_compile_options(warpglass_compute_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 
 set(mock_folder ${CMAKE_CURRENT_BINARY_DIR}/mock_libraries)
 foreach(name IN ITEMS mock_compiler mock_builtins)
@@ -50,6 +57,8 @@ target_link_libraries(warpglass_gl_tests PRIVATE warpglass_test_support warpglas
 file(STRINGS interop/allocations.cpp counted REGEX "^COUNT")
 list(TRANSFORM counted REPLACE "^COUNT.([A-Za-z_]+),.*" "LINKER:--wrap=\\1")
 target_link_options(warpglass_gl_tests PRIVATE ${counted})
+# The wrappers share one signature, which a call through a pointer would be blamed for.
+target_compile_options(warpglass_gl_tests PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-fno-sanitize=function>)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/saved_states ${PROJECT_BINARY_DIR}/saved_states SYMBOLIC)
 target_compile_options(warpglass_gl_tests PRIVATE -O0) # optimising them costs more time than it saves
 
