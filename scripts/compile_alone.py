@@ -2,109 +2,90 @@
 
 The build must be one without a CUDA Toolkit. It gives the options, and clang checks the syntax.
 
-Nearly all of the time goes into reading headers again, so files share precompiled ones. These cannot hide a missing
-include: a file is given only headers that it includes anyway, and the project's headers are checked too.
+Compiling the files one by one would read the same headers hundreds of times. So clang reads everything once, with each
+file as a submodule that sees only what it includes. That also finds fault with a few sound files, such as one that
+sets a macro for a library's header, so each file that it names is then compiled in the ordinary way, which decides.
 """
 
-import functools
 import json
-import os
 import re
 import shlex
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections import Counter
 from pathlib import Path
 
-# Making a precompiled header takes about as long as reading its files this many times.
-READS_TO_PRECOMPILE = 5
-# The project's own headers are dense with the use of templates, while most of the system's are comments or skipped.
-PROJECT_WEIGHT = 10
+MODULES = ["-fmodules", "-fno-implicit-modules", "-fno-implicit-module-maps", "-Xclang", "-emit-module", "-c"]
+INCLUDE_GUARD = re.compile(
+    r"#pragma once|#\s*if(?:ndef|\s*!\s*defined)\W*(\w+)(?s:.*?)#\s*define\s+\1\s*(1|/.*)?$", re.M
+)
+# Each inclusion of these may ask for a different part.
+READ_IN_PARTS = ("stddef.h", "stdarg.h")
+# In a module, clang skips the body of a function that another file has defined already.
+ENTRY_POINT = re.compile(r"^(int main|void warpglass::fuzz)\(", re.M)
 
 
-class Check:
-    def __init__(self, build: Path, scratch: Path, pool: ThreadPoolExecutor) -> None:
-        commands = " ".join(entry["command"] for entry in json.loads((build / "compile_commands.json").read_text()))
-        words = shlex.split(commands.replace("-isystem ", "-isystem"))
-        options = list(dict.fromkeys(word for word in words if word.startswith(("-D", "-I", "-isystem"))))
-        # libstdc++ has a member of this name, which clang takes for its own keyword behind a precompiled header.
-        options.append("-D__is_signed=_Is_signed")
-        self.compiler = ["clang++", "-std=c++20", "-fopenmp", "-fdelayed-template-parsing", "-w", *options]
-        self.folders = [Path(option[2:]) for option in options if option.startswith("-I")]
-        self.scratch = scratch
-        self.pool = pool
-        self.jobs: list[Future[bool]] = []
-        self.reads = functools.cache(self.find_reads)
-        self.weight = functools.cache(self.find_weight)
-        self.names: dict[Path, str] = {}  # how to include each header that the project names
+def compiler_of(build: Path) -> list[str]:
+    commands = " ".join(entry["command"] for entry in json.loads((build / "compile_commands.json").read_text()))
+    words = shlex.split(commands.replace("-isystem ", "-isystem"))
+    options = dict.fromkeys(word for word in words if word.startswith(("-D", "-I", "-isystem")))
+    return ["clang++", "-std=c++20", "-fopenmp", "-w", "-xc++", *options]
 
-    def includes(self, file: Path) -> Iterator[Path | str]:
-        """The project's headers by path, and others by name, as far as they come before all other code."""
-        for line in file.read_text().splitlines():
-            if found := re.match(r'#include ["<](.+?)[">]', line):
-                paths = (folder / found[1] for folder in (file.parent, *self.folders))
-                yield next((path.resolve() for path in paths if path.is_file()), found[1])
-            elif not re.match(r"$|//|#pragma once", line):
-                return
 
-    def find_reads(self, header: Path | str) -> frozenset[Path]:
-        """The files that including this is sure to read, itself among them."""
-        if isinstance(header, Path):
-            self.names[header] = f'"{header}"'
-            return frozenset([header]).union(*map(self.reads, self.includes(header)))
-        command = [*self.compiler, "-M", "-xc++", "-"]
-        rule = subprocess.run(command, input=f"#include <{header}>", capture_output=True, text=True).stdout
-        paths = [Path(word) for word in shlex.split(rule.replace("\\\n", ""))[1:]]
-        if paths:
-            self.names[paths[0]] = f"<{header}>"
-        return frozenset(paths)
+def submodules(files: list[Path], attribute: str = "") -> str:
+    return "".join(f'module "{file}" {attribute} {{ header "{file}" export * }}\n' for file in files)
 
-    def find_weight(self, path: Path) -> int:
-        return path.stat().st_size * (PROJECT_WEIGHT if self.names.get(path, "").startswith('"') else 1)
 
-    def compile(self, file: Path, base: int | None, *options: str) -> bool:
-        if base is not None:
-            if not self.jobs[base].result():
-                return False
-            options += ("-include-pch", str(self.scratch / f"{base}.pch"))
-        return subprocess.run([*self.compiler, *options, file]).returncode == 0
+def build_system_module(compiler: list[str], files: list[Path], scratch: Path) -> list[str]:
+    """Compiles the system headers that several files name, and gives the options that use the result."""
+    uses = Counter(name for file in files for name in re.findall(r"(?m)^#include (<.+?>)", file.read_text()))
+    shared = sorted(name for name, count in uses.items() if count > 1 and not name.startswith("<warpglass/"))
+    everything = scratch / "system.hpp"
+    everything.write_text("".join(f"#if __has_include({name})\n#include {name}\n#endif\n" for name in shared))
+    rule = subprocess.run([*compiler, "-M", everything], check=True, stdout=subprocess.PIPE, text=True).stdout
+    read = dict.fromkeys(Path(word).resolve() for word in shlex.split(rule.replace("\\\n", ""))[1:])
+    headers = [
+        path for path in read if path.name not in READ_IN_PARTS and INCLUDE_GUARD.search(path.read_text("latin1"))
+    ]
 
-    def start(
-        self, needs: dict[Path, frozenset[Path]], base: int | None = None, had: frozenset[Path] = frozenset()
-    ) -> None:
-        """Checks some files, each of which reads `had`, which job `base` precompiles, and its `needs` besides."""
-        while needs:
-            readers: dict[Path, list[Path]] = {}
-            for file, headers in needs.items():
-                for header in sorted(headers & self.names.keys()):
-                    readers.setdefault(header, []).append(file)
-            saving, files, shared = 0, (), frozenset[Path]()
-            for group in dict.fromkeys(map(tuple, readers.values())):
-                common = frozenset.intersection(*(needs[file] for file in group))
-                cost = READS_TO_PRECOMPILE * sum(map(self.weight, had | common))
-                if (saved := len(group) * sum(map(self.weight, common)) - cost) > saving:
-                    saving, files, shared = saved, group, common
-            if not files:
-                break
-            job = len(self.jobs)
-            prefix = self.scratch / f"{job}.hpp"
-            # Each starts from nothing, since clang 14 loses macros and crashes where one builds on another.
-            headers = (had | shared) & self.names.keys()
-            prefix.write_text("".join(f"#include {self.names[path]}\n" for path in sorted(headers)))
-            options = ("-xc++-header", "-fpch-instantiate-templates", "-o", str(prefix.with_suffix(".pch")))
-            self.jobs.append(self.pool.submit(self.compile, prefix, None, *options))
-            self.start({file: needs.pop(file) - shared for file in files}, job, had | shared)
-        for file in needs:
-            self.jobs.append(self.pool.submit(self.compile, file, base, "-xc++", "-fsyntax-only"))
+    module_map, module = scratch / "system.modulemap", scratch / "system.pcm"
+    module_map.write_text(
+        f"module System [system] {{ {submodules([everything])} {submodules(headers, '[extern_c]')} }}"
+    )
+    # The inner headers of a library rely on those before them. Without C++20's modules, clang lets them see each other.
+    options = ["-fmodule-name=System", "-Xclang", "-fno-cxx-modules"]
+    subprocess.run([*compiler, *MODULES, *options, module_map, "-o", module], check=True)
+    return [f"-fmodule-map-file={module_map}", f"-fmodule-file={module}", "-Xclang", "-fno-validate-pch"]
+
+
+def doubtful_files(compiler: list[str], files: list[Path], scratch: Path) -> list[Path]:
+    options = build_system_module(compiler, files, scratch)
+    # A module has one anonymous namespace, which only its first user would see. So each file gets a name for its own.
+    for index, file in enumerate(files):
+        copy = scratch / f"{index}.txt"
+        copy.write_text(re.sub(r"(?m)^namespace \{", f"inline namespace file_{index} {{", file.read_text()))
+        options += ["-Xclang", "-remap-file", "-Xclang", f"{file};{copy}"]
+
+    module_map = scratch / "project.modulemap"
+    module_map.write_text(f"module Project {{ {submodules(files)} }}")
+    options += ["-fmodule-name=Project", "-Xclang", "-fmodules-local-submodule-visibility", "-ferror-limit=0"]
+    command = [*compiler, *MODULES, *options, module_map, "-o", scratch / "project.pcm"]
+    result = subprocess.run(command, stderr=subprocess.PIPE, text=True)
+    named = {Path(name).resolve() for name in re.findall(r"(?m)^(/.+?):\d+:\d+: ", result.stderr)}
+    doubtful = [file for file in files if file in named]
+    if result.returncode != 0 and (not doubtful or re.search(r"fatal error: |Stack dump", result.stderr)):
+        sys.exit(f"{result.stderr}\nclang did not get through all of the files.")
+    return doubtful
 
 
 def compile_alone(build: Path, files: list[Path]) -> bool:
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        check = Check(build, Path(scratch), pool)
-        check.start({file: check.reads(file) - {file} for file in files})
-        return all([job.result() for job in check.jobs])
+    compiler = compiler_of(build)
+    programs = [file for file in files if ENTRY_POINT.search(file.read_text())]
+    with tempfile.TemporaryDirectory() as scratch:
+        doubtful = doubtful_files(compiler, [file for file in files if file not in programs], Path(scratch))
+    results = [subprocess.run([*compiler, "-fsyntax-only", file]) for file in programs + doubtful]
+    return all(result.returncode == 0 for result in results)
 
 
 if __name__ == "__main__":
