@@ -8,7 +8,6 @@ namespace {
 
 struct PaintScreen {
     FlatPicture view;
-    float pixel;  // of the screen, in the field's
     float middle_row;
 
     WARPGLASS_HD uchar4 operator()(int column, int row) const {
@@ -17,8 +16,8 @@ struct PaintScreen {
             return to_pixel(colour);
         const float screen_x = static_cast<float>(column) + 0.5F;
         const float screen_y = static_cast<float>(row) + 0.5F;
-        const float x = view.corner.x + screen_x * pixel;
-        const float y = view.corner.y + screen_y * pixel;
+        const float x = view.corner.x + screen_x * view.pixel.x;
+        const float y = view.corner.y + screen_y * view.pixel.y;
         if (x >= 0 && y >= 0 && x < static_cast<float>(view.size.width) && y < static_cast<float>(view.size.height)) {
             const Shading& shade = !view.is_divided || screen_x >= view.divider ? view.after : view.before;
             const Vec4 shown = view.mask.over(shade(shade.values(x, y)), x, y);
@@ -65,7 +64,7 @@ struct CopyPixel {
 }  // namespace
 
 void paint(const Stream& stream, const FlatPicture& picture, const ScreenPart& screen) {
-    generate(stream, screen, PaintScreen{picture, 1 / picture.zoom, static_cast<float>(screen.size.height) / 2});
+    generate(stream, screen, PaintScreen{picture, static_cast<float>(screen.size.height) / 2});
 }
 
 std::vector<std::byte> pack_colours(const Stream& stream, const Shading& shading, const Mask& mask, Packing packing,

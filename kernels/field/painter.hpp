@@ -12,11 +12,11 @@ namespace warpglass::field {
 struct FlatPicture {
     Shading before, after;
     Mask mask;
-    Size size;          // of the field
-    int4 viewport{};    // left, top, right and bottom, in the screen's pixels
-    float2 corner{};    // the field's coordinates at the screen's top left
-    float zoom = 1;     // the screen's pixels to one of the field's
-    float divider = 0;  // in the screen's pixels
+    Size size;           // of the field
+    int4 viewport{};     // left, top, right and bottom, in the screen's pixels
+    float2 corner{};     // the field's coordinates at the screen's top left
+    float2 pixel{1, 1};  // the size of the screen's pixels in the field's; negative for an axis that is mirrored
+    float divider = 0;   // in the screen's pixels
     bool is_divided = false;
 };
 

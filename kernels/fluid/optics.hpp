@@ -68,7 +68,7 @@ WARPGLASS_HD Vec3 transmittance(float distance) {
 // Follows a ray that starts in the tank or on its wall until it leaves, and returns it from there. Tells the observer
 // of each stretch of water, through(ray, distance), and of each way in, enter(place, normal, crossing).
 template <class Observer>
-WARPGLASS_HD Ray follow(const VolumeView& volume, Ray ray, Vec3 entry_wall, Observer& observer) {
+WARPGLASS_HD Ray follow(const DensityGrid& volume, Ray ray, Vec3 entry_wall, Observer& observer) {
     constexpr int max_crossings = 7;
     bool in_water = volume.wetness(ray.origin) > 0;
     if (in_water && dot(entry_wall, entry_wall) > 0) {

@@ -53,7 +53,7 @@ struct FloorMap {
     }
 };
 
-struct Studio {
+struct TankLighting {
     FloorMap map;
     const Vec4* lamplight;  // what the water adds to the lamp's light on the floor: -1 in full shadow
 

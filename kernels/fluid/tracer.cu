@@ -20,7 +20,7 @@ constexpr float photon_unit = 1024;
 
 struct Stage {
     Shot shot;
-    VolumeView volume;
+    DensityGrid volume;
 
     // How much of what lies under this part of the surface its foam hides.
     WARPGLASS_HD float foam_cover(Vec3 place) const {
@@ -110,7 +110,7 @@ WARPGLASS_HD uchar4 encode(Vec3 colour, float alpha, float dither = 0) {
 // The light that reaches the eye along one ray.
 struct Sight {
     const Stage& stage;
-    const Studio& studio;
+    const TankLighting& studio;
     float blur, spread;
     Vec3 light{};
     Vec3 filter{1, 1, 1};
@@ -164,7 +164,7 @@ struct Sight {
 };
 
 struct TracePixel : Stage {
-    Studio studio;
+    TankLighting studio;
     ImageView<uchar4> picture;
     int first_row;
     float pixel_angle;

@@ -77,7 +77,7 @@ struct FindSurface {
                 const float* row = fullness + voxels.index(0, clamp(2 * block.y + y, 0, voxels.y - 1),
                                                            clamp(2 * block.z + z, 0, voxels.z - 1));
                 for (int x = -1; x < 3; ++x) {
-                    wet += row[clamp(2 * block.x + x, 0, voxels.x - 1)] > VolumeView::surface_level;
+                    wet += row[clamp(2 * block.x + x, 0, voxels.x - 1)] > DensityGrid::surface_level;
                 }
             }
         }
@@ -122,7 +122,7 @@ Volume::Volume(const Stream& stream, const Tank& tank)
       clearance_(stream, voxels_.halved().count()),
       clearance_scratch_(stream, clearance_.size()) {}
 
-VolumeView Volume::build(const Particle* particles, int count) {
+DensityGrid Volume::build(const Particle* particles, int count) {
     deposits_.clear(stream_);
     for_each(stream_, count, Deposit{voxels_, particles, deposits_.data()});
     for (const int shift : {0, 32}) {

@@ -6,7 +6,7 @@
 namespace warpglass::fluid {
 
 // The particles smoothed into voxels one spacing wide, as rays see them.
-struct VolumeView {
+struct DensityGrid {
     // The surface lies at this fullness: low enough to keep a sheet one particle thick.
     static constexpr float surface_level = 0.33F;
 
@@ -73,7 +73,7 @@ class Volume {
 public:
     Volume(const Stream& stream, const Tank& tank);
 
-    VolumeView build(const Particle* particles, int count);
+    DensityGrid build(const Particle* particles, int count);
 
 private:
     const Stream& stream_;

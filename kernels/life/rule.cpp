@@ -24,8 +24,8 @@ std::optional<Counts> counts_of(const BlockTable& table, unsigned neighbours) {
 }
 
 int LargerThanLife::half_height(int offset) const {
-    if (shape == Shape::moore) return range;
-    if (shape == Shape::von_neumann) return range - std::abs(offset);
+    if (shape == Outline::moore) return range;
+    if (shape == Outline::von_neumann) return range - std::abs(offset);
     // The circle holds the cells that are nearer than range + 1/2.
     return static_cast<int>(std::sqrt(range * range + range - offset * offset));
 }

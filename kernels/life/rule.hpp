@@ -36,7 +36,7 @@ std::optional<Counts> counts_of(const BlockTable& table, unsigned neighbours = m
 struct LargerThanLife {
     static constexpr int max_range = 16;
 
-    enum class Shape { moore, von_neumann, circular };
+    enum class Outline { moore, von_neumann, circular };
 
     struct Limits {
         int min, max;
@@ -51,7 +51,7 @@ struct LargerThanLife {
     bool operator==(const LargerThanLife&) const = default;
 
     int range;
-    Shape shape;
+    Outline shape;
     bool counts_middle;
     Limits birth, survival;
 };

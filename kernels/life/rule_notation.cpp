@@ -44,7 +44,7 @@ struct Neighbourhood {
 constexpr std::array<Neighbourhood, 3> neighbourhoods{
     {{moore_bits, ""}, {hexagonal_bits, "H"}, {von_neumann_bits, "V"}}};
 constexpr std::string_view base64_digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-constexpr std::string_view shape_letters = "MNC";  // in the order of LargerThanLife::Shape
+constexpr std::string_view shape_letters = "MNC";  // in the order of LargerThanLife::Outline
 
 // For each number of live neighbours, the letters of the blocks that are meant.
 using Conditions = std::array<std::string, 9>;
@@ -195,7 +195,7 @@ private:
 
     Rule read_larger_than_life() {
         const bool is_lettered = take("r");
-        LargerThanLife larger{take_number(), LargerThanLife::Shape::moore, true, {}, {}};
+        LargerThanLife larger{take_number(), LargerThanLife::Outline::moore, true, {}, {}};
         int states = 2;
         if (is_lettered) {
             expect(",c");
@@ -205,9 +205,9 @@ private:
             larger.birth = take_limits(",b");
             if (take(",n")) {
                 if (take("n"))
-                    larger.shape = LargerThanLife::Shape::von_neumann;
+                    larger.shape = LargerThanLife::Outline::von_neumann;
                 else if (take("c"))
-                    larger.shape = LargerThanLife::Shape::circular;
+                    larger.shape = LargerThanLife::Outline::circular;
                 else
                     expect("m");
             }

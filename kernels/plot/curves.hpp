@@ -18,17 +18,16 @@ WARPGLASS_HD Vec3 curve_colour(int curve) {
 // Where samples lie along the horizontal axis.
 struct SamplePlaces {
     std::int64_t count = 0;
-    const double* steps = nullptr;  // that never fall; if null, the samples lie one apart from `first` on
-    double first = 0;
+    const double* steps = nullptr;  // that never fall; if null, the samples lie at their indices
 
     WARPGLASS_HD double operator[](std::int64_t sample) const {
-        return steps != nullptr ? steps[sample] : first + static_cast<double>(sample);
+        return steps != nullptr ? steps[sample] : static_cast<double>(sample);
     }
 
     // The first sample at this place or after it, or `count` if there is none.
     WARPGLASS_HD std::int64_t first_from(double place) const {
         if (steps == nullptr)
-            return static_cast<std::int64_t>(min(max(std::ceil(place - first), 0.0), static_cast<double>(count)));
+            return static_cast<std::int64_t>(min(max(std::ceil(place), 0.0), static_cast<double>(count)));
         std::int64_t low = 0;
         for (std::int64_t high = count; low < high;) {
             const std::int64_t middle = (low + high) / 2;

@@ -50,7 +50,7 @@ private:
 };
 
 // Heights to read. Coordinates may lie beyond the walls.
-struct FieldView {
+struct HeightField {
     Layout layout;
     const float* heights;
 

@@ -87,7 +87,7 @@ constexpr int energy_groups = 256;
 
 // What the undamped leapfrog conserves exactly, with the wave speed as the unit.
 struct ColumnEnergy {
-    FieldView now, before;
+    HeightField now, before;
     float decay;
     double* sums;
 

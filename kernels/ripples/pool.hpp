@@ -25,7 +25,7 @@ public:
     static std::size_t bytes_for(int side, Backend backend);
 
     int side() const { return layout_.side; }
-    FieldView view() const { return {layout_, now_.data()}; }
+    HeightField view() const { return {layout_, now_.data()}; }
 
     // The share of a wave's amplitude that is left after each step: above 0, and 1 at first.
     void set_decay(float decay) { decay_ = decay; }

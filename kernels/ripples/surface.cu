@@ -18,7 +18,7 @@ constexpr float bending = 1 - 1 / 1.333F;
 
 // Writes a vertex, and throws its ray of sunlight on the floor.
 struct WriteVertex {
-    FieldView field;
+    HeightField field;
     Layout mesh;
     float floor_depth;
     BufferView<float3> positions, normals;
@@ -91,7 +91,7 @@ struct WriteCaustic {
 
 Surface::Surface(const Stream& stream, int side) : side_(side), light_(stream, Size{side, side}.area()) {}
 
-void Surface::write(const Stream& stream, const FieldView& field, float floor_depth, BufferView<float3> positions,
+void Surface::write(const Stream& stream, const HeightField& field, float floor_depth, BufferView<float3> positions,
                     BufferView<float3> normals, ImageView<unsigned char> caustics) {
     const Layout mesh{side_};
     light_.clear(stream);

@@ -18,7 +18,7 @@ public:
 
     int side() const { return side_; }
 
-    void write(const Stream& stream, const FieldView& field, float floor_depth, BufferView<float3> positions,
+    void write(const Stream& stream, const HeightField& field, float floor_depth, BufferView<float3> positions,
                BufferView<float3> normals, ImageView<unsigned char> caustics);
 
 private:

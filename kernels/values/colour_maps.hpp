@@ -68,6 +68,9 @@ struct ColourScale {
     ColourMap map = ColourMap::viridis;
     Sampler2D<float4> maps;
     bool is_reversed = false;
+    const Vec3* palette = nullptr;  // in place of the map: palette_size colours from tone 0 to tone 1
+
+    static constexpr int palette_size = 1024;
 
     // From 0 to 1, through the window and the gamma.
     WARPGLASS_HD float tone(float working) const {
@@ -75,6 +78,7 @@ struct ColourScale {
     }
 
     WARPGLASS_HD Vec3 at_tone(float tone) const {
+        if (palette != nullptr) return palette[rounded<int>(clamp(tone, 0.0F, 1.0F) * (palette_size - 1))];
         if (map == ColourMap::none) return {tone, tone, tone};
         const float4 mapped = maps(tone, static_cast<float>(map) + 0.5F);
         return {mapped.x, mapped.y, mapped.z};

@@ -1,16 +1,9 @@
 #pragma once
 
 #include "core/array_view.hpp"
+#include "core/interval.hpp"
 
 namespace warpglass {
-
-struct Interval {
-    double low = 0;
-    double high = 1;
-
-    WARPGLASS_HD double width() const { return high - low; }
-    bool operator==(const Interval&) const = default;
-};
 
 // One number for each element of an array: the element itself, or what is made of the two parts of a vector.
 struct Scalars {

@@ -50,7 +50,7 @@ WARPGLASS_HD uchar4 light_through(float depth_to_lamp, const Directions<count>& 
     float open = 0;
     float whole = 0;
     for (const Vec3 direction : sky.all) {
-        const float strength = Studio::sky_strength(direction);
+        const float strength = StudioLighting::sky_strength(direction);
         open += strength * decay(0.6F * depth_towards(direction));
         whole += strength;
     }
@@ -147,7 +147,7 @@ struct LightCellFast {
 
 struct LightFloor {
     MediumView medium;
-    Studio studio;
+    StudioLighting studio;
     int side;
     float voxels_per_step;
     Directions<12> lamp;
@@ -156,14 +156,15 @@ struct LightFloor {
 
     WARPGLASS_HD void operator()(int x, int y) const {
         const auto across = [&](int at) {
-            return (static_cast<float>(2 * at + 1) / static_cast<float>(side) - 1) * Studio::pool_radius;
+            return (static_cast<float>(2 * at + 1) / static_cast<float>(side) - 1) * StudioLighting::pool_radius;
         };
         const auto passing = [&](Vec3 direction) {
             const Ray ray{{across(x), across(y), studio.floor_height}, direction};
             return decay(medium.optical_depth(ray, voxels_per_step, 5));
         };
         float lit = 0;
-        for (const Vec3 offset : lamp.all) lit += passing(normalize(studio.to_lamp + offset * Studio::lamp_radius));
+        for (const Vec3 offset : lamp.all)
+            lit += passing(normalize(studio.to_lamp + offset * StudioLighting::lamp_radius));
         float open = 0;
         float whole = 0;
         for (const Vec3 direction : sky.all) {
@@ -196,7 +197,7 @@ Lighting::Lighting(const Stream& stream, const GridView& grid, Shadows shadows)
       floor_texels_(stream, Size{floor_side_, floor_side_}.area()) {
     using Domain = TextureDescription::Domain;
     const Vec3 half = grid.extent * 0.5F;
-    const Domain pool{-Studio::pool_radius, Studio::pool_radius};
+    const Domain pool{-StudioLighting::pool_radius, StudioLighting::pool_radius};
     const TextureDescription box{.domain = {Domain{-half.x, half.x}, Domain{-half.y, half.y}, Domain{-half.z, half.z}}};
     in_volume_ = Texture3D<uchar4>::writable(stream, {cells_.x, cells_.y, cells_.z}, box);
     if (shadows == Shadows::fast) extinction_ = Texture3D<float>::writable(stream, {cells_.x, cells_.y, cells_.z}, box);
@@ -211,7 +212,7 @@ Lighting::Lighting(const Stream& stream, const GridView& grid, Shadows shadows)
              shadows == Shadows::fast ? thin_layer : 0};
 }
 
-void Lighting::illuminate(const MediumView& medium, const Studio& studio) {
+void Lighting::illuminate(const MediumView& medium, const StudioLighting& studio) {
     constexpr int layers_per_launch = 16;
     view_.studio = studio;
     const LightGrid grid{medium, cells_, max(static_cast<float>(medium.grid.size.longest()) * view_.cell, 1)};

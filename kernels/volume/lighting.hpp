@@ -7,7 +7,7 @@ namespace warpglass::volume {
 
 // Each texel holds how much arrives of the lamp's light (x), of that light after scattering (y), and of the sky's (z).
 struct LightView {
-    Studio studio;
+    StudioLighting studio;
     Sampler3D<uchar4> in_volume;
     Sampler2D<uchar4> on_floor;
     float cell;        // the side of a texel
@@ -21,20 +21,22 @@ struct LightView {
         const float facing = mix(0.5F, max(dot(normal, studio.to_lamp), 0), firmness);
         float gleam = max(dot(normal, normalize(studio.to_lamp + to_eye)), 0);
         for (int squaring = 0; squaring < 6; ++squaring) gleam *= gleam;
-        const float from_sky = Studio::sky_strength(normal * (0.5F * firmness)) * 1.1F * arriving.z;
+        const float from_sky = StudioLighting::sky_strength(normal * (0.5F * firmness)) * 1.1F * arriving.z;
         const float from_eye = 0.06F * mix(0.5F, std::abs(dot(normal, to_eye)), firmness);
 
         const Vec3 scattered = colour * Vec3{1, 0.5F, 0.48F} * (0.22F * arriving.y + 0.06F);
         const float direct = 0.85F * facing * arriving.x + from_eye * (0.3F + arriving.z);
-        const Vec3 diffuse = Studio::lamp() * (scattered + Vec3{direct, direct, direct}) + Studio::sky() * from_sky;
-        return colour * diffuse + Studio::lamp() * (0.16F * gleam * firmness * arriving.x);
+        const Vec3 diffuse =
+            StudioLighting::lamp() * (scattered + Vec3{direct, direct, direct}) + StudioLighting::sky() * from_sky;
+        return colour * diffuse + StudioLighting::lamp() * (0.16F * gleam * firmness * arriving.x);
     }
 
     WARPGLASS_HD Vec3 shade_floor(Vec3 place) const {
-        const Vec3 colour = Studio::floor_colour(place);
+        const Vec3 colour = StudioLighting::floor_colour(place);
         if (colour.z == 0) return {};
         const float4 arriving = on_floor(place.x, place.y);
-        return colour * (Studio::lamp() * (studio.to_lamp.z * arriving.x) + Studio::sky() * (1.2F * arriving.z));
+        return colour *
+               (StudioLighting::lamp() * (studio.to_lamp.z * arriving.x) + StudioLighting::sky() * (1.2F * arriving.z));
     }
 };
 
@@ -47,7 +49,7 @@ public:
     // It starts dark.
     Lighting(const Stream& stream, const GridView& grid, Shadows shadows);
 
-    void illuminate(const MediumView& medium, const Studio& studio);
+    void illuminate(const MediumView& medium, const StudioLighting& studio);
     const LightView& view() const { return view_; }
 
 private:

@@ -28,7 +28,7 @@ struct Collision {
 
 struct AddPath {
     MediumView medium;
-    Studio studio;
+    StudioLighting studio;
     RayCamera camera;
     int bounces;
     std::uint64_t seed;
@@ -67,30 +67,32 @@ struct AddPath {
                     ray.origin += normal * (1.5F / length(normal * medium.grid.voxels_per_length));
                 }
             } else {
-                if (bounce == 0) sum += Studio::backdrop();
+                if (bounce == 0) sum += StudioLighting::backdrop();
                 const float distance = studio.floor_distance(ray);
-                if (distance == Studio::no_floor) {
-                    return scattered ? sum + carried * Studio::sky() * Studio::sky_strength(ray.direction) : sum;
+                if (distance == StudioLighting::no_floor) {
+                    return scattered
+                               ? sum + carried * StudioLighting::sky() * StudioLighting::sky_strength(ray.direction)
+                               : sum;
                 }
                 ray.origin = ray.at(distance);
                 ray.origin.z = studio.floor_height;
                 // Half of the paths see the floor's gloss, and half its colour.
                 carried = carried * 2;
                 if (random.uniform() < 0.5F) {
-                    carried = carried * Studio::floor_gloss(ray.direction);
-                    ray.direction = Studio::mirrored(ray.direction);
+                    carried = carried * StudioLighting::floor_gloss(ray.direction);
+                    ray.direction = StudioLighting::mirrored(ray.direction);
                     continue;
                 }
-                carried = carried * Studio::floor_colour(ray.origin);
+                carried = carried * StudioLighting::floor_colour(ray.origin);
                 normal = {0, 0, 1};
             }
             scattered = true;
 
-            const Vec3 to_lamp = normalize(studio.to_lamp + random.direction() * Studio::lamp_radius);
+            const Vec3 to_lamp = normalize(studio.to_lamp + random.direction() * StudioLighting::lamp_radius);
             const float facing = dot(normal, normal) > 0 ? dot(normal, to_lamp) : 0.25F;
             if (facing > 0) {
                 const float depth = medium.optical_depth({ray.origin, to_lamp}, camera.voxels_per_step * 2, 7);
-                sum += carried * Studio::lamp() * (facing * decay(depth));
+                sum += carried * StudioLighting::lamp() * (facing * decay(depth));
             }
             // Russian roulette. The normal plus an even direction is spread as the cosine.
             const float chance = min(max(max(carried.x, carried.y), carried.z) * 4, 1);
@@ -122,7 +124,7 @@ struct DrawPaths {
 
 }  // namespace
 
-void add_path(const Stream& stream, const MediumView& medium, const Studio& studio, const RayCamera& camera,
+void add_path(const Stream& stream, const MediumView& medium, const StudioLighting& studio, const RayCamera& camera,
               int bounces, std::uint64_t seed, int number, Size picture, Vec4* sums) {
     for_each_ray(stream, picture, camera, medium.grid, 1 + static_cast<float>(bounces) / 4,
                  AddPath{medium, studio, camera, bounces, random_bits(seed, number), number == 0, sums});

@@ -8,7 +8,7 @@
 namespace warpglass::volume {
 
 // Adds one path of light to each pixel's sum. Path 0 replaces the sums, and the seed and the number decide the path.
-void add_path(const Stream& stream, const MediumView& medium, const Studio& studio, const RayCamera& camera,
+void add_path(const Stream& stream, const MediumView& medium, const StudioLighting& studio, const RayCamera& camera,
               int bounces, std::uint64_t seed, int number, Size picture, Vec4* sums);
 
 // Shows the mean of each pixel's paths.

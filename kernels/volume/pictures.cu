@@ -43,7 +43,7 @@ struct Maximum {
         const bool hits = span.enter < span.leave;
         // If the lowest level is black, so is the background, and then the box has no edge.
         const Vec3 colour = medium.colour(hits ? highest_level(span) : 0);
-        patch.fill(image, encode(hits || dot(colour, colour) == 0 ? colour : Studio::backdrop(), 0.5F));
+        patch.fill(image, encode(hits || dot(colour, colour) == 0 ? colour : StudioLighting::backdrop(), 0.5F));
     }
 };
 
@@ -127,13 +127,13 @@ struct Composite {
         for (float voxels_per_step = camera.voxels_per_step;; voxels_per_step *= 2) {
             const float reflected = clear;
             gather(ray, voxels_per_step, sum, clear);
-            if (reflected == 1) sum += Studio::backdrop() * clear;
+            if (reflected == 1) sum += StudioLighting::backdrop() * clear;
             const float distance = light.studio.floor_distance(ray);
-            if (clear <= unseen || distance == Studio::no_floor) break;
+            if (clear <= unseen || distance == StudioLighting::no_floor) break;
             ray.origin = ray.at(distance);
             sum += light.shade_floor(ray.origin) * clear;
-            clear *= Studio::floor_gloss(ray.direction);
-            ray.direction = Studio::mirrored(ray.direction);
+            clear *= StudioLighting::floor_gloss(ray.direction);
+            ray.direction = StudioLighting::mirrored(ray.direction);
         }
         patch.fill(image, tone_map(sum, patch.dither()));
     }
@@ -147,8 +147,8 @@ struct EmptyStudio {
     WARPGLASS_HD void operator()(const Patch& patch) const {
         const Ray ray = camera.ray(patch.at());
         const float distance = light.studio.floor_distance(ray);
-        const Vec3 floor = distance == Studio::no_floor ? Vec3{} : light.shade_floor(ray.at(distance));
-        patch.fill(image, tone_map(Studio::backdrop() + floor, patch.dither()));
+        const Vec3 floor = distance == StudioLighting::no_floor ? Vec3{} : light.shade_floor(ray.at(distance));
+        patch.fill(image, tone_map(StudioLighting::backdrop() + floor, patch.dither()));
     }
 };
 

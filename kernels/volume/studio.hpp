@@ -14,7 +14,7 @@ WARPGLASS_HD Vec3 on_sphere(float height, float turn) {
     return {level * std::cos(2 * pi * turn), level * std::sin(2 * pi * turn), z};
 }
 
-struct Studio {
+struct StudioLighting {
     static constexpr float lamp_radius = 0.14F;  // radians
     static constexpr float pool_radius = 1.5F;   // of the light on the floor
     static constexpr float no_floor = 1e9F;
@@ -24,7 +24,7 @@ struct Studio {
     float floor_height = 0;
 
     // The lamp's azimuth is in radians, from -y towards x.
-    static Studio around(Vec3 extent, float azimuth, bool has_floor) {
+    static StudioLighting around(Vec3 extent, float azimuth, bool has_floor) {
         return {{0.6F * std::sin(azimuth), -0.6F * std::cos(azimuth), 0.8F}, has_floor, -extent.z / 2};
     }
 

@@ -1,6 +1,6 @@
 #include "app/commands.hpp"
 #include "app/json.hpp"
-#include "engine/watching.hpp"
+#include "opening/watching.hpp"
 #include "present/headless_context.hpp"
 
 namespace warpglass {
@@ -24,7 +24,7 @@ void take_screenshots(const Options& options) {
     std::optional<Engine> engine(std::in_place, device.options(), picture);
     open(options.scenes, options.request, engine->stream().device(), unwatched()).load_into(*engine);
     while (watched_program(*engine)->feed().state() == Feed::State::attached && !interrupted()) {
-        watched_program(*engine)->poll();
+        engine->arrays()->poll();
         if (const std::optional<InteropOptions> moved = device.follow(*engine)) {
             const auto load = scene_loader(*engine);
             load(engine.emplace(*moved, picture));

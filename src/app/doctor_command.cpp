@@ -1,7 +1,7 @@
 #include "app/commands.hpp"
 #include "app/json.hpp"
 #include "core/input_error.hpp"
-#include "engine/diagnosis.hpp"
+#include "doctor/diagnosis.hpp"
 #include "present/headless_context.hpp"
 #include "present/window.hpp"
 #include "stream/gpu_jpeg.hpp"

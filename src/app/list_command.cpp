@@ -2,6 +2,8 @@
 #include "app/json.hpp"
 #include "compute/cuda_api.hpp"
 #include "interop/mode_traits.hpp"
+#include "scenes/arrays/parameters.hpp"
+#include "state/parameter_lists.hpp"
 
 namespace warpglass {
 namespace {
@@ -23,15 +25,31 @@ Json describe(const Parameter& parameter, const Value& initial) {
     return entry;
 }
 
+Json describe(const std::vector<Parameter>& parameters, Backend backend) {
+    const Settings defaults(parameters, backend);
+    Json list = Json::array();
+    for (const Parameter& parameter : parameters) list.push_back(describe(parameter, defaults.value(parameter.key)));
+    return list;
+}
+
+void print_parameters(const std::vector<Parameter>& parameters, Backend backend) {
+    const Settings defaults(parameters, backend);
+    for (const Parameter& parameter : parameters) {
+        fmt::print("  {:<26} {} [{}{}]\n", parameter.key + "=" + to_text(defaults.value(parameter.key)), parameter.help,
+                   parameter.valid_values(), parameter.unit.empty() ? "" : " " + parameter.unit);
+    }
+}
+
+std::vector<Parameter> parameters_of_arrays() {
+    return joined({array_scene_parameters(), common_array_parameters()});
+}
+
 void list_as_json(std::span<const SceneInfo> scenes, Backend backend) {
     Json document{{"backend", name_of(backend)}};
-    for (const SceneInfo& scene : scenes) {
-        const Settings defaults(scene.parameters, backend);
-        Json parameters = Json::array();
-        for (const Parameter& parameter : scene.parameters)
-            parameters.push_back(describe(parameter, defaults.value(parameter.key)));
-        document["scenes"].push_back({{"name", scene.name}, {"summary", scene.summary}, {"parameters", parameters}});
-    }
+    for (const SceneInfo& scene : scenes)
+        document["scenes"].push_back(
+            {{"name", scene.name}, {"summary", scene.summary}, {"parameters", describe(scene.parameters, backend)}});
+    document["array_parameters"] = describe(parameters_of_arrays(), backend);
     for (const Mode mode : all_modes)
         document["modes"].push_back({{"name", name_of(mode)}, {"summary", traits_of(mode).summary}});
     print_json(document);
@@ -42,12 +60,10 @@ void list_as_text(std::span<const SceneInfo> scenes, Backend backend) {
                name_of(backend));
     for (const SceneInfo& scene : scenes) {
         fmt::print("\n{}: {}\n", scene.name, scene.summary);
-        const Settings defaults(scene.parameters, backend);
-        for (const Parameter& parameter : scene.parameters) {
-            fmt::print("  {:<26} {} [{}{}]\n", parameter.key + "=" + to_text(defaults.value(parameter.key)),
-                       parameter.help, parameter.valid_values(), parameter.unit.empty() ? "" : " " + parameter.unit);
-        }
+        print_parameters(scene.parameters, backend);
     }
+    fmt::print("\nThe arrays of files and programs take the parameters of their views, and these\n");
+    print_parameters(parameters_of_arrays(), backend);
     fmt::print("\nModes (--mode NAME); `warpglass doctor` says which work here\n\n");
     fmt::print("  {:<10} {}\n", "auto", "the fastest, by a short measurement");
     for (const Mode mode : all_modes) fmt::print("  {:<10} {}\n", name_of(mode), traits_of(mode).summary);

@@ -44,8 +44,8 @@ std::string title_of(const AppController& app) {
                                                              : "";
     const SceneSetup& setup = engine->setup();
     std::string source = setup.document ? setup.document->path.filename().string() : "";
-    if (ProgramScene* program = app.program.scene()) source = program->feed().program().name;
-    return fmt::format("Warpglass: {}{}, {}, {}{}", source.empty() ? "" : source + ", ", setup.info->name,
+    if (const ProgramSource* program = app.program.source()) source = program->feed().program().name;
+    return fmt::format("Warpglass: {}{}, {}, {}{}", source.empty() ? "" : source + ", ", engine->scene_name(),
                        name_of(engine->backend()), name_of(engine->interop().mode()), state);
 }
 
@@ -110,7 +110,9 @@ void MainLoop::take(const InputEvent& event) {
     imgui_.feed(event);
     if (const auto* press = std::get_if<input::KeyPressed>(&event)) return take_key(*press);
     if (const auto* modifiers = std::get_if<input::Modifiers>(&event)) modifiers_ = *modifiers;
-    if (const auto* dropped = std::get_if<input::FileDropped>(&event)) app_.files.open({.path = dropped->path});
+    if (const auto* dropped = std::get_if<input::FileDropped>(&event))
+        app_.files.open(
+            {.path = dropped->path, .more_paths = {dropped->more_paths.begin(), dropped->more_paths.end()}});
     if (is<input::CloseRequested>(event)) interface_.perform(ui::Action::quit);
 
     // The scene gets every point of a stroke, but the panels need only its last.

@@ -9,10 +9,10 @@
 #include "app/output_names.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
-#include "engine/recorder.hpp"
-#include "engine/watching.hpp"
 #include "feed/feed.hpp"
+#include "opening/watching.hpp"
 #include "platform/file.hpp"
+#include "recording/recorder.hpp"
 #include "scenes/registry.hpp"
 #include "web/limits.hpp"
 
@@ -53,8 +53,9 @@ void add_device_options(CLI::App& command, Options& options, Words& words) {
 }
 
 void add_source_options(CLI::App& command, Options& options, Words& words) {
-    command.add_option("FILE", options.request.path,
-                       "Data, a pattern, a kernel, a saved state, or a folder of numbered files");
+    command.add_option(
+        "FILE", options.request.more_paths,
+        "Data, a pattern, a kernel, a saved state, or a folder of numbered files. Several arrays open side by side");
     command.add_option("--scene", words.scene, "The scene; `warpglass list` shows them")->type_name("NAME");
     command.add_option("--seed", options.request.seed, "The random seed")->transform(count_from<std::uint64_t>(0));
     command.add_flag("--trust", options.request.trusted, "Let a saved state run the live kernel that it holds");
@@ -135,6 +136,10 @@ void add_bench_options(CLI::App& command, Options& options) {
 
 void look_up(const Words& words, Options& options) {
     Request& request = options.request;
+    if (!request.more_paths.empty()) {
+        request.path = request.more_paths.front();
+        request.more_paths.erase(request.more_paths.begin());
+    }
     if (!words.scene.empty()) request.scene = &scene_named(options.scenes, words.scene);
     options.names_a_mode = !words.mode.empty();
     options.interop.mode = mode_named(words.mode);

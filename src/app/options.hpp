@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/camera_path.hpp"
-#include "engine/opening.hpp"
-#include "engine/program_device.hpp"
+#include "opening/opening.hpp"
+#include "opening/program_device.hpp"
+#include "recording/camera_path.hpp"
 #include "web/server_options.hpp"
 
 namespace warpglass {

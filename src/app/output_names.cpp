@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "core/input_error.hpp"
-#include "engine/saving.hpp"
 #include "engine/timeline.hpp"
+#include "opening/saving.hpp"
 #include "platform/file.hpp"
 #include "platform/numbered_files.hpp"
 #include "scenes/file_parameters.hpp"
@@ -46,12 +46,13 @@ std::vector<std::filesystem::path> input_files(const Options& options, const Eng
     const SceneSetup& setup = engine.setup();
     if (!setup.document) return files;
     files.insert(files.end(), setup.document->other_files.begin(), setup.document->other_files.end());
-    const auto& sequence = setup.document->sequence;
-    if (!sequence) return files;
-    // Otherwise the files that are numbered like the input may well be earlier results.
-    if (Timeline::is_playing(engine) || std::filesystem::is_directory(options.request.path))
-        files.insert(files.end(), sequence->begin(), sequence->end());
-    files.push_back(sequence->at(setup.settings[keys::frame]));
+    for (const auto& [path, sequence] : setup.document->files) {
+        files.push_back(path);
+        // Otherwise the files that are numbered like the input may well be earlier results.
+        const bool reads_others =
+            Timeline::is_playing(engine) || std::filesystem::is_directory(options.request.path) || engine.awaits_file();
+        if (sequence && reads_others) files.insert(files.end(), sequence->begin(), sequence->end());
+    }
     return files;
 }
 

@@ -7,15 +7,15 @@
 #include "core/input_error.hpp"
 #include "core/stopwatch.hpp"
 #include "engine/auto_mode.hpp"
-#include "engine/recorder.hpp"
-#include "engine/saving.hpp"
 #include "engine/start_cost.hpp"
-#include "engine/watching.hpp"
 #include "gl/error_log.hpp"
 #include "io/png.hpp"
+#include "opening/saving.hpp"
+#include "opening/watching.hpp"
 #include "platform/log.hpp"
 #include "platform/signals.hpp"
 #include "present/headless_context.hpp"
+#include "recording/recorder.hpp"
 
 namespace warpglass {
 namespace {
@@ -118,17 +118,19 @@ void run_steps(Engine& engine, int steps, RunResults& results) {
 }
 
 void print_result(Engine& engine, bool as_json) {
-    Json result{{"scene", engine.setup().info->name},
+    Json result{{"scene", engine.scene_name()},
                 {"backend", name_of(engine.backend())},
                 {"mode", name_of(engine.interop().mode())},
                 {"steps", engine.steps()},
                 {"output_hash", fmt::format("{:016x}", engine.output_hash())}};
     Json stats = Json::object();
     for (const Stat& stat : engine.scene().stats()) stats[stat.key] = to_json_value(stat.value);
-    const auto arrays = watched_program(engine) != nullptr ? std::optional(describe_arrays(engine)) : std::nullopt;
+    const auto arrays = engine.arrays() != nullptr && engine.arrays()->has_tiles()
+                            ? std::optional(describe_arrays(engine))
+                            : std::nullopt;
     if (as_json) {
         result["stats"] = stats;
-        if (arrays) result["arrays"] = *arrays;
+        if (arrays) result.update({{"arrays", *arrays}, {"tiles", describe_tiles(engine)}});
         return print_json(result);
     }
     result.update(stats);

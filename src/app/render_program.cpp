@@ -4,32 +4,31 @@
 
 #include "app/commands.hpp"
 #include "core/stopwatch.hpp"
-#include "engine/watching.hpp"
+#include "opening/watching.hpp"
 #include "views/colour/value_window.hpp"
 
 namespace warpglass {
 
 void follow_program(Engine& engine, double seconds) {
-    ProgramScene& program = *watched_program(engine);
     const Stopwatch clock;
     do {
-        program.feed().wait(seconds - clock.milliseconds() / 1000);
-        program.poll();
+        watched_program(engine)->feed().wait(seconds - clock.milliseconds() / 1000);
+        engine.arrays()->poll();
     } while (clock.milliseconds() < 1000 * seconds);
 }
 
 void await_arrays(Engine& engine) {
     constexpr double first_ms = 60'000, others_ms = 10'000, look_seconds = 0.05;
-    ProgramScene& program = *watched_program(engine);
+    const ProgramSource& program = *watched_program(engine);
     std::vector<std::string> silent;
     std::size_t arrived = 0;
     for (Stopwatch since_news; !interrupted();) {
         follow_program(engine, look_seconds);
         silent.clear();
-        for (const program::ShownArray* array : program.arrays()) {
+        for (const ShownArray* array : engine.arrays()->shown_arrays()) {
             if (!array->has_arrived()) silent.push_back(array->name());
         }
-        const std::size_t count = program.arrays().size() - silent.size();
+        const std::size_t count = engine.arrays()->shown_arrays().size() - silent.size();
         if (std::exchange(arrived, count) != count) since_news.lap();
         if ((arrived > 0 && silent.empty()) || program.feed().state() != Feed::State::attached ||
             since_news.milliseconds() > (arrived > 0 ? others_ms : first_ms))
@@ -45,29 +44,38 @@ void await_arrays(Engine& engine) {
 }
 
 Json describe_arrays(Engine& engine) {
-    ValueScanner scanner(engine.stream());
     Json list = Json::array();
-    for (const program::ShownArray* shown : watched_program(engine)->arrays()) {
+    for (const ShownArray* shown : engine.arrays()->shown_arrays()) {
         if (!shown->has_arrived()) continue;
-        const FeedArray& source = shown->source();
+        const StoredArray& source = shown->source();
         const ArrayView& array = source.array;
         Json entry{{"name", shown->name()},
-                   {"kind", protocol::kind_names.at(static_cast<std::size_t>(shown->kind()))},
+                   {"kind", name_of(shown->kind())},
                    {"dtype", name_of(array.type)},
                    {"shape", array.lengths()},
                    {"step", source.step}};
         if (source.later_step) entry["later_step"] = *source.later_step;
-        for (const Stat& stat : summary_stats(array ? scanner.scan_now(array) : ValueSummary{}))
+        for (const Stat& stat :
+             summary_stats(array ? ValueScanner(stream_for(array, engine.stream())).scan_now(array) : ValueSummary{}))
             entry[stat.key] = to_json_value(stat.value);
         if (const std::optional<Series>& series = source.series)
             entry.update(
                 {{"samples", series->count}, {"sum", to_json_value(series->sum)}, {"not_finite", series->not_finite}});
-        if (source.grid != protocol::Grid{})
-            entry.update({{"origin", source.grid.origin}, {"spacing", source.grid.spacing}});
+        if (source.facts.spacing[0] != 0)
+            entry.update({{"origin", source.facts.origin}, {"spacing", source.facts.spacing}});
         if (!source.note.empty()) entry["note"] = source.note;
         list.push_back(entry);
     }
     return list;
+}
+
+Json describe_tiles(const Engine& engine) {
+    Json tiles = Json::array();
+    for (const Tiles::Tile& tile : engine.arrays()->tiles().in_view()) {
+        Json& names = tiles.emplace_back();
+        for (const ShownArray* array : tile.arrays) names.push_back(array->name());
+    }
+    return tiles;
 }
 
 }  // namespace warpglass

@@ -1,4 +1,4 @@
-// What `render --attach` adds. The engine's scene is a running program.
+// What `render` adds for the scene of arrays. The first two need a running program.
 #pragma once
 
 #include "app/json.hpp"
@@ -12,5 +12,7 @@ void await_arrays(Engine& engine);
 // Takes the program's arrays for this long.
 void follow_program(Engine& engine, double seconds);
 Json describe_arrays(Engine& engine);
+// For each tile, the names that are drawn in it.
+Json describe_tiles(const Engine& engine);
 
 }  // namespace warpglass

@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "app/output_names.hpp"
-#include "engine/saving.hpp"
+#include "opening/saving.hpp"
 #include "platform/file.hpp"
 #include "platform/numbered_files.hpp"
 
@@ -14,7 +14,7 @@ namespace warpglass {
 
 RunResults::RunResults(Engine& engine, const Options& options, WriteFailures& failures)
     : engine_(engine), options_(options), failures_(failures) {
-    for (const std::string& path : options.saves) require_saveable(*engine.setup().info, path);
+    for (const std::string& path : options.saves) require_saveable(engine, path);
     require_inputs_kept(options, engine);
     if (options.save_every) numbered_saves_ = options.saves;
     if (!options.stats.empty()) stats_.emplace(options.stats);

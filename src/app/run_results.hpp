@@ -8,9 +8,9 @@
 
 #include "app/options.hpp"
 #include "app/write_failures.hpp"
-#include "engine/figure_log.hpp"
-#include "engine/recorder.hpp"
 #include "platform/atomic_file.hpp"
+#include "recording/figure_log.hpp"
+#include "recording/recorder.hpp"
 
 namespace warpglass {
 

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "doctor/diagnosis.hpp"
 #include "engine/blank_scene.hpp"
-#include "engine/diagnosis.hpp"
 #include "engine/start_cost.hpp"
+#include "opening/version_1.hpp"
 #include "platform/upload_folder.hpp"
 
 namespace warpglass {
@@ -20,7 +21,8 @@ std::optional<Request> last_scene(const Options& options, const Preferences& pre
     const auto last = std::ranges::find(options.scenes, preferences.scene, &SceneInfo::name);
     if (last == options.scenes.end()) return std::nullopt;
     Request request{.scene = &*last, .seed = options.request.seed};
-    if (preferences.backend == name_of(backend)) request.optional_settings = preferences.settings;
+    if (preferences.backend == name_of(backend))
+        request.optional_settings = migrated_settings(preferences.scene, preferences.settings);
     return request;
 }
 
@@ -100,12 +102,13 @@ void remember(AppController& app, const Options& options, Preferences& preferenc
     std::erase_if(preferences.recent, platform::is_in_upload_folder);
     Engine* engine = app.engine();
     // Neither the blank scene nor a program could be started again, so the last scene that could be stays.
-    if (engine == nullptr || engine->setup().info == blank_scene().info || app.program.scene() != nullptr) return;
+    if (engine == nullptr || engine->setup().info == blank_scene().info || app.program.source() != nullptr) return;
     preferences.backend = name_of(engine->backend());
     // An option holds for its own run.
     if (!options.names_a_mode) preferences.mode = app.mode_is_automatic() ? "auto" : name_of(engine->interop().mode());
     const SceneSetup& setup = engine->setup();
-    preferences.scene = setup.info->name;
+    if (engine->arrays() != nullptr && engine->arrays()->has_tiles()) return;
+    preferences.scene = engine->scene_name();
     // A file is opened only when the user asks, and its settings would not suit the built-in input.
     preferences.settings.clear();
     if (!setup.document) preferences.settings = setup.settings.assignments();

@@ -12,8 +12,8 @@
 #include "core/bytes_text.hpp"
 #include "core/input_error.hpp"
 #include "engine/auto_mode.hpp"
-#include "engine/opening.hpp"
 #include "gl/context.hpp"
+#include "opening/opening.hpp"
 
 namespace warpglass::bench {
 namespace {
@@ -144,7 +144,7 @@ Plan plan_suites(Interop& interop, std::span<const SceneInfo> scenes, const Sele
 Plan plan_comparison(Engine& engine) {
     Interop& interop = engine.interop();
     Plan plan = empty_plan(interop, full_effort);
-    plan.cases.push_back({"scenes", engine.setup().info->name, "frames/s", 1, 0,
+    plan.cases.push_back({"scenes", engine.scene_name(), "frames/s", 1, 0,
                           scene_variants(
                               interop.device(), available_modes(interop), [setup = engine.setup()] { return setup; },
                               engine.target().size(), std::make_shared<SceneState>(engine.save_state()))});

@@ -5,8 +5,8 @@
 #include "core/pixel_rect.hpp"
 #include "engine/auto_mode.hpp"
 #include "engine/blank_scene.hpp"
-#include "engine/saving.hpp"
 #include "engine/start_cost.hpp"
+#include "opening/saving.hpp"
 #include "platform/file.hpp"
 #include "scenes/file_parameters.hpp"
 
@@ -88,8 +88,8 @@ void AppController::take_readout() {
     readout_ = engine()->scene().readout();
     figures_.add(engine()->steps(), readout_);
     histogram_ = engine()->scene().histogram();
-    const std::string own = engine()->scene().controls(), hint = own.empty() ? engine()->setup().info->controls : own;
-    if (std::exchange(hint_, hint) != hint) hint_age_.lap();
+    const std::string own = engine()->scene().controls();
+    hint_ = own.empty() ? engine()->setup().info->controls : own;
 }
 
 void AppController::choose_mode_if_automatic() {
@@ -110,7 +110,7 @@ void AppController::pointer(const Pointer& pointer) {
 
 void AppController::run_single_steps() {
     // A running program takes its own step, which only a frame can ask for.
-    if (!is_ready() || program.scene() != nullptr) return;
+    if (!is_ready() || program.source() != nullptr) return;
     const int steps = playback.take_single_steps();
     if (steps == 0) return;
     host.attempt([&] {
@@ -167,11 +167,6 @@ void AppController::run_frame(double frame_ms) {
     choose_mode_if_automatic();  // A slider or the window may have resized the outputs.
 }
 
-const Settings& AppController::view_settings() const {
-    const bool has_array = program.scene() != nullptr && program.scene()->selected() != nullptr;
-    return has_array ? program.scene()->selected()->settings() : engine()->setup().settings;
-}
-
 void AppController::show_file_as(const SceneInfo& scene) {
     if (is_ready() && engine()->setup().document)
         files.open({.path = engine()->setup().document->path,
@@ -191,10 +186,10 @@ void AppController::set_parameter(const std::string& key, const std::string& tex
     if (!is_ready()) return;
     playback.wake();
     host.attempt([&] {
-        if (!engine()->setup().settings.has(key) && view_settings().has(key))
-            return program.scene()->set(*program.scene()->selected(), key, text);
+        if (!engine()->setup().settings.has(key) && engine()->view_settings().has(key))
+            return set_array_parameter(key, text);
         engine()->adopt_reported(key);
-        SceneSetup setup = engine()->setup();
+        SceneSetup setup = engine()->current_setup();
         setup.settings.set(key, text);
         const Parameter* cause = setup.settings.restarts_from(engine()->setup().settings);
         if (cause == nullptr) {
@@ -217,10 +212,26 @@ void AppController::set_parameter(const std::string& key, const std::string& tex
     });
 }
 
+void AppController::set_array_parameter(const std::string& key, const std::string& text) {
+    Settings settings = engine()->view_settings();
+    settings.set(key, text);
+    if (drawn_transfer(settings).empty() && !drawn_transfer(engine()->view_settings()).empty())
+        switcher.keep_settings();
+    arrays()->set(*arrays()->selected(), key, text);
+}
+
+void AppController::move_timeline(int index) {
+    const std::optional<Timeline::Position> position = is_ready() ? Timeline::position_in(*engine()) : std::nullopt;
+    if (!position) return;
+    if (position->key == keys::frame.name) return set_parameter(position->key, std::to_string(index));
+    playback.wake();
+    host.attempt([&] { engine()->assign(std::array{fmt::format("{}={}", position->key, index)}); });
+}
+
 void AppController::reset() {
     playback.wake();
     if (is_ready() && !edit.rewind_to_edited_start())
-        host.attempt([&] { switcher.replace({.opened = {engine()->setup()}, .cost_is_accepted = true}); });
+        host.attempt([&] { switcher.replace({.opened = {engine()->current_setup()}, .cost_is_accepted = true}); });
 }
 
 void AppController::detach() {
@@ -270,7 +281,7 @@ bool AppController::save_unsaved_work(const std::filesystem::path& spare_folder)
         std::filesystem::path path;
         const auto choose_name = [&] {
             if (!folder.empty()) std::filesystem::create_directories(folder);
-            const std::filesystem::path stem = folder / ("warpglass-" + engine()->setup().info->name);
+            const std::filesystem::path stem = folder / ("warpglass-" + engine()->scene_name());
             path = platform::fresh_path(std::filesystem::absolute(stem).string(), saved_state_format.extension);
         };
         return engine() != nullptr && host.attempt(choose_name) && files.save(path);
@@ -293,6 +304,8 @@ void AppController::continue_on_cpu() {
     // The state went with the device, and sizes chosen for a GPU would bring the CPU to a halt.
     host.attempt([&] {
         start_engine([&](Engine& engine) {
+            // The arrays of files are still in host memory.
+            if (lost.info == &array_scene()) return engine.load(lost);
             if (lost.info->obstacle(Device()).empty())
                 return engine.load(built_in(*lost.info, Device(), {}, lost.seed));
             load_first_that_starts(engine, scenes_, lost.seed, false);

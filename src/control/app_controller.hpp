@@ -7,8 +7,8 @@
 #include "control/frame_history.hpp"
 #include "control/playback.hpp"
 #include "control/program_control.hpp"
-#include "engine/figure_log.hpp"
-#include "engine/program_device.hpp"
+#include "opening/program_device.hpp"
+#include "recording/figure_log.hpp"
 
 namespace warpglass {
 
@@ -36,6 +36,8 @@ public:
     std::span<const SceneInfo> scenes() const { return scenes_; }
     // Null once CUDA is lost.
     Engine* engine() const { return host.engine(); }
+    // Null unless the scene is that of arrays.
+    ArrayScene* arrays() const { return engine() != nullptr ? engine()->arrays() : nullptr; }
     // The engine can take changes.
     bool is_ready() const { return engine() != nullptr && benchmark.running() == nullptr; }
     const std::string& device_name() const { return device_name_; }
@@ -47,19 +49,17 @@ public:
     const FigureLog& figures() const { return figures_; }
     const Histogram& histogram() const { return histogram_; }
 
-    // Of the view that those describe: the scene's, or those of a program's selected array.
-    const Settings& view_settings() const;
-
     // What lies under the pointer.
     const std::vector<Stat>& probe() const { return probe_; }
-    // What the mouse does just now, and for how long that has been so.
+    // What the mouse does just now.
     const std::string& hint() const { return hint_; }
-    double hint_milliseconds() const { return hint_age_.milliseconds(); }
 
     // Opens the running scene's file again in one of Document::other_scenes.
     void show_file_as(const SceneInfo& scene);
     void select_scene(const SceneInfo& scene);
     void set_parameter(const std::string& key, const std::string& text);
+    // For every file or array together.
+    void move_timeline(int index);
     void reset();
     // Leaves a running program, for an empty picture.
     void detach();
@@ -94,6 +94,7 @@ private:
     void adopt_scene();
     void choose_mode_if_automatic();
     void take_readout();
+    void set_array_parameter(const std::string& key, const std::string& text);
     std::string unsaved_work_of_scene();
     void run_frame(double frame_ms);
 
@@ -115,7 +116,6 @@ private:
     Histogram histogram_;
     std::vector<Stat> probe_;
     std::string hint_;
-    Stopwatch hint_age_;
 };
 
 }  // namespace warpglass

@@ -8,7 +8,7 @@
 namespace warpglass {
 
 std::filesystem::path Capture::fresh_path(const char* extension) const {
-    return platform::fresh_path("warpglass-" + host_.engine()->setup().info->name, extension);
+    return platform::fresh_path("warpglass-" + host_.engine()->scene_name(), extension);
 }
 
 void Capture::take_screenshot() {

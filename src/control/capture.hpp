@@ -1,8 +1,8 @@
 #pragma once
 
 #include "control/engine_host.hpp"
-#include "engine/camera_path.hpp"
-#include "engine/recorder.hpp"
+#include "recording/camera_path.hpp"
+#include "recording/recorder.hpp"
 
 namespace warpglass {
 

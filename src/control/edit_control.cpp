@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/reading.hpp"
+#include "opening/reading.hpp"
 
 namespace warpglass {
 namespace {

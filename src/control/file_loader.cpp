@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "engine/saving.hpp"
 #include "io/pattern.hpp"
+#include "opening/saving.hpp"
 #include "platform/file.hpp"
 #include "platform/log.hpp"
 #include "scenes/file_parameters.hpp"
@@ -18,21 +18,15 @@ constexpr std::size_t max_recent = 10;
 
 }  // namespace
 
-void FileLoader::start(Request request, bool is_reload) {
-    if (host_.engine() == nullptr) return;
-    job_ = std::make_unique<Job>();
-    job_->request = std::move(request);
-    job_->is_reload = is_reload;
-    if (!job_->request.path.empty()) job_->watch.emplace(job_->request.path);
-    job_->result =
-        std::async(std::launch::async, [&job = *job_, scenes = scenes_, device = host_.engine()->stream().device()] {
-            return warpglass::open(scenes, job.request, device, job.progress);
-        });
-}
-
 void FileLoader::open(Request request) {
     if (!request.program && before_leaving_program) before_leaving_program();
-    start(std::move(request), false);
+    if (host_.engine() == nullptr) return;
+    job_ = std::make_unique<Job>();
+    job_->request = request;
+    if (!request.path.empty()) job_->watches.emplace_back(request.path);
+    for (const std::filesystem::path& path : request.more_paths) job_->watches.emplace_back(path);
+    job_->task.emplace([request = std::move(request), scenes = scenes_, device = host_.engine()->stream().device()](
+                           Progress& progress) { return warpglass::open(scenes, request, device, progress); });
 }
 
 void FileLoader::paste(std::string text) {
@@ -47,51 +41,35 @@ void FileLoader::read_again(const Settings& settings, const Parameter& changed) 
         return open({.path = setup.document->path,
                      .optional_settings = reading_assignments(settings.assignments()),
                      .seed = setup.seed});
-    open({.path = setup.document->path,
-          .scene = setup.info,
-          .optional_settings = user_changes(setup, settings, engine.backend()),
-          .seed = setup.seed});
-}
-
-void FileLoader::reload() {
-    const Engine& engine = *host_.engine();
-    const SceneSetup& setup = engine.setup();
-    start({.path = running_->path(),
-           .scene = setup.info,
-           .optional_settings = user_changes(setup, setup.settings, engine.backend()),
-           .seed = setup.seed},
-          true);
+    std::vector<std::string> changes = user_changes(setup, settings, engine.backend());
+    for (const ArraySetting& setting : engine.current_setup().array_settings)
+        changes.push_back(setting.named_assignment());
+    if (engine.arrays() != nullptr) changes.push_back("kind=" + engine.scene_name());
+    open({.path = setup.document->path, .scene = setup.info, .optional_settings = changes, .seed = setup.seed});
 }
 
 bool FileLoader::advance() {
     if (job_) {
-        if (job_->result.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
-            finish(*std::exchange(job_, nullptr));
+        if (job_->task.value().is_done()) finish(*std::exchange(job_, nullptr));
         return false;
     }
     if (since_last_look_.milliseconds() < between_looks_ms) return false;
     since_last_look_.lap();
-    if (broken_ && broken_->watch.changed()) {
-        open(broken_->request);
-    } else if (running_ && running_->changed()) {
-        reload();
-    }
+    if (broken_ && broken_->watch.changed()) open(broken_->request);
     return !job_ && !switcher_.question() && follower_.advance();
 }
 
 void FileLoader::finish(Job& job) try {
-    Opened opened = job.result.get();
+    Opened opened = job.task.value().take();
     if (opened.needs_trust()) {
         untrusted_ = std::move(opened);
         return;
     }
-    if (!job.is_reload) return load(std::move(opened), job.request, std::move(job.watch));
-    switcher_.reload(std::move(opened));
-    running_ = std::move(job.watch);
+    load(std::move(opened), job.request, std::move(job.watches));
 } catch (const CodeError& error) {
-    code_error_ = error.what();
-    if (!job.is_reload && job.watch) broken_ = {std::move(job.request), std::move(*job.watch)};
-    log_line(code_error_);
+    follower_.code_error = error.what();
+    if (!job.watches.empty()) broken_ = {std::move(job.request), job.watches.front()};
+    log_line(follower_.code_error);
 } catch (const std::exception& error) {
     if (is_sticky(error)) return host_.lose_cuda(error);
     // No setting could help text that is not what its user took it for.
@@ -102,10 +80,9 @@ void FileLoader::finish(Job& job) try {
     failure_ = {std::move(job.request), std::current_exception(), error.what()};
 }
 
-void FileLoader::load(Opened opened, const Request& request, std::optional<platform::FileWatch> watch) {
-    const auto on_done = [this, watch, path = request.contents ? "" : opened.path] {
-        if (running_ && watch) running_ = watch;
-        follower_.restart(watch);
+void FileLoader::load(Opened opened, const Request& request, std::vector<platform::FileWatch> watches) {
+    const auto on_done = [this, watches, path = request.contents ? "" : opened.path] {
+        follower_.restart(watches);
         remember(path);
     };
     const auto on_failure = [this, request](const std::exception& error) {
@@ -118,22 +95,19 @@ void FileLoader::answer_trust(bool trusted) {
     std::optional<Opened> opened = std::exchange(untrusted_, std::nullopt);
     if (!opened || !trusted || host_.engine() == nullptr) return;
     const Request request{.path = opened->path};
-    load(std::move(*opened), request, std::nullopt);
+    load(std::move(*opened), request, {});
 }
 
 void FileLoader::cancel() {
     job_.reset();
-    if (std::exchange(broken_, std::nullopt)) code_error_.clear();
+    if (std::exchange(broken_, std::nullopt)) follower_.code_error.clear();
 }
 
 void FileLoader::follow_scene() {
     job_.reset();
-    running_.reset();
     broken_.reset();
-    code_error_.clear();
+    follower_.code_error.clear();
     follower_.restart();
-    const SceneSetup& setup = host_.engine()->setup();
-    if (setup.info->takes_code() && !setup.document->path.empty()) running_.emplace(setup.document->path);
 }
 
 void FileLoader::remember(const std::filesystem::path& path) {

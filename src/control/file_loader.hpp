@@ -36,7 +36,7 @@ public:
     bool is_following_a_change() const { return follower_.is_busy(); }
     // These describe the read that is under way.
     const Request& request() const { return job_->request; }
-    float progress() const { return job_->progress.fraction(); }
+    float progress() const { return job_->task.value().fraction(); }
     double busy_milliseconds() const { return job_->age.milliseconds(); }
     // Gives up on that, and on a kernel that has never compiled.
     void cancel();
@@ -44,7 +44,7 @@ public:
     // Why the last file did not open. Given once.
     std::optional<Failure> take_failure() { return std::exchange(failure_, std::nullopt); }
     // What is wrong with the kernel that is being followed; empty if nothing is.
-    const std::string& code_error() const { return code_error_; }
+    const std::string& code_error() const { return follower_.code_error; }
     // A saved state whose code waits for the user's word.
     const std::optional<Opened>& untrusted() const { return untrusted_; }
     void answer_trust(bool trusted);
@@ -55,14 +55,10 @@ public:
 
 private:
     struct Job {
-        ~Job() { progress.cancel(); }
-
         Request request;
-        bool is_reload = false;
-        std::optional<platform::FileWatch> watch;  // from before the read, so that no save is missed
-        Progress progress;
-        Stopwatch age;
-        std::future<Opened> result;  // last, since its end waits for the thread that uses the rest
+        std::vector<platform::FileWatch> watches;  // from before the read, so that no save is missed
+        Stopwatch age{};
+        std::optional<BackgroundTask<Opened>> task{};
     };
 
     struct Followed {
@@ -70,10 +66,8 @@ private:
         platform::FileWatch watch;
     };
 
-    void start(Request request, bool is_reload);
-    void reload();
     void finish(Job& job);
-    void load(Opened opened, const Request& request, std::optional<platform::FileWatch> watch);
+    void load(Opened opened, const Request& request, std::vector<platform::FileWatch> watches);
     void remember(const std::filesystem::path& path);
 
     EngineHost& host_;
@@ -81,12 +75,10 @@ private:
     std::span<const SceneInfo> scenes_;
     FileFollower follower_;
     std::unique_ptr<Job> job_;
-    std::optional<platform::FileWatch> running_;  // the kernel on screen
-    std::optional<Followed> broken_;              // one that was asked for, and has not compiled yet
+    std::optional<Followed> broken_;  // a kernel that was asked for, and has not compiled yet
     Stopwatch since_last_look_;
     std::optional<Failure> failure_;
     std::optional<Opened> untrusted_;
-    std::string code_error_;
 };
 
 }  // namespace warpglass

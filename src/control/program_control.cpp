@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/watching.hpp"
+#include "opening/watching.hpp"
 
 namespace warpglass {
 namespace {
@@ -13,46 +13,46 @@ constexpr int timing_period = 6;
 
 }  // namespace
 
-ProgramScene* ProgramControl::scene() const {
+ProgramSource* ProgramControl::source() const {
     return host_.engine() != nullptr ? watched_program(*host_.engine()) : nullptr;
 }
 
 bool ProgramControl::is_attached() const {
-    return scene() != nullptr && scene()->feed().state() == Feed::State::attached;
+    return source() != nullptr && source()->is_attached();
 }
 
 void ProgramControl::follow_scene() {
     is_paused_ = has_told_of_end_ = false;
     // The marks of a timed frame take turns on the GPU from the program.
-    host_.engine()->time_stages(true, scene() != nullptr ? timing_period : 1);
-    if (scene() != nullptr) scene()->set_paused(false);
+    host_.engine()->time_stages(true, source() != nullptr ? timing_period : 1);
+    if (source() != nullptr) source()->set_paused(false);
 }
 
 void ProgramControl::poll() {
-    has_undrawn_change_ |= scene()->poll();
+    has_undrawn_change_ |= host_.engine()->arrays()->poll();
     serve_screenshots(*host_.engine());
     if (!is_attached() && !std::exchange(has_told_of_end_, true))
-        host_.tell(scene()->feed().problem() + "; its last pictures stay",
-                   scene()->feed().state() != Feed::State::ended);
+        host_.tell(source()->feed().problem() + "; its last pictures stay",
+                   source()->feed().state() != Feed::State::ended);
 }
 
 bool ProgramControl::await_frame(bool is_wanted) {
     constexpr double look_ms = 4;
     if (!host_.attempt([&] { poll(); }) || !is_attached()) return true;
-    const double interval = 1000 * scene()->feed().figures().interval, age = since_frame_.milliseconds();
+    const double interval = 1000 * source()->feed().figures().interval, age = since_frame_.milliseconds();
     double wait = std::max(idle_interval_ms, std::min(interval, 4 * idle_interval_ms)) - age;
-    if (!scene()->is_still()) wait = std::min(wait, 1.5 * interval - age);
+    if (!host_.engine()->is_still()) wait = std::min(wait, 1.5 * interval - age);
     if (has_undrawn_change_) wait = std::min(wait, interval - credit_ms_ - age);
     if (is_wanted) wait = std::min(wait, input_interval_ms - age);
-    if (wait > 0) scene()->feed().wait(std::min(wait, look_ms) / 1000);
+    if (wait > 0) source()->feed().wait(std::min(wait, look_ms) / 1000);
     return wait <= 0;
 }
 
 bool ProgramControl::begin_frame(bool is_paused) {
-    if (scene() == nullptr) return false;
-    if (std::exchange(is_paused_, is_paused) != is_paused) scene()->set_paused(is_paused);
+    if (source() == nullptr) return false;
+    if (std::exchange(is_paused_, is_paused) != is_paused) source()->set_paused(is_paused);
     poll();
-    const double interval = 1000 * scene()->feed().figures().interval;
+    const double interval = 1000 * source()->feed().figures().interval;
     credit_ms_ = std::clamp(credit_ms_ + since_frame_.lap() - 0.95 * interval, 0.0, interval);
     return has_undrawn_change_;
 }
@@ -62,17 +62,17 @@ void ProgramControl::end_frame() {
     if (!is_attached()) return;
     host_.attempt([&] {
         host_.engine()->finish();
-        scene()->feed().note_drawn(protocol::share_lost_during_frame * since_frame_.milliseconds() / 1000);
+        source()->feed().note_drawn(protocol::share_lost_during_frame * since_frame_.milliseconds() / 1000);
     });
 }
 
 void ProgramControl::skip_frame() {
-    if (scene() != nullptr) host_.attempt([&] { begin_frame(is_paused_); });
+    if (source() != nullptr) host_.attempt([&] { begin_frame(is_paused_); });
     has_undrawn_change_ = false;
 }
 
 void ProgramControl::keep_in_touch() {
-    if (scene() != nullptr) host_.attempt([&] { scene()->poll(true); });
+    if (source() != nullptr) host_.attempt([&] { host_.engine()->arrays()->poll(true); });
 }
 
 }  // namespace warpglass

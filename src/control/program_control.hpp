@@ -1,7 +1,7 @@
 #pragma once
 
 #include "control/engine_host.hpp"
-#include "scenes/program/scene.hpp"
+#include "scenes/arrays/scene.hpp"
 
 namespace warpglass {
 
@@ -10,8 +10,8 @@ class ProgramControl {
 public:
     explicit ProgramControl(EngineHost& host) : host_(host) {}
 
-    // Null unless the scene is a program.
-    ProgramScene* scene() const;
+    // Null unless the scene's arrays come from a program.
+    ProgramSource* source() const;
     // It is still running, and still ours to watch.
     bool is_attached() const;
     // The scene has been replaced.

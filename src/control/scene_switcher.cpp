@@ -3,9 +3,20 @@
 #include <fmt/format.h>
 
 #include "engine/start_cost.hpp"
+#include "opening/watching.hpp"
 #include "platform/host.hpp"
 
 namespace warpglass {
+
+namespace {
+
+// They come from a program that cannot show them again.
+bool has_last_copies(const Engine& engine) {
+    const ProgramSource* program = watched_program(engine);
+    return program != nullptr && !program->is_attached() && engine.arrays()->lent_bytes() > 0;
+}
+
+}  // namespace
 
 void SceneSwitcher::replace(Change change) {
     question_.reset();
@@ -29,10 +40,12 @@ void SceneSwitcher::keep_then(const Proceed& proceed) {
     const std::string unsaved = work_.describe(*host_.engine());
     std::optional<Checkpoint> kept;
     if (!host_.attempt([&] { kept = checkpoint(unsaved); })) return;
-    if (kept || unsaved.empty()) return proceed(std::move(kept));
+    const std::string lost =
+        unsaved.empty() && has_last_copies(*host_.engine()) ? "the program's last arrays" : unsaved;
+    if (kept || lost.empty()) return proceed(std::move(kept));
     question_ = {
         "This cannot be undone",
-        fmt::format("There is not enough memory to keep {}. File > Save state writes the scene to disk.", unsaved),
+        fmt::format("There is not enough memory to keep {}. File > Save state writes the scene to disk.", lost),
         "Discard", [proceed] { proceed(std::nullopt); }};
 }
 
@@ -40,13 +53,20 @@ std::optional<Checkpoint> SceneSwitcher::checkpoint(const std::string& unsaved) 
     // A scene with nothing to lose is kept only if nobody has to wait for that.
     constexpr double quick_bytes = 256 << 20;
     Engine& engine = *host_.engine();
-    if (engine.scene().outputs().empty()) return std::nullopt;
+    if (engine.arrays() == nullptr && engine.scene().outputs().empty()) return std::nullopt;
     const double room = max_kept_share * static_cast<double>(platform::free_host_memory());
-    const auto bytes = static_cast<double>(start_cost(engine.setup(), engine.stream().device()).bytes);
-    if (bytes >= (unsaved.empty() ? std::min(room, quick_bytes) : room)) return std::nullopt;
-    Checkpoint kept{.setup = engine.setup(), .unsaved = unsaved};
-    host_.with_progress("Keeping the scene for undo",
-                        [&](Progress& progress) { kept.state = engine.save_state(progress); });
+    const bool has_program = watched_program(engine) != nullptr;
+    // The files' arrays are kept as they are, and a program's are copied.
+    const auto bytes =
+        static_cast<double>(engine.arrays() != nullptr ? engine.arrays()->lent_bytes()
+                                                       : start_cost(engine.setup(), engine.stream().device()).bytes);
+    const bool fits = bytes < (unsaved.empty() && !has_last_copies(engine) ? std::min(room, quick_bytes) : room);
+    if (!fits && !(has_program && watched_program(engine)->is_attached())) return std::nullopt;
+    Checkpoint kept{.setup = engine.current_setup(), .unsaved = unsaved};
+    host_.with_progress("Keeping the scene for undo", [&](Progress& progress) {
+        if (has_program && fits) kept.setup.document = engine.arrays()->snapshot(progress);
+        kept.state = engine.save_state(progress);
+    });
     return kept;
 } catch (const OutOfMemory&) {
     return std::nullopt;
@@ -69,12 +89,6 @@ void SceneSwitcher::load(const Change& change, std::optional<Checkpoint> replace
     });
 }
 
-void SceneSwitcher::reload(Opened opened) {
-    opened.state = host_.engine()->save_state();
-    opened.load_into(*host_.engine());
-    on_replaced();
-}
-
 void SceneSwitcher::change_data(const std::function<void()>& change) {
     if (!host_.engine()->setup().info->is_simulation || work_.describe(*host_.engine()).empty()) return change();
     keep_then([this, change](std::optional<Checkpoint> replaced) {
@@ -88,7 +102,7 @@ void SceneSwitcher::change_data(const std::function<void()>& change) {
 
 void SceneSwitcher::keep_settings() {
     const bool is_saved = work_.describe(*host_.engine()).empty();
-    history_.add({.setup = host_.engine()->setup(), .unsaved = is_saved ? "" : "your transfer function"});
+    history_.add({.setup = host_.engine()->current_setup(), .unsaved = is_saved ? "" : "your transfer function"});
     host_.tell("Ctrl+Z brings back your transfer function", false);
 }
 
@@ -101,6 +115,7 @@ void SceneSwitcher::restore(UndoHistory::Direction direction) {
             if (!kept.state && kept.setup.info == engine.setup().info &&
                 kept.setup.document == engine.setup().document) {
                 engine.configure(kept.setup.settings);
+                if (engine.arrays() != nullptr) engine.arrays()->assign(kept.setup.array_settings);
             } else {
                 host_.with_progress("Bringing back " + kept.setup.info->title, [&](Progress& progress) {
                     engine.load(kept.setup, kept.state ? &*kept.state : nullptr, progress);

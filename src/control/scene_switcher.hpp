@@ -3,7 +3,7 @@
 #include "control/engine_host.hpp"
 #include "control/undo_history.hpp"
 #include "control/unsaved_work.hpp"
-#include "engine/opening.hpp"
+#include "opening/opening.hpp"
 
 namespace warpglass {
 
@@ -32,8 +32,6 @@ public:
     void replace(Change change);
     // Starts at once, unless the setup needs much time or memory.
     void ask_if_large(const SceneSetup& setup, const std::function<void()>& start);
-    // Throws. For a new version of the running program, which takes over its state.
-    void reload(Opened opened);
     // For a change that gives the scene other data. A run or edits that it would lose are kept first.
     void change_data(const std::function<void()>& change);
     // Before a live change that would overwrite what the user drew.

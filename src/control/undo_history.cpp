@@ -4,6 +4,8 @@
 #include <iterator>
 #include <utility>
 
+#include "scenes/arrays/document.hpp"
+
 namespace warpglass {
 namespace {
 
@@ -16,6 +18,9 @@ bool holds_unsaved_work(const Checkpoint& kept) {
 std::size_t Checkpoint::bytes() const {
     std::size_t bytes = 0;
     if (!state) return bytes;
+    if (const auto* arrays = dynamic_cast<const ArrayDocument*>(setup.document.get())) {
+        for (const StoredArray& stored : arrays->store) bytes += stored.bytes();
+    }
     for (const auto& [name, block] : *state) bytes += block.size();
     return bytes;
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "scenes/arrays/scene.hpp"
+
 namespace warpglass {
 namespace {
 
@@ -22,6 +24,14 @@ bool is_untouched_demo(Engine& engine) {
     return setup.settings.changes_from(demo).empty();
 }
 
+// Those of the scene and of all its arrays, end to end.
+std::string drawn_transfers(const Engine& engine) {
+    std::string all = drawn_transfer(engine.setup().settings);
+    if (engine.arrays() == nullptr) return all;
+    for (const ShownArray* array : engine.arrays()->shown_arrays()) all += drawn_transfer(array->settings());
+    return all;
+}
+
 }  // namespace
 
 std::string drawn_transfer(const Settings& settings) {
@@ -35,14 +45,14 @@ std::string drawn_transfer(const Settings& settings) {
 
 void UnsavedWork::restart(Engine& engine, std::string inherited) {
     saved_edits_ = engine.scene().edits();
-    saved_transfer_ = drawn_transfer(engine.setup().settings);
+    saved_transfer_ = drawn_transfers(engine);
     run_ms_ = 0;
     inherited_ = std::move(inherited);
 }
 
 std::string UnsavedWork::describe(Engine& engine) const {
     if (engine.scene().edits() != saved_edits_) return "your edits";
-    const std::string transfer = drawn_transfer(engine.setup().settings);
+    const std::string transfer = drawn_transfers(engine);
     if (!transfer.empty() && transfer != saved_transfer_) return "your transfer function";
     if (run_ms_ >= long_run_ms && engine.setup().info->is_simulation && !is_untouched_demo(engine))
         return fmt::format("a run of {:.0f} min", run_ms_ / 60'000);

@@ -76,7 +76,12 @@ ArrayView as_image(const ArrayView& given) {
 }  // namespace
 
 std::string_view name_of(ArrayKind kind) {
-    return std::array{"plot", "points", "image", "volume"}.at(static_cast<std::size_t>(kind));
+    return std::array{"plot", "points", "image", "volume", "mesh"}.at(static_cast<std::size_t>(kind));
+}
+
+std::optional<ArrayKind> kind_named(std::string_view name) {
+    const auto* found = std::ranges::find(all_array_kinds, name, [](ArrayKind kind) { return name_of(kind); });
+    return found == all_array_kinds.end() ? std::nullopt : std::optional(*found);
 }
 
 ArrayKind usual_kind(const ArrayShape& given, ElementType type) {
@@ -110,14 +115,17 @@ std::vector<ArrayKind> other_likely_kinds(const ArrayShape& given, ElementType t
     return kinds;
 }
 
-ArrayLayout lay_out(const ArrayView& array, ArrayKind kind) {
+ArrayLayout lay_out(const ArrayView& array, ArrayKind kind, ArrayFacts::Axes axes) {
     const auto layout = [](const ArrayView& ordered, int own_axes) {
         return ArrayLayout{ordered, ordered.rank - own_axes};
     };
     switch (kind) {
         case ArrayKind::plot: return layout(as_curves(array), 2);
-        case ArrayKind::points: return layout(as_points(array), 2);
-        case ArrayKind::image: return layout(as_image(array), 3);
+        case ArrayKind::points:
+        case ArrayKind::mesh: return layout(as_points(array), 2);
+        case ArrayKind::image:
+            if (axes == ArrayFacts::Axes::by_shape) return layout(as_image(array), 3);
+            return layout(padded_to(axes == ArrayFacts::Axes::grid ? array.with_new_axis(array.rank) : array, 3), 3);
         default: return layout(padded_to(squeezed_to(array, 3), 3), 3);
     }
 }

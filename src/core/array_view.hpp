@@ -29,6 +29,8 @@ struct ArrayView {
     WARPGLASS_HD explicit operator bool() const { return data != nullptr; }
     ArrayShape lengths() const { return {shape, shape + rank}; }
     std::int64_t count() const;
+    // Of its elements, without any gaps.
+    std::size_t bytes() const { return data != nullptr ? static_cast<std::size_t>(count()) * size_of(type) : 0; }
 
     // The element at these indices of the first axes, and at 0 of the others. They are not checked.
     template <class... Index>

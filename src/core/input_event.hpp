@@ -3,6 +3,7 @@
 
 #include <string>
 #include <variant>
+#include <vector>
 
 namespace warpglass {
 
@@ -71,6 +72,7 @@ struct CharacterTyped {
 
 struct FileDropped {
     std::string path;
+    std::vector<std::string> more_paths{};
 };
 
 struct CloseRequested {};

@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "core/stopwatch.hpp"
-#include "engine/watching.hpp"
 #include "interop/mode_traits.hpp"
+#include "opening/watching.hpp"
 
 namespace warpglass {
 namespace {

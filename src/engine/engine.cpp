@@ -4,6 +4,8 @@
 
 #include "core/random.hpp"
 #include "platform/log.hpp"
+#include "scenes/arrays/array_export.hpp"
+#include "scenes/arrays/scene.hpp"
 #include "scenes/file_parameters.hpp"
 #include "views/camera/plane_controller.hpp"
 
@@ -35,6 +37,20 @@ Size parse_picture_size(const std::string& text, const std::string& name) {
         return static_cast<int>(std::get<std::int64_t>(side.parse(part)));
     };
     return {parse(text.substr(0, cross)), parse(text.substr(cross + 1))};
+}
+
+void SceneSetup::assign(std::span<const std::string> assignments, bool are_optional) {
+    std::vector<std::string> own;
+    for (const std::string& assignment : assignments) {
+        ArraySetting setting = info == &array_scene() ? ArraySetting::parse(assignment) : ArraySetting();
+        setting.is_optional = are_optional;
+        if (info != &array_scene() || (!setting.name && settings.has(setting.key))) {
+            own.push_back(assignment);
+        } else if (!settings.has(setting.key) || settings.parameter(setting.key).change != Parameter::Change::rereads) {
+            array_settings.push_back(std::move(setting));
+        }
+    }
+    are_optional ? settings.assign_valid(own) : settings.assign(own);
 }
 
 SceneSetup default_setup(const SceneInfo& scene, std::shared_ptr<Document> document, Backend backend) {
@@ -76,10 +92,8 @@ void Engine::load(const SceneSetup& setup, const SceneState* state, Progress& pr
     timeline_.restart();
 }
 
-void Engine::replace_document(const std::shared_ptr<Document>& next, int place) {
+void Engine::replace_document(const std::shared_ptr<Document>& next) {
     const Document& last = *setup().document;
-    next->sequence = last.sequence;
-    next->place = place;
     next->continue_from(last);
     if (scene_->take_document(next, setup().settings)) {
         next->parameters = last.parameters;
@@ -96,14 +110,19 @@ void Engine::replace_document(const std::shared_ptr<Document>& next, int place) 
     anew.seed = setup().seed;
     anew.settings.assign(next->assignments);
     anew.settings.assign_valid(user_changes(setup(), seen, backend()));
-    start(anew, nullptr, unwatched());
+    const std::optional<SceneState> state = anew.info->takes_code() ? std::optional(save_state()) : std::nullopt;
+    start(anew, state ? &*state : nullptr, unwatched());
 }
 
 void Engine::start(const SceneSetup& setup, const SceneState* state, Progress& progress) {
     Timeline::require_frame(setup.document.get(), setup.settings);
-    std::unique_ptr<Scene> scene = setup.info->create(
-        {{interop_, stream_, setup.seed, target_.size(), is_interactive, warn_}, setup.document, progress, state},
-        setup.settings);
+    std::unique_ptr<Scene> scene =
+        setup.info->create({{interop_, stream_, setup.seed, target_.size(), is_interactive, warn_},
+                            setup.document,
+                            progress,
+                            state,
+                            setup.array_settings},
+                           setup.settings);
     if (state != nullptr) {
         StateArchive archive = StateArchive::loading(*state, progress);
         scene->exchange_state(archive);
@@ -111,6 +130,33 @@ void Engine::start(const SceneSetup& setup, const SceneState* state, Progress& p
     finish();
     scene_ = std::move(scene);
     setup_ = setup;
+}
+
+SceneSetup Engine::current_setup() const {
+    SceneSetup current = setup();
+    if (arrays() != nullptr) current.array_settings = arrays()->chosen();
+    return current;
+}
+
+std::string Engine::scene_name() const {
+    return arrays() != nullptr ? arrays()->name() : setup().info->name;
+}
+
+std::vector<ExportFormat> Engine::exports() const {
+    if (arrays() == nullptr) return setup().info->exports;
+    // Any array that is yet to come can be saved as a plot's can.
+    return export_formats(arrays()->selected() != nullptr ? arrays()->selected()->kind() : ArrayKind::plot);
+}
+
+const Settings& Engine::view_settings() const {
+    return arrays() != nullptr && arrays()->selected() != nullptr ? arrays()->selected()->settings() : setup().settings;
+}
+
+void Engine::assign(std::span<const std::string> assignments) {
+    SceneSetup changed{setup().info, setup().settings, setup().seed};
+    changed.assign(assignments);
+    if (!changed.array_settings.empty()) arrays()->assign(changed.array_settings);
+    if (changed.array_settings.size() < assignments.size()) configure(changed.settings);
 }
 
 SceneState Engine::save_state(Progress& progress) {
@@ -122,7 +168,7 @@ SceneState Engine::save_state(Progress& progress) {
 
 void Engine::configure(const Settings& settings) {
     if (settings.restarts_from(setup().settings) != nullptr)
-        return load({setup().info, settings, setup().seed, setup().document});
+        return load({setup().info, settings, setup().seed, setup().document, current_setup().array_settings});
     Timeline::require_frame(setup().document.get(), settings);
     scene_->update(settings);
     setup_.value().settings = settings;
@@ -132,7 +178,8 @@ ParameterReport Engine::report() const {
     ParameterReport report;
     scene_->report(report);
     if (setup().info->reader && setup().info->reader->takes_datasets)
-        report_file_parameters(setup().document.get(), report);
+        report_file_parameters(setup().document.get(), Timeline::position_in(*this).has_value(), arrays() != nullptr,
+                               report);
     return report;
 }
 

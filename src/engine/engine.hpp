@@ -17,6 +17,11 @@ struct SceneSetup {
     Settings settings;
     std::uint64_t seed;
     std::shared_ptr<Document> document{};
+    std::vector<ArraySetting> array_settings{};  // for the scene of arrays
+
+    // KEY=VALUE, or for arrays also NAME/KEY=VALUE. Throws InputError for a wrong one of the scene's own, unless they
+    // are optional.
+    void assign(std::span<const std::string> assignments, bool are_optional = false);
 };
 
 inline constexpr std::uint64_t default_seed = 1;
@@ -45,16 +50,27 @@ public:
 
     // Starts afresh, or from a saved state.
     void load(const SceneSetup& setup, const SceneState* state = nullptr, Progress& progress = unwatched());
-    // Shows another version of the file, or the file at this place in its sequence, keeping the camera and the
-    // settings.
-    void replace_document(const std::shared_ptr<Document>& next, int place);
+    // Shows another version of the files, or those at another place in their sequences, keeping the camera and the
+    // settings. A kernel keeps its state too.
+    void replace_document(const std::shared_ptr<Document>& next);
     Scene& scene() { return *scene_; }
     const SceneSetup& setup() const { return setup_.value(); }
+    // The same, with what has been set of its arrays since.
+    SceneSetup current_setup() const;
+    // Null unless the scene is that of arrays.
+    ArrayScene* arrays() const { return scene_->arrays(); }
+    // As `--scene` would choose it: a single array has the name of its kind.
+    std::string scene_name() const;
+    std::vector<ExportFormat> exports() const;
     SceneState save_state(Progress& progress = unwatched());
 
     // Restarts the scene only if a changed parameter needs that.
     void configure(const Settings& settings);
-    // Where the mouse or the data have taken the scene's parameters.
+    // KEY=VALUE, or for arrays also NAME/KEY=VALUE.
+    void assign(std::span<const std::string> assignments);
+    // Those of the selected array, or else the scene's.
+    const Settings& view_settings() const;
+    // Where the mouse or the data have taken those parameters, and the scene's.
     ParameterReport report() const;
     // Makes the reported values of a parameter, and of those that it keeps, the settings. A change then starts from
     // what the user sees, and setting the old value again is a change.

@@ -5,7 +5,7 @@
 namespace warpglass {
 
 void ReadAhead::aim_at(const Document& shown, int place, bool plays, std::size_t bytes_each) {
-    const int length = static_cast<int>(shown.sequence->size());
+    const int length = shown.length;
     const int count =
         plays
             ? static_cast<int>(std::clamp<std::size_t>(max_bytes / std::max<std::size_t>(bytes_each, 1), 1, max_files))
@@ -13,7 +13,7 @@ void ReadAhead::aim_at(const Document& shown, int place, bool plays, std::size_t
     std::erase_if(reads_, [&](const auto& read) { return (read.first - place + length) % length >= count; });
     for (int ahead = 0; ahead < std::min(count, length - 1); ++ahead) {
         const int wanted = (place + ahead) % length;
-        reads_.try_emplace(wanted, shown, shown.sequence->at(wanted));
+        reads_.try_emplace(wanted, std::bind_front(shown.read_again, wanted));
     }
 }
 

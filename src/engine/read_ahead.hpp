@@ -2,7 +2,8 @@
 
 #include <map>
 
-#include "engine/background_read.hpp"
+#include "core/background_task.hpp"
+#include "scenes/document.hpp"
 
 namespace warpglass {
 
@@ -20,7 +21,7 @@ public:
     void clear() { reads_.clear(); }
 
 private:
-    std::map<int, BackgroundRead> reads_;
+    std::map<int, BackgroundTask<std::shared_ptr<Document>>> reads_;
 };
 
 }  // namespace warpglass

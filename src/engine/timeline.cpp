@@ -6,6 +6,7 @@
 
 #include "engine/engine.hpp"
 #include "engine/start_cost.hpp"
+#include "scenes/arrays/scene.hpp"
 #include "scenes/file_parameters.hpp"
 
 namespace warpglass {
@@ -22,12 +23,13 @@ bool has_file_of_data(const SceneSetup& setup) {
 std::optional<Timeline::Position> Timeline::position_in(const Engine& engine) {
     const SceneSetup& setup = engine.setup();
     if (!has_file_of_data(setup)) return std::nullopt;
-    if (const auto& files = setup.document->sequence)
-        return Position{keys::frame, setup.settings[keys::frame], static_cast<int>(files->size())};
-    const ParameterReport::Entry axis = engine.report()["index0"];
-    if (axis.is_hidden || !axis.span) return std::nullopt;
-    return Position{"index0", setup.settings.integer("index0"),
-                    static_cast<int>(std::min<double>(axis.span->second + 1, INT32_MAX))};
+    if (setup.document->length > 1) return Position{keys::frame, setup.settings[keys::frame], setup.document->length};
+    if (engine.arrays() == nullptr) return std::nullopt;
+    const auto length_of = [](const ShownArray* array) { return array->axes().length(0); };
+    const auto longest = std::ranges::max_element(engine.arrays()->shown_arrays(), {}, length_of);
+    if (longest == engine.arrays()->shown_arrays().end() || length_of(*longest) == 1) return std::nullopt;
+    return Position{index_key(0), (*longest)->settings().integer(index_key(0)),
+                    static_cast<int>(std::min<std::int64_t>(length_of(*longest), INT32_MAX))};
 }
 
 bool Timeline::is_playing(const Engine& engine) {
@@ -44,8 +46,7 @@ void Timeline::require_frame(const Document* document, const Settings& settings)
     // A saved state holds one file, and keeps the number that it had.
     if (document == nullptr || document->path.empty() || !document->code().empty() || !settings.has(keys::frame.name))
         return;
-    const int frame = settings[keys::frame],
-              length = document->sequence ? static_cast<int>(document->sequence->size()) : 1;
+    const int frame = settings[keys::frame], length = document->length;
     if (frame < length) return;
     throw InputError(fmt::format("frame cannot be {}: {}", frame,
                                  length == 1 ? "no files beside this one are numbered like it"
@@ -60,7 +61,7 @@ void Timeline::restart() {
 
 bool Timeline::is_waiting(const Engine& engine) const {
     const SceneSetup& setup = engine.setup();
-    if (!setup.document || !setup.document->sequence) return false;
+    if (!setup.document || setup.document->length == 1) return false;
     return setup.settings[keys::frame] != setup.document->place && setup.settings[keys::frame] != unreadable_;
 }
 
@@ -71,9 +72,7 @@ void Timeline::advance(Engine& engine, int steps) {
         const auto [key, index, length] = position_in(engine).value();
         const double due = engine.is_interactive ? 1 : std::floor(owed_ + rounding);
         owed_ = std::min(owed_ - due, 1.0);
-        Settings settings = engine.setup().settings;
-        settings.adopt(key, (index + static_cast<std::int64_t>(due)) % length);
-        engine.configure(settings);
+        engine.assign(std::array{fmt::format("{}={}", key, (index + static_cast<std::int64_t>(due)) % length)});
     }
     if (is_waiting(engine)) show_wanted_file(engine);
     if (plays)
@@ -88,14 +87,14 @@ void Timeline::show_wanted_file(Engine& engine) {
         const Document& shown = *engine.setup().document;
         std::error_code error;
         const std::size_t stored = std::filesystem::file_size(shown.path, error);
-        files_.aim_at(shown, place % static_cast<int>(shown.sequence->size()), plays,
+        files_.aim_at(shown, place % shown.length, plays,
                       std::max(error ? 0 : stored, start_cost(engine.setup(), engine.stream().device()).bytes));
     };
     try {
         aim_at(wanted);
         const std::shared_ptr<Document> next = files_.take(wanted, !engine.is_interactive || engine.is_recording);
         if (!next) return;
-        engine.replace_document(next, wanted);
+        engine.replace_document(next);
         unreadable_ = -1;
     } catch (const InputError& error) {
         if (!engine.is_interactive) throw;

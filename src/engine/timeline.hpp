@@ -6,7 +6,7 @@ namespace warpglass {
 
 class Engine;
 
-// Plays numbered files, or else an array's first leading axis, as the settings `frame`, `play` and `rate` ask.
+// Plays numbered files, or else the first leading axis of every array, as the settings `frame`, `play` and `rate` ask.
 class Timeline {
 public:
     struct Position {

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "core/input_error.hpp"
-#include "feed/array_store.hpp"
+#include "feed/arrivals.hpp"
 #include "feed/message_parser.hpp"
 #include "show/pace.hpp"
 
@@ -27,7 +27,7 @@ void await_packet(int socket, double seconds) {
 }  // namespace
 
 struct Feed::Parts {
-    explicit Parts(Device device) : store(device) { heartbeat.draw_cost = device.is_cuda() ? usual_draw_cost : 0; }
+    explicit Parts(Device device) : arrivals(device) { heartbeat.draw_cost = device.is_cuda() ? usual_draw_cost : 0; }
 
     template <class Message>
     void send(const Message& message) {
@@ -39,7 +39,7 @@ struct Feed::Parts {
 
     template <class Message>
     void take(const Message& message, client::Descriptor& /*memory*/) {
-        store.add(message);
+        arrivals.add(message);
     }
     void take(const protocol::Hello& /*hello*/, client::Descriptor& /*memory*/) {}
     void take(const protocol::Gpu& announced, client::Descriptor& /*memory*/) { gpu = announced; }
@@ -55,7 +55,7 @@ struct Feed::Parts {
     std::string problem;
     std::optional<client::Connection> connection;
     MessageParser parser;
-    ArrayStore store;
+    Arrivals arrivals;
     bool has_asked_for_host_slots = false;
 
     std::vector<FeedControl> controls;
@@ -94,7 +94,7 @@ void Feed::Parts::receive() {
 void Feed::Parts::end(State final_state, std::string cause) {
     send(protocol::Goodbye{});
     connection.reset();
-    store.end();
+    arrivals.end();
     state = final_state;
     problem = std::move(cause);
     is_paused = false;
@@ -108,7 +108,7 @@ void Feed::Parts::take(const protocol::Goodbye& goodbye, client::Descriptor& /*m
 
 void Feed::Parts::take(const protocol::Slot& slot, client::Descriptor& memory) {
     try {
-        store.add(slot, memory);
+        arrivals.add(slot, memory);
     } catch (const std::runtime_error& error) {
         if (slot.is_on_gpu == 0) throw InputError(error.what());
         if (!std::exchange(has_asked_for_host_slots, true)) send(protocol::UseGpu{});
@@ -196,7 +196,7 @@ Feed::~Feed() {
 void Feed::listen() {
     Parts& parts = *parts_;
     parts.receive();
-    for (const protocol::Release& release : parts.store.take_releases()) parts.send(release);
+    for (const protocol::Release& release : parts.arrivals.take_releases()) parts.send(release);
     if (!parts.connection) return;
 
     parts.connection->flush();
@@ -209,8 +209,8 @@ void Feed::listen() {
 }
 
 bool Feed::update(const Stream& stream) {
-    if (!parts_->store.is_whole() && !has_screenshot_request()) return false;
-    const bool has_changed = parts_->store.update(stream, parts_->problem);
+    if (!parts_->arrivals.is_whole() && !has_screenshot_request()) return false;
+    const bool has_changed = parts_->arrivals.update(stream, parts_->problem);
     parts_->has_undrawn_change |= has_changed;
     return has_changed;
 }
@@ -218,13 +218,13 @@ bool Feed::update(const Stream& stream) {
 void Feed::wait(double seconds) const {
     // Frames that kernels have finished with are released only by listen().
     constexpr double release_seconds = 0.002;
-    if (parts_->store.has_memory_in_use()) seconds = std::min(seconds, release_seconds);
+    if (parts_->arrivals.has_memory_in_use()) seconds = std::min(seconds, release_seconds);
     await_packet(parts_->connection ? parts_->connection->descriptor() : -1, seconds);
 }
 
 void Feed::move_to(const Stream& stream) {
-    if (stream.device() == parts_->store.device()) return;
-    parts_->store.move_to(stream, parts_->problem);
+    if (stream.device() == parts_->arrivals.device()) return;
+    parts_->arrivals.move_to(stream, parts_->problem);
     parts_->has_asked_for_host_slots = false;
     parts_->send(protocol::UseGpu{gpu_id_of(stream.device())});
 }
@@ -245,12 +245,12 @@ const protocol::Gpu& Feed::gpu() const {
     return parts_->gpu;
 }
 
-const std::vector<FeedArray>& Feed::arrays() const {
-    return parts_->store.arrays();
+const Store& Feed::arrays() const {
+    return parts_->arrivals.arrays();
 }
 
 void Feed::set_frozen(const std::string& name, bool is_frozen) {
-    parts_->store.set_frozen(name, is_frozen);
+    parts_->arrivals.set_frozen(name, is_frozen);
 }
 
 const std::vector<FeedControl>& Feed::controls() const {
@@ -297,7 +297,7 @@ void Feed::note_drawn(double cost) {
         parts_->heartbeat.draw_cost += (cost - parts_->heartbeat.draw_cost) / frames_remembered;
         ++parts_->frames_drawn;
     }
-    for (const double call_time : parts_->store.take_call_times()) {
+    for (const double call_time : parts_->arrivals.take_call_times()) {
         parts_->total_latency += protocol::now() - call_time;
         ++parts_->calls_drawn;
     }

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <memory>
 
-#include "feed/feed_array.hpp"
 #include "show/program_folder.hpp"
+#include "store/store.hpp"
 #include "warpglass/compute/stream.hpp"
 
 namespace warpglass {
@@ -85,7 +85,7 @@ public:
     const protocol::Gpu& gpu() const;
 
     // One for each of the program's names, in order of first use.
-    const std::vector<FeedArray>& arrays() const;
+    const Store& arrays() const;
     // A frozen array keeps its version, even if the program removes it. It catches up when it is let go.
     void set_frozen(const std::string& name, bool is_frozen);
 

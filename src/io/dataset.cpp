@@ -100,7 +100,7 @@ void check_volume_limits(const ArrayShape& shape, ElementType type, std::optiona
     if (kind.value_or(usual_kind(shape, type)) != ArrayKind::volume) return;
     ArrayShape lengths = shape;
     std::erase(lengths, 1);
-    Volume::Shape volume;
+    Volume::Dimensions volume;
     std::copy_n(lengths.rbegin(), std::min(lengths.size(), volume.size.size()), volume.size.begin());
     checked_voxels(volume);
 }

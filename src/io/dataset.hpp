@@ -16,11 +16,7 @@ struct Dataset {
     static constexpr std::size_t max_bytes = std::size_t{16} << 30;
     static constexpr std::size_t max_unpacked_bytes = std::size_t{4} << 30;  // of what is held twice while it is read
 
-    enum class Axes {
-        by_shape,
-        grid,     // The last two are rows and columns.
-        picture,  // The last three are rows, columns, and grey or RGB with any alpha.
-    };
+    using Axes = ArrayFacts::Axes;
 
     HostArray array;
     Axes axes = Axes::by_shape;

@@ -52,7 +52,7 @@ Grid::Grid(std::vector<GridAxis> axes, ElementType type, ArrayKind flat_kind, co
     const auto is_extra = [](const GridAxis& axis) { return axis.role != Role::space && axis.size > 1; };
     facts_.kind = !is_flat ? ArrayKind::volume : std::ranges::any_of(axes, is_extra) ? ArrayKind::image : flat_kind;
 
-    Volume::Shape shape{{spatial[0].axis.size, spatial[1].axis.size, spatial[2].axis.size}};
+    Volume::Dimensions shape{{spatial[0].axis.size, spatial[1].axis.size, spatial[2].axis.size}};
     const auto known = std::ranges::find_if(spatial, [](const Placed& each) { return !std::isnan(each.axis.spacing); });
     const double usual = known == spatial.end() ? 1 : known->axis.spacing;
     for (int i = 0; i < 3; ++i)

@@ -15,8 +15,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "numbers are stored as they lie in memory");
 
-constexpr std::uint32_t version = 1;
-constexpr std::uint32_t max_blocks = 1024;
+constexpr std::uint32_t max_blocks = 16384;
 constexpr std::uint32_t longest_name = 256;
 
 std::uint32_t extend_checksum(std::uint32_t checksum, const char* bytes, std::size_t count) {
@@ -97,7 +96,7 @@ void write_state_file(const std::filesystem::path& path, const Blocks& blocks, P
     };
     const auto add_number = [&](auto number) { add({reinterpret_cast<const char*>(&number), sizeof number}); };
     add(state_file_magic);
-    add_number(version);
+    add_number(state_file_version);
     add_number(static_cast<std::uint32_t>(blocks.size()));
     for (const auto& [name, bytes] : blocks) {
         add_number(static_cast<std::uint32_t>(name.size()));
@@ -114,8 +113,9 @@ Blocks read_state_file(std::istream& stream, Progress& progress) {
     if (reader.bytes<std::string>(state_file_magic.size()) != state_file_magic) {
         refuse_at(0, "it does not start as a saved state does");
     }
-    if (const auto found = reader.number<std::uint32_t>(); found != version) {
-        refuse_at(8, fmt::format("its format is version {}, and this Warpglass reads version {}", found, version));
+    if (const auto found = reader.number<std::uint32_t>(); found < 1 || found > state_file_version) {
+        refuse_at(8, fmt::format("its format is version {}, and this Warpglass reads versions 1 to {}", found,
+                                 state_file_version));
     }
     const auto count = reader.number<std::uint32_t>();
     if (count > max_blocks) reader.fail(fmt::format("it claims {} blocks; the limit is {}", count, max_blocks));

@@ -13,6 +13,8 @@ namespace warpglass::io {
 
 using Blocks = std::map<std::string, std::vector<std::byte>>;
 
+// That it writes. It reads the earlier ones too.
+inline constexpr std::uint32_t state_file_version = 2;
 inline constexpr std::string_view state_file_magic = "\x89WGS\r\n\x1a\n";
 
 void write_state_file(const std::filesystem::path& path, const Blocks& blocks, Progress& progress = unwatched());

@@ -9,7 +9,7 @@
 
 namespace warpglass::io {
 
-std::size_t checked_voxels(const Volume::Shape& shape) {
+std::size_t checked_voxels(const Volume::Dimensions& shape) {
     const auto [shortest, longest] = std::ranges::minmax(shape.size);
     if (shortest < 1 || longest > Volume::longest_side ||
         shape.size[0] * shape.size[1] * shape.size[2] > Volume::max_voxels) {

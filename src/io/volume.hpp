@@ -20,18 +20,14 @@ struct Volume {
     static constexpr double max_stretch = 1e4;  // of one spacing over another
 
     // Along x, y and z.
-    struct Shape {
+    struct Dimensions {
         VolumeSize size{1, 1, 1};
         std::array<double, 3> spacing{1, 1, 1};
     };
-
-    HostArray array;  // (z, y, x), with the file's own type of element
-    std::array<double, 3> spacing{1, 1, 1};
-    bool is_anatomical = false;  // x runs to the patient's left, y to the back and z to the head.
 };
 
 // Throws InputError for a size or spacing past the limits, and gives the number of voxels.
-std::size_t checked_voxels(const Volume::Shape& shape);
+std::size_t checked_voxels(const Volume::Dimensions& shape);
 
 // A C, NRRD or NumPy name in lower case, such as "short", "uint16" or ">u2". It is little-endian unless it says not.
 std::optional<NumberFormat> number_format_named(std::string_view name);

@@ -157,7 +157,7 @@ void Window::listen() {
         of(source).events_.emplace_back(input::Scrolled{static_cast<float>(notches)});
     });
     glfwSetDropCallback(window_, [](GLFWwindow* source, int count, const char** paths) {
-        if (count > 0) of(source).events_.emplace_back(input::FileDropped{paths[0]});
+        if (count > 0) of(source).events_.emplace_back(input::FileDropped{paths[0], {paths + 1, paths + count}});
     });
     glfwSetWindowCloseCallback(window_,
                                [](GLFWwindow* source) { of(source).events_.emplace_back(input::CloseRequested{}); });

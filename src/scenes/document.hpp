@@ -40,13 +40,19 @@ struct Document {
     // In place of the scene's own, or null. Settings point into them, so the next version of the file may share them.
     std::shared_ptr<std::vector<Parameter>> parameters;
 
+    struct File {
+        std::filesystem::path path;
+        std::shared_ptr<const std::vector<std::filesystem::path>>
+            sequence;  // the numbered files that it is one of, or null
+    };
+
     // The rest are filled in after the reader returns, and stay empty if there is no file to read again.
-    std::filesystem::path path;
-    // Reads a file as this one was read. It may run on any thread.
-    std::function<std::shared_ptr<Document>(const std::filesystem::path&, Progress&)> read_alike;
-    // The numbered files that it is one of, and its place among them.
-    std::shared_ptr<const std::vector<std::filesystem::path>> sequence;
-    int place = 0;
+    std::filesystem::path path;  // of the first file
+    std::vector<File> files;
+    // Their place along the one timeline of their sequences, and its length.
+    int place = 0, length = 1;
+    // Reads the files at a place as these were read. It may run on any thread.
+    std::function<std::shared_ptr<Document>(int place, Progress&)> read_again;
     std::string array_name;
     std::vector<std::string> array_names;
     bool is_raw = false;
@@ -68,7 +74,7 @@ struct ReadRequest {
     std::vector<std::string> keys_set_by_user;
     Device device;
     Progress& progress;
-    bool scene_was_chosen = false;  // by the user, rather than by the file
+    std::optional<ArrayKind> kind{};  // that the user has chosen
 };
 
 // A mistake in a program. Its message names the file and the line itself.
@@ -84,10 +90,13 @@ struct Starter {
 struct FileReader {
     std::string kind;                     // in the Open dialog: "Life patterns"
     std::vector<std::string> extensions;  // there too; a file with another may still be claimed
-    // For files that come as their contents. A reader with no claim takes only datasets.
+    // The rest are left out for a scene with a `layer`. These two are for files that come as their contents. A reader
+    // with no claim takes only datasets.
     std::size_t max_bytes = 0;
     Claim (*claim)(const FileHead& head) = nullptr;
     bool takes_datasets = false;
+    // The scene of arrays opens a dataset that no reader claims.
+    bool (*claims_dataset)(const io::Dataset& dataset, const io::ReadOptions& options) = nullptr;
     // Runs on another thread, with no GL context. Throws InputError with the place and the cause, as in
     // "line 7: 'abc' is not a number"; the caller adds the file's name.
     std::unique_ptr<Document> (*read)(const ReadRequest& request) = nullptr;

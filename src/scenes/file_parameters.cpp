@@ -43,7 +43,7 @@ Parameter reading_parameter(const char* key, const char* label, std::string (*no
 
 Parameter array_parameter() {
     return reading_parameter(keys::array.name, "Array", nullptr,
-                             "Which of the file's arrays is shown. auto takes the largest.");
+                             "Which of the file's arrays is shown. auto takes the largest, and all gives each a tile.");
 }
 
 const std::vector<Parameter>& all_reading_parameters() {
@@ -110,20 +110,19 @@ io::ReadOptions read_options_in(const std::vector<std::string>& assignments) {
     return {given(keys::array), given(keys::raw_size), given(keys::raw_type), given(keys::columns)};
 }
 
-void report_file_parameters(const Document* document, ParameterReport& report) {
+void report_file_parameters(const Document* document, bool has_timeline, bool is_of_arrays, ParameterReport& report) {
     constexpr std::size_t max_suggestions = 200;
     const bool has_file = document != nullptr && !document->path.empty();
-    const bool has_sequence = has_file && document->sequence;
-    const ParameterReport::Entry leading = report["index0"];
+    const bool has_sequence = has_file && document->length > 1;
     report.hide(keys::array, !has_file || document->array_names.size() < 2);
-    report.hide(keys::columns, !has_file);
+    report.hide(keys::columns, !has_file && !is_of_arrays);
     report.hide(keys::frame, !has_sequence);
     for (const auto key : {keys::raw_size, keys::raw_type}) report.hide(key, !has_file || !document->is_raw);
-    for (const char* key : {keys::play.name, keys::rate.name})
-        report.hide(key, !has_sequence && (leading.is_hidden || !leading.span));
+    for (const char* key : {keys::play.name, keys::rate.name}) report.hide(key, !has_timeline);
     if (!has_file) return;
-    if (has_sequence) report.span(keys::frame, 0, static_cast<double>(document->sequence->size() - 1));
+    if (has_sequence) report.span(keys::frame, 0, static_cast<double>(document->length - 1));
     if (!document->array_name.empty()) report.value(keys::array, document->array_name);
+    if (is_of_arrays) report.suggest(keys::array, "all");
     for (std::size_t index = 0; index < std::min(document->array_names.size(), max_suggestions); ++index)
         report.suggest(keys::array, document->array_names[index]);
 }

@@ -28,7 +28,7 @@ std::vector<std::string> reading_assignments(std::vector<std::string> assignment
 // From such texts, of which a later one wins. Throws InputError.
 io::ReadOptions read_options_in(const std::vector<std::string>& assignments);
 
-// Hides those that do nothing for this file, which may be null. The scene has reported its leading axes.
-void report_file_parameters(const Document* document, ParameterReport& report);
+// Hides those that do nothing for this file, which may be null.
+void report_file_parameters(const Document* document, bool has_timeline, bool is_of_arrays, ParameterReport& report);
 
 }  // namespace warpglass

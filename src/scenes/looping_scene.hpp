@@ -1,53 +1,42 @@
 #pragma once
 
-#include "scenes/geometry_export.hpp"
 #include "scenes/view_scene.hpp"
 #include "state/parameter_lists.hpp"
 
 namespace warpglass {
 
 // A built-in scene whose arrays are a function of time, and repeat every minute.
-template <class ViewType>
-class LoopingScene final : public ViewScene<ViewType> {
+class LoopingScene final : public ViewScene {
 public:
     // It fills the arrays for a phase from 0 to 2 pi, and owns them.
-    using Source = std::function<ViewData(float phase)>;
+    using Source = std::function<LayerData(float phase)>;
 
-    LoopingScene(const SceneContext& context, const Settings& settings, Source source)
-        : ViewScene<ViewType>(context, settings), stream_(context.stream), source_(std::move(source)) {
-        show();
+    LoopingScene(const SceneContext& context, const Settings& settings, ArrayKind kind, Source source)
+        : ViewScene(context, settings, kind), source_(std::move(source)) {
+        show_phase();
     }
 
     bool is_still() const override { return false; }
 
     void step(int count) override {
-        this->view_.step(count);
+        ViewScene::step(count);
         steps_ = (steps_ + static_cast<std::uint32_t>(count)) % period;
-        show();
+        show_phase();
     }
 
     void exchange_state(StateArchive& archive) override {
         archive.value("steps", steps_);
         archive.require(steps_ < period, "steps", "it is out of range");
-        if (archive.is_loading()) show();
-        this->view_.exchange_state(archive);
-    }
-
-    std::string export_as(std::string_view /*extension*/, Progress& progress) override {
-        return to_ply(shown_, stream_, progress);
+        if (archive.is_loading()) show_phase();
+        ViewScene::exchange_state(archive);
     }
 
 private:
     static constexpr std::uint32_t period = 3600;
 
-    void show() {
-        shown_ = source_(6.2831853F * static_cast<float>(steps_) / period);
-        this->view_.show(shown_);
-    }
+    void show_phase() { show(source_(6.2831853F * static_cast<float>(steps_) / period)); }
 
-    const Stream& stream_;
     Source source_;
-    ViewData shown_;
     std::uint32_t steps_ = 0;
 };
 

@@ -8,9 +8,12 @@
 #include "scenes/editor.hpp"
 #include "scenes/kernel_case.hpp"
 #include "scenes/transport_case.hpp"
-#include "views/view.hpp"
+#include "state/array_setting.hpp"
+#include "views/view_context.hpp"
 
 namespace warpglass {
+
+class ArrayScene;
 
 struct SceneContext : ViewContext {
     // What the scene's own reader made of the user's file, or null.
@@ -19,6 +22,8 @@ struct SceneContext : ViewContext {
     Progress& progress = unwatched();
     // The saved state that the scene will be given next, or null.
     const SceneState* state = nullptr;
+    // For the scene of arrays. Valid only while it is being made.
+    std::span<const ArraySetting> array_settings{};
 };
 
 // What a start will take, to within a factor of about three.
@@ -38,13 +43,15 @@ public:
     virtual double slow_motion() const { return 1; }
     // Null if the user cannot edit it.
     virtual Editor* editor() { return nullptr; }
+    // Null unless it is the scene of arrays.
+    virtual ArrayScene* arrays() { return nullptr; }
     // For a scene whose kernels read what OpenGL draws. It lists those images as read_only outputs.
     virtual void draw_inputs() {}
     // Shows another version of its file with the same settings and camera. Returns false if that needs a new scene.
     virtual bool take_document(const std::shared_ptr<const Document>& /*next*/, const Settings& /*settings*/) {
         return false;
     }
-    // The contents of a file in one of SceneInfo::exports.
+    // The contents of a file in one of Engine::exports().
     virtual std::string export_as(std::string_view /*extension*/, Progress& /*progress*/) { return {}; }
 };
 
@@ -70,6 +77,8 @@ struct SceneInfo {
     std::vector<TransportCase> (*transport_cases)(Size picture) = nullptr;
     // More entries for `bench --suite scenes`, each a scene of its own that users cannot open.
     std::span<const SceneInfo> (*frame_cases)(Device device) = nullptr;
+    // A file that is opened in this scene goes to the scene of arrays, as this kind.
+    std::optional<ArrayKind> layer{};
 
     bool takes_code() const { return reader && !reader->starters.empty(); }
     void require_available(Device device) const {

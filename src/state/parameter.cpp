@@ -44,7 +44,8 @@ std::string Parameter::valid_values() const {
     const auto [min, max] = valid_range(*this);
     switch (kind) {
         case Kind::integer: return fmt::format("{:.0f} to {:.0f}", min, max);
-        case Kind::real: return fmt::format("{:g} to {:g}", min, max);
+        case Kind::real:
+            return fmt::format("{:g} to {:g}{}", min, max, choices.empty() ? "" : ", or " + choices[0].name);
         case Kind::toggle: return "true, false";
         case Kind::pose:
         case Kind::text: return "text";
@@ -65,6 +66,7 @@ Value Parameter::parse(const std::string& text) const {
         case Kind::integer:
         case Kind::real: {
             expected = kind == Kind::integer ? "a whole number from" : "a number from";
+            if (!choices.empty() && same_word(text, choices[0].name)) return choices[0].name;
             const double number = parse_number<double>(text).value_or(NAN);
             if (const auto [min, max] = valid_range(*this); !(number >= min && number <= max)) break;
             if (kind == Kind::real) return number;

@@ -15,8 +15,8 @@ using Value = std::variant<std::int64_t, double, bool, std::string, std::array<s
 
 std::string to_text(const Value& value);
 
-// Names a parameter and the type that it is read as: int, float, double, bool, std::string, or an enum in the order of
-// its choices.
+// Names a parameter and the type that it is read as: int, float, double, bool, std::string, an enum in the order of
+// its choices, or std::optional<double> for a number that may be a word instead.
 template <class T>
 struct Key {
     const char* name;
@@ -55,7 +55,7 @@ struct Parameter {
     bool open_ended = false;  // A real that may be typed past `min` and `max`, which then only span its slider.
     std::string unit{};
     bool logarithmic = false;
-    std::vector<Choice> choices{};  // for text, suggestions
+    std::vector<Choice> choices{};  // For text they are suggestions, and for a real one word that it may be instead.
     // For text: returns the usual spelling, or throws InputError with the cause.
     std::string (*normalise)(const std::string& text) = nullptr;
     bool is_path = false;  // A saved state keeps only the file's name, since it may be passed on.

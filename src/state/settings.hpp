@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -30,6 +31,9 @@ public:
     T operator[](Key<T> key) const {
         if constexpr (std::is_enum_v<T>) {
             return static_cast<T>(choice_index(key.name));
+        } else if constexpr (std::is_same_v<T, std::optional<double>>) {
+            const double* number = std::get_if<double>(&value(key.name));
+            return number != nullptr ? T(*number) : std::nullopt;
         } else {
             using Number = std::conditional_t<std::is_floating_point_v<T>, double, std::int64_t>;
             using Held = std::conditional_t<std::is_arithmetic_v<T> && !std::is_same_v<T, bool>, Number, T>;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
+
 #include "core/input_error.hpp"
 
 namespace warpglass {
@@ -35,6 +37,27 @@ void StateArchive::exchange(const std::string& key, void* data, std::size_t byte
             stream.synchronize();
         });
     }
+}
+
+void StateArchive::pairs(const std::string& key, std::vector<std::pair<std::string, std::string>>& list) {
+    std::string words;
+    for (const auto& [first, second] : list) words += first + '\0' + second + '\0';
+    text(key, words);
+    if (!is_loading()) return;
+    list.clear();
+    std::istringstream stream(words);
+    for (std::string first, second; getline(stream, first, '\0') && getline(stream, second, '\0');)
+        list.emplace_back(first, second);
+}
+
+void StateArchive::blocks(const std::string& prefix, SceneState& inner) {
+    const std::string start = prefix_ + prefix;
+    if (!is_loading()) {
+        for (const auto& [name, bytes] : inner) (*destination_)[start + name] = bytes;
+        return;
+    }
+    for (auto block = source_->lower_bound(start); block != source_->end() && block->first.starts_with(start); ++block)
+        inner[block->first.substr(start.size())] = block->second;
 }
 
 void StateArchive::require(bool holds, const std::string& key, std::string_view fault) const {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstring>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -66,6 +67,15 @@ public:
         exchange(key, text.data(), text.size(), Stream(Device()));
     }
 
+    // Keys and values, each of which ends in a zero.
+    void pairs(const std::string& key, std::vector<std::pair<std::string, std::string>>& list);
+    // All the blocks whose names start with the prefix.
+    void blocks(const std::string& prefix, SceneState& inner);
+    // Only while saving, for memory that must not change.
+    void save(const std::string& key, std::span<const std::byte> bytes) {
+        exchange(key, const_cast<std::byte*>(bytes.data()), bytes.size(), Stream(Device()));
+    }
+
     // While loading, throws InputError with the key and the fault unless the condition holds.
     void require(bool holds, const std::string& key, std::string_view fault) const;
 
@@ -82,8 +92,16 @@ public:
         });
     }
 
-    // For a block that older states lack.
+    // A value that is saved only if it is there.
+    template <class T>
+    void optional(const std::string& key, std::optional<T>& held) {
+        if (is_loading()) held = has(key) ? std::optional(T{}) : std::nullopt;
+        if (held) value(key, *held);
+    }
+
     bool has(const std::string& key) const { return source_->contains(prefix_ + key); }
+    // It is loading, and there is no such block.
+    bool lacks(const std::string& key) const { return is_loading() && !has(key); }
     // Throws InputError if there is none.
     const std::vector<std::byte>& block(const std::string& key) const;
 

@@ -25,13 +25,14 @@ PictureStream::~PictureStream() {
 double PictureStream::ready_time() {
     const std::lock_guard lock(mutex_);
     // A picture that waits for room is replaced, so that it is fresh when it goes.
-    return link_.has_room() || is_new_ ? next_capture_ : INFINITY;
+    return rate_control_.has_room() || is_new_ ? next_capture_ : INFINITY;
 }
 
 // Pictures can start only between the app's frames, so one that is late lets the next be early.
 void PictureStream::note_capture(double now) {
     const std::lock_guard lock(mutex_);
-    if (now >= next_capture_) next_capture_ = std::max(next_capture_, now - link_.interval() / 2) + link_.interval();
+    if (now >= next_capture_)
+        next_capture_ = std::max(next_capture_, now - rate_control_.interval() / 2) + rate_control_.interval();
 }
 
 void PictureStream::hurry() {
@@ -48,19 +49,19 @@ void PictureStream::offer(std::shared_ptr<const Picture> picture) {
 
 void PictureStream::confirm(std::uint64_t id, double transfer_seconds) {
     const std::lock_guard lock(mutex_);
-    link_.note_confirmed(id, transfer_seconds, seconds_now());
+    rate_control_.note_confirmed(id, transfer_seconds, seconds_now());
     changed_.notify_one();
 }
 
 bool PictureStream::is_stuck(double max_seconds) {
     const std::lock_guard lock(mutex_);
-    return has_failed_ || link_.longest_wait(seconds_now()) > max_seconds;
+    return has_failed_ || rate_control_.longest_wait(seconds_now()) > max_seconds;
 }
 
 StreamFigures PictureStream::take_figures() {
     const std::lock_guard lock(mutex_);
     const double now = seconds_now(), elapsed = now - std::exchange(figures_time_, now);
-    return {std::exchange(frames_, 0) / elapsed, std::exchange(bytes_, 0) / elapsed, link_.delay()};
+    return {std::exchange(frames_, 0) / elapsed, std::exchange(bytes_, 0) / elapsed, rate_control_.delay()};
 }
 
 void PictureStream::run() try {
@@ -72,14 +73,14 @@ void PictureStream::run() try {
     for (std::uint64_t id = 1; !is_stopping_;) {
         const double now = seconds_now();
         const double refining = std::max(encoder_.next_refinement(), last_change + quiet_seconds) - now;
-        if (!link_.has_room() || (!is_new_ && refining > 0)) {
-            changed_.wait_for(lock, std::chrono::duration<double>(link_.has_room() ? std::min(refining, idle_seconds)
-                                                                                   : idle_seconds));
+        if (!rate_control_.has_room() || (!is_new_ && refining > 0)) {
+            changed_.wait_for(lock, std::chrono::duration<double>(
+                                        rate_control_.has_room() ? std::min(refining, idle_seconds) : idle_seconds));
             continue;
         }
         const bool was_new = std::exchange(is_new_, false);
         const std::shared_ptr<const Picture> picture = newest_;
-        const double budget = link_.budget();
+        const double budget = rate_control_.budget();
         lock.unlock();
         EncodedFrame frame{id, picture->size, picture->cards, encoder_.encode(picture, budget, now)};
         lock.lock();
@@ -87,7 +88,7 @@ void PictureStream::run() try {
         if (was_new) last_change = now;
         std::size_t bytes = 0;
         for (const Patch& patch : frame.patches) bytes += patch.image.size();
-        link_.note_sent(id++, bytes, seconds_now());
+        rate_control_.note_sent(id++, bytes, seconds_now());
         frames_ += 1;
         bytes_ += static_cast<double>(bytes);
         lock.unlock();

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "stream/frame_encoder.hpp"
-#include "stream/link.hpp"
+#include "stream/rate_control.hpp"
 
 namespace warpglass::stream {
 
@@ -56,7 +56,7 @@ private:
 
     std::mutex mutex_;
     std::condition_variable changed_;
-    Link link_;
+    RateControl rate_control_;
     std::shared_ptr<const Picture> newest_;
     bool is_new_ = false, is_stopping_ = false, has_failed_ = false;
     double next_capture_ = 0;

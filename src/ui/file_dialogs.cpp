@@ -91,7 +91,7 @@ void FileDialogs::ask_to_open_with_options() {
 
 void FileDialogs::ask_to_save(const ExportFormat& format, std::function<void()> on_saved) {
     if (app_.engine() == nullptr) return;
-    const fs::path name = platform::fresh_path(app_.engine()->setup().info->name, format.extension).filename();
+    const fs::path name = platform::fresh_path(app_.engine()->scene_name(), format.extension).filename();
     ask({"Save", true, suggested_path(app_.files, name), {{format.title, {format.extension}}}},
         [this, on_saved = std::move(on_saved)](const std::string& path) {
             if (app_.files.save(path) && on_saved) on_saved();

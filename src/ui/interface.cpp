@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/saving.hpp"
+#include "opening/saving.hpp"
 #include "ui/imgui_layer.hpp"
 #include "ui/scrub_bar.hpp"
 
@@ -36,6 +36,7 @@ void Interface::draw() {
     scene_area_ = {{left, top}, {std::max(1.0F, display.x - left), std::max(1.0F, display.y - top)}};
     if (left > 0) panel_.draw({{0, top}, {left, scene_area_.size.y}});
     scene_area_.size.y = std::max(1.0F, scene_area_.size.y - draw_scrub_bar(app_, later_, scene_area_));
+    scene_area_.size.x = std::max(1.0F, scene_area_.size.x - draw_tile_scroll_bar(app_, later_, scene_area_));
     draw_tile_marks(app_, scene_area_);
     draw_dialogs();
     program_chooser_.draw(app_, scene_area_);
@@ -89,9 +90,7 @@ void Interface::perform(Action action) {
     app_.playback.wake();
     switch (action) {
         case Action::open: return file_dialogs_.ask_to_open();
-        case Action::save:
-            return file_dialogs_.ask_to_save(app_.program.scene() != nullptr ? program_scene().exports.front()
-                                                                             : saved_state_format);
+        case Action::save: return file_dialogs_.ask_to_save(saved_state_format);
         case Action::cut:
         case Action::copy:
             if (const auto pattern = app_.edit.copy()) {

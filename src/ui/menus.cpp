@@ -1,4 +1,4 @@
-#include "engine/diagnosis.hpp"
+#include "doctor/diagnosis.hpp"
 #include "ui/interface.hpp"
 
 namespace warpglass::ui {
@@ -6,6 +6,21 @@ namespace warpglass::ui {
 void Interface::item(const char* label, const char* keys, Action action, bool enabled, bool is_checked) {
     if (ImGui::MenuItem(label, keys, is_checked, enabled)) later_.add([this, action] { perform(action); });
 }
+
+namespace {
+
+// In the menu bar, where it covers no data. It drops whole sentences that do not fit.
+void draw_hint(std::string hint, float right) {
+    const FontScope small(Font::small);
+    const float left = ImGui::GetCursorScreenPos().x + em(1.5F);
+    while (!hint.empty() && left + ImGui::CalcTextSize(hint.c_str()).x > right) {
+        const std::size_t end = hint.rfind(". ");
+        hint.resize(end == std::string::npos ? 0 : end + 1);
+    }
+    label_at({left, ImGui::GetWindowHeight() / 2}, {0, 0.5F}, hint, packed(colours::muted), Font::small);
+}
+
+}  // namespace
 
 void Interface::draw_menu_bar() {
     if (!ImGui::BeginMainMenuBar()) return;
@@ -29,8 +44,9 @@ void Interface::draw_menu_bar() {
     menu("Help", true, [&] { draw_help_menu(); });
     if (const Engine* engine = app_.engine()) {
         const bool cuda = engine->backend() == Backend::cuda;
-        text_at_right((cuda ? "CUDA · " : "CPU back end · ") + app_.device_name(),
-                      cuda ? colours::muted : colours::warning);
+        const std::string device = (cuda ? "CUDA · " : "CPU back end · ") + app_.device_name();
+        draw_hint(app_.hint(), ImGui::GetWindowWidth() - ImGui::CalcTextSize(device.c_str()).x - em(2));
+        text_at_right(device, cuda ? colours::muted : colours::warning);
     }
     ImGui::EndMainMenuBar();
 }
@@ -57,9 +73,9 @@ void Interface::draw_file_menu() {
         if (!app_.obstacle(scene).empty()) tooltip(app_.obstacle(scene));
     }
     ImGui::Separator();
-    item("Save state...", "Ctrl+S", Action::save, ready && app_.program.scene() == nullptr);
+    item("Save state...", "Ctrl+S", Action::save, ready);
     if (ready) {
-        for (const ExportFormat& format : app_.engine()->setup().info->exports) {
+        for (const ExportFormat& format : app_.engine()->exports()) {
             if (ImGui::MenuItem(("Save as " + format.title + "...").c_str())) file_dialogs_.ask_to_save(format);
         }
     }

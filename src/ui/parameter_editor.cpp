@@ -101,6 +101,12 @@ std::optional<std::string> ParameterEditor::edit(const Parameter& parameter, con
 }
 
 std::optional<std::string> ParameterEditor::edit_number(const Parameter& parameter, const Value& value) {
+    if (!parameter.choices.empty()) {
+        if (ImGui::Button(parameter.choices[0].name.c_str())) return parameter.choices[0].name;
+        if (std::holds_alternative<std::string>(value)) return std::nullopt;
+        ImGui::SameLine(0, em(0.2F));
+        ImGui::SetNextItemWidth(-FLT_MIN);
+    }
     const bool whole = parameter.kind == Parameter::Kind::integer;
     const std::optional<Sliders::Edit> edit =
         sliders_.draw(parameter, whole ? static_cast<double>(std::get<std::int64_t>(value)) : std::get<double>(value));

@@ -4,6 +4,7 @@
 
 #include "core/bytes_text.hpp"
 #include "ui/file_dialogs.hpp"
+#include "ui/widgets.hpp"
 #include "views/legend/ticks.hpp"
 
 namespace warpglass::ui {
@@ -18,21 +19,10 @@ std::string state_text(const Feed& feed) {
     }
 }
 
-ImVec2 third_of_line() {
-    return {(ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3, 0};
-}
-
 }  // namespace
 
-void ProgramPanel::defer(std::function<void(ProgramScene&)> action) {
-    later_.add([this, action = std::move(action)] {
-        app_.playback.wake();
-        if (ProgramScene* scene = app_.program.scene()) app_.host.attempt([&] { action(*scene); });
-    });
-}
-
-void ProgramPanel::draw_program() {
-    const Feed& feed = app_.program.scene()->feed();
+void ProgramPanel::draw() {
+    const Feed& feed = app_.program.source()->feed();
     text(feed.program().name, colours::text, Font::bold);
     tooltip(fmt::format("Process {}", feed.program().pid));
     ImGui::SameLine();
@@ -103,77 +93,18 @@ void ProgramPanel::draw_control(std::size_t index, const FeedControl& control) {
         tooltip(control.name);
     }
     if (!edited) return;
-    defer([index, parameter, text = *edited](ProgramScene& scene) {
-        const Value value = parameter.parse(text);
-        const auto* real = std::get_if<double>(&value);
-        const auto* whole = std::get_if<std::int64_t>(&value);
-        scene.feed().set_control(index, real != nullptr    ? *real
-                                        : whole != nullptr ? static_cast<double>(*whole)
-                                                           : static_cast<double>(std::get<bool>(value)));
+    later_.add([this, index, parameter, text = *edited] {
+        if (app_.program.source() == nullptr) return;
+        app_.host.attempt([&] {
+            const Value value = parameter.parse(text);
+            const auto* real = std::get_if<double>(&value);
+            const auto* whole = std::get_if<std::int64_t>(&value);
+            app_.program.source()->feed().set_control(index, real != nullptr ? *real
+                                                             : whole != nullptr
+                                                                 ? static_cast<double>(*whole)
+                                                                 : static_cast<double>(std::get<bool>(value)));
+        });
     });
-}
-
-void ProgramPanel::draw_array_row(program::ShownArray& array) {
-    ImGui::PushID(&array);
-    bool is_shown = !array.is_hidden();
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
-    if (ImGui::Checkbox("##shown", &is_shown))
-        defer([&array, is_shown](ProgramScene& scene) { scene.set(array, program::keys::hidden, to_text(!is_shown)); });
-    ImGui::PopStyleVar();
-    tooltip("Gives it a tile.");
-    ImGui::SameLine();
-    const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const float right = corner.x + ImGui::GetContentRegionAvail().x;
-    if (ImGui::Selectable("##name", &array == app_.program.scene()->selected()))
-        defer([&array](ProgramScene& scene) { scene.select(array); });
-
-    const ArrayView& data = array.source().array;
-    const std::optional<Series>& series = array.source().series;
-    const std::string form = array.is_frozen ? "frozen"
-                             : series        ? count_text(series->count) + " numbers"
-                                             : fmt::format("{} {}", name_of(data.type), shape_text(data.lengths()));
-    const FontScope small(Font::small);
-    const float middle = (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2;
-    label_at({right, middle}, {1, 0.5F}, form, packed(array.is_frozen ? colours::accent : colours::muted), Font::small);
-    ImGui::PushClipRect(ImGui::GetItemRectMin(), {right - ImGui::CalcTextSize(form.c_str()).x - em(0.5F), FLT_MAX},
-                        true);
-    label_at({corner.x, middle}, {0, 0.5F}, array.name(),
-             packed(array.problem().empty() ? colours::text : colours::warning));
-    ImGui::PopClipRect();
-    ImGui::PopID();
-}
-
-void ProgramPanel::draw_arrays() {
-    ProgramScene& scene = *app_.program.scene();
-    for (program::ShownArray* array : scene.arrays()) {
-        if (array->has_arrived()) draw_array_row(*array);
-    }
-    program::ShownArray& selected = *scene.selected();
-    const ImVec2 third = third_of_line();
-    if (ImGui::Button(scene.is_enlarged() ? "Show all" : "Enlarge", third)) defer(&ProgramScene::toggle_enlarged);
-    ImGui::SameLine();
-    if (ImGui::Button(selected.is_frozen ? "Unfreeze" : "Freeze", third)) selected.is_frozen = !selected.is_frozen;
-    tooltip("Keeps this array as it is, while the program and the others go on.");
-    ImGui::SameLine();
-    if (ImGui::Button("Save...", third)) dialogs_.ask_to_save(program_scene().exports.front());
-    tooltip("This array, as .npy.");
-}
-
-void draw_tile_marks(const AppController& app, Area scene_area) {
-    const ProgramScene* scene = app.program.scene();
-    if (scene == nullptr) return;
-    const Size picture = app.engine()->target().size();
-    const auto on_screen = [&](float x, float y) {
-        return ImVec2{scene_area.corner.x + x * scene_area.size.x / static_cast<float>(picture.width),
-                      scene_area.corner.y + y * scene_area.size.y / static_cast<float>(picture.height)};
-    };
-    ImDrawList& list = *ImGui::GetBackgroundDrawList();
-    if (const std::optional<Rect> area = scene->selected_area())
-        list.AddRect(on_screen(area->left, area->top), on_screen(area->right, area->bottom),
-                     packed(colours::accent, 0.45F));
-    if (const std::optional<Rect> area = scene->pointed_area())
-        list.AddRectFilled(on_screen(area->left, area->top), on_screen(area->right, area->bottom),
-                           packed(colours::accent, 0.12F));
 }
 
 void ProgramChooser::open(std::vector<std::string> assignments) {

@@ -4,30 +4,23 @@
 
 namespace warpglass::ui {
 
-// The panel's sections for a running program. Its scene is the app's.
+// The panel's section for the program that the app watches.
 class ProgramPanel {
 public:
-    ProgramPanel(AppController& app, DeferredActions& later, FileDialogs& dialogs, ParameterEditor& editor)
-        : app_(app), later_(later), dialogs_(dialogs), editor_(editor) {}
+    ProgramPanel(AppController& app, DeferredActions& later, ParameterEditor& editor)
+        : app_(app), later_(later), editor_(editor) {}
 
     // Its name, what watching costs it, Pause and Step, and its own controls.
-    void draw_program();
-    void draw_arrays();
+    void draw();
 
 private:
     void draw_figures(const Feed& feed);
     void draw_control(std::size_t index, const FeedControl& control);
-    void draw_array_row(program::ShownArray& array);
-    void defer(std::function<void(ProgramScene&)> action);
 
     AppController& app_;
     DeferredActions& later_;
-    FileDialogs& dialogs_;
     ParameterEditor& editor_;
 };
-
-// Over the picture, so that screenshots and videos are free of them.
-void draw_tile_marks(const AppController& app, Area scene_area);
 
 // Offers the user's running programs.
 class ProgramChooser {

@@ -32,7 +32,7 @@ float draw_scrub_bar(AppController& app, DeferredActions& later, Area area) {
     ImGui::SetNextItemWidth(-ImGui::CalcTextSize(widest.c_str()).x - em(1.5F));
     if (int index = position->index;
         ImGui::SliderInt("##position", &index, 0, position->length - 1, "", ImGuiSliderFlags_NoInput))
-        later.add([&app, key = position->key, index] { app.set_parameter(key, std::to_string(index)); });
+        later.add([&app, index] { app.move_timeline(index); });
     ImGui::SameLine();
     text_at_right(fmt::format("{} (0 to {})", position->index, position->length - 1), colours::muted);
     ImGui::End();

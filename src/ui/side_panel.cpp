@@ -4,6 +4,7 @@
 
 #include "scenes/registry.hpp"
 #include "ui/readout.hpp"
+#include "ui/widgets.hpp"
 
 namespace warpglass::ui {
 namespace {
@@ -39,41 +40,44 @@ void SidePanel::draw(Area area) {
     ImGui::End();
 }
 
-void SidePanel::draw_program_sections(const ProgramScene& scene) {
-    if (begin_section("Program")) program_.draw_program();
+void SidePanel::draw_tile_sections(ArrayScene& scene, const ParameterReport& report) {
     if (scene.selected() != nullptr) {
-        if (begin_section("Arrays")) program_.draw_arrays();
+        arrays_.draw(scene);
+    }
+    if (scene.program() != nullptr && begin_section("Program")) program_.draw();
+    if (scene.selected() != nullptr) {
         ImGui::PushID(scene.selected());
-        draw_view_sections(scene.selected()->settings(), scene.selected_report());
+        draw_view_sections(report);
         ImGui::PopID();
     }
-    if (begin_section("Pace and tiles"))
-        parameters_.draw(app_.engine()->setup().settings, app_.engine()->report(), Parameter::Section::scene);
+    if (!begin_section(scene.program() != nullptr ? "Pace and tiles" : "Files and tiles")) return;
+    if (scene.program() == nullptr) draw_scene_section();
+    parameters_.draw(app_.engine()->setup().settings, report, Parameter::Section::scene);
 }
 
-void SidePanel::draw_view_sections(const Settings& settings, const ParameterReport& report) {
-    const bool is_program = app_.program.scene() != nullptr;
-    if ((is_program || has_legend(settings)) && begin_section("Values")) draw_readout_section(app_);
-    const std::array titles{is_program ? "View" : "Scene", "Colour", "Camera", "Legend"};
+void SidePanel::draw_view_sections(const ParameterReport& report) {
+    const Settings& settings = app_.engine()->view_settings();
+    if (has_tiles() || has_legend(settings)) {
+        if (begin_section("Values")) draw_readout_section(app_);
+    }
+    const std::array titles{has_tiles() ? "View" : "Scene", "Colour", "Camera", "Legend"};
     for (std::size_t index = 0; index < titles.size(); ++index) {
         const auto section = static_cast<Parameter::Section>(index);
         const auto belongs = [&](const Parameter& parameter) {
             return parameter.section == section && is_shown(parameter, settings, report);
         };
-        const bool is_scene = section == Parameter::Section::scene && !is_program;
+        const bool is_scene = section == Parameter::Section::scene && !has_tiles();
         if ((!is_scene && std::ranges::none_of(settings.parameters(), belongs)) || !begin_section(titles.at(index)))
             continue;
         if (is_scene) draw_scene_section();
+        if (is_scene && app_.arrays() != nullptr) parameters_.draw(app_.engine()->setup().settings, report, section);
         parameters_.draw(settings, report, section);
     }
 }
 
 void SidePanel::draw_sections() {
-    if (const ProgramScene* scene = app_.program.scene()) {
-        draw_program_sections(*scene);
-    } else {
-        draw_view_sections(app_.engine()->setup().settings, app_.engine()->report());
-    }
+    const ParameterReport report = app_.engine()->report();
+    has_tiles() ? draw_tile_sections(*app_.arrays(), report) : draw_view_sections(report);
     if (begin_section("Frame stages")) draw_stage_table(app_.history().summary().stages);
     if (begin_section("Display")) draw_display_section();
 }
@@ -87,12 +91,7 @@ bool SidePanel::begin_section(const std::string& title) {
     }
     const ImU32 ink = packed(ImGui::IsItemHovered() ? colours::accent : colours::text);
     const ImVec2 at{corner.x + em(0.3F), corner.y + em(0.6F)};
-    const float reach = em(0.3F);
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    is_open ? list.AddTriangleFilled({at.x - reach, at.y - reach / 2}, {at.x + reach, at.y - reach / 2},
-                                     {at.x, at.y + reach * 0.7F}, ink)
-            : list.AddTriangleFilled({at.x - reach / 2, at.y - reach}, {at.x + reach * 0.7F, at.y},
-                                     {at.x - reach / 2, at.y + reach}, ink);
+    draw_fold_arrow(at, is_open, ink);
     label_at({corner.x + em(), at.y}, {0, 0.5F}, title, ink, Font::bold);
     return is_open;
 }
@@ -104,7 +103,7 @@ void SidePanel::draw_scene_section() {
         draw_scene_choices(app_, later_);
         ImGui::EndCombo();
     }
-    const ImVec2 third{(ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3, 0};
+    const ImVec2 third = third_of_line();
     if (ImGui::Button(app_.playback.paused ? "Resume" : "Pause", third)) app_.playback.paused = !app_.playback.paused;
     ImGui::SameLine();
     if (ImGui::Button("Step", third)) app_.playback.step_once();

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "ui/array_panel.hpp"
 #include "ui/edit_panel.hpp"
 #include "ui/program_panel.hpp"
 
@@ -19,7 +20,7 @@ struct PanelLayout {
 class SidePanel {
 public:
     SidePanel(AppController& app, DeferredActions& later, FileDialogs& dialogs)
-        : app_(app), later_(later), program_(app, later, dialogs, parameters_) {}
+        : app_(app), later_(later), arrays_(app, later, dialogs), program_(app, later, parameters_) {}
 
     // In pixels; 0 while it is hidden.
     float width() const;
@@ -30,8 +31,10 @@ public:
 private:
     bool begin_section(const std::string& title);
     void draw_sections();
-    void draw_program_sections(const ProgramScene& scene);
-    void draw_view_sections(const Settings& settings, const ParameterReport& report);
+    // There are several arrays, or a program that may show several.
+    bool has_tiles() const { return app_.arrays() != nullptr && app_.arrays()->has_tiles(); }
+    void draw_tile_sections(ArrayScene& scene, const ParameterReport& report);
+    void draw_view_sections(const ParameterReport& report);
     void draw_scene_section();
     void draw_other_scenes(const Document& document);
     void draw_display_section();
@@ -40,6 +43,7 @@ private:
     AppController& app_;
     DeferredActions& later_;
     ParameterEditor parameters_{app_, later_};
+    ArrayPanel arrays_;
     ProgramPanel program_;
     EditPanel edit_;
 };

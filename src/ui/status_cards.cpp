@@ -8,17 +8,6 @@ namespace {
 
 constexpr double problem_ms = 9000;
 constexpr double news_ms = 4000;
-constexpr double hint_ms = 10000;  // It covers a part of the picture, and Help lists it.
-
-void draw_hint(const std::string& hint, Area area) {
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.6F), em(0.3F)});
-    begin_card("hint", {area.corner.x + area.size.x / 2, area.corner.y + area.size.y - em(0.3F)}, {0.5F, 1});
-    ImGui::PopStyleVar();
-    ImGui::PushTextWrapPos(std::max(em(10), area.size.x - em(2)));
-    text(hint, colours::text, Font::small);
-    ImGui::PopTextWrapPos();
-    ImGui::End();
-}
 
 void draw_progress(const char* name, Area area, const std::string& words, float fraction) {
     begin_card(name, {area.corner.x + area.size.x / 2, area.corner.y + em(0.8F)}, {0.5F, 0}, true);
@@ -60,10 +49,9 @@ void draw_notices(std::vector<Notice>& notices, Area area) {
 }  // namespace
 
 void draw_status_cards(AppController& app, Area scene_area, bool with_readout) {
-    if (with_readout && app.engine() != nullptr) {
-        if (app.program.scene() == nullptr && !has_legend(app.view_settings())) draw_readout_card(app, scene_area);
-        if (app.hint_milliseconds() < hint_ms && !app.hint().empty()) draw_hint(app.hint(), scene_area);
-    }
+    const bool has_tiles = app.arrays() != nullptr && app.arrays()->has_tiles();
+    if (with_readout && app.engine() != nullptr && !has_tiles && !has_legend(app.engine()->view_settings()))
+        draw_readout_card(app, scene_area);
     if (app.is_ready()) draw_probe_card(app, scene_area);
     draw_any_progress(app, scene_area);
     draw_notices(app.host.notices(), scene_area);

@@ -5,13 +5,14 @@
 
 namespace warpglass {
 
-// Gives triangles smooth edges: draw between begin() and resolve_into().
+// Gives triangles smooth edges: draw after begin(), and then copy the target.
 class MultisampleTarget {
 public:
     // Throws OutOfMemory.
     explicit MultisampleTarget(Size picture) : target_(picture, GL_RGBA8, gl::RenderTarget::Depth::attached, 4) {}
 
     Size size() const { return target_.size(); }
+    const gl::RenderTarget& target() const { return target_; }
 
     // Clears it to the background, and turns the depth test on.
     void begin() const {
@@ -20,15 +21,6 @@ public:
         glClearColor(background.x, background.y, background.z, 1);
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
         glEnable(GL_DEPTH_TEST);
-    }
-
-    // Leaves the other target bound.
-    void resolve_into(const gl::RenderTarget& picture) const {
-        const auto [width, height] = target_.size();
-        glDisable(GL_DEPTH_TEST);
-        glBlitNamedFramebuffer(target_.framebuffer(), picture.framebuffer(), 0, 0, width, height, 0, 0, width, height,
-                               GL_COLOR_BUFFER_BIT, GL_NEAREST);
-        picture.bind();
     }
 
 private:

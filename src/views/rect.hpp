@@ -20,11 +20,13 @@ struct Rect {
     float width() const { return right - left; }
     float height() const { return bottom - top; }
     glm::vec2 size() const { return {width(), height()}; }
+    Size pixels() const { return {static_cast<int>(width()), static_cast<int>(height())}; }
     glm::vec2 centre() const { return {(left + right) / 2, (top + bottom) / 2}; }
     bool contains(glm::vec2 point) const {
         return point.x >= left && point.x < right && point.y >= top && point.y < bottom;
     }
     Rect grown(float margin) const { return {left - margin, top - margin, right + margin, bottom + margin}; }
+    Rect moved(glm::vec2 by) const { return {left + by.x, top + by.y, right + by.x, bottom + by.y}; }
     bool operator==(const Rect&) const = default;
 };
 

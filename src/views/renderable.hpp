@@ -79,9 +79,9 @@ public:
     virtual std::vector<Stat> stats() { return readout(); }
     // For the panel, a few times a second: never waits, so the values may be late.
     virtual std::vector<Stat> readout() { return {}; }
-    // On the same terms.
+    // Never waits, so the counts may be a frame old.
     virtual Histogram histogram() { return {}; }
-    // What lies under the pointer, in every frame, and on the same terms.
+    // What lies under the pointer, in every frame. Never waits, so it may be a frame or two old.
     virtual std::vector<Stat> probe() { return {}; }
 
     // Lists all that another, made with the same settings, seed and data, needs to go on from here, camera included.

@@ -22,7 +22,7 @@ void check_frames(int pid, const Stream& stream, int frames, Counts& counts) {
     for (int seen = 0, last = -1; seen < frames && feed.state() == Feed::State::attached;) {
         feed.wait(0.01);
         if (!feed.poll(stream)) continue;
-        const FeedArray& array = feed.arrays().at(0);
+        const StoredArray& array = feed.arrays().at(0);
         const std::vector<double> stamps = elements_of(array.array, stream);
         counts.torn += std::ranges::count(stamps, stamps[0]) != std::ssize(stamps) ? 1 : 0;
         counts.stale += stamps[0] != std::stoi(array.parameters.at(0).second) || stamps[0] <= last ? 1 : 0;

@@ -5,9 +5,9 @@
 #include <sstream>
 
 #include "control/app_controller.hpp"
-#include "engine/saving.hpp"
 #include "engine/start_cost.hpp"
 #include "io/state_file.hpp"
+#include "opening/saving.hpp"
 #include "support/scene_test.hpp"
 #include "support/scratch_folder.hpp"
 

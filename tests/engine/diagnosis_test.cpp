@@ -1,4 +1,4 @@
-#include "engine/diagnosis.hpp"
+#include "doctor/diagnosis.hpp"
 
 #include <gmock/gmock-matchers.h>
 

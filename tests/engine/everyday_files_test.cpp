@@ -1,8 +1,8 @@
 // Files as people really have them. The right values were worked out with NumPy.
 #include <gmock/gmock-matchers.h>
 
-#include "engine/saving.hpp"
 #include "io/formats.hpp"
+#include "opening/saving.hpp"
 #include "support/scene_test.hpp"
 #include "support/scratch_folder.hpp"
 #include "support/test_data.hpp"

@@ -1,5 +1,5 @@
 // Starts and saves that are watched: they report, stop when cancelled, and give the same result.
-#include "engine/saving.hpp"
+#include "opening/saving.hpp"
 #include "support/scene_test.hpp"
 #include "support/scratch_folder.hpp"
 

@@ -2,8 +2,8 @@
 #include <fstream>
 #include <set>
 
-#include "engine/saving.hpp"
 #include "io/state_file.hpp"
+#include "opening/saving.hpp"
 #include "support/scene_test.hpp"
 #include "support/scratch_folder.hpp"
 

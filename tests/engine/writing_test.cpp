@@ -6,9 +6,9 @@
 
 #include "core/input_error.hpp"
 #include "core/random.hpp"
-#include "engine/recorder.hpp"
 #include "io/png.hpp"
 #include "io/state_file.hpp"
+#include "recording/recorder.hpp"
 #include "support/file_size_limit.hpp"
 #include "support/gl_test.hpp"
 #include "support/scratch_folder.hpp"

@@ -70,7 +70,7 @@ protected:
     std::size_t check(Watcher& watcher) {
         watcher.feed.poll(watcher.stream);
         std::map<std::string, std::int64_t> steps;
-        for (const FeedArray& array : watcher.feed.arrays()) {
+        for (const StoredArray& array : watcher.feed.arrays()) {
             if (!array.has_arrived()) continue;
             steps[array.name] = array.step;
             versions.emplace(array.name, array.step);

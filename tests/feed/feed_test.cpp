@@ -110,7 +110,7 @@ TEST_P(FeedTest, ArraysMoveWithTheirViewerFromTheCpu) {
     program.show("u", on_stream(array));
     program.show("number", shown(array.view().select(0, 1), stream().handle()));
     ASSERT_TRUE(eventually(
-        [&] { return feed->poll(on_cpu), std::ranges::count_if(feed->arrays(), &FeedArray::has_arrived) == 2; }));
+        [&] { return feed->poll(on_cpu), std::ranges::count_if(feed->arrays(), &StoredArray::has_arrived) == 2; }));
     EXPECT_EQ(feed->gpu().is_known(), stream().is_cuda());
     feed->move_to(stream());
     EXPECT_EQ(received(0), (std::vector<double>{1, 2}));

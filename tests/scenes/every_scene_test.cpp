@@ -6,7 +6,7 @@
 #include <fstream>
 #include <random>
 
-#include "engine/saving.hpp"
+#include "opening/saving.hpp"
 #include "support/scene_test.hpp"
 #include "support/scratch_folder.hpp"
 

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "engine/auto_mode.hpp"
-#include "engine/opening.hpp"
+#include "opening/opening.hpp"
 #include "scenes/registry.hpp"
 #include "support/backend_test.hpp"
 #include "support/gl_test.hpp"
@@ -45,11 +45,7 @@ protected:
         return engine;
     }
 
-    static void assign(Engine& engine, const std::vector<std::string>& assignments) {
-        Settings settings = engine.setup().settings;
-        settings.assign(assignments);
-        engine.configure(settings);
-    }
+    static void assign(Engine& engine, const std::vector<std::string>& assignments) { engine.assign(assignments); }
     static void set(Engine& engine, const std::string& key, const std::string& value) {
         assign(engine, {key + "=" + value});
     }

@@ -4,8 +4,8 @@
 #include <fstream>
 
 #include "engine/auto_mode.hpp"
-#include "engine/saving.hpp"
 #include "io/state_file.hpp"
+#include "opening/saving.hpp"
 #include "scenes/registry.hpp"
 
 namespace warpglass {
@@ -26,8 +26,8 @@ public:
         const Opened opened = unpack_state(blocks, all_scenes(), Backend::cpu);
         if (!engine_) return;
         // Making a scene takes far longer than loading its state, so it is kept while its document is the same.
-        if (is_original_ && has_original_setup(blocks)) {
-            StateArchive archive = StateArchive::loading(blocks);
+        if (is_original_ && has_original_setup(blocks) && engine_->arrays() == nullptr) {
+            StateArchive archive = StateArchive::loading(opened.state.value());
             engine_->scene().exchange_state(archive);
         } else {
             opened.load_into(*engine_);
@@ -40,10 +40,12 @@ public:
         engine_->frame(2);
         scene.readout();
         scene.histogram();
-        const Settings& settings = opened.setup.settings;
-        // Only a volume's surface can be exported.
-        if (opened.setup.info->name == "volume" && to_text(settings.value("view")) != "surface") return;
-        for (const ExportFormat& format : opened.setup.info->exports) scene.export_as(format.extension, unwatched());
+        for (const ExportFormat& format : engine_->exports()) {
+            // Only a volume's surface can be exported as a mesh.
+            const bool is_volume = engine_->scene_name() == "volume";
+            if (format.extension != ".ply" || !is_volume || engine_->view_settings().text("view") == "surface")
+                scene.export_as(format.extension, unwatched());
+        }
     }
 
 private:

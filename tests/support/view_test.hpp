@@ -7,7 +7,7 @@
 namespace warpglass {
 
 // Runs a view alone, from its own default parameters.
-template <class ViewType, std::vector<Parameter> (*parameters)()>
+template <ArrayKind kind, std::vector<Parameter> (*parameters)()>
 class ViewTest : public SceneTest {
 protected:
     void start_view(const std::vector<std::string>& assignments = {}, Size size = {160, 90},
@@ -19,7 +19,7 @@ protected:
             .controls = {},
             .parameters = parameters(),
             .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
-                return std::make_unique<BareScene>(context, settings);
+                return std::make_unique<ViewScene>(context, settings, kind);
             }};
         InteropOptions options = strict_options(stream().device());
         options.warn = [this](const std::string& text) { warnings.push_back(text); };
@@ -28,10 +28,10 @@ protected:
         engine->load(built_in(info, stream().device(), assignments));
     }
 
-    ViewType& view() { return static_cast<BareScene&>(engine->scene()).view(); }
+    View& view() { return static_cast<ViewScene&>(engine->scene()).view(); }
 
     // Shows the arrays, and gives the picture.
-    std::vector<uchar4> draw(const ViewData& data) {
+    std::vector<uchar4> draw(const LayerData& data) {
         view().show(data);
         return redraw();
     }
@@ -65,12 +65,6 @@ protected:
     }
 
     std::unique_ptr<Engine> engine;
-
-private:
-    struct BareScene final : ViewScene<ViewType> {
-        using ViewScene<ViewType>::ViewScene;
-        ViewType& view() { return this->view_; }
-    };
 };
 
 }  // namespace warpglass

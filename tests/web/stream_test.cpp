@@ -4,7 +4,7 @@
 #include <random>
 
 #include "stream/frame_encoder.hpp"
-#include "stream/link.hpp"
+#include "stream/rate_control.hpp"
 
 namespace warpglass::stream {
 namespace {
@@ -118,7 +118,7 @@ TEST(Crop, AveragesEachSquareAndWhatTheEdgeLeavesOfOne) {
 
 TEST(StreamLink, SizesFramesToTheBandwidthAndHoldsTwo) {
     constexpr double round_trip = 0.05;
-    Link link;
+    RateControl link;
     std::uint64_t id = 0;
     double now = 0;
     for (const double bytes_per_second : {2.5e6, 0.5e6, 50e6}) {

@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "core/random.hpp"
-#include "scenes/program/frame_case.hpp"
+#include "layers/field/field_layer.hpp"
+#include "scenes/arrays/frame_case.hpp"
 #include "scenes/view_scene.hpp"
-#include "views/field/field_view.hpp"
 
 namespace warpglass::image {
 namespace {
@@ -29,8 +29,8 @@ std::unique_ptr<Scene> create_cycling_field(const SceneContext& context, const S
         }
         arrays.emplace_back(context.stream, std::span<const float>(values));
     }
-    return std::make_unique<CyclingScene<FieldView>>(context, settings, std::move(arrays),
-                                                     ArrayShape{field_size.height, field_size.width, 1});
+    return std::make_unique<CyclingScene>(context, settings, ArrayKind::image, std::move(arrays),
+                                          ArrayShape{field_size.height, field_size.width, 1});
 }
 
 }  // namespace
@@ -42,7 +42,7 @@ std::span<const SceneInfo> frame_cases(Device /*device*/) {
                           .controls = {},
                           .parameters = field_parameters(),
                           .create = create_cycling_field};
-    static const std::array cases{field, program::tiles_case()};
+    static const std::array cases{field, tiles_case()};
     return cases;
 }
 

@@ -62,8 +62,8 @@ void CellEditor::note_edit() {
     if (next_steps_ == Steps::go_on) next_steps_ = Steps::follow_edit;
 }
 
-void CellEditor::change_shape(const Shape& shape) {
-    const Shape& now = world_.facts().shape;
+void CellEditor::change_shape(const UniverseShape& shape) {
+    const UniverseShape& now = world_.facts().shape;
     if (shape == now) return;
     // The parameters may only be catching up with a universe that has grown.
     if (shape.rule == now.rule && shape.topology == now.topology && world_.size_for(shape) == world_.cells().size())
@@ -302,7 +302,7 @@ bool CellEditor::rewind_to_edited_start() {
 
 // topology=auto stays for as long as it is right.
 std::vector<std::string> CellEditor::assignments(const Settings& settings) const {
-    const Shape &shape = world_.facts().shape, set = shape_of(settings);
+    const UniverseShape &shape = world_.facts().shape, set = shape_of(settings);
     std::vector<std::string> all = assignments_of(shape);
     if (set.size == shape.size && set.topology == shape.topology &&
         set.rule.fills_empty_space() == shape.rule.fills_empty_space())

@@ -2,7 +2,7 @@
 
 #include "scenes/editor.hpp"
 #include "scenes/life/history.hpp"
-#include "views/view.hpp"
+#include "views/view_context.hpp"
 
 namespace warpglass::life {
 
@@ -31,7 +31,7 @@ public:
     // The cells have moved within the grid.
     void follow(int2 by);
 
-    void change_shape(const Shape& shape);
+    void change_shape(const UniverseShape& shape);
     void run(int generations);
     void note_population(std::int64_t generation, std::uint64_t count);
 

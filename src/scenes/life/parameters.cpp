@@ -180,15 +180,15 @@ std::vector<Parameter> parameters() {
     return joined({own, plane_camera_parameters()});
 }
 
-Shape shape_of(const Settings& settings) {
-    Shape shape{
+UniverseShape shape_of(const Settings& settings) {
+    UniverseShape shape{
         parse_rule(settings[keys::rule]), {settings[keys::width], settings[keys::height]}, settings[keys::topology]};
     if (shape.topology == "auto")
         shape.topology = settings[keys::pattern] == "random" || shape.rule.fills_empty_space() ? "torus" : "unbounded";
     return shape;
 }
 
-std::vector<std::string> assignments_of(const Shape& shape) {
+std::vector<std::string> assignments_of(const UniverseShape& shape) {
     return {"rule=" + to_string(shape.rule), "topology=" + shape.topology, fmt::format("width={}", shape.size.width),
             fmt::format("height={}", shape.size.height)};
 }

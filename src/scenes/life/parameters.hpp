@@ -25,8 +25,8 @@ inline constexpr Key<bool> trails{"trails"};
 
 std::vector<Parameter> parameters();
 
-Shape shape_of(const Settings& settings);
+UniverseShape shape_of(const Settings& settings);
 // The rule comes first.
-std::vector<std::string> assignments_of(const Shape& shape);
+std::vector<std::string> assignments_of(const UniverseShape& shape);
 
 }  // namespace warpglass::life

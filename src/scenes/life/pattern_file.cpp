@@ -92,7 +92,7 @@ std::vector<std::string> assignments_for(const io::Pattern& pattern, const ReadR
         throw InputError(fmt::format("the pattern is {}x{} cells, which does not fit in grid {}", pattern.size.width,
                                      pattern.size.height, excerpt(pattern.grid)));
     }
-    const Shape shape{rule, grid.size, topology};
+    const UniverseShape shape{rule, grid.size, topology};
     require_runnable(shape);
     std::vector<std::string> assignments = assignments_of(shape);
     assignments.emplace_back("pattern=file");

@@ -72,7 +72,7 @@ public:
     }
 
     void report(ParameterReport& report) const override {
-        const Shape& shape = world_.facts().shape;
+        const UniverseShape& shape = world_.facts().shape;
         plane_.report(report);
         report.value(keys::zoom, camera_.zoom);
         report.value(keys::width, std::int64_t{size().width});
@@ -318,7 +318,7 @@ private:
 };
 
 StartCost start_cost(const Settings& settings, const Document* /*document*/, Device device) {
-    const Shape shape = shape_of(settings);
+    const UniverseShape shape = shape_of(settings);
     const std::size_t words = layout_for(shape.size, shape.rule).plane_words();
     const int planes = 1 + Ageing(shape.rule.states).planes;
     const bool has_trails = settings[keys::trails] && shape.size.area() <= World::max_cells_with_trails;

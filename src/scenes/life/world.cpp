@@ -7,7 +7,7 @@
 namespace warpglass::life {
 namespace {
 
-Topology topology_of(const Shape& shape) {
+Topology topology_of(const UniverseShape& shape) {
     return shape.topology == "torus" ? Topology::torus : Topology::plane;
 }
 
@@ -42,14 +42,14 @@ struct SavedGrid {
     std::int64_t safe_until;
 };
 
-const Shape& runnable(const Shape& shape) {
+const UniverseShape& runnable(const UniverseShape& shape) {
     require_runnable(shape);
     return shape;
 }
 
 }  // namespace
 
-void require_runnable(const Shape& shape) {
+void require_runnable(const UniverseShape& shape) {
     if (!shape.is_unbounded() || !shape.rule.fills_empty_space()) return;
     throw InputError(
         fmt::format("rule {} is not supported on an unbounded plane, which it would fill: set topology=torus",
@@ -60,7 +60,7 @@ int side_with_room(int pattern_side, const Rule& rule) {
     return rounded_side(pattern_side + 2 * std::max(4 * least_room(rule), pattern_side / 8));
 }
 
-World::World(const Stream& stream, const Shape& shape, Warn warn, Progress& progress)
+World::World(const Stream& stream, const UniverseShape& shape, Warn warn, Progress& progress)
     : stream_(&stream),
       warn_(std::move(warn)),
       facts_{runnable(shape), centred_origin(shape.size), {}},
@@ -96,14 +96,14 @@ void World::limit_growth(int side) {
     if (std::exchange(growth_limit_, side) < side) safe_until_ = facts_.generation;
 }
 
-Size World::size_for(const Shape& shape) const {
+Size World::size_for(const UniverseShape& shape) const {
     const auto side = [&](int Size::*axis) {
         return shape.size.*axis != facts_.shape.size.*axis ? shape.size.*axis : cells().size().*axis;
     };
     return {side(&Size::width), side(&Size::height)};
 }
 
-void World::change(const Shape& shape) {
+void World::change(const UniverseShape& shape) {
     require_runnable(shape);
     const Box occupied = bounds();
     Size size = size_for(shape);
@@ -123,7 +123,7 @@ void World::change(const Shape& shape) {
     }
 }
 
-void World::move_cells(const Shape& shape, Size size, Box occupied, int2 by) {
+void World::move_cells(const UniverseShape& shape, Size size, Box occupied, int2 by) {
     const auto placed = [by](Box box) { return Placement{box, box.moved(by.x, by.y).corner}; };
     const Layout old_layout = cells().view().layout;
     const Box warm = occupied.widened(Trails::memory * facts_.shape.rule.range()).within(cells().whole());
@@ -232,7 +232,7 @@ std::optional<World::Snapshot> World::snapshot(std::size_t max_bytes) try {
 }
 
 void World::restore(const Snapshot& snapshot) {
-    const Shape& shape = snapshot.facts.shape;
+    const UniverseShape& shape = snapshot.facts.shape;
     universe_.reshape(snapshot.size, topology_of(shape), shape.rule, {});
     const Facts before = std::exchange(facts_, snapshot.facts);
     Array<Word>& words = edit().words();

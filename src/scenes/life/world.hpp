@@ -9,9 +9,9 @@
 namespace warpglass::life {
 
 // A universe as the parameters describe it.
-struct Shape {
+struct UniverseShape {
     bool is_unbounded() const { return topology == "unbounded"; }
-    bool operator==(const Shape&) const = default;
+    bool operator==(const UniverseShape&) const = default;
 
     Rule rule;
     Size size;             // An unbounded universe may have outgrown it.
@@ -19,7 +19,7 @@ struct Shape {
 };
 
 // Throws InputError for a rule that would fill an unbounded plane.
-void require_runnable(const Shape& shape);
+void require_runnable(const UniverseShape& shape);
 
 // The side of an unbounded universe that leaves a pattern room to run for a good while.
 int side_with_room(int pattern_side, const Rule& rule);
@@ -33,7 +33,7 @@ public:
 
     // All but the cells.
     struct Facts {
-        Shape shape;
+        UniverseShape shape;
         io::Place origin;  // of cell (0, 0)
         io::Place shift;   // how far the cells have been moved within the grid, in all
         std::int64_t generation = 0;
@@ -51,7 +51,7 @@ public:
     using Warn = std::function<void(const std::string&)>;
 
     // It starts empty. The stream must outlive this.
-    World(const Stream& stream, const Shape& shape, Warn warn, Progress& progress);
+    World(const Stream& stream, const UniverseShape& shape, Warn warn, Progress& progress);
 
     const Facts& facts() const { return facts_; }
     const CellGrid& cells() const { return universe_.cells(); }
@@ -71,9 +71,9 @@ public:
     bool has_edge() const { return !facts_.shape.is_unbounded() || safe_until_ == never; }
 
     // The size that change() would give.
-    Size size_for(const Shape& shape) const;
+    Size size_for(const UniverseShape& shape) const;
     // Keeps the generation, and the cells as far as they fit.
-    void change(const Shape& shape);
+    void change(const UniverseShape& shape);
     // Makes an unbounded universe hold a box, and returns where that then lies. Throws InputError past the limit.
     Box make_room(Box box);
     void advance(int generations);
@@ -92,7 +92,7 @@ private:
     static constexpr std::int64_t never = 2 * io::Pattern::max_number;
 
     bool grow_around(Box wanted, Box occupied);
-    void move_cells(const Shape& shape, Size size, Box occupied, int2 by);
+    void move_cells(const UniverseShape& shape, Size size, Box occupied, int2 by);
     void watch_edges();
     void run(int generations);
     void restart_trails();

@@ -1,9 +1,8 @@
 #include "scenes/mesh/scene.hpp"
 
 #include "kernels/mesh/tube.hpp"
-#include "scenes/array_scene.hpp"
+#include "layers/mesh/mesh_layer.hpp"
 #include "scenes/looping_scene.hpp"
-#include "views/mesh/mesh_view.hpp"
 
 namespace warpglass {
 namespace {
@@ -11,7 +10,6 @@ namespace {
 constexpr Key<int> ring_count{"rings"};
 
 std::unique_ptr<Scene> create_mesh(const SceneContext& context, const Settings& settings) {
-    if (context.document) return std::make_unique<ArrayScene<MeshView>>(context, settings, ArrayKind::points);
     const Size grid{std::max(settings[ring_count] / 8, 3), settings[ring_count]};
     const auto vertices = std::make_shared<Array<Vec4>>(context.stream, grid.area());
     const auto faces = std::make_shared<Array<uint3>>(context.stream, 2 * grid.area());
@@ -19,11 +17,11 @@ std::unique_ptr<Scene> create_mesh(const SceneContext& context, const Settings& 
     const auto tube = [&stream = context.stream, seed = context.seed, grid, vertices, faces](float phase) {
         mesh::fill_tube(stream, *vertices, grid, seed, phase);
         const auto count = static_cast<std::int64_t>(grid.area());
-        return ViewData{
+        return LayerData{
             .array = ArrayView::dense(vertices->data(), ElementType::float32, {count, 4}, stream.device().index()),
             .faces = ArrayView::dense(faces->data(), ElementType::uint32, {2 * count, 3}, stream.device().index())};
     };
-    return std::make_unique<LoopingScene<MeshView>>(context, settings, tube);
+    return std::make_unique<LoopingScene>(context, settings, ArrayKind::mesh, tube);
 }
 
 }  // namespace
@@ -48,8 +46,9 @@ SceneInfo mesh_scene() {
                                               {"camera", "20,48,3"},
                                               {"legend", "false"}}),
             .create = create_mesh,
-            .reader = array_reader<ArrayKind::points, mesh_parameters, true>("Meshes", {".ply"}),
-            .exports = {ply_format}};
+            .reader = FileReader{"Meshes", {".ply"}},
+            .exports = export_formats(ArrayKind::mesh),
+            .layer = ArrayKind::mesh};
 }
 
 }  // namespace warpglass

@@ -278,6 +278,10 @@ FileReader body_reader() {
             .max_bytes = io::Bodies::max_bytes,
             .claim = claim,
             .takes_datasets = true,
+            .claims_dataset =
+                [](const io::Dataset& dataset, const io::ReadOptions& options) {
+                    return dataset.bodies || io::has_body_shape(dataset) || !options.columns.empty();
+                },
             .read = read,
             .blank = []() -> std::unique_ptr<Document> { return std::make_unique<BodyFile>(); }};
 }

@@ -77,7 +77,7 @@ PlainLook::PlainLook(const ViewContext& context, const Simulation& simulation, s
       simulation_(simulation),
       units_(units),
       rows_(stream_, bodies),
-      view_(context, points_settings()) {}
+      view_(context, points_settings(), std::make_unique<PointsLayer>(context, points_settings())) {}
 
 void PlainLook::update(const Settings& settings, const BodyFile* file, bool is_new_file) {
     std::vector<std::string> names{"speed", "mass"};

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "kernels/nbody/simulation.hpp"
+#include "layers/points/points_layer.hpp"
 #include "scenes/nbody/body_file.hpp"
-#include "views/points/points_view.hpp"
+#include "spaces/view.hpp"
 
 namespace warpglass::nbody {
 
@@ -22,7 +23,7 @@ public:
     // After the bodies have moved.
     void refresh();
 
-    PointsView& view() { return view_; }
+    View& view() { return view_; }
 
 private:
     const Stream& stream_;
@@ -32,7 +33,7 @@ private:
     Array<double> values_;  // empty while the colour is the speed
     std::string colour_by_, title_;
     std::vector<std::string> column_names_;
-    PointsView view_;
+    View view_;
 };
 
 }  // namespace warpglass::nbody

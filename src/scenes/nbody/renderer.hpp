@@ -11,7 +11,7 @@
 
 namespace warpglass::nbody {
 
-struct View {
+struct SkyView {
     OrbitCamera camera;
     float exposure = 1;
 
@@ -41,8 +41,8 @@ public:
 
     virtual void resize(Size picture) = 0;
     virtual std::span<const Use> outputs() = 0;
-    virtual void write(const Frame& frame, const Trails& points, const View& view) = 0;
-    virtual void draw(const Canvas& canvas, const View& view) = 0;
+    virtual void write(const Frame& frame, const Trails& points, const SkyView& view) = 0;
+    virtual void draw(const Canvas& canvas, const SkyView& view) = 0;
 };
 
 // Positions go into a vertex buffer, which OpenGL draws as glowing stars.

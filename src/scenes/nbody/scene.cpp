@@ -214,8 +214,8 @@ private:
     }
 
     // The camera draws back as the tidal tails grow, and exposes for longer as they thin out.
-    View view() const {
-        View view{orbit_.camera(), exposure_};
+    SkyView view() const {
+        SkyView view{orbit_.camera(), exposure_};
         const float wider =
             1 + staging_.pull_back * glm::smoothstep(3.0F, 24.0F, static_cast<float>(simulation_->time()));
         view.camera.distance *= wider;
@@ -263,7 +263,7 @@ private:
     // Far stars with no mass, which give the eye something fixed while the camera turns.
     void draw_sky(Size picture) const {
         constexpr GLsizei stars = 16000;
-        View{orbit_.camera(), exposure_}.begin_points(sky_, picture, picture, GL_ONE_MINUS_SRC_COLOR);
+        SkyView{orbit_.camera(), exposure_}.begin_points(sky_, picture, picture, GL_ONE_MINUS_SRC_COLOR);
         glBindVertexArray(no_vertices_.name());
         glDrawArrays(GL_POINTS, 0, stars);
         glDisable(GL_BLEND);

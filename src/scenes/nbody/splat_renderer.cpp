@@ -6,7 +6,7 @@
 namespace warpglass::nbody {
 namespace {
 
-Lens lens_for(const View& view, Size picture) {
+Lens lens_for(const SkyView& view, Size picture) {
     const glm::mat4 matrix = view.camera.view();
     const auto point = [](glm::vec4 row) { return Point<float>{row.x, row.y, row.z, row.w}; };
     return {point(glm::row(matrix, 0)), point(glm::row(matrix, 1)), point(-glm::row(matrix, 2)),
@@ -30,13 +30,13 @@ public:
 
     std::span<const Use> outputs() override { return {&output_, 1}; }
 
-    void write(const Frame& frame, const Trails& points, const View& view) override {
+    void write(const Frame& frame, const Trails& points, const SkyView& view) override {
         points.write(points_.data());
         rasteriser_->expose(points_.data(), appearances_.data(), points_.size(), lens_for(view, picture_.size()),
                             frame[picture_]);
     }
 
-    void draw(const Canvas& canvas, const View& /*view*/) override { canvas.painter.draw(picture_, canvas.filter); }
+    void draw(const Canvas& canvas, const SkyView& /*view*/) override { canvas.painter.draw(picture_, canvas.filter); }
 
 private:
     const Stream& stream_;

@@ -64,11 +64,11 @@ public:
 
     void resize(Size picture) override { layers_ = Layers(picture, positions_.size()); }
     std::span<const Use> outputs() override { return {&output_, 1}; }
-    void write(const Frame& frame, const Trails& points, const View& /*view*/) override {
+    void write(const Frame& frame, const Trails& points, const SkyView& /*view*/) override {
         points.write(frame[positions_].data());
     }
 
-    void draw(const Canvas& canvas, const View& view) override {
+    void draw(const Canvas& canvas, const SkyView& view) override {
         // The buffer's name changes with the mode.
         glVertexArrayVertexBuffer(layout_.name(), 0, positions_.name(), 0, sizeof(Point<float>));
         const Size picture = canvas.target.size();
@@ -101,8 +101,8 @@ private:
         pass.draw();
     }
 
-    void draw_points(const Shader& shader, const gl::RenderTarget& target, Size picture, const View& view, GLenum kept,
-                     GLsizei first, GLsizei count) const {
+    void draw_points(const Shader& shader, const gl::RenderTarget& target, Size picture, const SkyView& view,
+                     GLenum kept, GLsizei first, GLsizei count) const {
         target.bind();
         view.begin_points(shader, picture, target.size(), kept);
         glBindVertexArray(layout_.name());

@@ -87,7 +87,7 @@ bool Camera::is_sound() const {
            are_bounded({heading}, two_pi) && is_within(pitch, min_pitch, max_pitch);
 }
 
-View Camera::view(Size picture, float significant_height) const {
+SeaView Camera::view(Size picture, float significant_height) const {
     const glm::vec2 level = direction(heading);
     const glm::vec3 forward{level.x * std::cos(pitch), std::sin(pitch), level.y * std::cos(pitch)};
     const glm::vec3 right{-level.y, 0, level.x};
@@ -98,7 +98,7 @@ View Camera::view(Size picture, float significant_height) const {
 }
 
 Fan Camera::fan(Size picture, float significant_height, Size vertices) const {
-    const View seen = view(picture, significant_height);
+    const SeaView seen = view(picture, significant_height);
     // The picture's lower edge comes nearest, and spans the widest angle of all that looks down.
     const float ahead = std::min(std::cos(pitch) + seen.extent.y * std::sin(pitch), 1.0F);
     const float down = std::max(seen.extent.y * std::cos(pitch) - std::sin(pitch), 0.1F);

@@ -10,7 +10,7 @@
 namespace warpglass::ocean {
 
 // What a camera sees in one picture.
-struct View {
+struct SeaView {
     glm::vec3 eye;     // before any wave lifts it
     glm::mat3 axes;    // right, up and forward
     glm::vec2 extent;  // the tangents of half the field of view
@@ -26,7 +26,7 @@ struct Camera {
     // False for values that steering cannot lead to.
     bool is_sound() const;
 
-    View view(Size picture, float significant_height) const;
+    SeaView view(Size picture, float significant_height) const;
     // Covers all the water that can come into view.
     Fan fan(Size picture, float significant_height, Size vertices) const;
 };

@@ -28,7 +28,7 @@ gl::Buffer make_indices(Size mesh) {
 }
 
 // From the world, taken about the eye, to clip space with no far plane.
-glm::mat4 projection(const View& view) {
+glm::mat4 projection(const SeaView& view) {
     const float near_plane = view.eye.y / 50;
     const glm::mat4 rows{glm::vec4(view.axes[0] / view.extent.x, 0), glm::vec4(view.axes[1] / view.extent.y, 0),
                          glm::vec4(view.axes[2], -2 * near_plane), glm::vec4(view.axes[2], 0)};
@@ -104,7 +104,7 @@ void Renderer::make_mipmaps(const Cascades& cascades) const {
     for (const gl::Texture& texture : cascades_) glGenerateTextureMipmap(texture.name());
 }
 
-void Renderer::draw_water(const Cascades& cascades, const View& view, const Appearance& appearance) const {
+void Renderer::draw_water(const Cascades& cascades, const SeaView& view, const Appearance& appearance) const {
     constexpr GLuint lace_unit = 1;
     glBindTextureUnit(lace_unit, lace_.name());
     glBindSampler(lace_unit, repeating_.name());
@@ -147,7 +147,7 @@ void Renderer::draw_water(const Cascades& cascades, const View& view, const Appe
 }
 
 // At the greatest depth, so only where there is no water.
-void Renderer::draw_sky(const View& view, const Appearance& appearance) const {
+void Renderer::draw_sky(const SeaView& view, const Appearance& appearance) const {
     set_daylight(backdrop_, appearance.weather);
     backdrop_.set("forward", view.axes[2]);
     backdrop_.set("across", 2 * view.extent.x * view.axes[0]);
@@ -163,7 +163,7 @@ void Renderer::draw(const Canvas& canvas, const Cascades& cascades, const Camera
     make_mipmaps(cascades);
 
     const gl::RenderTarget& target = scaled_.framebuffer() != 0 ? scaled_ : canvas.target;
-    const View view = camera.view(picture_, appearance.significant_height);
+    const SeaView view = camera.view(picture_, appearance.significant_height);
     target.bind();
     glClear(GL_DEPTH_BUFFER_BIT);
     glEnable(GL_DEPTH_TEST);

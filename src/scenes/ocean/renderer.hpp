@@ -39,8 +39,8 @@ public:
 
 private:
     void make_mipmaps(const Cascades& cascades) const;
-    void draw_water(const Cascades& cascades, const View& view, const Appearance& appearance) const;
-    void draw_sky(const View& view, const Appearance& appearance) const;
+    void draw_water(const Cascades& cascades, const SeaView& view, const Appearance& appearance) const;
+    void draw_sky(const SeaView& view, const Appearance& appearance) const;
 
     Quality quality_;
     Size picture_;

@@ -1,9 +1,8 @@
 #include "scenes/plot/scene.hpp"
 
 #include "kernels/plot/signals.hpp"
-#include "scenes/array_scene.hpp"
+#include "layers/curve/curve_layer.hpp"
 #include "scenes/looping_scene.hpp"
-#include "views/plot/plot_view.hpp"
 
 namespace warpglass {
 namespace {
@@ -11,14 +10,13 @@ namespace {
 constexpr Key<int> sample_count{"samples"};
 
 std::unique_ptr<Scene> create_plot(const SceneContext& context, const Settings& settings) {
-    if (context.document) return std::make_unique<ArrayScene<PlotView>>(context, settings, ArrayKind::plot);
     const int count = settings[sample_count];
     const auto signals = [&stream = context.stream, seed = context.seed, count,
                           rows = std::make_shared<Array<Vec3>>(context.stream, count)](float phase) {
         plot::fill_signals(stream, *rows, seed, phase);
-        return ViewData{ArrayView::dense(rows->data(), ElementType::float32, {count, 3}, stream.device().index())};
+        return LayerData{ArrayView::dense(rows->data(), ElementType::float32, {count, 3}, stream.device().index())};
     };
-    return std::make_unique<LoopingScene<PlotView>>(context, settings, signals);
+    return std::make_unique<LoopingScene>(context, settings, ArrayKind::plot, signals);
 }
 
 }  // namespace
@@ -36,9 +34,11 @@ SceneInfo plot_scene() {
             .summary = "Your curves over an index or over time, smooth with millions of samples.",
             .controls = "Scroll to zoom, drag to pan.",
             .parameters =
-                looping_parameters(count, plot_parameters(), {{"window", "locked"}, {"low", "-2"}, {"high", "2.2"}}),
+                looping_parameters(count, curve_parameters(), {{"window", "locked"}, {"low", "-2"}, {"high", "2.2"}}),
             .create = create_plot,
-            .reader = array_reader<ArrayKind::plot, plot_parameters>("Curves", {".npy", ".npz", ".csv"})};
+            .reader = FileReader{"Curves", {".npy", ".npz", ".csv"}},
+            .exports = export_formats(ArrayKind::plot),
+            .layer = ArrayKind::plot};
 }
 
 }  // namespace warpglass

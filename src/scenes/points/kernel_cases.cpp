@@ -8,7 +8,7 @@
 #include "kernels/points/density.hpp"
 #include "kernels/points/nearest.hpp"
 #include "kernels/points/samples.hpp"
-#include "views/camera/data_camera.hpp"
+#include "spaces/world_space.hpp"
 
 namespace warpglass::points {
 namespace {
@@ -26,11 +26,10 @@ public:
           pixels_(stream, picture.area()),
           array_(ArrayView::dense(rows_.data(), ElementType::float32, {count, 3})) {
         fill_cube(stream, rows_);
-        camera_.follow({{{-0.5, 0.5}, {-0.5, 0.5}, {-0.5, 0.5}}});
     }
 
 protected:
-    PlacedPoints placed() const { return {array_, camera_.placement()}; }
+    PlacedPoints placed() const { return {array_, camera_.placement}; }
     ImageView<uchar4> screen() { return {pixels_.data(), picture}; }
     ColourScale colours(Interval window, bool is_logarithmic) const {
         return {.rebase = {}, .scale = ValueScale::of(window, is_logarithmic, {}), .maps = maps_.sampler()};
@@ -42,7 +41,7 @@ protected:
     Texture2D<float4> maps_;
     Array<uchar4> pixels_;
     ArrayView array_;
-    DataCamera camera_{picture};
+    Viewpoint camera_ = home_viewpoint({{{-0.5, 0.5}, {-0.5, 0.5}, {-0.5, 0.5}}}, picture);
 };
 
 class NearestRun final : public CubeRun {

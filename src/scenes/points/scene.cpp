@@ -1,11 +1,10 @@
 #include "scenes/points/scene.hpp"
 
 #include "kernels/points/samples.hpp"
-#include "scenes/array_scene.hpp"
+#include "layers/points/points_layer.hpp"
 #include "scenes/looping_scene.hpp"
 #include "scenes/points/kernel_cases.hpp"
 #include "scenes/run_time.hpp"
-#include "views/points/points_view.hpp"
 
 namespace warpglass {
 namespace {
@@ -13,20 +12,18 @@ namespace {
 constexpr Key<int> point_count{"points"};
 
 std::unique_ptr<Scene> create_points(const SceneContext& context, const Settings& settings) {
-    if (context.document) return std::make_unique<ArrayScene<PointsView>>(context, settings, ArrayKind::points);
     const int count = settings[point_count];
     require_memory(context.stream.device(), count * sizeof(Vec4));
     const auto strands = [&stream = context.stream, seed = context.seed, count,
                           rows = std::make_shared<Array<Vec4>>(context.stream, count)](float phase) {
         points::fill_strands(stream, *rows, seed, phase);
-        return ViewData{ArrayView::dense(rows->data(), ElementType::float32, {count, 4}, stream.device().index())};
+        return LayerData{ArrayView::dense(rows->data(), ElementType::float32, {count, 4}, stream.device().index())};
     };
-    return std::make_unique<LoopingScene<PointsView>>(context, settings, strands);
+    return std::make_unique<LoopingScene>(context, settings, ArrayKind::points, strands);
 }
 
-StartCost points_start_cost(const Settings& settings, const Document* document, Device device) {
-    const auto* file = dynamic_cast<const ArrayFile*>(document);
-    const std::size_t bytes = file != nullptr ? file->array.bytes.size() : settings[point_count] * sizeof(Vec4);
+StartCost points_start_cost(const Settings& settings, const Document* /*document*/, Device device) {
+    const std::size_t bytes = settings[point_count] * sizeof(Vec4);
     return {seconds_to_clear(device, bytes) + seconds_on(device, 2e-8, 1e-11) * static_cast<double>(bytes), bytes};
 }
 
@@ -54,9 +51,10 @@ SceneInfo points_scene() {
                                               {"legend", "false"}}),
             .create = create_points,
             .kernel_cases = points::kernel_cases,
-            .reader = array_reader<ArrayKind::points, points_parameters>("Points", {".ply", ".npy", ".npz"}),
-            .exports = {ply_format},
-            .start_cost = points_start_cost};
+            .reader = FileReader{"Points", {".ply", ".npy", ".npz"}},
+            .exports = export_formats(ArrayKind::points),
+            .start_cost = points_start_cost,
+            .layer = ArrayKind::points};
 }
 
 }  // namespace warpglass

@@ -47,7 +47,7 @@ void Renderer::resize(Size picture) {
     seen_surface_ = gl::RenderTarget(picture, GL_RGBA16F, gl::RenderTarget::Depth::none);
 }
 
-void Renderer::write(const Stream& stream, const Frame& frame, const FieldView& field, float floor_depth) {
+void Renderer::write(const Stream& stream, const Frame& frame, const HeightField& field, float floor_depth) {
     surface_.write(stream, field, floor_depth, frame[positions_], frame[normals_], frame[caustics_]);
 }
 

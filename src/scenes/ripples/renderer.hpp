@@ -19,7 +19,7 @@ public:
 
     void resize(Size picture);
     std::span<const Use> outputs() const { return outputs_; }
-    void write(const Stream& stream, const Frame& frame, const FieldView& field, float floor_depth);
+    void write(const Stream& stream, const Frame& frame, const HeightField& field, float floor_depth);
     void draw(const Canvas& canvas, const OrbitCamera& camera, float floor_depth) const;
 
 private:

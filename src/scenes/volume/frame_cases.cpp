@@ -1,8 +1,8 @@
 #include "scenes/volume/frame_cases.hpp"
 
 #include "kernels/volume/eddies.hpp"
+#include "layers/volume/volume_layer.hpp"
 #include "scenes/view_scene.hpp"
-#include "views/volume/volume_view.hpp"
 
 namespace warpglass::volume {
 namespace {
@@ -20,8 +20,8 @@ SceneInfo live_case() {
                 // As in a window, no frame waits for the range of its own values.
                 SceneContext watched = context;
                 watched.is_interactive = true;
-                return std::make_unique<CyclingScene<VolumeView>>(watched, settings, std::move(arrays),
-                                                                  ArrayShape{side, side, side});
+                return std::make_unique<CyclingScene>(watched, settings, ArrayKind::volume, std::move(arrays),
+                                                      ArrayShape{side, side, side});
             }};
 }
 

@@ -8,9 +8,9 @@
 #include "kernels/volume/lily.hpp"
 #include "kernels/volume/medium.hpp"
 #include "kernels/volume/pictures.hpp"
+#include "layers/volume/space_camera.hpp"
 #include "scenes/volume/lily_camera.hpp"
 #include "state/transfer.hpp"
-#include "views/volume/space_camera.hpp"
 
 namespace warpglass::volume {
 namespace {
@@ -30,7 +30,7 @@ struct LitLily {
         table.fill([&](float level) { return transfer.colour_at(level); },
                    [&](float level) { return transfer.at(level).opacity; });
         medium.classify(grid.view(), table, 600);
-        lighting.illuminate(medium.view(), Studio::around(grid.view().extent, -1.2F, true));
+        lighting.illuminate(medium.view(), StudioLighting::around(grid.view().extent, -1.2F, true));
         stream.synchronize();
     }
 

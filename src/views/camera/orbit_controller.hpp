@@ -17,6 +17,10 @@ struct OrbitLimits {
 // The data's axis that points up on the screen. The camera's own space always has y up.
 enum class UpAxis { y, z };
 
+namespace keys {
+inline constexpr Key<UpAxis> up{"up"};
+}  // namespace keys
+
 // From the data's axes to the camera's.
 glm::mat4 upright(UpAxis up);
 
@@ -28,13 +32,12 @@ public:
 
     const OrbitCamera& camera() const { return camera_; }
     UpAxis up() const { return up_; }
+    void set_limits(const OrbitLimits& limits) { limits_ = limits; }
     // The camera goes along, unless the user has moved it.
     void set_home(const OrbitCamera& home, UpAxis up);
 
     // One block, which holds the OrbitCamera as it is.
     void exchange_state(StateArchive& archive, const std::string& key = "camera");
-    // For a camera that was saved inside another block. Throws InputError if it would not give a finite view.
-    void restore(const OrbitCamera& saved);
 
 private:
     void rotate(const Pointer& pointer) override;
@@ -44,6 +47,8 @@ private:
     void place(const CameraPose& pose) override;
     std::vector<double> pose_numbers() const override;
     std::vector<double> all_pose_numbers() const override;
+    // Throws InputError if it would not give a finite view.
+    void restore(const OrbitCamera& saved);
     void look_along(int axis);
     void keep_within_limits();
 

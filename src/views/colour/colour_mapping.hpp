@@ -36,6 +36,9 @@ public:
     // Hides all of colour_parameters(), for data that have nothing to colour by.
     static void hide_parameters(ParameterReport& report);
 
+    // The colours give only a brightness, and a wheel above their bar explains the hues.
+    bool has_hue_wheel = false;
+
 private:
     Texture2D<float4> maps_;
     ColourMap map_ = ColourMap::automatic;

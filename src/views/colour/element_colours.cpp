@@ -23,8 +23,7 @@ std::vector<Parameter> element_colour_parameters() {
     return joined({{by, plain_colour_parameter()}, colour_parameters()});
 }
 
-PositionsAndValues PositionsAndValues::of(const ViewData& data, int device) {
-    const ArrayView& array = data.array;
+PositionsAndValues PositionsAndValues::of(const ArrayView& array, const ArrayView& values, int device) {
     array.require_readable_on(device);
     const std::int64_t columns = array.rank == 2 && !is_complex(array.type) ? array.shape[1] : 0;
     if (columns < 2 || columns == 5 || columns > 6)
@@ -34,16 +33,16 @@ PositionsAndValues PositionsAndValues::of(const ViewData& data, int device) {
         throw InputError(fmt::format("{} positions are too many: the limit is {}", array.shape[0], UINT32_MAX));
     PositionsAndValues rows{array.slice(1, 0, std::min<std::int64_t>(columns, 3)),
                             columns > 3 ? array.slice(1, 3, columns - 3) : ArrayView{}};
-    if (!data.values) return rows;
+    if (!values) return rows;
 
-    data.values.require_readable_on(device);
-    rows.values = data.values.rank == 1 ? data.values.with_new_axis(1) : data.values;
+    values.require_readable_on(device);
+    rows.values = values.rank == 1 ? values.with_new_axis(1) : values;
     const std::int64_t channels =
         rows.values.rank == 2 && rows.values.shape[0] == rows.count() ? rows.values.shape[1] : 0;
     if (channels != 1 && channels != 3 && channels != 4) {
         throw InputError(
             fmt::format("values of shape {} do not fit {} positions: give one value or one RGB colour for each",
-                        shape_text(data.values.lengths()), rows.count()));
+                        shape_text(values.lengths()), rows.count()));
     }
     if (channels == 4) rows.values = rows.values.slice(1, 0, 3);
     return rows;

@@ -20,7 +20,7 @@ struct PositionsAndValues {
     ArrayView values;  // may be empty
 
     // Takes the values from a fourth column, or a fourth to sixth, unless they are given apart. Throws InputError.
-    static PositionsAndValues of(const ViewData& data, int device);
+    static PositionsAndValues of(const ArrayView& array, const ArrayView& values, int device);
 
     std::int64_t count() const { return positions.shape[0]; }
     // Asks for one row, and gives the last that has arrived: its index, position and value.

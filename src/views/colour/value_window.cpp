@@ -51,10 +51,11 @@ std::vector<Parameter> window_parameters(Interval initial) {
              .label = "Range",
              .kind = Parameter::Kind::choice,
              .initial = "auto",
-             .choices = {{"auto"}, {"full"}, {"locked"}, {"from-low"}, {"to-high"}},
+             .choices = {{"auto"}, {"full"}, {"trimmed"}, {"locked"}, {"from-low"}, {"to-high"}},
              .keeps = {keys::low, keys::high},
              .section = Parameter::Section::colour,
-             .help = "auto follows the values and leaves out outliers. full keeps them in. locked holds Low and High. "
+             .help = "auto follows the values and leaves out outliers. full keeps them in, and trimmed only the middle "
+                     "98%. locked holds Low and High. "
                      "from-low and to-high hold one of them."},
             end(keys::low, "Low", initial.low, "The value at the bottom of the scale. Setting it locks the range."),
             end(keys::high, "High", initial.high, "The value at the top of the scale. Setting it locks the range."),
@@ -80,18 +81,19 @@ ViewContext without_notices(ViewContext context) {
 }
 
 ValueWindow::ValueWindow(const ViewContext& context)
-    : is_interactive_(context.is_interactive),
+    : stream_(context.stream),
+      is_interactive_(context.is_interactive),
       warn_(context.warn),
       scanner_(context.stream, context.launches),
       histogram_(context.stream) {}
 
 void ValueWindow::update(const Settings& settings) {
-    const std::string choice = settings[keys::window];
-    const Mode mode = choice == "auto"       ? Mode::automatic
-                      : choice == "full"     ? Mode::full
-                      : choice == "from-low" ? Mode::from_low
-                      : choice == "to-high"  ? Mode::to_high
-                                             : Mode::locked;
+    const auto mode = settings.choice<Mode>(keys::window.name);
+    if (mode == Mode::trimmed && mode_ != mode) {
+        if (!middle_) middle_.emplace(stream_);
+        has_summary_ = false;
+        is_stale_ = static_cast<bool>(values_.array);
+    }
     const bool starts_afresh = mode != mode_ || settings[keys::log_scale] != is_logarithmic_;
     mode_ = mode;
     is_logarithmic_ = settings[keys::log_scale];
@@ -132,6 +134,8 @@ void ValueWindow::forget() {
 }
 
 void ValueWindow::request_scan() {
+    // It goes first, so that its samples are there when the scan's result is.
+    if (mode_ == Mode::trimmed) middle_.value().request(values_);
     scanner_.request(values_);
     is_stale_ = false;
     is_scanning_ = true;
@@ -164,6 +168,7 @@ const ValueSummary& ValueWindow::exact_summary() {
 void ValueWindow::adopt(const ValueSummary& summary) {
     summary_ = summary;
     has_summary_ = true;
+    if (mode_ == Mode::trimmed) trimmed_ = middle_.value().result();
     if (summary.finite > 0) steady_.follow(wanted_range(), is_logarithmic_);
     give_notices();
 }
@@ -171,12 +176,13 @@ void ValueWindow::adopt(const ValueSummary& summary) {
 Interval ValueWindow::wanted_range() const {
     constexpr double max_decades = 30;  // A float spans 76, and working values are floats.
     constexpr double reach = 1e307;
-    Interval range = keeps_outliers() ? summary_.extremes : summary_.usual;
+    const bool is_trimmed = mode_ == Mode::trimmed && trimmed_.width() > 0;
+    Interval range = is_trimmed ? trimmed_ : keeps_outliers() ? summary_.extremes : summary_.usual;
     range = {std::clamp(range.low, -reach, reach), std::clamp(range.high, -reach, reach)};
     if (!is_logarithmic_) return range;
     // The gaps that mark outliers on a linear scale are ordinary on this one.
-    range.high = std::min(summary_.extremes.high, reach);
-    range.low = std::max(summary_.min_positive, range.high * std::pow(10, -max_decades));
+    if (!is_trimmed) range = {0, std::min(summary_.extremes.high, reach)};
+    range.low = std::max({range.low, summary_.min_positive, range.high * std::pow(10, -max_decades)});
     return made_positive(range);
 }
 
@@ -219,13 +225,14 @@ void ValueWindow::give_notices() {
 }
 
 std::vector<Stat> ValueWindow::readout() const {
+    const ValueSummary& summary = figures();
     std::vector<Stat> stats;
-    if (summary_.finite > 0)
-        stats = {{"min", "Min", summary_.extremes.low},
-                 {"max", "Max", summary_.extremes.high},
-                 {"mean", "Mean", summary_.mean()}};
-    if (summary_.nan > 0) stats.push_back({"nan", "NaN", summary_.nan});
-    if (summary_.infinite > 0) stats.push_back({"infinite", "Infinite", summary_.infinite});
+    if (summary.finite > 0)
+        stats = {{"min", "Min", summary.extremes.low},
+                 {"max", "Max", summary.extremes.high},
+                 {"mean", "Mean", summary.mean()}};
+    if (summary.nan > 0) stats.push_back({"nan", "NaN", summary.nan});
+    if (summary.infinite > 0) stats.push_back({"infinite", "Infinite", summary.infinite});
     return stats;
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include "kernels/values/middle_range.hpp"
 #include "kernels/values/queries.hpp"
 #include "kernels/values/scanner.hpp"
 #include "views/colour/steady_range.hpp"
-#include "views/view.hpp"
+#include "views/view_context.hpp"
 
 namespace warpglass {
 
@@ -15,16 +16,11 @@ inline constexpr Key<double> high{"high"};
 inline constexpr Key<bool> log_scale{"log"};
 }  // namespace keys
 
-// `window`, `low`, `high` and `log`. Any choice that a scene adds to `window` counts as locked.
+// `window`, `low`, `high` and `log`.
 std::vector<Parameter> window_parameters(Interval initial = {0, 1});
 
 // `min`, `max` and `sum` of the finite values, and `not_finite`.
 std::vector<Stat> summary_stats(const ValueSummary& summary);
-
-// The least interval that holds both.
-inline Interval hull_of(Interval a, Interval b) {
-    return {std::min(a.low, b.low), std::max(a.high, b.high)};
-}
 
 // The same context, for a window whose notices would repeat another's.
 ViewContext without_notices(ViewContext context);
@@ -50,7 +46,7 @@ public:
     // Starts the scan that refresh() would wait for, if there is one.
     void start_scans();
     // Call it once in each frame, before reading the window. It waits only for the first values, or if the context is
-    // not interactive. Returns true if it has news.
+    // not interactive. Returns true if a scan has arrived.
     bool refresh();
     // Nothing is left to scan or to wait for.
     bool is_settled() const { return !is_stale_ && !is_scanning_; }
@@ -64,6 +60,9 @@ public:
     Rebase rebase() const { return Rebase::for_window(window(), is_logarithmic_); }
     // Of the last values that have been scanned.
     const ValueSummary& summary() const { return summary_; }
+    // Those, unless the values are a part of a larger array whose figures are known.
+    const ValueSummary& figures() const { return whole_ ? *whole_ : summary_; }
+    void set_whole_figures(const std::optional<ValueSummary>& whole) { whole_ = whole; }
     // Of the values now. Waits for the stream.
     const ValueSummary& exact_summary();
 
@@ -76,15 +75,16 @@ protected:
     bool centres_on_zero_ = false;
 
 private:
-    enum class Mode { automatic, full, locked, from_low, to_high };
+    enum class Mode { automatic, full, trimmed, locked, from_low, to_high };  // as the choices of `window`
 
-    bool keeps_outliers() const { return mode_ != Mode::automatic && mode_ != Mode::locked; }
+    bool keeps_outliers() const { return mode_ == Mode::full || mode_ == Mode::from_low || mode_ == Mode::to_high; }
     bool must_be_exact() const { return !has_summary_ || !is_interactive_; }
     void request_scan();
     void adopt(const ValueSummary& summary);
     Interval wanted_range() const;
     void give_notices();
 
+    const Stream& stream_;
     bool is_interactive_;
     std::function<void(const std::string&)> warn_;
     Mode mode_ = Mode::automatic;
@@ -99,6 +99,9 @@ private:
     bool is_scanning_ = false;
     bool has_summary_ = false;
     ValueSummary summary_;
+    std::optional<ValueSummary> whole_;
+    std::optional<MiddleRange> middle_;  // from the first use of `trimmed` on
+    Interval trimmed_{0, 0};
     SteadyRange steady_;
     bool has_told_of_outliers_ = false;
     bool has_told_of_not_finite_ = false;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "kernels/field/shading.hpp"
 #include "views/legend/legend.hpp"
 
 namespace warpglass {
@@ -34,6 +35,21 @@ void draw_colours(Overlay& overlay, Rect bar, const ColourMapping& colours, int 
     }
 }
 
+// The colour of each direction. As on a field's axes, y points down.
+void draw_hue_wheel(Overlay& overlay, glm::vec2 centre) {
+    constexpr int pieces = 60;
+    const float em = overlay.em(), radius = 1.7F * em;
+    const auto angle_at = [](int piece) { return 6.2831853F * (static_cast<float>(piece) / pieces - 0.5F); };
+    const auto rim_at = [&](int piece) {
+        return centre + radius * glm::vec2(std::cos(angle_at(piece)), std::sin(angle_at(piece)));
+    };
+    for (int piece = 0; piece < pieces; ++piece)
+        overlay.line(rim_at(piece), rim_at(piece + 1), 0.7F * em,
+                     ink_of(map_colour(ColourMap::cyclic, field::place_of_angle(angle_at(piece)))));
+    overlay.text(centre + glm::vec2(2.75F * em, 0), "x", {{0.5F, 0.5F}});
+    overlay.text(centre + glm::vec2(0, 2.65F * em), "y", {{0.5F, 0.5F}});
+}
+
 // Its two ends, and between them the count of what is not finite.
 void draw_small_colour_bar(Overlay& overlay, Rect beside, const ColourMapping& colours) {
     const float em = overlay.em(), extra = std::round(std::max(0.0F, 3.5F * em - beside.height()) / 2);
@@ -47,9 +63,10 @@ void draw_small_colour_bar(Overlay& overlay, Rect beside, const ColourMapping& c
     };
     draw_small_label(overlay, {left, bar.top}, brief(window.high), {{0, 0}});
     draw_small_label(overlay, {left, bar.bottom}, brief(window.low), {{0, 1}});
-    const ValueSummary& summary = colours.summary();
+    const ValueSummary& summary = colours.figures();
     if (summary.not_finite() == 0) return;
     const Ink ink = ink_of(summary.nan > 0 ? ColourScale::nan_colour() : colours.scale().infinity_colour());
+    overlay.mark_not_finite_count({left, bar.centre().y - em, left + 3.2F * em, bar.centre().y + em});
     const TextStyle style{{0, 0.5F}, ink, small_text_scale, Typeface::bold};
     draw_small_label(overlay, {left, bar.centre().y - 0.45F * em}, brief_count(summary.not_finite()), style);
     draw_small_label(overlay, {left, bar.centre().y + 0.45F * em},
@@ -64,19 +81,24 @@ void draw_small_colour_bar(Overlay& overlay, Rect beside, const ColourMapping& c
 void draw_colour_bar(Overlay& overlay, Rect beside, const ColourMapping& colours) {
     if (is_small(overlay.picture())) return draw_small_colour_bar(overlay, beside, colours);
     const float em = overlay.em(), thin = overlay.hairline();
-    const ValueSummary& summary = colours.summary();
+    const ValueSummary& summary = colours.figures();
     const ColourScale scale = colours.scale();
     // Beside a flat strip of data, the bar keeps a height that can be read.
     const float extra = std::round(std::max(0.0F, 10 * em - beside.height()) / 2);
     Rect bar{beside.right + std::round(1.1F * em), beside.top - extra, beside.right + std::round(2.2F * em),
              beside.bottom + extra};
 
+    if (colours.has_hue_wheel) {
+        draw_hue_wheel(overlay, {bar.left + 2.1F * em, bar.top + 2.1F * em});
+        bar.top += std::round(6.2F * em);
+    }
     const auto draw_swatch = [&](std::int64_t count, const char* name, Vec3 colour) {
         if (count == 0) return;
         const Rect swatch{bar.left, bar.bottom - bar.width(), bar.right, bar.bottom};
         overlay.fill(swatch, ink_of(colour));
         overlay.text({bar.right + 0.45F * em, swatch.centre().y}, brief_count(count) + name,
                      {.ink = inks::text, .scale = 0.9F});
+        overlay.mark_not_finite_count({swatch.left, swatch.top, swatch.right + 5 * em, swatch.bottom});
         bar.bottom -= std::round(1.7F * em);
     };
     draw_swatch(summary.infinite, " inf", scale.infinity_colour());
@@ -85,7 +107,8 @@ void draw_colour_bar(Overlay& overlay, Rect beside, const ColourMapping& colours
     const AxisScale axis{colours.window(), colours.is_logarithmic()};
     const auto ink_at = [&](float place) { return ink_of(colours.colour_at(place)); };
     const auto passes = [&](double end, double other_end) {
-        return summary.finite > 0 && (end > other_end ? summary.extremes.high > end : summary.extremes.low < end);
+        const ValueSummary& drawn = colours.summary();
+        return drawn.finite > 0 && (end > other_end ? drawn.extremes.high > end : drawn.extremes.low < end);
     };
     if (passes(axis.range.high, axis.range.low)) {
         bar.top += std::round(0.9F * em);

@@ -67,12 +67,28 @@ void Legend::update(const Settings& settings) {
 }
 
 bool Legend::is_shown(Size picture) const {
-    return is_wanted_ && (!is_small(picture) || (is_in_tile_ && picture.width >= 120 && picture.height >= 72));
+    return is_wanted_ && (!is_small(picture) || (has_neighbours_ && has_room_for_brief_legend(picture)));
+}
+
+Rect Legend::below_title(Size picture) const {
+    Rect area = Rect::of(picture);
+    const float strip = std::round((is_small(picture) ? 1.7F : 3.4F) * text_size_for(picture));
+    if (!title_.empty() && area.bottom > 2 * strip) area.top = strip;
+    return area;
+}
+
+Rect Legend::world_area(Size picture) const {
+    Rect area = below_title(picture);
+    if (!is_shown(picture)) return area;
+    const float em = text_size_for(picture);
+    area.right -= std::round((is_small(picture) ? small_colour_bar_room : colour_bar_room) * em);
+    area.bottom -= std::round(1.4F * em);  // for a caption
+    return area;
 }
 
 Rect Legend::plot_area(Size picture, bool has_colour_bar) const {
     const Rect whole = Rect::of(picture);
-    if (!is_shown(picture)) return whole;
+    if (!is_shown(picture)) return below_title(picture);
     const auto ems = [em = text_size_for(picture)](float count) { return std::round(count * em); };
     if (is_small(picture)) {
         return {ems(has_colour_bar ? 2.4F : 3.4F), ems(1.7F),
@@ -87,7 +103,7 @@ void Legend::draw_title(Overlay& overlay, Rect over) const {
     const float em = overlay.em();
     TextStyle style{{0.5F, 0.5F}, inks::text, 1.25F, Typeface::bold};
     const float room = static_cast<float>(overlay.picture().width) - 2 * em;
-    if (is_small(overlay.picture()) && is_shown(overlay.picture())) {
+    if (is_small(overlay.picture())) {
         // The end of a long name tells it from its neighbours.
         style.scale = 0.9F;
         const bool fits = overlay.width_of(title_, style) <= room + em;
@@ -95,32 +111,25 @@ void Legend::draw_title(Overlay& overlay, Rect over) const {
         return overlay.text({fits ? room / 2 + em : room + 1.5F * em, 0.9F * em}, title_, style);
     }
     style.scale = std::clamp(style.scale * room / overlay.width_of(title_, style), 0.75F, style.scale);
-    const glm::vec2 middle{over.centre().x, std::max(over.top - 1.5F * em, 1.7F * em)};
-    const glm::vec2 half{overlay.width_of(title_, style) / 2 + 0.6F * em, em};
-    overlay.fill(Rect::between(middle - half, middle + half), inks::card);
-    overlay.text(middle, title_, style);
+    overlay.text({over.centre().x, std::max(over.top - 1.8F * em, 1.6F * em)}, title_, style);
 }
 
-void Legend::draw_in_space(Overlay& overlay, const ColourMapping* colours, const glm::mat3& axes,
-                           double units_per_pixel) const {
-    const Rect whole = Rect::of(overlay.picture());
-    const float em = overlay.em();
-    draw_title(overlay, whole);
+void Legend::draw_beside_world(Overlay& overlay, const ColourMapping* colours, const glm::mat3& axes,
+                               double units_per_pixel) const {
+    Rect area = world_area(overlay.picture());
+    draw_title(overlay, area);
     if (!is_shown(overlay.picture())) return;
-    if (is_small(overlay.picture())) {
-        if (colours != nullptr) draw_colour_bar(overlay, plot_area(overlay.picture(), true), *colours);
-        return;
+    const float em = overlay.em(), middle = area.right + colour_bar_room * em / 2;
+    if (!is_small(overlay.picture())) {
+        area.top = std::max(area.top, std::round(2 * em));
+        draw_scale_bar(overlay, {middle, area.bottom}, units_per_pixel);
+        area.bottom -= std::round(2.8F * em);
+        if (colours == nullptr || area.height() > 17 * em) {
+            draw_axis_triad(overlay, {middle, area.bottom - 2.8F * em}, axes);
+            area.bottom -= std::round(7 * em);
+        }
     }
-    if (colours != nullptr) {
-        const Rect beside{0, std::round(0.2F * whole.bottom), whole.right - std::round(colour_bar_room * em),
-                          std::round(0.8F * whole.bottom)};
-        overlay.fill(
-            {beside.right + 0.3F * em, beside.top - 1.8F * em, whole.right - 0.3F * em, beside.bottom + 1.2F * em},
-            inks::card);
-        draw_colour_bar(overlay, beside, *colours);
-    }
-    draw_axis_triad(overlay, {4.2F * em, whole.bottom - 4.2F * em}, axes);
-    if (units_per_pixel > 0) draw_scale_bar(overlay, {whole.right - 2 * em, whole.bottom - 2 * em}, units_per_pixel);
+    if (colours != nullptr) draw_colour_bar(overlay, area, *colours);
 }
 
 void draw_small_label(Overlay& overlay, glm::vec2 position, const std::string& text, TextStyle style) {
@@ -162,16 +171,15 @@ void draw_grid(Overlay& overlay, Rect area, const AxisScale& across, const AxisS
     });
 }
 
-void draw_scale_bar(Overlay& overlay, glm::vec2 right_end, double units_per_pixel) {
+void draw_scale_bar(Overlay& overlay, glm::vec2 middle, double units_per_pixel) {
     const float em = overlay.em();
-    const double length = round_down_to_125(10 * em * units_per_pixel);
+    const double length = round_down_to_125((colour_bar_room - 1) * em * units_per_pixel);
     if (!(length > 0) || !std::isfinite(length)) return;
-    const Rect bar{std::round(right_end.x - static_cast<float>(length / units_per_pixel)), right_end.y, right_end.x,
-                   right_end.y + 2 * overlay.hairline()};
-    overlay.fill({bar.left - 0.5F * em, bar.top - 1.7F * em, bar.right + 0.5F * em, bar.bottom + 0.5F * em},
-                 inks::card);
+    const auto half = static_cast<float>(length / units_per_pixel / 2);
+    const Rect bar{std::round(middle.x - half), std::round(middle.y), std::round(middle.x + half),
+                   std::round(middle.y) + 2 * overlay.hairline()};
     overlay.fill(bar, inks::text);
-    overlay.text({bar.centre().x, bar.top - 0.5F * em}, label_text(length), {{0.5F, 1}, inks::text});
+    overlay.text({middle.x, bar.top - 0.5F * em}, label_text(length), {{0.5F, 1}, inks::text});
 }
 
 Ink axis_ink(int axis) {

@@ -29,11 +29,11 @@ Overlay::Resources::Resources() {
         glVertexArrayAttribFormat(layout.name(), index, floats, GL_FLOAT, GL_FALSE, offset);
         glVertexArrayAttribBinding(layout.name(), index, 0);
     };
-    attribute(0, 4, offsetof(Shape, ends));
-    attribute(1, 4, offsetof(Shape, first));
-    attribute(2, 4, offsetof(Shape, second));
-    attribute(3, 3, offsetof(Shape, detail));
-    attribute(4, 4, offsetof(Shape, area));
+    attribute(0, 4, offsetof(Primitive, ends));
+    attribute(1, 4, offsetof(Primitive, first));
+    attribute(2, 4, offsetof(Primitive, second));
+    attribute(3, 3, offsetof(Primitive, detail));
+    attribute(4, 4, offsetof(Primitive, area));
     glVertexArrayBindingDivisor(layout.name(), 0, 1);
 }
 
@@ -41,6 +41,7 @@ void Overlay::begin(Size picture) {
     whole_ = picture;
     enter(Rect::of(picture));
     shapes_.clear();
+    not_finite_counts_.clear();
     if (resources_) resources_->atlas.make_room();
 }
 
@@ -69,11 +70,12 @@ void Overlay::upload() {
     Resources& gpu = resources();
     if (shapes_.size() > gpu.capacity) {
         const std::size_t capacity = std::max<std::size_t>(2 * shapes_.size(), 1024);
-        gpu.buffer = gl::make_buffer(capacity * sizeof(Shape), GL_DYNAMIC_STORAGE_BIT);
+        gpu.buffer = gl::make_buffer(capacity * sizeof(Primitive), GL_DYNAMIC_STORAGE_BIT);
         gpu.capacity = capacity;
-        glVertexArrayVertexBuffer(gpu.layout.name(), 0, gpu.buffer.name(), 0, sizeof(Shape));
+        glVertexArrayVertexBuffer(gpu.layout.name(), 0, gpu.buffer.name(), 0, sizeof(Primitive));
     }
-    glNamedBufferSubData(gpu.buffer.name(), 0, static_cast<GLsizeiptr>(shapes_.size() * sizeof(Shape)), shapes_.data());
+    glNamedBufferSubData(gpu.buffer.name(), 0, static_cast<GLsizeiptr>(shapes_.size() * sizeof(Primitive)),
+                         shapes_.data());
     uploaded_ = shapes_;
 }
 

@@ -58,18 +58,23 @@ public:
     void text(glm::vec2 position, std::string_view text, const TextStyle& style = {});
     float width_of(std::string_view text, const TextStyle& style = {});
 
+    // A legend counts the values that are not finite here, so a click here asks for the first of them.
+    void mark_not_finite_count(Rect area) { not_finite_counts_.push_back(area.moved({area_.x, area_.y})); }
+    // Since begin(), in the whole picture.
+    const std::vector<Rect>& not_finite_counts() const { return not_finite_counts_; }
+
 private:
     enum class Form { rectangle, line, glyph };
 
     // As shaders/common/overlay.vert takes it.
-    struct Shape {
+    struct Primitive {
         glm::vec4 ends;  // two corners, or the two ends of a line
         Ink first, second;
         glm::vec4 area;    // that it lies in, and that its ends are measured from
         glm::vec2 detail;  // a glyph's corner in the atlas, or half a line's width
         float form;
 
-        bool operator==(const Shape&) const = default;
+        bool operator==(const Primitive&) const = default;
     };
 
     struct Resources {
@@ -89,8 +94,9 @@ private:
     Size whole_, picture_;
     glm::vec4 area_{};
     float em_ = 12;
-    std::vector<Shape> shapes_;
-    std::vector<Shape> uploaded_;
+    std::vector<Rect> not_finite_counts_;
+    std::vector<Primitive> shapes_;
+    std::vector<Primitive> uploaded_;
     std::optional<Resources> resources_;
 };
 

@@ -83,7 +83,7 @@ void Ruler::drag(glm::dvec2 place, bool starts, glm::dvec2 extent) {
 }
 
 void Ruler::exchange_state(StateArchive& archive) {
-    if (archive.is_loading() && !archive.has("ruler")) return;
+    if (archive.lacks("ruler")) return;
     std::array ends{from_, to_};
     archive.value("ruler", ends);
     archive.require(are_bounded({ends[0].x, ends[0].y, ends[1].x, ends[1].y}, 2e9), "ruler", "an end is out of range");
@@ -93,12 +93,14 @@ void Ruler::exchange_state(StateArchive& archive) {
 
 void Ruler::measure(const Scalars& values) {
     if (!is_set()) return;
-    query_.request(values, {from_.x, from_.y}, {to_.x, to_.y});
+    if (!query_) query_.emplace(stream_);
+    query_->request(values, {from_.x, from_.y}, {to_.x, to_.y});
     if (!is_interactive_) stream_.synchronize();
 }
 
 std::optional<Interval> Ruler::extremes() {
-    const std::optional<LineProfile>& profile = query_.latest();
+    if (!query_) return std::nullopt;
+    const std::optional<LineProfile>& profile = query_->latest();
     if (!profile) return std::nullopt;
     std::optional<Interval> found;
     for (const double value : std::span(profile->values, profile->count)) {
@@ -136,7 +138,8 @@ void Ruler::draw(Overlay& overlay, Rect viewport, const std::function<glm::dvec2
 
 void Ruler::draw_profile(Overlay& overlay, Rect card, double length) {
     const float em = overlay.em();
-    const std::optional<LineProfile>& profile = query_.latest();
+    if (!query_) return;
+    const std::optional<LineProfile>& profile = query_->latest();
     if (!profile || card.width() < 12 * em || card.height() < 8 * em) return;
     const Rect graph{card.left + std::round(4.4F * em), card.top + std::round(2.3F * em),
                      card.right - std::round(1.2F * em), card.bottom - std::round(2.2F * em)};

@@ -4,7 +4,7 @@
 
 #include "kernels/values/queries.hpp"
 #include "views/legend/overlay.hpp"
-#include "views/view.hpp"
+#include "views/view_context.hpp"
 
 namespace warpglass {
 
@@ -18,15 +18,13 @@ Parameter ruler_parameter();
 // middle of an element at i + 0.5; the parameter and the labels count whole elements.
 class Ruler {
 public:
-    explicit Ruler(const ViewContext& context)
-        : stream_(context.stream), is_interactive_(context.is_interactive), query_(context.stream) {}
+    explicit Ruler(const ViewContext& context) : stream_(context.stream), is_interactive_(context.is_interactive) {}
 
     // Acts on `ruler` only when its text has changed.
     void update(const Settings& settings);
     void report(ParameterReport& report) const;
     // A press starts a new line, and a drag moves its end. A line of no length is no line.
     void drag(glm::dvec2 place, bool starts, glm::dvec2 extent);
-    // Older states have no ruler.
     void exchange_state(StateArchive& archive);
     bool is_set() const { return from_ != to_; }
 
@@ -46,7 +44,7 @@ private:
 
     const Stream& stream_;
     bool is_interactive_;
-    ProfileQuery query_;
+    std::optional<ProfileQuery> query_;  // from the first line on, since most views never have one
     std::string setting_;
     glm::dvec2 from_{}, to_{};
 };

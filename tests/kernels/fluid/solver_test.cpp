@@ -92,7 +92,7 @@ TEST_P(Fluid, SettledWaterKeepsItsVolume) {
 
     // The surface that is drawn lies just over the top layer.
     Volume volume(stream(), tank);
-    VolumeView view = volume.build(solver.particles().data(), solver.count());
+    DensityGrid view = volume.build(solver.particles().data(), solver.count());
     std::vector<float> fullness(tank.size.count());
     std::vector<unsigned char> clearance(tank.size.halved().count());
     stream().copy(fullness.data(), view.fullness, fullness.size() * sizeof(float));

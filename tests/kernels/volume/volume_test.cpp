@@ -72,7 +72,7 @@ protected:
             add_path(stream(), medium.view(), {}, straight, 2, 1, path, picture, sums.data());
         double total = 0;
         for (const Vec4& sum : sums.download(stream())) total += sum.xyz.z / sum.w;
-        return total / static_cast<double>(picture.area()) / Studio::backdrop().z;
+        return total / static_cast<double>(picture.area()) / StudioLighting::backdrop().z;
     }
 
     template <class Draw>
@@ -106,8 +106,8 @@ TEST_P(Volume, AUniformSlabPassesLightByBeersLaw) {
     };
     const double opaque = glow(1000, 1);
     for (const float voxels_per_step : {0.3F, 1.0F, 4.0F})
-        EXPECT_NEAR((opaque - glow(2, voxels_per_step)) / (opaque - Studio::backdrop().x), std::exp(-2 * thickness),
-                    0.002)
+        EXPECT_NEAR((opaque - glow(2, voxels_per_step)) / (opaque - StudioLighting::backdrop().x),
+                    std::exp(-2 * thickness), 0.002)
             << voxels_per_step;
 }
 
@@ -196,7 +196,7 @@ TEST(Shadows, FastOnesAreNearTracedOnesInASmoothCloud) {
     const MediumView& medium = cloud.classify("0:ffffff:0,1:ffffff:1", 5);
     Lighting fast(stream, medium.grid, Shadows::fast), traced(stream, medium.grid, Shadows::traced);
     for (Lighting* lighting : {&fast, &traced})
-        lighting->illuminate(medium, Studio::around(medium.grid.extent, 1, false));
+        lighting->illuminate(medium, StudioLighting::around(medium.grid.extent, 1, false));
     for (int i = 0; i < 200; ++i) {
         const Vec3 at = on_sphere(random_unit(1, i), random_unit(2, i)) * (0.38F * random_unit(3, i));
         const float4 got = fast.view().in_volume(at.x, at.y, at.z),

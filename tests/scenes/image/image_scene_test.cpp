@@ -2,9 +2,9 @@
 
 #include <numeric>
 
-#include "engine/saving.hpp"
 #include "io/npy.hpp"
 #include "io/raster.hpp"
+#include "opening/saving.hpp"
 #include "platform/file.hpp"
 #include "support/scene_test.hpp"
 #include "support/scratch_folder.hpp"

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "control/app_controller.hpp"
-#include "engine/saving.hpp"
+#include "opening/saving.hpp"
 #include "scenes/live/declarations.hpp"
 #include "scenes/live/program.hpp"
 #include "support/scene_test.hpp"

@@ -74,7 +74,7 @@ TEST(OceanCamera, TheMeshCoversAllTheWaterInView) {
     for (const Size picture : {Size{1920, 1080}, Size{400, 900}, Size{3000, 500}}) {
         for (int tenths = -15; tenths <= 3; ++tenths) {
             const Camera camera{.place = {40, -7}, .heading = 2, .pitch = 0.1F * static_cast<float>(tenths)};
-            const View view = camera.view(picture, 3);
+            const SeaView view = camera.view(picture, 3);
             const Fan fan = camera.fan(picture, 3, {64, 64});
             for (int i = 0; i < 25; ++i) {
                 const glm::vec2 across = (glm::vec2(i % 5, i / 5) / 2.0F - 1.0F) * view.extent;

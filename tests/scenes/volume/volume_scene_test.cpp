@@ -1,11 +1,11 @@
 #include <set>
 
-#include "engine/saving.hpp"
 #include "io/npy.hpp"
 #include "io/volume.hpp"
+#include "layers/volume/adaptive_stride.hpp"
+#include "opening/saving.hpp"
 #include "support/scene_test.hpp"
 #include "support/scratch_folder.hpp"
-#include "views/volume/adaptive_stride.hpp"
 
 namespace warpglass {
 namespace {

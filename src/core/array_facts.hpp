@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "core/interval.hpp"
+
+namespace warpglass {
+
+// What a source knows of an array besides its elements.
+struct ArrayFacts {
+    enum class Axes : std::int32_t {
+        by_shape,
+        grid,     // The last two are rows and columns.
+        picture,  // The last three are rows, columns, and grey or RGB with any alpha.
+    };
+    // Of the values that the elements were rounded from.
+    struct Totals {
+        double sum = 0;
+        std::int64_t not_finite = 0;
+    };
+
+    Axes axes = Axes::by_shape;
+    std::array<double, 3> origin{};   // the middle of the first sample, as x, y and z
+    std::array<double, 3> spacing{};  // all zeros if the source gives none
+    bool is_anatomical = false;       // x runs to the patient's left, y to the back and z to the head.
+
+    // Without these, a layer follows the values.
+    std::optional<Interval> usual_range{};  // that the values are meant to be seen in
+    std::optional<double> bulk_low{};       // Nearly all values lie above it, so filters sum around it.
+    std::optional<float> opaque{};          // the alpha that hides what is behind
+    std::optional<Totals> totals{};
+};
+
+}  // namespace warpglass

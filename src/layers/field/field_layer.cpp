@@ -1,0 +1,195 @@
+#include "layers/field/field_layer.hpp"
+
+#include <algorithm>
+
+#include "layers/field/plane_picture.hpp"
+
+namespace warpglass {
+namespace {
+
+namespace own = field::keys;
+
+constexpr OrbitCamera surface_home{
+    .target = {0, -0.12F, 0}, .distance = 4.1F, .yaw = 0.45F, .pitch = 0.6F, .field_of_view = 0.52F};
+
+// The higher gamma keeps the hue of a weak vector legible beside a strong one.
+Settings as_brightness(Settings settings) {
+    settings.adopt(keys::colour_map.name, std::string("auto"));
+    settings.adopt(keys::gamma.name, 2.0 * settings[keys::gamma]);
+    return settings;
+}
+
+}  // namespace
+
+FieldLayer::FieldLayer(const ViewContext& context, const Settings& settings, bool is_backdrop)
+    : context_(context),
+      settings_(settings),
+      traits_{.is_backdrop = is_backdrop},
+      colours_(context),
+      elements_(context.stream) {}
+
+void FieldLayer::show(const LayerData& data) {
+    arrange(data.array, {data.facts, traits_.is_backdrop}, settings_, true);
+    if (data.labels.data() != labels_.data()) show_labels(data.labels);
+}
+
+void FieldLayer::show_labels(std::span<const std::uint32_t> labels) {
+    mask_.reset();
+    labels_ = {};
+    if (labels.size() != source_.size().area()) return;
+    std::vector<uchar4> colours;
+    colours.reserve(labels.size());
+    for (std::size_t i = 0; i < labels.size(); ++i)
+        colours.push_back(i > 0 && labels[i] == labels[i - 1] ? colours[i - 1] : label_colour(labels[i]));
+    context_.stream.synchronize();  // Kernels may still be reading the last ones.
+    label_colours_ = Array<uchar4>(context_.stream, std::span<const uchar4>(colours));
+    const auto [width, height] = source_.size();
+    mask_.emplace(context_.stream,
+                  field::Plane(ArrayView::dense(label_colours_.data(), ElementType::uint8, {height, width, 4}),
+                               field::Form::colour_alpha));
+    labels_ = labels;
+}
+
+void FieldLayer::update(const Settings& settings) {
+    if (source_) return arrange(source_.given(), traits_, settings, false);
+    settings_ = settings;
+}
+
+void FieldLayer::arrange(const ArrayView& array, const FieldTraits& traits, const Settings& settings,
+                         bool has_new_elements) {
+    array.require_readable_on(context_.stream.device().index());
+    const FieldSource source(array, traits, settings[own::vector]);
+    const bool is_filtered =
+        settings[own::filter] != image::FilterKind::none && source.plane().form() != field::Form::direction;
+    const bool is_surface = settings[own::view] == field::Layout::surface;
+    // Means of a few levels, as of a 1-bit scan, fall between bytes.
+    const bool needs_floats = array.type != ElementType::uint8 || source.is_vector() ||
+                              (traits.facts.usual_range && traits.facts.usual_range->high < 16);
+    std::optional<field::Pyramid> pyramid;
+    std::unique_ptr<FieldFilter> filter;
+    std::unique_ptr<FieldSurface> surface;
+    if (!pyramid_.fits(source.plane())) pyramid.emplace(context_.stream, source.plane());
+    if (is_filtered && !(filter_ && filter_->fits(source, needs_floats)))
+        filter = std::make_unique<FieldFilter>(context_, source, needs_floats);
+    if (is_surface && !(surface_ && surface_->field_size() == source.size()))
+        surface = std::make_unique<FieldSurface>(context_, source.size());
+
+    if (pyramid) pyramid_ = std::move(*pyramid);
+    if (filter || !is_filtered) filter_ = std::move(filter);
+    if (surface || !is_surface) surface_ = std::move(surface);
+    const bool is_other_quantity =
+        !source_ || source.part() != source_.part() || source.has_colour() != source_.has_colour();
+    source_ = source;
+    traits_ = traits;
+    settings_ = settings;
+    if (is_other_quantity) colours_.forget();
+    if (has_new_elements || is_other_quantity) {
+        pyramid_.show(source.plane());
+        colours_.show(source.windowed());
+        if (filter_) filter_->invalidate();
+    }
+
+    colours_.update(source.part() == field::VectorPart::hue ? as_brightness(settings_) : settings_);
+    colours_.prefer(source.nominal_range());
+    colours_.set_automatic_map(source.usual_map());
+    colours_.has_hue_wheel = source.part() == field::VectorPart::hue;
+    if (filter_) filter_->update(settings_);
+    divider_.update(settings_);
+}
+
+Framing FieldLayer::framing() const {
+    if (surface_) {
+        const auto [width, height] = source_.size();
+        return WorldFraming{.box = {{{-0.5, width - 0.5}, {-0.5, height - 0.5}, {0, 0}}},
+                            .unit = std::max(width, height) / 2.0,
+                            .home = surface_home,
+                            .limits = {.min_distance = 0.05F, .max_distance = 20, .reach = 2},
+                            .has_y_down = true};
+    }
+    // Green stands for the brightness of a colour.
+    const std::vector<Scalars> series = source_.series();
+    return PlaneFraming{series[series.size() / 2], traits_.is_backdrop};
+}
+
+const ColourMapping* FieldLayer::legend_colours() const {
+    if (source_.has_colour() && colours_.map() == ColourMap::none) return nullptr;
+    return filter_ ? &filter_->colours() : &colours_;
+}
+
+void FieldLayer::report(ParameterReport& report) const {
+    colours_.report(report);
+    report.value(own::divider, divider_.text());
+    report.span(own::threshold, std::min(colours_.window().low, colours_.window().high),
+                std::max(colours_.window().low, colours_.window().high));
+    report.hide(own::vector, !source_.is_vector());
+    report.hide(keys::colour_map, source_.part() == field::VectorPart::hue);
+    report.hide(own::opacity, !mask_ && settings_[own::highlight] == field::Highlight::none);
+    for (const char* key : {own::filter.name, own::strength.name, own::radius.name, own::gain.name, own::divider.name})
+        report.hide(key, source_.plane().form() == field::Form::direction);
+}
+
+bool FieldLayer::is_still() const {
+    const bool filter_rests = !filter_ || (filter_->rows_left() == 0 && !(is_divided() && divider_.sweeps()));
+    return filter_rests && colours_.is_settled();
+}
+
+std::span<const Use> FieldLayer::outputs() {
+    return surface_ ? std::span<const Use>(&surface_output_.emplace(surface_->output()), 1) : std::span<const Use>();
+}
+
+void FieldLayer::refresh(const Viewpoint& viewpoint) {
+    colours_.refresh();
+    if (!filter_) return;
+    const double top_row = viewpoint.is_flat() ? viewpoint.data_at({0, 0}).y + 0.5 : 0;
+    filter_->advance(source_, traits_, colours_,
+                     static_cast<int>(std::clamp<double>(top_row, 0, source_.size().height)));
+    if (!context_.is_interactive) filter_->finish(unwatched());
+    filter_->colours().refresh();
+}
+
+field::Shading FieldLayer::shading(field::Pyramid& pyramid, const ColourScale& colours, field::Sampling sampling,
+                                   float detail, LaunchQueue* queue) {
+    // The window of a phase says nothing of the magnitudes that the plane holds.
+    const Rebase rebase = source_.part() == field::VectorPart::phase ? Rebase{} : colours.rebase;
+    return {.values = pyramid.sampler(context_.stream, rebase, sampling, detail, queue),
+            .colours = colours,
+            .part = source_.part(),
+            .opaque = source_.opaque(),
+            .highlight = settings_[own::highlight],
+            .threshold = colours.rebase.to_working(settings_[own::threshold]),
+            .tint_opacity = settings_[own::opacity]};
+}
+
+field::Mask FieldLayer::mask(float detail, LaunchQueue* queue) {
+    if (!mask_ || mask_->full().size() != source_.size()) return {};
+    return {mask_->sampler(context_.stream, {}, field::Sampling::nearest, detail, queue), settings_[own::opacity]};
+}
+
+void FieldLayer::paint(const ScreenPart& screen, const Viewpoint& viewpoint) {
+    field::FlatPicture picture = plane_picture(viewpoint, source_.size());
+    const float detail = detail_of(picture);
+    // Where the two grids coincide, every sampling gives the pixel itself.
+    const field::Sampling sampling = detail == 0 ? field::Sampling::nearest : settings_[own::sampling];
+    picture.after =
+        shading(filter_ ? filter_->pyramid() : pyramid_, shown_colours().scale(), sampling, detail, screen.queue);
+    picture.before = is_divided() ? shading(pyramid_, colours_.scale(), sampling, detail, screen.queue) : picture.after;
+    picture.mask = mask(detail, screen.queue);
+    picture.divider = divider_.place() * static_cast<float>(viewpoint.picture.width);
+    picture.is_divided = is_divided();
+    field::paint(context_.stream, picture, screen);
+    request_probe(viewpoint);
+}
+
+void FieldLayer::write(const Frame& frame, const Viewpoint& viewpoint) {
+    // The surface's vertices have y up already.
+    Viewpoint upright = viewpoint;
+    upright.up = UpAxis::y;
+    const float detail = surface_->detail();
+    const field::Sampling sampling = detail == 0 ? field::Sampling::nearest : field::Sampling::bicubic;
+    surface_->write(frame, shading(filter_ ? filter_->pyramid() : pyramid_, shown_colours().scale(), sampling, detail),
+                    mask(detail), 2 * settings_[own::relief],
+                    viewpoint.pointer ? std::optional(upright.ray()) : std::nullopt);
+    request_probe(viewpoint);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,51 @@
+#include "layers/volume/space_camera.hpp"
+
+#include <glm/matrix.hpp>
+
+#include "views/camera/orbit_controller.hpp"
+
+namespace warpglass::volume {
+namespace {
+
+Vec3 to_volume(glm::vec3 v) {
+    return {v.x, -v.z, v.y};
+}
+
+}  // namespace
+
+RayCamera ray_camera(const OrbitCamera& orbit, Size picture) {
+    const glm::mat3 axes = glm::transpose(glm::mat3(orbit.view()));
+    const float height = 2 * std::tan(orbit.opened_for(picture).field_of_view / 2);
+    return {to_volume(orbit.eye()), to_volume(-axes[2]), to_volume(axes[0] * height * aspect(picture)),
+            to_volume(axes[1] * height)};
+}
+
+glm::mat4 view_projection(const OrbitCamera& orbit, Size picture) {
+    return orbit.projection(picture, orbit.distance / 50, orbit.distance + 3) * orbit.view() * upright(UpAxis::z);
+}
+
+void draw_box_edges(Overlay& overlay, const OrbitCamera& orbit, Vec3 extent) {
+    const glm::mat4 to_clip = view_projection(orbit, overlay.picture());
+    const glm::vec3 half = glm::vec3(extent.x, extent.y, extent.z) / 2.0F;
+    const glm::vec3 eye = glm::transpose(glm::mat3(upright(UpAxis::z))) * orbit.eye();
+    const auto position_of = [size = Rect::of(overlay.picture()).size()](glm::vec4 clip) {
+        return size * (glm::vec2(clip.x, -clip.y) / clip.w + 1.0F) / 2.0F;
+    };
+    const float near = orbit.distance / 50;
+    for (int edge = 0; edge < 12; ++edge) {
+        const int along = edge / 4, first = (along + 1) % 3, second = (along + 2) % 3;
+        glm::vec3 middle(0), reach(0);
+        middle[first] = (edge & 1) != 0 ? half[first] : -half[first];
+        middle[second] = (edge & 2) != 0 ? half[second] : -half[second];
+        reach[along] = half[along];
+        glm::vec4 from = to_clip * glm::vec4(middle - reach, 1), to = to_clip * glm::vec4(middle + reach, 1);
+        if (from.w > to.w) std::swap(from, to);
+        if (to.w <= near) continue;
+        if (from.w < near) from += (to - from) * ((near - from.w) / (to.w - from.w));
+        const bool is_in_front = eye[first] / middle[first] > 1 || eye[second] / middle[second] > 1;
+        overlay.line(position_of(from), position_of(to), overlay.hairline(),
+                     {glm::vec3(inks::label), is_in_front ? 0.38F : 0.13F});
+    }
+}
+
+}  // namespace warpglass::volume

@@ -1,0 +1,237 @@
+#include "layers/volume/volume_layer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/input_error.hpp"
+#include "core/srgb.hpp"
+#include "io/volume.hpp"
+#include "spaces/slice_panes.hpp"
+#include "state/parameter_lists.hpp"
+
+namespace warpglass {
+namespace {
+
+Stat size_stat(volume::Lattice size) {
+    return {"size", "Voxels", std::array<std::int64_t, 3>{size.x, size.y, size.z}};
+}
+
+}  // namespace
+
+using volume::Style;
+
+VolumeLayer::VolumeLayer(const ViewContext& context, const Settings& settings, const VolumeHome& home)
+    : context_(context),
+      settings_(settings),
+      home_(home),
+      style_(settings[volume_keys::style]),
+      classification_(context),
+      slice_probe_(context.stream),
+      ray_probe_(context.stream) {
+    classification_.update(settings);
+}
+
+void VolumeLayer::show(const LayerData& data) {
+    const ArrayView& array = data.array;
+    if (array.rank != 3)
+        throw InputError("a volume has three axes, and this has the shape " + shape_text(array.lengths()));
+    array.require_readable_on(context_.stream.device().index());
+    io::checked_voxels({.size = {array.shape[2], array.shape[1], array.shape[0]}});
+    const volume::Lattice size = volume::lattice_of(array);
+    const bool is_reshaped = !array_ || size != size_;
+    if (is_reshaped || data.facts.spacing != facts_.spacing) allocate(settings_, data.facts, size, context_.picture);
+    classification_.prefer(data.facts.usual_range);
+    classification_.set_is_scan(data.facts.is_anatomical);
+    classification_.show(array, is_reshaped || array.type != array_.type);
+    array_ = array;
+    facts_ = data.facts;
+    size_ = size;
+    ++version_;
+    is_prepared_ = false;
+}
+
+// All that can fail when the settings, the array's size or the picture change. If it throws, nothing has changed.
+void VolumeLayer::allocate(const Settings& settings, const ArrayFacts& facts, volume::Lattice size, Size picture) {
+    const auto [x, y, z] = facts.spacing;
+    const glm::dvec3 spacing = volume::parse_spacing(settings[volume_keys::spacing])
+                                   .value_or(x == 0 ? glm::dvec3(1) : glm::abs(glm::dvec3(x, y, z)));
+    io::checked_voxels({.spacing = {spacing.x, spacing.y, spacing.z}});
+    if (volume::is_flat(settings[volume_keys::style])) {
+        if (!slices_) slices_.emplace(context_.stream);
+        rays_.reset();
+    } else {
+        const volume::RayRenderer::Layout layout{size, spacing, settings[volume_keys::shadows]};
+        if (rays_ && rays_->layout() == layout) {
+            rays_->configure(settings, picture);
+        } else {
+            rays_ = std::make_unique<volume::RayRenderer>(context_, layout, settings, picture);
+        }
+        slices_.reset();
+    }
+    spacing_ = spacing;
+    is_prepared_ = false;
+}
+
+void VolumeLayer::update(const Settings& settings) {
+    if (array_) allocate(settings, facts_, size_, context_.picture);
+    settings_ = settings;
+    style_ = settings[volume_keys::style];
+    classification_.update(settings);
+}
+
+void VolumeLayer::resize(Size picture) {
+    if (picture == context_.picture) return;
+    allocate(settings_, facts_, size_, picture);
+    context_.picture = picture;
+}
+
+Framing VolumeLayer::framing() const {
+    if (!rays_)
+        return SliceFraming{array_, spacing_, style_ == Style::three_slices, facts_.is_anatomical, home_.slice_places};
+    const glm::dvec3 sides = glm::dvec3(size_.x, size_.y, size_.z) * spacing_, low = -spacing_ / 2.0,
+                     high = low + sides;
+    return WorldFraming{.box = {{{low.x, high.x}, {low.y, high.y}, {low.z, high.z}}},
+                        .unit = std::max({sides.x, sides.y, sides.z}),
+                        .home = home_.camera.value_or(camera_on_ball(length(volume::extent_of(size_, spacing_)) / 2)),
+                        .limits = {.min_distance = 0.02F, .max_distance = 12, .reach = 1},
+                        // Each turn would start the paths again.
+                        .may_turn = style_ != Style::path_trace};
+}
+
+Vec3 VolumeLayer::background() const {
+    const Vec3 light = volume::StudioLighting::backdrop();
+    return {encode_srgb(light.x), encode_srgb(light.y), encode_srgb(light.z)};
+}
+
+void VolumeLayer::prepare() {
+    classification_.refresh();
+    if (rays_) rays_->prepare(array_, version_, classification_);
+    is_prepared_ = true;
+}
+
+volume::SurfaceTriangles VolumeLayer::surface() const {
+    if (!rays_ || rays_->mesh() == nullptr)
+        throw InputError("only a surface can be saved as a mesh: set view to surface");
+    volume::SurfaceTriangles triangles = rays_->mesh()->download();
+    const Vec3 voxels_per_length = size_.sides() * volume::reciprocal(volume::extent_of(size_, spacing_));
+    const Vec3 middle = size_.sides() * 0.5F - Vec3{0.5F, 0.5F, 0.5F};
+    const glm::vec3 spacing = spacing_;
+    for (Vec3& place : triangles.places)
+        place = (place * voxels_per_length + middle) * Vec3{spacing.x, spacing.y, spacing.z};
+    return triangles;
+}
+
+void VolumeLayer::report(ParameterReport& report) const {
+    classification_.report(report);
+    if (settings_[volume_keys::spacing] == "auto")
+        report.value(volume_keys::spacing, number_list_text({spacing_.x, spacing_.y, spacing_.z}, 9));
+    report.hide(volume_keys::clip_at, settings_[volume_keys::clip] == "none");
+    report.hide(volume_keys::marks, classification_.colours().summary().not_finite() == 0);
+    const bool shows_opacity = style_ == Style::composite || style_ == Style::path_trace;
+    report.hide(volume_keys::transfer, !shows_opacity && !classification_.colours().has_automatic_map());
+}
+
+void VolumeLayer::camera_moved() {
+    if (rays_) rays_->camera_moved();
+}
+
+bool VolumeLayer::is_still() const {
+    return is_prepared_ && classification_.colours().is_settled() && (!rays_ || rays_->is_still());
+}
+
+void VolumeLayer::step(int count, const Viewpoint& viewpoint) {
+    if (style_ != Style::path_trace) return;
+    prepare();
+    rays_->add_paths(count, viewpoint.orbit.value());
+}
+
+std::span<const Use> VolumeLayer::outputs() {
+    if (!rays_) return {};
+    // Buffers may have to grow for new data, which they cannot once they are mapped.
+    prepare();
+    return rays_->outputs();
+}
+
+void VolumeLayer::refresh(const Viewpoint& /*viewpoint*/) {
+    if (!rays_) prepare();
+}
+
+void VolumeLayer::paint(const ScreenPart& screen, const Viewpoint& viewpoint) {
+    slices_.value().paint(screen, viewpoint, array_, version_, classification_,
+                          settings_[volume_keys::smooth] ? field::Sampling::bilinear : field::Sampling::nearest);
+}
+
+void VolumeLayer::draw(const Canvas& canvas, const Viewpoint& viewpoint) {
+    rays_->draw(canvas, viewpoint.orbit.value());
+    if (viewpoint.has_legend)
+        volume::draw_box_edges(canvas.overlay, viewpoint.orbit.value(), volume::extent_of(size_, spacing_));
+}
+
+std::vector<Stat> VolumeLayer::style_stats(bool may_wait) {
+    std::vector<Stat> stats = rays_ ? rays_->stats(may_wait) : std::vector<Stat>();
+    if (style_ == Style::surface)
+        stats.insert(stats.begin(), {"surface_value", "Surface at", classification_.surface_value()});
+    return stats;
+}
+
+std::vector<Stat> VolumeLayer::stats() {
+    const ValueSummary summary = classification_.colours().exact_summary();
+    prepare();
+    std::vector<Stat> stats = summary_stats(summary);
+    stats.insert(stats.begin(), size_stat(size_));
+    std::ranges::move(style_stats(true), std::back_inserter(stats));
+    return stats;
+}
+
+std::vector<Stat> VolumeLayer::readout() {
+    std::vector<Stat> stats{size_stat(size_)};
+    std::ranges::move(classification_.colours().readout(), std::back_inserter(stats));
+    std::ranges::move(style_stats(false), std::back_inserter(stats));
+    // Whole values are shown with all their digits.
+    for (Stat& stat : stats) {
+        const double* value = std::get_if<double>(&stat.value);
+        if (value != nullptr && std::abs(*value) < 1e9 && *value == std::floor(*value))
+            stat.value = static_cast<std::int64_t>(*value);
+    }
+    return stats;
+}
+
+// On a logarithmic scale, or the background would be all there is to see.
+Histogram VolumeLayer::histogram() {
+    Histogram histogram = classification_.colours().histogram();
+    for (Histogram::Series& series : histogram.series) {
+        for (float& count : series.counts) count = std::log1p(count);
+    }
+    return histogram;
+}
+
+std::vector<Stat> VolumeLayer::probe(const Viewpoint& viewpoint) {
+    if (!rays_) {
+        const ArrayView slice = volume::slice_of(array_, viewpoint);
+        const auto sample =
+            pointed_sample(viewpoint, {static_cast<int>(slice.shape[1]), static_cast<int>(slice.shape[0])});
+        if (!sample) return {};
+        std::array<std::int64_t, 3> voxel{};
+        voxel.at(viewpoint.slice_axis) = viewpoint.slice_index;
+        voxel.at(SlicePanes::across(viewpoint.slice_axis)) = sample->x;
+        voxel.at(SlicePanes::down(viewpoint.slice_axis)) = sample->y;
+        const ArrayView element = slice.select(0, sample->y).slice(0, sample->x, 1);
+        slice_probe_.request({&element, 1}, voxel);
+    } else if (is_prepared_) {
+        rays_->pick(ray_probe_, viewpoint.orbit.value(), viewpoint.pointer.value());
+    }
+    if (!context_.is_interactive) context_.stream.synchronize();
+    const std::optional<ProbedElements>& found = rays_ ? ray_probe_.latest() : slice_probe_.latest();
+    if (!found || found->count == 0) return {};
+    const auto [x, y, z] = found->indices;
+    return {{"value", "Value", found->text(0)}, {"x", "x", x}, {"y", "y", y}, {"z", "z", z}};
+}
+
+void VolumeLayer::exchange_state(StateArchive& archive) {
+    // New data would start the paths again, so they are taken in first.
+    prepare();
+    if (rays_) rays_->exchange_state(archive);
+}
+
+}  // namespace warpglass

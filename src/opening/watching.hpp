@@ -1,0 +1,18 @@
+// A running program as the engine's scene.
+#pragma once
+
+#include "opening/opening.hpp"
+#include "scenes/arrays/scene.hpp"
+
+namespace warpglass {
+
+// Throws InputError for a wrong setting, or if that process is not one of the user's programs that show arrays.
+Opened open_program(int pid, const std::vector<std::string>& assignments, Backend backend, bool is_guest = false);
+
+// Null unless the engine's arrays come from one.
+ProgramSource* watched_program(const Engine& engine);
+
+// Saves the pictures that the program is waiting for, and tells it of any failure. Call it after each poll.
+void serve_screenshots(Engine& engine);
+
+}  // namespace warpglass

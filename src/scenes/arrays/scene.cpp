@@ -1,0 +1,381 @@
+// The scene's arrays and their settings. scene_tiles.cpp has their places in the picture, and the pointer.
+#include "scenes/arrays/scene.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "scenes/arrays/array_export.hpp"
+#include "scenes/arrays/reader.hpp"
+#include "scenes/run_time.hpp"
+
+namespace warpglass {
+namespace {
+
+bool is_shared_in_a_group(const std::string& key, ArrayKind kind) {
+    constexpr std::array<std::string_view, 5> of_camera{"camera", "zoom", "turn", "up", "bounds"};
+    constexpr std::array<std::string_view, 4> of_range{"window", "low", "high", "log"};
+    return std::ranges::count(of_camera, key) > 0 ||
+           (kind == ArrayKind::image && std::ranges::count(of_range, key) > 0);
+}
+
+ViewContext context_for(const SceneContext& context) {
+    ViewContext own = context;
+    const auto& document = dynamic_cast<const ArrayDocument&>(*context.document);
+    own.has_neighbours = document.program || document.store.size() != 1 || !document.store[0].is_from_file;
+    return own;
+}
+
+// A layer takes up to about as much again as the part that it draws.
+StartCost array_start_cost(const Settings& /*settings*/, const Document* document, Device device) {
+    std::size_t bytes = 0;
+    for (const StoredArray& stored : dynamic_cast<const ArrayDocument&>(*document).store) try {
+            if (stored.is_empty() || !stored.kind) continue;
+            const ArrayLayout layout = lay_out(stored.array, *stored.kind, stored.facts.axes);
+            ArrayView part = layout.array;
+            for (int axis = 0; axis < layout.leading_axes; ++axis) part = part.select(0, 0);
+            const std::size_t own = stored.kind == ArrayKind::volume  ? 2 * part.count()
+                                    : stored.kind == ArrayKind::image ? part.bytes() / 3 * 2
+                                                                      : 0;
+            bytes += part.bytes() + own + stored.values.bytes() + stored.faces.bytes();
+        } catch (const InputError&) {  // It will be a tile with a message.
+        }
+    return {seconds_to_clear(device, bytes) + seconds_on(device, 4e-9, 1e-11) * static_cast<double>(bytes), bytes};
+}
+
+}  // namespace
+
+ArrayScene::ArrayScene(const SceneContext& context, const Settings& settings)
+    : context_(context_for(context)),
+      document_(std::static_pointer_cast<const ArrayDocument>(context.document)),
+      settings_(settings),
+      requested_(context.array_settings.begin(), context.array_settings.end()),
+      enlarged_name_(settings[array_keys::enlarge]),
+      scrolls_(context.is_interactive) {
+    try {
+        if (document_->attaches) program_.emplace(*document_, context.stream);
+    } catch (const InputError&) {
+        if (document_->store.empty()) throw;
+    }
+    if (program_) program_->update(settings, Settings(settings.parameters(), Backend::cpu));
+    if (context.state != nullptr) {
+        StateArchive archive = StateArchive::loading(*context.state);
+        exchange_layout(archive);
+    }
+    take_arrays();
+    if (!document_->program && context.state == nullptr) {
+        for (const ArraySetting& setting : requested_) require_taken(setting);
+    }
+    arrange(context.progress);
+    require_drawn();
+}
+
+void ArrayScene::require_drawn() const {
+    if (!has_tiles()) arrays_.front().require_no_problem();
+}
+
+std::string ArrayScene::name() const {
+    return document_->program ? "program"
+           : has_tiles()      ? array_scene().name
+                              : std::string(name_of(arrays_.front().kind()));
+}
+
+bool ArrayScene::poll(bool keeps_arrays) {
+    for (const ShownArray& array : arrays_) program_.value().feed().set_frozen(array.name(), array.is_frozen);
+    program_.value().poll(keeps_arrays);
+    const bool has_changed = take_arrays();
+    if (has_changed) arrange();
+    return has_changed;
+}
+
+bool ArrayScene::take_document(const std::shared_ptr<const Document>& next, const Settings& /*settings*/) {
+    const auto take = [this](std::shared_ptr<const ArrayDocument> document) {
+        document_ = std::move(document);
+        take_arrays();
+        arrange();
+    };
+    const std::shared_ptr<const ArrayDocument> last = document_;
+    auto document = std::static_pointer_cast<const ArrayDocument>(next);
+    take(std::move(document));
+    try {
+        require_drawn();
+    } catch (const Error&) {
+        take(last);
+        throw;
+    }
+    return true;
+}
+
+bool ArrayScene::take_arrays() {
+    const Store& sources = store();
+    bool has_changed = false;
+    // Names seldom come or go, and both lists are in the order of their first use.
+    if (!std::ranges::equal(sources, arrays_, {}, &StoredArray::name, &ShownArray::name)) {
+        for (const ShownArray* array : std::vector(order_)) {
+            if (find_array(sources, array->name()) == nullptr) remove(*array);
+        }
+        for (const StoredArray& source : sources) {
+            const auto known = std::ranges::find(arrays_, source.name, &ShownArray::name);
+            known == arrays_.end() ? void(add(source.name)) : arrays_.splice(arrays_.end(), arrays_, known);
+        }
+        has_changed = true;
+    }
+    auto array = arrays_.begin();
+    for (const StoredArray& source : sources) has_changed |= array++->take(source);
+    if (selected_ == nullptr || !selected_->has_arrived()) {
+        auto first = std::ranges::find(order_, first_selected_, &ShownArray::name);
+        if (first == order_.end() || !(*first)->has_arrived())
+            first = std::ranges::find_if(order_, &ShownArray::has_arrived);
+        selected_ = first == order_.end() ? nullptr : *first;
+    }
+    return has_changed;
+}
+
+ShownArray& ArrayScene::add(const std::string& name) {
+    const auto place_of = [this](const std::string& array) {
+        return std::ranges::find(saved_, array, &decltype(saved_)::value_type::first);
+    };
+    ShownArray::Saved saved;
+    const auto kept = place_of(name);
+    if (kept != saved_.end()) {
+        saved = std::exchange(kept->second, {});
+    } else {
+        for (const ArraySetting& setting : requested_) {
+            if (setting.is_for(name)) saved.chosen.emplace_back(setting.key, setting.text);
+        }
+    }
+    const auto complain = [this, name](const std::string& mistake) {
+        if (has_tiles()) context_.warn(name + ": " + mistake);
+        if (program_) program_->feed().tell_program(fmt::format("'{}': {}", name, mistake));
+    };
+    ShownArray& array = arrays_.emplace_back(tiles_.context_for_tiles(), name, std::move(saved), complain);
+    // A saved state has the order of the tiles.
+    order_.insert(std::ranges::find_if(order_, [&](const ShownArray* other) { return place_of(other->name()) > kept; }),
+                  &array);
+    return array;
+}
+
+void ArrayScene::remove(const ShownArray& array) {
+    if (selected_ == &array) selected_ = nullptr;
+    if (pointed_ == &array) pointed_ = nullptr;
+    std::erase(order_, &array);
+    arrays_.remove_if([&](const ShownArray& each) { return &each == &array; });
+}
+
+void ArrayScene::require_taken(const ArraySetting& setting) const {
+    if (setting.is_optional) return;
+    std::string fault;
+    std::vector<std::string> names;
+    for (const ShownArray& array : arrays_) try {
+            names.push_back(array.name());
+            if (setting.is_for(array.name())) return array.check(setting.key, setting.text);
+        } catch (const InputError& error) {
+            if (fault.empty() || array.settings().has(setting.key)) fault = error.what();
+        }
+    throw InputError(fault.empty() ? fmt::format("no array is named '{}': there are {}", setting.name.value_or(""),
+                                                 fmt::join(names, ", "))
+                                   : fault);
+}
+
+void ArrayScene::assign(std::span<const ArraySetting> settings) {
+    for (const ArraySetting& setting : settings) require_taken(setting);
+    const auto suits = [](const ShownArray& array, const ArraySetting& setting) {
+        try {
+            // An index past the end of a shorter array takes it to that end.
+            setting.key == array_keys::kind.name ? array.check(setting.key, setting.text)
+                                                 : void(array.settings().parameter(setting.key).parse(setting.text));
+            return true;
+        } catch (const InputError&) {
+            return false;
+        }
+    };
+    try {
+        for (ShownArray& array : arrays_) {
+            KeysAndValues chosen;
+            for (const ArraySetting& setting : settings) {
+                if (setting.is_for(array.name()) && array.settings().has(setting.key) && suits(array, setting))
+                    chosen.emplace_back(setting.key, setting.text);
+            }
+            if (!chosen.empty()) array.assign(chosen);
+        }
+    } catch (const Error&) {
+        arrange();  // The arrays before that one have changed.
+        throw;
+    }
+    arrange();
+}
+
+void ArrayScene::set(ShownArray& array, const std::string& key, const std::string& text) {
+    std::vector<ArraySetting> settings{{array.name(), key, text}};
+    for (const ShownArray* other : tiles_.linked_with(array)) {
+        if (is_shared_in_a_group(key, array.kind())) settings.push_back({other->name(), key, text, true});
+    }
+    assign(settings);
+}
+
+std::vector<ArraySetting> ArrayScene::chosen() const {
+    std::vector<ArraySetting> all = document_->program ? requested_ : std::vector<ArraySetting>();
+    for (const ShownArray* array : order_) {
+        for (const auto& [key, text] : array->chosen())
+            all.push_back({has_tiles() ? std::optional(array->name()) : std::nullopt, key, text, true});
+    }
+    return all;
+}
+
+void ArrayScene::go_to_first_not_finite(ShownArray& array) {
+    const std::optional<ArrayShape> indices = array.go_to_first_not_finite();
+    if (!indices) return;
+    // It would be gone with the program's next call.
+    array.is_frozen |= program_ && program_->is_attached() && !array.source().series;
+    const std::optional<Series>& series = array.source().series;
+    context_.warn(fmt::format("{}: the first value that is not finite is at {}{}", array.name(),
+                              series ? fmt::format("step {}", series->steps[indices->front()])
+                                     : fmt::format("[{}]", fmt::join(*indices, ", ")),
+                              array.is_frozen ? ", and the tile is frozen" : ""));
+    if (has_tiles()) enlarged_name_ = array.name();
+    select(array);
+}
+
+void ArrayScene::report_selected(ParameterReport& report) const {
+    if (selected_ == nullptr) return;
+    report = selected_->report();
+    const auto is_field = [](const ShownArray* array) { return array->kind() == ArrayKind::image; };
+    std::vector<std::string> groups{""};
+    for (const ShownArray* other : order_) {
+        const bool could_share = other != selected_ && other->can_share() && is_field(other) == is_field(selected_);
+        if (could_share && std::ranges::count(groups, other->group()) == 0) groups.push_back(other->group());
+    }
+    report.hide(array_keys::group, groups.size() == 1 && selected_->settings()[array_keys::group].empty());
+    for (const std::string& group : groups) report.suggest(array_keys::group, group);
+}
+
+void ArrayScene::update(const Settings& settings) {
+    if (program_) program_->update(settings, settings_);
+    if (settings[array_keys::enlarge] != settings_[array_keys::enlarge]) enlarged_name_ = settings[array_keys::enlarge];
+    settings_ = settings;
+    arrange();
+}
+
+void ArrayScene::report(ParameterReport& report) const {
+    report_selected(report);
+    if (program_) program_->report(report);
+    for (const char* key : {array_keys::share.name, array_keys::fps.name})
+        report.hide(key, !program_ || !program_->is_attached());
+    report.hide(array_keys::mask, has_tiles() || selected_->kind() != ArrayKind::image);
+    report.hide(array_keys::columns, tiles_.count() < 2);
+    report.hide(array_keys::names);
+    report.hide(array_keys::enlarge);
+}
+
+void ArrayScene::step(int count) {
+    if (program_) program_->step();
+    for (const Tile& tile : tiles_.in_view()) {
+        if (View* view = tile.view()) view->step(count);
+    }
+}
+
+std::vector<Stat> ArrayScene::stats() {
+    if (const std::optional<RunningProgram>& program = document_->program)
+        return {{"program", "Program", program->name}, {"pid", "Process", std::int64_t{program->pid}}};
+    if (selected_view() == nullptr) return {};
+    std::vector<Stat> stats = selected_view()->stats();
+    const std::optional<ArrayFacts::Totals>& totals = selected_->source().facts.totals;
+    for (Stat& stat : stats) {
+        if (totals && stat.key == "sum") stat.value = totals->sum;
+        if (totals && stat.key == "not_finite") stat.value = totals->not_finite;
+    }
+    return stats;
+}
+
+std::vector<Stat> ArrayScene::readout() {
+    return selected_view() != nullptr ? selected_view()->readout() : std::vector<Stat>{};
+}
+
+Histogram ArrayScene::histogram() {
+    return selected_view() != nullptr ? selected_view()->histogram() : Histogram{};
+}
+
+void ArrayScene::exchange_layout(StateArchive& archive) {
+    std::vector<std::pair<std::string, ShownArray::Saved>> tiles;
+    for (ShownArray* array : order_) tiles.emplace_back(array->name(), array->save());
+    auto count = static_cast<std::uint32_t>(tiles.size());
+    archive.value("tiles", count);
+    archive.require(count <= max_stored_arrays, "tiles", "it counts too many");
+    tiles.resize(count);
+    for (std::size_t index = 0; index < count; ++index) {
+        StateArchive of_tile = archive.within(fmt::format("tiles/{}/", index));
+        of_tile.text("name", tiles[index].first);
+        of_tile.pairs("settings", tiles[index].second.chosen);
+        of_tile.blocks("view/", tiles[index].second.view);
+    }
+    KeysAndValues layout{{"selected", selected_ != nullptr ? selected_->name() : ""}, {"enlarged", enlarged_name_}};
+    for (const std::string& section : folded_) layout.emplace_back("folded", section);
+    archive.pairs("layout", layout);
+    if (!archive.is_loading()) return;
+    saved_ = std::move(tiles);
+    for (const auto& [key, name] : layout) {
+        if (key == "selected") first_selected_ = name;
+        if (key == "enlarged") enlarged_name_ = name;
+        if (key == "folded") folded_.insert(name);
+    }
+}
+
+void ArrayScene::exchange_state(StateArchive& archive) {
+    if (!archive.is_loading()) exchange_layout(archive);
+}
+
+std::size_t ArrayScene::lent_bytes() const {
+    std::size_t bytes = 0;
+    for (const StoredArray& stored : store()) {
+        if (stored.memory.empty()) bytes += stored.bytes();
+    }
+    return bytes;
+}
+
+std::shared_ptr<ArrayDocument> ArrayScene::snapshot(Progress& progress) const {
+    auto document = std::make_shared<ArrayDocument>();
+    document->program = document_->program;
+    document->attaches =
+        program_ && program_->feed().state() != Feed::State::ended && program_->feed().state() != Feed::State::lost;
+    document->is_guest = document_->is_guest;
+    document->feed = document_->feed;
+    for (const ShownArray& array : arrays_) {
+        if (!array.has_arrived()) continue;
+        StoredArray& kept = document->store.emplace_back(copy_to_host(array.source(), context_.stream, progress));
+        // Defaults may change between releases and between back ends, and a saved picture must not.
+        if (kept.kind) kept.kind = array.kind();
+        kept.defaults.clear();
+        for (const Parameter& parameter : array.settings().parameters())
+            kept.defaults.emplace_back(parameter.key, to_text(array.settings().value(parameter.key)));
+    }
+    return document;
+}
+
+// A program's array is written whole, and of a file the part that is shown, since its whole is in that file already.
+std::string ArrayScene::export_as(std::string_view extension, Progress& progress) {
+    if (selected_ == nullptr) throw InputError("there is no array yet");
+    const StoredArray& source = selected_->source();
+    if (extension == ".npy" && (!source.is_from_file || source.series))
+        return export_whole(source, selected_->kind(), context_.stream, progress);
+    selected_->require_no_problem();
+    if (selected_view() == nullptr) throw InputError("the array is empty");
+    return export_layer(selected_view()->layer(), selected_->shown_data(), selected_->kind(), extension,
+                        context_.stream, progress);
+}
+
+const SceneInfo& array_scene() {
+    static const SceneInfo info{
+        .name = "arrays",
+        .title = "Arrays",
+        .summary = "The arrays of your files, or those that your program shows.",
+        .controls = {},
+        .parameters = array_scene_parameters(),
+        .create = [](const SceneContext& context, const Settings& settings) -> std::unique_ptr<Scene> {
+            return std::make_unique<ArrayScene>(context, settings);
+        },
+        .reader = array_reader(),
+        .start_cost = array_start_cost};
+    return info;
+}
+
+}  // namespace warpglass

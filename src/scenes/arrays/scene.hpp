@@ -1,0 +1,130 @@
+#pragma once
+
+#include <list>
+#include <set>
+
+#include "scenes/arrays/program_source.hpp"
+#include "scenes/arrays/tiles.hpp"
+#include "scenes/scene.hpp"
+
+namespace warpglass {
+
+// It is not among all_scenes(), since it needs an ArrayDocument.
+const SceneInfo& array_scene();
+
+// The arrays of files, of a saved state or of a running program, as tiles. Each array has settings of its own.
+class ArrayScene final : public Scene {
+public:
+    ArrayScene(const SceneContext& context, const Settings& settings);
+
+    // Null unless the arrays come from a program now.
+    ProgramSource* program() { return program_ ? &*program_ : nullptr; }
+    // Takes what the program has sent. With `keeps_arrays` it only keeps in touch. Returns whether any array changed.
+    bool poll(bool keeps_arrays = false);
+    // They come from a program or from several files, so each tile has a title, and the panel lists them.
+    bool has_tiles() const { return context_.has_neighbours; }
+    // "program", the kind of a single array, or else "arrays".
+    std::string name() const;
+    // Its arrays in host memory, with the settings that they have now as their defaults. Throws OutOfMemory.
+    std::shared_ptr<ArrayDocument> snapshot(Progress& progress) const;
+    // That a snapshot would copy.
+    std::size_t lent_bytes() const;
+
+    // In the order of their tiles.
+    std::span<ShownArray* const> shown_arrays() const { return order_; }
+    // The one that the panel describes, and that an export writes. Null before the first.
+    ShownArray* selected() const { return selected_; }
+    // It scrolls to the array's tile.
+    void select(ShownArray& array);
+    // Of the selected array's parameters.
+    void report_selected(ParameterReport& report) const;
+
+    // Throws InputError for a setting that no array takes, and then all goes on as it was.
+    void assign(std::span<const ArraySetting> settings);
+    // The same for one array, and for those that are linked with it.
+    void set(ShownArray& array, const std::string& key, const std::string& text);
+    // What the user has set.
+    std::vector<ArraySetting> chosen() const;
+    void go_to_first_not_finite(ShownArray& array);
+
+    bool is_enlarged() const { return enlarged() != nullptr; }
+    // Between the selected array alone, and all of them.
+    void toggle_enlarged();
+    // It has arrived, and passes the filter of names.
+    bool is_listed(const ShownArray& array) const;
+    // A section is a start of names that ends with a slash. Those in a folded one have no tiles.
+    bool is_folded(const std::string& section) const { return folded_.contains(section); }
+    void set_folded(const std::string& section, bool is_folded);
+    const Tiles& tiles() const { return tiles_; }
+    void scroll_to(int row);
+    // A picture for a file has every tile, however small that makes them.
+    void set_scrolls(bool scrolls);
+
+    // For the window to mark: the selected tile among several, and what the pointer would act on.
+    std::optional<Rect> selected_area() const;
+    std::optional<Rect> pointed_area() const;
+
+    ArrayScene* arrays() override { return this; }
+    void update(const Settings& settings) override;
+    void report(ParameterReport& report) const override;
+    void resize(Size picture) override;
+    void pointer(const Pointer& pointer) override;
+    std::string controls() const override;
+    bool is_still() const override;
+    void step(int count) override;
+    std::span<const Use> outputs() override { return tiles_.outputs(); }
+    void write(const Frame& frame) override { tiles_.write(frame); }
+    void draw(const Canvas& canvas) override;
+    std::vector<Stat> stats() override;
+    std::vector<Stat> readout() override;
+    Histogram histogram() override;
+    std::vector<Stat> probe() override;
+    // A state is loaded when the scene is made, from its context, so that no view is made twice.
+    void exchange_state(StateArchive& archive) override;
+    bool take_document(const std::shared_ptr<const Document>& next, const Settings& settings) override;
+    std::string export_as(std::string_view extension, Progress& progress) override;
+
+private:
+    using Tile = Tiles::Tile;
+
+    const Store& store() const { return program_ ? program_->feed().arrays() : document_->store; }
+    void exchange_layout(StateArchive& archive);
+    bool take_arrays();
+    ShownArray& add(const std::string& name);
+    void remove(const ShownArray& array);
+    void require_taken(const ArraySetting& setting) const;
+    // A single array that cannot be drawn is an error, where one of several is a tile with a message.
+    void require_drawn() const;
+    void arrange(Progress& progress = unwatched());
+    ShownArray* enlarged() const;
+    View* selected_view() const { return selected_ != nullptr ? selected_->view() : nullptr; }
+    std::optional<Rect> handle_of(const Tile* tile) const;
+    std::optional<Rect> pointed_count() const;
+    void drop_tile(const Tile* target);
+
+    ViewContext context_;
+    std::shared_ptr<const ArrayDocument> document_;
+    std::optional<ProgramSource> program_;
+    Settings settings_;
+    // For the names that are yet to come.
+    std::vector<ArraySetting> requested_;
+    std::vector<std::pair<std::string, ShownArray::Saved>> saved_;
+
+    Tiles tiles_{context_};
+    std::list<ShownArray> arrays_;
+    std::vector<ShownArray*> order_;
+    ShownArray* selected_ = nullptr;
+    std::string first_selected_;
+    std::string enlarged_name_;
+    std::set<std::string> folded_;
+    int first_row_ = 0;
+    bool scrolls_;
+
+    ShownArray* pointed_ = nullptr;  // It keeps the pointer while a button is down.
+    glm::vec2 position_{};
+    float scrolled_notches_ = 0;  // that have not made a whole row yet
+    bool is_moving_tile_ = false;
+    std::vector<Rect> not_finite_counts_;  // of the last frame
+};
+
+}  // namespace warpglass

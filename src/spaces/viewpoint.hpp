@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "kernels/points/projection.hpp"
+#include "kernels/values/placed_points.hpp"
+#include "views/camera/orbit_controller.hpp"
+#include "views/rect.hpp"
+
+namespace warpglass {
+
+// Where a space puts the data in one frame. It is all that a layer knows of the camera.
+struct Viewpoint {
+    Size picture;   // that layers draw
+    Rect viewport;  // the part of it in which they may
+    // From the data's coordinates into a ball of radius about 1. In a flat space it leads to pixels from the
+    // viewport's middle, with y up.
+    Placement placement{};
+    std::optional<OrbitCamera> orbit{};  // A flat space has none.
+    UpAxis up = UpAxis::z;
+    Interval steps{};    // of a plot: those at the viewport's two sides
+    int slice_axis = 2;  // of a slice: the axis that it cuts
+    int slice_index = 0;
+    std::optional<glm::vec2> pointer{};  // if it lies in the viewport
+    bool has_legend = false;
+
+    bool is_flat() const { return !orbit; }
+    // Between positions in the picture and the data's x and y, in a flat space.
+    glm::dvec2 data_at(glm::dvec2 position) const;
+    glm::dvec2 position_of(glm::dvec2 data) const;
+
+    // These take placed coordinates.
+    glm::mat4 to_world() const { return upright(up); }
+    glm::mat4 view() const;
+    glm::mat4 projection() const;
+    points::Projection to_pixels() const;
+    // Through the pointer, which must be there.
+    Ray ray() const;
+    // The size of a placed unit at a depth of 1, in pixels.
+    float focal_length() const;
+};
+
+}  // namespace warpglass
