@@ -23,6 +23,10 @@ bool is_any_text(std::string_view /*text*/) {
     return true;
 }
 
+bool is_real(std::string_view text) {
+    return std::abs(parse_number<double>(text).value_or(NAN)) <= any_real;
+}
+
 bool is_share(std::string_view text) {
     const double number = parse_number<double>(text).value_or(-1);
     return number >= 0 && number <= 1;
@@ -93,7 +97,7 @@ constexpr ParameterRule rules[]{
     toggle("legend", all),
     text("title", all, "", is_any_text),
 
-    text("window", all, "auto full locked from-low to-high"),
+    text("window", all, "auto full trimmed locked from-low to-high"),
     real("low", all, -any_real, any_real),
     real("high", all, -any_real, any_real),
     toggle("log", all),
@@ -135,11 +139,8 @@ constexpr ParameterRule rules[]{
     text("view", volume, "slice mip composite path-trace surface slices"),
     text("transfer", volume, "auto lily ember ice bone grey", is_transfer, "POSITION:RRGGBB:OPACITY,..."),
     real("density", volume, 0.1, 4000),
-    text("surface_at", volume, "auto value threshold"),
-    real("surface_value", volume, -any_real, any_real),
-    real("threshold", volume, 0, 1),
+    text("surface_value", volume, "auto", is_real, "a number"),
     text("axis", volume, "x y z"),
-    real("slice", volume, 0, 1),
     integer("slice_x", volume, -1, 4095),
     integer("slice_y", volume, -1, 4095),
     integer("slice_z", volume, -1, 4095),
