@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <set>
+#include <unordered_map>
 
 #include "core/input_error.hpp"
 #include "feed/array_store.hpp"
@@ -44,6 +45,7 @@ struct Feed::Parts {
     void take(const protocol::Hello& /*hello*/, client::Descriptor& /*memory*/) {}
     void take(const protocol::Gpu& announced, client::Descriptor& /*memory*/) { gpu = announced; }
     void take(const protocol::Goodbye& goodbye, client::Descriptor& memory);
+    void take(const protocol::Name& name, client::Descriptor& memory);
     void take(const protocol::Slot& slot, client::Descriptor& memory);
     void take(const protocol::Control& control, client::Descriptor& memory);
     void take(const protocol::Status& status, client::Descriptor& memory);
@@ -57,6 +59,7 @@ struct Feed::Parts {
     MessageParser parser;
     ArrayStore store;
     bool has_asked_for_host_slots = false;
+    std::unordered_map<std::string, protocol::SetSight> sights;  // of each of the program's names, as it knows them
 
     std::vector<FeedControl> controls;
     bool is_paused = false;
@@ -104,6 +107,17 @@ void Feed::Parts::end(State final_state, std::string cause) {
 void Feed::Parts::take(const protocol::Goodbye& goodbye, client::Descriptor& /*memory*/) {
     if (goodbye.is_replaced != 0) return end(State::replaced, "another viewer has attached to the program");
     end(State::ended, "the program has ended");
+}
+
+void Feed::Parts::take(const protocol::Name& name, client::Descriptor& /*memory*/) {
+    store.add(name);
+    const auto earlier = std::ranges::find(sights, name.index, [](const auto& each) { return each.second.name; });
+    if (earlier != sights.end()) {
+        // A SetSight that crossed this message would otherwise hold for the index's next name.
+        if (earlier->second.is_in_sight == 0) send(protocol::SetSight{name.index, 1});
+        sights.erase(earlier);
+    }
+    if (!name.name.view().empty()) sights[std::string(name.name.view())] = {name.index, 1};
 }
 
 void Feed::Parts::take(const protocol::Slot& slot, client::Descriptor& memory) {
@@ -251,6 +265,13 @@ const std::vector<FeedArray>& Feed::arrays() const {
 
 void Feed::set_frozen(const std::string& name, bool is_frozen) {
     parts_->store.set_frozen(name, is_frozen);
+}
+
+void Feed::set_in_sight(const std::string& name, bool is_in_sight) {
+    const auto found = parts_->sights.find(name);
+    if (found == parts_->sights.end()) return;
+    protocol::SetSight& sight = found->second;
+    if ((std::exchange(sight.is_in_sight, is_in_sight) != 0) != is_in_sight) parts_->send(sight);
 }
 
 const std::vector<FeedControl>& Feed::controls() const {

@@ -88,6 +88,9 @@ public:
     const std::vector<FeedArray>& arrays() const;
     // A frozen array keeps its version, even if the program removes it. It catches up when it is let go.
     void set_frozen(const std::string& name, bool is_frozen);
+    // The program seldom copies a name that no viewer has in sight. Each name starts in sight, also when it has been
+    // removed and comes again. Only a change is sent, and a name that the program does not have is ignored.
+    void set_in_sight(const std::string& name, bool is_in_sight);
 
     const std::vector<FeedControl>& controls() const;
     // For a button, any value is one press.

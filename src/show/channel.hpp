@@ -51,6 +51,7 @@ struct Channel {
     bool is_wanted = false;      // wants() has said yes, and show() is to follow
     double next_allocation = 0;  // a failed one is not tried again at once
     double copy_seconds = 0;     // that its last copy took
+    double copied_time = 0;
     std::uint64_t copied_call = 0;
     std::int64_t copied_step = 0;
     protocol::Skipped skipped{};

@@ -12,6 +12,7 @@
 #include "show/cost_meter.hpp"
 #include "show/pace.hpp"
 #include "show/program_folder.hpp"
+#include "show/refresh_rounds.hpp"
 #include "show/slot_pool.hpp"
 #include "show/viewer.hpp"
 #include "show/viewer_process.hpp"
@@ -89,10 +90,12 @@ private:
     // client_copies.cpp
     Channel* curve_named(std::string_view name) const;
     std::shared_ptr<Channel> channel_for(std::string_view name, bool is_number);
+    bool is_out_of_sight(const Channel& channel) const;
     bool is_to_be_copied(Channel& channel, double now);
     void look_at_lead(double now);
     void begin_pass(double now);
     void skip(Channel& channel);
+    void seal_whole_pass(double now);
     warpglass_status copy(const std::shared_ptr<Channel>& channel, const Request& request, Lock& lock);
     bool is_worth_keeping(const Channel& channel, const Request& request, const Sources& sources) const;
     CopyQueue::Purpose begin_copy(const std::shared_ptr<Channel>& channel, const Request& request,
@@ -162,6 +165,8 @@ private:
     Passes passes_;
     bool is_pass_for_frame_ = false;  // It is copied for the viewer's next frame, whatever the credit.
     bool is_seal_due_ = false;        // as soon as that pass is whole
+    bool is_next_pass_due_ = false;   // A name has come back into sight.
+    RefreshRounds refresh_rounds_;
     Batches batches_;
     CopyQueue copies_;
     bool is_moving_ = false;

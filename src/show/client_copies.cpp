@@ -102,7 +102,13 @@ void Client::begin_pass(double now) {
         pace_.pass_cost += (cost - pace_.pass_cost) / (pace_.pass_cost == 0 ? 1 : 8);
     const bool has_watcher = is_watched();
     is_seal_due_ = is_pass_for_frame_ = has_watcher && (now >= batches_.seal_time() || (is_paused_ && has_sync_));
-    passes_.begin(is_pass_for_frame_ || pace_.credit(now, has_watcher) > 0);
+    passes_.begin(std::exchange(is_next_pass_due_, false) || is_pass_for_frame_ || pace_.credit(now, has_watcher) > 0);
+    refresh_rounds_.note_pass(now);
+}
+
+bool Client::is_out_of_sight(const Channel& channel) const {
+    const auto draws_it = [&](const Viewer& viewer) { return viewer.is_watching() && viewer.has_in_sight(channel); };
+    return is_watched() && std::ranges::none_of(viewers_, draws_it);
 }
 
 bool Client::is_to_be_copied(Channel& channel, double now) {
@@ -111,6 +117,12 @@ bool Client::is_to_be_copied(Channel& channel, double now) {
     passes_.enter(channel.member);
     last_array_time_ = now;
     if (now < channel.next_allocation) return false;
+    // A short script and a paused program skip nothing, since any tile may be looked at once they have stopped.
+    const bool needs_every_name = pace_.has_starting_allowance() || (is_paused_ && has_sync_);
+    if (!needs_every_name && is_out_of_sight(channel) && !refresh_rounds_.is_due(channel.copied_time)) {
+        passes_.settle(channel.member);
+        return false;
+    }
     if (passes_.is_copied()) return true;
     // Such copies may overdraw the credit. Dear ones stop sooner, which leaves room for the cheap.
     return passes_.is_owed_a_copy(channel.member) &&
@@ -122,6 +134,15 @@ void Client::skip(Channel& channel) {
     ++channel.calls;
 }
 
+void Client::seal_whole_pass(double now) {
+    if (!is_seal_due_ || !passes_.is_whole() || !batches_.has_open()) return;
+    is_seal_due_ = false;
+    batches_.seal(now, pace_.interval());
+    // Sent from here, host arrays are seen even if a debugger stops every thread at the next line.
+    if (copies_.is_empty()) hand_over(now);
+    wake();
+}
+
 warpglass_status Client::wants(std::string_view name) {
     const Lock lock = lock_for_loop();
     if (curve_named(name) != nullptr) return WARPGLASS_OK;  // It depends on what the array holds.
@@ -131,6 +152,7 @@ warpglass_status Client::wants(std::string_view name) {
     channel->is_wanted = is_to_be_copied(*channel, now);
     if (channel->is_wanted) return WARPGLASS_OK;
     skip(*channel);
+    seal_whole_pass(now);
     meter_.add({binding_seconds, 0}, false);
     return WARPGLASS_SKIPPED;
 }
@@ -160,20 +182,13 @@ warpglass_status Client::show(const Request& request) {
         channel->next_allocation = now + retry_seconds;
     }
     if (status == WARPGLASS_SKIPPED) skip(*channel);
+    if (!request.is_number) seal_whole_pass(now);
     if (!is_wanted) {
         if (request.call_time > 0) meter_.add({std::max(now - request.call_time, 0.0), 0}, false);
         return status;
     }
 
-    if (status == WARPGLASS_OK && !request.is_number && is_seal_due_ && passes_.is_whole()) {
-        is_seal_due_ = false;
-        batches_.seal(now, pace_.interval());
-        // Sent from here, host arrays are seen even if a debugger stops every thread at the next line.
-        if (copies_.is_empty()) hand_over(now);
-        wake();
-    } else {
-        wake_soon(now);
-    }
+    wake_soon(now);
     count_cost(*channel, request, request.call_time > 0 ? std::min(request.call_time, now) : now);
     return status;
 }
@@ -190,6 +205,12 @@ void Client::count_cost(Channel& channel, const Request& request, double start) 
     const double usual = slow_call_seconds + static_cast<double>(meter_.call.bytes) / slow_bytes_per_second;
     const double host = std::min(cost.host, std::max(usual, std::exchange(channel.copy_seconds, cost.host + cost.gpu)));
     const double one_off = std::min(meter_.call.one_off, host);
+    pace_.use_starting_allowance(host + cost.gpu);
+    if (is_out_of_sight(channel)) {
+        // The allowance has paid for the first ones, which must not put off the next round.
+        if (!pace_.has_starting_allowance()) refresh_rounds_.spend(host - one_off + cost.gpu);
+        return;
+    }
     meter_.pass += {host - one_off, cost.gpu};
     // The interval between frames already allows for a pass that one of them needs.
     pace_.spend(is_pass_for_frame_ ? one_off : host + cost.gpu);
@@ -343,7 +364,8 @@ void Client::copy_arrays(const Request& request, const Sources& sources, const C
     batches_.add(purpose.channel, frame);
     // A viewer that comes later waits for the open frame.
     if (viewers_.empty()) channel.newest.reset();
-    passes_.note_copy(channel.member);
+    passes_.settle(channel.member);
+    channel.copied_time = message.call_time;
     channel.copied_call = purpose.call;
     channel.copied_step = purpose.step;
     ++channel.calls;

@@ -104,6 +104,9 @@ void Client::handle(Viewer& viewer, std::string_view message) {
     } else if (const auto pace = decode<protocol::SetPace>(message)) {
         if (Pace::is_share(pace->share)) pace_.share = pace->share;
         if (Pace::is_fps(pace->fps)) pace_.fps = pace->fps;
+    } else if (const auto sight = decode<protocol::SetSight>(message); sight && sight->name < channels_.size()) {
+        viewer.set_in_sight(sight->name, sight->is_in_sight != 0);
+        is_next_pass_due_ |= sight->is_in_sight != 0 && channels_[sight->name];
     } else if (const auto run = decode<protocol::Run>(message)) {
         if (viewer.role != Role::main) return;
         is_newly_paused_ |= run->is_paused != 0 && !is_paused_;

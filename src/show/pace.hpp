@@ -42,7 +42,11 @@ public:
         return credit_;
     }
     void spend(double seconds) { credit_ -= seconds; }
-    void renew_allowance() { credit_ = allowance; }
+    void renew_allowance() { credit_ = allowance_left_ = allowance; }
+
+    // Unlike the credit, the starting allowance pays for every copy and does not grow back.
+    bool has_starting_allowance() const { return allowance_left_ > 0; }
+    void use_starting_allowance(double seconds) { allowance_left_ -= seconds; }
 
 private:
     static constexpr double least_for_copies = 0.125;
@@ -50,7 +54,7 @@ private:
     // Numbers come first, but the pictures must still move.
     double array_share() const { return std::max(share - number_share, share / 2); }
 
-    double credit_ = allowance;
+    double credit_ = allowance, allowance_left_ = allowance;
     double credit_time_ = 0;
 };
 

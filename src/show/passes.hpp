@@ -57,7 +57,8 @@ public:
     bool is_owed_a_copy(const Member& member) const {
         return member.copied_pass == 0 || member.copied_pass < copied_pass_;
     }
-    void note_copy(Member& member) const { member.copied_pass = pass_; }
+    // The name has been copied, or needs no copy.
+    void settle(Member& member) const { member.copied_pass = pass_; }
     // Every name of the pass before has been shown in this one.
     bool is_whole() const { return awaited_ == 0; }
 

@@ -69,7 +69,8 @@ enum class Type : std::uint32_t {
     run,
     heartbeat,
     screenshot_done,
-    notice
+    notice,
+    set_sight
 };
 
 // Padded with zeros.
@@ -259,6 +260,13 @@ struct SetPace {
     static constexpr Type type = Type::set_pace;
     double share = 0;
     double fps = 0;  // 0 adapts to the share
+};
+
+// Whether the viewer draws the name at this index. It does until it says otherwise, and again after each Name.
+struct SetSight {
+    static constexpr Type type = Type::set_sight;
+    std::uint32_t name = 0;
+    std::uint32_t is_in_sight = 0;
 };
 
 struct Run {

@@ -20,6 +20,11 @@ Viewer::Viewer(Connection connection, Role role, const protocol::GpuId& gpu, std
       last_heard(protocol::now()),
       awaited_call(last_call) {}
 
+bool Viewer::has_in_sight(const Channel& channel) const {
+    const Sent& sent = sent_[channel.index];
+    return sent.is_in_sight || sent.channel.lock().get() != &channel;
+}
+
 bool Viewer::can_take(const Frame& frame) const {
     return sent_[frame.message.name].frame == frame.message.call ||
            std::ranges::all_of(frame.slots, [&](const std::shared_ptr<Slot>& slot) {

@@ -22,6 +22,8 @@ public:
 
     // It gets arrays as they come.
     bool is_watching() const { return role != Role::screenshots && !is_stalled; }
+    bool has_in_sight(const Channel& channel) const;
+    void set_in_sight(std::size_t index, bool is_in_sight) { sent_.at(index).is_in_sight = is_in_sight; }
     // Whether it has the frame, or could be lent it as it lies.
     bool can_take(const Frame& frame) const;
     // These act on the slot's whole allocation. Sending throws std::runtime_error if there is no descriptor to spare.
@@ -55,7 +57,7 @@ private:
     // What it has of the name at one index.
     struct Sent {
         std::weak_ptr<Channel> channel;
-        bool has_name = false;
+        bool has_name = false, is_in_sight = true;
         std::uint64_t frame = 0, skipped = 0, numbers = 0;
         std::int64_t forget_from = INT64_MAX;
         std::shared_ptr<Appearance> appearance{};

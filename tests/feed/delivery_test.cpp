@@ -1,4 +1,5 @@
-// A program that shows, overwrites, frees, reshapes and removes arrays at random, while viewers come and go.
+// A program that shows, overwrites, frees, reshapes and removes arrays at random, while viewers come and go,
+// and lose sight of its names.
 #include <unistd.h>
 
 #include <random>
@@ -55,7 +56,7 @@ protected:
 
     void run_step(bool is_last) {
         program.client->step(++step);
-        for (const char* name : {"first", "sometimes", "also sometimes", "last"}) {
+        for (const char* name : {"first", "sometimes", "also sometimes", "last", "scrolled"}) {
             const bool is_regular = std::string_view(name).find("sometimes") == std::string_view::npos;
             if (is_regular || is_last || one_in(3)) show(name, is_last);
             if (is_regular || is_last || !one_in(10)) continue;
@@ -69,7 +70,7 @@ protected:
     // Returns how many of its arrays are of the latest step.
     std::size_t check(Watcher& watcher) {
         watcher.feed.poll(watcher.stream);
-        std::map<std::string, std::int64_t> steps;
+        std::map<std::string, std::int64_t> steps, known_steps;
         for (const FeedArray& array : watcher.feed.arrays()) {
             if (!array.has_arrived()) continue;
             steps[array.name] = array.step;
@@ -85,7 +86,13 @@ protected:
             EXPECT_EQ(array.array.lengths(), call.shape);
             EXPECT_EQ(array.array.type, call.type);
             EXPECT_EQ(values, call.values) << array.name << " at step " << array.step;
+            known_steps[array.name] = array.later_step.value_or(array.step);
         }
+        // A name that has missed a pass says so, in sight or not.
+        if (steps.contains("first") && steps.contains("scrolled")) {
+            EXPECT_GE(known_steps["scrolled"], steps["first"]);
+        }
+        // Neither is ever out of sight.
         if (steps.contains("first") && steps.contains("last")) {
             EXPECT_EQ(steps["first"], steps["last"]);
         }
@@ -108,6 +115,9 @@ TEST_P(Delivery, EveryFrameIsWhatWasPassedAtItsStep) {
         run_step(false);
         for (std::optional<Watcher>& watcher : watchers) {
             if (watcher && one_in(2)) check(*watcher);
+            for (const char* name : {"sometimes", "scrolled", "curve"}) {
+                if (watcher && one_in(10)) watcher->feed.set_in_sight(name, one_in(3));
+            }
             if (!one_in(watcher ? 80 : 40)) continue;
             if (watcher) {
                 watcher.reset();
