@@ -30,6 +30,7 @@ dependencies:
   - libvulkan-headers  # the imgui package asks for them
   - font-inter
   - freetype
+  - fontconfig
   - glm
   - fmt
   - cli11

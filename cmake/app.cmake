@@ -1,13 +1,13 @@
 # The app's layers. Each links only those above it.
 foreach(dependency IN ITEMS egl openmp glm fmt inter freetype zlib bzip2 png jpeg json cli11 glfw glew imgui
-        websockets tiff zip nifti hdf5)
+        websockets tiff zip nifti hdf5 fontconfig)
     include(third_party/${dependency}.cmake)
 endforeach()
 include(cmake/embed.cmake)
 
 warpglass_layer(warpglass_io src/platform src/io)
 target_compile_definitions(warpglass_io PRIVATE WARPGLASS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
-target_include_directories(warpglass_io PUBLIC src)
+target_include_directories(warpglass_io PUBLIC src PRIVATE ${Fontconfig_INCLUDE_DIRS})
 target_link_libraries(warpglass_io PUBLIC warpglass_interop fmt::fmt
     PRIVATE ZLIB::ZLIB BZip2::BZip2 PNG::PNG JPEG::JPEG TIFF::TIFF warpglass_zip warpglass_nifti warpglass_hdf5
     ${CMAKE_DL_LIBS})
