@@ -4,8 +4,8 @@
 
 namespace warpglass {
 
-// One of NVIDIA's libraries, loaded when it is first needed so that the program starts without it.
-// It is never closed: they keep state in the CUDA context until the process ends.
+// A library that is loaded when it is first needed, so that the program starts without it.
+// It is never closed: NVIDIA's keep state in the CUDA context until the process ends.
 class SharedLibrary {
 public:
     // Throws Error, which names the file and what to do.

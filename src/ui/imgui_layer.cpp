@@ -96,8 +96,9 @@ void ImGuiLayer::feed(const InputEvent& event) {
 }
 
 void ImGuiLayer::begin_pass(Size size, float scale) {
-    if (std::exchange(scale_, scale) != scale) {
+    if (std::exchange(scale_, scale) != scale || has_new_letters()) {
         apply_theme(scale);
+        load_fonts(scale);
 #if IMGUI_VERSION_NUM < 19200  // Later versions keep the font texture up to date themselves.
         // Destroying its objects is not enough: version 1.86 would go on trusting the old buffers' sizes.
         ImGui_ImplOpenGL3_Shutdown();
@@ -115,12 +116,19 @@ void ImGuiLayer::release_key() {
     if (pressed_key_ >= 0) set_key(ImGui::GetIO(), std::exchange(pressed_key_, -1), false);
 }
 
+// ImGui draws a text field's letters itself.
+void ImGuiLayer::note_typed_letters() {
+    const ImGuiInputTextState& field = ImGui::GetCurrentContext()->InputTextState;
+    if (field.ID != 0 && field.TextA.Size > 0) note_letters(field.TextA.Data, Font::regular);
+}
+
 void ImGuiLayer::end_pass() {
     ImGui::EndFrame();
     release_key();
 }
 
 void ImGuiLayer::render_pass() {
+    note_typed_letters();
     ImGui::Render();
     // ImGui puts the current program back afterwards, which fails if its scene has just been destroyed.
     glUseProgram(0);

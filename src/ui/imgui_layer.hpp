@@ -31,6 +31,7 @@ public:
 
 private:
     void release_key();
+    static void note_typed_letters();
 
     float scale_ = 0;
     Stopwatch clock_;

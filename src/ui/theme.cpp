@@ -1,22 +1,9 @@
 #include "ui/theme.hpp"
 
-#include <array>
 #include <cmath>
-
-#include "core/embedded.hpp"
 
 namespace warpglass::ui {
 namespace {
-
-void add_font(const char* file, float pixels) {
-    // Latin-1, dashes and quotation marks, and arrows.
-    static constexpr std::array<ImWchar, 7> glyphs{0x20, 0xff, 0x2013, 0x2026, 0x2190, 0x2193, 0};
-    const std::string_view data = embedded_file(file);
-    ImFontConfig config;
-    config.FontDataOwnedByAtlas = false;
-    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(data.data()), static_cast<int>(data.size()),
-                                               std::round(pixels), &config, glyphs.data());
-}
 
 void set_colours(ImGuiStyle& style) {
     const auto set = [&](std::initializer_list<ImGuiCol> slots, std::uint32_t rgb, float alpha = 1) {
@@ -72,13 +59,6 @@ void apply_theme(float scale) {
     style.ItemSpacing.x = 8 * scale;  // em() is made from it, so it is not rounded
     set_colours(style);
     ImGui::GetStyle() = style;
-
-    // In the order of Font, and at the display's own resolution.
-    ImGui::GetIO().Fonts->Clear();
-    add_font("fonts/regular", 16 * scale);
-    add_font("fonts/regular", 14 * scale);
-    add_font("fonts/bold", 16 * scale);
-    add_font("fonts/bold", 36 * scale);
 }
 
 FontScope::FontScope(Font font) {
@@ -87,6 +67,7 @@ FontScope::FontScope(Font font) {
 
 void text(const std::string& words, std::uint32_t rgb, Font font) {
     const FontScope scope(font);
+    note_letters(words, font);
     ImGui::TextColored(colour(rgb), "%s", words.c_str());
 }
 
@@ -105,6 +86,7 @@ void text_at_right(const std::string& words, std::uint32_t rgb, Font font) {
 
 void label_at(ImVec2 at, ImVec2 anchor, const std::string& words, ImU32 ink, Font font) {
     const FontScope scope(font);
+    note_letters(words, font);
     const ImVec2 size = ImGui::CalcTextSize(words.c_str());
     ImGui::GetWindowDrawList()->AddText({std::round(at.x - anchor.x * size.x), std::round(at.y - anchor.y * size.y)},
                                         ink, words.c_str());

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string>
 
+#include "ui/fonts.hpp"
+
 namespace warpglass::ui {
 
 namespace colours {
@@ -23,9 +25,7 @@ ImU32 packed(std::uint32_t rgb, float alpha = 1);
 // Lengths are given in these, so that they follow the display's scale.
 float em(float count = 1);
 
-enum class Font { regular, small, bold, large };
-
-// Sets the colours, and the sizes and fonts for a display of this scale.
+// Sets the colours, and the sizes for a display of this scale.
 void apply_theme(float scale);
 
 class FontScope {

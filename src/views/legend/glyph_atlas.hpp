@@ -2,14 +2,12 @@
 
 #include <glm/vec2.hpp>
 #include <map>
-#include <memory>
 #include <tuple>
 
 #include "gl/object.hpp"
+#include "views/legend/glyph_renderer.hpp"
 
 namespace warpglass {
-
-enum class Typeface { regular, bold };
 
 // The letters that have been asked for so far, in one texture.
 class GlyphAtlas {
@@ -22,9 +20,6 @@ public:
     };
 
     GlyphAtlas();
-    ~GlyphAtlas();
-    GlyphAtlas(const GlyphAtlas&) = delete;
-    GlyphAtlas& operator=(const GlyphAtlas&) = delete;
 
     // A letter that does not fit is blank until make_room() has been called.
     const Glyph& glyph(char32_t letter, Typeface typeface, int pixels);
@@ -33,9 +28,7 @@ public:
     GLuint texture() const { return texture_.name(); }
 
 private:
-    struct Fonts;
-
-    std::unique_ptr<Fonts> fonts_;
+    GlyphRenderer renderer_;
     gl::Texture texture_;
     std::map<std::tuple<char32_t, Typeface, int>, Glyph> glyphs_;
     glm::ivec2 next_{};  // Glyphs fill the texture in rows.
