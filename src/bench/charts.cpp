@@ -21,19 +21,12 @@ std::string size_label(const Row& row) {
     return count >= 1 << 20 ? fmt::format("{}M", count >> 20) : fmt::format("{}K", count >> 10);
 }
 
-Axis time_axis(const std::vector<const Row*>& rows) {
+Interval time_range(const std::vector<const Row*>& rows) {
     const auto [fastest, slowest] = std::ranges::minmax(rows, {}, &Row::ms);
     // An axis that spans this ratio has two ticks at least, and does not make much of a small difference.
     constexpr double min_span = 5.1;
     const double margin = std::max(1.3, std::sqrt(min_span * fastest->ms / slowest->ms));
-    Axis axis{fastest->ms / margin, slowest->ms * margin};
-    for (int exponent = -3; exponent <= 4; ++exponent) {
-        for (const double digit : {1, 2, 5}) {
-            const double value = digit * std::pow(10, exponent);
-            if (value >= axis.min && value <= axis.max) axis.ticks.push_back({value, fmt::format("{:g} ms", value)});
-        }
-    }
-    return axis;
+    return {fastest->ms / margin, slowest->ms * margin};
 }
 
 // Where the two modes' lines meet between two sizes, both axes being logarithmic.
@@ -120,18 +113,33 @@ SizeChart size_chart(std::string title, const std::vector<const Row*>& rows) {
     }
     const auto [smallest, largest] = std::ranges::minmax(rows, {}, &Row::bytes);
     chart.bytes = {smallest->bytes / 1.5, largest->bytes * 1.5};
-    for (const auto& [bytes, at_size] : sizes) chart.bytes.ticks.push_back({bytes, size_label(*at_size.front())});
-    chart.milliseconds = time_axis(rows);
+    for (const auto& [bytes, at_size] : sizes) chart.sizes.ticks.push_back({bytes, size_label(*at_size.front())});
+    chart.milliseconds = time_range(rows);
     find_crossovers(chart, sizes);
     chart.largest =
-        rank(fmt::format("Stages: {} at {}", chart.title, chart.bytes.ticks.back().label), sizes.rbegin()->second);
+        rank(fmt::format("Stages: {} at {}", chart.title, chart.sizes.ticks.back().label), sizes.rbegin()->second);
     return chart;
 }
 
 }  // namespace
 
-double Axis::place(double value) const {
-    return std::log(std::clamp(value, min, max) / min) / std::log(max / min);
+LineChart SizeChart::lay_out(glm::vec2 size, float em) const {
+    const AxisScale up{milliseconds, true};
+    LineChart chart({4 * em, 1.3F * em, size.x, size.y - 1.5F * em}, em, {bytes, true}, up);
+    // Within one decade the ticks are evenly stepped, and so crowd together at the top.
+    Ticks times = ticks_for(up, milliseconds.high > 10 * milliseconds.low ? 12 : 6);
+    for (Tick& tick : times.ticks) tick.label += tick.label.empty() ? "" : " ms";
+    chart.add_grid(sizes, times);
+    for (const Crossover& crossover : crossovers) chart.add_mark(crossover.bytes, 0x8b95a7, crossover.caption() + " →");
+    for (const auto& [mode, rows] : series) {
+        std::vector<glm::dvec2> points;
+        for (const Row* row : rows) {
+            chart.add_error_bar(points.emplace_back(row->bytes, row->ms), {row->ms_low(), row->ms_high()},
+                                colour_of_mode(mode), fmt::format("{:.3f} ± {:.3f} ms", row->ms, row->ms * row->noise));
+        }
+        chart.add_curve(points, colour_of_mode(mode));
+    }
+    return chart;
 }
 
 bool Ranking::is_fastest(const Row& row) const {

@@ -4,23 +4,9 @@
 #include <cstdint>
 
 #include "bench/report.hpp"
+#include "views/legend/line_chart.hpp"
 
 namespace warpglass::bench {
-
-// Logarithmic.
-struct Axis {
-    struct Tick {
-        double value;
-        std::string label;
-    };
-
-    double min = 0;
-    double max = 0;
-    std::vector<Tick> ticks{};
-
-    // From 0 to 1. A value beyond an end is placed at that end.
-    double place(double value) const;
-};
 
 struct Series {
     std::string mode;
@@ -56,9 +42,12 @@ struct Crossover {
 
 // Frame time against size.
 struct SizeChart {
+    // Within a box of this size, at (0, 0).
+    LineChart lay_out(glm::vec2 size, float em) const;
+
     std::string title;
-    Axis bytes{};
-    Axis milliseconds{};
+    Interval bytes{}, milliseconds{};
+    Ticks sizes{};
     std::vector<Series> series{};
     std::vector<std::string> first_best{};  // below the first crossover; several if they tie
     std::vector<Crossover> crossovers{};

@@ -17,46 +17,31 @@ std::string escaped(std::string_view text) {
     return html;
 }
 
-std::string size_figure(const SizeChart& chart) {
-    constexpr int left = 70;
-    constexpr int right = 890;
-    constexpr int top = 24;
-    constexpr int bottom = 350;
-    const auto x = [&](double bytes) { return std::lround(left + chart.bytes.place(bytes) * (right - left)); };
-    const auto y = [&](double ms) { return std::lround(bottom - chart.milliseconds.place(ms) * (bottom - top)); };
-
+std::string svg_of(const LineChart& chart) {
     std::string svg;
-    for (const Axis::Tick& tick : chart.milliseconds.ticks) {
-        svg += fmt::format(
-            R"(<path class="grid" d="M{0} {2}H{1}"/><text x="{0}" y="{2}" dx="-8" dy="4" text-anchor="end">{3}</text>)",
-            left, right, y(tick.value), tick.label);
+    for (const auto& [from, to, width, rgb, hint] : chart.lines) {
+        svg += fmt::format(R"(<path d="M{:.1f} {:.1f}L{:.1f} {:.1f}" stroke-width="{:.1f}" stroke="#{:06x}">{}</path>)",
+                           from.x, from.y, to.x, to.y, width, rgb, hint.empty() ? "" : "<title>" + hint + "</title>");
     }
-    for (const Axis::Tick& tick : chart.bytes.ticks) {
-        svg += fmt::format(
-            R"(<path class="grid" d="M{0} {1}V{2}"/><text x="{0}" y="{2}" dy="18" text-anchor="middle">{3}</text>)",
-            x(tick.value), top, bottom, tick.label);
+    for (const auto& [at, anchor, words] : chart.labels) {
+        svg += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" dy="{:.2f}em" text-anchor="{}">{}</text>)", at.x, at.y,
+                           0.85 - anchor.y,
+                           anchor.x == 0   ? "start"
+                           : anchor.x == 1 ? "end"
+                                           : "middle",
+                           escaped(words));
     }
-    for (const Crossover& crossover : chart.crossovers) {
-        svg +=
-            fmt::format(R"(<path class="crossover" d="M{0} {1}V{2}"/><text x="{0}" y="{1}" dy="-6">{3} &#8594;</text>)",
-                        x(crossover.bytes), top, bottom, escaped(crossover.caption()));
-    }
+    return svg;
+}
+
+std::string size_figure(const SizeChart& chart) {
     std::string legend;
     for (const Series& series : chart.series) {
-        const std::string colour = fmt::format("#{:06x}", colour_of_mode(series.mode));
-        std::string points;
-        for (const Row* row : series.rows) {
-            points += fmt::format("{},{} ", x(row->bytes), y(row->ms));
-            svg += fmt::format(R"(<path class="interval" d="M{0} {1}m-4 0h8m-4 0V{2}m-4 0h8" stroke="{3}"/>)",
-                               x(row->bytes), y(row->ms_low()), y(row->ms_high()), colour);
-            svg += fmt::format(R"(<circle cx="{}" cy="{}" r="3" fill="{}"><title>{:.3f} ± {:.3f} ms</title></circle>)",
-                               x(row->bytes), y(row->ms), colour, row->ms, row->ms * row->noise);
-        }
-        svg += fmt::format(R"(<polyline points="{}" stroke="{}"/>)", points, colour);
-        legend += fmt::format(R"(<span style="color:{}">&#9679; {}</span> )", colour, escaped(series.mode));
+        legend += fmt::format(R"(<span style="color:#{:06x}">&#9679; {}</span> )", colour_of_mode(series.mode),
+                              escaped(series.mode));
     }
     return fmt::format("<h2>Frame time: {}</h2><p class=\"legend\">{}</p>\n<svg viewBox=\"0 0 900 380\">{}</svg>\n",
-                       chart.title, legend, svg);
+                       chart.title, legend, svg_of(chart.lay_out({890, 380}, 15)));
 }
 
 // The frame time with its interval, over the stack of stages.

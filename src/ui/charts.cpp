@@ -6,21 +6,6 @@
 namespace warpglass::ui {
 namespace {
 
-// `anchor` says which point of the text lies at `at`: (0, 0) is its top left and (1, 1) its bottom right.
-void label(ImVec2 at, ImVec2 anchor, std::uint32_t rgb, const std::string& words) {
-    const ImVec2 size = ImGui::CalcTextSize(words.c_str());
-    ImGui::GetWindowDrawList()->AddText({at.x - anchor.x * size.x, at.y - anchor.y * size.y}, packed(rgb),
-                                        words.c_str());
-}
-
-// A line with a cap across each end. `cap` reaches from an end to one tip of its cap.
-void draw_interval(ImVec2 from, ImVec2 to, ImVec2 cap, ImU32 ink) {
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.AddLine(from, to, ink);
-    for (const ImVec2 end : {from, to})
-        list.AddLine({end.x - cap.x, end.y - cap.y}, {end.x + cap.x, end.y + cap.y}, ink);
-}
-
 void draw_stage_key(const std::vector<Stage>& stages) {
     wrapped(bench::ranking_key, colours::muted, Font::small);
     const FontScope font(Font::small);
@@ -31,7 +16,7 @@ void draw_stage_key(const std::vector<Stage>& stages) {
         ImGui::GetWindowDrawList()->AddRectFilled({at.x, at.y + side * 0.15F},
                                                   {at.x + side * 0.7F, at.y + side * 0.85F},
                                                   packed(bench::colour_of_stage(stage)));
-        label({at.x + side, at.y}, {0, 0}, colours::muted, name_of(stage));
+        label_at({at.x + side, at.y}, {0, 0}, name_of(stage), packed(colours::muted), Font::small);
         at.x += 2 * side + ImGui::CalcTextSize(name_of(stage)).x;
     }
 }
@@ -43,18 +28,54 @@ void draw_row_bars(const bench::Ranking& ranking, const bench::Row& row, ImVec2 
     const float height = size.y * 0.45F;
     const float middle = corner.y + height / 2;
     list.AddRectFilled(corner, {x(row.ms), corner.y + height}, packed(bench::colour_of_mode(row.mode)));
-    draw_interval({x(row.ms_low()), middle}, {x(row.ms_high()), middle}, {0, height / 2}, IM_COL32_WHITE);
-    if (!row.stages) return;
-    double start = 0;
-    for (const Stage stage : ranking.stages) {
-        const double end = start + (*row.stages)[stage];
-        list.AddRectFilled({x(start), corner.y + size.y - height}, {x(end), corner.y + size.y},
-                           packed(bench::colour_of_stage(stage)));
-        start = end;
-    }
+    const float low = x(row.ms_low()), high = x(row.ms_high());
+    list.AddLine({low, middle}, {high, middle}, IM_COL32_WHITE);
+    for (const float end : {low, high}) list.AddLine({end, corner.y}, {end, corner.y + height}, IM_COL32_WHITE);
+    if (row.stages)
+        draw_stage_stack(*row.stages, ranking.full_scale_ms, {corner.x, corner.y + size.y - height}, {size.x, height});
 }
 
 }  // namespace
+
+void draw_line_chart(const LineChart& chart, ImVec2 size) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::Dummy(size);
+    const auto on_screen = [&](glm::vec2 pixel) { return ImVec2(corner.x + pixel.x, corner.y + pixel.y); };
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled(on_screen({chart.area.left, chart.area.top}), on_screen({chart.area.right, chart.area.bottom}),
+                       packed(colours::well), em(0.25F));
+    for (const LineChart::Line& line : chart.lines) {
+        // ImGui's lines have no round ends, and are moved by half a pixel.
+        if (line.from == line.to) list.AddCircleFilled(on_screen(line.from + 0.5F), line.width / 2, packed(line.rgb));
+        list.AddLine(on_screen(line.from), on_screen(line.to), packed(line.rgb), line.width);
+    }
+    for (const auto& [at, anchor, words] : chart.labels)
+        label_at(on_screen(at), {anchor.x, anchor.y}, words, packed(colours::muted), Font::small);
+}
+
+void draw_stage_stack(const StageTimes& stages, double full_scale_ms, ImVec2 corner, ImVec2 size) {
+    for (const Stage stage : all_stages) {
+        const float right = corner.x + static_cast<float>(stages[stage] / full_scale_ms) * size.x;
+        ImGui::GetWindowDrawList()->AddRectFilled(corner, {right, corner.y + size.y},
+                                                  packed(bench::colour_of_stage(stage)));
+        corner.x = right;
+    }
+}
+
+void draw_figure_chart(const std::vector<std::int64_t>& steps, const std::vector<double>& values, ImVec2 size,
+                       const std::string& step_name) {
+    const Interval step_range{static_cast<double>(steps.front()),
+                              static_cast<double>(std::max(steps.back(), steps.front() + 1))};
+    const AxisScale across{.range = step_range, .counts = true}, up{padded_range(values)};
+    LineChart chart({em(4.5F), em(1.2F), size.x - em(1.5F), size.y - em(1.4F)}, em(), across, up);
+    const Ticks columns = ticks_for(across, std::max(2, static_cast<int>(size.x / em(5.5F))));
+    chart.add_grid(columns, ticks_for(up, std::max(3, static_cast<int>(size.y / em(2.6F)))));
+    chart.labels.push_back({{0, chart.area.bottom + em(0.3F)}, {0, 0}, step_name + ' ' + columns.offset});
+    std::vector<glm::dvec2> points(steps.size());
+    for (std::size_t row = 0; row < steps.size(); ++row) points[row] = {steps[row], values[row]};
+    chart.add_curve(points, colours::accent);
+    draw_line_chart(chart, size);
+}
 
 void draw_size_chart(const bench::SizeChart& chart) {
     text("Frame time: " + chart.title, colours::text, Font::bold);
@@ -62,45 +83,8 @@ void draw_size_chart(const bench::SizeChart& chart) {
         ImGui::SameLine(0, em());
         text(series.mode, bench::colour_of_mode(series.mode));
     }
-    const FontScope font(Font::small);
-    const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const ImVec2 size{ImGui::GetContentRegionAvail().x, em(14)};
-    ImGui::Dummy(size);
-    const ImVec2 min{corner.x + em(3.4F), corner.y + size.y - em(1.5F)};
-    const ImVec2 max{corner.x + size.x, corner.y};
-    const auto x = [&](double bytes) { return min.x + static_cast<float>(chart.bytes.place(bytes)) * (max.x - min.x); };
-    const auto y = [&](double ms) {
-        return min.y + static_cast<float>(chart.milliseconds.place(ms)) * (max.y - min.y);
-    };
-
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.AddRectFilled({min.x, max.y}, {max.x, min.y}, packed(colours::well), em(0.25F));
-    for (const bench::Axis::Tick& tick : chart.milliseconds.ticks) {
-        list.AddLine({min.x, y(tick.value)}, {max.x, y(tick.value)}, packed(colours::line));
-        label({min.x - em(0.4F), y(tick.value)}, {1, 0.5F}, colours::muted, tick.label);
-    }
-    float labelled_to = corner.x;
-    for (const bench::Axis::Tick& tick : chart.bytes.ticks) {
-        list.AddLine({x(tick.value), min.y}, {x(tick.value), max.y}, packed(colours::line));
-        // In a narrow window the labels would run into each other.
-        const float reach = ImGui::CalcTextSize(tick.label.c_str()).x / 2 + em(0.2F);
-        if (x(tick.value) - reach < labelled_to) continue;
-        labelled_to = x(tick.value) + reach;
-        label({x(tick.value), min.y + em(0.2F)}, {0.5F, 0}, colours::muted, tick.label);
-    }
-    for (const bench::Crossover& crossover : chart.crossovers) {
-        list.AddLine({x(crossover.bytes), min.y}, {x(crossover.bytes), max.y}, packed(colours::text, 0.6F));
-        label({x(crossover.bytes) + em(0.3F), max.y + em(0.2F)}, {0, 0}, colours::text, crossover.caption() + " →");
-    }
-    for (const bench::Series& series : chart.series) {
-        const ImU32 ink = packed(bench::colour_of_mode(series.mode));
-        for (const bench::Row* row : series.rows) list.PathLineTo({x(row->bytes), y(row->ms)});
-        list.PathStroke(ink, 0, em() / 8);
-        for (const bench::Row* row : series.rows) {
-            list.AddCircleFilled({x(row->bytes), y(row->ms)}, em(0.2F), ink);
-            draw_interval({x(row->bytes), y(row->ms_low())}, {x(row->bytes), y(row->ms_high())}, {em(0.3F), 0}, ink);
-        }
-    }
+    const ImVec2 size{ImGui::GetContentRegionAvail().x, em(15)};
+    draw_line_chart(chart.lay_out({size.x, size.y}, em()), size);
     draw_ranking(chart.largest);
 }
 
@@ -118,10 +102,10 @@ void draw_ranking(const bench::Ranking& ranking) {
         const float start = corner.x + em(5.5F);
         const float width = std::max(em(2), size.x - em(6.3F) - caption_width);
         const float middle = corner.y + size.y / 2;
-        label({corner.x, middle}, {0, 0.5F}, colours::text, row->mode);
+        label_at({corner.x, middle}, {0, 0.5F}, row->mode, packed(colours::text));
         draw_row_bars(ranking, *row, {start, corner.y}, {width, size.y});
-        label({start + width + em(0.8F), middle}, {0, 0.5F}, ranking.is_fastest(*row) ? colours::text : colours::muted,
-              ranking.caption(*row));
+        label_at({start + width + em(0.8F), middle}, {0, 0.5F}, ranking.caption(*row),
+                 packed(ranking.is_fastest(*row) ? colours::text : colours::muted));
     }
     ImGui::Spacing();
 }

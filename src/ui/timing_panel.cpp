@@ -16,14 +16,18 @@ constexpr std::array<const char*, all_stages.size()> stage_meanings{
     "OpenGL draws the scene.",
     "The panel, the swap, and any wait for vsync or the compositor."};
 
-void draw_rate(const FrameHistory::Summary& summary, bool is_resting) {
-    const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const float right = corner.x + ImGui::GetContentRegionAvail().x;
-    text(fmt::format("{:.0f}", summary.fps), is_resting ? colours::muted : colours::text, Font::large);
+void draw_fps(const FrameHistory::Summary& summary, bool is_resting, Font font) {
+    text(fmt::format("{:.0f}", summary.fps), is_resting ? colours::muted : colours::text, font);
     if (is_resting)
         tooltip(
             "Nothing is changing, so the scene is seldom drawn. This was its last rate. Display > Always redraw keeps "
             "it going.");
+}
+
+void draw_rate(const FrameHistory::Summary& summary, bool is_resting) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float right = corner.x + ImGui::GetContentRegionAvail().x;
+    draw_fps(summary, is_resting, Font::large);
     const ImVec2 end = ImGui::GetItemRectMax();
     label_at({end.x + em(0.4F), end.y - em(0.25F)}, {0, 1}, is_resting ? "FPS, now at rest" : "FPS",
              packed(colours::muted));
@@ -35,29 +39,27 @@ void draw_rate(const FrameHistory::Summary& summary, bool is_resting) {
 void draw_graph(const std::deque<FrameHistory::Point>& points) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 size{ImGui::GetContentRegionAvail().x, em(2.6F)};
-    ImGui::Dummy(size);
-    tooltip("Frame time. A coloured line marks a change to that mode, and a white one a new scene.");
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    const float bottom = corner.y + size.y;
-    list.AddRectFilled(corner, {corner.x + size.x, bottom}, packed(colours::well), em(0.25F));
-    if (points.empty()) return;
-
-    const float tallest = std::ranges::max(points, {}, &FrameHistory::Point::milliseconds).milliseconds * 1.15F;
-    const float stride = size.x / FrameHistory::graph_points;
-    float x = corner.x + size.x - stride * static_cast<float>(points.size());
+    float tallest = 1e-3F;
+    for (const FrameHistory::Point& point : points) tallest = std::max(tallest, point.milliseconds * 1.15F);
+    LineChart chart({0, 0, size.x, size.y}, em(0.7F), {{0, FrameHistory::graph_points}}, {{0, tallest}});
+    std::vector<glm::dvec2> curve;
     for (const FrameHistory::Point& point : points) {
-        const float y = bottom - point.milliseconds / tallest * size.y;
-        list.AddRectFilled({x, y}, {x + stride, bottom}, packed(colours::muted, 0.18F));
-        if (point.mark != FrameHistory::Mark::none) {
-            const bool is_mode = point.mark == FrameHistory::Mark::mode;
-            list.AddRectFilled(
-                {x, corner.y}, {x + em(0.1F), bottom},
-                packed(is_mode ? bench::colour_of_mode(std::string(name_of(point.mode))) : colours::text));
-        }
-        list.PathLineTo({x + stride / 2, y});
-        x += stride;
+        const auto x = static_cast<double>(FrameHistory::graph_points - points.size() + curve.size());
+        curve.emplace_back(x, point.milliseconds);
+        if (point.mark == FrameHistory::Mark::none) continue;
+        chart.add_mark(
+            x, point.mark == FrameHistory::Mark::mode ? bench::colour_of_mode(name_of(point.mode)) : colours::text);
     }
-    list.PathStroke(packed(colours::muted), 0, em() / 12);
+    chart.add_curve(curve, colours::muted);
+    draw_line_chart(chart, size);
+    tooltip("Frame time. A coloured line marks a change to that mode, and a white one a new scene.");
+    if (points.empty()) return;
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    for (const glm::dvec2 point : curve) {
+        const glm::vec2 top = chart.pixel_of(point), bottom = chart.pixel_of({point.x + 1, 0});
+        list.AddRectFilled({corner.x + top.x, corner.y + top.y}, {corner.x + bottom.x, corner.y + bottom.y},
+                           packed(colours::muted, 0.18F));
+    }
 
     // The line of a steady frame time runs where the label is, so the label has a ground of its own.
     const std::string top = fmt::format("{:.1f} ms", tallest);
@@ -69,17 +71,12 @@ void draw_graph(const std::deque<FrameHistory::Point>& points) {
 }
 
 void draw_stage_bar(const StageTimes& stages) {
-    ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 size{ImGui::GetContentRegionAvail().x, em(0.45F)};
     ImGui::Dummy(size);
     tooltip("Where the frame's time goes. Frame stages, below, has the figures.");
     const double total = std::accumulate(stages.milliseconds.begin(), stages.milliseconds.end(), 1e-9);
-    for (const Stage stage : all_stages) {
-        const auto width = static_cast<float>(stages[stage] / total) * size.x;
-        ImGui::GetWindowDrawList()->AddRectFilled(corner, {corner.x + width, corner.y + size.y},
-                                                  packed(bench::colour_of_stage(stage)));
-        corner.x += width;
-    }
+    draw_stage_stack(stages, total, corner, size);
 }
 
 }  // namespace
@@ -88,6 +85,14 @@ void draw_timing(const AppController& app) {
     draw_rate(app.history().summary(), app.is_resting());
     draw_graph(app.history().graph());
     draw_stage_bar(app.history().summary().stages);
+}
+
+void draw_timing_line(const AppController& app) {
+    const FrameHistory::Summary& summary = app.history().summary();
+    draw_fps(summary, app.is_resting(), Font::bold);
+    ImGui::SameLine(0, em(0.3F));
+    text(fmt::format("FPS{} · {:.2f} ms", app.is_resting() ? ", now at rest" : "", summary.frame_ms), colours::muted);
+    tooltip(fmt::format("1% low {:.0f} FPS", summary.low_fps));
 }
 
 void draw_stage_table(const StageTimes& stages) {

@@ -98,8 +98,20 @@ TEST(Charts, HaveAScaleEvenIfAllTimesAreAlike) {
     for (const double ms : {0.49, 2.2, 3.2, 7.0, 14.0}) {
         const Report report = report_of({image_row(256, "copy", ms), image_row(256, "ring", ms),
                                          image_row(512, "copy", ms), image_row(512, "ring", ms)});
-        EXPECT_GE(size_charts(report).at(0).milliseconds.ticks.size(), 2U) << ms;
+        const LineChart chart = size_charts(report).at(0).lay_out({900, 380}, 15);
+        const auto is_time = [](const LineChart::Label& label) { return label.words.ends_with(" ms"); };
+        EXPECT_GE(std::ranges::count_if(chart.labels, is_time), 2) << ms;
     }
+}
+
+TEST(Charts, KeepASpikeAmongManyPointsAndLeaveAGapForNaN) {
+    std::vector<glm::dvec2> points;
+    for (int x = 0; x < 100'000; ++x) points.emplace_back(x, x == 12'345 ? 1 : x / 10'000 == 5 ? NAN : 0);
+    LineChart chart({0, 0, 100, 50}, 16, {{0, 100'000}}, {{0, 1}});
+    chart.add_curve(points, 0);
+    EXPECT_LT(chart.lines.size(), 200U);
+    EXPECT_TRUE(std::ranges::any_of(chart.lines, [](const auto& line) { return line.from.y == 0; }));
+    EXPECT_TRUE(std::ranges::none_of(chart.lines, [](const auto& line) { return line.from.x < 55 && line.to.x > 55; }));
 }
 
 TEST(Rankings, CallATieATie) {

@@ -8,6 +8,7 @@
 #include "core/input_error.hpp"
 #include "state/parameter_lists.hpp"
 #include "views/legend/legend.hpp"
+#include "views/legend/line_chart.hpp"
 
 namespace warpglass {
 namespace {
@@ -143,20 +144,15 @@ void Ruler::draw_profile(Overlay& overlay, Rect card, double length) {
     overlay.fill(card, {glm::vec3(inks::card), 0.93F});
     overlay.text({graph.right, card.top + 1.2F * em}, "length " + label_text(length), {{1, 0.5F}, inks::text});
 
-    const Interval along = extremes().value_or(Interval{});
-    const double margin = along.width() > 0 ? along.width() / 16 : along.high != 0 ? std::abs(along.high) / 16 : 1;
-    const AxisScale across{{0, length}}, down{{along.high + margin, along.low - margin}};
+    const Interval range = padded_range(std::span(profile->values, profile->count));
+    const AxisScale across{{0, length}}, down{{range.high, range.low}};
     draw_grid(overlay, graph, across, down);
     draw_axes(overlay, graph, across, down);
-    const auto point = [&](int index) {
-        return glm::vec2(
-            graph.left + graph.width() * static_cast<float>(index) / static_cast<float>(profile->count - 1),
-            graph.top + graph.height() * static_cast<float>(down.place(profile->values[index])));
-    };
-    for (int index = 0; index < profile->count; ++index) {
-        const glm::vec2 here = point(index), next = point(std::min(index + 1, profile->count - 1));
-        if (std::isfinite(here.y)) overlay.line(here, std::isfinite(next.y) ? next : here, 0.12F * em, ruler_ink);
-    }
+    std::vector<glm::dvec2> points(profile->count);
+    for (int index = 0; index < profile->count; ++index) points[index] = {index, profile->values[index]};
+    LineChart chart(graph, em, {{0, profile->count - 1.0}}, {range});
+    chart.add_curve(points, 0);
+    for (const LineChart::Line& line : chart.lines) overlay.line(line.from, line.to, line.width, ruler_ink);
 }
 
 }  // namespace warpglass
