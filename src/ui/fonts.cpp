@@ -95,17 +95,17 @@ namespace {
 // It bounds the atlas, and how often a program that keeps showing new letters can have it rebuilt.
 constexpr std::size_t max_noted_letters = 4096;
 // ImGui leaves no gap between the areas that it reserves, and filtering would mix neighbours.
-constexpr int margin = 1;
+constexpr int glyph_margin = 1;
 
 std::set<std::pair<int, ImWchar> > noted_letters;  // each with the index of its font
 std::size_t loaded_letters = 0;
 
 void place_glyph(ImFontAtlas& atlas, ImFont& font, ImWchar letter, const GlyphBitmap& bitmap,
                  ImFontAtlasCustomRect area) {
-    area.X += margin;
-    area.Y += margin;
-    area.Width -= 2 * margin;
-    area.Height -= 2 * margin;
+    area.X += glyph_margin;
+    area.Y += glyph_margin;
+    area.Width -= 2 * glyph_margin;
+    area.Height -= 2 * glyph_margin;
     for (std::ptrdiff_t row = 0; row < bitmap.size.y; ++row) {
         std::copy_n(bitmap.coverage.begin() + row * bitmap.size.x, bitmap.size.x,
                     atlas.TexPixelsAlpha8 + (area.Y + row) * atlas.TexWidth + area.X);
@@ -128,7 +128,7 @@ void load_fonts(float scale) {
     for (const auto& [font, letter] : noted_letters) {
         const auto [typeface, pixels] = font_styles.at(font);
         const glm::ivec2 size = bitmaps.emplace_back(render_letter(letter, typeface, std::round(pixels * scale))).size;
-        atlas.AddCustomRectRegular(size.x + 2 * margin, size.y + 2 * margin);
+        atlas.AddCustomRectRegular(size.x + 2 * glyph_margin, size.y + 2 * glyph_margin);
     }
     atlas.Build();
     for (int index = 0; const auto& [font, letter] : noted_letters) {
