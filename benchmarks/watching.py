@@ -153,6 +153,7 @@ def attached(viewer: str, program: Program) -> Iterator[Callable[[], int]]:
         else:
             app = run("-m", "warpglass", "serve", "--attach", os.getpid(), "--json", stdout=subprocess.PIPE)
             page = run(Path(__file__).with_name("page_client.py"), stdin=subprocess.PIPE, stdout=pictures)
+            assert app.stdout is not None
             print(json.loads(app.stdout.readline())["url"], file=page.stdin, flush=True)
         program.steps_per_second(0.5)  # By then the figures are no longer those of an earlier viewer.
         while wg.figures().frames_per_second == 0:
