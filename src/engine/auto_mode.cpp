@@ -6,7 +6,7 @@
 
 #include "core/stopwatch.hpp"
 #include "interop/mode_traits.hpp"
-#include "opening/watching.hpp"
+#include "scenes/arrays/scene.hpp"
 
 namespace warpglass {
 namespace {
@@ -97,7 +97,7 @@ Payload payload_of(Scene& scene) {
 
 Mode fastest_mode(Engine& engine) {
     // Beside a running program, a trial would measure that program's load, and add to it.
-    if (watched_program(engine) != nullptr) {
+    if (engine.arrays() != nullptr && engine.arrays()->program() != nullptr) {
         return *std::ranges::find_if(modes_fastest_first,
                                      [&](Mode mode) { return engine.interop().status(mode).available; });
     }

@@ -110,7 +110,7 @@ void Feed::Parts::take(const protocol::Goodbye& goodbye, client::Descriptor& /*m
 }
 
 void Feed::Parts::take(const protocol::Name& name, client::Descriptor& /*memory*/) {
-    store.add(name);
+    arrivals.add(name);
     const auto earlier = std::ranges::find(sights, name.index, [](const auto& each) { return each.second.name; });
     if (earlier != sights.end()) {
         // A SetSight that crossed this message would otherwise hold for the index's next name.

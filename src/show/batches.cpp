@@ -5,7 +5,7 @@
 
 namespace warpglass::client {
 
-void Batches::add(const std::shared_ptr<Channel>& channel, std::shared_ptr<Frame> frame) {
+void Batches::add(const std::shared_ptr<Channel>& channel, std::shared_ptr<CopiedCall> frame) {
     if (open_.empty()) first_open_call_ = frame->message.call;
     if (!channel->open) {
         // Unwatched, no batch is sealed, and names that come and go would pile up.

@@ -11,7 +11,7 @@ namespace warpglass::client {
 class Batches {
 public:
     // Makes it the channel's open frame.
-    void add(const std::shared_ptr<Channel>& channel, std::shared_ptr<Frame> frame);
+    void add(const std::shared_ptr<Channel>& channel, std::shared_ptr<CopiedCall> frame);
     bool has_open() const { return !open_.empty(); }
     std::uint64_t first_open_call() const { return first_open_call_; }
     bool has_sealed() const { return !sealed_.empty(); }
@@ -26,7 +26,7 @@ public:
 
 private:
     struct Batch {
-        std::vector<std::pair<std::weak_ptr<Channel>, std::shared_ptr<Frame>>> frames;
+        std::vector<std::pair<std::weak_ptr<Channel>, std::shared_ptr<CopiedCall>>> frames;
         std::uint64_t first_call = 0, last_call = 0;
         double seal_time = 0;
     };

@@ -17,7 +17,7 @@ struct Appearance {
 };
 
 // The copy of one call.
-struct Frame {
+struct CopiedCall {
     bool is_on_gpu() const {
         return std::ranges::any_of(slots, [](const auto& slot) { return slot && slot->is_on_gpu(); });
     }
@@ -55,8 +55,8 @@ struct Channel {
     std::uint64_t copied_call = 0;
     std::int64_t copied_step = 0;
     protocol::Skipped skipped{};
-    std::shared_ptr<Frame> open{};    // the last copy, until its batch is sealed
-    std::shared_ptr<Frame> newest{};  // for viewers
+    std::shared_ptr<CopiedCall> open{};    // the last copy, until its batch is sealed
+    std::shared_ptr<CopiedCall> newest{};  // for viewers
 
     Curve curve{curve_capacity};
     std::shared_ptr<Appearance> curve_appearance{};  // of the last number that has arrived

@@ -116,7 +116,7 @@ private:
     void take_finished_copies();
     void collect(double now);
     void publish(double now);
-    std::optional<Slot::Memory> destination_of(const Frame& frame) const;
+    std::optional<Slot::Memory> destination_of(const CopiedCall& frame) const;
     void move_frames(Lock& lock);
     void adopt(const std::shared_ptr<Slot>& slot, const SlotPool::Writer& writer);
     void hand_over(double now);

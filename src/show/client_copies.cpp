@@ -313,7 +313,7 @@ void Client::add_to_curve(const CopyQueue::Purpose& purpose, double number) {
 
 void Client::copy_arrays(const Request& request, const Sources& sources, const CopyQueue::Purpose& purpose) {
     Channel& channel = *purpose.channel;
-    const auto frame = std::make_shared<Frame>();
+    const auto frame = std::make_shared<CopiedCall>();
     frame->appearance = purpose.appearance;
     protocol::Frame& message = frame->message;
     message.call = purpose.call;

@@ -96,7 +96,7 @@ void Client::publish(double now) {
 }
 
 // To shared host memory, for a viewer that cannot map it; or off the GPU, when no viewer is left there.
-std::optional<Slot::Memory> Client::destination_of(const Frame& frame) const {
+std::optional<Slot::Memory> Client::destination_of(const CopiedCall& frame) const {
     for (const Viewer& viewer : viewers_) {
         const bool is_served = viewer.is_watching() || (viewer.is_commit_due && !viewer.is_stalled);
         if (is_served && !viewer.can_take(frame)) return Slot::Memory::shared;
@@ -109,14 +109,14 @@ void Client::move_frames(Lock& lock) {
     // Names may be added while the lock is open, which an iterator would not survive.
     for (std::size_t index = 0; index < channels_.size() && protocol::now() >= next_move_; ++index) {
         const std::shared_ptr<Channel> channel = channels_[index];
-        const std::shared_ptr<Frame> frame = channel ? channel->newest : nullptr;
+        const std::shared_ptr<CopiedCall> frame = channel ? channel->newest : nullptr;
         const std::optional<Slot::Memory> destination = frame ? destination_of(*frame) : std::nullopt;
         if (!destination) continue;
         // Its descriptor stays open until the socket has room for it.
         const auto is_full = [](const Viewer& viewer) { return !viewer.is_stalled && viewer.connection.has_unsent(); };
         if (std::ranges::any_of(viewers_, is_full)) return;
 
-        const auto moved = std::make_shared<Frame>(*frame);
+        const auto moved = std::make_shared<CopiedCall>(*frame);
         const SlotPool::Writer writer{channel->index};
         is_moving_ = true;
         try {

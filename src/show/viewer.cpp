@@ -25,7 +25,7 @@ bool Viewer::has_in_sight(const Channel& channel) const {
     return sent.is_in_sight || sent.channel.lock().get() != &channel;
 }
 
-bool Viewer::can_take(const Frame& frame) const {
+bool Viewer::can_take(const CopiedCall& frame) const {
     return sent_[frame.message.name].frame == frame.message.call ||
            std::ranges::all_of(frame.slots, [&](const std::shared_ptr<Slot>& slot) {
                return !slot || allocations_.contains(slot->allocation_id()) ||
@@ -59,7 +59,7 @@ bool Viewer::has_new_frame(const Channel& channel) const {
 
 // A copy that could not be moved to where the viewer can map it is as good as skipped.
 protocol::Skipped Viewer::last_missed(const Channel& channel) const {
-    const Frame* frame = channel.newest.get();
+    const CopiedCall* frame = channel.newest.get();
     if (frame == nullptr || frame->message.call < channel.skipped.call || can_take(*frame)) return channel.skipped;
     return {frame->message.call, frame->message.step, channel.index};
 }
@@ -111,7 +111,7 @@ bool Viewer::commit(const Channels& channels, std::uint64_t published_call) {
 }
 
 void Viewer::send_frame(const Channel& channel) {
-    const Frame& frame = *channel.newest;
+    const CopiedCall& frame = *channel.newest;
     protocol::Frame message = frame.message;
     for (std::size_t part = 0; part < frame.slots.size(); ++part) {
         if (!frame.slots[part]) continue;

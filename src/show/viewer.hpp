@@ -25,7 +25,7 @@ public:
     bool has_in_sight(const Channel& channel) const;
     void set_in_sight(std::size_t index, bool is_in_sight) { sent_.at(index).is_in_sight = is_in_sight; }
     // Whether it has the frame, or could be lent it as it lies.
-    bool can_take(const Frame& frame) const;
+    bool can_take(const CopiedCall& frame) const;
     // These act on the slot's whole allocation. Sending throws std::runtime_error if there is no descriptor to spare.
     void send_slot(const Slot& slot);
     void drop_slot(const Slot& slot);
@@ -72,7 +72,7 @@ private:
 
     std::array<Sent, protocol::max_names> sent_{};
     std::set<std::uint64_t> allocations_;
-    std::map<std::uint64_t, std::shared_ptr<Frame>> lent_;
+    std::map<std::uint64_t, std::shared_ptr<CopiedCall>> lent_;
     std::uint64_t last_loan_ = 0;
     std::uint64_t controls_sent_ = 0;
 };

@@ -17,7 +17,8 @@ glm::dvec2 extent_around(const Box& box) {
 
 void PlaneSpace::frame(const Framing& framing, const Page& page) {
     const auto& wanted = std::get<PlaneFraming>(framing);
-    const Rect viewport = page.legend.plot_area(page.picture, page.colours != nullptr);
+    const Rect viewport =
+        ruler_.above_graph(page.legend.plot_area(page.picture, page.colours != nullptr), page.picture);
     picture_ = page.picture;
     samples_ = wanted.samples;
     if (samples_) {
@@ -62,6 +63,7 @@ bool PlaneSpace::steer(const Pointer& pointer) {
     const Tools tools{.has_alternate = samples_.has_value()};
     if (drag_of(pointer, tools) == Drag::alternate_tool)
         ruler_.drag(camera_.place_at(pointer.position), pointer.pressed, extent_);
+    if (!pointer.left) ruler_.end_drag();
     if (!camera_.steer(pointer, tools)) return false;
     box_.hold();
     return true;
@@ -87,12 +89,7 @@ void PlaneSpace::draw_legend(Overlay& overlay, const Page& page) {
         if (page.colours != nullptr) draw_colour_bar(overlay, area, *page.colours);
     }
     page.legend.draw_title(overlay, area);
-    // Within the field, the graph hides none of the labels around it.
-    const glm::vec2 room = Ruler::graph_room(overlay.em());
-    const bool fits = area.width() >= room.x && area.height() >= room.y;
-    ruler_.draw(
-        overlay, viewport, [&](glm::dvec2 place) { return camera_.position_of(place); }, {1, 1},
-        fits ? area : viewport);
+    ruler_.draw(overlay, viewport, [&](glm::dvec2 place) { return camera_.position_of(place); });
 }
 
 std::vector<Stat> PlaneSpace::readout() {

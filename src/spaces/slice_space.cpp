@@ -21,7 +21,8 @@ void SliceSpace::frame(const Framing& framing, const Page& page) {
     picture_ = page.picture;
     const bool has_axes = page.legend.is_shown(picture_);
     const glm::vec2 gap = has_axes ? glm::vec2(4.2F, 4.2F) * text_size_for(picture_) : glm::vec2(0);
-    panes_.lay_out(framing_, page.legend.plot_area(picture_, true), gap, has_axes ? 0 : 0.1F);
+    panes_.lay_out(framing_, ruler_.above_graph(page.legend.plot_area(picture_, true), picture_), gap,
+                   has_axes ? 0 : 0.1F);
     warn_of_missing_layers();
 }
 
@@ -67,6 +68,7 @@ bool SliceSpace::steer(const Pointer& pointer) {
     const int pane = panes_.are_three() ? dragged_pane_.value_or(panes_.active()) : panes_.active();
     const bool has_moved = panes_.steer(pane, pointer, tools);
     if (drag == Drag::primary_tool && dragged_pane_) panes_.move_crosshair(pane, pointer.position);
+    if (!pointer.left) ruler_.end_drag();
     if (drag != Drag::alternate_tool) return has_moved;
     ruler_.drag(panes_.place_at(pane, pointer.position), pointer.pressed || pane != panes_.active(),
                 panes_.layer_size(pane));
@@ -121,28 +123,6 @@ void SliceSpace::draw_labels(Overlay& overlay, int pane) const {
                  {{1, 0.5F}, inks::text, 0.95F});
 }
 
-// Of a few corners, the one where the ruler's graph hides least of the slices, their axes and the colour bar.
-Rect SliceSpace::graph_area(const Overlay& overlay, Rect all) const {
-    const float em = overlay.em();
-    const glm::vec2 picture = Rect::of(overlay.picture()).size();
-    const glm::vec2 size = glm::min(Ruler::graph_room(em), glm::vec2(picture.x, std::max(picture.y / 4, 10 * em)));
-    const auto hidden_by = [&](glm::vec2 corner) {
-        const auto overlap = [&](Rect area) {
-            const glm::vec2 sides = glm::min(corner + size, glm::vec2(area.right, area.bottom)) -
-                                    glm::max(corner, glm::vec2(area.left, area.top));
-            return std::max(sides.x, 0.0F) * std::max(sides.y, 0.0F);
-        };
-        float sum = 4 * overlap({all.right, all.top, all.right + 6 * em, all.bottom});
-        for (const int pane : panes_.shown())
-            sum += overlap(panes_.covered(pane).grown(2 * em)) * (pane == panes_.active() ? 2.0F : 1.0F);
-        return sum;
-    };
-    const glm::vec2 last = picture - size;
-    const std::array corners{glm::vec2(0, last.y), last, glm::max(glm::vec2(all.right, all.bottom) - size, 0.0F)};
-    const glm::vec2 best = std::ranges::min(corners, {}, hidden_by);
-    return Rect::between(best, best + size);
-}
-
 void SliceSpace::draw_legend(Overlay& overlay, const Page& page) {
     const bool is_shown = page.legend.is_shown(picture_);
     Rect all = panes_.covered(panes_.active());
@@ -158,7 +138,7 @@ void SliceSpace::draw_legend(Overlay& overlay, const Page& page) {
     const int active = panes_.active();
     ruler_.draw(
         overlay, panes_.covered(active), [&](glm::dvec2 place) { return panes_.position_of(active, place); },
-        panes_.spacing(active), graph_area(overlay, all));
+        panes_.spacing(active));
 }
 
 void SliceSpace::exchange_state(StateArchive& archive) {

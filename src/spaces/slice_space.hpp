@@ -28,7 +28,6 @@ private:
     void warn_of_missing_layers();
     void draw_crosshair(Overlay& overlay, int pane) const;
     void draw_labels(Overlay& overlay, int pane) const;
-    Rect graph_area(const Overlay& overlay, Rect all) const;
 
     std::function<void(const std::string&)> warn_;
     SliceFraming framing_;

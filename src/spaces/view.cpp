@@ -253,7 +253,7 @@ void View::exchange_state(StateArchive& archive) {
     constexpr std::array names{"plane/", "world/", "plot/", "slices/"};
     for (std::size_t index = 0; index < spaces_.size(); ++index) {
         StateArchive of_space = archive.within(names.at(index));
-        if (archive.is_loading() || poses_.contains(spaces_[index])) spaces_[index]->exchange_state(of_space);
+        spaces_[index]->exchange_state(of_space);
     }
     arrange();
     layer_->exchange_state(archive);

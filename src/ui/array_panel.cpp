@@ -8,6 +8,7 @@
 
 #include "scenes/arrays/array_export.hpp"
 #include "ui/file_dialogs.hpp"
+#include "ui/fonts.hpp"
 #include "ui/widgets.hpp"
 #include "views/legend/ticks.hpp"
 
@@ -72,6 +73,7 @@ void ArrayPanel::draw(ArrayScene& scene) {
 void ArrayPanel::draw_filter() {
     std::array<char, 128> letters{};
     app_.engine()->setup().settings[array_keys::names].copy(letters.data(), letters.size() - 1);
+    note_letters(letters.data(), Font::regular);
     ImGui::SetNextItemWidth(-FLT_MIN);
     if (ImGui::InputTextWithHint("##filter", "Filter by name", letters.data(), letters.size()))
         later_.add([this, text = std::string(letters.data())] { app_.set_parameter(array_keys::names, text); });

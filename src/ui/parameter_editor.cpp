@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "ui/fonts.hpp"
 #include "ui/typed_number.hpp"
 
 namespace warpglass::ui {
@@ -128,6 +129,7 @@ std::optional<std::string> ParameterEditor::edit_pose(const Parameter& parameter
 std::optional<std::string> ParameterEditor::edit_text(const Parameter& parameter, const std::string& value) {
     std::array<char, 256> letters{};
     value.copy(letters.data(), letters.size() - 1);
+    note_letters(value, Font::regular);
     if (!parameter.choices.empty()) ImGui::SetNextItemWidth(-ImGui::GetFrameHeight());
     if (ImGui::InputText("##text", letters.data(), letters.size())) typed_ = letters.data();
     if (ImGui::IsItemDeactivatedAfterEdit() && typed_ != value) return typed_;

@@ -29,9 +29,9 @@ void SidePanel::draw(Area area) {
                      ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::PopStyleVar(3);
 
-    draw_timing(app_);
+    has_tiles() ? draw_compact_timing_and_modes(app_, later_) : draw_timing(app_);
     ImGui::BeginDisabled(!app_.is_ready());
-    draw_mode_switch(app_, later_);
+    if (!has_tiles()) draw_mode_switch(app_, later_);
     ImGui::BeginChild("sections");
     draw_sections();
     ImGui::EndChild();
@@ -41,9 +41,8 @@ void SidePanel::draw(Area area) {
 }
 
 void SidePanel::draw_tile_sections(ArrayScene& scene, const ParameterReport& report) {
-    if (scene.selected() != nullptr) {
-        arrays_.draw(scene);
-    }
+    ImGui::Separator();
+    if (scene.selected() != nullptr) arrays_.draw(scene);
     if (scene.program() != nullptr && begin_section("Program")) program_.draw();
     if (scene.selected() != nullptr) {
         ImGui::PushID(scene.selected());

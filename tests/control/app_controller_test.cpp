@@ -6,6 +6,8 @@
 #include "support/backend_test.hpp"
 #include "support/faulty_scene.hpp"
 #include "support/gl_test.hpp"
+#include "support/test_array.hpp"
+#include "support/test_program.hpp"
 
 namespace warpglass {
 namespace {
@@ -43,6 +45,29 @@ TEST_P(AppControllerTest, PausesStepsSwitchesAndResets) {
     EXPECT_EQ(app->engine()->interop().mode(), Mode::copy);
     app->reset();
     EXPECT_EQ(steps_after(*app, 1), 0);
+}
+
+TEST_P(AppControllerTest, UndoBringsBackTheArraysOfAProgramThatHasEnded) {
+    std::optional<TestProgram> program(std::in_place);
+    const auto app = open(FaultyScene::info());
+    app->files.open({.program = getpid()});
+    const TestArray array(stream(), {1, 2, 3, 4, 5, 6, 7, 8}, {2, 4});
+    program->show_always("result", shown(array.view(), stream().handle()));
+    const auto shows_result = [&] {
+        app->advance(picture);
+        return app->arrays() != nullptr && app->arrays()->selected() != nullptr;
+    };
+    ASSERT_TRUE(eventually(shows_result));
+    app->set_parameter("colour_map", "magma");
+    program.reset();
+    ASSERT_TRUE(eventually([&] { return app->advance(picture), !app->program.is_attached(); }));
+
+    app->select_scene(FaultyScene::info());
+    ASSERT_EQ(app->arrays(), nullptr);
+    app->edit.restore(UndoHistory::Direction::undo);
+    ASSERT_TRUE(shows_result());
+    EXPECT_EQ(app->engine()->view_settings().text("colour_map"), "magma");
+    EXPECT_EQ(app->arrays()->selected()->view()->layer().window().summary().sum, 36);
 }
 
 TEST_P(AppControllerTest, TheSceneGoesOnAfterARefusedChange) {

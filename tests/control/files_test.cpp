@@ -84,9 +84,9 @@ TEST_P(FilesTest, AnyCutOrFlippedByteOfASavedStateIsRefused) {
         EXPECT_THAT(message_of<InputError>([&] { read(whole.substr(0, at)); }), HasSubstr("cut short")) << at;
     }
     std::string future = whole;
-    future[8] = 2;
+    future[8] = 3;
     EXPECT_THAT(refusal(folder.write("future.wgs", future)),
-                HasSubstr("future.wgs: offset 8: its format is version 2"));
+                HasSubstr("future.wgs: offset 8: its format is version 3"));
 }
 
 TEST_P(FilesTest, AFileThatNoSceneTakesIsNamedWithTheCause) {
@@ -129,7 +129,7 @@ TEST_P(FilesTest, TheWindowsSceneGoesOnUntilAFileOpens) {
     FileLoader& files = app.files;
     const auto scene_after_reading = [&] {
         while (files.is_busy()) app.advance({8, 8});
-        return app.engine()->setup().info->name;
+        return app.engine()->scene_name();
     };
     files.open({.path = folder.write("short.csv", "m,x,y,z,vx,vy,vz\n1,0,0,0,0,0,0\n1,2\n")});
     EXPECT_EQ(scene_after_reading(), "ripples");

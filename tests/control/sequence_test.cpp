@@ -78,7 +78,7 @@ TEST_P(Sequences, AFolderOfSlicesIsAVolumeUnlessOneDiffers) {
         folder.write(fmt::format("z{:03}.npy", number), filled(static_cast<float>(number)));
     const auto volume = open(folder / "", std::nullopt);
     volume->frame(0);
-    EXPECT_EQ(volume->setup().info->name, "volume");
+    EXPECT_EQ(volume->scene_name(), "volume");
     EXPECT_EQ(stat<double>(*volume, "sum"), 7 * 72);
     EXPECT_THAT(warnings, testing::Contains(HasSubstr("gaps")));
     folder.write("z003.npy", filled(3, {8, 10}));
@@ -100,8 +100,8 @@ TEST_P(Sequences, ARewrittenFileIsShownWithTheSameSettingsAndHalfOfOneIsNot) {
     for (const std::size_t side : {9, 20}) {
         folder.write("u.npy", filled(static_cast<float>(side), {8, side}));
         ASSERT_TRUE(advance_until(*app, [&] { return shows(static_cast<double>(side)); }));
-        EXPECT_EQ(to_text(app->engine()->setup().settings.value("colour_map")), "turbo");
-        EXPECT_EQ(app->engine()->setup().settings.real("zoom"), 3);
+        EXPECT_EQ(to_text(app->engine()->view_settings().value("colour_map")), "turbo");
+        EXPECT_EQ(app->engine()->view_settings().real("zoom"), 3);
     }
 }
 

@@ -39,7 +39,7 @@ TEST_P(EverydayFiles, ArraysOpenInTheirSceneWithTheirValues) {
         {"one_array.npz", "image", 3072}, {"two_layers.seg.nrrd", "volume", 144}};
     for (const auto& [name, scene, sum] : files) {
         const auto engine = shown(name);
-        EXPECT_EQ(engine->setup().info->name, scene) << name;
+        EXPECT_EQ(engine->scene_name(), scene) << name;
         EXPECT_NEAR(stat<double>(*engine, "sum"), sum, 1e-3) << name;
     }
     EXPECT_EQ(stat<double>(*shown("two_layers.seg.nrrd", {"index0=1"}), "sum"), 144);
@@ -153,7 +153,7 @@ TEST_P(EverydayFiles, FiguresOpenAsASpreadsheetSavesThem) {
         EXPECT_EQ(stat<std::int64_t>(*plot, "samples"), 2);
         EXPECT_EQ(stat<double>(*plot, "sum"), -3.5);
     }
-    EXPECT_EQ(open("run.csv", "step,m,x,y,vx,vy\n1,1,0,0,0,0\n")->setup().info->name, "nbody");
+    EXPECT_EQ(open("run.csv", "step,m,x,y,vx,vy\n1,1,0,0,0,0\n")->scene_name(), "nbody");
 }
 
 TEST_P(EverydayFiles, APlyThatDisagreesWithItsHeaderIsRefused) {

@@ -4,6 +4,7 @@
 
 #include "io/state_file.hpp"
 #include "opening/saving.hpp"
+#include "opening/version_1.hpp"
 #include "support/scene_test.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -60,11 +61,18 @@ TEST_P(SavedStates, OfVersionOneOpenWhole) {
         opened.load_into(engine);
         save(engine, folder / "again.wgs");
         io::Blocks again = blocks_of(folder / "again.wgs");
-        // A picture's samples have moved to the block that any array has.
-        if (again.contains("document/picture")) again["document/samples"] = again["document/array"];
-        for (const auto& [block, bytes] : blocks)
-            EXPECT_TRUE(block == "setup" || block == "document/header" || again[block] == bytes) << block;
-        if (blocks.contains("document/header")) {
+        // Migration has renamed the blocks of views. A frame follows its data, and a layout gains the selected name.
+        for (const auto& [block, bytes] : opened.state.value())
+            EXPECT_TRUE(block.ends_with("/frame") || block == "layout" || again[block] == bytes) << block;
+        for (const auto& [block, bytes] : blocks) {
+            const bool is_of_arrays = engine.arrays() != nullptr;
+            if (is_of_arrays && (block == "document/array" || block == "document/samples")) {
+                EXPECT_TRUE(again["document/0/array"] == bytes) << block;
+            } else if (!is_of_arrays && block.starts_with("document/")) {
+                EXPECT_TRUE(again[block] == bytes) << block;
+            }
+        }
+        if (engine.arrays() != nullptr) {
             const auto reopened = open(folder / "again.wgs", std::nullopt, {}, opened.picture.value());
             EXPECT_EQ(hash_after(*reopened, {0}), hash_after(engine, {0}));
         }
@@ -75,7 +83,17 @@ TEST_P(SavedStates, OfVersionOneOpenWhole) {
         ASSERT_NE(found, stats.end());
         EXPECT_NEAR(std::stod(to_text(found->value)), expected, 1e-4 * std::abs(expected));
     }
-    EXPECT_EQ(covered.size(), all_scenes().size());
+    EXPECT_EQ(covered.size(), all_scenes().size() + 1) << "with the scene of arrays";
+}
+
+TEST(SavedSettings, OfVersionOneGiveTheSameSurfaceSliceAndRange) {
+    using Texts = std::vector<std::string>;
+    EXPECT_EQ(migrated_settings("volume", {"source=lily", "resolution=100", "threshold=0.2", "surface_at=threshold",
+                                           "surface_value=0.5", "axis=x", "slice=0.75"}),
+              (Texts{"axis=x", "resolution=100", "slice_x=75", "slice_y=-1", "slice_z=50", "surface_value=13107"}));
+    EXPECT_EQ(migrated_settings("image", {"source=landscape", "window=data", "low=3"}),
+              (Texts{"low=3", "window=locked"}));
+    EXPECT_EQ(migrated_settings("image", {"window=trimmed"}), Texts{"window=trimmed"});
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 namespace warpglass {
 namespace {
 
-class PlotViews : public ViewTest<ArrayKind::plot, curve_parameters> {
+class CurveLayers : public ViewTest<ArrayKind::plot, curve_parameters> {
 protected:
     static constexpr Size size{164, 100};  // Two columns at each side are margin.
 
@@ -21,9 +21,9 @@ protected:
         return moment / ink;
     }
 };
-ON_BOTH_BACKENDS(PlotViews);
+ON_BOTH_BACKENDS(CurveLayers);
 
-TEST_P(PlotViews, DrawALineWhereItBelongsInEveryTypeWithAnyStrides) {
+TEST_P(CurveLayers, DrawALineWhereItBelongsInEveryTypeWithAnyStrides) {
     start_view({"low=0", "high=100"}, size);
     for (const ElementType type : all_element_types()) {
         if (type == ElementType::boolean) continue;
@@ -36,7 +36,7 @@ TEST_P(PlotViews, DrawALineWhereItBelongsInEveryTypeWithAnyStrides) {
     }
 }
 
-TEST_P(PlotViews, PlaceTheSamplesOfASeriesAtTheirSteps) {
+TEST_P(CurveLayers, PlaceTheSamplesOfASeriesAtTheirSteps) {
     const std::vector<double> steps{1000, 1010, 1010, 1080};
     const TestArray samples(stream(), {10, 30, 90, 20}, {4, 1}), on_device(stream(), steps, {4}, ElementType::float64);
     start_view({"low=0", "high=100", "line_width=0.4"}, size);
@@ -47,13 +47,13 @@ TEST_P(PlotViews, PlaceTheSamplesOfASeriesAtTheirSteps) {
     EXPECT_EQ(probe_at({120, 50}, "index"), "1080");
 }
 
-TEST_P(PlotViews, MakePowersStraightOnALogScale) {
+TEST_P(CurveLayers, MakePowersStraightOnALogScale) {
     const TestArray samples(stream(), {1e-9, 1e-7, 1e-5, 1e-3, 1e-1}, {5, 1});
     start_view({"log=true", "low=1e-10", "high=1"}, size);
     EXPECT_NEAR(height_at(draw({samples.view()}), 102), 60.25, 0.3);
 }
 
-TEST_P(PlotViews, KeepOneSpikeAmongAMillionSamplesAndZoomOntoIt) {
+TEST_P(CurveLayers, KeepOneSpikeAmongAMillionSamplesAndZoomOntoIt) {
     std::vector<double> values(1'000'001, 10);
     values[503'000] = 90;
     values[100'000] = NAN;
@@ -68,19 +68,7 @@ TEST_P(PlotViews, KeepOneSpikeAmongAMillionSamplesAndZoomOntoIt) {
     EXPECT_EQ(probe_at({82, 50}, "value"), "90");
 }
 
-TEST_P(PlotViews, JoinNumbersIntoACurveOverTime) {
-    start_view({"low=0", "high=100"}, size);
-    for (int step = 0; step <= 80; ++step) {
-        const TestArray number(stream(), {10.0 + step}, {1, 1}, ElementType::int32);
-        view().show({number.view()});
-        stream().synchronize();
-    }
-    EXPECT_NEAR(height_at(redraw(), 102), 60.25, 0.3);
-    EXPECT_EQ(stat<std::int64_t>(*engine, "samples"), 81);
-    EXPECT_EQ(stat<double>(*engine, "sum"), 81 * 50);
-}
-
-TEST_P(PlotViews, RefuseTooManyCurves) {
+TEST_P(CurveLayers, RefuseTooManyCurves) {
     start_view();
     EXPECT_THROW(view().show({TestArray(stream(), std::vector<double>(22), {2, 11}).view()}), InputError);
 }

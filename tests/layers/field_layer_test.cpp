@@ -14,7 +14,7 @@ std::vector<Parameter> plain_field_parameters() {
     return field_parameters({0, 1});
 }
 
-class FieldViews : public ViewTest<ArrayKind::image, plain_field_parameters> {
+class FieldLayers : public ViewTest<ArrayKind::image, plain_field_parameters> {
 protected:
     static uchar4 viridis(double place) { return to_pixel(map_colour(ColourMap::viridis, float(place))); }
     static std::vector<double> pattern(std::size_t count, int levels) {
@@ -23,9 +23,9 @@ protected:
         return values;
     }
 };
-ON_BOTH_BACKENDS(FieldViews);
+ON_BOTH_BACKENDS(FieldLayers);
 
-TEST_P(FieldViews, ColourEveryTypeWithAnyStrides) {
+TEST_P(FieldLayers, ColourEveryTypeWithAnyStrides) {
     for (const ElementType type : all_element_types()) {
         const int top = type == ElementType::boolean ? 1 : 100;
         start_view({"colour_map=viridis", "low=0", "high=" + std::to_string(top)}, {26, 14});
@@ -39,7 +39,7 @@ TEST_P(FieldViews, ColourEveryTypeWithAnyStrides) {
     }
 }
 
-TEST_P(FieldViews, AverageAReducedFieldAndKeepOneNaNInSight) {
+TEST_P(FieldLayers, AverageAReducedFieldAndKeepOneNaNInSight) {
     start_view({"colour_map=viridis", "low=0", "high=100"}, {16, 8});
     std::vector<double> values(Size{128, 64}.area());
     for (std::size_t i = 0; i < values.size(); ++i) values[i] = i % 4 == 0 ? 100 : 0;
@@ -50,7 +50,7 @@ TEST_P(FieldViews, AverageAReducedFieldAndKeepOneNaNInSight) {
     EXPECT_EQ(difference(draw({broken.view()})[3 * 16 + 9], to_pixel(ColourScale::nan_colour())), 0);
 }
 
-TEST_P(FieldViews, InterpolateARampExactly) {
+TEST_P(FieldLayers, InterpolateARampExactly) {
     std::vector<double> ramp(8);
     for (std::size_t i = 0; i < ramp.size(); ++i) ramp[i] = double(i);
     const TestArray array(stream(), ramp, {1, 8, 1});
@@ -61,7 +61,7 @@ TEST_P(FieldViews, InterpolateARampExactly) {
     }
 }
 
-TEST_P(FieldViews, MarkAndCountWhatIsNotFinite) {
+TEST_P(FieldLayers, MarkAndCountWhatIsNotFinite) {
     start_view({}, {3, 2});
     const TestArray array(stream(), {1, NAN, 3, INFINITY, 2, -INFINITY}, {2, 3, 1});
     const uchar4 nan = to_pixel(ColourScale::nan_colour()), infinite = to_pixel(ColourScale{}.infinity_colour());
@@ -71,7 +71,7 @@ TEST_P(FieldViews, MarkAndCountWhatIsNotFinite) {
     EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr("1 NaN and 2 infinite")));
 }
 
-TEST_P(FieldViews, ScaleLogarithmicallyOrAroundZero) {
+TEST_P(FieldLayers, ScaleLogarithmicallyOrAroundZero) {
     start_view({"log=true"}, {3, 1});
     const TestArray powers(stream(), {1e-200, 1e-195, 1e-190}, {1, 3, 1}, ElementType::float64);
     EXPECT_LE(difference(draw({powers.view()}), {viridis(0), viridis(0.5), viridis(1)}), 2);
@@ -82,7 +82,7 @@ TEST_P(FieldViews, ScaleLogarithmicallyOrAroundZero) {
     EXPECT_LE(difference(draw({signs.view()}), {diverging(0.375F), diverging(0.5F), diverging(1)}), 2);
 }
 
-TEST_P(FieldViews, ShowEachPartOfAVector) {
+TEST_P(FieldLayers, ShowEachPartOfAVector) {
     const TestArray vectors(stream(), {3, 4, -2, 0}, {1, 2, 2}, ElementType::int16, Strides::transposed);
     const std::pair<std::string, std::array<double, 2>> parts[]{
         {"magnitude", {5, 2}}, {"x", {3, -2}}, {"y", {4, 0}}, {"phase", {std::atan2(4, 3), std::numbers::pi}}};
@@ -96,7 +96,7 @@ TEST_P(FieldViews, ShowEachPartOfAVector) {
     EXPECT_GT(difference(hues[0], hues[1]), 60);
 }
 
-TEST_P(FieldViews, ProbeTheExactValueFlatAndAsASurface) {
+TEST_P(FieldLayers, ProbeTheExactValueFlatAndAsASurface) {
     std::vector<double> values(81, 1.7e15);
     values[2 * 9 + 6] += 1;
     const TestArray array(stream(), values, {9, 9, 1}, ElementType::int64, Strides::reversed);
@@ -110,7 +110,7 @@ TEST_P(FieldViews, ProbeTheExactValueFlatAndAsASurface) {
     EXPECT_EQ(probe_at({1, 1}, "pixel"), "");
 }
 
-TEST_P(FieldViews, MeasureAlongTheRuler) {
+TEST_P(FieldLayers, MeasureAlongTheRuler) {
     std::vector<double> values(100);
     for (std::size_t i = 0; i < values.size(); ++i) values[i] = double(i);
     const TestArray array(stream(), values, {10, 10, 1});
@@ -121,7 +121,7 @@ TEST_P(FieldViews, MeasureAlongTheRuler) {
     EXPECT_EQ(stat<double>(*engine, "ruler_max"), 64);
 }
 
-TEST_P(FieldViews, FollowAChangeOfShapeAndSurviveABadOne) {
+TEST_P(FieldLayers, FollowAChangeOfShapeAndSurviveABadOne) {
     start_view({}, {8, 8}, true);
     const TestArray grey(stream(), pattern(12, 9), {3, 4, 1}),
         red(stream(), {255, 0, 0}, {1, 1, 3}, ElementType::uint8);
@@ -131,7 +131,7 @@ TEST_P(FieldViews, FollowAChangeOfShapeAndSurviveABadOne) {
     EXPECT_EQ(count_of(redraw(), {255, 0, 0, 255}), 64);
 }
 
-TEST_P(FieldViews, PutTheLegendInThePicture) {
+TEST_P(FieldLayers, PutTheLegendInThePicture) {
     const TestArray array(stream(), std::vector<double>{0, 0, 0, 1}, {2, 2, 1});
     start_view({"legend=false"}, {480, 270});
     EXPECT_EQ(count_of(draw({array.view()}), viridis(0.5)), 0);

@@ -8,7 +8,7 @@
 namespace warpglass {
 namespace {
 
-class MeshViews : public ViewTest<ArrayKind::mesh, mesh_parameters> {
+class MeshLayers : public ViewTest<ArrayKind::mesh, mesh_parameters> {
 protected:
     const std::vector<double> corners{0, 0, 0, 8, 0, 0, 8, 8, 0, 0, 8, 0}, two_faces{0, 1, 2, 0, 2, 3};
 
@@ -16,9 +16,9 @@ protected:
         return std::ssize(pixels) - count_of(pixels, to_pixel(background_colour()));
     }
 };
-ON_BOTH_BACKENDS(MeshViews);
+ON_BOTH_BACKENDS(MeshLayers);
 
-TEST_P(MeshViews, DrawEveryRealTypeAlikeWithAnyStrides) {
+TEST_P(MeshLayers, DrawEveryRealTypeAlikeWithAnyStrides) {
     start_view({}, {64, 48});
     const TestArray plain_vertices(stream(), corners, {4, 3}),
         plain_faces(stream(), two_faces, {2, 3}, ElementType::int32);
@@ -33,7 +33,7 @@ TEST_P(MeshViews, DrawEveryRealTypeAlikeWithAnyStrides) {
     }
 }
 
-TEST_P(MeshViews, CountAndSkipIndicesOutOfRange) {
+TEST_P(MeshLayers, CountAndSkipIndicesOutOfRange) {
     const TestArray vertices(stream(), corners, {4, 3}), both(stream(), two_faces, {2, 3}, ElementType::int64);
     const TestArray broken(stream(), {0, 1, 2, 0, 2, 4, -1, 2, 3, 0, 4294967298.0, 3}, {4, 3}, ElementType::int64);
     start_view({"camera=z"}, {200, 190});
@@ -45,7 +45,7 @@ TEST_P(MeshViews, CountAndSkipIndicesOutOfRange) {
     EXPECT_THROW(view().show({vertices.view(), {}, both.view().with_axis_moved(0, 1)}), InputError);
 }
 
-TEST_P(MeshViews, ColourByValueAndProbeTheNearestVertex) {
+TEST_P(MeshLayers, ColourByValueAndProbeTheNearestVertex) {
     const TestArray vertices(stream(), corners, {4, 3}), faces(stream(), two_faces, {2, 3}, ElementType::uint8);
     const TestArray values(stream(), {0, 0.25, 0.25, 0}, {4});
     start_view({"camera=z", "colour_map=grey"}, {91, 91});
@@ -56,7 +56,7 @@ TEST_P(MeshViews, ColourByValueAndProbeTheNearestVertex) {
     EXPECT_EQ(probe_at({1, 1}, "value"), "");
 }
 
-TEST_P(MeshViews, DrawEdgesOnlyAlongEdges) {
+TEST_P(MeshLayers, DrawEdgesOnlyAlongEdges) {
     const TestArray vertices(stream(), corners, {4, 3}), faces(stream(), two_faces, {2, 3}, ElementType::int32);
     start_view({"camera=z"}, {91, 91});
     const std::vector<uchar4> plain = draw({vertices.view(), {}, faces.view()});

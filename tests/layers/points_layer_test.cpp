@@ -8,7 +8,7 @@
 namespace warpglass {
 namespace {
 
-class PointsViews : public ViewTest<ArrayKind::points, points_parameters> {
+class PointsLayers : public ViewTest<ArrayKind::points, points_parameters> {
 protected:
     static constexpr Size square{91, 91};
     static constexpr std::size_t middle = 45 * 91 + 45;
@@ -21,9 +21,9 @@ protected:
         return rows;
     }
 };
-ON_BOTH_BACKENDS(PointsViews);
+ON_BOTH_BACKENDS(PointsLayers);
 
-TEST_P(PointsViews, DrawEveryRealTypeAlikeWithAnyStrides) {
+TEST_P(PointsLayers, DrawEveryRealTypeAlikeWithAnyStrides) {
     for (const std::string style : {"spheres", "nearest", "density"}) {
         start_view({"style=" + style}, {64, 48});
         const TestArray plain(stream(), cube_and_pair(), {10, 3});
@@ -38,7 +38,7 @@ TEST_P(PointsViews, DrawEveryRealTypeAlikeWithAnyStrides) {
     }
 }
 
-TEST_P(PointsViews, ShowAndProbeTheNearerOfTwoPoints) {
+TEST_P(PointsLayers, ShowAndProbeTheNearerOfTwoPoints) {
     std::vector<double> colours(30, 128);
     colours[0] = colours[4] = 255;
     colours[1] = colours[2] = colours[3] = colours[5] = 0;
@@ -58,7 +58,7 @@ TEST_P(PointsViews, ShowAndProbeTheNearerOfTwoPoints) {
     EXPECT_EQ(probe_at({45.5F, 45.5F}, "count"), "2");
 }
 
-TEST_P(PointsViews, TellApartPlacesThatAFloatCouldNot) {
+TEST_P(PointsLayers, TellApartPlacesThatAFloatCouldNot) {
     const TestArray rows(stream(), {1e12, 1e12, 1e12 + 1, 1e12 + 1, 1e12 + 2, 1e12 + 2}, {3, 2}, ElementType::float64);
     start_view({}, square);
     draw({rows.view()});
@@ -66,7 +66,7 @@ TEST_P(PointsViews, TellApartPlacesThatAFloatCouldNot) {
     EXPECT_EQ(probe_at({45.5F + 91 / 2.16F, 45.5F - 91 / 2.16F}, "index"), "2");
 }
 
-TEST_P(PointsViews, SkipAndCountPointsThatAreNotFinite) {
+TEST_P(PointsLayers, SkipAndCountPointsThatAreNotFinite) {
     std::vector<double> broken = cube_and_pair();
     broken.insert(broken.end(), {NAN, 1, 1, 1, 1, INFINITY});
     const TestArray clean(stream(), cube_and_pair(), {10, 3}), rows(stream(), broken, {12, 3});
@@ -79,7 +79,7 @@ TEST_P(PointsViews, SkipAndCountPointsThatAreNotFinite) {
     EXPECT_THAT(warnings, testing::Contains(testing::HasSubstr("there are 2 such coordinates")));
 }
 
-TEST_P(PointsViews, RefuseWhatAreNotPointsAndKeepTheLast) {
+TEST_P(PointsLayers, RefuseWhatAreNotPointsAndKeepTheLast) {
     const TestArray rows(stream(), cube_and_pair(), {10, 3}), wide(stream(), cube_and_pair(), {6, 5});
     start_view();
     const std::vector<uchar4> before = draw({rows.view()});
@@ -88,7 +88,7 @@ TEST_P(PointsViews, RefuseWhatAreNotPointsAndKeepTheLast) {
     EXPECT_EQ(difference(redraw(), before), 0);
 }
 
-TEST_P(PointsViews, FrameTheirSubjectAtAnyShapeOfPicture) {
+TEST_P(PointsLayers, FrameTheirSubjectAtAnyShapeOfPicture) {
     const TestArray rows(stream(), cube_and_pair(), {10, 3});
     for (const Size size : {Size{400, 90}, Size{90, 400}}) {
         start_view({"style=density"}, size);
@@ -96,7 +96,7 @@ TEST_P(PointsViews, FrameTheirSubjectAtAnyShapeOfPicture) {
     }
 }
 
-TEST_P(PointsViews, Circle) {
+TEST_P(PointsLayers, Circle) {
     const TestArray rows(stream(), cube_and_pair(), {10, 3});
     start_view({"camera=0,20", "turn=30"}, square);
     draw({rows.view()});

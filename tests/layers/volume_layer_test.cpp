@@ -45,7 +45,7 @@ void store_whole(ElementType type, int value, std::byte* element) {
     }
 }
 
-class VolumeViewTest : public SceneTest {
+class VolumeLayers : public SceneTest {
 protected:
     void begin(std::vector<std::string> assignments, Size size = {64, 48}, bool is_interactive = false) {
         InteropOptions options = strict_options(stream().device());
@@ -104,9 +104,9 @@ protected:
     std::vector<Array<std::byte>> memory;
     std::unique_ptr<Engine> engine;
 };
-ON_BOTH_BACKENDS(VolumeViewTest);
+ON_BOTH_BACKENDS(VolumeLayers);
 
-TEST_P(VolumeViewTest, EveryTypeAndStrideDrawsWhatDenseFloatsDo) {
+TEST_P(VolumeLayers, EveryTypeAndStrideDrawsWhatDenseFloatsDo) {
     begin({"transfer=0:000000:0,1:ffffff:1", "low=0", "high=128", "view=slice", "slice_z=2", "surface_value=0.5"},
           {33, 33});
     for (int number = 0; number < element_type_count; ++number) {
@@ -147,7 +147,7 @@ TEST_P(VolumeViewTest, EveryTypeAndStrideDrawsWhatDenseFloatsDo) {
     }
 }
 
-TEST_P(VolumeViewTest, ValuesThatAFloatCannotTellApartStillDiffer) {
+TEST_P(VolumeLayers, ValuesThatAFloatCannotTellApartStillDiffer) {
     begin({"view=mip", "transfer=grey", "camera=z"});
     HostArray array{ElementType::int64, {2, 2, 2}, std::vector<std::byte>(64)};
     for (int i = 0; i < 8; ++i) {
@@ -161,7 +161,7 @@ TEST_P(VolumeViewTest, ValuesThatAFloatCannotTellApartStillDiffer) {
     EXPECT_EQ(probed({42, 20}).first, "9000000000001");
 }
 
-TEST_P(VolumeViewTest, TheProbeFindsTheVoxelThatIsSeenAndRespectsTheCut) {
+TEST_P(VolumeLayers, TheProbeFindsTheVoxelThatIsSeenAndRespectsTheCut) {
     begin({"camera=y", "surface_value=0.25", "density=2000"}, {65, 49});
     show_floats({15, 20, 15}, [](int, int y, int) { return y == 5 ? 0.5F : y == 14 ? 1.0F : 0.0F; });
     const glm::vec2 middle{32.5F, 24.5F};
@@ -179,7 +179,7 @@ TEST_P(VolumeViewTest, TheProbeFindsTheVoxelThatIsSeenAndRespectsTheCut) {
     EXPECT_TRUE(view().probe().empty());
 }
 
-TEST_P(VolumeViewTest, SpacingShapesTheBoxAndTheRuler) {
+TEST_P(VolumeLayers, SpacingShapesTheBoxAndTheRuler) {
     begin({"view=slice", "transfer=grey", "spacing=1,0.5,3", "ruler=0,0,6,16"}, {110, 110});
     show_floats({20, 20, 10}, [](int, int, int) { return 1.0F; });
     const auto white_sides = [&] {
@@ -204,9 +204,9 @@ TEST_P(VolumeViewTest, SpacingShapesTheBoxAndTheRuler) {
     EXPECT_THROW(set(*engine, "clip", "0,0,0"), InputError);
 }
 
-TEST_P(VolumeViewTest, ThreeSlicesShareACrosshairAndAZoom) {
+TEST_P(VolumeLayers, ThreeSlicesShareACrosshairAndAZoom) {
     // In a row, across z, y and x, with 10 pixels to a voxel and a margin of 5.
-    begin({"view=slices", "slice_x=1", "slice=0.75"}, {330, 110});
+    begin({"view=slices", "slice_x=1", "slice_z=7"}, {330, 110});
     show_floats({10, 10, 10}, [](int x, int y, int z) { return static_cast<float>(x + 10 * y + 100 * z); });
     EXPECT_EQ(crosshair(), (Index3{1, 5, 7}));
     point({.position = {30, 90}, .left = true, .pressed = true});
@@ -220,13 +220,13 @@ TEST_P(VolumeViewTest, ThreeSlicesShareACrosshairAndAZoom) {
     point({.position = {55, 55}, .scroll = 4});
     EXPECT_EQ(reported("zoom"), Value(2.0));
     EXPECT_EQ(probed({210, 55}).second[0], 7);
-    set(*engine, "slice", "0");
-    EXPECT_EQ(crosshair(), (Index3{5, 5, 0}));
+    set(*engine, "slice_z", "0");
+    EXPECT_EQ(crosshair(), (Index3{9, 3, 0}));
     set(*engine, "slice_y", "10");
     EXPECT_THAT(warnings, testing::ElementsAre("slice_y is 10, past the last layer, so layer 9 is shown"));
 }
 
-TEST_P(VolumeViewTest, ShiftDragMeasuresInThePaneThatItBeganIn) {
+TEST_P(VolumeLayers, ShiftDragMeasuresInThePaneThatItBeganIn) {
     begin({"view=slices"}, {330, 110});
     show_floats({10, 10, 10}, [](int x, int y, int z) { return static_cast<float>(x + 10 * y + 100 * z); });
     point({.position = {120, 100}, .left = true, .pressed = true, .shift = true});
@@ -239,7 +239,7 @@ TEST_P(VolumeViewTest, ShiftDragMeasuresInThePaneThatItBeganIn) {
     EXPECT_EQ(crosshair(), (Index3{5, 5, 5}));
 }
 
-TEST_P(VolumeViewTest, WhatIsNotFiniteIsCountedAndShowsInEveryView) {
+TEST_P(VolumeLayers, WhatIsNotFiniteIsCountedAndShowsInEveryView) {
     begin({"camera=z", "slice_z=4"}, {96, 72});
     show_floats({9, 9, 9}, [](int x, int y, int z) {
         return y != 4 || z != 4 ? 1 : x == 4 ? NAN : x == 7 ? -INFINITY : 0.5F;
@@ -263,7 +263,7 @@ TEST_P(VolumeViewTest, WhatIsNotFiniteIsCountedAndShowsInEveryView) {
     EXPECT_GT(count(to_pixel(ColourScale::nan_colour())), 1000);
 }
 
-TEST_P(VolumeViewTest, TheDefaultsShowABallOnAnyBackground) {
+TEST_P(VolumeLayers, TheDefaultsShowABallOnAnyBackground) {
     struct Case {
         float background, ball, other_ball;
     };
@@ -279,7 +279,7 @@ TEST_P(VolumeViewTest, TheDefaultsShowABallOnAnyBackground) {
     }
 }
 
-TEST_P(VolumeViewTest, LiveDataSettleOnThePictureThatExactFramesDraw) {
+TEST_P(VolumeLayers, LiveDataSettleOnThePictureThatExactFramesDraw) {
     for (const std::string style : {"slices", "composite", "surface"}) {
         const auto last_picture = [&](bool is_interactive) {
             begin({"view=" + style, "low=0", "high=1", "transfer=ice", "surface_value=0.5"}, {64, 48}, is_interactive);
@@ -302,7 +302,7 @@ TEST_P(VolumeViewTest, LiveDataSettleOnThePictureThatExactFramesDraw) {
     }
 }
 
-TEST_P(VolumeViewTest, ARefusedArrayLeavesTheLastOneInView) {
+TEST_P(VolumeLayers, ARefusedArrayLeavesTheLastOneInView) {
     begin({});
     show_floats({5, 6, 7}, [](int x, int, int) { return static_cast<float>(x); });
     const std::uint64_t hash = hash_after(*engine, {1});
@@ -320,18 +320,18 @@ TEST_P(VolumeViewTest, ARefusedArrayLeavesTheLastOneInView) {
     EXPECT_NE(hash_after(*engine, {1}), hash);
 }
 
-TEST_P(VolumeViewTest, ThePanelFollowsTheMouseAndHidesWhatDoesNotApply) {
+TEST_P(VolumeLayers, ThePanelFollowsTheMouseAndHidesWhatDoesNotApply) {
     begin({});
     show_floats({5, 6, 7}, [](int x, int, int) { return static_cast<float>(x); });
     engine->frame();
-    for (const char* key : {"clip_at", "mark_not_finite", "slice", "slice_x"})
-        EXPECT_TRUE(engine->report()[key].is_hidden) << key;
-    EXPECT_EQ(engine->report()["slice_z"].span, std::pair(0.0, 6.0));
+    for (const char* key : {"clip_at", "mark_not_finite"}) EXPECT_TRUE(engine->report()[key].is_hidden) << key;
     EXPECT_FALSE(engine->report()["camera"].value);
     point({.motion = {9, 0}, .left = true});
     const Value orbit = reported("camera");
     // A slice's camera is its own.
     assign(*engine, {"view=slice", "camera=1,2"});
+    EXPECT_EQ(engine->report()["slice_z"].span, std::pair(0.0, 6.0));
+    EXPECT_TRUE(engine->report()["slice_x"].is_hidden);
     set(*engine, "view", "mip");
     EXPECT_EQ(reported("camera"), orbit);
 }

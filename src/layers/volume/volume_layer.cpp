@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/input_error.hpp"
-#include "core/srgb.hpp"
 #include "io/volume.hpp"
 #include "spaces/slice_panes.hpp"
 #include "state/parameter_lists.hpp"
@@ -100,8 +99,8 @@ Framing VolumeLayer::framing() const {
 }
 
 Vec3 VolumeLayer::background() const {
-    const Vec3 light = volume::StudioLighting::backdrop();
-    return {encode_srgb(light.x), encode_srgb(light.y), encode_srgb(light.z)};
+    const uchar4 pixel = volume::encode(volume::StudioLighting::backdrop(), 0.5F);
+    return Vec3{static_cast<float>(pixel.x), static_cast<float>(pixel.y), static_cast<float>(pixel.z)} * (1.0F / 255);
 }
 
 void VolumeLayer::prepare() {

@@ -81,8 +81,12 @@ std::string ArrayScene::name() const {
 }
 
 bool ArrayScene::poll(bool keeps_arrays) {
-    for (const ShownArray& array : arrays_) program_.value().feed().set_frozen(array.name(), array.is_frozen);
-    program_.value().poll(keeps_arrays);
+    ProgramSource& program = program_.value();
+    for (const ShownArray& array : arrays_) {
+        program.feed().set_frozen(array.name(), array.is_frozen);
+        program.feed().set_in_sight(array.name(), !array.has_arrived() || (array.is_in_sight && !array.is_frozen));
+    }
+    program.poll(keeps_arrays);
     const bool has_changed = take_arrays();
     if (has_changed) arrange();
     return has_changed;
@@ -112,13 +116,14 @@ bool ArrayScene::take_arrays() {
     // Names seldom come or go, and both lists are in the order of their first use.
     if (!std::ranges::equal(sources, arrays_, {}, &StoredArray::name, &ShownArray::name)) {
         for (const ShownArray* array : std::vector(order_)) {
-            if (find_array(sources, array->name()) == nullptr) remove(*array);
+            if (find_array(sources, array->name()) != nullptr) continue;
+            remove(*array);
+            has_changed = true;
         }
         for (const StoredArray& source : sources) {
             const auto known = std::ranges::find(arrays_, source.name, &ShownArray::name);
             known == arrays_.end() ? void(add(source.name)) : arrays_.splice(arrays_.end(), arrays_, known);
         }
-        has_changed = true;
     }
     auto array = arrays_.begin();
     for (const StoredArray& source : sources) has_changed |= array++->take(source);

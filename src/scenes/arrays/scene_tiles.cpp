@@ -23,6 +23,7 @@ void ArrayScene::arrange(Progress& progress) {
     if (only != nullptr) selected_ = only;
     std::vector<ShownArray*> wanted;
     for (ShownArray* array : order_) {
+        array->is_in_sight = false;
         const auto holds = [&](const std::string& section) { return array->name().starts_with(section); };
         if (array == only || (is_listed(*array) && !array->is_hidden() && std::ranges::none_of(folded_, holds)))
             wanted.push_back(array);

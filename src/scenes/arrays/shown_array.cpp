@@ -125,7 +125,10 @@ bool ShownArray::take(const StoredArray& array) {
         rebuild_settings();
         for (const auto& [key, text] : is_empty() ? KeysAndValues() : added) {
             try {
-                settings_.parameter(key).parse(text);
+                // One element is a number, whatever the call took it for.
+                if (!settings_.has(key) && !array.series)
+                    complain_(fmt::format("{} does nothing for kind={}", key, name_of(kind_)));
+                if (settings_.has(key)) settings_.parameter(key).parse(text);
             } catch (const InputError& error) {
                 complain_(error.what());
             }
@@ -191,6 +194,7 @@ void ShownArray::update_view(Progress& progress) {
 
 void ShownArray::show(Size picture, Progress& progress) try {
     context_.picture = picture;
+    is_in_sight = true;
     if (has_arrived() && !is_empty() && !failure_) update_view(progress);
 } catch (const Cancelled&) {
     throw;
@@ -284,7 +288,9 @@ ParameterReport ShownArray::report() const {
 }
 
 ShownArray::Saved ShownArray::save() {
+    const bool was_in_sight = is_in_sight;
     if (view_) show(context_.picture);
+    is_in_sight = was_in_sight;
     Saved saved{by_user_, saved_view_};
     StateArchive archive = StateArchive::saving(saved.view);
     if (view() != nullptr) view_->exchange_state(archive);

@@ -67,6 +67,7 @@ public:
     bool is_hidden() const { return settings_[array_keys::hidden]; }
 
     bool is_frozen = false;
+    bool is_in_sight = false;  // show() sets it.
 
 private:
     void choose(const std::string& key, const std::string& text);

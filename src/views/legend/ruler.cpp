@@ -38,18 +38,10 @@ Interval part_inside(glm::dvec2 from, glm::dvec2 to, Rect area) {
     return part;
 }
 
-// In the corner of the area where it hides least of the line.
-Rect card_clear_of(glm::dvec2 from, glm::dvec2 to, Rect area, float em) {
-    const float margin = 0.6F * em;
-    const glm::vec2 size = glm::round(glm::min(Ruler::graph_room(em), area.size()) - 2 * margin);
-    const glm::vec2 first = glm::round(glm::vec2(area.left, area.top) + margin),
-                    last = glm::round(glm::vec2(area.right, area.bottom) - margin - size);
-    const auto hidden = [&](glm::vec2 corner) {
-        return std::max(part_inside(from, to, Rect::between(corner - margin, corner + size + margin)).width(), 0.0);
-    };
-    const glm::vec2 corners[]{{first.x, last.y}, last, first, {last.x, first.y}};
-    const glm::vec2 corner = std::ranges::min(corners, {}, hidden);
-    return Rect::between(corner, corner + size);
+// A picture that is too low has none.
+float strip_height(Size picture) {
+    const float em = text_size_for(picture), height = std::min(static_cast<float>(picture.height) / 3, 12 * em);
+    return height < 8 * em ? 0 : std::round(height);
 }
 
 }  // namespace
@@ -71,6 +63,7 @@ void Ruler::update(const Settings& settings) {
     const std::vector<double> ends = parse_number_list(setting_).value_or(std::vector<double>(4));
     from_ = glm::dvec2(ends[0], ends[1]) + 0.5;
     to_ = glm::dvec2(ends[2], ends[3]) + 0.5;
+    end_drag();
 }
 
 void Ruler::report(ParameterReport& report) const {
@@ -90,6 +83,7 @@ void Ruler::exchange_state(StateArchive& archive) {
     archive.require(are_bounded({ends[0].x, ends[0].y, ends[1].x, ends[1].y}, 2e9), "ruler", "an end is out of range");
     from_ = ends[0];
     to_ = ends[1];
+    end_drag();
 }
 
 void Ruler::measure(const Scalars& values) {
@@ -121,8 +115,13 @@ std::vector<Stat> Ruler::stats(glm::dvec2 spacing) {
     return stats;
 }
 
+Rect Ruler::above_graph(Rect area, Size picture) const {
+    if (has_strip_) area.bottom -= strip_height(picture);
+    return area;
+}
+
 void Ruler::draw(Overlay& overlay, Rect viewport, const std::function<glm::dvec2(glm::dvec2)>& position_of,
-                 glm::dvec2 spacing, std::optional<Rect> graph_area) {
+                 glm::dvec2 spacing) {
     if (!is_set()) return;
     const float em = overlay.em();
     const glm::dvec2 from = position_of(from_), to = position_of(to_);
@@ -133,8 +132,9 @@ void Ruler::draw(Overlay& overlay, Rect viewport, const std::function<glm::dvec2
         if (part.low == 0) overlay.line(from, from, 0.6F * em + edge, ink);
         if (part.high == 1) overlay.line(to, to, 0.35F * em + edge, ink);
     }
-    draw_profile(overlay, card_clear_of(from, to, graph_area.value_or(viewport), em),
-                 glm::length((to_ - from_) * spacing));
+    Rect strip = Rect::of(overlay.picture());
+    strip.top = strip.bottom - strip_height(overlay.picture());
+    draw_profile(overlay, strip, glm::length((to_ - from_) * spacing));
 }
 
 void Ruler::draw_profile(Overlay& overlay, Rect card, double length) {

@@ -25,16 +25,18 @@ public:
     void report(ParameterReport& report) const;
     // A press starts a new line, and a drag moves its end. A line of no length is no line.
     void drag(glm::dvec2 place, bool starts, glm::dvec2 extent);
+    void end_drag() { has_strip_ = is_set(); }
     void exchange_state(StateArchive& archive);
     bool is_set() const { return from_ != to_; }
 
     // Call it in each frame, before draw().
     void measure(const Scalars& values);
-    // `spacing` is the size of an element. The graph goes in a corner of the viewport, or of `graph_area`.
+    // The area less the strip along the picture's bottom that the graph takes. It stays as it is during a drag, so that
+    // the data do not move under the pointer.
+    Rect above_graph(Rect area, Size picture) const;
+    // `spacing` is the size of an element.
     void draw(Overlay& overlay, Rect viewport, const std::function<glm::dvec2(glm::dvec2)>& position_of,
-              glm::dvec2 spacing = {1, 1}, std::optional<Rect> graph_area = std::nullopt);
-    // What the graph takes at its full size, with its margin.
-    static glm::vec2 graph_room(float em) { return glm::vec2(28.2F, 14.2F) * em; }
+              glm::dvec2 spacing = {1, 1});
     // Its length, and the extremes along it; nothing if there is no line.
     std::vector<Stat> stats(glm::dvec2 spacing = {1, 1});
 
@@ -45,6 +47,7 @@ private:
     const Stream& stream_;
     bool is_interactive_;
     std::optional<ProfileQuery> query_;  // from the first line on, since most views never have one
+    bool has_strip_ = false;
     std::string setting_;
     glm::dvec2 from_{}, to_{};
 };

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "io/npy.hpp"
+#include "opening/saving.hpp"
 #include "opening/watching.hpp"
 #include "show/parameter_rules.hpp"
 #include "support/scene_test.hpp"
@@ -280,6 +281,29 @@ TEST_P(ProgramSceneTest, ACurveIsSavedWithItsSteps) {
     const std::string bytes = scene().export_as(".npy", progress);
     const double expected[]{10, 5, 30, 15};
     EXPECT_TRUE(std::ranges::equal(io::read_npy(bytes, progress).array.bytes, std::as_bytes(std::span(expected))));
+}
+
+TEST_P(ProgramSceneTest, IsSavedAsAStateThatOpensWithoutTheProgram) {
+    attach({});
+    show_flat("white", 1);
+    program.client->step(7);
+    show("loss", {0.25}, {1});
+    show("cloud", {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 1}, {5, 3});
+    program.show_always("empty", shown(ArrayView::dense(nullptr, ElementType::float32, {0, 8})));
+    await_change();
+    scene().set(*scene().selected(), "high", "2");
+    drag({100, 3}, {300, 40});
+    const ScratchFolder folder;
+    save(*engine, folder / "run.wgs");
+    engine->frame(0);
+    const std::vector<uchar4> expected = picture(*engine);
+    const Size size = engine->target().size();
+    engine.reset();
+
+    engine = open(folder / "run.wgs", std::nullopt, {}, size);
+    engine->frame(0);
+    EXPECT_EQ(scene().program(), nullptr);
+    EXPECT_TRUE(std::ranges::equal(picture(*engine), expected, {}, &uchar4::y, &uchar4::y));
 }
 
 ON_BOTH_BACKENDS(ProgramSceneTest);

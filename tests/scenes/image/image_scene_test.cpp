@@ -50,7 +50,7 @@ protected:
 ON_BOTH_BACKENDS(ImageScene);
 
 TEST_P(ImageScene, ShowsAFileStillAndGivesItsValuesBack) {
-    const auto engine = open("steps.pgm", steps_pgm, {"colour_map=none", "window=usual"}, screen);
+    const auto engine = open("steps.pgm", steps_pgm, {"colour_map=none", "window=locked"}, screen);
     EXPECT_EQ(stat<std::int64_t>(*engine, "width"), 4);
     EXPECT_EQ(stat<std::int64_t>(*engine, "height"), 2);
     EXPECT_EQ(shown_at(*engine, 50, 10).x, 117);
@@ -118,7 +118,7 @@ TEST_P(ImageScene, AReducedViewOfABilevelImageKeepsItsThinLinesAsGrey) {
 }
 
 TEST_P(ImageScene, TheHistogramCountsEachPixelAndFollowsTheWindow) {
-    const auto engine = open("steps.pgm", steps_pgm, {"window=usual"});
+    const auto engine = open("steps.pgm", steps_pgm, {"window=locked"});
     const auto counts = [&] {
         engine->scene().histogram();
         engine->finish();
@@ -217,10 +217,7 @@ TEST_P(ImageScene, ASavedStateHoldsTheImageAndItsMask) {
 
 TEST_P(ImageScene, SharesNpyFilesWithTheOtherScenes) {
     const auto scene_for = [&](const std::vector<std::size_t>& shape) {
-        Progress progress;
-        return warpglass::open(all_scenes(), {.path = "array.npy", .contents = floats_npy(shape)}, stream().device(),
-                               progress)
-            .setup.info->name;
+        return open("array.npy", floats_npy(shape))->scene_name();
     };
     EXPECT_EQ(scene_for({5, 6}), "image");
     EXPECT_EQ(scene_for({5, 6, 3}), "image");

@@ -45,13 +45,13 @@ TEST_P(VolumeScene, EachViewShowsAFileAndRepeatsInAnotherModeAndFromASavedState)
     EXPECT_EQ(hashes.size(), 6U);
 }
 
-TEST_P(VolumeScene, TheMeshFollowsTheThresholdAndItsBuffersGrow) {
-    const auto engine = open("ball.nrrd", ball(), {"view=surface", "threshold=0.9"});
+TEST_P(VolumeScene, TheMeshFollowsItsValueAndItsBuffersGrow) {
+    const auto engine = open("ball.nrrd", ball(), {"view=surface", "surface_value=180"});
     const auto index_bytes = [&] { return engine->scene().outputs()[2].resource->bytes(); };
     const std::size_t at_first = index_bytes();
     std::int64_t triangles = 0;
-    for (const char* threshold : {"0.8", "0.5", "0.1"}) {
-        set(*engine, "threshold", threshold);
+    for (const char* value : {"160", "100", "20"}) {
+        set(*engine, "surface_value", value);
         engine->frame();
         EXPECT_GT(stat<std::int64_t>(*engine, "triangles"), triangles);
         triangles = stat<std::int64_t>(*engine, "triangles");
@@ -63,13 +63,13 @@ TEST_P(VolumeScene, TheMeshFollowsTheThresholdAndItsBuffersGrow) {
     EXPECT_EQ(engine->scene().outputs().size(), 1U);
 }
 
-TEST_P(VolumeScene, AtAThresholdOf0TheBackgroundCastsNoShadow) {
-    const auto hash_at = [&](const std::string& threshold) {
-        const auto engine = open("ball.nrrd", ball(), {"view=surface", "threshold=" + threshold}, {64, 48});
+TEST_P(VolumeScene, AtAValueOf0TheBackgroundCastsNoShadow) {
+    const auto hash_at = [&](const std::string& value) {
+        const auto engine = open("ball.nrrd", ball(), {"view=surface", "surface_value=" + value}, {64, 48});
         engine->frame(0);
         return engine->output_hash();
     };
-    EXPECT_EQ(hash_at("0"), hash_at("0.00001"));
+    EXPECT_EQ(hash_at("0"), hash_at("0.002"));
 }
 
 TEST_P(VolumeScene, PathsAddUpUntilSomethingChanges) {
@@ -110,14 +110,12 @@ TEST_P(VolumeScene, AFileOpensStillAndItsPaddingStaysOutOfTheRange) {
     const auto engine = open("ct.nrrd", file, {"view=surface"});
     engine->frame();
     EXPECT_TRUE(engine->scene().is_still());
-    EXPECT_FALSE(engine->setup().settings.toggle("floor"));
-    EXPECT_TRUE(engine->setup().settings.toggle("legend"));
+    EXPECT_FALSE(engine->view_settings().toggle("floor"));
+    EXPECT_TRUE(engine->view_settings().toggle("legend"));
     EXPECT_EQ(engine->report()["low"].value, Value(-999.0));
     EXPECT_EQ(stat<double>(*engine, "min"), -32768);
 
-    // A threshold is a share of all the values, the padding too.
-    set(*engine, "threshold", "0.5");
-    EXPECT_EQ(stat<double>(*engine, "surface_value"), (-32768 + 151) / 2.0);
+    set(*engine, "surface_value", "-16000");
     EXPECT_EQ(stat<std::int64_t>(*engine, "triangles"), 4 * (11 * 12 + 11 * 8 + 12 * 8));
     set(*engine, "surface_value", "7.5");
     EXPECT_EQ(stat<double>(*engine, "surface_value"), 7.5);
