@@ -118,7 +118,7 @@ def test_wait_ends_with_the_viewer_or_with_ctrl_c(sandbox):
 
 def test_a_parameter_that_the_shape_rules_out_is_named_on_the_programs_own_terminal(sandbox):
     _, errors = sandbox.run("wg.show(np.eye(5), 'u', size=2); assert wg.screenshot('u.png')")
-    assert "'u': unknown parameter 'size'" in errors
+    assert "'u': size does nothing for kind=image" in errors
 
 
 def test_render_leaves_the_users_viewer_attached(sandbox):

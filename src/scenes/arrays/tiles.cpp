@@ -34,6 +34,24 @@ void draw_captions(const Tiles::Tile& tile, Overlay& overlay) {
     }
 }
 
+// A colour bar or a plot's key has this count. Any other tile gives it in its top right corner.
+void draw_not_finite_count(const ShownArray& array, Overlay& overlay) {
+    if (array.view() == nullptr || !array.settings()[keys::legend] || array.kind() == ArrayKind::plot) return;
+    Layer& layer = array.view()->layer();
+    const ValueSummary& figures = layer.window().figures();
+    if (layer.legend_colours() != nullptr || figures.not_finite() == 0) return;
+    const std::string text = count_text(figures.not_finite()) + (figures.infinite == 0 ? " NaN" : " not finite");
+    const Vec3 colour = ColourScale::nan_colour();
+    const TextStyle style{{1, 0.5F}, {colour.x, colour.y, colour.z, 1}, small_text_scale, Typeface::bold};
+    const float em = overlay.em();
+    const glm::vec2 end{static_cast<float>(overlay.picture().width) - 0.5F * em, 0.9F * em};
+    const Rect area{end.x - overlay.width_of(text, style) - 0.3F * em, end.y - 0.6F * em, end.x + 0.3F * em,
+                    end.y + 0.6F * em};
+    overlay.fill(area, inks::card);
+    overlay.text(end, text, style);
+    overlay.mark_not_finite_count(area);
+}
+
 void share_range(std::span<ShownArray* const> fields) {
     std::optional<Interval> whole;
     for (const ShownArray* field : fields) {
@@ -211,6 +229,7 @@ void Tiles::draw(const Canvas& canvas) {
             draw_message(canvas.overlay, first.name(), first.is_empty() ? "Empty: shape " + shape : first.problem());
         }
         draw_captions(tile, canvas.overlay);
+        draw_not_finite_count(first, canvas.overlay);
     }
 }
 
