@@ -6,6 +6,7 @@ option(WARPGLASS_APP "Build the app as well as the library" ${PROJECT_IS_TOP_LEV
 option(WARPGLASS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WARPGLASS_WERROR "Treat warnings as errors" OFF)
 option(WARPGLASS_UNITY "Compile many files as one unit, which suits a build from nothing" ON)
+option(WARPGLASS_JOIN_KERNELS "Make one unit of all folders of kernels, which suits a build on few cores" OFF)
 option(WARPGLASS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(WARPGLASS_SHOW_ONLY "Build only warpglass::show, which needs no OpenGL and no CUDA Toolkit" OFF)
 

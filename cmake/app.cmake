@@ -21,11 +21,12 @@ target_include_directories(warpglass_scenes PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(warpglass_scenes PUBLIC warpglass_io warpglass_feed GLEW::GLEW OpenGL::OpenGL warpglass_openmp
     glm::glm PRIVATE Freetype::Freetype)
 # Under sanitizers only the kernels run long enough to repay the time that optimising them takes.
-# Clang would warn of each loop that the checks keep it from vectorising.
+# ASan already sees their bad pointers, and clang would warn of each loop that the checks keep it from vectorising.
 if(WARPGLASS_SANITIZE)
     get_target_property(kernels warpglass_scenes SOURCES)
     list(FILTER kernels INCLUDE REGEX "/units/kernels_|/kernels/[^/]+/[^/]+$")
-    set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS "-O1;-Wno-pass-failed")
+    set_source_files_properties(${kernels} PROPERTIES
+        COMPILE_OPTIONS "-O1;-fno-sanitize=null,object-size,pointer-overflow;-Wno-pass-failed")
 endif()
 
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/* assets/*)

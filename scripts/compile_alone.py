@@ -50,12 +50,13 @@ def build_system_module(compiler: list[str], files: list[Path], scratch: Path) -
     ]
 
     module_map, module = scratch / "system.modulemap", scratch / "system.pcm"
-    module_map.write_text(
-        f"module System [system] {{ {submodules([everything])} {submodules(headers, '[extern_c]')} }}"
-    )
+    # The first submodule reads them all in the usual order. Any other may be included within extern "C".
+    parts = submodules([everything]) + submodules(headers, "[extern_c]")
+    module_map.write_text(f"module System [system] {{ {parts} }}")
     # The inner headers of a library rely on those before them. Without C++20's modules, clang lets them see each other.
     options = ["-fmodule-name=System", "-Xclang", "-fno-cxx-modules"]
     subprocess.run([*compiler, *MODULES, *options, module_map, "-o", module], check=True)
+    # Clang would refuse the module for that difference in the options.
     return [f"-fmodule-map-file={module_map}", f"-fmodule-file={module}", "-Xclang", "-fno-validate-pch"]
 
 
