@@ -108,7 +108,8 @@ void Tiles::arrange(std::span<ShownArray* const> arrays, const ShownArray* only,
 
 void Tiles::show_tile(Tile& tile, Progress& progress) const {
     for (ShownArray* array : tile.arrays) array->show(grid_.tile(), progress);
-    std::ranges::stable_partition(tile.arrays, [](const ShownArray* array) { return array->view() != nullptr; });
+    std::stable_partition(tile.arrays.begin(), tile.arrays.end(),
+                          [](const ShownArray* array) { return array->view() != nullptr; });
     std::vector<std::shared_ptr<Layer>> guests;
     for (const ShownArray* guest : std::span(tile.arrays).subspan(1)) {
         if (guest->view() != nullptr) guests.push_back(guest->view()->lend_layer());
