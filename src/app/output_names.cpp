@@ -46,7 +46,7 @@ std::vector<std::filesystem::path> input_files(const Options& options, const Eng
     const SceneSetup& setup = engine.setup();
     if (!setup.document) return files;
     files.insert(files.end(), setup.document->other_files.begin(), setup.document->other_files.end());
-    for (const auto& [path, sequence] : setup.document->files) {
+    for (const auto& [path, sequence, states_its_length] : setup.document->files) {
         files.push_back(path);
         // Otherwise the files that are numbered like the input may well be earlier results.
         const bool reads_others =

@@ -76,6 +76,7 @@ void run_serve(const Options& options) {
 
     for (Stopwatch unwatched; run.run_frame();) {
         if (app.engine() != nullptr) tabs.gpu_jpeg.start(app.engine()->stream().device());
+        tabs.gpu_jpeg.set_suspended(app.program.is_attached());
         const bool has_ended = app.program.source() != nullptr && !app.program.is_attached();
         if (!has_ended || !tabs.is_empty()) unwatched.lap();
         if (unwatched.milliseconds() > abandoned_ms) break;

@@ -8,42 +8,47 @@ namespace warpglass {
 
 void FileFollower::restart(std::vector<platform::FileWatch> earlier) {
     read_.reset();
-    since_change_.reset();
-    fault_.clear();
-    watches_.clear();
+    files_.clear();
     const Document* document = host_.engine()->setup().document.get();
     if (document == nullptr) return;
     place_ = document->place;
     for (const Document::File& file : document->files) {
-        if (std::ranges::count(watches_, file.path, &platform::FileWatch::path) > 0) continue;
         const auto watch = std::ranges::find(earlier, file.path, &platform::FileWatch::path);
-        watches_.push_back(watch != earlier.end() ? *watch : platform::FileWatch(file.path));
+        files_.push_back({watch != earlier.end() ? *watch : platform::FileWatch(file.path), file.states_its_length});
     }
+}
+
+bool FileFollower::is_busy() const {
+    return read_ || std::ranges::any_of(files_, [](const File& file) { return file.since_change.has_value(); });
 }
 
 bool FileFollower::advance() {
     // A half-written table would still parse, so only a pause shows that its writer has finished.
     constexpr double pause_ms = 500;
     constexpr double lasting_fault_ms = 2000;
-    if (watches_.empty()) return false;
+    if (files_.empty()) return false;
     const Document& shown = *host_.engine()->setup().document;
     if (shown.place != place_) restart();
-    if (read_) return read_->is_done() && finish(*std::exchange(read_, nullptr));
-    for (platform::FileWatch& watch : watches_) {
-        if (!watch.changed()) continue;
-        since_change_.emplace();
-        fault_.clear();
+    if (read_) return read_->is_done() && finish(*std::exchange(read_, nullptr), files_.at(last_read_));
+    // The files take turns.
+    for (std::size_t turn = 0; turn < files_.size() && !read_; ++turn) {
+        last_read_ = (last_read_ + 1) % files_.size();
+        File& file = files_[last_read_];
+        if (file.watch.changed()) {
+            file.since_change.emplace();
+            file.fault.clear();
+        }
+        if (file.since_change && (file.states_its_length || file.since_change->milliseconds() > pause_ms)) {
+            file.since_change.reset();
+            read_ = std::make_unique<Reading>(std::bind_front(shown.read_again, shown.place, file.watch.path()));
+        }
+        if (!file.fault.empty() && file.since_fault.milliseconds() > lasting_fault_ms)
+            host_.tell(std::exchange(file.fault, "") + "; the last version stays on screen", true);
     }
-    if (since_change_ && (shown.states_its_length || since_change_->milliseconds() > pause_ms)) {
-        since_change_.reset();
-        read_ = std::make_unique<Reading>(std::bind_front(shown.read_again, shown.place));
-    }
-    if (!fault_.empty() && since_fault_.milliseconds() > lasting_fault_ms)
-        host_.tell(std::exchange(fault_, "") + "; the last version stays on screen", true);
     return false;
 }
 
-bool FileFollower::finish(Reading& reading) {
+bool FileFollower::finish(Reading& reading, File& file) {
     bool is_shown = false;
     host_.attempt([&] {
         std::shared_ptr<Document> next;
@@ -52,10 +57,10 @@ bool FileFollower::finish(Reading& reading) {
         } catch (const CodeError& error) {
             log_line(code_error = error.what());
         } catch (const InputError& error) {
-            fault_ = error.what();
-            since_fault_.lap();
+            file.fault = error.what();
+            file.since_fault.lap();
         }
-        if (!next || std::ranges::any_of(watches_, &platform::FileWatch::is_being_written)) return;
+        if (!next || file.watch.is_being_written()) return;
         show(next);
         is_shown = true;
     });
@@ -74,10 +79,10 @@ void FileFollower::show(const std::shared_ptr<Document>& next) {
     };
     if (!host_.engine()->setup().info->takes_code()) return switcher_.change_data(replace);
     // A kernel takes over the state of its last version, so nothing is lost.
-    const std::vector<platform::FileWatch> watches = watches_;
+    const platform::FileWatch watch = files_.front().watch;
     replace();
     switcher_.on_replaced();
-    restart(watches);
+    restart({watch});
 }
 
 }  // namespace warpglass

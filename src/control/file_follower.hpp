@@ -15,7 +15,7 @@ public:
     void restart(std::vector<platform::FileWatch> earlier = {});
     // Once a frame. Returns true if the scene has a new version.
     bool advance();
-    bool is_busy() const { return since_change_ || read_; }
+    bool is_busy() const;
 
     // What is wrong with the newest version of a kernel; empty if nothing is.
     std::string code_error;
@@ -23,17 +23,24 @@ public:
 private:
     using Reading = BackgroundTask<std::shared_ptr<Document>>;
 
-    bool finish(Reading& reading);
+    // Each settles by itself, so that a log that never stops growing holds up no other.
+    struct File {
+        platform::FileWatch watch;
+        bool states_its_length;
+        std::optional<Stopwatch> since_change{};
+        std::string fault{};
+        Stopwatch since_fault{};
+    };
+
+    bool finish(Reading& reading, File& file);
     void show(const std::shared_ptr<Document>& next);
 
     EngineHost& host_;
     SceneSwitcher& switcher_;
-    std::vector<platform::FileWatch> watches_;
+    std::vector<File> files_;
     int place_ = 0;  // in their sequences
-    std::optional<Stopwatch> since_change_;
     std::unique_ptr<Reading> read_;
-    std::string fault_;
-    Stopwatch since_fault_;
+    std::size_t last_read_ = 0;  // among the files
 };
 
 }  // namespace warpglass

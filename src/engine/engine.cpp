@@ -46,7 +46,7 @@ void SceneSetup::assign(std::span<const std::string> assignments, bool are_optio
         setting.is_optional = are_optional;
         if (info != &array_scene() || (!setting.name && settings.has(setting.key))) {
             own.push_back(assignment);
-        } else if (!settings.has(setting.key) || settings.parameter(setting.key).change != Parameter::Change::rereads) {
+        } else if (!is_read_with_the_file(setting.key)) {
             array_settings.push_back(std::move(setting));
         }
     }

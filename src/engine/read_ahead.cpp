@@ -13,7 +13,7 @@ void ReadAhead::aim_at(const Document& shown, int place, bool plays, std::size_t
     std::erase_if(reads_, [&](const auto& read) { return (read.first - place + length) % length >= count; });
     for (int ahead = 0; ahead < std::min(count, length - 1); ++ahead) {
         const int wanted = (place + ahead) % length;
-        reads_.try_emplace(wanted, std::bind_front(shown.read_again, wanted));
+        reads_.try_emplace(wanted, std::bind_front(shown.read_again, wanted, std::filesystem::path()));
     }
 }
 

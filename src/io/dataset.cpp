@@ -69,13 +69,13 @@ std::size_t choose_array(Dataset& dataset, const std::vector<NamedArray>& arrays
     if (arrays.empty()) throw InputError("it holds no array of numbers");
     for (const NamedArray& array : arrays) dataset.names.push_back(array.name);
     auto chosen = std::ranges::max_element(arrays, {}, &NamedArray::weight);
-    if (!wanted.empty()) {
+    if (wanted == every_array ? std::ranges::count(dataset.names, wanted) > 0 : !wanted.empty()) {
         // HDF5's users write paths both with and without the first slash.
         chosen = std::ranges::find_if(
             arrays, [&](const auto& each) { return each.name == wanted || "/" + each.name == wanted; });
         if (chosen == arrays.end())
             throw InputError(fmt::format("it has no array {}: there are {}", excerpt(wanted), listed(dataset.names)));
-    } else if (arrays.size() > 1) {
+    } else if (wanted.empty() && arrays.size() > 1) {
         dataset.notices.push_back(
             fmt::format("{} is shown: set array to choose among {}", excerpt(chosen->name), listed(dataset.names)));
     }

@@ -37,10 +37,15 @@ struct Dataset {
     std::vector<std::string> notices{};  // what had to be assumed
 };
 
+// Unless an array has this name, it reads the largest, and the caller then asks for the others.
+inline constexpr std::string_view every_array = "all";
+
 // What the user may say of a file. Each is empty where they have not.
 struct ReadOptions {
     std::string array{}, raw_size{}, raw_type{}, columns{};
     std::optional<ArrayKind> kind{};  // of the scene that they chose
+
+    bool names_an_array() const { return !array.empty() && array != every_array; }
 };
 
 struct NamedArray {

@@ -190,7 +190,7 @@ Dataset read_dataset(const fs::path& path, ByteSource source, const ReadOptions&
     if (known != nullptr || head.is_gzipped) source = unpacked(std::move(source), head, max_whole_bytes, progress);
     Dataset dataset = format.read(input);
     dataset.other_files = std::move(other_files);
-    if (!options.array.empty() && dataset.names.empty())
+    if (options.names_an_array() && dataset.names.empty())
         throw InputError("it holds one array, which has no name: leave array out");
     if (dataset.bodies) return dataset;
     // Room is kept for an axis of channels.

@@ -148,8 +148,8 @@ std::vector<int> choose_values(const PlyElement& vertices, const ReadOptions& op
         arrays.push_back({property.name});
         choices.push_back({index});
     }
-    return arrays.empty() && options.array.empty() ? std::vector<int>{}
-                                                   : choices[choose_array(dataset, arrays, options.array)];
+    return arrays.empty() && !options.names_an_array() ? std::vector<int>{}
+                                                       : choices[choose_array(dataset, arrays, options.array)];
 }
 
 void read_vertices(const PlyElement& element, PlyCursor& cursor, const ReadOptions& options, Dataset& dataset,

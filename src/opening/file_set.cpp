@@ -14,17 +14,18 @@ namespace {
 
 using Paths = std::vector<std::filesystem::path>;
 
-// One file, or one of its arrays.
+// One file, or the one of a sequence that is shown.
 struct Member {
     Request request;
-    std::string name{};        // of its tile
-    std::string array_name{};  // if each array of its file has a tile
+    std::string name{};  // of its tile
+    bool has_every_array = false;
     std::shared_ptr<const Paths> sequence{};
     int offset = 0;  // of its place in that sequence from the set's place
 
     // What was last read, which serves again while the file stays the same.
     std::optional<platform::FileWatch> watch{};
-    std::shared_ptr<const Document> document{};
+    std::vector<std::shared_ptr<Document>> documents{};  // one for each of its tiles
+    std::vector<std::string> notices{};
 
     std::filesystem::path path_at(int place) const {
         return sequence ? sequence->at(std::clamp<std::int64_t>(place + offset, 0, std::ssize(*sequence) - 1))
@@ -36,61 +37,62 @@ struct FileSet {
     std::span<const SceneInfo> scenes;
     Device device;
     std::vector<Member> members{};
-    bool is_single = true;
-    bool has_several_files = false;
+
+    bool is_single() const { return members.size() == 1 && !members.front().has_every_array; }
 };
 
-std::string title_of(const FileSet& set, const Member& member) {
-    // The file of a sequence changes, and the name of its tile does not.
-    const std::string file = std::filesystem::path(member.name).replace_filename(member.document->path.filename());
-    return member.array_name.empty() ? file
-           : set.has_several_files   ? member.name + "/" + member.array_name
-                                     : member.array_name;
+const StoredArray& array_of(const Document& document) {
+    return dynamic_cast<const ArrayDocument&>(document).store.front();
+}
+
+StoredArray tile_of(const FileSet& set, const Member& member, const Document& document) {
+    StoredArray stored = array_of(document);
+    if (member.has_every_array) {
+        const std::string& name = document.array_name;
+        const std::string relative = name.substr(std::min(name.find_first_not_of('/'), name.size() - 1));
+        stored.name = stored.title = set.members.size() > 1 ? member.name + "/" + relative : relative;
+    } else {
+        // The file of a sequence changes, and the name of its tile does not.
+        stored.name = member.name;
+        stored.title = std::filesystem::path(member.name).replace_filename(document.path.filename());
+    }
+    return stored;
 }
 
 std::shared_ptr<Document> merged(const FileSet& set) {
-    const auto document = std::make_shared<ArrayDocument>();
-    document->path = set.members.front().document->path;
-    document->states_its_length = true;
+    const auto whole = std::make_shared<ArrayDocument>();
+    whole->path = set.members.front().documents.front()->path;
+    if (set.members.size() == 1) whole->array_names = set.members.front().documents.front()->array_names;
     for (const Member& member : set.members) {
-        const auto& own = dynamic_cast<const ArrayDocument&>(*member.document);
-        StoredArray& stored = document->store.emplace_back(own.store.front());
-        stored.title = title_of(set, member);
-        stored.name = member.array_name.empty() ? member.name : stored.title;
-        for (const std::string& notice : own.notices) document->notices.push_back(stored.name + ": " + notice);
-        document->other_files.insert(document->other_files.end(), own.other_files.begin(), own.other_files.end());
-        document->states_its_length &= own.states_its_length;
+        for (const std::shared_ptr<Document>& own : member.documents) {
+            const StoredArray& stored = whole->store.emplace_back(tile_of(set, member, *own));
+            for (const std::string& notice : own->notices) whole->notices.push_back(stored.name + ": " + notice);
+            whole->other_files.insert(whole->other_files.end(), own->other_files.begin(), own->other_files.end());
+        }
+        whole->notices.insert(whole->notices.end(), member.notices.begin(), member.notices.end());
     }
-    return document;
+    if (whole->store.size() > max_stored_arrays)
+        throw InputError(fmt::format("at most {} arrays open together", max_stored_arrays));
+    return whole;
 }
 
-std::shared_ptr<Document> read_at(FileSet set, int place, Progress& progress);
+std::shared_ptr<Document> read_at(FileSet set, int place, const std::filesystem::path& only, Progress& progress);
 
 // Each member has been read at this place.
-std::shared_ptr<Document> finished(FileSet set, std::shared_ptr<Document> single, int place) {
-    std::shared_ptr<Document> document = set.is_single ? std::move(single) : merged(set);
+std::shared_ptr<Document> finished(FileSet set, int place) {
+    std::shared_ptr<Document> document = set.is_single() ? set.members.front().documents.front() : merged(set);
     document->place = place;
     for (Member& member : set.members) {
-        document->files.push_back({member.document->path, member.sequence});
+        const Document& first = *member.documents.front();
+        document->files.push_back({first.path, member.sequence, first.states_its_length});
         if (member.sequence)
             document->length = std::max(document->length, static_cast<int>(member.sequence->size()) - member.offset);
-        if (!set.is_single) continue;
+        if (!set.is_single()) continue;
         if (auto* arrays = dynamic_cast<ArrayDocument*>(document.get())) arrays->store.front().name = member.name;
-        member.document.reset();  // A document must not own itself.
+        member.documents.clear();  // A document must not own itself.
     }
-    document->read_again = [set = std::move(set)](int next_place, Progress& progress) {
-        return read_at(set, next_place, progress);
-    };
+    document->read_again = std::bind_front(read_at, std::move(set));
     return document;
-}
-
-ReadFile read_member(const FileSet& set, Member& member, const std::filesystem::path& path, Progress& progress) {
-    Request request = member.request;
-    request.path = path;
-    member.watch.emplace(path);
-    ReadFile file = with_file_context(path, [&] { return read_file(set.scenes, request, set.device, progress); });
-    member.document = file.document;
-    return file;
 }
 
 Progress share_of(Progress& progress, std::size_t index, std::size_t count) {
@@ -98,15 +100,56 @@ Progress share_of(Progress& progress, std::size_t index, std::size_t count) {
                          static_cast<float>(index + 1) / static_cast<float>(count));
 }
 
-std::shared_ptr<Document> read_at(FileSet set, int place, Progress& progress) {
-    std::shared_ptr<Document> last;
+ReadFile read_named(const FileSet& set, const Request& request, Progress& progress) {
+    return with_file_context(request.path, [&] { return read_file(set.scenes, request, set.device, progress); });
+}
+
+// The array that has been read names the others. One that cannot be read is left out, with a notice.
+void read_other_arrays(const FileSet& set, Member& member, Request request, Progress& progress) {
+    const std::shared_ptr<Document> first = std::exchange(member.documents, {}).front();
+    const std::vector<std::string>& names = first->array_names;
+    for (const std::string& name : names) try {
+            if (member.documents.size() == max_stored_arrays)
+                return member.notices.push_back(fmt::format("only the first {} arrays are shown", max_stored_arrays));
+            if (name.empty()) throw InputError("it has no name");
+            request.array = name;
+            Progress part = share_of(progress, &name - names.data(), names.size());
+            member.documents.push_back(name == first->array_name ? first : read_named(set, request, part).document);
+        } catch (const InputError& error) {
+            member.notices.push_back(fmt::format("'{}' is left out: {}", name, error.what()));
+        }
+    if (member.documents.empty()) throw InputError(member.notices.front());
+}
+
+// If it throws, the member keeps what it had.
+const SceneInfo* read_member(const FileSet& set, Member& member, const std::filesystem::path& path,
+                             Progress& progress) {
+    Member next = member;
+    Request request = member.request;
+    request.path = path;
+    next.watch.emplace(path);
+    const ReadFile file = read_named(set, request, progress);
+    next.documents = {file.document};
+    next.notices.clear();
+    next.has_every_array &= !file.document->array_names.empty() && file.document->array_name != io::every_array;
+    if (next.has_every_array) read_other_arrays(set, next, request, progress);
+    member = std::move(next);
+    return file.scene;
+}
+
+std::shared_ptr<Document> read_at(FileSet set, int place, const std::filesystem::path& only, Progress& progress) {
     for (Member& member : set.members) {
         const std::filesystem::path path = member.path_at(place);
-        if (member.document && member.watch.value().path() == path && !member.watch.value().changed()) continue;
+        const bool is_kept = path != only && !member.documents.empty() && member.watch.value().path() == path;
+        if (is_kept && (!only.empty() || !platform::FileWatch(member.watch.value()).changed())) continue;
         Progress part = share_of(progress, &member - set.members.data(), set.members.size());
-        last = read_member(set, member, path, part).document;
+        try {
+            read_member(set, member, path, part);
+        } catch (const InputError&) {
+            if (!is_kept) throw;  // A file that is being rewritten must not hold up the sequences beside it.
+        }
     }
-    return finished(std::move(set), last, place);
+    return finished(std::move(set), place);
 }
 
 // The file's name, with as many of its folders as tell it from the others.
@@ -149,37 +192,28 @@ bool wants_every_array(const Request& request) {
     return last != assignments.rend() && *last == "array=all";
 }
 
-// Later files are read as this one was.
-void settle(Member& member, const ReadFile& file) {
-    Request& request = member.request;
-    const Document& document = *file.document;
-    request.path = document.path;
-    request.scene = file.scene;
-    if (!document.array_name.empty()) request.assignments.push_back("array=" + document.array_name);
-    if (const auto* arrays = dynamic_cast<const ArrayDocument*>(&document))
-        request.assignments.push_back(fmt::format("kind={}", name_of(arrays->store.front().kind.value())));
+// A name that fits no file would leave such a setting without effect.
+void require_named_files(const Request& request, const Paths& paths) {
+    std::vector<std::string> names;
+    for (const std::filesystem::path& path : paths) names.push_back(tile_name(path, paths));
+    for (const std::string& assignment : request.assignments) {
+        const ArraySetting setting = ArraySetting::parse(assignment);
+        if (setting.name && is_read_with_the_file(setting.key) && std::ranges::count(names, *setting.name) == 0)
+            throw InputError(fmt::format("{} is set for a file, and none is named '{}': there are {}", setting.key,
+                                         *setting.name, fmt::join(names, ", ")));
+    }
 }
 
-// The file that has been read names the others. One that cannot be read is left out, with a notice.
-void add_every_array(FileSet& set, Member first, const Request& unsettled, std::vector<std::string>& notices,
-                     Progress& progress) {
-    const std::vector<std::string> names = first.document->array_names;
-    for (const std::string& name : names) try {
-            if (set.members.size() == max_stored_arrays) {
-                return notices.push_back(fmt::format("only the first {} arrays are shown", max_stored_arrays));
-            }
-            Member member = first;
-            member.array_name = name.substr(std::min(name.find_first_not_of('/'), name.size() - 1));
-            if (name != first.document->array_name) {
-                member.request = unsettled;
-                member.request.assignments.push_back("array=" + name);
-                Progress part = share_of(progress, &name - names.data(), names.size());
-                settle(member, read_member(set, member, first.request.path, part));
-            }
-            set.members.push_back(std::move(member));
-        } catch (const InputError& error) {
-            notices.push_back(fmt::format("{} is left out: {}", name, error.what()));
-        }
+// Later files are read as this one was.
+void settle(Member& member, const SceneInfo* scene) {
+    Request& request = member.request;
+    const Document& document = *member.documents.front();
+    request.path = document.path;
+    request.scene = scene;
+    if (member.has_every_array) return;
+    request.array = document.array_name;
+    if (scene == &array_scene())
+        request.assignments.push_back(fmt::format("kind={}", name_of(array_of(document).kind.value())));
 }
 
 // Files of one sequence that are named together are to be compared, and stay as they are. Returns the set's place.
@@ -187,10 +221,6 @@ int join_sequences(FileSet& set, const Paths& named) {
     std::optional<int> place;
     for (Member& member : set.members) {
         const std::filesystem::path& path = member.request.path;
-        if (&member != set.members.data() && (&member)[-1].request.path == path) {
-            std::tie(member.sequence, member.offset) = std::tie((&member)[-1].sequence, (&member)[-1].offset);
-            continue;
-        }
         if (!member.request.scene->reader->takes_datasets || !std::filesystem::is_regular_file(path)) continue;
         Paths siblings = platform::numbered_siblings(path);
         const auto place_of = [&](const std::filesystem::path& file) {
@@ -218,15 +248,13 @@ ReadFile read_files(std::span<const SceneInfo> scenes, const Request& request, D
         if (paths.size() > max_stored_arrays)
             throw InputError(fmt::format("at most {} files open together", max_stored_arrays));
     }
-    FileSet set{.scenes = scenes, .device = device, .has_several_files = paths.size() > 1};
-    std::vector<std::string> notices;
-    ReadFile file{};
+    require_named_files(request, paths);
+    FileSet set{scenes, device};
     for (const std::filesystem::path& path : paths) {
-        Member member{.request = {}, .name = tile_name(path, paths)};
+        Member& member = set.members.emplace_back(Member{.request = {}, .name = tile_name(path, paths)});
         Request& own = member.request = request_for(request, path, member.name);
-        const bool has_all = wants_every_array(own);
-        if (has_all) own.assignments.emplace_back("array=auto");
-        if (has_all || set.has_several_files) {
+        member.has_every_array = wants_every_array(own);
+        if (member.has_every_array || paths.size() > 1) {
             if (own.scene != nullptr && !own.scene->layer && own.scene != &array_scene())
                 throw InputError(fmt::format("the scene {} shows one array of one file", own.scene->name));
             if (own.scene == nullptr) own.scene = &array_scene();
@@ -234,27 +262,12 @@ ReadFile read_files(std::span<const SceneInfo> scenes, const Request& request, D
             for (std::vector<std::string>* list : {&own.assignments, &own.optional_settings})
                 std::erase_if(*list, [](const std::string& each) { return each.starts_with("columns="); });
         }
-        const Request unsettled = own;
         Progress part = share_of(progress, &path - paths.data(), paths.size());
-        file = read_member(set, member, path, part);
-        settle(member, file);
-        if (has_all && file.document->array_names.size() > 1) {
-            set.is_single = false;
-            add_every_array(set, std::move(member), unsettled, notices, part);
-        } else {
-            set.members.push_back(std::move(member));
-        }
+        settle(member, read_member(set, member, path, part));
     }
-    set.is_single &= !set.has_several_files;
-    if (set.members.size() > max_stored_arrays)
-        throw InputError(fmt::format("at most {} arrays open together", max_stored_arrays));
     const int place = join_sequences(set, paths);
-    const std::vector<std::string> array_names =
-        set.has_several_files ? std::vector<std::string>() : file.document->array_names;
-    file.document = finished(std::move(set), file.document, place);
-    file.document->array_names = array_names;
-    file.document->notices.insert(file.document->notices.end(), notices.begin(), notices.end());
-    return file;
+    const SceneInfo* scene = set.members.front().request.scene;
+    return {scene, finished(std::move(set), place)};
 }
 
 }  // namespace warpglass

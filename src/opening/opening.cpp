@@ -8,6 +8,7 @@
 #include "opening/saving.hpp"
 #include "opening/watching.hpp"
 #include "platform/file.hpp"
+#include "scenes/arrays/scene.hpp"
 #include "scenes/file_parameters.hpp"
 
 namespace warpglass {
@@ -32,6 +33,18 @@ bool is_saved_state(const Request& request) {
            (platform::extension_of(request.path) == saved_state_format.extension || start == io::state_file_magic);
 }
 
+void require_suits(const ArrayDocument& saved, const Request& request) {
+    for (const StoredArray& array : saved.store) {
+        if (request.scene != nullptr && request.scene->layer && array.kind && array.kind != request.scene->layer)
+            throw InputError(fmt::format("it holds the scene {}, not {}", name_of(*array.kind), request.scene->name));
+    }
+    for (const std::string& assignment : request.assignments) {
+        if (const ArraySetting setting = ArraySetting::parse(assignment);
+            setting.name && is_read_with_the_file(setting.key))
+            throw InputError(fmt::format("{} cannot change in a saved state, since it reads the file", setting.key));
+    }
+}
+
 Opened open_saved_state(std::span<const SceneInfo> scenes, const Request& request, Device device, Progress& progress) {
     std::ifstream stream(request.path, std::ios::binary);
     Opened opened = unpack_state(io::read_state_file(stream, progress), scenes, device.backend());
@@ -41,6 +54,8 @@ Opened open_saved_state(std::span<const SceneInfo> scenes, const Request& reques
     if (request.scene != nullptr && request.scene != &scene && !(request.scene->layer && &scene == &array_scene())) {
         throw InputError(fmt::format("it holds the scene {}, not {}", scene.name, request.scene->name));
     }
+    if (const auto* arrays = dynamic_cast<const ArrayDocument*>(opened.setup.document.get()))
+        require_suits(*arrays, request);
     scene.require_available(device);
     if (request.seed != default_seed && request.seed != opened.setup.seed)
         throw InputError("a saved state keeps its own seed");

@@ -11,6 +11,7 @@ struct Request {
     std::optional<std::string> contents{};            // in place of the file's, as from the clipboard
     const SceneInfo* scene = nullptr;                 // by default, the file picks it
     std::vector<std::string> assignments{};
+    std::string array{};  // of the file, in place of the setting `array`, which gives some names other meanings
     // Like assignments, but dropped where they do not fit.
     std::vector<std::string> optional_settings{};
     std::uint64_t seed = default_seed;

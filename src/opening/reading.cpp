@@ -56,6 +56,7 @@ io::ReadOptions options_of(const Request& request) {
     std::vector<std::string> assignments = request.optional_settings;
     assignments.insert(assignments.end(), request.assignments.begin(), request.assignments.end());
     io::ReadOptions options = read_options_in(assignments);
+    if (!request.array.empty()) options.array = request.array;
     if (request.scene != nullptr) options.kind = request.scene->layer;
     for (const std::string& assignment : assignments) {
         if (key_of(assignment) != array_keys::kind.name) continue;
@@ -117,6 +118,9 @@ ReadFile read_one(std::span<const SceneInfo> scenes, const Request& request, Dev
     const bool is_raw = !options.raw_size.empty() || !options.raw_type.empty();
     if (!is_raw && (scene == nullptr || !scene->takes_code())) io::refuse_if_other_format(head);
     const bool is_dataset = is_raw || io::holds_dataset(head);
+    if (scene == &array_scene() && !is_dataset && !options.kind)
+        throw InputError(
+            fmt::format("it is for the scene {}, which opens one file alone", owner_of(head, options, scenes).name));
     if (scene == nullptr ? is_dataset
                          : scene->reader->takes_datasets && (is_dataset || scene->reader->claim == nullptr))
         return read_from_dataset(scenes, request, io::read_dataset(request.path, std::move(source), options, progress),

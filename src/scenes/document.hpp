@@ -44,6 +44,7 @@ struct Document {
         std::filesystem::path path;
         std::shared_ptr<const std::vector<std::filesystem::path>>
             sequence;  // the numbered files that it is one of, or null
+        bool states_its_length = false;
     };
 
     // The rest are filled in after the reader returns, and stay empty if there is no file to read again.
@@ -51,8 +52,9 @@ struct Document {
     std::vector<File> files;
     // Their place along the one timeline of their sequences, and its length.
     int place = 0, length = 1;
-    // Reads the files at a place as these were read. It may run on any thread.
-    std::function<std::shared_ptr<Document>(int place, Progress&)> read_again;
+    // Reads the files at a place as these were read. With a path, it reads that file alone, and keeps what it has of
+    // the others. It may run on any thread.
+    std::function<std::shared_ptr<Document>(int place, const std::filesystem::path& only, Progress&)> read_again;
     std::string array_name;
     std::vector<std::string> array_names;
     bool is_raw = false;

@@ -39,7 +39,7 @@ double CostMeter::lost_seconds(const Cost& cost, double waited_share) const {
 }
 
 void CostMeter::offer_copy(std::uint64_t call, double now) {
-    if (picked_call_ != 0 || now - picked_time_ < between_picks_seconds) return;
+    if (picked_call_ == 0 && now - picked_time_ < between_picks_seconds) return;
     picked_call_ = call;
     picked_time_ = now;
 }

@@ -40,7 +40,8 @@ public:
     // By default as if the program waited for the card, which is the safe thing for the pace to assume.
     double lost_seconds(const Cost& cost, double waited_share = 1) const;
 
-    // Now and then a copy is picked, and the start of the next pass finds out whether the GPU has reached it.
+    // Now and then the last copy of a pass is picked, and the start of the next pass finds out whether the GPU has
+    // reached it.
     void offer_copy(std::uint64_t call, double now);
     // 0 unless the call of a picked copy is to be looked at now, and the answer given to note_lead().
     std::uint64_t take_picked_copy(double now);

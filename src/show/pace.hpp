@@ -8,7 +8,7 @@ namespace warpglass::client {
 // a frame a millisecond, so many more passes are copied than drawn, and the last one is seldom missing.
 class Pace {
 public:
-    static constexpr double default_share = 0.04;
+    static constexpr double default_share = 0.06;
     static constexpr double unwatched_share = 0.008;  // which leaves room for errors in the costs within 1%
     static constexpr double shortest_adaptive_interval = 1.0 / 60;
     // The seconds of copying that can be spent at once, so that a short script skips nothing.
@@ -28,15 +28,16 @@ public:
     // The seconds between frames.
     double interval() const {
         if (fps != 0) return 1 / fps;
-        return std::clamp((pass_cost + frame_cost) / (array_share() * (1 - least_for_copies)),
-                          shortest_adaptive_interval, 1 / protocol::min_fps);
+        const double at_whole_share = (pass_cost + frame_cost) / (array_share() * (1 - least_for_copies));
+        const double wanted = std::clamp(smooth_interval, at_whole_share, at_whole_share / usual_part);
+        return std::clamp(wanted, shortest_adaptive_interval, 1 / protocol::min_fps);
     }
 
     // The seconds that may now be spent on copies besides those for frames. It is negative after a dear one.
     double credit(double now, bool is_watched) {
-        const double left = array_share() - (pass_cost + frame_cost) / interval();
-        const double rate =
-            is_watched ? std::max(left, array_share() * least_for_copies) : std::min(share, unwatched_share);
+        const double left = usual_part * array_share() - (pass_cost + frame_cost) / interval();
+        const double rate = is_watched ? std::max(left, usual_part * array_share() * least_for_copies)
+                                       : std::min(share, unwatched_share);
         credit_ = std::min(allowance, credit_ + rate * (now - credit_time_));
         credit_time_ = now;
         return credit_;
@@ -50,6 +51,8 @@ public:
 
 private:
     static constexpr double least_for_copies = 0.125;
+    // The rest of the share is spent only where frames would otherwise be further apart than the smooth interval.
+    static constexpr double usual_part = 2.0 / 3, smooth_interval = 1.0 / 22;
 
     // Numbers come first, but the pictures must still move.
     double array_share() const { return std::max(share - number_share, share / 2); }

@@ -94,8 +94,14 @@ std::vector<std::string> Settings::assignments() const {
 }
 
 std::vector<std::string> Settings::changes_from(const Settings& other) const {
-    std::vector<std::string> changes = assignments();
-    for (const std::string& unchanged : other.assignments()) std::erase(changes, unchanged);
+    std::vector<std::string> changes;
+    for (std::size_t index = 0; index < parameters_.size(); ++index) {
+        const std::string& key = parameters_[index].key;
+        const bool is_in_step = index < other.parameters_.size() && other.parameters_[index].key == key;
+        if (is_in_step ? other.values_[index] == values_[index] : other.has(key) && other.value(key) == values_[index])
+            continue;
+        changes.push_back(key + "=" + to_text(values_[index]));
+    }
     return changes;
 }
 

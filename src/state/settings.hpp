@@ -52,7 +52,7 @@ public:
 
     // Each value as KEY=VALUE.
     std::vector<std::string> assignments() const;
-    // Those that differ from the other's, which has the same parameters.
+    // Those that the other lacks, or has with another value.
     std::vector<std::string> changes_from(const Settings& other) const;
     // The first parameter for which going from the other settings to these needs a new scene, or null.
     const Parameter* restarts_from(const Settings& other) const;

@@ -21,7 +21,9 @@ public:
 
     // Until then, on the CPU back end, and after any failure, encode() returns nothing. One thread calls this.
     void start(Device device);
-    bool is_working() const { return is_working_; }
+    // Beside a watched program, each picture would cost that program two turns on the card.
+    void set_suspended(bool is_suspended) { is_suspended_ = is_suspended; }
+    bool is_working() const { return is_working_ && !is_suspended_; }
     std::optional<std::string> encode(const io::Raster& raster, io::JpegQuality quality);
 
 private:
@@ -30,7 +32,7 @@ private:
     std::mutex mutex_;
     Device device_;
     std::unique_ptr<Encoder> encoder_;
-    std::atomic<bool> is_working_ = false;
+    std::atomic<bool> is_working_ = false, is_suspended_ = false;
 };
 
 }  // namespace warpglass::stream

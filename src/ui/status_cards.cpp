@@ -41,7 +41,11 @@ void draw_notices(std::vector<Notice>& notices, Area area) {
     if (notices.empty()) return;
     begin_card("notices", {area.corner.x + area.size.x / 2, area.corner.y + area.size.y - em(3.4F)}, {0.5F, 1}, true);
     ImGui::PushTextWrapPos(std::clamp(area.size.x - em(2), em(10), em(44)));
-    for (const Notice& notice : notices) text(notice.text, notice.is_problem ? colours::warning : colours::text);
+    constexpr std::size_t most = 3;  // More would cover the picture.
+    const std::size_t left_out = notices.size() - std::min(notices.size(), most);
+    if (left_out > 0) text(fmt::format("{} earlier notices are on standard error.", left_out), colours::text);
+    for (const Notice& notice : std::span(notices).subspan(left_out))
+        text(notice.text, notice.is_problem ? colours::warning : colours::text);
     ImGui::PopTextWrapPos();
     ImGui::End();
 }

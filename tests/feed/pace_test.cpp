@@ -1,5 +1,6 @@
 #include "show/pace.hpp"
 
+#include <gmock/gmock-matchers.h>
 #include <gtest/gtest.h>
 
 #include <map>
@@ -25,15 +26,19 @@ double share_spent(Pace pace, bool is_watched) {
     return spent / seconds + (is_watched ? (pace.pass_cost + pace.frame_cost) / pace.interval() : 0);
 }
 
-TEST(Pace, KeepsCopiesAndFramesWithinTheShare) {
-    for (const double frame_cost : {0.0, 0.004}) {
-        Pace pace;
-        pace.share = 0.05;
-        pace.pass_cost = 0.0005;
+TEST(Pace, SpendsTwoThirdsOfTheShareAndTheRestOnlyToStaySmooth) {
+    Pace pace;
+    pace.share = 0.06;
+    pace.pass_cost = 0.0005;
+    for (const double frame_cost : {0.0, 0.001}) {
         pace.frame_cost = frame_cost;
-        EXPECT_NEAR(share_spent(pace, true), 0.05, 0.001);
+        EXPECT_NEAR(share_spent(pace, true), 0.04, 0.001);
         EXPECT_LT(share_spent(pace, false), 0.01);
     }
+    pace.frame_cost = 0.0015;
+    EXPECT_DOUBLE_EQ(pace.interval(), 1.0 / 22);
+    pace.frame_cost = 0.004;
+    EXPECT_THAT(share_spent(pace, true), testing::AllOf(testing::Gt(0.055), testing::Le(0.06)));
 }
 
 TEST(FrameEffect, FindsWhatShareOfTheViewersTimeAProgramLoses) {

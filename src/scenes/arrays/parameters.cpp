@@ -92,6 +92,12 @@ std::vector<Parameter> array_scene_parameters() {
     return joined({array_reading_parameters(), sequence_parameters(), own});
 }
 
+bool is_read_with_the_file(const std::string& key) {
+    static const std::vector<Parameter> all = array_scene_parameters();
+    const auto found = std::ranges::find(all, key, &Parameter::key);
+    return found != all.end() && found->change == Parameter::Change::rereads;
+}
+
 std::span<const Parameter> array_parameters(ArrayKind kind) {
     static const auto by_kind = [] {
         std::array<std::vector<Parameter>, all_array_kinds.size()> all;

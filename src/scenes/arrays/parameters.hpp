@@ -28,6 +28,8 @@ inline constexpr int max_leading_axes = ArrayView::max_rank - 2;
 std::string index_key(int axis);
 
 std::vector<Parameter> array_scene_parameters();
+// It is one of those, and says how a file is read.
+bool is_read_with_the_file(const std::string& key);
 // Those that every array has.
 std::vector<Parameter> common_array_parameters();
 // Those, and then its layer's.

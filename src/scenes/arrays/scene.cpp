@@ -65,8 +65,10 @@ ArrayScene::ArrayScene(const SceneContext& context, const Settings& settings)
     take_arrays();
     if (!document_->program && context.state == nullptr) {
         for (const ArraySetting& setting : requested_) require_taken(setting);
+        if (has_tiles() && !enlarged_name_.empty()) require_taken({enlarged_name_, array_keys::hidden, "false"});
     }
     arrange(context.progress);
+    if (!document_->program && context.state == nullptr) spread_in_groups(requested_);
     require_drawn();
 }
 
@@ -184,6 +186,27 @@ void ArrayScene::require_taken(const ArraySetting& setting) const {
 
 void ArrayScene::assign(std::span<const ArraySetting> settings) {
     for (const ArraySetting& setting : settings) require_taken(setting);
+    apply(settings);
+    spread_in_groups(settings);
+}
+
+// What is set for one array holds for all that share its camera or its range.
+void ArrayScene::spread_in_groups(std::span<const ArraySetting> settings) {
+    std::vector<ArraySetting> shared;
+    for (const ArraySetting& setting : settings) {
+        const auto named = setting.name ? std::ranges::find(order_, *setting.name, &ShownArray::name) : order_.end();
+        if (named == order_.end() || !is_shared_in_a_group(setting.key, (*named)->kind())) continue;
+        for (const ShownArray* other : tiles_.linked_with(**named))
+            shared.push_back({other->name(), setting.key, setting.text, true});
+    }
+    std::erase_if(shared, [&](const ArraySetting& spread) {
+        return std::ranges::any_of(settings,
+                                   [&](const auto& own) { return own.name == spread.name && own.key == spread.key; });
+    });
+    if (!shared.empty()) apply(shared);
+}
+
+void ArrayScene::apply(std::span<const ArraySetting> settings) {
     const auto suits = [](const ShownArray& array, const ArraySetting& setting) {
         try {
             // An index past the end of a shorter array takes it to that end.
@@ -198,6 +221,8 @@ void ArrayScene::assign(std::span<const ArraySetting> settings) {
         for (ShownArray& array : arrays_) {
             KeysAndValues chosen;
             for (const ArraySetting& setting : settings) {
+                // A timeline moves every array in each frame, and most have nothing to move along.
+                if (setting.key == index_key(0) && array.has_arrived() && !array.axes().has_several_parts()) continue;
                 if (setting.is_for(array.name()) && array.settings().has(setting.key) && suits(array, setting))
                     chosen.emplace_back(setting.key, setting.text);
             }
@@ -211,11 +236,7 @@ void ArrayScene::assign(std::span<const ArraySetting> settings) {
 }
 
 void ArrayScene::set(ShownArray& array, const std::string& key, const std::string& text) {
-    std::vector<ArraySetting> settings{{array.name(), key, text}};
-    for (const ShownArray* other : tiles_.linked_with(array)) {
-        if (is_shared_in_a_group(key, array.kind())) settings.push_back({other->name(), key, text, true});
-    }
-    assign(settings);
+    assign(std::array{ArraySetting{array.name(), key, text}});
 }
 
 std::vector<ArraySetting> ArrayScene::chosen() const {
@@ -246,9 +267,10 @@ void ArrayScene::report_selected(ParameterReport& report) const {
     report = selected_->report();
     const auto is_field = [](const ShownArray* array) { return array->kind() == ArrayKind::image; };
     std::vector<std::string> groups{""};
+    std::set<std::string> seen;
     for (const ShownArray* other : order_) {
         const bool could_share = other != selected_ && other->can_share() && is_field(other) == is_field(selected_);
-        if (could_share && std::ranges::count(groups, other->group()) == 0) groups.push_back(other->group());
+        if (could_share && seen.insert(other->group()).second) groups.push_back(other->group());
     }
     report.hide(array_keys::group, groups.size() == 1 && selected_->settings()[array_keys::group].empty());
     for (const std::string& group : groups) report.suggest(array_keys::group, group);
@@ -258,6 +280,10 @@ void ArrayScene::update(const Settings& settings) {
     if (program_) program_->update(settings, settings_);
     if (settings[array_keys::enlarge] != settings_[array_keys::enlarge]) enlarged_name_ = settings[array_keys::enlarge];
     settings_ = settings;
+    if (selected_ != nullptr && !is_listed(*selected_) && !is_enlarged()) {
+        const auto first = std::ranges::find_if(order_, [&](const ShownArray* array) { return is_listed(*array); });
+        if (first != order_.end()) selected_ = *first;
+    }
     arrange();
 }
 

@@ -39,9 +39,9 @@ public:
     // Of the selected array's parameters.
     void report_selected(ParameterReport& report) const;
 
-    // Throws InputError for a setting that no array takes, and then all goes on as it was.
+    // Throws InputError for a setting that no array takes, and then all goes on as it was. One for a camera or a
+    // range also goes to the arrays that are linked with the one that it names.
     void assign(std::span<const ArraySetting> settings);
-    // The same for one array, and for those that are linked with it.
     void set(ShownArray& array, const std::string& key, const std::string& text);
     // What the user has set.
     std::vector<ArraySetting> chosen() const;
@@ -92,6 +92,8 @@ private:
     bool take_arrays();
     ShownArray& add(const std::string& name);
     void remove(const ShownArray& array);
+    void spread_in_groups(std::span<const ArraySetting> settings);
+    void apply(std::span<const ArraySetting> settings);
     void require_taken(const ArraySetting& setting) const;
     // A single array that cannot be drawn is an error, where one of several is a tile with a message.
     void require_drawn() const;
@@ -124,6 +126,7 @@ private:
     glm::vec2 position_{};
     float scrolled_notches_ = 0;  // that have not made a whole row yet
     bool is_moving_tile_ = false;
+    bool has_used_press_ = false;          // The rest of that click must not pan or measure.
     std::vector<Rect> not_finite_counts_;  // of the last frame
 };
 

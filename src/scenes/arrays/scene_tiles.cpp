@@ -91,6 +91,8 @@ std::optional<Rect> ArrayScene::pointed_count() const {
 
 void ArrayScene::pointer(const Pointer& pointer) {
     position_ = pointer.position;
+    has_used_press_ &= pointer.left && !pointer.pressed;
+    if (has_used_press_) return;
     const TileGrid& grid = tiles_.grid();
     if (pointer.scroll != 0 && !pointer.control && grid.rows() > grid.rows_in_view()) {
         const float rows = std::trunc(scrolled_notches_ += pointer.scroll);
@@ -109,7 +111,8 @@ void ArrayScene::pointer(const Pointer& pointer) {
     if (tile == nullptr) return;
     if (pointer.pressed) {
         if (tiles_.of(selected_) != tile) selected_ = pointed_;
-        if (pointer.left && pointed_count()) return go_to_first_not_finite(*pointed_);
+        has_used_press_ = pointer.left && pointed_count();
+        if (has_used_press_) return go_to_first_not_finite(*pointed_);
         is_moving_tile_ = pointer.left && handle_of(tile).value_or(Rect{}).contains(position_);
     }
     if (!is_moving_tile_) tiles_.send(*tile, pointer);

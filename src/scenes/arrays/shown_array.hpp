@@ -33,6 +33,10 @@ public:
     void assign(const KeysAndValues& chosen);
     // Drops the view if it lacks the memory for the change.
     void change_view(const std::function<void(View&)>& change);
+    // Of the whole array, where the view has only a part.
+    void start_scans() {
+        if (view() != nullptr) part_.start_scans();
+    }
     // Once in a frame, before its legend is drawn.
     void update_figures();
     // Moves the part and the camera there, and returns the element's indices in the stored array.

@@ -88,6 +88,7 @@ ArrayView DeviceCopy::of(const Stream& stream, const ArrayView& array, Progress&
 void ShownPart::select(const StoredArray& stored, const ArrayView& part, Progress& progress) {
     const Stream& stream = context_.stream;
     if (std::exchange(version_, 0) != stored.version) {
+        unscanned_ = {};
         data_ = {{},
                  values_.of(stream, stored.values, progress),
                  faces_.of(stream, stored.faces, progress),
@@ -108,10 +109,7 @@ void ShownPart::select(const StoredArray& stored, const ArrayView& part, Progres
 void ShownPart::summarise(const StoredArray& stored, Progress& progress) {
     if (summarised_version_ == stored.version) return;
     if (stored.array.device >= 0) {
-        whole();  // A new request would drop a result that has arrived.
-        if (!scanner_) scanner_.emplace(context_.stream);
-        scanner_->request(stored.array);
-        is_scanning_ = true;
+        unscanned_ = stored.array;
     } else {
         const ArrayView array = stored.array.in_memory_order();
         ValueScanner scanner(stream_for(array, context_.stream));
@@ -124,6 +122,14 @@ void ShownPart::summarise(const StoredArray& stored, Progress& progress) {
         whole_ = total;
     }
     summarised_version_ = stored.version;
+}
+
+void ShownPart::start_scans() {
+    if (!unscanned_) return;
+    if (is_scanning_) whole();  // A new request would drop a result that has arrived.
+    if (!scanner_) scanner_.emplace(context_.stream, context_.launches);
+    scanner_->request(std::exchange(unscanned_, {}));
+    is_scanning_ = true;
 }
 
 const std::optional<ValueSummary>& ShownPart::whole() {

@@ -54,11 +54,12 @@ public:
     }
     void select(const StoredArray& stored, const ArrayView& part, Progress& progress);
 
-    // Starts to summarise all of the array, unless that version has been. A host array is done on return.
+    // Summarises all of a host array, unless that version has been. One on the device waits for start_scans().
     void summarise(const StoredArray& stored, Progress& progress);
+    void start_scans();
     // The last summary that has arrived. It waits only for the first, or if the context is not interactive.
     const std::optional<ValueSummary>& whole();
-    bool is_settled() const { return !is_scanning_; }
+    bool is_settled() const { return !is_scanning_ && !unscanned_; }
 
 private:
     const ViewContext& context_;
@@ -70,6 +71,7 @@ private:
     std::optional<ValueScanner> scanner_;
     std::optional<ValueSummary> whole_;
     std::uint64_t summarised_version_ = 0;
+    ArrayView unscanned_;
     bool is_scanning_ = false;
 };
 

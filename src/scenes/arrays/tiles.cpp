@@ -198,6 +198,7 @@ void Tiles::write(const Frame& frame) {
     launches_.gather([&] {
         for (const Tile& tile : in_view_) {
             if (tile.view() != nullptr) tile.view()->start_scans();
+            for (ShownArray* array : tile.arrays) array->start_scans();
         }
         for (const std::vector<ShownArray*>& fields : linked_fields_) share_range(fields);
         for (const Tile& tile : in_view_) {

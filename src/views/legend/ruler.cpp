@@ -134,14 +134,21 @@ void Ruler::draw(Overlay& overlay, Rect viewport, const std::function<glm::dvec2
     }
     Rect strip = Rect::of(overlay.picture());
     strip.top = strip.bottom - strip_height(overlay.picture());
-    draw_profile(overlay, strip, glm::length((to_ - from_) * spacing));
+    const double length = glm::length((to_ - from_) * spacing);
+    if (strip.height() > 0 && strip.width() >= 12 * em) return draw_profile(overlay, strip, length);
+    if (part.low > part.high) return;
+    const glm::vec2 middle = glm::mix(from, to, part.middle());
+    const std::string text = label_text(length);
+    const glm::vec2 half(overlay.width_of(text) / 2 + 0.3F * em, 0.65F * em);
+    overlay.fill(Rect::between(middle - half, middle + half), inks::card);
+    overlay.text(middle, text, {{0.5F, 0.5F}, inks::text});
 }
 
 void Ruler::draw_profile(Overlay& overlay, Rect card, double length) {
     const float em = overlay.em();
     if (!query_) return;
     const std::optional<LineProfile>& profile = query_->latest();
-    if (!profile || card.width() < 12 * em || card.height() < 8 * em) return;
+    if (!profile) return;
     const Rect graph{card.left + std::round(4.4F * em), card.top + std::round(2.3F * em),
                      card.right - std::round(1.2F * em), card.bottom - std::round(2.2F * em)};
     overlay.fill(card, {glm::vec3(inks::card), 0.93F});

@@ -91,7 +91,9 @@ TEST_P(ArrayFiles, AWrongSettingOrFileIsRefusedByName) {
     EXPECT_THAT(refusal(paths, {"style=spheres"}), testing::HasSubstr("unknown parameter 'style'"));
     EXPECT_THAT(refusal(paths, {"density=-1"}), testing::HasSubstr("density cannot be '-1'"));
     EXPECT_THAT(refusal({paths[0], folder.write("glider.rle", "x = 3, y = 3\nbo$2bo$3o!")}, {}),
-                testing::HasSubstr("glider.rle: "));
+                testing::HasSubstr("glider.rle: it is for the scene life"));
+    EXPECT_THAT(refusal(paths, {"v.npy/array=x"}), testing::HasSubstr("none is named 'v.npy'"));
+    EXPECT_THAT(refusal(paths, {"enlarge=v.npy"}), testing::HasSubstr("no array is named 'v.npy'"));
 }
 
 TEST_P(ArrayFiles, AGroupSharesARangeOrAWorld) {
@@ -101,6 +103,8 @@ TEST_P(ArrayFiles, AGroupSharesARangeOrAWorld) {
     EXPECT_EQ(tiles(), (std::vector<Texts>{{"u.npy"}, {"v.npy"}, {"p.npy", "q.npy"}}));
     EXPECT_EQ(window_of(0).window(), (Interval{0, 163}));
     EXPECT_EQ(window_of(1).window(), (Interval{0, 163}));
+    engine->assign(Texts{"u.npy/low=5", "u.npy/high=50"});
+    EXPECT_EQ(window_of(1).window(), (Interval{5, 50}));
 }
 
 TEST_P(ArrayFiles, OneTimelineMovesEverySequenceAndLeavesOtherFiles) {
@@ -130,6 +134,25 @@ TEST_P(ArrayFiles, EveryColumnOfATableGetsATile) {
     open_all({folder.write("run.csv", "step,energy,drift\n1,5,0.1\n2,6,0.2\n3,7,0.4\n")},
              {"array=all", "drift/log=true"});
     EXPECT_THAT(tiles(), testing::IsSupersetOf({Texts{"energy"}, Texts{"drift"}}));
+    EXPECT_THAT(warnings, testing::IsEmpty());
+
+    const std::filesystem::path path = folder.write("run.csv", "step,energy,auto\n1,5,0.1\n2,6,0.2\n3,7,0.4\n");
+    engine->replace_document(engine->setup().document->read_again(0, path, unwatched()));
+    EXPECT_THAT(tiles(),
+                testing::AllOf(testing::Contains(Texts{"auto"}), testing::Not(testing::Contains(Texts{"drift"}))));
+}
+
+TEST_P(ArrayFiles, AHalfWrittenFileHoldsUpNoOther) {
+    for (const char* name : {"u0.npy", "u1.npy", "mask.npy"}) write(name, {8, 8}, ramp(64));
+    open_all({folder / "u0.npy", folder / "mask.npy"});
+    const std::filesystem::path broken = folder.write("mask.npy", "\x93NUMPY"),
+                                good = write("u0.npy", {8, 8}, ramp(64, 7));
+    const auto read_again = engine->setup().document->read_again;
+    EXPECT_THROW(read_again(0, broken, unwatched()), InputError);
+    EXPECT_EQ(read_again(1, {}, unwatched())->place, 1);
+    engine->replace_document(read_again(0, good, unwatched()));
+    engine->frame(0);
+    EXPECT_EQ(window_of(0).summary().extremes.low, 7);
 }
 
 TEST_P(ArrayFiles, FiguresAreOfTheWholeArrayAndAClickGoesToItsFirstNaN) {
@@ -192,6 +215,8 @@ TEST_P(ArrayFiles, AllNamesCanBeReachedAndOnlyThoseInViewHaveAView) {
     EXPECT_EQ(scene().tiles().count(), 128);
     set(*engine, "names", "/HP");
     EXPECT_EQ(tiles(), std::vector<Texts>{{"encoder/hp.npy"}});
+    set(*engine, "names", "encoder/ab");
+    EXPECT_EQ(scene().selected()->name(), "encoder/ab.npy");
     engine->frame(0);
 
     open_all(paths, {}, {700, 250});
