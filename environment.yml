@@ -31,6 +31,7 @@ dependencies:
   - font-inter
   - freetype
   - fontconfig
+  - cairo
   - glm
   - fmt
   - cli11

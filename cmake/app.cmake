@@ -1,6 +1,6 @@
 # The app's layers. Each links only those above it.
 foreach(dependency IN ITEMS egl openmp glm fmt inter freetype zlib bzip2 png jpeg json cli11 glfw glew imgui
-        websockets tiff zip nifti hdf5 fontconfig)
+        websockets tiff zip nifti hdf5 fontconfig cairo)
     include(third_party/${dependency}.cmake)
 endforeach()
 include(cmake/embed.cmake)
@@ -18,6 +18,7 @@ target_link_libraries(warpglass_feed PUBLIC warpglass_interop warpglass_show)
 
 warpglass_layer(warpglass_scenes kernels src/state src/views src/spaces src/layers src/scenes)
 target_include_directories(warpglass_scenes PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(warpglass_scenes SYSTEM PRIVATE ${Cairo_INCLUDE_DIR} ${Fontconfig_INCLUDE_DIRS})
 target_link_libraries(warpglass_scenes PUBLIC warpglass_io warpglass_feed GLEW::GLEW OpenGL::OpenGL warpglass_openmp
     glm::glm PRIVATE Freetype::Freetype)
 # Under sanitizers only the kernels run long enough to repay the time that optimising them takes.

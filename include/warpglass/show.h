@@ -81,9 +81,11 @@ typedef struct warpglass_number_parameter {
 
 /* Zero is the default of every field, here and in warpglass_settings. */
 typedef struct warpglass_options {
-    const char* kind;              /* "plot", "points", "image", "volume" or "mesh"; by default the shape decides */
-    const warpglass_array* values; /* for points and a mesh: one value or one colour for each row */
-    const warpglass_array* faces;  /* for a mesh: rows of three indices */
+    /* "plot", "histogram", "image", "grid", "labels", "vectors", "volume", "points", "lines", "boxes" or "mesh". By
+     * default the shape decides. */
+    const char* kind;
+    const warpglass_array* values; /* for points, lines and a mesh: one value or one colour for each row; for boxes: a class */
+    const warpglass_array* faces;  /* for a mesh: rows of three or four indices */
     const warpglass_parameter* parameters;
     size_t parameter_count;
     uint32_t flags; /* of warpglass_flag */
@@ -92,6 +94,9 @@ typedef struct warpglass_options {
     const char* note;      /* for a corner of the tile, such as "local shard"; at most 120 bytes are kept */
     const double* origin;  /* x, y and z of the middle of a field's or a volume's first sample */
     const double* spacing; /* between its samples along x, y and z; none is 0 */
+    const warpglass_array* segments; /* for lines: rows of two indices; without them, the positions are paths */
+    const warpglass_array* vectors;  /* for points: an arrow for each */
+    const warpglass_array* texts;    /* for boxes: a row of UTF-8 bytes for each, padded with zeros */
     double call_time;      /* on CLOCK_MONOTONIC, when the caller began to prepare the call, so that this time counts */
 } warpglass_options;
 
@@ -104,6 +109,36 @@ typedef struct warpglass_settings {
     int32_t is_worker;          /* another process of the job has the viewer, so only one that is named here opens */
     int32_t link_descriptor;    /* a file that the user alone reads, for a server's link; by default a terminal */
 } warpglass_settings;
+
+/* What a screenshot or a film shows. Zero is the default of every field. */
+typedef struct warpglass_picture {
+    int32_t width, height; /* before the scale; by default the viewer's own */
+    const char* name;      /* of the one array or group to show */
+    const char* theme;     /* "dark" or "light" */
+    double scale;          /* enlarges the picture with its text and lines, from 0.5 to 16; by default 1, and 3 for a PDF */
+} warpglass_picture;
+
+/* A camera that looks at a target and has no roll, in the units of the data. */
+typedef struct warpglass_pose {
+    double position[3], target[3];
+    double fov;       /* vertical, from 1 to 120 degrees */
+    int32_t has_y_up; /* or else z */
+} warpglass_pose;
+
+typedef struct warpglass_camera {
+    warpglass_pose pose;
+    double world_from_view[4][4]; /* in rows; the camera looks along its -z, with y up */
+    int32_t width, height;        /* of the tile's drawing area, in pixels; 640x480 until a viewer has said */
+    int32_t has_moved;            /* since the last call for this name */
+} warpglass_camera;
+
+typedef struct warpglass_click {
+    double position[3]; /* in the coordinates of the data */
+    int64_t index[8];   /* of the element there, without the axis of its channels or coordinates */
+    int32_t axes;       /* of the position: 2 or 3 */
+    int32_t rank;       /* of the index; 0 if no element lies there */
+    int32_t button;     /* 0 is the left one, 1 the right and 2 the middle */
+} warpglass_click;
 
 typedef struct warpglass_figures {
     double calls_per_second;  /* of the name that is shown most often */
@@ -164,6 +199,22 @@ WARPGLASS_SHOW_API warpglass_status warpglass_wait(double seconds);
 /* Waits until a viewer has saved a picture of the arrays. If none is attached, one with no window is started. A width
  * and height of 0 leave the size to the viewer. It warns of any name whose last call was skipped. */
 WARPGLASS_SHOW_API warpglass_status warpglass_screenshot(const char* path, int width, int height);
+
+/* The same, with options, which may be NULL. A path that ends in .pdf gets a page whose text is text. */
+WARPGLASS_SHOW_API warpglass_status warpglass_save_picture(const char* path, const warpglass_picture* picture);
+
+/* A film, as .mp4, .mkv, .mov or .webm, or as numbered .png files. Until it is finished no call is skipped, and each
+ * frame waits until a viewer has drawn the newest arrays. The options may be NULL. */
+WARPGLASS_SHOW_API warpglass_status warpglass_start_film(const char* path, const warpglass_picture* picture, int frames_per_second);
+WARPGLASS_SHOW_API warpglass_status warpglass_add_frame(const char* path);
+WARPGLASS_SHOW_API warpglass_status warpglass_finish_film(const char* path);
+
+/* The camera of the tile of this array or group. It never waits. On a picture, the mouse orbits from now on, so that the
+ * program can render the view. The pose may be NULL. It moves the camera only if it differs from the last one given. */
+WARPGLASS_SHOW_API warpglass_status warpglass_get_camera(const char* name, const warpglass_pose* pose, warpglass_camera* camera);
+
+/* Gives the next click on that tile, or else WARPGLASS_SKIPPED. The last 64 of each name are kept. */
+WARPGLASS_SHOW_API warpglass_status warpglass_get_click(const char* name, warpglass_click* click);
 
 /* The figures of the last half second. */
 WARPGLASS_SHOW_API warpglass_status warpglass_get_figures(warpglass_figures* figures);

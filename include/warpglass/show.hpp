@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <complex>
 #include <initializer_list>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -95,7 +96,7 @@ private:
 
 // Write it in the call itself, because it borrows its list of parameters.
 struct ShowOptions {
-    const char* kind = nullptr;                                  // "plot", "points", "image" or "volume"
+    const char* kind = nullptr;                                  // as in warpglass_options
     std::initializer_list<warpglass_parameter> parameters = {};  // {{"colour_map", "magma"}}
     bool always = false;                                         // the call is never skipped
 };
@@ -112,12 +113,13 @@ inline warpglass_options options_for(const char* kind, const ShowOptions& given)
 }
 
 inline bool show(const char* name, const char* kind, const ShownArray& array, const ShownArray* values,
-                 const ShownArray* faces, CUstream_st* stream, const ShowOptions& options) {
+                 const ShownArray* extra, CUstream_st* stream, const ShowOptions& options,
+                 const warpglass_array* warpglass_options::*extra_field = &warpglass_options::faces) {
     const warpglass_array parts[]{array.on(stream), values ? values->on(stream) : warpglass_array{},
-                                  faces ? faces->on(stream) : warpglass_array{}};
+                                  extra ? extra->on(stream) : warpglass_array{}};
     warpglass_options all = options_for(kind, options);
     all.values = values && *values ? &parts[1] : nullptr;
-    all.faces = faces ? &parts[2] : nullptr;
+    all.*extra_field = extra && (*extra || extra_field == &warpglass_options::faces) ? &parts[2] : nullptr;
     return succeeded(warpglass_show(name, parts, &all));
 }
 
@@ -150,6 +152,35 @@ inline bool show_points(const char* name, const ShownArray& positions, const Sho
 inline bool show_mesh(const char* name, const ShownArray& vertices, const ShownArray& faces,
                       const ShownArray& values = {}, CUstream_st* stream = nullptr, const ShowOptions& options = {}) {
     return detail::show(name, "mesh", vertices, &values, &faces, stream, options);
+}
+
+// Points with an arrow at each.
+inline bool show_arrows(const char* name, const ShownArray& positions, const ShownArray& vectors,
+                        const ShownArray& values = {}, CUstream_st* stream = nullptr, const ShowOptions& options = {}) {
+    return detail::show(name, "points", positions, &values, &vectors, stream, options, &warpglass_options::vectors);
+}
+
+// A path of (N, 2 or 3) points, (K, N, 2 or 3) paths, or (M, 2) segments between the points.
+inline bool show_lines(const char* name, const ShownArray& points, const ShownArray& segments = {},
+                       const ShownArray& values = {}, CUstream_st* stream = nullptr, const ShowOptions& options = {}) {
+    return detail::show(name, "lines", points, &values, &segments, stream, options, &warpglass_options::segments);
+}
+
+// (N, 4) or (N, 6) corners. The parameter `classes` names the whole numbers, and texts are (N, L) bytes.
+inline bool show_boxes(const char* name, const ShownArray& corners, const ShownArray& classes = {},
+                       const ShownArray& texts = {}, CUstream_st* stream = nullptr, const ShowOptions& options = {}) {
+    return detail::show(name, "boxes", corners, &classes, &texts, stream, options, &warpglass_options::texts);
+}
+
+inline warpglass_camera camera(const char* name, const std::optional<warpglass_pose>& pose = std::nullopt) {
+    warpglass_camera result{};
+    detail::succeeded(warpglass_get_camera(name, pose ? &*pose : nullptr, &result));
+    return result;
+}
+
+inline std::optional<warpglass_click> click(const char* name) {
+    warpglass_click result{};
+    return detail::succeeded(warpglass_get_click(name, &result)) ? std::optional(result) : std::nullopt;
 }
 
 inline void step(std::int64_t step) {
@@ -209,5 +240,27 @@ inline bool wait(double seconds = -1) {
 inline bool screenshot(const std::string& path, int width = 0, int height = 0) {
     return detail::succeeded(warpglass_screenshot(path.c_str(), width, height));
 }
+
+inline bool screenshot(const std::string& path, const warpglass_picture& picture) {
+    return detail::succeeded(warpglass_save_picture(path.c_str(), &picture));
+}
+
+// Its file is whole once it is destroyed.
+class Film {
+public:
+    explicit Film(std::string path, const warpglass_picture& picture = {}, int frames_per_second = 30)
+        : path_(std::move(path)) {
+        detail::succeeded(warpglass_start_film(path_.c_str(), &picture, frames_per_second));
+    }
+    ~Film() { warpglass_finish_film(path_.c_str()); }
+    Film(const Film&) = delete;
+    Film& operator=(const Film&) = delete;
+
+    // False, after a warning, if no viewer could add it.
+    bool frame() const { return detail::succeeded(warpglass_add_frame(path_.c_str())); }
+
+private:
+    std::string path_;
+};
 
 }  // namespace warpglass

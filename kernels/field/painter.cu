@@ -8,25 +8,44 @@ namespace {
 
 struct PaintScreen {
     FlatPicture view;
+    Backdrop backdrop;
     float middle_row;
 
     WARPGLASS_HD uchar4 operator()(int column, int row) const {
-        Vec3 colour = background_colour();
-        if (column < view.viewport.x || row < view.viewport.y || column >= view.viewport.z || row >= view.viewport.w)
-            return to_pixel(colour);
+        Vec3 colour = backdrop(column, row);
+        if (!view.map.is_in_view(column, row)) return to_pixel(colour);
         const float screen_x = static_cast<float>(column) + 0.5F;
         const float screen_y = static_cast<float>(row) + 0.5F;
-        const float x = view.corner.x + screen_x * view.pixel.x;
-        const float y = view.corner.y + screen_y * view.pixel.y;
-        if (x >= 0 && y >= 0 && x < static_cast<float>(view.size.width) && y < static_cast<float>(view.size.height)) {
+        if (const SampleMap::Place place = view.map(screen_x, screen_y); place.cell >= 0) {
             const Shading& shade = !view.is_divided || screen_x >= view.divider ? view.after : view.before;
-            const Vec4 shown = view.mask.over(shade(shade.values(x, y)), x, y);
-            const float check = ((column ^ row) & 8) == 0 ? 0.3F : 0.4F;
-            colour = mix(shown.xyz, Vec3{check, check, check}, 1 - shown.w);
+            const float x = place.x, y = row_in_field(place, shade.values);
+            Vec4 sampled = shade.values(x, y);
+            if (is_finite_colour(sampled.xyz) || !is_empty(x, y, sampled)) {
+                const Vec4 shown = view.mask.over(shade(sampled), x, y);
+                const float check = ((column ^ row) & 8) == 0 ? 0.3F : 0.4F;
+                const Vec3 behind = backdrop.pixels != nullptr ? colour : Vec3{check, check, check};
+                colour = mix(shown.xyz, behind, 1 - shown.w * view.opacity);
+            }
         }
         if (view.is_divided)
             colour = with_divider(colour, std::abs(screen_x - view.divider), std::abs(screen_y - middle_row));
         return to_pixel(colour);
+    }
+
+    // It keeps away from a cell's top and bottom by as much as the sampler blends.
+    WARPGLASS_HD float row_in_field(SampleMap::Place place, const LevelSampler& values) const {
+        if (view.map.cells == 1) return place.y;
+        const auto height = static_cast<float>(view.map.size.height);
+        const float margin = min(values.is_reduced ? 1 / values.scale : 0.5F, height / 2);
+        return static_cast<float>(place.cell) * height + clamp(place.y, margin, height - margin);
+    }
+
+    // A mean beside a gap is not finite either, so the element itself decides, and stands in for the mean.
+    WARPGLASS_HD bool is_empty(float x, float y, Vec4& sampled) const {
+        if (view.with_gaps.size().width == 0) return false;
+        if (view.with_gaps.is_gap_at(static_cast<int>(x), static_cast<int>(y))) return true;
+        if (view.is_otherwise_finite) sampled = view.with_gaps.nearest(static_cast<int>(x), static_cast<int>(y));
+        return false;
     }
 
     // A line with a round grip and two arrows, from the distances to their edges.
@@ -64,7 +83,7 @@ struct CopyPixel {
 }  // namespace
 
 void paint(const Stream& stream, const FlatPicture& picture, const ScreenPart& screen) {
-    generate(stream, screen, PaintScreen{picture, static_cast<float>(screen.size.height) / 2});
+    generate(stream, screen, PaintScreen{picture, screen.backdrop, static_cast<float>(screen.size.height) / 2});
 }
 
 std::vector<std::byte> pack_colours(const Stream& stream, const Shading& shading, const Mask& mask, Packing packing,

@@ -3,6 +3,7 @@
 
 #include "core/progress.hpp"
 #include "kernels/field/packing.hpp"
+#include "kernels/field/sample_map.hpp"
 #include "kernels/field/shading.hpp"
 #include "kernels/screen_part.hpp"
 
@@ -12,11 +13,12 @@ namespace warpglass::field {
 struct FlatPicture {
     Shading before, after;
     Mask mask;
-    Size size;           // of the field
-    int4 viewport{};     // left, top, right and bottom, in the screen's pixels
-    float2 corner{};     // the field's coordinates at the screen's top left
-    float2 pixel{1, 1};  // the size of the screen's pixels in the field's; negative for an axis that is mirrored
-    float divider = 0;   // in the screen's pixels
+    SampleMap map;  // The cells of a grid are one field, each below the last.
+    float opacity = 1;
+    // Only for a field that has gaps: its full level, and whether it has no other value that is not finite.
+    Plane with_gaps;
+    bool is_otherwise_finite = false;
+    float divider = 0;  // in the screen's pixels
     bool is_divided = false;
 };
 

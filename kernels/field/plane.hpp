@@ -76,6 +76,10 @@ public:
         return {{channel(0), channel(1), channel(2)}, 1};
     }
 
+    WARPGLASS_HD bool is_gap_at(int x, int y) const {
+        return is_gap(type_, data_ + min(y, size_.height - 1) * row_stride_ + min(x, size_.width - 1) * column_stride_);
+    }
+
     // The edges repeat for ever.
     WARPGLASS_HD Vec4 nearest(int x, int y) const {
         return load(clamp(x, 0, size_.width - 1), clamp(y, 0, size_.height - 1));

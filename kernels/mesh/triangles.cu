@@ -10,12 +10,12 @@ namespace {
 // Normals are summed as integers, so that the order of the atomics cannot change them.
 constexpr float normal_unit = 16384;
 
-WARPGLASS_HD bool load_indices(const Triangles& triangles, std::size_t face, std::uint32_t (&indices)[3]) {
+WARPGLASS_HD bool load_indices(const Triangles& triangles, std::size_t triangle, std::uint32_t (&indices)[3]) {
+    const bool are_quads = triangles.faces.shape[1] == 4;
+    const auto face = static_cast<std::int64_t>(are_quads ? triangle / 2 : triangle);
+    const int skipped = are_quads ? static_cast<int>(triangle % 2) : 0;
     for (int corner = 0; corner < 3; ++corner) {
-        const auto index = load_real<double>(triangles.faces.type, triangles.faces.at(face, corner));
-        if (!(index >= 0 && index < static_cast<double>(triangles.vertices.count()))) return false;
-        indices[corner] = static_cast<std::uint32_t>(index);
-        if (indices[corner] != index) return false;
+        if (!triangles.load_index(face, corner == 0 ? 0 : corner + skipped, indices[corner])) return false;
     }
     return true;
 }
@@ -29,6 +29,19 @@ WARPGLASS_HD bool load_face(const Triangles& triangles, std::size_t face, std::u
     }
     return true;
 }
+
+struct NoteExtremeIndices {
+    Triangles triangles;
+    IndexFacts* facts;
+
+    WARPGLASS_HD void operator()(std::size_t face) const {
+        for (int corner = 0; corner < triangles.faces.shape[1]; ++corner) {
+            const auto index = load_real<double>(triangles.faces.type, triangles.faces.at(face, corner));
+            if (index == 0) atomic_max(&facts->has_zero, 1U);
+            if (index == static_cast<double>(triangles.vertices.count())) atomic_max(&facts->has_count, 1U);
+        }
+    }
+};
 
 struct CountBadFace {
     Triangles triangles;
@@ -103,8 +116,10 @@ struct PickInFace {
 
 }  // namespace
 
-void count_bad_faces(const Stream& stream, const Triangles& triangles, std::uint64_t* count) {
-    for_each(stream, static_cast<std::size_t>(triangles.faces.shape[0]), CountBadFace{triangles, count});
+void check_indices(const Stream& stream, const Triangles& triangles, Array<IndexFacts>& facts) {
+    facts.clear(stream);
+    for_each(stream, static_cast<std::size_t>(triangles.faces.shape[0]), NoteExtremeIndices{triangles, facts.data()});
+    for_each(stream, static_cast<std::size_t>(triangles.count()), CountBadFace{triangles, &facts.data()->bad_faces});
 }
 
 void write_buffers(const Stream& stream, const Triangles& triangles, const Colouring& colours,
@@ -116,7 +131,7 @@ void write_buffers(const Stream& stream, const Triangles& triangles, const Colou
 }
 
 void pick_vertex(const Stream& stream, const Triangles& triangles, Ray ray, std::uint64_t* nearest) {
-    for_each(stream, static_cast<std::size_t>(triangles.faces.shape[0]), PickInFace{triangles, ray, nearest});
+    for_each(stream, static_cast<std::size_t>(triangles.count()), PickInFace{triangles, ray, nearest});
 }
 
 }  // namespace warpglass::mesh

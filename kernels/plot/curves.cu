@@ -58,7 +58,8 @@ struct FindSpan {
             for (std::int64_t sample = first + lane; sample < end; sample += lanes) {
                 const float row = curves.row_of(sample, curve);
                 take(row);
-                if (!is_finite(row)) fault = max(fault, is_nan(row) ? has_nan : has_infinity);
+                if (!is_finite(row) && !is_gap(curves.values.array.type, curves.values.array.at(sample, curve)))
+                    fault = max(fault, is_nan(row) ? has_nan : has_infinity);
             }
             if (lane == 0) {
                 take(row_between(left, first, curve));
@@ -112,17 +113,18 @@ struct PaintCurves {
     const float2* reaches;
     const unsigned* faults;
     float pixels_per_sample;
+    Backdrop backdrop;
 
     WARPGLASS_HD uchar4 operator()(int x, int y) const {
         const int column = x - curves.corner.x, row = y - curves.corner.y;
-        Vec3 colour = background_colour();
+        Vec3 colour = backdrop(x, y);
         if (column < 0 || row < 0 || column >= curves.area.width || row >= curves.area.height) return to_pixel(colour);
         if (const unsigned fault = max(faults[column], faults[max(column - 1, 0)]); fault != 0)
             colour = mix(colour, fault == has_nan ? ColourScale::nan_colour() : ColourScale{}.infinity_colour(), 0.55F);
         for (int curve = 0; curve < curves.count(); ++curve) {
             const float middle = static_cast<float>(row) + 0.5F;
             colour = mix(colour, curves.colour(curve),
-                         max(line_cover(curve, column, middle), dot_cover(curve, column, middle)));
+                         curves.opacity * max(line_cover(curve, column, middle), dot_cover(curve, column, middle)));
         }
         return to_pixel(colour);
     }
@@ -173,7 +175,8 @@ void CurvePainter::paint(const Stream& stream, const Curves& curves, const Scree
     for_each(stream, screen.queue, 2, Size{curves.area.width, curves.count()},
              FindReach{spans, curves.line_width, reaches_.data()});
     const auto pixels_per_sample = static_cast<float>(curves.area.width / samples);
-    generate(stream, screen, PaintCurves{curves, spans, reaches_.data(), faults_.data(), pixels_per_sample});
+    generate(stream, screen,
+             PaintCurves{curves, spans, reaches_.data(), faults_.data(), pixels_per_sample, screen.backdrop});
 }
 
 }  // namespace warpglass::plot

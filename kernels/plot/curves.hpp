@@ -7,12 +7,13 @@
 
 namespace warpglass::plot {
 
-WARPGLASS_HD Vec3 curve_colour(int curve) {
-    constexpr std::uint32_t colours[max_curves]{0x5cb3ff, 0xffab47, 0x62d98b, 0xff6f6b, 0xb99aff,
+// They repeat. Those for a light ground are darker.
+WARPGLASS_HD Vec3 curve_colour(int curve, bool is_on_light = false) {
+    constexpr std::uint32_t on_dark[max_curves]{0x5cb3ff, 0xffab47, 0x62d98b, 0xff6f6b, 0xb99aff,
                                                 0xf0e063, 0xd9a98c, 0xc9ced9, 0x9fc93c, 0x6f86ff};
-    const std::uint32_t rgb = colours[curve];
-    return Vec3{static_cast<float>(rgb >> 16), static_cast<float>(rgb >> 8 & 255), static_cast<float>(rgb & 255)} *
-           (1.0F / 255);
+    constexpr std::uint32_t on_light[max_curves]{0x1769c2, 0xe8730c, 0x1c9450, 0xd1342f, 0x7a4fd1,
+                                                 0xa8920a, 0x8f5b3a, 0x5c6370, 0x5f8a0c, 0x2f3fb8};
+    return from_rgb(is_on_light ? on_light[curve % max_curves] : on_dark[curve % max_curves]);
 }
 
 // Where samples lie along the horizontal axis.
@@ -56,9 +57,14 @@ struct Curves {
     float line_width;
     bool has_one_colour = false;
     Vec3 one_colour{};
+    int first_colour = 0;
+    bool is_on_light = false;
+    float opacity = 1;
 
     WARPGLASS_HD int count() const { return static_cast<int>(values.array.shape[1]); }
-    WARPGLASS_HD Vec3 colour(int curve) const { return has_one_colour ? one_colour : curve_colour(curve); }
+    WARPGLASS_HD Vec3 colour(int curve) const {
+        return has_one_colour ? one_colour : curve_colour(first_colour + curve, is_on_light);
+    }
 
     // In pixels from the area's top. A value that is not finite stays as it is.
     WARPGLASS_HD float row_of(std::int64_t sample, int curve) const {

@@ -22,10 +22,11 @@ struct ShadeCount {
     CountLayout layout;
     const unsigned* counts;
     ColourScale colours;
+    Vec3 background;
 
     WARPGLASS_HD uchar4 operator()(int x, int y) const {
         const unsigned count = counts[layout.index(x, y)];
-        if (count == 0) return to_pixel(background_colour());
+        if (count == 0) return to_pixel(background);
         return to_pixel(
             colours(colours.rebase.is_identity() ? static_cast<float>(count) : colours.rebase.to_working(count)));
     }
@@ -53,8 +54,8 @@ void DensityRasteriser::rasterise(const PlacedPoints& points, const Projection& 
              CountPoint{points, projection, layout_, counts_.data()});
 }
 
-void DensityRasteriser::shade(const ColourScale& colours, ImageView<uchar4> screen) const {
-    generate(stream_, screen, ShadeCount{layout_, counts_.data(), colours});
+void DensityRasteriser::shade(const ColourScale& colours, ImageView<uchar4> screen, Vec3 background) const {
+    generate(stream_, screen, ShadeCount{layout_, counts_.data(), colours, background});
 }
 
 }  // namespace warpglass::points

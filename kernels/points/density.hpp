@@ -29,7 +29,7 @@ public:
 
     void rasterise(const PlacedPoints& points, const Projection& projection, Method method = Method::tuned);
     // An empty pixel shows the background.
-    void shade(const ColourScale& colours, ImageView<uchar4> screen) const;
+    void shade(const ColourScale& colours, ImageView<uchar4> screen, Vec3 background = background_colour()) const;
 
     const CountLayout& layout() const { return layout_; }
     const Array<unsigned>& counts() const { return counts_; }

@@ -58,13 +58,14 @@ struct ShadePoint {
     Projection projection;
     float pixel_angle;
     int reach;
+    Vec3 background;
 
     WARPGLASS_HD uchar4 operator()(int x, int y) const {
         const std::uint64_t key = keys(x, y);
         const float4 viewport = projection.viewport;
         const float column = static_cast<float>(x), row = static_cast<float>(y);
         if (key == 0 || column < viewport.x || row < viewport.y || column >= viewport.z || row >= viewport.w)
-            return to_pixel(background_colour());
+            return to_pixel(background);
         const Vec3 colour = colours(static_cast<std::uint32_t>(key));
         return to_pixel(pixel_angle > 0 ? colour * light(x, y, depth_of(key)) : colour);
     }
@@ -130,11 +131,12 @@ void NearestRasteriser::rasterise(const PlacedPoints& points, const Projection& 
 
 template <class Pixel>
 void NearestRasteriser::shade(const Colouring& colours, const Projection& projection, float radius, float pixel_angle,
-                              ImageView<Pixel> screen) {
+                              ImageView<Pixel> screen, Vec3 background) {
     radius = min(radius, max_radius);
     shown_ = radius < 1 ? keys_.data() : grown_.data();
     if (radius >= 1) for_each(stream_, picture_, GrowPoint{{keys_.data(), picture_}, radius, grown_.data()});
-    const ShadePoint shade{{shown_, picture_}, colours, projection, pixel_angle, 1 + picture_.height / 1000};
+    const ShadePoint shade{{shown_, picture_},         colours,   projection, pixel_angle,
+                           1 + picture_.height / 1000, background};
     if constexpr (std::is_same_v<Pixel, uchar4>) {
         generate(stream_, screen, shade);
     } else {
@@ -142,7 +144,7 @@ void NearestRasteriser::shade(const Colouring& colours, const Projection& projec
     }
 }
 
-template void NearestRasteriser::shade(const Colouring&, const Projection&, float, float, ImageView<uchar4>);
-template void NearestRasteriser::shade(const Colouring&, const Projection&, float, float, ImageView<float2>);
+template void NearestRasteriser::shade(const Colouring&, const Projection&, float, float, ImageView<uchar4>, Vec3);
+template void NearestRasteriser::shade(const Colouring&, const Projection&, float, float, ImageView<float2>, Vec3);
 
 }  // namespace warpglass::points

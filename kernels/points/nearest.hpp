@@ -33,7 +33,7 @@ public:
     // nothing. A pixel is a uchar4, or a float2: the colour as a whole number of 24 bits, and the depth, or else 0.
     template <class Pixel>
     void shade(const Colouring& colours, const Projection& projection, float radius, float pixel_angle,
-               ImageView<Pixel> screen);
+               ImageView<Pixel> screen, Vec3 background = background_colour());
 
     // A depth_key() for each pixel, as rasterised.
     const Array<std::uint64_t>& keys() const { return keys_; }

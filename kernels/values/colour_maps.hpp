@@ -50,7 +50,18 @@ WARPGLASS_HD uchar4 to_pixel(Vec3 colour) {
     return {to_byte(colour.x * 255), to_byte(colour.y * 255), to_byte(colour.z * 255), 255};
 }
 
-// What every view of data is drawn on.
+WARPGLASS_HD Vec3 from_pixel(uchar4 pixel) {
+    return Vec3{static_cast<float>(pixel.x), static_cast<float>(pixel.y), static_cast<float>(pixel.z)} * (1.0F / 255);
+}
+
+// From 0xRRGGBB.
+WARPGLASS_HD Vec3 from_rgb(std::uint32_t rgb) {
+    return Vec3{static_cast<float>(rgb >> 16 & 255), static_cast<float>(rgb >> 8 & 255),
+                static_cast<float>(rgb & 255)} *
+           (1.0F / 255);
+}
+
+// What views of data are drawn on, in the dark theme.
 WARPGLASS_HD Vec3 background_colour() {
     return {0.055F, 0.06F, 0.075F};
 }
@@ -70,6 +81,8 @@ struct ColourScale {
     bool is_reversed = false;
     const Vec3* palette = nullptr;  // in place of the map: palette_size colours from tone 0 to tone 1
 
+    float2 used_tones{0, 1};  // of the map
+
     static constexpr int palette_size = 1024;
 
     // From 0 to 1, through the window and the gamma.
@@ -80,7 +93,7 @@ struct ColourScale {
     WARPGLASS_HD Vec3 at_tone(float tone) const {
         if (palette != nullptr) return palette[rounded<int>(clamp(tone, 0.0F, 1.0F) * (palette_size - 1))];
         if (map == ColourMap::none) return {tone, tone, tone};
-        const float4 mapped = maps(tone, static_cast<float>(map) + 0.5F);
+        const float4 mapped = maps(mix(used_tones.x, used_tones.y, tone), static_cast<float>(map) + 0.5F);
         return {mapped.x, mapped.y, mapped.z};
     }
 

@@ -21,6 +21,7 @@ struct Colouring {
 
     WARPGLASS_HD Vec3 operator()(std::int64_t index) const {
         if (by == By::nothing) return plain;
+        if (is_gap(values.array.type, values.array.at(index))) return {0.5F, 0.5F, 0.5F};
         if (by == By::value) return scale(working(index));
         float tones[3];
         for (int channel = 0; channel < 3; ++channel) {

@@ -26,11 +26,11 @@ struct TakeSample {
 
 }  // namespace
 
-MiddleRange::MiddleRange(const Stream& stream)
-    : stream_(stream), samples_(stream.device(), Memory::Kind::pinned, max_samples * sizeof(double)) {}
+MiddleRange::MiddleRange(const Stream& stream, std::int64_t samples)
+    : stream_(stream), capacity_(samples), samples_(stream.device(), Memory::Kind::pinned, samples * sizeof(double)) {}
 
 void MiddleRange::request(const Scalars& values) {
-    count_ = std::min(values.array.count(), max_samples);
+    count_ = std::min(values.array.count(), capacity_);
     for_each(stream_, static_cast<std::size_t>(count_),
              TakeSample{values, values.array.count(), count_, reinterpret_cast<double*>(samples_.data())});
 }

@@ -12,7 +12,7 @@ class MiddleRange {
 public:
     static constexpr std::int64_t max_samples = 1 << 16;
 
-    explicit MiddleRange(const Stream& stream);
+    explicit MiddleRange(const Stream& stream, std::int64_t samples = max_samples);
 
     // Queues the sampling, which writes to host memory.
     void request(const Scalars& values);
@@ -21,6 +21,7 @@ public:
 
 private:
     const Stream& stream_;
+    std::int64_t capacity_;
     Memory samples_;
     std::int64_t count_ = 0;
 };

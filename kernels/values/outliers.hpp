@@ -101,12 +101,24 @@ private:
         return count;
     }
 
+    // A common value is data, such as a wall's temperature, unless it is one of those that stand for "no data".
+    WARPGLASS_HD bool is_plateau(int samples, double repeated) const {
+        if (32 * samples < count_ || samples < 3) return false;
+        const double size = std::abs(repeated);
+        if (size >= 1e9 || size == 32767 || size == 32768 || size == 65535) return false;
+        for (const double power : {1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9}) {
+            if (size >= power - 1 && size < power) return false;
+        }
+        return repeated != -99;
+    }
+
     // Whether the samples outside `first` to `last` are outliers. Among a few levels, as in a mask, only a rare value
     // that is very far away is one. Among many, so is a common one, and a repeated one need not be so far.
     WARPGLASS_HD bool stands_apart(int first, int last) const {
         if (first >= last || sorted_[first] == sorted_[last]) return false;
         const int left_out = first - first_ + last_ - last;
         const bool is_varied = distinct_ > many_levels;
+        if (is_plateau(first - first_, value(first_)) || is_plateau(last_ - last, value(last_))) return false;
         if (!is_varied && (8 * left_out > count_ || count_ < 64)) return false;
         const bool is_fill = is_varied && left_out > 2 && 2 * left_out < count_;
         const double min_gap = (value(last) - value(first)) * (is_fill ? 0.75 : 8);

@@ -25,8 +25,8 @@ public:
           has_z_(rows.shape[1] > 2),
           in_floats_(fits_float(rows.type)) {
         for (int axis = 0; axis < 3; ++axis)
-            in_floats_ = in_floats_ && placement.scale[axis] > 1e-30 && placement.scale[axis] < 1e30 &&
-                         std::abs(placement.origin[axis]) < 1e38;
+            in_floats_ = in_floats_ && std::abs(placement.scale[axis]) > 1e-30 &&
+                         std::abs(placement.scale[axis]) < 1e30 && std::abs(placement.origin[axis]) < 1e38;
         if (!in_floats_) return;
         const auto narrowed = [](const double(&v)[3]) {
             return Vec3{static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};

@@ -4,6 +4,7 @@
 
 #include "core/random.hpp"
 #include "kernels/histogram.hpp"
+#include "kernels/values/ordered_bits.hpp"
 
 namespace warpglass {
 namespace {
@@ -69,7 +70,68 @@ struct SampleLine {
     }
 };
 
+struct EqualBin {
+    Scalars values;
+    Interval range;
+    int bins;
+    std::int64_t count;
+
+    WARPGLASS_HD std::array<int, 1> operator()(int x, int y) const {
+        const std::int64_t index = static_cast<std::int64_t>(y) * counted_row + x;
+        const double value = index < count ? values.load<double>(values.array.at_flat(index)) : NAN;
+        if (!(value >= range.low && value <= range.high)) return {BinCounts::max_bins};
+        return {min(static_cast<int>((value - range.low) / range.width() * bins), bins - 1)};
+    }
+};
+
+struct LabelBins {
+    BinCounts* counts;
+    Interval range;
+    int bins;
+
+    WARPGLASS_HD void operator()(std::size_t /*index*/) const {
+        counts->range = range;
+        counts->bins = bins;
+    }
+};
+
+struct NoteOutlier {
+    Scalars values;
+    Rebase rebase;
+    float low, high;
+    OutlierPlaces* places;
+
+    WARPGLASS_HD void operator()(int x, int y) const {
+        const float value = rebase.load(values, values.array.at(y, x));
+        if (!is_finite(value) || (value >= low && value <= high)) return;
+        constexpr int across = OutlierPlaces::regions_across;
+        const auto rows = static_cast<int>(values.array.shape[0]), columns = static_cast<int>(values.array.shape[1]);
+        std::uint64_t& last = places->last[y * across / rows * across + x * across / columns];
+        if (const std::uint64_t own = Size{columns, y}.area() + x + 1; own > last) atomic_max(&last, own);
+    }
+};
+
 }  // namespace
+
+void BinQuery::request(const Scalars& values, Interval range, int bins) {
+    if (!is_idle()) return;
+    on_device_.clear(stream_);
+    for_each(stream_, 1, LabelBins{on_device_.data(), range, bins});
+    const std::int64_t count = values.array.count();
+    count_pixels(stream_, {counted_row, static_cast<int>(divide_up<std::int64_t>(count, counted_row))},
+                 EqualBin{values.over(values.array.in_memory_order()), range, bins, count}, on_device_.data()->of);
+    send();
+}
+
+void OutlierQuery::request(const Scalars& values, Interval range) {
+    if (!is_idle()) return;
+    on_device_.clear(stream_);
+    const Rebase rebase = Rebase::for_window(range, false);
+    for_each(
+        stream_, Size{static_cast<int>(values.array.shape[1]), static_cast<int>(values.array.shape[0])},
+        NoteOutlier{values, rebase, rebase.to_working(range.low), rebase.to_working(range.high), on_device_.data()});
+    send();
+}
 
 void HistogramQuery::request(std::span<const Scalars> series, Interval window, bool is_logarithmic) {
     if (!is_idle()) return;

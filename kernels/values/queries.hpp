@@ -9,7 +9,7 @@
 
 namespace warpglass {
 
-// What the three queries below share.
+// What the queries below share.
 template <class Result>
 class Query {
 public:
@@ -47,6 +47,38 @@ public:
     static constexpr std::int64_t max_counted = 1 << 26;
 
     void request(std::span<const Scalars> series, Interval window, bool is_logarithmic);
+};
+
+// Of every value within a range, in equal bins. As in NumPy, the last bin includes its upper edge.
+struct BinCounts {
+    static constexpr int max_bins = 255;
+
+    unsigned of[1][max_bins + 1];  // The last takes all that is not to be counted.
+    Interval range;
+    int bins;
+};
+
+class BinQuery : public Query<BinCounts> {
+public:
+    using Query::Query;
+
+    // There are fewer than 2^32 values.
+    void request(const Scalars& values, Interval range, int bins);
+};
+
+// Where a field has values outside a range: one element of each region that has any.
+struct OutlierPlaces {
+    static constexpr int regions_across = 24;
+
+    std::uint64_t last[regions_across * regions_across];  // row * columns + column + 1, or 0
+};
+
+class OutlierQuery : public Query<OutlierPlaces> {
+public:
+    using Query::Query;
+
+    // The array has rows and columns.
+    void request(const Scalars& values, Interval range);
 };
 
 // Some elements as they are stored, with a note of where they came from.

@@ -5,9 +5,9 @@
 
 namespace warpglass {
 
-// One number for each element of an array: the element itself, or what is made of the two parts of a vector.
+// One number for each element of an array: the element itself, its square, or what is made of the parts of a vector.
 struct Scalars {
-    enum class Of : std::uint8_t { element, magnitude, angle };
+    enum class Of : std::uint8_t { element, magnitude, angle, square, magnitude_of_three };
 
     ArrayView array;  // never complex; for a vector, its first parts
     Of of = Of::element;
@@ -21,7 +21,7 @@ struct Scalars {
         of = Of::magnitude;
         to_second_part = static_cast<std::int64_t>(size_of(array.type));
     }
-    // The last axis holds the two parts. Angles are in radians, from -pi to pi.
+    // The last axis holds the parts. Angles are in radians, from -pi to pi.
     Scalars(const ArrayView& vectors, Of wanted)
         : array(vectors.select(vectors.rank - 1, 0)), of(wanted), to_second_part(vectors.strides[vectors.rank - 1]) {}
 
@@ -37,8 +37,11 @@ struct Scalars {
     template <class Real>
     WARPGLASS_HD Real load(const std::byte* element) const {
         const Real first = load_real<Real>(array.type, element);
-        if (of == Of::element) return first;
+        if (of == Of::element || is_nan(first)) return first;
+        if (of == Of::square) return first * first;
         const Real second = load_real<Real>(array.type, element + to_second_part);
+        if (of == Of::magnitude_of_three)
+            return magnitude_of(magnitude_of(first, second), load_real<Real>(array.type, element + 2 * to_second_part));
         return of == Of::magnitude ? magnitude_of(first, second) : std::atan2(second, first);
     }
 };

@@ -25,7 +25,7 @@ constexpr int group = 8;           // elements that one thread loads at once
 
 // Zeros mean that nothing has been seen. Each extreme is the ordered bits of a maximum, so a minimum is negated.
 struct Totals {
-    std::uint64_t nan, infinite;
+    std::uint64_t nan, infinite, gaps;
     std::uint64_t inner_min, inner_max, min_positive;
     Tail lower, upper;
 };
@@ -83,7 +83,8 @@ struct Accumulator {
             greatest = max(greatest, value);
             return value;
         }
-        if (value != repeated && !(is_nan(value) && is_nan(repeated))) flush_repeats();
+        if (value != repeated && !(is_nan(value) && is_nan(repeated) && is_gap(value) == is_gap(repeated)))
+            flush_repeats();
         repeated = value;
         ++repeats;
         return 0;
@@ -100,7 +101,7 @@ struct Accumulator {
             atomic_max(&tail.farthest[bin], ordered_bits(is_above ? value : -value));
             sum += value * static_cast<double>(repeats);
         } else {
-            atomic_add(is_nan(repeated) ? &totals.nan : &totals.infinite, repeats);
+            atomic_add(is_gap(repeated) ? &totals.gaps : is_nan(repeated) ? &totals.nan : &totals.infinite, repeats);
         }
         repeats = 0;
     }
@@ -260,6 +261,7 @@ __global__ void __launch_bounds__(scan_threads) scan_segments(const WARPGLASS_GR
         }
     } else if (threadIdx.x == 2 * tail_bins) {
         if (own.nan != 0) atomic_add(&whole.nan, own.nan);
+        if (own.gaps != 0) atomic_add(&whole.gaps, own.gaps);
         if (own.infinite != 0) atomic_add(&whole.infinite, own.infinite);
         atomic_max(&whole.inner_min, own.inner_min);
         atomic_max(&whole.inner_max, own.inner_max);
@@ -330,8 +332,9 @@ double farthest_of(const Tail& tail, double value) {
 ValueSummary summarise(const ScanResult& result, std::int64_t count, int workers) {
     const Totals& totals = result.totals;
     ValueSummary summary{.nan = static_cast<std::int64_t>(totals.nan),
-                         .infinite = static_cast<std::int64_t>(totals.infinite)};
-    summary.finite = count - summary.not_finite();
+                         .infinite = static_cast<std::int64_t>(totals.infinite),
+                         .gaps = static_cast<std::int64_t>(totals.gaps)};
+    summary.finite = count - summary.not_finite() - summary.gaps;
     if (totals.inner_max == 0) return summary;
     const Interval inner{-from_ordered_bits(totals.inner_min), from_ordered_bits(totals.inner_max)};
     summary.extremes = {-farthest_of(totals.lower, -inner.low), farthest_of(totals.upper, inner.high)};

@@ -12,6 +12,7 @@ struct ValueSummary {
     std::int64_t finite = 0;
     std::int64_t nan = 0;
     std::int64_t infinite = 0;
+    std::int64_t gaps = 0;  // masked elements, which are none of those
     // Of the finite values; 0 where there are none.
     Interval extremes{0, 0};
     double sum = 0;

@@ -18,7 +18,10 @@ struct SearchNotFinite {
 
     WARPGLASS_HD void operator()(std::size_t searcher) const {
         auto index = static_cast<std::int64_t>(searcher);
-        while (index < count && is_finite(values.load<double>(values.array.at_flat(index)))) index += searchers;
+        for (; index < count; index += searchers) {
+            const std::byte* element = values.array.at_flat(index);
+            if (!is_finite(values.load<double>(element)) && !is_gap(values.array.type, element)) break;
+        }
         found[searcher] = index;
     }
 };

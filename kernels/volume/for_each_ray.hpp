@@ -28,7 +28,8 @@ struct Patch {
         return static_cast<float>(static_cast<unsigned>(x) * 0xc13fa9a9U + static_cast<unsigned>(y) * 0x91e10da6U) *
                0x1p-32F;
     }
-    WARPGLASS_HD void fill(const ImageView<uchar4>& image, uchar4 colour) const {
+    template <class Pixel>
+    WARPGLASS_HD void fill(const ImageView<Pixel>& image, Pixel colour) const {
         for (int row = y; row < std::min(y + side, picture.height); ++row) {
             for (int column = x; column < std::min(x + side, picture.width); ++column) image.store(column, row, colour);
         }

@@ -3,6 +3,8 @@
 
 #include "kernels/volume/pictures.hpp"
 
+#include "kernels/atomic_add.hpp"
+#include "kernels/values/ordered_bits.hpp"
 #include "kernels/volume/for_each_ray.hpp"
 
 namespace warpglass::volume {
@@ -13,8 +15,10 @@ struct Maximum {
     RayCamera camera;
     ImageView<uchar4> image;
 
-    // It passes over each brick that holds nothing above what it has seen.
-    WARPGLASS_HD float highest_level(const RaySpan& span) const {
+    // It passes over each brick that holds nothing above what it has seen. `found` hears of each new highest's
+    // distance.
+    template <class Found>
+    WARPGLASS_HD float highest_level(const RaySpan& span, const Found& found) const {
         const GridView& grid = medium.grid;
         const float step = span.step(camera.voxels_per_step);
         const float steps_per_length = 1 / step;
@@ -29,7 +33,10 @@ struct Maximum {
                 for (float& next : distances) next = distance(taken++);
                 float levels[batch_steps];
                 grid.sample(span.ray, distances, levels);
-                for (const float level : levels) highest = max(highest, level);
+                for (int i = 0; i < batch_steps; ++i) {
+                    if (levels[i] > highest) found(distances[i]);
+                    highest = max(highest, levels[i]);
+                }
             } else {
                 const auto whole = static_cast<int>((span.leave_bricks(brick, 1) - span.enter) * steps_per_length);
                 taken = max(static_cast<float>(whole), taken) + 1;
@@ -42,7 +49,7 @@ struct Maximum {
         const RaySpan span(medium.grid, camera.ray(patch.at()));
         const bool hits = span.enter < span.leave;
         // If the lowest level is black, so is the background, and then the box has no edge.
-        const Vec3 colour = medium.colour(hits ? highest_level(span) : 0);
+        const Vec3 colour = medium.colour(hits ? highest_level(span, [](float) {}) : 0);
         patch.fill(image, encode(hits || dot(colour, colour) == 0 ? colour : StudioLighting::backdrop(), 0.5F));
     }
 };
@@ -95,8 +102,10 @@ struct Composite {
         return light.shade(place, normal, firmness, colour, -ray.direction) * layer.weight;
     }
 
-    // Adds what the volume sends back along a ray, and takes what it hides from `clear`.
-    WARPGLASS_HD void gather(const Ray& ray, float voxels_per_step, Vec3& sum, float& clear) const {
+    // Adds what the volume sends back along a ray, and takes what it hides from `clear`. `passed` hears of each step.
+    template <class Passed>
+    WARPGLASS_HD void gather(const Ray& ray, float voxels_per_step, Vec3& sum, float& clear,
+                             const Passed& passed) const {
         constexpr float faintest = 1e-6F;
         Layer layer;
         medium.march(ray, voxels_per_step, [&](const Batch& batch) {
@@ -105,6 +114,7 @@ struct Composite {
                 const float covered = clear * (1 - decay(segment.depth));
                 layer.add(segment, covered);
                 clear -= covered;
+                passed(segment);
             }
             if (layer.weight == 0) return true;
             if (clear <= unseen) return false;
@@ -126,7 +136,7 @@ struct Composite {
         // The second round is the reflection in the floor, which is faint enough for longer steps.
         for (float voxels_per_step = camera.voxels_per_step;; voxels_per_step *= 2) {
             const float reflected = clear;
-            gather(ray, voxels_per_step, sum, clear);
+            gather(ray, voxels_per_step, sum, clear, [](const Segment&) {});
             if (reflected == 1) sum += StudioLighting::backdrop() * clear;
             const float distance = light.studio.floor_distance(ray);
             if (clear <= unseen || distance == StudioLighting::no_floor) break;
@@ -136,6 +146,69 @@ struct Composite {
             ray.direction = StudioLighting::mirrored(ray.direction);
         }
         patch.fill(image, tone_map(sum, patch.dither()));
+    }
+};
+
+struct FogPixel {
+    Composite composite;
+    bool is_maximum;
+    float2 depths;
+    ImageView<float4> image;
+
+    WARPGLASS_HD void operator()(const Patch& patch) const {
+        const RayCamera& camera = composite.camera;
+        const Ray ray = camera.ray(patch.at());
+        float distances[fog_knots]{}, opacity = 0;
+        uchar4 colour{};
+        if (is_maximum) {
+            const RaySpan span(composite.medium.grid, ray);
+            const auto found = [&](float distance) {
+                for (float& knot : distances) knot = distance;
+            };
+            const float level =
+                span.enter < span.leave ? Maximum{composite.medium, camera, {}}.highest_level(span, found) : 0;
+            opacity = min(2 * level, 1);
+            colour = encode(composite.medium.colour(level), 0.5F);
+        } else {
+            Vec3 sum;
+            float clear = 1;
+            composite.gather(ray, camera.voxels_per_step, sum, clear, [&](const Segment& segment) {
+                if (opacity == 0) distances[0] = segment.start;
+                for (int knot = 1; knot < fog_knots; ++knot) {
+                    if (opacity < static_cast<float>(knot) / (fog_knots - 1))
+                        distances[knot] = segment.start + segment.length;
+                }
+                opacity = 1 - clear;
+            });
+            colour = tone_map(sum * (1 / max(opacity, 1e-6F)), patch.dither());
+        }
+        const auto bits = [](float share) { return static_cast<int>(clamp(share, 0.0F, 1.0F) * 4095 + 0.5F); };
+        const auto knot = [&](int index) {
+            return bits((distances[index] * dot(ray.direction, camera.forward) - depths.x) / (depths.y - depths.x));
+        };
+        patch.fill(image,
+                   float4{static_cast<float>(colour.x | colour.y << 8 | colour.z << 16),
+                          static_cast<float>(bits(opacity) | knot(0) << 12),
+                          static_cast<float>(knot(1) | knot(2) << 12), static_cast<float>(knot(3) | knot(4) << 12)});
+    }
+};
+
+// Through the box along its shortest side.
+struct ProbeDepth {
+    static constexpr int across = 48;
+
+    MediumView medium;
+    Vec3 along, first_side, second_side;
+    OpticalDepths* depths;
+
+    WARPGLASS_HD void operator()(int x, int y) const {
+        const auto share = [](int index) { return (static_cast<float>(index) + 0.5F) / across - 0.5F; };
+        const float depth = medium.optical_depth({first_side * share(x) + second_side * share(y) - along, along}, 1, 4);
+        const auto units = static_cast<unsigned>(min(depth, 4) * OpticalDepths::unit);
+        if (units == 0) return;
+        atomic_add(&depths->rays, 1U);
+        atomic_add(&depths->sum, units);
+        atomic_max(&depths->greatest, units);
     }
 };
 
@@ -161,6 +234,24 @@ void draw_maximum(const Stream& stream, const MediumView& medium, const RayCamer
 void draw_composite(const Stream& stream, const MediumView& medium, const LightView& light, const RayCamera& camera,
                     ImageView<uchar4> image) {
     for_each_ray(stream, image.size(), camera, medium.grid, 2, Composite{medium, light, camera, image});
+}
+
+void draw_fog(const Stream& stream, const MediumView& medium, const LightView& light, const RayCamera& camera,
+              bool is_maximum, float2 depths, ImageView<float4> image) {
+    for_each_ray(stream, image.size(), camera, medium.grid, 1,
+                 FogPixel{{medium, light, camera, {}}, is_maximum, depths, image});
+}
+
+void OpticalDepthQuery::request(const MediumView& medium) {
+    if (!is_idle()) return;
+    const Vec3 extent = medium.grid.extent;
+    std::array<Vec3, 3> sides{{{0, 0, extent.z}, {0, extent.y, 0}, {extent.x, 0, 0}}};
+    std::swap(sides[0],
+              *std::min_element(sides.begin(), sides.end(), [](Vec3 a, Vec3 b) { return length(a) < length(b); }));
+    on_device_.clear(stream_);
+    for_each(stream_, Size{ProbeDepth::across, ProbeDepth::across},
+             ProbeDepth{medium, normalize(sides[0]), sides[1], sides[2], on_device_.data()});
+    send();
 }
 
 void draw_studio(const Stream& stream, const LightView& light, const RayCamera& camera, ImageView<uchar4> image) {

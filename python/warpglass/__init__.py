@@ -11,20 +11,29 @@ Only a mistake in a call raises, as TypeError or ValueError. Anything else print
 """
 
 from ._controls import button, checkbox, slider, sync
-from ._showing import clear, mesh, points, remove, show, step
+from ._input import Camera, Click, camera, click
+from ._showing import boxes, clear, lines, mesh, points, remove, show, step
 from ._start import start
-from ._viewer import Figures, Picture, figures, picture, screenshot, wait
+from ._viewer import Figures, Film, Picture, figures, picture, record, screenshot, wait
 
 __all__ = [
+    "Camera",
+    "Click",
     "Figures",
+    "Film",
     "Picture",
+    "boxes",
     "button",
+    "camera",
     "checkbox",
     "clear",
+    "click",
     "figures",
+    "lines",
     "mesh",
     "picture",
     "points",
+    "record",
     "remove",
     "screenshot",
     "show",

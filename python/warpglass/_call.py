@@ -43,7 +43,7 @@ class Call:
     name: bytes
     kind: bytes | None
     parameters: Parameters
-    layouts: Sequence[Layout | None] = ()  # of the array, its values and its faces
+    layouts: Sequence[Layout | None] = ()  # of the array, its values and its third part
     is_number: bool = False
     plain_options: bytes = b""
     outline: tuple[object, ...] | None = None  # None if the next call must be checked whatever it looks like
@@ -83,14 +83,15 @@ class Call:
             or holding_gil.warpglass_wants(self.name) == OK
         ):
             return False
-        array, values, faces = (None if layout is None else Description(0, layout, None).packed() for layout in layouts)
-        options = Call(self.name, kind, parameters)._options(values, faces, CHECK_ONLY, None)
+        array, values, extra = (None if layout is None else Description(0, layout, None).packed() for layout in layouts)
+        options = Call(self.name, kind, parameters)._options(values, extra, CHECK_ONLY, None)
         checked(holding_gil.warpglass_show(self.name, array, options + TIME.pack(start)))
         return True
 
-    def _options(self, values: bytes | None, faces: bytes | None, flags: int, note: bytes | None) -> bytes:
-        """A warpglass_options, less the time at its end."""
+    def _options(self, values: bytes | None, extra: bytes | None, flags: int, note: bytes | None) -> bytes:
+        """A warpglass_options, less the time at its end. The kind says what the extra part is."""
         given = self.parameters
+        faces, *others = (extra if self.kind == kind else None for kind in (b"mesh", b"lines", b"points", b"boxes"))
         return OPTIONS.pack(
             *map(_address_of, (self.kind, values, faces)),
             given.text_address,
@@ -101,10 +102,11 @@ class Call:
             _address_of(note),
             0,
             0,
+            *map(_address_of, others),
         )
 
     def copy(self, main: Description, others: Sequence[Description | None], always: bool, start: float) -> bool:
-        """`others` has the values and the faces, or is empty."""
+        """`others` has the values and the extra part, or is empty."""
         parts = [main, *filter(None, others), *self.parameters.on_gpu]
         flags, note = ALWAYS if always else 0, None
         for part in parts:
@@ -116,8 +118,8 @@ class Call:
             if part.note:
                 note = part.note.encode()
         if any(others) or flags or note or not self.plain_options:
-            values, faces = (None if each is None else each.packed() for each in others or (None, None))
-            options = self._options(values, faces, flags, note)
+            values, extra = (None if each is None else each.packed() for each in others or (None, None))
+            options = self._options(values, extra, flags, note)
         else:
             options = self.plain_options
         # Letting go of the GIL would cost a number more than its whole call takes.

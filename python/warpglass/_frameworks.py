@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from ._conversions import in_own_colours, is_pil_image, with_gaps
 from ._description import LEGACY_STREAM, Description, layout_of
 from ._dlpack import describe_dlpack
 from ._jax import describe_jax
@@ -49,7 +50,7 @@ def _describe_numpy(array: Any, stream: int | None) -> Description:
     if isinstance(base, mmap.mmap) and base.closed:
         return Description(0, layout_of(array.dtype, array.shape), None, obstacle="its shared memory has been closed")
     if _is_subclass(type(array), "numpy.ma", "MaskedArray"):
-        array = (array if array.dtype.kind in "fc" else array.astype("float64")).filled(float("nan"))
+        array = with_gaps(array)
     if not array.dtype.isnative:
         array = array.astype(array.dtype.newbyteorder("="))
     return Description(array.ctypes.data, layout_of(array.dtype, array.shape, array.strides), array, gpu_stream)
@@ -86,7 +87,7 @@ def _describe_convertible(array: object, _stream: int | None = None) -> Descript
         numpy = importlib.import_module("numpy")
     except ImportError:
         raise TypeError(f"a {type(array).__name__} needs NumPy to become an array: install it") from None
-    return _describe_numpy(numpy.asarray(array), None)
+    return _describe_numpy(numpy.asarray(in_own_colours(array) if is_pil_image(array) else array), None)
 
 
 def _is_convertible(array: object) -> bool:

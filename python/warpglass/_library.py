@@ -32,7 +32,7 @@ TYPE_NUMBERS = {name: number for number, name in enumerate(ELEMENT_BYTES)}
 
 # warpglass_array and warpglass_options. Packing bytes is several times as quick as filling a ctypes.Structure.
 ARRAY = struct.Struct("PiiPPPi0P")
-OPTIONS, TIME = struct.Struct("PPPPNIPNPPP"), struct.Struct("d")
+OPTIONS, TIME = struct.Struct("PPPPNIPNPPPPPP"), struct.Struct("d")
 
 
 class CSettings(ctypes.Structure):
@@ -44,6 +44,34 @@ class CSettings(ctypes.Structure):
         ("fps", c_double),
         ("is_worker", c_int32),
         ("link_descriptor", c_int32),
+    )
+
+
+class CPicture(ctypes.Structure):
+    _fields_ = (("width", c_int32), ("height", c_int32), ("name", c_char_p), ("theme", c_char_p), ("scale", c_double))
+
+
+class CPose(ctypes.Structure):
+    _fields_ = (("position", c_double * 3), ("target", c_double * 3), ("fov", c_double), ("has_y_up", c_int32))
+
+
+class CCamera(ctypes.Structure):
+    _fields_ = (
+        ("pose", CPose),
+        ("world_from_view", c_double * 4 * 4),
+        ("width", c_int32),
+        ("height", c_int32),
+        ("has_moved", c_int32),
+    )
+
+
+class CClick(ctypes.Structure):
+    _fields_ = (
+        ("position", c_double * 3),
+        ("index", c_int64 * 8),
+        ("axes", c_int32),
+        ("rank", c_int32),
+        ("button", c_int32),
     )
 
 
@@ -73,7 +101,10 @@ library.warpglass_checkbox.argtypes = (c_char_p, POINTER(c_int))
 library.warpglass_button.argtypes = (c_char_p, POINTER(c_int))
 library.warpglass_sync.argtypes = (c_double,)
 library.warpglass_wait.argtypes = (c_double,)
-library.warpglass_screenshot.argtypes = (c_char_p, c_int, c_int)
+library.warpglass_save_picture.argtypes = (c_char_p, POINTER(CPicture))
+library.warpglass_start_film.argtypes = (c_char_p, POINTER(CPicture), c_int)
+library.warpglass_get_camera.argtypes = (c_char_p, POINTER(CPose), POINTER(CCamera))
+library.warpglass_get_click.argtypes = (c_char_p, POINTER(CClick))
 library.warpglass_get_figures.argtypes = (POINTER(CFigures),)
 library.warpglass_finish.restype = None
 library.warpglass_error.restype = c_char_p

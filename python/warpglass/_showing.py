@@ -11,6 +11,7 @@ from typing import Any, Literal, SupportsIndex
 
 from . import _start
 from ._call import IS_TO_BE_COPIED, LOOKS_DIFFERENT, Call
+from ._conversions import classes_and_texts, from_xarray, without_palette
 from ._description import Description, layout_of
 from ._frameworks import describe, stream_handle
 from ._library import OK, SKIPPED, checked, encoded, holding_gil, library, repeat
@@ -18,6 +19,8 @@ from ._parameters import Parameters
 from ._torch import hide_from_compiler, never_compiled
 
 MOST_REMEMBERED_NAMES = 1024
+
+Kind = Literal["plot", "histogram", "image", "grid", "labels", "vectors", "volume", "points", "lines", "boxes"]
 
 _calls: dict[str, Call] = {}
 os.register_at_fork(after_in_child=_calls.clear)
@@ -28,7 +31,7 @@ def show(
     array: object,
     name: str = "array",
     *,
-    kind: Literal["plot", "points", "image", "volume"] | None = None,
+    kind: Kind | None = None,
     always: bool = False,
     stream: object = None,
     **parameters: object,
@@ -46,6 +49,10 @@ def show(
         parameters: Those of the view, such as cmap="magma". One that is left out has its default.
     """
     hide_from_compiler()
+    if type(array).__name__ == "DataArray":
+        array, parameters = from_xarray(array, kind, parameters)
+    elif kind == "labels":
+        array = without_palette(array)
     return _show(name, array, None, None, kind, always, stream, parameters)
 
 
@@ -55,13 +62,52 @@ def points(
     name: str = "points",
     *,
     values: object = None,
+    vectors: object = None,
     always: bool = False,
     stream: object = None,
     **parameters: object,
 ) -> bool:
-    """Shows (N, 2) or (N, 3) positions, with one value or one RGB colour for each if given. See show()."""
+    """Shows (N, 2 or 3) positions or an (H, W, 3) map of them, each with a value or a colour and an arrow if given."""
     hide_from_compiler()
-    return _show(name, positions, values, None, "points", always, stream, parameters)
+    return _show(name, positions, values, vectors, "points", always, stream, parameters)
+
+
+@never_compiled
+def lines(
+    points: object,
+    name: str = "lines",
+    *,
+    segments: object = None,
+    values: object = None,
+    always: bool = False,
+    stream: object = None,
+    **parameters: object,
+) -> bool:
+    """Shows a path of (N, 2 or 3) points, (K, N, 2 or 3) paths, or (M, 2) segments that index the points.
+
+    The values are one number or one RGB colour for each point, or for each path.
+    """
+    hide_from_compiler()
+    return _show(name, points, values, segments, "lines", always, stream, parameters)
+
+
+@never_compiled
+def boxes(
+    corners: object,
+    name: str = "boxes",
+    *,
+    labels: object = None,
+    always: bool = False,
+    stream: object = None,
+    **parameters: object,
+) -> bool:
+    """Shows (N, 4) boxes as x0, y0, x1, y1, or (N, 6) in space.
+
+    The labels are a text for each, or an array of whole numbers, which `classes` may name. Each class has a colour.
+    """
+    hide_from_compiler()
+    classes, texts = classes_and_texts(labels)
+    return _show(name, corners, classes, texts, "boxes", always, stream, parameters)
 
 
 @never_compiled
@@ -75,7 +121,7 @@ def mesh(
     stream: object = None,
     **parameters: object,
 ) -> bool:
-    """Shows (N, 3) vertices and (M, 3) indices, with one value or one RGB colour for each vertex if given."""
+    """Shows (N, 3) vertices and (M, 3 or 4) indices, with a value or an RGB colour for each vertex if given."""
     hide_from_compiler()
     return _show(name, vertices, values, faces, "mesh", always, stream, parameters)
 
@@ -111,7 +157,7 @@ def _show(
     name: str,
     array: Any,
     values: object,
-    faces: object,
+    extra: object,
     kind: str | None,
     always: bool,
     stream: object,
@@ -128,11 +174,11 @@ def _show(
         marshalled, is_plain = None, False
     result = LOOKS_DIFFERENT
     if call is not None and call.outline is not None and is_plain:
-        result = repeat(call.outline, array, values, faces, kind, marshalled, always, stream is not None)
+        result = repeat(call.outline, array, values, extra, kind, marshalled, always, stream is not None)
         if result < LOOKS_DIFFERENT:
             return result == OK or (result != SKIPPED and checked(result) == OK)
 
-    start, parts = monotonic(), (array, values, faces)
+    start, parts = monotonic(), (array, values, extra)
     encoded_name = encoded(name, "the name, which follows the array,")
     encoded_kind = None if kind is None else encoded(kind, "the kind")
     try:

@@ -1,18 +1,21 @@
 """The calls that wait for the viewer, or ask about it."""
 
+import contextlib
 import math
 import operator
 import os
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Thread
+from typing import Literal
 
 from ._controls import WAIT_SLICE_SECONDS
-from ._library import OK, TIMED_OUT, CFigures, checked, library
+from ._library import OK, TIMED_OUT, CFigures, CPicture, checked, encoded, library
 from ._start import ensure_started
 
 
@@ -29,32 +32,97 @@ def wait(seconds: float | None = None) -> bool:
     return True
 
 
-def screenshot(path: str | os.PathLike[str], size: tuple[int, int] | None = None) -> bool:
-    """Saves a picture of the newest copy of each name. It needs no display, and the size is (width, height).
-
-    It warns of any name whose last call was skipped. Returns False, after a warning, if no viewer could save it.
-    """
-    encoded_path = os.fsencode(path)
-    if b"\0" in encoded_path:
+def _encoded_path(path: str | os.PathLike[str]) -> bytes:
+    if b"\0" in os.fsencode(path):
         raise ValueError(f"a path must not hold a null character: {path!r}")
+    return os.fsencode(path)
+
+
+def _picture_options(
+    size: tuple[int, int] | None, name: str | None, theme: str | None, scale: float | None
+) -> CPicture:
     width, height = (0, 0) if size is None else map(operator.index, size)
     if size is not None and not 1 <= min(width, height) <= max(width, height) <= 16384:
         raise ValueError(f"a screenshot cannot be {width}x{height}: each side must be from 1 to 16384")
-    ensure_started()
+    if scale == 0:
+        raise ValueError("the scale of a picture must be from 0.5 to 16")
+    texts = (None if text is None else encoded(text, what) for text, what in ((name, "the name"), (theme, "the theme")))
+    return CPicture(width, height, *texts, float(scale or 0))
+
+
+def _succeeds(call: Callable[[], int]) -> bool:
+    """The wait is on another thread so that Ctrl+C can end it."""
     status: Future[int] = Future()
 
-    def save() -> None:
+    def run() -> None:
         try:
-            status.set_result(checked(library.warpglass_screenshot(encoded_path, width, height)))
+            status.set_result(checked(call()))
         except ValueError as error:
             status.set_exception(error)
 
-    # The wait is on another thread so that Ctrl+C can end it.
     try:
-        Thread(target=save, daemon=True).start()
+        Thread(target=run, daemon=True).start()
     except RuntimeError:
-        save()
+        run()
     return status.result() == OK
+
+
+def screenshot(
+    path: str | os.PathLike[str],
+    size: tuple[int, int] | None = None,
+    *,
+    name: str | None = None,
+    theme: Literal["dark", "light"] | None = None,
+    scale: float | None = None,
+) -> bool:
+    """Saves a picture of the newest copy of each name, as PNG or PDF. It needs no display.
+
+    It warns of any name whose last call was skipped. Returns False, after a warning, if no viewer could save it.
+
+    Args:
+        path: It ends in .png, or in .pdf for a page whose text is text.
+        size: The width and the height before the scale. On a page, 96 make an inch.
+        name: The one array or group to show.
+        theme: By default it is the viewer's.
+        scale: Enlarges the picture with its text and lines. By default it is 1, and 3 for a PDF.
+    """
+    encoded_path, options = _encoded_path(path), _picture_options(size, name, theme, scale)
+    ensure_started()
+    return _succeeds(lambda: library.warpglass_save_picture(encoded_path, options))
+
+
+@dataclass(frozen=True)
+class Film:
+    """What record() gives."""
+
+    _path: bytes
+
+    def frame(self) -> bool:
+        """Waits until the newest copy of each name is in the film. Returns False, after one warning, if it failed."""
+        return _succeeds(lambda: library.warpglass_add_frame(self._path))
+
+
+@contextlib.contextmanager
+def record(
+    path: str | os.PathLike[str],
+    size: tuple[int, int] | None = None,
+    *,
+    fps: int = 30,
+    name: str | None = None,
+    theme: Literal["dark", "light"] | None = None,
+    scale: float | None = None,
+) -> Iterator[Film]:
+    """Records a film with one frame for each call of frame(). Within the block, no call of show() is skipped.
+
+    The path ends in .mp4, .mkv, .mov or .webm, or in .png for numbered pictures. The rest is as for screenshot().
+    """
+    encoded_path, options = _encoded_path(path), _picture_options(size, name, theme, scale)
+    ensure_started()
+    checked(library.warpglass_start_film(encoded_path, options, min(operator.index(fps), 1 << 30)))
+    try:
+        yield Film(encoded_path)
+    finally:
+        _succeeds(lambda: library.warpglass_finish_film(encoded_path))
 
 
 @dataclass(frozen=True)
@@ -67,12 +135,17 @@ class Picture:
         return self.png
 
 
-def picture(size: tuple[int, int] | None = (960, 540)) -> Picture:
+def picture(
+    size: tuple[int, int] | None = (960, 540),
+    *,
+    name: str | None = None,
+    theme: Literal["dark", "light"] | None = None,
+) -> Picture:
     """A screenshot for a notebook: make it a cell's last expression, or pass it to display()."""
     try:
         with tempfile.TemporaryDirectory(prefix="warpglass-") as folder:
             path = Path(folder, "picture.png")
-            return Picture(path.read_bytes() if screenshot(path, size) else None)
+            return Picture(path.read_bytes() if screenshot(path, size, name=name, theme=theme) else None)
     except OSError as error:
         print(f"warpglass: there is no picture: {error}", file=sys.stderr)
         return Picture(None)

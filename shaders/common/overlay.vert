@@ -2,7 +2,7 @@
 layout(location = 0) in vec4 ends;
 layout(location = 1) in vec4 first_ink;
 layout(location = 2) in vec4 second_ink;
-layout(location = 3) in vec3 detail;  // z is 0 for a rectangle, 1 for a line and 2 for a glyph
+layout(location = 3) in vec3 detail;  // z is 0 for a rectangle, 1 for a line, 2 for a glyph and 3 for a turned one
 layout(location = 4) in vec4 area;    // that it lies in, and that its ends are measured from
 
 uniform vec2 picture;
@@ -15,7 +15,8 @@ flat out vec3 shape;  // a line's length and radius, then the form
 void main() {
     vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);
     vec2 position = mix(ends.xy, ends.zw, corner);
-    local = detail.xy + position - ends.xy;
+    vec2 within = position - ends.xy;
+    local = detail.xy + (detail.z == 3.0 ? vec2(-within.y, within.x) : within);
     shape = vec3(distance(ends.xy, ends.zw), detail.x, detail.z);
     if (detail.z == 1.0) {
         vec2 along = shape.x > 0.0 ? (ends.zw - ends.xy) / shape.x : vec2(1.0, 0.0);

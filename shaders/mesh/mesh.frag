@@ -7,7 +7,6 @@ centroid in float tone;
 out vec4 colour;
 
 layout(binding = 0) uniform sampler2D colour_map;
-uniform float wire_opacity;  // 0 while the faces are drawn
 
 void main() {
     vec3 to_eye = normalize(-place);
@@ -19,5 +18,5 @@ void main() {
     float steps = float(textureSize(colour_map, 0).x);
     vec3 mapped = textureLod(colour_map, vec2((tone * (steps - 1.0) + 0.5) / steps, 0.5), 0.0).rgb;
     vec3 surface = lit(mapped * (1.0 - own_colour.a) + own_colour.rgb, normalize(blended), to_eye);
-    colour = wire_opacity > 0.0 ? vec4(0.02, 0.02, 0.04, wire_opacity) : vec4(surface, 1.0);
+    colour = vec4(surface, 1.0);
 }

@@ -2,6 +2,7 @@
 #include "app/json.hpp"
 #include "opening/watching.hpp"
 #include "present/headless_context.hpp"
+#include "recording/screenshots.hpp"
 
 namespace warpglass {
 namespace {
@@ -23,13 +24,14 @@ void take_screenshots(const Options& options) {
     const HeadlessContext context(device.options());
     std::optional<Engine> engine(std::in_place, device.options(), picture);
     open(options.scenes, options.request, engine->stream().device(), unwatched()).load_into(*engine);
+    ProgramScreenshots screenshots;
     while (watched_program(*engine)->feed().state() == Feed::State::attached && !interrupted()) {
         engine->arrays()->poll();
         if (const std::optional<InteropOptions> moved = device.follow(*engine)) {
             const auto load = scene_loader(*engine);
             load(engine.emplace(*moved, picture));
         }
-        serve_screenshots(*engine);
+        screenshots.serve(*engine);
         watched_program(*engine)->feed().wait(look_seconds);
     }
 }

@@ -86,7 +86,7 @@ void add_render_options(CLI::App& command, Options& options, Words& words) {
     command.add_option("--steps", options.steps, "Advance exactly this many steps, then draw one frame")
         ->transform(count_from(0))
         ->excludes("--frames");
-    command.add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("F.png");
+    command.add_option("--screenshot", options.screenshot, "Save the last frame, as PNG or PDF")->type_name("F.png");
     command.add_option("--save", options.saves, "Save the state (.wgs) or the scene's data, by extension; may repeat")
         ->type_name("F")
         ->allow_extra_args(false);
@@ -164,8 +164,10 @@ void look_up(const Words& words, Options& options) {
     }
     if (!options.record.empty()) Recorder::require_recordable(options.record);
     if (!options.screenshot.empty()) {
-        if (platform::extension_of(options.screenshot) != ".png") {
-            throw InputError(fmt::format("--screenshot cannot be '{}': its name must end in .png", options.screenshot));
+        if (const std::string ending = platform::extension_of(options.screenshot);
+            ending != ".png" && ending != ".pdf") {
+            throw InputError(
+                fmt::format("--screenshot cannot be '{}': its name must end in .png or .pdf", options.screenshot));
         }
         platform::require_writable(options.screenshot);
     }

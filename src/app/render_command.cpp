@@ -9,13 +9,12 @@
 #include "engine/auto_mode.hpp"
 #include "engine/start_cost.hpp"
 #include "gl/error_log.hpp"
-#include "io/png.hpp"
 #include "opening/saving.hpp"
 #include "opening/watching.hpp"
 #include "platform/log.hpp"
 #include "platform/signals.hpp"
 #include "present/headless_context.hpp"
-#include "recording/recorder.hpp"
+#include "recording/screenshots.hpp"
 
 namespace warpglass {
 namespace {
@@ -172,8 +171,7 @@ void run_render(const Options& options) {
     if (gl_errors) gl_errors->throw_if_any();
 
     if (!options.screenshot.empty()) {
-        failures.attempt(options.screenshot,
-                         [&] { io::write_png(options.screenshot, engine.target().size(), engine.picture()); });
+        failures.attempt(options.screenshot, [&] { save_picture(engine, options.screenshot); });
     }
     bool is_all_saved = true;
     for (const std::string& path : options.save_every ? std::vector<std::string>() : options.saves) {

@@ -63,6 +63,8 @@ Json describe_arrays(Engine& engine) {
                 {{"samples", series->count}, {"sum", to_json_value(series->sum)}, {"not_finite", series->not_finite}});
         if (source.facts.spacing[0] != 0)
             entry.update({{"origin", source.facts.origin}, {"spacing", source.facts.spacing}});
+        if (const std::optional<Difference::Errors> errors = shown->errors(true))
+            entry.update({{"max_error", to_json_value(errors->largest)}, {"rms_error", to_json_value(errors->rms)}});
         if (!source.note.empty()) entry["note"] = source.note;
         list.push_back(entry);
     }

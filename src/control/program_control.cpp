@@ -22,6 +22,7 @@ bool ProgramControl::is_attached() const {
 }
 
 void ProgramControl::follow_scene() {
+    if (source() == nullptr) screenshots_.finish_films();
     is_paused_ = has_told_of_end_ = false;
     // The marks of a timed frame take turns on the GPU from the program.
     host_.engine()->time_stages(true, source() != nullptr ? timing_period : 1);
@@ -30,7 +31,7 @@ void ProgramControl::follow_scene() {
 
 void ProgramControl::poll() {
     has_undrawn_change_ |= host_.engine()->arrays()->poll();
-    serve_screenshots(*host_.engine());
+    screenshots_.serve(*host_.engine());
     if (!is_attached() && !std::exchange(has_told_of_end_, true))
         host_.tell(source()->feed().problem() + "; its last pictures stay",
                    source()->feed().state() != Feed::State::ended);

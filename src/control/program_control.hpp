@@ -1,6 +1,7 @@
 #pragma once
 
 #include "control/engine_host.hpp"
+#include "recording/screenshots.hpp"
 #include "scenes/arrays/scene.hpp"
 
 namespace warpglass {
@@ -34,6 +35,7 @@ private:
     void poll();
 
     EngineHost& host_;
+    ProgramScreenshots screenshots_;
     bool is_paused_ = false;
     bool has_told_of_end_ = false;
     bool has_undrawn_change_ = false;

@@ -83,6 +83,14 @@ ArrayView ArrayView::with_axis_moved(int from, int to) const {
     return moved;
 }
 
+std::optional<ArrayView> ArrayView::with_first_axes_merged() const {
+    if (shape[1] == 1) return select(1, 0);
+    if (shape[0] > 1 && strides[0] != shape[1] * strides[1]) return std::nullopt;
+    ArrayView merged = select(0, 0);
+    merged.shape[0] *= shape[0];
+    return merged;
+}
+
 ArrayView ArrayView::squeezed() const {
     ArrayView shorter = without_axes(*this);
     for (int axis = 0; axis < rank; ++axis) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -56,6 +57,8 @@ struct ArrayView {
     ArrayView slice(int axis, std::int64_t first, std::int64_t length, std::int64_t step = 1) const;
     ArrayView with_new_axis(int axis) const;
     ArrayView with_axis_moved(int from, int to) const;
+    // With its first two axes as one. Nothing if no single stride leads through them.
+    std::optional<ArrayView> with_first_axes_merged() const;
     // Without the axes of length 1.
     ArrayView squeezed() const;
     // A complex array gets a last axis for its two parts. Any other is unchanged.

@@ -139,6 +139,23 @@ WARPGLASS_HD Real load_real(ElementType type, const std::byte* element) {
     }
 }
 
+// A masked element is a NaN with this payload. It is drawn as nothing, and is no fault.
+inline constexpr std::uint32_t gap_float_bits = 0x7fc06761;
+inline constexpr std::uint64_t gap_double_bits = 0x7ff80cec20000000;
+
+WARPGLASS_HD bool is_gap(float value) {
+    return bits_as<std::uint32_t>(value) == gap_float_bits;
+}
+
+WARPGLASS_HD bool is_gap(double value) {
+    return bits_as<std::uint64_t>(value) == gap_double_bits;
+}
+
+WARPGLASS_HD bool is_gap(ElementType type, const std::byte* element) {
+    if (type == ElementType::float32) return is_gap(stored_at<float>(element));
+    return type == ElementType::float64 && is_gap(stored_at<double>(element));
+}
+
 // The same for any element. A complex one gives its magnitude.
 template <class Real>
 WARPGLASS_HD Real load_scalar(ElementType type, const std::byte* element) {

@@ -8,6 +8,7 @@
 #include "scenes/arrays/scene.hpp"
 #include "scenes/file_parameters.hpp"
 #include "views/camera/plane_controller.hpp"
+#include "views/legend/pdf_page.hpp"
 
 #if WARPGLASS_HAS_CUDA
 #include <nvtx3/nvToolsExt.h>
@@ -229,7 +230,7 @@ void Engine::frame(int steps) {
     stage.emplace(*this, Stage::draw);
     target_.bind();
     gl::reset_draw_state();
-    overlay_.begin(target_.size());
+    overlay_.begin(target_.size(), std::exchange(is_drawing_vectors_, false));
     scene_->draw({target_, painter_, filter, overlay_});
     gl::reset_draw_state();
     overlay_.end();
@@ -241,6 +242,15 @@ void Engine::frame(int steps) {
 void Engine::finish() {
     stream_.synchronize();
     glFinish();
+}
+
+std::string Engine::picture_as_pdf() {
+    is_drawing_vectors_ = true;
+    frame(0);
+    std::string pdf =
+        encode_pdf(target_.size(), picture(), overlay_, 96.0 * (arrays() != nullptr ? arrays()->style().scale : 1));
+    frame(0);
+    return pdf;
 }
 
 void Engine::draw_settled() {

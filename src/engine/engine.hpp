@@ -93,6 +93,8 @@ public:
 
     // The last frame, top row first.
     std::vector<uchar4> picture() const { return gl::read_pixels(target_.framebuffer(), target_.size()); }
+    // Draws the frame again, with its legend as lines and text. An inch has 96 pixels, times the scale of any arrays.
+    std::string picture_as_pdf();
     // Of the outputs as OpenGL holds them.
     std::uint64_t output_hash();
 
@@ -116,6 +118,7 @@ private:
     Stream stream_{interop_.device()};
     ImagePainter painter_;
     Overlay overlay_;
+    bool is_drawing_vectors_ = false;
     gl::RenderTarget target_;
     std::optional<StageTimer> timer_;
     std::array<gl::Fence, 2> in_flight_;

@@ -144,7 +144,8 @@ void Arrivals::show_frame(Entry& entry, StoredArray& array, const Stream& stream
              .parameters = parse_parameters(frame.parameters),
              .note = std::string(frame.note.view()),
              .step = frame.step};
-    const std::array views{&array.array, &array.values, &array.faces};
+    const std::array views{&array.array, &array.values,
+                           frame.kind == protocol::Kind::mesh ? &array.faces : &array.extra};
     for (std::size_t part = 0; part < uploads.size(); ++part) {
         if (frame.parts[part].is_given == 0) continue;
         const std::byte* data = slots[part] ? slots[part]->data() : nullptr;

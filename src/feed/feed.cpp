@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <map>
 #include <set>
 #include <unordered_map>
 
@@ -50,6 +51,7 @@ struct Feed::Parts {
     void take(const protocol::Control& control, client::Descriptor& memory);
     void take(const protocol::Status& status, client::Descriptor& memory);
     void take(const protocol::Screenshot& screenshot, client::Descriptor& memory);
+    void take(const protocol::WatchCamera& camera, client::Descriptor& memory);
 
     RunningProgram program;
     protocol::Gpu gpu;
@@ -66,6 +68,9 @@ struct Feed::Parts {
     FeedPace pace{client::Pace::default_share, 0};
     FeedFigures figures{.interval = client::Pace::shortest_adaptive_interval};
     std::deque<ScreenshotRequest> screenshot_requests;
+    std::map<std::string, protocol::WatchCamera> camera_requests;
+    std::map<std::string, std::uint64_t> camera_revisions;
+    std::map<std::string, protocol::CameraMoved> cameras_sent;
     std::set<std::string> notices;
 
     protocol::Heartbeat heartbeat;
@@ -149,7 +154,11 @@ void Feed::Parts::take(const protocol::Status& status, client::Descriptor& /*mem
 void Feed::Parts::take(const protocol::Screenshot& screenshot, client::Descriptor& /*memory*/) {
     if (screenshot_requests.size() == max_screenshot_requests)
         return send(protocol::ScreenshotDone{screenshot.id, {"the viewer has too many screenshots to take"}});
-    screenshot_requests.push_back({screenshot.id, screenshot.path.view(), screenshot.width, screenshot.height});
+    screenshot_requests.push_back(screenshot);
+}
+
+void Feed::Parts::take(const protocol::WatchCamera& camera, client::Descriptor& /*memory*/) {
+    if (camera_requests.size() < 2 * protocol::max_names) camera_requests[std::string(camera.name.view())] = camera;
 }
 
 void Feed::Parts::send_heartbeat(double now) {
@@ -334,13 +343,38 @@ bool Feed::has_screenshot_request() const {
 
 std::optional<ScreenshotRequest> Feed::take_screenshot_request() {
     if (parts_->screenshot_requests.empty()) return std::nullopt;
-    ScreenshotRequest request = std::move(parts_->screenshot_requests.front());
+    const ScreenshotRequest request = parts_->screenshot_requests.front();
     parts_->screenshot_requests.pop_front();
     return request;
 }
 
 void Feed::finish_screenshot(const ScreenshotRequest& request, std::string_view error) {
     parts_->send(protocol::ScreenshotDone{request.id, error});
+}
+
+std::vector<protocol::WatchCamera> Feed::camera_requests() const {
+    std::vector<protocol::WatchCamera> all;
+    all.reserve(parts_->camera_requests.size());
+    for (const auto& [name, request] : parts_->camera_requests) all.push_back(request);
+    return all;
+}
+
+void Feed::finish_camera_request(const std::string& name) {
+    parts_->camera_revisions[name] = parts_->camera_requests.extract(name).mapped().revision;
+}
+
+void Feed::send_camera(const std::string& name, const protocol::Pose& pose, Size size) {
+    // A program that is stopped gets only the newest, once it goes on.
+    if (!parts_->connection || parts_->connection->has_unsent()) return;
+    if (parts_->cameras_sent.size() > 4 * protocol::max_names) parts_->cameras_sent.clear();
+    const auto revision = parts_->camera_revisions.find(name);
+    const protocol::CameraMoved camera{
+        revision == parts_->camera_revisions.end() ? 0 : revision->second, pose, size.width, size.height, {name}};
+    if (std::exchange(parts_->cameras_sent[name], camera) != camera) parts_->send(camera);
+}
+
+void Feed::send_click(const protocol::Click& click) {
+    parts_->send(click);
 }
 
 void Feed::tell_program(const std::string& text) {

@@ -40,11 +40,7 @@ struct FeedFigures {
     bool is_held = false;                            // it is waiting there now
 };
 
-struct ScreenshotRequest {
-    std::uint64_t id = 0;
-    std::filesystem::path path;  // absolute
-    int width = 0, height = 0;   // both 0 for the viewer's own size
-};
+using ScreenshotRequest = protocol::Screenshot;
 
 class Feed {
 public:
@@ -114,6 +110,13 @@ public:
     std::optional<ScreenshotRequest> take_screenshot_request();
     // The error is empty if the file was written.
     void finish_screenshot(const ScreenshotRequest& request, std::string_view error = {});
+
+    // Each stays until it is finished, since its tile may not be there yet.
+    std::vector<protocol::WatchCamera> camera_requests() const;
+    void finish_camera_request(const std::string& name);
+    // Only a change is sent.
+    void send_camera(const std::string& name, const protocol::Pose& pose, Size size);
+    void send_click(const protocol::Click& click);
 
     // Prints a line on the program's standard error, once for each text: an unknown parameter, for example.
     void tell_program(const std::string& text);

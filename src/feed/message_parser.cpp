@@ -79,15 +79,16 @@ void MessageParser::check(const protocol::Frame& frame) const {
     using protocol::Kind;
     expect_named(frame.name);
     expect_step(frame.step);
-    expect(frame.kind <= Kind::mesh, "an array of an unknown kind");
+    expect(frame.kind <= Kind::histogram, "an array of an unknown kind");
     expect(is_finite(frame.call_time), "a time that is not finite");
     for (const auto& numbers : {frame.grid.origin, frame.grid.spacing})
         expect(std::ranges::all_of(numbers, [](double number) { return is_finite(number); }),
                "a grid that is not finite");
-    const auto& [array, values, faces] = frame.parts;
+    const auto& [array, values, extra] = frame.parts;
     expect(array.is_given != 0, "a frame without its array");
-    expect((faces.is_given != 0) == (frame.kind == Kind::mesh), "a mesh without faces, or faces without a mesh");
-    expect(values.is_given == 0 || frame.kind == Kind::points || frame.kind == Kind::mesh, "values without positions");
+    expect(extra.is_given != 0 ? protocol::is_geometry(frame.kind) : frame.kind != Kind::mesh,
+           "a mesh without faces, or faces without a mesh");
+    expect(values.is_given == 0 || protocol::is_geometry(frame.kind), "values without positions");
     for (const protocol::Array& part : frame.parts) check(part);
     expect_appearance(frame.note, frame.parameters);
 }
@@ -165,6 +166,17 @@ void MessageParser::check(const protocol::Screenshot& screenshot) {
     expect((shorter == 0 && longer == 0) || (shorter >= 1 && longer <= protocol::max_picture_side),
            "a screenshot's size that is out of range");
     expect(screenshot.path.view().starts_with('/'), "a screenshot's path that is not absolute");
+    using protocol::Screenshot;
+    expect((screenshot.scale == 0 || (screenshot.scale >= 0.5 && screenshot.scale <= protocol::max_picture_scale)) &&
+               screenshot.theme <= Screenshot::Theme::light && screenshot.purpose <= Screenshot::Purpose::film_end &&
+               screenshot.frames_per_second >= 0 && screenshot.frames_per_second <= protocol::max_fps &&
+               client::is_plain_text(screenshot.name.view()),
+           "a screenshot's option that is out of range");
+}
+
+void MessageParser::check(const protocol::WatchCamera& camera) {
+    expect_name(camera.name);
+    expect(camera.pose.is_sound(), "a camera that is out of range");
 }
 
 std::vector<std::pair<std::string, std::string>> parse_parameters(const protocol::ParameterText& text) {

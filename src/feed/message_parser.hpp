@@ -12,7 +12,7 @@ namespace warpglass {
 using ProgramMessage =
     std::variant<protocol::Hello, protocol::Goodbye, protocol::Gpu, protocol::Name, protocol::Slot, protocol::DropSlot,
                  protocol::Frame, protocol::Samples, protocol::Curve, protocol::Skipped, protocol::Commit,
-                 protocol::Control, protocol::Status, protocol::Screenshot>;
+                 protocol::Control, protocol::Status, protocol::Screenshot, protocol::WatchCamera>;
 
 // Checks a program's messages against the protocol's limits and against those before them. Every index in a message
 // that it returns exists, every text is plain, and every element of an array lies within its slot.
@@ -40,6 +40,7 @@ private:
     void check(const protocol::Control& control);
     static void check(const protocol::Status& status);
     static void check(const protocol::Screenshot& screenshot);
+    static void check(const protocol::WatchCamera& camera);
     void expect_named(std::uint64_t index) const;
 
     bool has_hello_ = false;

@@ -31,8 +31,8 @@ Dataset described_by(const NpyHeader& header, const ReadOptions& options) {
                       Dataset::max_unpacked_bytes);
         return dataset;
     }
-    for (const ArrayKind kind : {ArrayKind::plot, ArrayKind::points, ArrayKind::image, ArrayKind::volume}) {
-        if (dataset.comment.starts_with(kind_comment(kind))) dataset.kind = kind;
+    for (const ArrayKind kind : all_array_kinds) {
+        if (kind != ArrayKind::mesh && dataset.comment.starts_with(kind_comment(kind))) dataset.kind = kind;
     }
     const ArrayShape& shape = dataset.array.shape;
     if (dataset.comment.starts_with(kind_comment(ArrayKind::image, Dataset::Axes::picture)) && shape.size() == 3 &&

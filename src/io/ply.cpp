@@ -263,7 +263,7 @@ std::string write_ply(const ArrayView& positions, const ArrayView& values, const
         append_row(values, row, value_type);
     });
     for_each_index(progress, faces ? faces.shape[0] : 0, [&](std::size_t row) {
-        bytes += '\3';
+        bytes += static_cast<char>(faces.shape[1]);
         append_row(faces, row, uint32);
     });
     return bytes;

@@ -27,8 +27,10 @@ public:
     // The extent of the points.
     std::vector<Stat> readout() const;
 
-private:
+    // Of the coordinates. It is an estimate for millions of rows.
     std::int64_t not_finite() const;
+
+private:
     void give_notices();
 
     const Stream& stream_;

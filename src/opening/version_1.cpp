@@ -270,6 +270,10 @@ std::optional<OldVolume> load_file(SceneState& blocks, StoredArray& stored, OldS
     std::optional<OldVolume> volume;
     // The first release saved fewer parameters, and the rest had these values for it.
     if (stored.kind == ArrayKind::image) {
+        // A short axis was taken for channels even before one of length 1, which now marks a batch.
+        if (const ArrayView& array = stored.array;
+            stored.facts.axes == ArrayFacts::Axes::by_shape && array.rank == 4 && array.shape[0] <= 4)
+            stored.array = array.squeezed().rank == 3 ? array.squeezed() : array;
         settings.fill_in({{"legend", "false"}});
         load_image(archive, stored, backend);
     } else if (stored.kind == ArrayKind::volume) {
@@ -334,6 +338,9 @@ void migrate_version_1(SavedScene& saved, Backend backend) {
     } else {
         migrate_geometry_blocks(saved.blocks, "");
     }
+    // Its lengths were in other units. The camera's own block has the same pose.
+    if (saved.has_document && settings.has("camera") && std::ranges::count(settings["camera"], ',') > 1)
+        settings["camera"] = "auto";
     if (saved.has_document) return make_tile(saved, std::move(stored), std::move(settings));
     drop_indices(settings);
     saved.settings = settings.assignments();

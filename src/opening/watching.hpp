@@ -12,7 +12,4 @@ Opened open_program(int pid, const std::vector<std::string>& assignments, Backen
 // Null unless the engine's arrays come from one.
 ProgramSource* watched_program(const Engine& engine);
 
-// Saves the pictures that the program is waiting for, and tells it of any failure. Call it after each poll.
-void serve_screenshots(Engine& engine);
-
 }  // namespace warpglass

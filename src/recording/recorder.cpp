@@ -39,11 +39,12 @@ std::filesystem::path Recorder::first_file() const {
     return is_video_ ? path_ : platform::numbered_path(path_, 1);
 }
 
-Recorder::Recorder(std::filesystem::path path, Size size)
+Recorder::Recorder(std::filesystem::path path, Size size, int rate)
     : path_(recordable(std::move(path))),
       is_video_(platform::extension_of(path_) != ".png"),
       first_file_(first_file(), is_video_ ? Existing::replace : Existing::keep),
-      size_(size) {
+      size_(size),
+      rate_(rate) {
     if (is_video_) start_ffmpeg();
 }
 
@@ -60,7 +61,7 @@ void Recorder::start_ffmpeg() {
         ffmpeg_ = platform::spawn({"ffmpeg", "-loglevel", "level+error", "-y",
                          "-f", "rawvideo", "-pixel_format", "rgba",
                          "-video_size", fmt::format("{}x{}", size_.width, size_.height),
-                         "-framerate", std::to_string(frames_per_second), "-i", "pipe:0",
+                         "-framerate", std::to_string(rate_), "-i", "pipe:0",
                          "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709",
                          "-colorspace", "bt709", "-pix_fmt", "yuv420p", "-crf", "18",
                          "-f", container, first_file_.part().string()},

@@ -9,8 +9,9 @@
 
 namespace warpglass {
 
-// Frames at sixty a second: through ffmpeg into NAME.mp4, .mkv, .mov or .webm, or for NAME.png into NAME-00001.png on.
-// A video takes the place of an existing file only in finish(), and only if it is whole. PNGs replace nothing.
+// Frames, by default sixty a second: through ffmpeg into NAME.mp4, .mkv, .mov or .webm, or for NAME.png into
+// NAME-00001.png on. A video takes the place of an existing file only in finish(), and only if it is whole. PNGs
+// replace nothing.
 class Recorder {
 public:
     static constexpr int frames_per_second = 60;
@@ -20,13 +21,14 @@ public:
     static void require_recordable(const std::filesystem::path& path);
 
     // Also throws InputError while another recording has the same name.
-    Recorder(std::filesystem::path path, Size size);
+    Recorder(std::filesystem::path path, Size size, int rate = frames_per_second);
     ~Recorder();
     Recorder(const Recorder&) = delete;
     Recorder& operator=(const Recorder&) = delete;
 
     std::filesystem::path first_file() const;
     bool is_video() const { return is_video_; }
+    Size size() const { return size_; }
     int frames() const { return frames_; }
 
     // Top row first.
@@ -41,6 +43,7 @@ private:
     bool is_video_;
     platform::AtomicFile first_file_;  // Its lock keeps other recordings off the name.
     Size size_;
+    int rate_;
     int frames_ = 0;
     platform::Child ffmpeg_;
 };

@@ -5,6 +5,7 @@
 
 #include <csignal>
 
+#include "show/picture_request.hpp"
 #include "show/plain_text.hpp"
 
 namespace warpglass::client {
@@ -187,27 +188,61 @@ void Client::ask_for_commit(Viewer& viewer) {
     wake();
 }
 
-std::string Client::screenshot(const std::string& path, int width, int height) {
-    const auto is_side = [](int side) { return side >= 1 && side <= protocol::max_picture_side; };
-    if (!(width == 0 && height == 0) && !(is_side(width) && is_side(height)))
-        throw std::invalid_argument("a screenshot cannot be " + std::to_string(width) + "x" + std::to_string(height) +
-                                    ": each side must be from 1 to 16384");
-    std::error_code ignored;
-    const std::filesystem::path absolute = std::filesystem::absolute(path, ignored);
-    if (!absolute.has_filename() || absolute.native().size() >= sizeof(protocol::Screenshot::path) ||
-        std::filesystem::is_directory(absolute, ignored))
-        throw std::invalid_argument("a screenshot needs the name of a file, and not '" + path + "'");
-    if (access(absolute.parent_path().c_str(), W_OK) != 0)
-        throw std::invalid_argument("cannot write a screenshot in " + absolute.parent_path().string() + ": " +
-                                    std::generic_category().message(errno));
-
-    Lock lock(mutex_);
-    const std::uint64_t id = ++last_screenshot_;
-    const std::string behind = names_behind();
-    screenshot_replies_[id].reset();
-    std::string failure = take_screenshot({id, width, height, {absolute.native()}}, lock);
-    screenshot_replies_.erase(id);
+std::string Client::ask_for_picture(protocol::Screenshot request, Lock& lock) {
+    request.id = ++last_screenshot_;
+    screenshot_replies_[request.id].reset();
+    std::string failure = take_screenshot(request, lock);
+    screenshot_replies_.erase(request.id);
     start_allowance();
+    return failure;
+}
+
+warpglass_camera Client::camera(std::string_view name, const warpglass_pose* pose) {
+    const Lock lock = lock_for_loop();
+    const std::uint64_t before = inputs_.revision();
+    const warpglass_camera camera = inputs_.camera(name, pose);
+    if (inputs_.revision() != before) wake_soon(protocol::now());
+    return camera;
+}
+
+std::optional<warpglass_click> Client::click(std::string_view name) {
+    const Lock lock = lock_for_loop();
+    return inputs_.take_click(name);
+}
+
+void Client::start_film(const std::string& path, const warpglass_picture& picture, int frames_per_second) {
+    const protocol::Screenshot first = film_request(path, picture, frames_per_second);
+    const Lock lock(mutex_);
+    if (!films_.emplace(path, Film{first}).second)
+        throw std::invalid_argument("'" + path + "' is being recorded already");
+}
+
+std::string Client::continue_film(const std::string& path, protocol::Screenshot::Purpose purpose) {
+    Lock lock(mutex_);
+    if (!films_.contains(path)) throw std::invalid_argument("'" + path + "' is not being recorded");
+    const bool ends = purpose == protocol::Screenshot::Purpose::film_end;
+    Film film = films_.at(path);
+    film.next.purpose = purpose;
+    const bool had_failed = !film.failure.empty();
+    // The frames before a failure are still to be saved.
+    if (ends ? film.next.frame > 0 : !had_failed) {
+        const std::string failure = ask_for_picture(film.next, lock);
+        if (!had_failed) film.failure = failure;
+        if (failure.empty()) ++film.next.frame;
+    }
+    ends ? void(films_.erase(path)) : void(films_.insert_or_assign(path, film));
+    lock.unlock();
+    if (!had_failed && !film.failure.empty())
+        print_line("the film '" + path + "' stops after " + std::to_string(film.next.frame) +
+                   " frames: " + film.failure);
+    return film.failure;
+}
+
+std::string Client::screenshot(const std::string& path, const warpglass_picture& picture) {
+    const protocol::Screenshot request = picture_request(path, picture);
+    Lock lock(mutex_);
+    const std::string behind = names_behind();
+    std::string failure = ask_for_picture(request, lock);
     lock.unlock();
     if (!failure.empty()) {
         print_line("there is no screenshot '" + path + "': " + failure);

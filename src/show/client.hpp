@@ -47,8 +47,12 @@ public:
     double control(std::string_view name, protocol::ControlKind kind, double initial, double min, double max);
     warpglass_status sync(double seconds);
     warpglass_status wait(double seconds);
-    // Returns the cause of a failure, or nothing.
-    std::string screenshot(const std::string& path, int width, int height);
+    warpglass_camera camera(std::string_view name, const warpglass_pose* pose);
+    std::optional<warpglass_click> click(std::string_view name);
+    void start_film(const std::string& path, const warpglass_picture& picture, int frames_per_second);
+    // These return the cause of a failure, or nothing.
+    std::string screenshot(const std::string& path, const warpglass_picture& picture);
+    std::string continue_film(const std::string& path, protocol::Screenshot::Purpose purpose);
     warpglass_figures figures();
     void finish();
 
@@ -77,6 +81,7 @@ private:
     Viewer* viewer_for_screenshots();
     void ask_for_commit(Viewer& viewer);
     std::string take_screenshot(protocol::Screenshot request, Lock& lock);
+    std::string ask_for_picture(protocol::Screenshot request, Lock& lock);
     std::string names_behind() const;
     template <class Condition>
     bool wait_until(Lock& lock, double seconds, Condition condition);
@@ -178,8 +183,14 @@ private:
     const double start_time_ = protocol::now();
 
     Controls controls_;
+    TileInputs inputs_;
     bool has_sync_ = false, is_paused_ = false, is_newly_paused_ = false, is_held_ = false;
     std::uint64_t steps_ = 0;
+    struct Film {
+        protocol::Screenshot next;
+        std::string failure{};  // It ends the film.
+    };
+    std::map<std::string, Film> films_;  // by the path as the program gave it
     std::uint64_t last_screenshot_ = 0;
     std::map<std::uint64_t, std::optional<std::string>> screenshot_replies_;
 };

@@ -117,6 +117,7 @@ bool Client::is_to_be_copied(Channel& channel, double now) {
     passes_.enter(channel.member);
     last_array_time_ = now;
     if (now < channel.next_allocation) return false;
+    if (!films_.empty()) return true;
     // A short script and a paused program skip nothing, since any tile may be looked at once they have stopped.
     const bool needs_every_name = pace_.has_starting_allowance() || (is_paused_ && has_sync_);
     if (!needs_every_name && is_out_of_sight(channel) && !refresh_rounds_.is_due(channel.copied_time)) {

@@ -168,7 +168,7 @@ void Client::hand_over(double now) {
     for (Viewer& viewer : viewers_) {
         viewer.connection.flush();
         if (viewer.is_stalled) continue;
-        viewer.send_controls(controls_);
+        viewer.send_controls(controls_, inputs_);
         if (viewer.is_watching() && !viewer.is_commit_due && now - viewer.commit_time >= interval)
             viewer.is_commit_due = viewer.has_news(channels_);
         const auto awaits_move = [&](const std::shared_ptr<Channel>& channel) {

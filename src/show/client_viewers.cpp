@@ -115,6 +115,10 @@ void Client::handle(Viewer& viewer, std::string_view message) {
     } else if (const auto done = decode<protocol::ScreenshotDone>(message)) {
         const auto reply = screenshot_replies_.find(done->id);
         if (reply != screenshot_replies_.end()) reply->second = plain_text(done->error.view(), sizeof done->error);
+    } else if (const auto camera = decode<protocol::CameraMoved>(message)) {
+        if (viewer.role != Role::guest) inputs_.apply(*camera);
+    } else if (const auto click = decode<protocol::Click>(message)) {
+        inputs_.apply(*click);
     } else if (const auto notice = decode<protocol::Notice>(message)) {
         print_line(notice->text.view());
     } else if (const auto use = decode<protocol::UseGpu>(message)) {

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "core/colour_text.hpp"
+#include "core/extent_text.hpp"
 
 namespace warpglass::client {
 namespace {
@@ -12,7 +13,11 @@ using Type = ParameterRule::Type;
 
 constexpr Kinds plot = bit_of(Kind::plot), points = bit_of(Kind::points), image = bit_of(Kind::image),
                 volume = bit_of(Kind::volume), mesh = bit_of(Kind::mesh);
-constexpr Kinds geometry = points | mesh, coloured = geometry | image | volume, all = coloured | plot;
+constexpr Kinds grid = bit_of(Kind::grid), labels = bit_of(Kind::labels), vectors = bit_of(Kind::vectors),
+                lines = bit_of(Kind::lines), boxes = bit_of(Kind::boxes), histogram = bit_of(Kind::histogram);
+constexpr Kinds geometry = points | mesh | lines | boxes, fields = image | grid, plots = plot | histogram;
+constexpr Kinds in_worlds = geometry | image | volume | vectors, coloured = in_worlds | grid, ranged = coloured | plots,
+                all = ranged | labels;
 constexpr double any_real = 1e307;
 
 std::vector<double> numbers_in(std::string_view text) {
@@ -30,6 +35,20 @@ bool is_real(std::string_view text) {
 bool is_share(std::string_view text) {
     const double number = parse_number<double>(text).value_or(-1);
     return number >= 0 && number <= 1;
+}
+
+bool is_field_of_view(std::string_view text) {
+    const double degrees = parse_number<double>(text).value_or(0);
+    return degrees >= 1 && degrees <= 120;
+}
+
+bool is_label_list(std::string_view text) {
+    const auto labels = parse_number_list(text);
+    return labels && labels->size() <= 8;
+}
+
+bool is_any_extent(std::string_view text) {
+    return is_plane_extent(text) || is_volume_extent(text);
 }
 
 bool is_colour(std::string_view text) {
@@ -85,8 +104,9 @@ constexpr ParameterRule text(std::string_view key, Kinds kinds, std::string_view
 }
 
 constexpr ParameterRule rules[]{
-    text("kind", all, "auto plot points image volume mesh"),
+    text("kind", all, "auto plot points image volume mesh grid labels vectors lines boxes histogram"),
     text("group", all, "", is_any_text),
+    text("compare", all, "", is_any_text),
     toggle("hidden", all),
     integer("index0", all, 0, INT32_MAX),
     integer("index1", all, 0, INT32_MAX),
@@ -97,27 +117,48 @@ constexpr ParameterRule rules[]{
     toggle("legend", all),
     text("title", all, "", is_any_text),
 
-    text("window", all, "auto full trimmed locked from-low to-high"),
-    real("low", all, -any_real, any_real),
-    real("high", all, -any_real, any_real),
-    toggle("log", all),
+    text("label", all, "", is_any_text),
+    text("xlabel", all, "", is_any_text),
+    text("ylabel", all, "", is_any_text),
+    text("window", ranged, "auto full trimmed locked from-low to-high"),
+    real("low", ranged, -any_real, any_real),
+    real("high", ranged, -any_real, any_real),
+    toggle("log", ranged),
     text("colour_map", coloured,
          "auto viridis magma turbo cyclic diverging grey ember lagoon plasma inferno cividis twilight coolwarm RdBu "
          "RdYlBu Spectral seismic bwr Blues Greens Reds hot bone jet hsv none"),
     toggle("reverse", coloured),
     real("gamma", coloured, 0.2, 5),
     text("colour_by", geometry, "auto x y z nothing"),
-    text("colour", geometry | plot, "auto", is_colour, colour_forms),
+    text("colour", all & ~fields, "auto", is_colour, colour_forms),
 
-    text("camera", coloured, "auto fit x y z", has_numbers<2, 3, 6>, "YAW,PITCH[,DISTANCE[,X,Y,Z]]"),
-    text("camera", plot, "auto fit", has_numbers<2>, "FIRST,LAST"),
-    real("turn", coloured, -90, 90),
-    real("zoom", points | image | volume, 1.0 / 16, 65536),
+    text("camera", in_worlds, "auto fit x y z", has_numbers<2, 3, 6>, "YAW,PITCH[,DISTANCE[,X,Y,Z]]"),
+    text("camera", plots, "auto fit", has_numbers<2>, "FIRST,LAST"),
+    text("camera", grid | labels, "auto fit", has_numbers<2>, "X,Y"),
+    text("fov", in_worlds & ~image, "auto", is_field_of_view, "from 1 to 120 degrees"),
+    real("turn", in_worlds, -90, 90),
+    real("zoom", (coloured | labels) & ~mesh, 1.0 / 16, 65536),
     text("up", geometry, "y z"),
     text("bounds", geometry, "auto", is_box, "X0,X1,Y0,Y1[,Z0,Z1] with the lesser of each pair first"),
     text("ruler", image | volume, "", is_ruler, "X0,Y0,X1,Y1"),
 
-    real("line_width", plot, 0.4, 4),
+    text("extent", image | labels, "auto", is_plane_extent, plane_extent_form),
+    text("extent", volume, "auto", is_volume_extent, volume_extent_form),
+    text("extent", vectors, "auto", is_any_extent, "four numbers in a plane or six in a volume"),
+    text("origin", fields | labels | vectors, "auto upper lower"),
+    text("aspect", fields | labels | vectors, "natural equal auto"),
+    text("parts", points | lines | labels, "auto one all"),
+    text("classes", labels | boxes, "", is_any_text),
+    real("line_width", geometry | plot | labels | vectors, 0.1, 10),
+    real("opacity", ranged, 0, 1),
+    real("smoothing", plot, 0, 0.999),
+    integer("bins", histogram, 0, 255),
+    text("style", labels, "filled outlines"),
+    text("opacity", labels, "auto", is_share, "a number from 0 to 1"),
+    text("ignore", labels, "auto none", is_label_list, "up to 8 labels"),
+    real("density", vectors, 0.25, 3),
+    text("vector_scale", points, "auto", is_real, "a number"),
+    text("style", mesh, "faces edges"),
     text("style", points, "auto spheres nearest density"),
     real("size", points, 0.1, 10),
     toggle("wireframe", mesh),
@@ -125,16 +166,16 @@ constexpr ParameterRule rules[]{
 
     text("view", image, "flat surface"),
     real("relief", image, 0.01, 1),
-    text("vector", image, "magnitude x y phase hue"),
-    text("sampling", image, "nearest bilinear bicubic"),
+    text("vector", image | vectors, "magnitude x y phase hue arrows streamlines"),
+    text("vector", grid, "magnitude x y phase hue"),
+    text("sampling", fields, "nearest bilinear bicubic"),
     text("filter", image, "none sobel bilateral knn nlm"),
     real("strength", image, 0.01, 100),
     integer("radius", image, 1, 10),
     real("gain", image, 0.25, 64),
     text("divider", image, "sweep", is_share, "a number from 0 to 1"),
-    text("highlight", image, "none clipped threshold"),
-    real("threshold", image, -any_real, any_real),
-    real("opacity", image, 0, 1),
+    text("highlight", fields, "none clipped threshold"),
+    real("threshold", fields, -any_real, any_real),
 
     text("view", volume, "slice mip composite path-trace surface slices"),
     text("transfer", volume, "auto lily ember ice bone grey", is_transfer, "POSITION:RRGGBB:OPACITY,..."),

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -20,7 +21,7 @@
 
 namespace warpglass::protocol {
 
-inline constexpr std::uint32_t version = 2;
+inline constexpr std::uint32_t version = 3;
 inline constexpr std::uint32_t magic = 0x53475057;  // "WPGS"
 
 inline constexpr std::size_t max_names = 256;
@@ -33,6 +34,7 @@ inline constexpr std::size_t max_message_bytes = 8192;
 inline constexpr int max_rank = 8;
 inline constexpr std::int64_t max_step = std::int64_t{1} << 53;  // on either side of 0, so a double holds each
 inline constexpr int max_picture_side = 16384;
+inline constexpr double max_picture_scale = 16;
 inline constexpr int max_lent_frames = 3;  // for a name: one on screen, one that kernels still read, and the next
 inline constexpr double min_share = 0.001;
 inline constexpr double min_fps = 0.1, max_fps = 1000;
@@ -61,6 +63,7 @@ enum class Type : std::uint32_t {
     control,
     status,
     screenshot,
+    watch_camera,
     // From the viewer.
     use_gpu,
     release,
@@ -70,7 +73,9 @@ enum class Type : std::uint32_t {
     heartbeat,
     screenshot_done,
     notice,
-    set_sight
+    set_sight,
+    camera_moved,
+    click
 };
 
 // Padded with zeros.
@@ -88,8 +93,22 @@ using NameText = Text<max_name_bytes>;
 using ParameterText = Text<max_parameter_bytes>;
 using GpuId = std::array<std::uint8_t, 16>;
 
-enum class Kind : std::uint32_t { automatic, plot, points, image, volume, mesh };
-inline constexpr std::array<std::string_view, 6> kind_names{"auto", "plot", "points", "image", "volume", "mesh"};
+enum class Kind : std::uint32_t {
+    automatic,
+    plot,
+    points,
+    image,
+    volume,
+    mesh,
+    grid,
+    labels,
+    vectors,
+    lines,
+    boxes,
+    histogram
+};
+inline constexpr std::array<std::string_view, 12> kind_names{
+    "auto", "plot", "points", "image", "volume", "mesh", "grid", "labels", "vectors", "lines", "boxes", "histogram"};
 
 enum class ControlKind : std::uint32_t { slider, whole_slider, checkbox, button };
 
@@ -146,7 +165,11 @@ struct Array {
     std::int64_t strides[max_rank]{};
 };
 
-inline constexpr std::size_t part_count = 3;  // the array, its values and its faces
+inline constexpr std::size_t part_count = 3;  // the array, its values, and its faces, segments, vectors or texts
+
+constexpr bool is_geometry(Kind kind) {
+    return kind == Kind::points || kind == Kind::mesh || kind == Kind::lines || kind == Kind::boxes;
+}
 
 // Where the samples of a field or a volume lie in the program's own coordinates, as x, y and z.
 struct Grid {
@@ -231,9 +254,65 @@ struct Status {
 // Follows the frames that it is to show.
 struct Screenshot {
     static constexpr Type type = Type::screenshot;
+    enum class Theme : std::uint32_t { viewers, dark, light };
+    enum class Purpose : std::uint32_t { picture, film_frame, film_end };
+
     std::uint64_t id = 0;
-    std::int32_t width = 0, height = 0;
+    std::int32_t width = 0, height = 0;  // before the scale
+    double scale = 0;                    // 0 for the usual one
+    Theme theme = Theme::viewers;
+    Purpose purpose = Purpose::picture;
+    std::int32_t frame = 0, frames_per_second = 0;  // of a film
+    NameText name{};                                // of the one tile to show, or empty
     Text<4096> path;
+};
+
+// A camera that circles a target and has no roll, in the program's own units.
+struct Pose {
+    std::array<double, 3> position{0, -4, 1.5}, target{};
+    double fov = 30;             // vertical, in degrees
+    std::uint64_t has_y_up = 0;  // or else z
+
+    bool operator==(const Pose&) const = default;
+    bool is_sound() const {
+        const double distance = std::hypot(position[0] - target[0], position[1] - target[1], position[2] - target[2]);
+        return distance > 1e-100 && distance < 1e100 && std::hypot(target[0], target[1], target[2]) < 1e100 &&
+               fov >= 1 && fov <= 120;
+    }
+};
+
+// The program reads the camera of this tile. A picture gets one, which starts at the pose.
+struct WatchCamera {
+    static constexpr Type type = Type::watch_camera;
+    std::uint64_t revision = 0;
+    std::uint64_t sets_pose = 0;  // It moves the camera of a world too.
+    Pose pose;
+    NameText name;
+};
+
+// From the viewer, whether or not the program has asked.
+struct CameraMoved {
+    static constexpr Type type = Type::camera_moved;
+    std::uint64_t revision = 0;  // of the last WatchCamera of this name that it has acted on
+    Pose pose;
+    std::int32_t width = 0, height = 0;
+    NameText name;
+
+    bool operator==(const CameraMoved& other) const {
+        return revision == other.revision && pose == other.pose && width == other.width && height == other.height;
+    }
+};
+
+enum class Button : std::uint32_t { left, right, middle };
+
+struct Click {
+    static constexpr Type type = Type::click;
+    std::array<double, 3> position{};
+    std::array<std::int64_t, max_rank> index{};
+    std::uint64_t rank = 0;  // 0 if no element lies there
+    std::uint32_t axes = 0;  // of the position
+    Button button = Button::left;
+    NameText name;
 };
 
 // Arrays on any other GPU come through host slots. All zeros is no GPU. A later one changes only the GPU.

@@ -50,7 +50,8 @@ std::uint64_t check_array(const Request& request, const warpglass_array& array) 
 Kind kind_named(std::string_view name, std::string_view kind) {
     const auto* found = std::ranges::find(protocol::kind_names, kind);
     if (found == protocol::kind_names.end())
-        refuse(name, "there is no kind '" + plain_text(kind, 40) + "': use plot, points, image, volume or mesh");
+        refuse(name, "there is no kind '" + plain_text(kind, 40) +
+                         "': use plot, histogram, image, grid, labels, vectors, volume, points, lines, boxes or mesh");
     return static_cast<Kind>(found - protocol::kind_names.begin());
 }
 
@@ -60,6 +61,7 @@ bool is_row_length(std::int64_t length) {
 
 // Points by themselves may also be transposed, or have further axes in front.
 bool could_be_points(const warpglass_array& array) {
+    if (array.rank == 3 && array.shape[0] == 3) return true;
     int axes_tried = 0;
     for (int axis = array.rank - 1; axis >= 0 && axes_tried < 2; --axis) {
         if (is_row_length(array.shape[axis])) return true;
@@ -68,27 +70,84 @@ bool could_be_points(const warpglass_array& array) {
     return is_complex(type_of(array));
 }
 
+bool starts_with(const warpglass_array& array, const std::int64_t* shape, int rank) {
+    return array.rank >= rank && std::equal(shape, shape + rank, array.shape);
+}
+
+// One value or one colour follows each row, or each part of an array of parts.
+bool fits_as_values(const warpglass_array& values, const warpglass_array& positions) {
+    const auto follows = [&](const std::int64_t* shape, int rank) {
+        const std::int64_t channels = values.rank == rank ? 1 : values.rank == rank + 1 ? values.shape[rank] : 0;
+        return starts_with(values, shape, rank) && (channels == 1 || channels == 3 || channels == 4);
+    };
+    if (positions.rank == 2) return follows(positions.shape, 1);
+    const std::int64_t rows = positions.shape[0] * positions.shape[1];
+    return follows(positions.shape, 2) || follows(positions.shape, 1) || follows(&rows, 1);
+}
+
+void check_indices(const Request& request, const warpglass_array& indices) {
+    const bool are_faces = request.kind == Kind::mesh;
+    if (is_empty(indices)) return;
+    if (indices.rank != 2 || (are_faces ? indices.shape[1] != 3 && indices.shape[1] != 4 : indices.shape[1] != 2))
+        refuse(request.name,
+               are_faces ? "faces of shape " + shape_of(indices) + " are not triangles or quads: use (M, 3) or (M, 4)"
+                         : "segments of shape " + shape_of(indices) + " are not pairs: use (M, 2)");
+    if (type_of(indices) > ElementType::int64)
+        refuse(request.name,
+               std::string(are_faces ? "its faces" : "its segments") + " are not integers: use vertex indices");
+}
+
 void check_geometry(const Request& request) {
-    const auto [positions, values, faces] = request.parts;
+    const auto [positions, values, extra] = request.parts;
     // An empty list has no second axis.
     if (positions->rank == 1 && is_empty(*positions)) return;
-    const bool is_rows = positions->rank == 2 && is_row_length(positions->shape[1]) && !is_complex(type_of(*positions));
-    if (!is_rows && (values != nullptr || faces != nullptr || !could_be_points(*positions)))
+    const bool is_rows = (positions->rank == 2 || (positions->rank == 3 && request.kind != Kind::mesh)) &&
+                         is_row_length(positions->shape[positions->rank - 1]) && !is_complex(type_of(*positions));
+    if (!is_rows && (values != nullptr || extra != nullptr || !could_be_points(*positions)))
         refuse(request.name, "shape " + shape_of(*positions) +
                                  " is not that of positions: use real numbers in (N, 2) or (N, 3), (N, 4) with a "
                                  "value, or (N, 6) with a colour");
-    if (values != nullptr) {
-        const std::int64_t channels = values->rank == 1 ? 1 : values->rank == 2 ? values->shape[1] : 0;
-        if ((channels != 1 && channels != 3 && channels != 4) || values->shape[0] != positions->shape[0])
-            refuse(request.name, "values of shape " + shape_of(*values) + " do not fit positions of shape " +
-                                     shape_of(*positions) + ": give one value or one RGB colour for each");
+    if (values != nullptr && !fits_as_values(*values, *positions))
+        refuse(request.name, "values of shape " + shape_of(*values) + " do not fit positions of shape " +
+                                 shape_of(*positions) + ": give one value or one RGB colour for each");
+    if (extra == nullptr) return;
+    if (request.kind != Kind::points) return check_indices(request, *extra);
+    const int last = positions->rank - 1;
+    if (extra->rank != positions->rank || !starts_with(*extra, positions->shape, last) ||
+        extra->shape[last] != std::min<std::int64_t>(positions->shape[last], 3) || is_complex(type_of(*extra)))
+        refuse(request.name,
+               "vectors of shape " + shape_of(*extra) + " do not fit positions of shape " + shape_of(*positions));
+}
+
+void check_boxes(const Request& request) {
+    const auto [corners, classes, texts] = request.parts;
+    if (is_empty(*corners)) return;
+    const std::int64_t columns = corners->rank == 1 || corners->rank == 2 ? corners->shape[corners->rank - 1] : 0;
+    if ((columns != 4 && columns != 6) || is_complex(type_of(*corners)))
+        refuse(request.name,
+               "shape " + shape_of(*corners) +
+                   " is not that of boxes: use (N, 4) as x0, y0, x1, y1, or (N, 6) as x0, y0, z0, x1, y1, z1");
+    const std::int64_t count = corners->rank == 2 ? corners->shape[0] : 1;
+    if (classes != nullptr && (classes->rank != 1 || classes->shape[0] != count || is_complex(type_of(*classes))))
+        refuse(request.name, "labels of shape " + shape_of(*classes) + " do not fit " + std::to_string(count) +
+                                 " boxes: give one for each");
+    if (texts != nullptr && (texts->rank != 2 || texts->shape[0] != count || texts->type != WARPGLASS_UINT8))
+        refuse(request.name, "texts of shape " + shape_of(*texts) + " do not fit " + std::to_string(count) +
+                                 " boxes: give a row of bytes for each");
+}
+
+const warpglass_array* extra_part(const Request& request, const warpglass_options& options) {
+    const std::tuple<const warpglass_array*, Kind, const char*> parts[]{
+        {options.faces, Kind::mesh, "a mesh needs faces, and only a mesh has them"},
+        {options.segments, Kind::lines, "only lines have segments"},
+        {options.vectors, Kind::points, "only points have vectors"},
+        {options.texts, Kind::boxes, "only boxes have texts"}};
+    const warpglass_array* own = nullptr;
+    for (const auto& [part, kind, rule] : parts) {
+        if (part != nullptr && kind != request.kind) refuse(request.name, rule);
+        if (part != nullptr) own = part;
     }
-    if (faces != nullptr && !is_empty(*faces)) {
-        if (faces->rank != 2 || faces->shape[1] != 3)
-            refuse(request.name, "faces of shape " + shape_of(*faces) + " are not triangles: use (M, 3)");
-        if (type_of(*faces) > ElementType::int64)
-            refuse(request.name, "its faces are not integers: use vertex indices");
-    }
+    return own;
 }
 
 // FNV-1a, with the zero that ends the text.
@@ -158,7 +217,7 @@ Request::Request(const char* given_name, const warpglass_array* array, const war
     parts[0] = array;
     if (options != nullptr) {
         if (options->kind != nullptr) kind = kind_named(name, options->kind);
-        parts = {array, options->values, options->faces};
+        parts = {array, options->values, extra_part(*this, *options)};
         if (options->parameters != nullptr) parameters = {options->parameters, options->parameter_count};
         if (options->number_parameters != nullptr)
             number_parameters = {options->number_parameters, options->number_parameter_count};
@@ -173,11 +232,13 @@ Request::Request(const char* given_name, const warpglass_array* array, const war
         is_too_large |= count * size_of(type_of(*part)) > protocol::max_slot_bytes;
         is_number = count == 1 && (kind == Kind::automatic || kind == Kind::plot);
     }
-    if ((kind == Kind::mesh) != (parts[2] != nullptr)) refuse(name, "a mesh needs faces, and only a mesh has them");
-    if (kind == Kind::points || kind == Kind::mesh) {
+    if (kind == Kind::mesh && parts[2] == nullptr) refuse(name, "a mesh needs faces, and only a mesh has them");
+    if (kind == Kind::boxes) {
+        check_boxes(*this);
+    } else if (protocol::is_geometry(kind)) {
         check_geometry(*this);
     } else if (parts[1] != nullptr) {
-        refuse(name, "only points and meshes have values");
+        refuse(name, "only points, lines, boxes and meshes have values");
     }
     if (!parameters.empty() || !number_parameters.empty()) {
         appearance_hash = hash_of_parameters(*this);
@@ -187,12 +248,16 @@ Request::Request(const char* given_name, const warpglass_array* array, const war
 }
 
 Kinds Request::possible_kinds() const {
-    const bool names_kind = std::ranges::any_of(
-        parameters, [](const warpglass_parameter& parameter) { return std::string_view(parameter.key) == "kind"; });
-    if (names_kind || (kind == Kind::automatic && is_empty(*parts[0]))) return ~Kinds{};
-    if (kind != Kind::automatic) return bit_of(kind);
+    const auto has = [&](std::string_view key) {
+        return std::ranges::any_of(parameters,
+                                   [&](const warpglass_parameter& parameter) { return parameter.key == key; });
+    };
+    if (has("kind") || (kind == Kind::automatic && is_empty(*parts[0]))) return ~Kinds{};
+    const Kinds vectors = has("vector") ? bit_of(Kind::vectors) : 0;
+    if (kind != Kind::automatic) return bit_of(kind) | (kind == Kind::image || kind == Kind::volume ? vectors : 0);
     const int rank = parts[0]->rank;
-    return bit_of(Kind::plot) | (rank >= 2 ? bit_of(Kind::points) | bit_of(Kind::image) : 0) |
+    const Kinds labels = is_integer(type_of(*parts[0])) && has("group") ? bit_of(Kind::labels) : 0;
+    return bit_of(Kind::plot) | (rank >= 2 ? bit_of(Kind::points) | bit_of(Kind::image) | labels | vectors : 0) |
            (rank >= 3 ? bit_of(Kind::volume) : 0);
 }
 

@@ -85,6 +85,15 @@ T* not_null(T* pointer, const char* what) {
     return pointer;
 }
 
+warpglass_status continue_film(const char* path, protocol::Screenshot::Purpose purpose) {
+    return guarded([&] {
+        not_null(path, "the path");
+        Client* client = the_client();
+        last_error = client != nullptr ? client->continue_film(path, purpose) : "the viewer is off";
+        return last_error.empty() ? WARPGLASS_OK : WARPGLASS_FAILED;
+    });
+}
+
 }  // namespace
 
 Client* running_client() {
@@ -204,12 +213,60 @@ warpglass_status warpglass_wait(double seconds) {
 }
 
 warpglass_status warpglass_screenshot(const char* path, int width, int height) {
+    const warpglass_picture picture{width, height, nullptr, nullptr, 0};
+    return warpglass_save_picture(path, &picture);
+}
+
+warpglass_status warpglass_save_picture(const char* path, const warpglass_picture* picture) {
     return guarded([&] {
         not_null(path, "the path");
         Client* client = the_client();
-        last_error = client != nullptr ? client->screenshot(path, width, height) : "the viewer is off";
+        last_error = client != nullptr ? client->screenshot(path, picture != nullptr ? *picture : warpglass_picture{})
+                                       : "the viewer is off";
         if (client == nullptr) print_line("there is no screenshot '" + std::string(path) + "': " + last_error);
         return last_error.empty() ? WARPGLASS_OK : WARPGLASS_FAILED;
+    });
+}
+
+warpglass_status warpglass_start_film(const char* path, const warpglass_picture* picture, int frames_per_second) {
+    return guarded([&] {
+        not_null(path, "the path");
+        if (Client* client = the_client()) {
+            client->start_film(path, picture != nullptr ? *picture : warpglass_picture{}, frames_per_second);
+            return WARPGLASS_OK;
+        }
+        last_error = "the viewer is off";
+        print_line("there is no film '" + std::string(path) + "': " + last_error);
+        return WARPGLASS_FAILED;
+    });
+}
+
+warpglass_status warpglass_add_frame(const char* path) {
+    return continue_film(path, warpglass::protocol::Screenshot::Purpose::film_frame);
+}
+
+warpglass_status warpglass_finish_film(const char* path) {
+    return continue_film(path, warpglass::protocol::Screenshot::Purpose::film_end);
+}
+
+warpglass_status warpglass_get_camera(const char* name, const warpglass_pose* pose, warpglass_camera* camera) {
+    return guarded([&] {
+        not_null(name, "the name");
+        Client* client = the_client();
+        thread_local TileInputs unwatched;
+        *not_null(camera, "the result") = client != nullptr ? client->camera(name, pose) : unwatched.camera(name, pose);
+        return WARPGLASS_OK;
+    });
+}
+
+warpglass_status warpglass_get_click(const char* name, warpglass_click* click) {
+    return guarded([&] {
+        require_name(not_null(name, "the name"));
+        not_null(click, "the result");
+        Client* client = the_client();
+        const std::optional<warpglass_click> next = client != nullptr ? client->click(name) : std::nullopt;
+        if (next) *click = *next;
+        return next ? WARPGLASS_OK : WARPGLASS_SKIPPED;
     });
 }
 

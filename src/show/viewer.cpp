@@ -160,8 +160,10 @@ void Viewer::send_curve(const Channel& channel) {
     sent.numbers = channel.curve.totals().count;
 }
 
-void Viewer::send_controls(const Controls& controls) {
-    if (!connection.has_unsent()) controls_sent_ = controls.send_changes(connection, controls_sent_);
+void Viewer::send_controls(const Controls& controls, const TileInputs& inputs) {
+    if (connection.has_unsent()) return;
+    controls_sent_ = controls.send_changes(connection, controls_sent_);
+    cameras_sent_ = inputs.send_changes(connection, cameras_sent_);
 }
 
 }  // namespace warpglass::client

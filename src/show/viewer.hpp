@@ -6,6 +6,7 @@
 #include "show/channel.hpp"
 #include "show/connection.hpp"
 #include "show/controls.hpp"
+#include "show/tile_inputs.hpp"
 
 namespace warpglass::client {
 
@@ -38,7 +39,7 @@ public:
     bool commit(const Channels& channels, std::uint64_t published_call);
     // The channel's curve has gone back to this step.
     void note_rewind(const Channel& channel, std::int64_t step);
-    void send_controls(const Controls& controls);
+    void send_controls(const Controls& controls, const TileInputs& inputs);
 
     std::uint64_t id;
     Connection connection;
@@ -74,7 +75,7 @@ private:
     std::set<std::uint64_t> allocations_;
     std::map<std::uint64_t, std::shared_ptr<CopiedCall>> lent_;
     std::uint64_t last_loan_ = 0;
-    std::uint64_t controls_sent_ = 0;
+    std::uint64_t controls_sent_ = 0, cameras_sent_ = 0;
 };
 
 }  // namespace warpglass::client

@@ -5,15 +5,22 @@
 #include <variant>
 
 #include "kernels/values/scalars.hpp"
+#include "spaces/sample_coordinates.hpp"
 #include "views/camera/orbit_controller.hpp"
 #include "views/legend/ticks.hpp"
 
 namespace warpglass {
 
 struct PlaneFraming {
-    // Rows and columns of samples, which lie at their indices with y down. A ruler can measure them.
-    std::optional<Scalars> samples{};
-    bool fills_picture = false;  // To fit is to leave no border, rather than to show it all.
+    struct Samples {
+        Size size;  // of one cell
+        int cells = 1;
+        SampleCoordinates coordinates{};
+    };
+
+    std::optional<Samples> samples{};
+    std::optional<Scalars> measured{};  // those that a ruler reads
+    bool fills_picture = false;         // To fit is to leave no border, rather than to show it all.
     // Without samples: the box around scattered data, with y up.
     Box box{};
 };
@@ -31,8 +38,11 @@ struct WorldFraming {
 };
 
 struct PlotFraming {
-    Interval steps;    // of the first and the last sample
-    AxisScale values;  // from the bottom of the plot to its top
+    Interval steps;           // of the first and the last sample
+    AxisScale values;         // from the bottom of the plot to its top, with no margin
+    bool is_locked = false;   // by the user, so other layers do not widen it
+    double min_positive = 0;  // of the values, in case another layer makes the scale logarithmic
+    bool are_bins = false;    // Values run across, and their counts up.
 };
 
 // One plane through a volume, or one across each axis.
@@ -45,5 +55,8 @@ struct SliceFraming {
 };
 
 using Framing = std::variant<PlaneFraming, WorldFraming, PlotFraming, SliceFraming>;
+
+// Makes the first hold the second too, if they are of one kind.
+void widen(Framing& whole, const Framing& other);
 
 }  // namespace warpglass

@@ -21,18 +21,31 @@ public:
     bool has_ruler() const override { return ruler_.is_set(); }
     void measure() override;
     void draw_legend(Overlay& overlay, const Page& page) override;
-    std::vector<Stat> stats() override { return ruler_.stats(); }
+    std::vector<Stat> stats() override { return ruler_.stats(glm::abs(extent_) / sample_counts_); }
     std::vector<Stat> readout() override;
     void exchange_state(StateArchive& archive) override;
 
     // Takes the pan and zoom of another.
     void look_as(const PlaneSpace& other) { camera_.restore(other.camera_.camera()); }
+    // Puts a sample in the middle, with a few dozen around it in view.
+    void look_at(int cell, int column, int row);
+    // It is not framed on indices.
+    bool has_extent() const { return samples_ && samples_->coordinates.extent; }
 
 private:
+    void frame_samples(Rect viewport, bool fills_picture);
+    // Between the camera's places and (column, row), with the middle of a sample at i + 0.5.
+    glm::dvec2 sample_at(glm::dvec2 place) const;
+    glm::dvec2 place_of(glm::dvec2 sample) const;
+    void draw_cell_numbers(Overlay& overlay, Rect area) const;
     Viewpoint viewpoint() const;
 
     Size picture_;
-    std::optional<Scalars> samples_;
+    std::optional<PlaneFraming::Samples> samples_;
+    std::optional<Scalars> measured_;
+    SampleArea area_;
+    glm::dvec2 sample_counts_{1};  // of the whole grid
+    int columns_ = 1;
     FollowedBox box_;
     // The data's coordinates in the middle of the camera's content, and their change from its top left to its bottom
     // right.

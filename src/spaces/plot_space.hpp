@@ -12,7 +12,7 @@ public:
     void update(const Settings& settings) override { camera_.update(settings); }
     void report(ParameterReport& report) const override { camera_.report(report); }
     std::vector<Viewpoint> viewpoints() const override {
-        return {{.picture = picture_, .viewport = camera_.area(), .steps = camera_.shown()}};
+        return {{.picture = picture_, .viewport = camera_.area(), .steps = camera_.shown(), .values = values_}};
     }
     bool steer(const Pointer& pointer) override { return camera_.steer(pointer); }
     std::string controls() const override { return "Scroll to zoom, drag to pan."; }
@@ -23,6 +23,7 @@ public:
 
 private:
     PlotFraming framing_;
+    AxisScale values_;  // with a margin
     Size picture_;
     AxisController camera_;
 };

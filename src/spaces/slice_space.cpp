@@ -20,8 +20,8 @@ void SliceSpace::frame(const Framing& framing, const Page& page) {
     framing_ = std::get<SliceFraming>(framing);
     picture_ = page.picture;
     const bool has_axes = page.legend.is_shown(picture_);
-    const glm::vec2 gap = has_axes ? glm::vec2(4.2F, 4.2F) * text_size_for(picture_) : glm::vec2(0);
-    panes_.lay_out(framing_, ruler_.above_graph(page.legend.plot_area(picture_, true), picture_), gap,
+    const glm::vec2 gap = has_axes ? glm::vec2(4.2F, 4.2F) * page.legend.style.text_size(picture_) : glm::vec2(0);
+    panes_.lay_out(framing_, ruler_.above_graph(page.legend.plot_area(picture_), picture_, page.legend.style), gap,
                    has_axes ? 0 : 0.1F);
     warn_of_missing_layers();
 }
@@ -112,7 +112,7 @@ void SliceSpace::draw_labels(Overlay& overlay, int pane) const {
               {.range = {first.y, last.y}, .counts = true});
 
     const float em = overlay.em();
-    if (is_small(picture_) || area.width() < 4 * em) return;
+    if (overlay.is_small() || area.width() < 4 * em) return;
     const float line = area.top - 0.8F * em;
     overlay.text({area.left, line}, fmt::format("{} = {}", "xyz"[pane], panes_.layer(pane)),
                  {{0, 0.5F}, axis_ink(pane), 0.95F, Typeface::bold});
@@ -120,7 +120,7 @@ void SliceSpace::draw_labels(Overlay& overlay, int pane) const {
     overlay.text({area.right, line},
                  fmt::format("\u2192{}  \u2191{}", side_name(SlicePanes::across(pane), true, framing_.is_anatomical),
                              side_name(SlicePanes::down(pane), first.y > last.y, framing_.is_anatomical)),
-                 {{1, 0.5F}, inks::text, 0.95F});
+                 {{1, 0.5F}, overlay.inks().text, 0.95F});
 }
 
 void SliceSpace::draw_legend(Overlay& overlay, const Page& page) {
@@ -133,8 +133,7 @@ void SliceSpace::draw_legend(Overlay& overlay, const Page& page) {
         if (panes_.are_three()) draw_crosshair(overlay, pane);
         if (is_shown) draw_labels(overlay, pane);
     }
-    if (is_shown && page.colours != nullptr) draw_colour_bar(overlay, all, *page.colours);
-    page.legend.draw_title(overlay, all);
+    page.legend.draw_around(overlay, all, 3 * overlay.em());
     const int active = panes_.active();
     ruler_.draw(
         overlay, panes_.covered(active), [&](glm::dvec2 place) { return panes_.position_of(active, place); },

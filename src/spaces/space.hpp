@@ -14,7 +14,6 @@ public:
     struct Page {
         Size picture;
         const Legend& legend;
-        const ColourMapping* colours;  // null for no colour bar
     };
 
     virtual ~Space() = default;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "spaces/legend_contents.hpp"
 #include "views/target_area.hpp"
 
 namespace warpglass {
@@ -10,37 +11,46 @@ View::View(const ViewContext& context, const Settings& settings, std::unique_ptr
     : context_(context),
       settings_(settings),
       layer_(std::move(layer)),
-      layers_{layer_},
+      members_{own_member()},
       legend_(context),
       plane_(context),
+      world_(context),
       slices_(context) {
+    introduce_members();
     legend_.update(settings);
 }
 
-Space::Page View::page() const {
-    const auto coloured = std::ranges::find_if(layers_, &Layer::legend_colours);
-    return {context_.picture, legend_, coloured == layers_.end() ? nullptr : (*coloured)->legend_colours()};
+View::Member View::own_member() const {
+    return {layer_, context_.name, settings_[keys::label], settings_[keys::xlabel], settings_[keys::ylabel]};
 }
 
 Framing View::framing() const {
     Framing whole = layer_->framing();
-    auto* world = std::get_if<WorldFraming>(&whole);
-    for (const auto& guest : std::span(layers_).subspan(1)) {
-        // Either may have left the world since the guests were set.
-        const Framing own = guest->framing();
-        if (const auto* other = std::get_if<WorldFraming>(&own); other != nullptr && world != nullptr)
-            std::ranges::transform(world->box, other->box, world->box.begin(), hull_of);
-    }
+    for (const Member& guest : std::span(members_).subspan(1)) widen(whole, guest.layer->framing());
     return whole;
 }
 
-void View::arrange() {
+void View::frame_space() {
     const Framing wanted = framing();
-    Space* const last = std::exchange(space_, spaces_.at(wanted.index()));
+    const auto* plane = std::get_if<PlaneFraming>(&wanted);
+    Legend::Contents contents = legend_contents(members_, plane == nullptr || !plane->samples);
+    contents.title = settings_[keys::title];
+    if (!group_title_.empty() && contents.title == context_.name) contents.title = group_title_;
+    if (contents.bars.size() == 1 && contents.bars.front().label == contents.title) contents.bars.front().label.clear();
+    legend_.set_contents(std::move(contents), context_.picture);
+    space_ = spaces_.at(wanted.index());
     space_->frame(wanted, page());
+}
+
+void View::arrange() {
+    Space* const last = space_;
+    frame_space();
     if (space_ != last) update_space();
     if (is_lent_) return;
-    for (const auto& layer : layers_) layer->resize(space_->layer_area(context_.picture).pixels());
+    for (const Member& member : members_) member.layer->resize(space_->layer_area(context_.picture).pixels());
+    const bool has_coats = is_painted() && (members_.size() > 1 || layer_->has_faint_part());
+    if (const std::size_t pixels = has_coats ? context_.picture.area() : 0; pixels != lower_layers_.size())
+        lower_layers_ = Array<uchar4>(context_.stream, pixels);
 }
 
 void View::update_space() {
@@ -50,7 +60,7 @@ void View::update_space() {
     Settings settings = settings_;
     settings.adopt(keys::camera.name, own_pose);
     space_->update(settings);
-    space_->frame(framing(), page());
+    frame_space();
 }
 
 void View::show(const LayerData& data) {
@@ -59,24 +69,43 @@ void View::show(const LayerData& data) {
     arrange();
 }
 
-void View::set_guests(std::vector<std::shared_ptr<Layer>> guests) {
-    guests.insert(guests.begin(), layer_);
-    if (!std::exchange(is_lent_, false) && guests == layers_) return;
-    layers_ = std::move(guests);
-    for (const auto& layer : layers_) layer->set_shared(layers_.size() > 1);
+void View::introduce_members() {
+    Layer::Company company{.is_shared = members_.size() > 1};
+    for (const Member& member : members_) {
+        member.layer->set_company(company, legend_.style);
+        company.is_overlay = true;
+        company.first_colour += member.layer->colours_taken();
+    }
+}
+
+void View::set_guests(std::vector<Member> guests, const std::string& title) {
+    guests.insert(guests.begin(), own_member());
+    group_title_ = title;
+    const bool is_same = !std::exchange(is_lent_, false) && guests == members_;
+    if (is_same && members_.size() == 1) return;
+    if (!is_same && layer_->drawing() != Layer::Drawing::painted) layer_->window().widen(std::nullopt);
+    members_ = std::move(guests);
+    introduce_members();
     arrange();
 }
 
-std::shared_ptr<Layer> View::lend_layer() {
-    layers_.resize(1);
+View::Member View::lend_layer() {
+    members_.resize(1);
     is_lent_ = true;
-    return layer_;
+    return own_member();
+}
+
+void View::set_style(const PageStyle& style) {
+    if (std::exchange(legend_.style, style) == style) return;
+    if (!is_lent_) introduce_members();
+    if (space_ != nullptr) arrange();
 }
 
 void View::update(const Settings& settings) {
     const auto take = [this](const Settings& taken) {
         layer_->update(taken);
         settings_ = taken;
+        members_.front() = own_member();
         legend_.update(taken);
         frames_since_change_ = 0;
         if (space_ == nullptr) return;
@@ -119,12 +148,18 @@ void View::pointer(const Pointer& pointer) {
     pointer_ = pointer.is_inside ? std::optional(within.position) : std::nullopt;
     if (pointer.left) frames_since_change_ = 0;
     if (layer_->drag(within) || !space_->steer(within)) return;
-    for (const auto& layer : layers_) layer->camera_moved();
+    for (const Member& member : members_) member.layer->camera_moved();
 }
 
 std::vector<Viewpoint> View::viewpoints() const {
     std::vector<Viewpoint> all = space_->viewpoints();
+    const ColourMapping* lowest = layer_->legend_colours();
     for (Viewpoint& viewpoint : all) {
+        viewpoint.style = legend_.style;
+        viewpoint.em = legend_.style.text_size(context_.picture);
+        viewpoint.contrast = contrast_to(!viewpoint.samples || members_.size() == 1 ? legend_.style.inks().background
+                                         : lowest != nullptr                        ? lowest->colour_at(0.45F)
+                                                                                    : Vec3{});
         if (pointer_ && viewpoint.viewport.contains(*pointer_)) viewpoint.pointer = pointer_;
         viewpoint.has_legend = legend_.is_shown(context_.picture);
     }
@@ -135,16 +170,16 @@ bool View::is_still() const {
     // A ruler's profile arrives a frame or two after it is asked for.
     constexpr int ruler_frames = 4;
     const bool awaits_ruler = context_.is_interactive && frames_since_change_ < ruler_frames && space_->has_ruler();
-    return !awaits_ruler && space_->is_still() && std::ranges::all_of(layers_, &Layer::is_still);
+    return !awaits_ruler && space_->is_still() && std::ranges::all_of(members_, &Layer::is_still, &Member::layer);
 }
 
 void View::step(int count) {
     space_->step(count);
-    for (const auto& layer : layers_) layer->step(count, viewpoints().front());
+    for (const Member& member : members_) member.layer->step(count, viewpoint());
 }
 
 void View::add_outputs(std::vector<Use>& outputs) {
-    for (const auto& layer : layers_) std::ranges::copy(layer->outputs(), std::back_inserter(outputs));
+    for (const Member& member : members_) std::ranges::copy(member.layer->outputs(), std::back_inserter(outputs));
 }
 
 std::span<const Use> View::outputs() {
@@ -160,30 +195,82 @@ std::span<const Use> View::outputs() {
 }
 
 void View::start_scans() {
-    for (const auto& layer : layers_) layer->start_scans();
+    for (const Member& member : members_) member.layer->start_scans();
 }
 
 void View::write(const Frame& frame) {
     write(frame, screen_ ? std::optional<ScreenPart>(frame[*screen_]) : std::nullopt);
 }
 
-void View::write(const Frame& frame, const std::optional<ScreenPart>& screen) {
+// Histograms can be compared only if their bins are the same.
+void View::share_bins() const {
+    if (members_.size() == 1 || space_ != &plot_ || !std::get<PlotFraming>(layer_->framing()).are_bins) return;
+    std::optional<Interval> whole;
+    for (const Member& member : members_) {
+        ValueWindow& window = member.layer->window();
+        window.refresh();
+        whole = hull_of(window.range(), whole.value_or(window.range()));
+    }
+    for (const Member& member : members_) member.layer->window().widen(whole);
+}
+
+void View::share_ranges() const {
+    if (members_.size() == 1 || is_painted()) return;
+    std::map<const Member*, Interval> ranges;
+    for (const Member& member : members_) {
+        const Interval own = member.layer->window().range();
+        Interval& shared = ranges.try_emplace(&bar_leader(members_, member), own).first->second;
+        shared = hull_of(shared, own);
+    }
+    for (const Member& member : members_) {
+        const Interval shared = ranges[&bar_leader(members_, member)];
+        member.layer->window().widen(shared == member.layer->window().range() ? std::nullopt : std::optional(shared));
+    }
+}
+
+// Each but the last paints into memory of the view's own, since the screen cannot be read in every mode.
+void View::paint_layers(const ScreenPart& screen, const Viewpoint& viewpoint) {
+    if (lower_layers_.size() == 0) return layer_->paint(screen, viewpoint);
+    ScreenPart lower(ImageView<uchar4>(lower_layers_.data(), screen.size)), last = screen;
+    lower.backdrop = screen.backdrop;
+    const Backdrop painted{screen.backdrop.colour, lower_layers_.data(), screen.size.width};
+    for (const Member& member : members_) {
+        if (!member.layer->has_faint_part()) continue;
+        member.layer->paint_faint_part(lower, viewpoint);
+        lower.backdrop = painted;
+    }
+    for (const Member& member : std::span(members_).first(members_.size() - 1)) {
+        member.layer->paint(lower, viewpoint);
+        lower.backdrop = painted;
+    }
+    last.queue = nullptr;  // Another tile may paint the same guest before the queue is launched.
+    last.backdrop = painted;
+    members_.back().layer->paint(last, viewpoint);
+}
+
+void View::write(const Frame& frame, const std::optional<ScreenPart>& given) {
     frames_since_change_ = std::min(frames_since_change_ + 1, 1000);
-    for (const auto& layer : layers_) layer->refresh(viewpoints().front());
-    space_->frame(framing(), page());
+    share_bins();
+    for (const Member& member : members_) member.layer->refresh(viewpoint());
+    share_ranges();
+    // A new legend may leave a world another area, which its layers cannot take while their outputs are mapped.
+    is_painted() ? frame_space() : space_->frame(framing(), page());
     std::vector<Viewpoint> all = viewpoints();
+    std::optional<ScreenPart> screen = given;
+    if (screen) screen->backdrop.colour = legend_.style.inks().background;
     if (!is_painted()) {
-        for (const auto& layer : layers_) layer->write(frame, all.front());
+        for (const Member& member : members_) member.layer->write(frame, all.front());
     } else if (all.size() == 1) {
-        layer_->paint(screen.value(), all.front());
+        paint_layers(screen.value(), all.front());
     } else {
-        clear(context_.stream, screen.value(), to_pixel(background_colour()));
+        clear(context_.stream, screen.value(), to_pixel(screen->backdrop.colour));
         for (Viewpoint& pane : all) {
             const Rect area = std::exchange(pane.viewport, Rect::of(pane.viewport.pixels()));
-            const int2 corner{screen->corner.x + static_cast<int>(area.left),
-                              screen->corner.y + static_cast<int>(area.top)};
-            if (area.width() > 0 && area.height() > 0)
-                layer_->paint({screen->image, corner, area.pixels(), screen->queue}, pane);
+            ScreenPart part = *screen;
+            part.corner = {screen->corner.x + static_cast<int>(area.left),
+                           screen->corner.y + static_cast<int>(area.top)};
+            part.size = area.pixels();
+            if (area.width() > 0 && area.height() > 0) layer_->paint(part, pane);
         }
     }
     space_->measure();
@@ -197,21 +284,52 @@ void View::draw(const Canvas& canvas) {
 void View::draw_within(const Canvas& canvas, Rect area) {
     if (layer_->drawing() != Layer::Drawing::with_depth) samples_.reset();
     if (!is_painted()) draw_layers(canvas, area);
-    canvas.overlay.enter(area);
+    canvas.overlay.enter(area, legend_.style);
     space_->draw_legend(canvas.overlay, page());
-    for (const auto& layer : layers_) layer->annotate(canvas.overlay, viewpoints().front());
+    canvas.overlay.enter(space_->layer_area(context_.picture).moved({area.left, area.top}), legend_.style);
+    for (const Member& member : members_) member.layer->annotate(canvas.overlay, viewpoint());
+    canvas.overlay.enter(area, legend_.style);
+}
+
+void View::draw_with_depth(const Canvas& canvas, const Viewpoint& viewpoint) const {
+    std::vector<Layer*> translucent;
+    for (const Member& member : members_)
+        member.layer->surface_opacity() < 1 ? translucent.push_back(member.layer.get())
+                                            : member.layer->draw(canvas, viewpoint);
+    for (const Member& member : members_) member.layer->draw_strokes(viewpoint);
+    for (const Member& member : members_) member.layer->draw_fog(canvas, viewpoint);
+
+    // Only the nearest surface of each is blended, which needs no sorted triangles. A small one may lie within a large
+    // one.
+    std::ranges::stable_sort(translucent, {}, [](const Layer* layer) {
+        const Framing own = layer->framing();
+        const auto* world = std::get_if<WorldFraming>(&own);
+        return world != nullptr ? std::hypot(world->box[0].width(), world->box[1].width(), world->box[2].width()) : 0;
+    });
+    for (Layer* layer : translucent) {
+        glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+        layer->draw(canvas, viewpoint);
+        glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+        glEnable(GL_BLEND);
+        glBlendColor(0, 0, 0, layer->surface_opacity());
+        glBlendFuncSeparate(GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA, GL_ZERO, GL_ONE);
+        glDepthFunc(GL_LEQUAL);
+        layer->draw(canvas, viewpoint);
+        glDepthFunc(GL_LESS);
+        glDisable(GL_BLEND);
+    }
 }
 
 void View::draw_layers(const Canvas& canvas, Rect area) {
     const Viewpoint viewpoint = viewpoints().front();
     const Size size = viewpoint.picture;
     const Rect own = space_->layer_area(context_.picture).moved({area.left, area.top});
-    if (own != area) clear_area(canvas.target, area, layer_->background());
-    canvas.overlay.enter(own);
+    if (own != area) clear_area(canvas.target, area, layer_->background().value_or(legend_.style.inks().background));
+    canvas.overlay.enter(own, legend_.style);
     if (layer_->drawing() == Layer::Drawing::with_depth) {
         if (!samples_ || samples_->size() != size) samples_.emplace(size);
-        samples_->begin();
-        for (const auto& layer : layers_) layer->draw(canvas, viewpoint);
+        samples_->begin(legend_.style.inks().background);
+        draw_with_depth({samples_->target(), canvas.painter, canvas.filter, canvas.overlay}, viewpoint);
         copy_into_area(samples_->target(), canvas.target, own);
     } else if (size == canvas.target.size()) {
         layer_->draw(canvas, viewpoint);
@@ -239,14 +357,47 @@ std::vector<Stat> View::readout() {
     return stats;
 }
 
+// In a flat space every layer has something to say. In a world only the first that has does.
 std::vector<Stat> View::probe() {
+    std::vector<Stat> all;
     for (const Viewpoint& viewpoint : viewpoints()) {
         if (!viewpoint.pointer) continue;
-        for (const auto& layer : layers_) {
-            if (std::vector<Stat> probed = layer->probe(viewpoint); !probed.empty()) return probed;
+        for (const Member& member : members_) {
+            if (!all.empty() && !viewpoint.is_flat()) break;
+            for (Stat& stat : member.layer->probe(viewpoint)) {
+                if (stat.key == "value" && members_.size() > 1) stat.label = member.name;
+                if (stat.key == "value" || std::ranges::count(all, stat.label, &Stat::label) == 0)
+                    all.push_back(std::move(stat));
+            }
         }
+        if (all.empty() || plane() == nullptr || !plane_.has_extent()) continue;
+        const glm::dvec2 place = viewpoint.data_at(*viewpoint.pointer);
+        all.insert(all.begin(), {"place", "x, y", label_text(place.x, 5) + ", " + label_text(place.y, 5)});
     }
-    return {};
+    return all;
+}
+
+std::optional<Pick> View::pick(Layer& layer) {
+    for (const Viewpoint& seen : viewpoints()) {
+        if (!seen.pointer) continue;
+        Pick pick = layer.pick(seen).value_or(Pick{});
+        if (pick.position) return pick;
+        if (seen.orbit) {
+            // On the plane through the camera's target that faces it.
+            const Ray ray = seen.ray();
+            const float depth = -(seen.view() * glm::vec4(ray.direction.x, ray.direction.y, ray.direction.z, 0)).z;
+            const Vec3 placed = ray.at(seen.orbit->distance / depth);
+            pick.position = seen.unplaced({placed.x, placed.y, placed.z});
+        } else if (space_ == &plot_) {
+            const glm::vec2 share =
+                (*seen.pointer - glm::vec2(seen.viewport.left, seen.viewport.top)) / seen.viewport.size();
+            pick.position = {AxisScale{seen.steps}.value_at(share.x), seen.values.value_at(1 - share.y), 0};
+        } else {
+            pick.position = glm::dvec3(seen.data_at(*seen.pointer), 0);
+        }
+        return pick;
+    }
+    return std::nullopt;
 }
 
 void View::exchange_state(StateArchive& archive) {

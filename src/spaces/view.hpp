@@ -16,15 +16,29 @@ namespace warpglass {
 // layer is in another.
 class View final : public Renderable {
 public:
+    // A layer, and what the legend calls it.
+    struct Member {
+        std::shared_ptr<Layer> layer;
+        std::string name{}, label{}, xlabel{}, ylabel{};
+
+        bool operator==(const Member&) const = default;
+    };
+
     // The settings are those of the layer's kind, which include the camera's and the legend's.
     View(const ViewContext& context, const Settings& settings, std::unique_ptr<Layer> layer);
 
     // As Layer::show(). Call it before all but update() and resize().
     void show(const LayerData& data);
-    // Draws these in its world too, until the next call. It and they must be able to share one.
-    void set_guests(std::vector<std::shared_ptr<Layer>> guests);
-    // Makes its layer a guest, which another view sizes and draws, until set_guests() is called.
-    std::shared_ptr<Layer> lend_layer();
+    // Draws these in its space too, in this order, until the next call. They must ask for the same kind of space. A
+    // title replaces the name of its own array.
+    void set_guests(std::vector<Member> guests, const std::string& title = {});
+    // Makes its layer a guest, which other views size and draw, until set_guests() is called.
+    Member lend_layer();
+    void set_style(const PageStyle& style);
+    // Of the first pane.
+    Viewpoint viewpoint() const { return viewpoints().front(); }
+    // What one of its layers has under the pointer, with the pointer's place where that is all there is.
+    std::optional<Pick> pick(Layer& layer);
 
     Layer& layer() const { return *layer_; }
     // Null unless that is its space now.
@@ -51,12 +65,19 @@ public:
     void add_outputs(std::vector<Use>& outputs);
     void start_scans();
     // The part is needed only if it is painted.
-    void write(const Frame& frame, const std::optional<ScreenPart>& screen);
+    void write(const Frame& frame, const std::optional<ScreenPart>& given);
     // Any painted image has been drawn.
     void draw_within(const Canvas& canvas, Rect area);
 
 private:
-    Space::Page page() const;
+    Space::Page page() const { return {context_.picture, legend_}; }
+    Member own_member() const;
+    void introduce_members();
+    void frame_space();
+    void share_bins() const;
+    void share_ranges() const;
+    void paint_layers(const ScreenPart& screen, const Viewpoint& viewpoint);
+    void draw_with_depth(const Canvas& canvas, const Viewpoint& viewpoint) const;
     Framing framing() const;
     // Lets the space frame the layers again, and gives them the size that it leaves.
     void arrange();
@@ -67,7 +88,8 @@ private:
     ViewContext context_;
     Settings settings_;
     std::shared_ptr<Layer> layer_;
-    std::vector<std::shared_ptr<Layer>> layers_;  // its own, and then the guests
+    std::vector<Member> members_;  // its own, and then the guests
+    std::string group_title_;
     bool is_lent_ = false;
     Legend legend_;
 
@@ -87,6 +109,7 @@ private:
     std::vector<Use> outputs_;
     std::optional<Image<uchar4>> screen_;       // only for a painted view that is no tile
     std::optional<MultisampleTarget> samples_;  // only while layers draw with depth
+    Array<uchar4> lower_layers_;                // only while several are painted
     gl::RenderTarget target_;                   // only for a whole picture that fills a part of the canvas
 };
 

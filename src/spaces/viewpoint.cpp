@@ -16,6 +16,20 @@ glm::dvec2 Viewpoint::position_of(glm::dvec2 data) const {
                                                       (placement.origin[1] - data.y) * placement.scale[1]);
 }
 
+std::optional<glm::vec2> Viewpoint::projected(glm::dvec3 data) const {
+    const auto placed = [&](int axis) {
+        return static_cast<float>((data[axis] - placement.origin[axis]) * placement.scale[axis]);
+    };
+    const points::Projection projection = to_pixels();
+    const Vec3 at = projection.place({placed(0), placed(1), placed(2)});
+    return at.z > projection.min_depth ? std::optional(glm::vec2(at.x, at.y)) : std::nullopt;
+}
+
+glm::dvec3 Viewpoint::unplaced(glm::vec3 placed) const {
+    const auto own = [&](int axis) { return placement.origin[axis] + placed[axis] / placement.scale[axis]; };
+    return {own(0), own(1), own(2)};
+}
+
 glm::mat4 Viewpoint::view() const {
     return orbit ? orbit->view() * to_world() : glm::mat4(1);
 }

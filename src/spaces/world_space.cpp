@@ -21,17 +21,32 @@ void WorldSpace::frame(const Framing& framing, const Page& page) {
     if (framing_.unit) box_.resume();
     box_.follow(framing_.box);
     orbit_.set_limits(framing_.limits);
-    orbit_.set_home(framing_.home, orbit_.up());
+    set_home(orbit_.up());
+}
+
+void WorldSpace::set_home(UpAxis up) {
+    const Placement placement = placement_of(box_.box(), framing_.unit);
+    if (has_data_units_)
+        orbit_.set_units({placement.origin[0], placement.origin[1], placement.origin[2]}, 1 / placement.scale[0]);
+    OrbitCamera home = framing_.home;
+    if (field_of_view_) {
+        const auto angle = static_cast<float>(glm::radians(*field_of_view_));
+        home.distance *= std::sin(std::exchange(home.field_of_view, angle) / 2) / std::sin(angle / 2);
+    }
+    orbit_.set_home(home, up);
 }
 
 void WorldSpace::update(const Settings& settings) {
-    if (settings.has(keys::up.name)) orbit_.set_home(framing_.home, settings[keys::up]);
+    if (settings.has(keys::field_of_view.name)) field_of_view_ = settings[keys::field_of_view];
+    set_home(settings.has(keys::up.name) ? settings[keys::up] : orbit_.up());
     box_.update(settings, orbit_.update(settings));
 }
 
 void WorldSpace::report(ParameterReport& report) const {
     orbit_.report(report);
-    report.hide(keys::magnification);
+    for (const char* key :
+         {keys::magnification.name, keys::xlabel.name, keys::ylabel.name, keys::origin.name, keys::aspect.name})
+        report.hide(key);
 }
 
 Viewpoint WorldSpace::viewpoint() const {
@@ -53,8 +68,7 @@ void WorldSpace::draw_legend(Overlay& overlay, const Page& page) {
     const Viewpoint seen = viewpoint();
     glm::mat3 axes(seen.view());
     if (framing_.has_y_down) axes[1] = -axes[1];
-    page.legend.draw_beside_world(overlay, page.colours, axes,
-                                  orbit_.camera().pixel_size(seen.picture) / seen.placement.scale[0]);
+    page.legend.draw_beside_world(overlay, axes, orbit_.camera().pixel_size(seen.picture) / seen.placement.scale[0]);
 }
 
 void WorldSpace::exchange_state(StateArchive& archive) {

@@ -8,6 +8,8 @@ namespace warpglass {
 // Orbits data in three dimensions. Its legend lies beside the layers' area.
 class WorldSpace final : public Space {
 public:
+    explicit WorldSpace(const ViewContext& context) : has_data_units_(!context.name.empty()) {}
+
     void frame(const Framing& framing, const Page& page) override;
     void update(const Settings& settings) override;
     void report(ParameterReport& report) const override;
@@ -23,6 +25,10 @@ public:
 private:
     Viewpoint viewpoint() const;
 
+    void set_home(UpAxis up);
+
+    bool has_data_units_;
+    std::optional<double> field_of_view_;  // in degrees
     WorldFraming framing_;
     Rect area_{0, 0, 1, 1};
     FollowedBox box_;

@@ -25,10 +25,12 @@ struct StoredArray {
     }
 
     bool has_arrived() const { return version != 0; }
-    // It has no elements, or no faces. Its ArrayViews then give only their types and shapes.
-    bool is_empty() const { return !array || (kind == ArrayKind::mesh && !faces); }
+    // It has no elements, or no faces or segments. Its ArrayViews then give only their types and shapes.
+    bool is_empty() const {
+        return !array || (kind == ArrayKind::mesh && !faces) || (kind == ArrayKind::lines && extra.rank > 0 && !extra);
+    }
 
-    std::size_t bytes() const { return array.bytes() + values.bytes() + faces.bytes(); }
+    std::size_t bytes() const { return array.bytes() + values.bytes() + faces.bytes() + extra.bytes(); }
 
     // Takes over host memory, and returns where it now lies.
     template <class T>
@@ -44,8 +46,9 @@ struct StoredArray {
     // As the source asks. Without one, the shape decides.
     std::optional<ArrayKind> kind{};
     // In the source's shape and not yet laid out. They lie on the viewer's device with any strides, or densely on the
-    // host. Only points and meshes have `values`, which is optional, and only meshes have `faces`.
-    ArrayView array{}, values{}, faces{};
+    // host. Only geometry has `values`, and only meshes have `faces`. `extra` is for its own kind alone: the segments
+    // of lines, the vectors of points, or the texts of boxes.
+    ArrayView array{}, values{}, faces{}, extra{};
     std::span<const std::uint32_t> labels{};  // a mask for a picture, on the host; optional
     // Set if the source gave numbers, one at a time. Then `array` is their samples, as float64.
     std::optional<Series> series{};

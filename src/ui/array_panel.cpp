@@ -133,7 +133,7 @@ void ArrayPanel::draw_array_row(ArrayScene& scene, ShownArray& array, std::size_
     const float left = ImGui::GetCursorScreenPos().x;
     if (ImGui::Selectable("##name", is_selected)) defer(array, &ArrayScene::select);
     tooltip(array.name() + "\n" + form_text(array));
-    const std::int64_t not_finite = array.view() != nullptr ? array.view()->layer().window().figures().not_finite() : 0;
+    const std::int64_t not_finite = array.view() != nullptr ? array.view()->layer().not_finite() : 0;
     draw_row_text(left, array.name().substr(shown_from), array.problem().empty() ? colours::text : colours::warning,
                   not_finite > 0 ? count_text(not_finite) + " not finite" : form_text(array),
                   not_finite > 0    ? not_finite_colour

@@ -15,8 +15,7 @@ public:
     const gl::RenderTarget& target() const { return target_; }
 
     // Clears it to the background, and turns the depth test on.
-    void begin() const {
-        const Vec3 background = background_colour();
+    void begin(Vec3 background) const {
         target_.bind();
         glClearColor(background.x, background.y, background.z, 1);
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);

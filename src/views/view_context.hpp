@@ -22,6 +22,8 @@ struct ViewContext {
     LaunchQueue* launches = nullptr;
     // A picture that is too small for a whole legend gets a brief one, since it must be told from its neighbours.
     bool has_neighbours = false;
+    // Of a user's array. A built-in scene has none, and its `camera` counts lengths in the size of its subject.
+    std::string name{};
 };
 
 }  // namespace warpglass

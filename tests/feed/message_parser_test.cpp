@@ -33,7 +33,7 @@ TEST(MessageParser, TakesAValidConversation) {
 
 TEST(MessageParser, NamesBothVersionsOfTheProtocol) {
     EXPECT_TRUE(fault_in(protocol::Hello{protocol::magic, 7}, {})
-                    .starts_with("the program speaks protocol 7, and this viewer speaks protocol 2"));
+                    .starts_with("the program speaks protocol 7, and this viewer speaks protocol 3"));
 }
 
 TEST(MessageParser, RefusesAnArrayThatReachesOutsideItsSlot) {

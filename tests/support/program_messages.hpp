@@ -30,7 +30,8 @@ inline std::vector<std::string> example_messages() {
             encode(Gpu{}),
             encode(Control{0, ControlKind::slider, 0.5, 0, 1, {"rate"}}),
             encode(Status{.interval = 0.1, .share = 0.04}),
-            encode(Screenshot{1, 0, 0, {"/a.png"}}),
+            encode(Screenshot{.id = 1, .path = {"/a.png"}}),
+            encode(WatchCamera{1, 1, {}, {"u"}}),
             encode(DropSlot{1})};
 }
 

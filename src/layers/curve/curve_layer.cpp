@@ -6,6 +6,7 @@
 
 #include "core/array_kind.hpp"
 #include "core/input_error.hpp"
+#include "layers/parameters.hpp"
 #include "state/parameter_lists.hpp"
 #include "views/colour/plain_colour.hpp"
 #include "views/legend/legend.hpp"
@@ -13,26 +14,23 @@
 namespace warpglass {
 namespace {
 
-constexpr Key<float> line_width_key{"line_width"};
-
-Ink opaque_ink(Vec3 colour) {
-    return {colour.x, colour.y, colour.z, 1};
-}
+constexpr Key<double> smoothing_key{"smoothing"};
 
 }  // namespace
 
 std::vector<Parameter> curve_parameters() {
-    const Parameter line_width{.key = line_width_key,
-                               .label = "Line width",
-                               .initial = "1",
-                               .min = 0.4,
-                               .max = 4,
-                               .logarithmic = true,
-                               .help = "Where 1 suits the size of the picture."};
-    std::vector<Parameter> all = joined({{line_width, plain_colour_parameter()},
-                                         window_parameters(),
-                                         plane_camera_parameters(),
-                                         legend_parameters(true)});
+    const Parameter smoothing{
+        .key = smoothing_key,
+        .label = "Smoothing",
+        .initial = "0",
+        .min = 0,
+        .max = 0.999,
+        .help = "The weight of the past in a moving average. The raw curve stays in sight behind it."};
+    std::vector<Parameter> all =
+        joined({{line_width_parameter(), smoothing, plain_colour_parameter(), opacity_parameter()},
+                window_parameters(),
+                plane_camera_parameters(),
+                legend_parameters(true)});
     for (Parameter& parameter : all) {
         if (parameter.section == Parameter::Section::colour) parameter.section = Parameter::Section::scene;
     }
@@ -59,6 +57,7 @@ void CurveLayer::show(const LayerData& data) {
     if (array.rank != 2 || array.shape[1] > max_curves)
         throw InputError(fmt::format("shape {} is not that of curves: it needs rows of samples, and at most {} columns",
                                      shape_text(array.lengths()), max_curves));
+    if (smoothing_ > 0) smoothed_ = smoother_.smooth(stream_, array, smoothing_);
     samples_ = array;
     series_ = data.series;
     places_ = {samples_.shape[0], series_ ? series_->steps.data() : nullptr};
@@ -67,7 +66,12 @@ void CurveLayer::show(const LayerData& data) {
 }
 
 void CurveLayer::update(const Settings& settings) {
-    line_width_ = settings[line_width_key];
+    const double smoothing = settings[smoothing_key];
+    if (samples_ && smoothing > 0 && smoothing != smoothing_)
+        smoothed_ = smoother_.smooth(stream_, samples_, smoothing);
+    smoothing_ = smoothing;
+    line_width_ = settings[keys::line_width];
+    opacity_ = settings[keys::opacity];
     colour_ = plain_colour(settings);
     all_values_.update(settings);
     values_in_view_.update(settings);
@@ -98,21 +102,40 @@ void CurveLayer::refresh(const Viewpoint& viewpoint) {
     values_in_view_.refresh();
 }
 
-AxisScale CurveLayer::vertical_axis() const {
+Framing CurveLayer::framing() const {
     const ValueWindow& values = window_in_view();
-    const AxisScale tight{values.window(), values.is_logarithmic()};
-    if (!values.is_automatic()) return tight;
-    return {{tight.value_at(-0.04), tight.value_at(1.04)}, tight.is_logarithmic};
+    return PlotFraming{{places_[0], places_[places_.count - 1]},
+                       {values.window(), values.is_logarithmic()},
+                       !values.is_automatic(),
+                       values.summary().min_positive};
 }
 
-void CurveLayer::paint(const ScreenPart& screen, const Viewpoint& viewpoint) {
+void CurveLayer::set_company(const Company& company, const PageStyle& style) {
+    company_ = company;
+    is_on_light_ = style.is_light();
+}
+
+// Alone, several columns and what is not finite have a key of their own, which takes no room.
+std::vector<KeyEntry> CurveLayer::key() const {
+    if (!company_.is_shared)
+        return samples_.shape[1] == 1 ? std::vector<KeyEntry>{{"", colour_of(0)}} : std::vector<KeyEntry>();
+    std::vector<KeyEntry> entries;
+    entries.reserve(colours_taken());
+    for (int curve = 0; curve < colours_taken(); ++curve)
+        entries.push_back({colours_taken() > 1 ? fmt::format(" {}", curve) : "", colour_of(curve)});
+    if (not_finite() > 0) entries.back().text += fmt::format(" ({} not finite)", count_text(not_finite()));
+    return entries;
+}
+
+void CurveLayer::paint_curves(const ScreenPart& screen, const Viewpoint& viewpoint, const ArrayView& samples,
+                              float width, float opacity) {
     const Rect area = viewpoint.viewport;
-    const AxisScale axis = vertical_axis();
+    const AxisScale& axis = viewpoint.values;
     const Rebase rebase = Rebase::for_window(axis.range, axis.is_logarithmic);
     const auto [first, count] = rows_in_view_;
     const double extent = places_[first + count - 1] - places_[first];
     painter_.paint(stream_,
-                   {.values = samples_,
+                   {.values = samples,
                     .rebase = rebase,
                     .scale = ValueScale::of(axis.range, axis.is_logarithmic, rebase),
                     .corner = {static_cast<int>(area.left), static_cast<int>(area.top)},
@@ -120,19 +143,35 @@ void CurveLayer::paint(const ScreenPart& screen, const Viewpoint& viewpoint) {
                     .places = {places_.count, series_ ? series_->steps_on_device : nullptr},
                     .shown = viewpoint.steps,
                     .mean_spacing = std::max(extent, 1.0) / static_cast<double>(std::max<std::int64_t>(count - 1, 1)),
-                    .line_width = line_width_ * text_size_for(viewpoint.picture) / 8,
+                    .line_width = width * viewpoint.em / 8,
                     .has_one_colour = colour_.has_value(),
-                    .one_colour = colour_of(0)},
+                    .one_colour = colour_of(0),
+                    .first_colour = company_.first_colour,
+                    .is_on_light = is_on_light_,
+                    .opacity = opacity},
                    screen);
+}
+
+void CurveLayer::paint_faint_part(const ScreenPart& screen, const Viewpoint& viewpoint) {
+    paint_curves(screen, viewpoint, samples_, 0.75F * line_width_, 0.28F * opacity_);
+}
+
+std::int64_t CurveLayer::pointed_sample(const Viewpoint& viewpoint) const {
+    const Rect area = viewpoint.viewport;
+    return places_.nearest(
+        AxisScale{viewpoint.steps}.value_at((viewpoint.pointer.value().x - area.left) / area.width()));
+}
+
+void CurveLayer::paint(const ScreenPart& screen, const Viewpoint& viewpoint) {
+    paint_curves(screen, viewpoint, has_faint_part() ? smoothed_ : samples_, line_width_, opacity_);
     if (!viewpoint.pointer) return;
-    const std::int64_t sample =
-        places_.nearest(AxisScale{viewpoint.steps}.value_at((viewpoint.pointer->x - area.left) / area.width()));
+    const std::int64_t sample = pointed_sample(viewpoint);
     const ArrayView row = samples_.select(0, sample);
     elements_.request({&row, 1}, {static_cast<std::int64_t>(places_[sample]), 0, 0});
 }
 
 void CurveLayer::annotate(Overlay& overlay, const Viewpoint& viewpoint) {
-    if (viewpoint.has_legend) draw_key(overlay, viewpoint.viewport);
+    if (viewpoint.has_legend && !company_.is_shared) draw_key(overlay, viewpoint.viewport);
     if (viewpoint.pointer) draw_probe(overlay, viewpoint);
 }
 
@@ -140,12 +179,12 @@ void CurveLayer::annotate(Overlay& overlay, const Viewpoint& viewpoint) {
 // ends.
 void CurveLayer::draw_key(Overlay& overlay, Rect area) const {
     const float em = overlay.em();
-    glm::vec2 end = is_small(overlay.picture()) ? glm::vec2(area.right - 3 * em, area.bottom + 0.75F * em)
-                                                : glm::vec2(area.right, area.top - 0.9F * em);
+    glm::vec2 end = overlay.is_small() ? glm::vec2(area.right - 3 * em, area.bottom + 0.75F * em)
+                                       : glm::vec2(area.right, area.top - 0.9F * em);
     const auto add = [&](Vec3 colour, const std::string& label) {
         overlay.text(end, label, {{1, 0.5F}});
         end.x -= overlay.width_of(label) + 0.5F * em;
-        overlay.line(end, end - glm::vec2(em, 0), 0.22F * em, opaque_ink(colour));
+        overlay.line(end, end - glm::vec2(em, 0), 0.22F * em, ink_of(colour));
         end.x -= 2.1F * em;
     };
     const ValueSummary& summary = all_values_.figures();
@@ -157,7 +196,7 @@ void CurveLayer::draw_key(Overlay& overlay, Rect area) const {
         if (summary.nan > 0) add(ColourScale::nan_colour(), count_text(summary.nan) + " NaN");
     }
     if (end.x < right) overlay.mark_not_finite_count({end.x + em, end.y - 0.7F * em, right, end.y + 0.7F * em});
-    if (is_small(overlay.picture())) return;
+    if (overlay.is_small()) return;
     for (int curve = static_cast<int>(samples_.shape[1]) - 1; samples_.shape[1] > 1 && curve >= 0; --curve)
         add(colour_of(curve), std::to_string(curve));
 }
@@ -171,10 +210,10 @@ void CurveLayer::draw_probe(Overlay& overlay, const Viewpoint& viewpoint) {
         area.width() * static_cast<float>(AxisScale{viewpoint.steps}.place(static_cast<double>(probed->indices[0])));
     for (int curve = 0; curve < probed->count; ++curve) {
         const glm::vec2 point{
-            x, area.bottom - area.height() * static_cast<float>(vertical_axis().place(probed->number(curve)))};
+            x, area.bottom - area.height() * static_cast<float>(viewpoint.values.place(probed->number(curve)))};
         if (!area.contains(point)) continue;
-        overlay.line(point, point, 0.8F * overlay.em(), inks::text);
-        overlay.line(point, point, 0.55F * overlay.em(), opaque_ink(colour_of(curve)));
+        overlay.line(point, point, 0.8F * overlay.em(), overlay.inks().text);
+        overlay.line(point, point, 0.55F * overlay.em(), ink_of(colour_of(curve)));
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/plot/curves.hpp"
+#include "kernels/values/derived.hpp"
 #include "spaces/layer.hpp"
 
 namespace warpglass {
@@ -18,7 +19,13 @@ public:
     void report(ParameterReport& report) const override { window_in_view().report(report); }
     void resize(Size picture) override;
     bool is_still() const override;
-    Framing framing() const override { return PlotFraming{{places_[0], places_[places_.count - 1]}, vertical_axis()}; }
+    Framing framing() const override;
+    void set_company(const Company& company, const PageStyle& style) override;
+    int colours_taken() const override { return static_cast<int>(samples_.shape[1]); }
+    std::vector<KeyEntry> key() const override;
+    bool has_faint_part() const override { return smoothing_ > 0; }
+    void paint_faint_part(const ScreenPart& screen, const Viewpoint& viewpoint) override;
+    std::optional<Pick> pick(const Viewpoint& viewpoint) override { return Pick{{pointed_sample(viewpoint)}}; }
     Drawing drawing() const override { return Drawing::painted; }
     ValueWindow& window() override { return all_values_; }
     void refresh(const Viewpoint& viewpoint) override;
@@ -31,9 +38,15 @@ public:
 
 private:
     const ValueWindow& window_in_view() const { return is_zoomed_ ? values_in_view_ : all_values_; }
-    // From the bottom of the area to its top, with some room.
-    AxisScale vertical_axis() const;
-    Vec3 colour_of(int curve) const { return colour_.value_or(plot::curve_colour(curve)); }
+    void paint_curves(const ScreenPart& screen, const Viewpoint& viewpoint, const ArrayView& samples, float width,
+                      float opacity);
+    std::int64_t pointed_sample(const Viewpoint& viewpoint) const;
+    std::int64_t not_finite() const {
+        return series_ && is_thinned() ? series_->not_finite : all_values_.figures().not_finite();
+    }
+    Vec3 colour_of(int curve) const {
+        return colour_.value_or(plot::curve_colour(company_.first_colour + curve, is_on_light_));
+    }
     bool is_thinned() const { return series_ && series_->count > places_.count; }
     void draw_key(Overlay& overlay, Rect area) const;
     void draw_probe(Overlay& overlay, const Viewpoint& viewpoint);
@@ -49,7 +62,12 @@ private:
     bool has_new_elements_ = false;
     bool is_zoomed_ = false;
 
-    float line_width_ = 1;
+    float line_width_ = 1, opacity_ = 1;
+    double smoothing_ = 0;
+    DerivedArray smoother_;
+    ArrayView smoothed_;
+    Company company_;
+    bool is_on_light_ = false;
     std::optional<Vec3> colour_;
     ElementQuery elements_;
 

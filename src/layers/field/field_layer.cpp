@@ -1,7 +1,10 @@
 #include "layers/field/field_layer.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "core/input_error.hpp"
 #include "layers/field/plane_picture.hpp"
 
 namespace warpglass {
@@ -19,17 +22,41 @@ Settings as_brightness(Settings settings) {
     return settings;
 }
 
+// A grid's lack some, which keep their defaults.
+Settings completed(const Settings& settings) {
+    if (settings.has(own::view.name)) return settings;
+    static const std::vector<Parameter> parameters = field_parameters();
+    Settings all(parameters, Backend::cpu);
+    for (const Parameter& parameter : parameters) {
+        if (settings.has(parameter.key)) all.adopt(parameter.key, settings.value(parameter.key));
+    }
+    return all;
+}
+
 }  // namespace
 
 FieldLayer::FieldLayer(const ViewContext& context, const Settings& settings, bool is_backdrop)
     : context_(context),
-      settings_(settings),
+      settings_(completed(settings)),
       traits_{.is_backdrop = is_backdrop},
       colours_(context),
       elements_(context.stream) {}
 
 void FieldLayer::show(const LayerData& data) {
-    arrange(data.array, {data.facts, traits_.is_backdrop}, settings_, true);
+    const bool is_grid = data.array.rank == 4;
+    const std::int64_t cells = is_grid ? data.array.shape[0] : 1;
+    if (is_grid && cells * data.array.shape[1] > FieldSource::max_side)
+        throw InputError(fmt::format("{} cells of {} rows are too many for a grid: the limit is {} rows in all", cells,
+                                     data.array.shape[1], FieldSource::max_side));
+    const ArrayView field =
+        is_grid ? stacked_cells_.merge_first_axes(context_.stream, is_complex(data.array.type)
+                                                                       ? data.array.select(3, 0).with_parts_apart()
+                                                                       : data.array)
+                : data.array;
+    arrange(field, {data.facts, traits_.is_backdrop}, settings_, true);
+    cells_ = static_cast<int>(cells);
+    is_grid_ = is_grid;
+    coordinates_ = SampleCoordinates::of(settings_, traits_.facts, cell_size());
     if (data.labels.data() != labels_.data()) show_labels(data.labels);
 }
 
@@ -51,14 +78,15 @@ void FieldLayer::show_labels(std::span<const std::uint32_t> labels) {
 }
 
 void FieldLayer::update(const Settings& settings) {
-    if (source_) return arrange(source_.given(), traits_, settings, false);
-    settings_ = settings;
+    if (!source_) return void(settings_ = completed(settings));
+    arrange(source_.given(), traits_, completed(settings), false);
+    coordinates_ = SampleCoordinates::of(settings_, traits_.facts, cell_size());
 }
 
 void FieldLayer::arrange(const ArrayView& array, const FieldTraits& traits, const Settings& settings,
                          bool has_new_elements) {
     array.require_readable_on(context_.stream.device().index());
-    const FieldSource source(array, traits, settings[own::vector]);
+    const FieldSource source(array, traits, std::min(settings[own::vector], field::VectorPart::hue));
     const bool is_filtered =
         settings[own::filter] != image::FilterKind::none && source.plane().form() != field::Form::direction;
     const bool is_surface = settings[own::view] == field::Layout::surface;
@@ -83,9 +111,11 @@ void FieldLayer::arrange(const ArrayView& array, const FieldTraits& traits, cons
     traits_ = traits;
     settings_ = settings;
     if (is_other_quantity) colours_.forget();
+    colours_.set_is_colour(source.has_colour());
     if (has_new_elements || is_other_quantity) {
         pyramid_.show(source.plane());
         colours_.show(source.windowed());
+        outliers_.invalidate();
         if (filter_) filter_->invalidate();
     }
 
@@ -108,7 +138,9 @@ Framing FieldLayer::framing() const {
     }
     // Green stands for the brightness of a colour.
     const std::vector<Scalars> series = source_.series();
-    return PlaneFraming{series[series.size() / 2], traits_.is_backdrop};
+    return PlaneFraming{{{cell_size(), cells_, coordinates_}},
+                        is_grid_ ? std::nullopt : std::optional(series[series.size() / 2]),
+                        traits_.is_backdrop};
 }
 
 const ColourMapping* FieldLayer::legend_colours() const {
@@ -123,14 +155,14 @@ void FieldLayer::report(ParameterReport& report) const {
                 std::max(colours_.window().low, colours_.window().high));
     report.hide(own::vector, !source_.is_vector());
     report.hide(keys::colour_map, source_.part() == field::VectorPart::hue);
-    report.hide(own::opacity, !mask_ && settings_[own::highlight] == field::Highlight::none);
+    report.hide(own::opacity, !mask_ && !is_overlay_ && settings_[own::highlight] == field::Highlight::none);
     for (const char* key : {own::filter.name, own::strength.name, own::radius.name, own::gain.name, own::divider.name})
         report.hide(key, source_.plane().form() == field::Form::direction);
 }
 
 bool FieldLayer::is_still() const {
     const bool filter_rests = !filter_ || (filter_->rows_left() == 0 && !(is_divided() && divider_.sweeps()));
-    return filter_rests && colours_.is_settled();
+    return filter_rests && colours_.is_settled() && outliers_.is_settled();
 }
 
 std::span<const Use> FieldLayer::outputs() {
@@ -139,8 +171,9 @@ std::span<const Use> FieldLayer::outputs() {
 
 void FieldLayer::refresh(const Viewpoint& viewpoint) {
     colours_.refresh();
+    outliers_.refresh(source_.windowed(), colours_);
     if (!filter_) return;
-    const double top_row = viewpoint.is_flat() ? viewpoint.data_at({0, 0}).y + 0.5 : 0;
+    const double top_row = viewpoint.is_flat() ? map_in(viewpoint).corner.y : 0;
     filter_->advance(source_, traits_, colours_,
                      static_cast<int>(std::clamp<double>(top_row, 0, source_.size().height)));
     if (!context_.is_interactive) filter_->finish(unwatched());
@@ -165,9 +198,18 @@ field::Mask FieldLayer::mask(float detail, LaunchQueue* queue) {
     return {mask_->sampler(context_.stream, {}, field::Sampling::nearest, detail, queue), settings_[own::opacity]};
 }
 
+field::SampleMap FieldLayer::map_in(const Viewpoint& viewpoint) const {
+    return sample_map(viewpoint, cell_size(), coordinates_, cells_);
+}
+
+void FieldLayer::annotate(Overlay& overlay, const Viewpoint& viewpoint) {
+    if (viewpoint.has_legend && !surface_) outliers_.draw(overlay, map_in(viewpoint));
+}
+
 void FieldLayer::paint(const ScreenPart& screen, const Viewpoint& viewpoint) {
-    field::FlatPicture picture = plane_picture(viewpoint, source_.size());
-    const float detail = detail_of(picture);
+    field::FlatPicture picture;
+    picture.map = map_in(viewpoint);
+    const float detail = detail_of(picture.map);
     // Where the two grids coincide, every sampling gives the pixel itself.
     const field::Sampling sampling = detail == 0 ? field::Sampling::nearest : settings_[own::sampling];
     picture.after =
@@ -176,6 +218,9 @@ void FieldLayer::paint(const ScreenPart& screen, const Viewpoint& viewpoint) {
     picture.mask = mask(detail, screen.queue);
     picture.divider = divider_.place() * static_cast<float>(viewpoint.picture.width);
     picture.is_divided = is_divided();
+    picture.opacity = is_overlay_ ? settings_[own::opacity] : 1;
+    if (colours_.summary().gaps > 0) picture.with_gaps = pyramid_.full();
+    picture.is_otherwise_finite = colours_.summary().not_finite() == 0;
     field::paint(context_.stream, picture, screen);
     request_probe(viewpoint);
 }

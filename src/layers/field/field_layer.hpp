@@ -1,18 +1,21 @@
 #pragma once
 
 #include "kernels/field/packing.hpp"
+#include "kernels/values/derived.hpp"
 #include "layers/field/divider.hpp"
 #include "layers/field/field_filter.hpp"
 #include "layers/field/field_surface.hpp"
+#include "layers/field/outlier_marks.hpp"
 #include "spaces/layer.hpp"
 
 namespace warpglass {
 
 // Draws rows and columns of scalars, vectors or colours: in a plane, or as a surface in a world. It reads the array
-// where it lies.
+// where it lies. The cells of a grid are one tall field, which is copied only if no single stride runs down it.
 class FieldLayer final : public Layer {
 public:
-    // The settings are those of field_parameters(). A backdrop fills the picture, and its fourth channel is padding.
+    // The settings are those of field_parameters() or grid_parameters(). A backdrop fills the picture, and its fourth
+    // channel is padding.
     FieldLayer(const ViewContext& context, const Settings& settings, bool is_backdrop = false);
 
     void show(const LayerData& data) override;
@@ -21,6 +24,8 @@ public:
     bool is_still() const override;
     Framing framing() const override;
     Drawing drawing() const override { return surface_ ? Drawing::with_depth : Drawing::painted; }
+    void set_company(const Company& company, const PageStyle& /*style*/) override { is_overlay_ = company.is_overlay; }
+    std::string note() const override { return colours_.note(); }
     ValueWindow& window() override { return colours_; }
     const ColourMapping* legend_colours() const override;
     bool drag(const Pointer& pointer) override { return filter_ && !surface_ && divider_.drag(pointer); }
@@ -31,6 +36,8 @@ public:
     void paint(const ScreenPart& screen, const Viewpoint& viewpoint) override;
     void write(const Frame& frame, const Viewpoint& viewpoint) override;
     void draw(const Canvas& /*canvas*/, const Viewpoint& viewpoint) override { surface_->draw(viewpoint); }
+    void annotate(Overlay& overlay, const Viewpoint& viewpoint) override;
+    std::optional<Pick> pick(const Viewpoint& viewpoint) override;
     std::vector<Stat> stats() override;
     std::vector<Stat> readout() override;
     Histogram histogram() override;
@@ -61,12 +68,18 @@ private:
     field::Shading shading(field::Pyramid& pyramid, const ColourScale& colours, field::Sampling sampling, float detail,
                            LaunchQueue* queue = nullptr);
     field::Mask mask(float detail, LaunchQueue* queue = nullptr);
+    Size cell_size() const { return {source_.size().width, source_.size().height / cells_}; }
+    field::SampleMap map_in(const Viewpoint& viewpoint) const;
     std::optional<int2> pointed_pixel(const Viewpoint& viewpoint);
     void request_probe(const Viewpoint& viewpoint);
 
     ViewContext context_;
     Settings settings_;
     FieldTraits traits_;
+    DerivedArray stacked_cells_;
+    int cells_ = 1;
+    bool is_grid_ = false, is_overlay_ = false;
+    SampleCoordinates coordinates_;
     FieldSource source_;
     field::Pyramid pyramid_;
     std::span<const std::uint32_t> labels_;
@@ -79,6 +92,7 @@ private:
     ColourMapping colours_;
     Divider divider_;
     ElementQuery elements_;
+    OutlierMarks outliers_{context_};
 };
 
 }  // namespace warpglass

@@ -17,7 +17,8 @@ std::vector<Stat> size_stats(Size size) {
 
 std::vector<Stat> FieldLayer::stats() {
     const ArrayView& channels = source_.channels();
-    std::vector<Stat> stats = size_stats(source_.size());
+    std::vector<Stat> stats = size_stats(cell_size());
+    if (is_grid_) stats.push_back({"cells", "Cells", std::int64_t{cells_}});
     stats.push_back({"channels", "Channels", channels.shape[2]});
     stats.push_back({"bits", "Bits", static_cast<std::int64_t>(8 * size_of(channels.type))});
     append(stats, summary_stats(ValueScanner(context_.stream).scan_now(channels)));
@@ -27,7 +28,7 @@ std::vector<Stat> FieldLayer::stats() {
 std::vector<Stat> FieldLayer::readout() {
     std::vector<Stat> stats{
         {"size", "Size",
-         fmt::format("{}x{} {}", source_.size().width, source_.size().height, name_of(source_.given().type))}};
+         fmt::format("{}x{} {}", cell_size().width, cell_size().height, name_of(source_.given().type))}};
     if (filter_ && filter_->rows_left() > 0)
         stats.push_back({"rows_left", "Rows to filter", std::int64_t{filter_->rows_left()}});
     append(stats, colours_.readout());
@@ -43,7 +44,17 @@ Histogram FieldLayer::histogram() {
 }
 
 std::optional<int2> FieldLayer::pointed_pixel(const Viewpoint& viewpoint) {
-    return surface_ && viewpoint.pointer ? surface_->picked_pixel() : pointed_sample(viewpoint, source_.size());
+    if (surface_) return viewpoint.pointer ? surface_->picked_pixel() : std::nullopt;
+    const std::optional<PointedSample> sample = pointed_sample(viewpoint, map_in(viewpoint));
+    return sample ? std::optional(int2{sample->column, sample->cell * cell_size().height + sample->row}) : std::nullopt;
+}
+
+std::optional<Pick> FieldLayer::pick(const Viewpoint& viewpoint) {
+    const std::optional<int2> pixel = pointed_pixel(viewpoint);
+    if (!pixel) return std::nullopt;
+    const int rows = cell_size().height;
+    if (is_grid_) return Pick{{pixel->y / rows, pixel->y % rows, pixel->x}};
+    return Pick{{pixel->y, pixel->x}, surface_ ? std::optional(glm::dvec3(pixel->x, pixel->y, 0)) : std::nullopt};
 }
 
 // The source's elements come first, and then any filtered ones.
@@ -63,7 +74,9 @@ std::vector<Stat> FieldLayer::probe(const Viewpoint& viewpoint) {
     const int own = static_cast<int>(channels);
     const std::string value =
         source_.has_alpha() ? probed->text(0, own - 1) + ", alpha " + probed->text(own - 1) : probed->text(0, own);
-    std::vector<Stat> stats{{"pixel", "Column, row", fmt::format("{}, {}", x, y)}, {"value", "Value", value}};
+    std::vector<Stat> stats{{"pixel", "Column, row", fmt::format("{}, {}", x, y % cell_size().height)},
+                            {"value", "Value", value}};
+    if (is_grid_) stats.insert(stats.begin(), {"cell", "Cell", y / cell_size().height});
     if (source_.is_vector())
         stats.push_back({"magnitude", "Magnitude",
                          own == 1 ? probed->number(0) : std::hypot(probed->number(0), probed->number(1))});

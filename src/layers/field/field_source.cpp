@@ -42,7 +42,6 @@ std::vector<Scalars> FieldSource::series() const {
 std::optional<Interval> FieldSource::nominal_range() const {
     constexpr double half_turn = 3.1415928;  // A float's pi is a little over a double's.
     if (part_ == VectorPart::phase) return Interval{-half_turn, half_turn};
-    if (has_colour()) return Interval{0, given_.type == ElementType::uint8 ? 255.0 : 1.0};
     return given_.type == ElementType::boolean ? std::optional(Interval{0, 1}) : std::nullopt;
 }
 

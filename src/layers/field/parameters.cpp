@@ -2,6 +2,7 @@
 
 #include "core/input_error.hpp"
 #include "core/text.hpp"
+#include "spaces/sample_coordinates.hpp"
 #include "state/parameter_lists.hpp"
 #include "views/camera/plane_controller.hpp"
 #include "views/legend/legend.hpp"
@@ -47,7 +48,7 @@ std::vector<Parameter> field_parameters(Interval initial_window) {
          .label = "Vector",
          .kind = Kind::choice,
          .initial = "magnitude",
-         .choices = {{"magnitude"}, {"x"}, {"y"}, {"phase"}, {"hue"}},
+         .choices = {{"magnitude"}, {"x"}, {"y"}, {"phase"}, {"hue"}, {"arrows"}, {"streamlines"}},
          .help = "What to show of two channels or complex numbers. x is the real part. hue shows the direction as a "
                  "colour, and the magnitude as brightness."},
         {.key = own::sampling,
@@ -116,12 +117,13 @@ std::vector<Parameter> field_parameters(Interval initial_window) {
          .section = Parameter::Section::colour,
          .help = "The least value that is tinted."},
         {.key = own::opacity,
-         .label = "Tint opacity",
+         .label = "Opacity",
          .initial = "0.5",
          .min = 0,
          .max = 1,
          .section = Parameter::Section::colour,
-         .help = "Of the mask and the highlight."},
+         .help =
+             "Of the mask and the highlight. A field that is given one lies over the first other field of its group."},
     };
     std::vector<Parameter> all = joined({shape,
                                          colour_parameters(initial_window),
@@ -129,10 +131,26 @@ std::vector<Parameter> field_parameters(Interval initial_window) {
                                          space_camera_parameters(),
                                          {magnification_parameter()},
                                          legend_parameters(true),
-                                         {ruler_parameter()}});
+                                         {ruler_parameter()},
+                                         sample_coordinate_parameters()});
     parameter_in(all, keys::turn.name).shown_when = {surface};
     parameter_in(all, keys::magnification.name).shown_when = parameter_in(all, keys::ruler.name).shown_when = {flat};
     parameter_in(all, keys::camera.name).help += " In the flat view they are the COLUMN,ROW in the middle.";
+    return all;
+}
+
+std::vector<Parameter> grid_parameters() {
+    constexpr std::array<std::string_view, 10> for_one_field{"view",   "relief", "filter",  "strength",
+                                                             "radius", "gain",   "divider", "turn",
+                                                             "ruler",  "extent"};
+    std::vector<Parameter> all = field_parameters();
+    std::erase_if(all,
+                  [&](const Parameter& parameter) { return std::ranges::count(for_one_field, parameter.key) > 0; });
+    for (Parameter& parameter : all)
+        std::erase_if(parameter.shown_when,
+                      [](const Condition& condition) { return condition.key == field::keys::view.name; });
+    parameter_in(all, field::keys::vector.name).choices.resize(5);
+    parameter_in(all, keys::camera.name) = plane_camera_parameters().front();
     return all;
 }
 

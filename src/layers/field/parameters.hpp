@@ -34,5 +34,7 @@ std::optional<double> divider_place(const std::string& text);
 
 // The window is what `low` and `high` start as.
 std::vector<Parameter> field_parameters(Interval initial_window = {0, 1});
+// Those of them that suit many fields at once.
+std::vector<Parameter> grid_parameters();
 
 }  // namespace warpglass

@@ -9,7 +9,8 @@ namespace warpglass {
 
 std::vector<Parameter> mesh_parameters();
 
-// Draws lit triangles. Kernels check the faces and fill the vertex and index buffers in every frame.
+// Draws lit triangles or quads, or their edges. Kernels check the faces and fill the vertex and index buffers in every
+// frame.
 class MeshLayer final : public GeometryLayer {
 public:
     static constexpr std::int64_t max_faces = 1 << 28;
@@ -19,17 +20,16 @@ public:
 
     void show(const LayerData& data) override;
     void update(const Settings& settings) override;
-    void report(ParameterReport& report) const override;
+    void resize(Size picture) override;
+    float surface_opacity() const override;
+    std::string note() const override;
     bool is_still() const override;
     std::span<const Use> outputs() override;
     Drawing drawing() const override { return Drawing::with_depth; }
-    void refresh(const Viewpoint& viewpoint) override;
     void write(const Frame& frame, const Viewpoint& viewpoint) override;
     void draw(const Canvas& canvas, const Viewpoint& viewpoint) override;
     std::vector<Stat> stats() override;
     std::vector<Stat> readout() override;
-    Histogram histogram() override { return colours_.histogram(); }
-    std::vector<Stat> probe(const Viewpoint& viewpoint) override;
 
 private:
     struct Buffers {
@@ -41,26 +41,25 @@ private:
         Buffer<MeshVertex> vertices;
         Buffer<uint3> faces;
         Array<uint4> normal_sums;
-        std::array<Use, 2> uses{vertices, faces};
     };
 
-    mesh::Triangles triangles(const Placement& placement) const { return {{rows_.positions, placement}, faces_}; }
-    void count_bad_faces();
+    mesh::Triangles triangles(const Placement& placement) const {
+        return {{rows_.positions, placement}, faces_, facts_.data()};
+    }
+    bool is_flat() const override { return false; }
+    void reserve_edges(const Settings& settings, Size picture);
+    void write_edges(const Frame& frame, const Viewpoint& viewpoint);
     std::vector<Stat> size_stats() const;
 
-    ViewContext context_;
-    Settings settings_;
     ArrayView faces_;
     std::unique_ptr<Buffers> buffers_;
     MeshRenderer renderer_;
 
-    Array<std::uint64_t> bad_faces_;
-    LateValue<std::uint64_t> late_bad_faces_;
-    bool has_uncounted_faces_ = false;
+    Array<mesh::IndexFacts> facts_;
+    LateValue<mesh::IndexFacts> late_facts_;
+    mesh::IndexFacts known_facts_{};
+    bool are_indices_unchecked_ = false, are_facts_unasked_ = false, are_facts_known_ = false;
     bool has_told_of_bad_faces_ = false;
-
-    PickQuery pick_;
-    ElementQuery picked_row_;
 };
 
 }  // namespace warpglass

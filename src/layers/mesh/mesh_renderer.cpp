@@ -36,27 +36,11 @@ void MeshRenderer::draw(Size picture, const OrbitCamera& camera, const Triangles
     glVertexArrayElementBuffer(layout_.name(), triangles.indices);
     glBindVertexArray(layout_.name());
     glBindTextureUnit(0, map_texture_.name());
-    const auto draw_all = [&](float wire_opacity) {
-        shader_.set("wire_opacity", wire_opacity);
-        glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(3 * triangles.count), GL_UNSIGNED_INT, nullptr);
-    };
-
     // The faces stand back a little, so that their edges pass the depth test.
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(1, 1);
-    draw_all(0);
+    glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(3 * triangles.count), GL_UNSIGNED_INT, nullptr);
     glDisable(GL_POLYGON_OFFSET_FILL);
-    if (triangles.has_wireframe) {
-        // Edges that crowd together fade, or they would hide the faces.
-        const float side =
-            static_cast<float>(picture.height) / camera.distance / std::sqrt(static_cast<float>(triangles.count) + 1);
-        glEnable(GL_BLEND);
-        glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-        glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
-        draw_all(std::clamp(0.35F * side, 0.15F, 0.75F));
-        glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-        glDisable(GL_BLEND);
-    }
     glBindTextureUnit(0, 0);
     glBindVertexArray(0);
 }

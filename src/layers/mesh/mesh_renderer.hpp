@@ -18,7 +18,6 @@ public:
         std::size_t count;
         glm::mat4 to_world{1};  // a rotation
         ColourMap map = ColourMap::viridis;
-        bool has_wireframe = false;
     };
 
     MeshRenderer();

@@ -24,30 +24,10 @@ float spacing_on_screen(const PointFrame& points) {
     return std::sqrt(area.x * area.y / static_cast<float>(points.rows.count()));
 }
 
-// First the index of the point under the pointer arrives, and then its row.
-class PointPicker {
-public:
-    explicit PointPicker(const Stream& stream) : pick_(stream), row_(stream) {}
-
-    template <class Offer>
-    void request(const PointFrame& points, const Offer& offer) {
-        if (points.camera.pointer) pick_.request(offer);
-        index_ = points.camera.pointer ? pick_.index(points.rows.count()) : std::nullopt;
-        if (index_) points.rows.request_row(row_, *index_);
-    }
-
-    std::vector<Stat> probe() { return index_ ? PositionsAndValues::probed_row(row_, "Point") : std::vector<Stat>{}; }
-
-private:
-    PickQuery pick_;
-    ElementQuery row_;
-    std::optional<std::int64_t> index_;
-};
-
 class SphereRenderer final : public PointRenderer {
 public:
     SphereRenderer(const ViewContext& context, std::int64_t count)
-        : stream_(context.stream), spheres_(context.interop, checked(count)), picker_(stream_) {
+        : stream_(context.stream), spheres_(context.interop, checked(count)) {
         const GLuint layout = layout_.name();
         glVertexArrayAttribFormat(layout, 0, 3, GL_FLOAT, GL_FALSE, offsetof(points::Sphere, centre));
         glVertexArrayAttribFormat(layout, 1, 4, GL_UNSIGNED_BYTE, GL_TRUE, offsetof(points::Sphere, colour));
@@ -66,7 +46,7 @@ public:
 
     void write(const Frame& frame, const PointFrame& points) override {
         points::write_spheres(stream_, placed(points), points.colours.colouring(), frame[spheres_]);
-        picker_.request(points, [&](std::uint64_t* nearest) {
+        points.picker.request(points.rows, points.camera, [&](std::uint64_t* nearest) {
             points::pick_sphere(stream_, placed(points), points.camera.to_pixels(),
                                 radius(points) * points.camera.focal_length(),
                                 {points.camera.pointer->x, points.camera.pointer->y}, nearest);
@@ -93,8 +73,6 @@ public:
             glDisable(feature);
     }
 
-    std::vector<Stat> probe() override { return picker_.probe(); }
-
 private:
     static std::size_t checked(std::int64_t count) {
         if (count > max_spheres)
@@ -116,17 +94,13 @@ private:
     Buffer<points::Sphere> spheres_;
     Shader shader_{"points/sphere.vert", "points/sphere.frag"};
     gl::VertexArray layout_ = gl::make_vertex_array();
-    PointPicker picker_;
 };
 
 template <class Pixel>
 class NearestRenderer : public PointRenderer {
 public:
     explicit NearestRenderer(const ViewContext& context)
-        : stream_(context.stream),
-          rasteriser_(stream_, context.picture),
-          screen_(context.interop, context.picture),
-          picker_(stream_) {}
+        : stream_(context.stream), rasteriser_(stream_, context.picture), screen_(context.interop, context.picture) {}
 
     Use output() override { return screen_; }
 
@@ -136,8 +110,9 @@ public:
         const float radius =
             points.size * std::clamp((points.camera.is_flat() ? 0.25F : 0.6F) * spacing_on_screen(points), 0.5F, 2.5F);
         rasteriser_.shade(points.colours.colouring(), projection, radius,
-                          points.camera.is_flat() ? 0 : 1 / points.camera.focal_length(), frame[screen_]);
-        picker_.request(points, [&](std::uint64_t* nearest) {
+                          points.camera.is_flat() ? 0 : 1 / points.camera.focal_length(), frame[screen_],
+                          points.camera.style.inks().background);
+        points.picker.request(points.rows, points.camera, [&](std::uint64_t* nearest) {
             stream_.copy(nearest,
                          rasteriser_.shown_key(static_cast<int>(points.camera.pointer->x),
                                                static_cast<int>(points.camera.pointer->y)),
@@ -148,13 +123,11 @@ public:
     void draw(const Canvas& canvas, const PointFrame& /*points*/) override {
         canvas.painter.draw(screen_, Filter::nearest);
     }
-    std::vector<Stat> probe() override { return picker_.probe(); }
 
 protected:
     const Stream& stream_;
     points::NearestRasteriser rasteriser_;
     Image<Pixel> screen_;
-    PointPicker picker_;
 };
 
 class NearestWithDepthRenderer final : public NearestRenderer<float2> {
@@ -162,18 +135,11 @@ public:
     using NearestRenderer::NearestRenderer;
 
     void draw(const Canvas& /*canvas*/, const PointFrame& points) override {
-        const TexelSource texels = screen_.texels();
-        const ScreenPass& pass = texels.is_buffer ? from_buffer_ : from_texture_;
-        pass.set("size", glm::ivec2(screen_.size().width, screen_.size().height));
-        pass.set("projection", points.camera.projection());
-        glBindTextureUnit(0, texels.texture);
-        pass.draw();
-        glBindTextureUnit(0, 0);
+        pass_.draw(screen_, [&](const Shader& shader) { shader.set("projection", points.camera.projection()); });
     }
 
 private:
-    ScreenPass from_texture_{"points/nearest.frag"};
-    ScreenPass from_buffer_{"points/nearest.frag", "#define FROM_BUFFER"};
+    TexelPass pass_{"points/nearest.frag"};
 };
 
 class DensityRenderer final : public PointRenderer {
@@ -199,7 +165,7 @@ public:
         rasteriser_.rasterise(placed(points), points.camera.to_pixels());
         colours_.show(counts_);
         colours_.refresh();
-        rasteriser_.shade(colours_.scale(), frame[screen_]);
+        rasteriser_.shade(colours_.scale(), frame[screen_], points.camera.style.inks().background);
         is_pointed_at_ = points.camera.pointer.has_value();
         if (!points.camera.pointer) return;
         const ArrayView count = counts_.slice(0,

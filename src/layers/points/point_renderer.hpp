@@ -3,19 +3,20 @@
 
 #include <memory>
 
-#include "spaces/viewpoint.hpp"
-#include "views/colour/element_colours.hpp"
+#include "layers/geometry_layer.hpp"
 
 namespace warpglass {
 
-// Users choose among all but the last, which is `nearest` for a space that is shared.
-enum class PointStyle { automatic, spheres, nearest, density, nearest_with_depth };
+// Users choose among the first four. The others are for a space that is shared: `nearest` for a world, and dots, which
+// are strokes, for a plane.
+enum class PointStyle { automatic, spheres, nearest, density, nearest_with_depth, dots };
 
 // What one frame shows.
 struct PointFrame {
     const PositionsAndValues& rows;
     const Viewpoint& camera;
     ElementColours& colours;
+    RowPicker& picker;
     float size;  // 1 suits the number of points
 };
 
@@ -23,7 +24,7 @@ class PointRenderer {
 public:
     static constexpr std::int64_t max_spheres = 1 << 22;
 
-    // The style is not `automatic`. Throws InputError for too many spheres, or OutOfMemory.
+    // The style is neither `automatic` nor `dots`. Throws InputError for too many spheres, or OutOfMemory.
     static std::unique_ptr<PointRenderer> create(PointStyle style, const ViewContext& context, std::int64_t count);
     virtual ~PointRenderer() = default;
 
@@ -34,8 +35,8 @@ public:
     virtual void write(const Frame& frame, const PointFrame& points) = 0;
     // Spheres and nearest_with_depth draw into the bound target, whose depth test is on.
     virtual void draw(const Canvas& canvas, const PointFrame& points) = 0;
-    // What lay under the pointer a frame or two ago.
-    virtual std::vector<Stat> probe() = 0;
+    // For a renderer that picks no points: what lay under the pointer a frame or two ago.
+    virtual std::vector<Stat> probe() { return {}; }
     // For a renderer that colours something other than the points' own values; else null.
     virtual ColourMapping* own_colours() { return nullptr; }
 };

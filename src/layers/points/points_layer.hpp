@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "layers/geometry_layer.hpp"
 #include "layers/points/point_renderer.hpp"
 
@@ -7,8 +9,8 @@ namespace warpglass {
 
 std::vector<Parameter> points_parameters();
 
-// Draws points in two or three dimensions. It reads them where they lie, and unless they are few enough for spheres,
-// its memory depends on the picture alone.
+// Draws points in two or three dimensions, with an arrow at each if they have vectors. It reads them where they lie,
+// and unless they are few enough for spheres, its memory depends on the picture alone.
 class PointsLayer final : public GeometryLayer {
 public:
     // The settings are those of points_parameters().
@@ -20,33 +22,36 @@ public:
     void resize(Size picture) override;
     bool is_still() const override;
     Drawing drawing() const override;
-    void set_shared(bool is_shared) override;
+    void set_company(const Company& company, const PageStyle& style) override;
     const ColourMapping* legend_colours() const override;
+    float surface_opacity() const override;
+
     std::span<const Use> outputs() override;
     void refresh(const Viewpoint& viewpoint) override;
-    void write(const Frame& frame, const Viewpoint& viewpoint) override {
-        renderer_->write(frame, point_frame(viewpoint));
-    }
+    void paint(const ScreenPart& screen, const Viewpoint& viewpoint) override;
+    void write(const Frame& frame, const Viewpoint& viewpoint) override;
     void draw(const Canvas& canvas, const Viewpoint& viewpoint) override {
         renderer_->draw(canvas, point_frame(viewpoint));
     }
+
     std::vector<Stat> stats() override;
     std::vector<Stat> readout() override;
     Histogram histogram() override;
-    std::vector<Stat> probe(const Viewpoint& /*viewpoint*/) override { return renderer_->probe(); }
+    std::vector<Stat> probe(const Viewpoint& viewpoint) override;
 
 private:
     // Allocates what the rows and the settings need, and only then takes them.
-    void arrange(const PositionsAndValues& rows, const Settings& settings, bool has_new_elements);
-    bool is_flat() const override { return rows_.positions.shape[1] == 2; }
+    void arrange(const PositionsAndValues& rows, const ArrayView& vectors, const Settings& settings,
+                 bool has_new_elements);
+    ColourMapping* density_colours() const { return renderer_ ? renderer_->own_colours() : nullptr; }
     PointFrame point_frame(const Viewpoint& viewpoint);
+    void draw_arrows(const strokes::Target& target, const Viewpoint& viewpoint);
 
-    ViewContext context_;
-    Settings settings_;
-    PointStyle style_ = PointStyle::automatic;  // the renderer's
-    std::unique_ptr<PointRenderer> renderer_;
-    std::optional<Use> output_;
-    bool is_shared_ = false;
+    PointStyle style_ = PointStyle::automatic;
+    std::unique_ptr<PointRenderer> renderer_;  // null for dots
+    ArrayView vectors_;                        // optional
+    DerivedArray merged_vectors_;
+    std::optional<ValueWindow> lengths_;  // of those
 };
 
 }  // namespace warpglass

@@ -3,9 +3,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "views/colour/plain_colour.hpp"
+
 namespace warpglass::volume {
 
-Classification::Classification(const ViewContext& context) : colours_(context), table_(context.stream) {
+Classification::Classification(const ViewContext& context)
+    : colours_(context),
+      table_(context.stream),
+      stream_(context.stream),
+      is_interactive_(context.is_interactive),
+      boundary_(context.stream) {
     colours_.set_automatic_colours([this](float place) { return transfer_.colour_at(place); });
 }
 
@@ -13,8 +20,10 @@ void Classification::update(const Settings& settings) {
     colours_.update(settings);
     is_solid_ = settings[volume_keys::style] == Style::surface;
     is_lit_ = !is_flat(settings[volume_keys::style]) && settings[volume_keys::style] != Style::maximum;
+    plain_colour_ = warpglass::plain_colour(settings);
     surface_setting_ = settings[volume_keys::surface_value];
     const std::tuple wanted{settings[volume_keys::transfer],
+                            settings[keys::colour],
                             settings[keys::colour_map],
                             settings[keys::reverse],
                             settings[keys::gamma],
@@ -41,6 +50,9 @@ void Classification::set_is_scan(bool is_scan) {
 
 void Classification::show(const ArrayView& array, bool is_another_quantity) {
     colours_.show(array);
+    array_ = array;
+    is_boundary_unasked_ = true;
+    is_boundary_known_ = false;
     is_integer_ = is_integer(array.type);
     if (!is_another_quantity) return;
     colours_.forget();
@@ -55,7 +67,28 @@ double Classification::surface_value() const {
     return surface_setting_.value_or(window_scale().value_at(automatic_.surface_place()));
 }
 
+void Classification::find_inside() {
+    if (is_boundary_unasked_ && boundary_.is_idle()) {
+        const bool is_first = !boundary_.latest();
+        boundary_.request(array_);
+        is_boundary_unasked_ = false;
+        if (is_first || !is_interactive_) stream_.synchronize();
+    }
+    is_boundary_known_ = !is_boundary_unasked_ && boundary_.is_idle();
+    if (!boundary_.latest()) return;
+    const auto above = std::ranges::count_if(boundary_.latest().value().of,
+                                             [value = surface_value()](double each) { return each > value; });
+    // A surface that halves the box must not turn inside out with each frame.
+    has_low_inside_ = above > BoundaryValues::count * (has_low_inside_ ? 6 : 7) / 10;
+}
+
 AxisScale Classification::level_scale() const {
+    AxisScale scale = rising_level_scale();
+    if (is_solid_ && has_low_inside_) std::swap(scale.range.low, scale.range.high);
+    return scale;
+}
+
+AxisScale Classification::rising_level_scale() const {
     const AxisScale window = window_scale();
     if (!is_solid_) return window;
     const double value = surface_value();
@@ -96,6 +129,7 @@ float Classification::surface_threshold() const {
 void Classification::refresh() {
     colours_.refresh();
     automatic_.follow(colours_.summary(), window_scale(), colours_.map() == ColourMap::diverging, is_scan_);
+    if (is_solid_) find_inside();
     TableInputs inputs;
     if (is_automatic_) inputs.automatic = automatic_;
     if (is_solid_) inputs.surface_threshold = surface_threshold();
@@ -117,7 +151,7 @@ void Classification::fill_table() {
     const auto colour_at = [&](float level) {
         const float place =
             levels.range == window.range ? level : static_cast<float>(window.place(levels.value_at(level)));
-        return colours_.colour_at(clamp(place, 0.0F, 1.0F));
+        return plain_colour_.value_or(colours_.colour_at(clamp(place, 0.0F, 1.0F)));
     };
     table_.fill_solid(colour_at, surface_threshold());
 }

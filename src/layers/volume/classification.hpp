@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/volume/boundary.hpp"
 #include "kernels/volume/medium.hpp"
 #include "layers/volume/auto_transfer.hpp"
 #include "layers/volume/parameters.hpp"
@@ -31,8 +32,12 @@ public:
     // Rises whenever the table changes.
     std::uint64_t version() const { return version_; }
     // The values that levels span: the window, or more if the surface lies outside it, or less if they would be
-    // too coarse for the surface.
+    // too coarse for the surface. They rise towards a surface's inside.
     AxisScale level_scale() const;
+    bool is_automatic() const { return is_automatic_; }
+    bool is_settled() const { return colours_.is_settled() && (!is_solid_ || is_boundary_known_); }
+    // Of a surface, if the user has given one.
+    std::optional<Vec3> plain_colour() const { return is_solid_ ? plain_colour_ : std::nullopt; }
     double surface_value() const;
     // As a share of the levels.
     float surface_threshold() const;
@@ -50,14 +55,23 @@ private:
     AxisScale window_scale() const { return {colours_.window(), colours_.is_logarithmic()}; }
     // From the surface's value to the nearest that a field may fade towards.
     double surface_clearance() const;
+    AxisScale rising_level_scale() const;
+    void find_inside();
     Transfer automatic_transfer() const;
     void fill_table();
 
     ColourMapping colours_;
     TransferTable table_;
+    const Stream& stream_;
+    bool is_interactive_;
+    ArrayView array_;
+    BoundaryQuery boundary_;
+    bool is_boundary_unasked_ = true, is_boundary_known_ = false;
+    bool has_low_inside_ = false;  // Most of the box's faces lie above the surface's value.
+    std::optional<Vec3> plain_colour_;
 
-    std::tuple<std::string, ColourMap, bool, float, bool, bool>
-        table_settings_;  // transfer, map, reverse, gamma, solid, lit
+    std::tuple<std::string, std::string, ColourMap, bool, float, bool, bool>
+        table_settings_;  // transfer, colour, map, reverse, gamma, solid, lit
     bool is_automatic_ = true;
     bool is_solid_ = false;
     bool is_lit_ = true;

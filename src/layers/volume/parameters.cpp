@@ -7,10 +7,13 @@
 
 #include "core/input_error.hpp"
 #include "io/volume.hpp"
+#include "layers/parameters.hpp"
+#include "spaces/sample_coordinates.hpp"
 #include "spaces/slice_panes.hpp"
 #include "state/parameter_lists.hpp"
 #include "state/transfer.hpp"
 #include "views/camera/plane_controller.hpp"
+#include "views/colour/plain_colour.hpp"
 #include "views/legend/legend.hpp"
 #include "views/legend/ruler.hpp"
 
@@ -217,11 +220,16 @@ std::vector<Parameter> volume_parameters() {
     std::vector<Parameter> all = joined({volume::classification_parameters(),
                                          volume::geometry_parameters(),
                                          volume::rendering_parameters(),
+                                         {plain_colour_parameter()},
                                          colour_parameters(),
+                                         {opacity_parameter()},
                                          space_camera_parameters(),
-                                         {magnification_parameter()},
+                                         {magnification_parameter(), field_of_view_parameter()},
                                          legend_parameters(true),
-                                         {ruler_parameter()}});
+                                         {ruler_parameter(), extent_parameter(ExtentOf::volume)}});
+    parameter_in(all, keys::colour.name).shown_when = {volume::in_views({"surface"})};
+    for (const char* key : {keys::opacity.name, keys::field_of_view.name})
+        parameter_in(all, key).shown_when = {volume::in_space()};
     parameter_in(all, keys::turn.name).shown_when = {volume::in_views({"mip", "composite", "surface"})};
     parameter_in(all, keys::magnification.name).shown_when = {volume::in_slices()};
     parameter_in(all, keys::ruler.name).shown_when = {volume::in_slices()};

@@ -3,10 +3,12 @@
 #include <memory>
 
 #include "kernels/volume/picking.hpp"
+#include "kernels/volume/pictures.hpp"
 #include "layers/volume/adaptive_stride.hpp"
 #include "layers/volume/classification.hpp"
 #include "layers/volume/space_camera.hpp"
 #include "layers/volume/surface_mesh.hpp"
+#include "views/texel_pass.hpp"
 
 namespace warpglass::volume {
 
@@ -19,6 +21,8 @@ public:
         Lattice size;
         glm::dvec3 spacing{1};
         Shadows shadows = Shadows::fast;
+        // It has no backdrop and no floor, and is drawn among the surfaces of a world. Paths give way to compositing.
+        bool has_depth = false;
 
         bool operator==(const Layout&) const = default;
     };
@@ -34,13 +38,16 @@ public:
     // Queues the work that new elements or a new classification need. `version` rises with the elements.
     void prepare(const ArrayView& array, std::uint64_t version, const Classification& classification);
     // The rest need prepare() first.
-    void add_paths(int count, const OrbitCamera& orbit);
+    void add_paths(int count, const VolumeCamera& seen);
     std::span<const Use> outputs() const { return outputs_; }
-    void write(const Frame& frame, const OrbitCamera& orbit);
-    void draw(const Canvas& canvas, const OrbitCamera& orbit) const;
+    void write(const Frame& frame, const VolumeCamera& seen);
+    void draw(const Canvas& canvas, const VolumeCamera& seen) const;
+    // With depth, these two take its place.
+    void draw_surface(const VolumeCamera& seen) const;
+    void draw_fog(const Canvas& canvas, const Viewpoint& viewpoint, const VolumeCamera& seen, float opacity) const;
     bool is_still() const;
     // Asks for the voxel that is seen at a position in the picture.
-    void pick(VoxelQuery& query, const OrbitCamera& orbit, glm::vec2 position) const;
+    void pick(VoxelQuery& query, const VolumeCamera& seen, glm::vec2 position) const;
     // Null unless the view is the surface.
     const SurfaceMesh* mesh() const { return mesh_.get(); }
     std::vector<Stat> stats(bool may_wait);
@@ -62,10 +69,12 @@ private:
         int paths = 0;
     };
 
-    RayCamera rays(const OrbitCamera& orbit, int stride) const;
+    RayCamera rays(const VolumeCamera& seen, int stride) const;
     StudioLighting studio() const;
-    void start_paths(const OrbitCamera& orbit, int stride);
-    void add_path(const OrbitCamera& orbit);
+    void start_paths(const VolumeCamera& seen, int stride);
+    void add_path(const VolumeCamera& seen);
+    void follow_optical_depth(bool is_automatic);
+    void draw_marks(const Canvas& canvas) const;
     void prepare_marks(const ColourMapping& colours);
 
     ViewContext context_;
@@ -89,7 +98,14 @@ private:
     PathCount path_count_;
     Array<Vec4> path_sums_;  // only while path tracing
 
+    // An automatic transfer function is made denser where nothing of the volume could be seen.
+    OpticalDepthQuery optical_depths_;
+    float density_gain_ = 1;
+    int classifications_unmeasured_ = 0;
+    bool is_measuring_ = false;
     Image<uchar4> image_;
+    std::optional<Image<float4>> fog_;
+    std::optional<TexelPass> fog_pass_;
     std::unique_ptr<SurfaceMesh> mesh_;  // only in the surface view
     std::optional<NotFiniteMarks> marks_;
     std::optional<Image<uchar4>> marks_image_;  // from the first value that is not finite

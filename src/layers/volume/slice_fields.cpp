@@ -29,9 +29,14 @@ void SliceFields::paint(const ScreenPart& screen, const Viewpoint& viewpoint, co
     if (std::exchange(slice.shown, wanted) != wanted) slice.pyramid.show(source.plane());
 
     const ColourScale colours = colours_of(classification);
-    field::FlatPicture picture = plane_picture(viewpoint, source.size());
-    picture.after = {slice.pyramid.sampler(stream_, colours.rebase, sampling, detail_of(picture), screen.queue),
+    field::FlatPicture picture;
+    picture.map = sample_map(viewpoint, source.size());
+    picture.after = {slice.pyramid.sampler(stream_, colours.rebase, sampling, detail_of(picture.map), screen.queue),
                      colours};
+    if (const ValueSummary& summary = classification.colours().summary(); summary.gaps > 0) {
+        picture.with_gaps = slice.pyramid.full();
+        picture.is_otherwise_finite = summary.not_finite() == 0;
+    }
     field::paint(stream_, picture, screen);
 }
 

@@ -1,37 +1,46 @@
 #include "layers/volume/space_camera.hpp"
 
+#include <glm/gtc/matrix_transform.hpp>
 #include <glm/matrix.hpp>
 
 #include "views/camera/orbit_controller.hpp"
 
 namespace warpglass::volume {
-namespace {
-
-Vec3 to_volume(glm::vec3 v) {
-    return {v.x, -v.z, v.y};
+VolumeCamera::VolumeCamera(const Viewpoint& viewpoint, const Box& box)
+    : orbit(viewpoint.orbit.value()), up(viewpoint.up) {
+    const Placement& placement = viewpoint.placement;
+    glm::vec3 middle;
+    for (int axis = 0; axis < 3; ++axis)
+        middle[axis] = static_cast<float>((box.at(axis).middle() - placement.origin[axis]) * placement.scale[axis]);
+    unit =
+        std::clamp(static_cast<float>(std::max({box[0].width(), box[1].width(), box[2].width()}) * placement.scale[0]),
+                   1e-6F, 1e6F);
+    middle = glm::clamp(middle, -1e6F, 1e6F);
+    orbit.target = (orbit.target - glm::mat3(upright(up)) * middle) / unit;
+    orbit.distance /= unit;
+    to_clip = glm::scale(glm::translate(viewpoint.projection() * viewpoint.view(), middle), glm::vec3(unit));
 }
 
-}  // namespace
-
-RayCamera ray_camera(const OrbitCamera& orbit, Size picture) {
+RayCamera ray_camera(const VolumeCamera& camera, Size picture) {
+    const OrbitCamera& orbit = camera.orbit;
+    const auto to_volume = [&](glm::vec3 v) {
+        return camera.up == UpAxis::y ? Vec3{v.x, v.y, v.z} : Vec3{v.x, -v.z, v.y};
+    };
     const glm::mat3 axes = glm::transpose(glm::mat3(orbit.view()));
     const float height = 2 * std::tan(orbit.opened_for(picture).field_of_view / 2);
     return {to_volume(orbit.eye()), to_volume(-axes[2]), to_volume(axes[0] * height * aspect(picture)),
             to_volume(axes[1] * height)};
 }
 
-glm::mat4 view_projection(const OrbitCamera& orbit, Size picture) {
-    return orbit.projection(picture, orbit.distance / 50, orbit.distance + 3) * orbit.view() * upright(UpAxis::z);
-}
-
-void draw_box_edges(Overlay& overlay, const OrbitCamera& orbit, Vec3 extent) {
-    const glm::mat4 to_clip = view_projection(orbit, overlay.picture());
+void draw_box_edges(Overlay& overlay, const VolumeCamera& camera, Vec3 extent) {
+    const OrbitCamera& orbit = camera.orbit;
+    const glm::mat4& to_clip = camera.to_clip;
     const glm::vec3 half = glm::vec3(extent.x, extent.y, extent.z) / 2.0F;
-    const glm::vec3 eye = glm::transpose(glm::mat3(upright(UpAxis::z))) * orbit.eye();
+    const glm::vec3 eye = glm::transpose(glm::mat3(upright(camera.up))) * orbit.eye();
     const auto position_of = [size = Rect::of(overlay.picture()).size()](glm::vec4 clip) {
         return size * (glm::vec2(clip.x, -clip.y) / clip.w + 1.0F) / 2.0F;
     };
-    const float near = orbit.distance / 50;
+    const float near = camera.unit * orbit.distance / 50;
     for (int edge = 0; edge < 12; ++edge) {
         const int along = edge / 4, first = (along + 1) % 3, second = (along + 2) % 3;
         glm::vec3 middle(0), reach(0);
@@ -44,7 +53,7 @@ void draw_box_edges(Overlay& overlay, const OrbitCamera& orbit, Vec3 extent) {
         if (from.w < near) from += (to - from) * ((near - from.w) / (to.w - from.w));
         const bool is_in_front = eye[first] / middle[first] > 1 || eye[second] / middle[second] > 1;
         overlay.line(position_of(from), position_of(to), overlay.hairline(),
-                     {glm::vec3(inks::label), is_in_front ? 0.38F : 0.13F});
+                     {glm::vec3(overlay.inks().label), is_in_front ? 0.38F : 0.13F});
     }
 }
 

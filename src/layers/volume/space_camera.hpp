@@ -1,16 +1,25 @@
-// An orbit camera in the volume's space, which has z up.
+// A world's camera in the volume's own space, where its box lies around the origin and its longest side is 1.
 #pragma once
 
 #include "kernels/volume/ray_camera.hpp"
-#include "views/camera/orbit_camera.hpp"
+#include "spaces/viewpoint.hpp"
 #include "views/legend/overlay.hpp"
 
 namespace warpglass::volume {
 
-RayCamera ray_camera(const OrbitCamera& orbit, Size picture);
-// From the volume's axes to clip space.
-glm::mat4 view_projection(const OrbitCamera& orbit, Size picture);
+struct VolumeCamera {
+    OrbitCamera orbit;
+    UpAxis up = UpAxis::z;
+    float unit = 1;  // the volume's longest side in the world's placed units
+    glm::mat4 to_clip{1};
+
+    // For rays alone.
+    explicit VolumeCamera(const OrbitCamera& own) : orbit(own) {}
+    VolumeCamera(const Viewpoint& viewpoint, const Box& box);
+};
+
+RayCamera ray_camera(const VolumeCamera& camera, Size picture);
 // The edges of a box around the origin. Those behind it are fainter.
-void draw_box_edges(Overlay& overlay, const OrbitCamera& orbit, Vec3 extent);
+void draw_box_edges(Overlay& overlay, const VolumeCamera& camera, Vec3 extent);
 
 }  // namespace warpglass::volume

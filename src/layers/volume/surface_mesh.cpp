@@ -87,14 +87,11 @@ void SurfaceMesh::draw(const glm::mat4& view_projection) const {
     glVertexArrayElementBuffer(layout_.name(), indices_.name());
     shader_.set("view_projection", view_projection);
     shader_.use();
-    glClear(GL_DEPTH_BUFFER_BIT);
-    glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
     glBindVertexArray(layout_.name());
     glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(count), GL_UNSIGNED_INT, nullptr);
     glBindVertexArray(0);
     glDisable(GL_CULL_FACE);
-    glDisable(GL_DEPTH_TEST);
 }
 
 }  // namespace warpglass::volume

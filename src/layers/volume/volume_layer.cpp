@@ -6,6 +6,7 @@
 
 #include "core/input_error.hpp"
 #include "io/volume.hpp"
+#include "layers/parameters.hpp"
 #include "spaces/slice_panes.hpp"
 #include "state/parameter_lists.hpp"
 
@@ -39,7 +40,8 @@ void VolumeLayer::show(const LayerData& data) {
     io::checked_voxels({.size = {array.shape[2], array.shape[1], array.shape[0]}});
     const volume::Lattice size = volume::lattice_of(array);
     const bool is_reshaped = !array_ || size != size_;
-    if (is_reshaped || data.facts.spacing != facts_.spacing) allocate(settings_, data.facts, size, context_.picture);
+    if (is_reshaped || data.facts.spacing != facts_.spacing || data.facts.origin != facts_.origin)
+        allocate(settings_, data.facts, size, context_.picture);
     classification_.prefer(data.facts.usual_range);
     classification_.set_is_scan(data.facts.is_anatomical);
     classification_.show(array, is_reshaped || array.type != array_.type);
@@ -52,15 +54,23 @@ void VolumeLayer::show(const LayerData& data) {
 
 // All that can fail when the settings, the array's size or the picture change. If it throws, nothing has changed.
 void VolumeLayer::allocate(const Settings& settings, const ArrayFacts& facts, volume::Lattice size, Size picture) {
-    const auto [x, y, z] = facts.spacing;
-    const glm::dvec3 spacing = volume::parse_spacing(settings[volume_keys::spacing])
-                                   .value_or(x == 0 ? glm::dvec3(1) : glm::abs(glm::dvec3(x, y, z)));
+    ArrayFacts chosen = facts;
+    if (const auto given = volume::parse_spacing(settings[volume_keys::spacing]))
+        chosen.spacing = {given->x, given->y, given->z};
+    const Box box = box_of_voxels(settings, chosen, {size.x, size.y, size.z});
+    const auto [x, y, z] = chosen.spacing;
+    const glm::dvec3 spacing =
+        settings[keys::extent] != "auto"
+            ? glm::dvec3(box[0].width() / size.x, box[1].width() / size.y, box[2].width() / size.z)
+        : x == 0 ? glm::dvec3(1)
+                 : glm::abs(glm::dvec3(x, y, z));
     io::checked_voxels({.spacing = {spacing.x, spacing.y, spacing.z}});
     if (volume::is_flat(settings[volume_keys::style])) {
         if (!slices_) slices_.emplace(context_.stream);
         rays_.reset();
     } else {
-        const volume::RayRenderer::Layout layout{size, spacing, settings[volume_keys::shadows]};
+        const volume::RayRenderer::Layout layout{size, spacing, settings[volume_keys::shadows],
+                                                 is_among_others_ || settings[keys::opacity] < 1};
         if (rays_ && rays_->layout() == layout) {
             rays_->configure(settings, picture);
         } else {
@@ -69,6 +79,7 @@ void VolumeLayer::allocate(const Settings& settings, const ArrayFacts& facts, vo
         slices_.reset();
     }
     spacing_ = spacing;
+    box_ = box;
     is_prepared_ = false;
 }
 
@@ -88,17 +99,31 @@ void VolumeLayer::resize(Size picture) {
 Framing VolumeLayer::framing() const {
     if (!rays_)
         return SliceFraming{array_, spacing_, style_ == Style::three_slices, facts_.is_anatomical, home_.slice_places};
-    const glm::dvec3 sides = glm::dvec3(size_.x, size_.y, size_.z) * spacing_, low = -spacing_ / 2.0,
-                     high = low + sides;
-    return WorldFraming{.box = {{{low.x, high.x}, {low.y, high.y}, {low.z, high.z}}},
-                        .unit = std::max({sides.x, sides.y, sides.z}),
+    return WorldFraming{.box = box_,
+                        .unit = std::max({box_[0].width(), box_[1].width(), box_[2].width()}),
                         .home = home_.camera.value_or(camera_on_ball(length(volume::extent_of(size_, spacing_)) / 2)),
                         .limits = {.min_distance = 0.02F, .max_distance = 12, .reach = 1},
                         // Each turn would start the paths again.
                         .may_turn = style_ != Style::path_trace};
 }
 
-Vec3 VolumeLayer::background() const {
+void VolumeLayer::set_company(const Company& company, const PageStyle& style) {
+    const bool is_among_others = company.is_shared || style.is_light();
+    if (std::exchange(is_among_others_, is_among_others) != is_among_others && array_)
+        allocate(settings_, facts_, size_, context_.picture);
+}
+
+std::vector<KeyEntry> VolumeLayer::key() const {
+    const std::optional<Vec3> colour = classification_.plain_colour();
+    return colour ? std::vector<KeyEntry>{{"", *colour, KeyEntry::Mark::patch}} : std::vector<KeyEntry>();
+}
+
+float VolumeLayer::surface_opacity() const {
+    return settings_[keys::opacity];
+}
+
+std::optional<Vec3> VolumeLayer::background() const {
+    if (drawing() != Drawing::whole_picture) return std::nullopt;
     const uchar4 pixel = volume::encode(volume::StudioLighting::backdrop(), 0.5F);
     return Vec3{static_cast<float>(pixel.x), static_cast<float>(pixel.y), static_cast<float>(pixel.z)} * (1.0F / 255);
 }
@@ -115,9 +140,10 @@ volume::SurfaceTriangles VolumeLayer::surface() const {
     volume::SurfaceTriangles triangles = rays_->mesh()->download();
     const Vec3 voxels_per_length = size_.sides() * volume::reciprocal(volume::extent_of(size_, spacing_));
     const Vec3 middle = size_.sides() * 0.5F - Vec3{0.5F, 0.5F, 0.5F};
-    const glm::vec3 spacing = spacing_;
+    const glm::vec3 spacing = spacing_, first = glm::dvec3(box_[0].low, box_[1].low, box_[2].low) + spacing_ / 2.0;
     for (Vec3& place : triangles.places)
-        place = (place * voxels_per_length + middle) * Vec3{spacing.x, spacing.y, spacing.z};
+        place = (place * voxels_per_length + middle) * Vec3{spacing.x, spacing.y, spacing.z} +
+                Vec3{first.x, first.y, first.z};
     return triangles;
 }
 
@@ -136,13 +162,13 @@ void VolumeLayer::camera_moved() {
 }
 
 bool VolumeLayer::is_still() const {
-    return is_prepared_ && classification_.colours().is_settled() && (!rays_ || rays_->is_still());
+    return is_prepared_ && classification_.is_settled() && (!rays_ || rays_->is_still());
 }
 
 void VolumeLayer::step(int count, const Viewpoint& viewpoint) {
-    if (style_ != Style::path_trace) return;
+    if (style_ != Style::path_trace || rays_->layout().has_depth) return;
     prepare();
-    rays_->add_paths(count, viewpoint.orbit.value());
+    rays_->add_paths(count, {viewpoint, box_});
 }
 
 std::span<const Use> VolumeLayer::outputs() {
@@ -162,9 +188,16 @@ void VolumeLayer::paint(const ScreenPart& screen, const Viewpoint& viewpoint) {
 }
 
 void VolumeLayer::draw(const Canvas& canvas, const Viewpoint& viewpoint) {
-    rays_->draw(canvas, viewpoint.orbit.value());
-    if (viewpoint.has_legend)
-        volume::draw_box_edges(canvas.overlay, viewpoint.orbit.value(), volume::extent_of(size_, spacing_));
+    rays_->layout().has_depth ? rays_->draw_surface({viewpoint, box_}) : rays_->draw(canvas, {viewpoint, box_});
+}
+
+void VolumeLayer::draw_fog(const Canvas& canvas, const Viewpoint& viewpoint) {
+    rays_->draw_fog(canvas, viewpoint, {viewpoint, box_}, settings_[keys::opacity]);
+}
+
+void VolumeLayer::annotate(Overlay& overlay, const Viewpoint& viewpoint) {
+    if (rays_ && viewpoint.has_legend)
+        volume::draw_box_edges(overlay, {viewpoint, box_}, volume::extent_of(size_, spacing_));
 }
 
 std::vector<Stat> VolumeLayer::style_stats(bool may_wait) {
@@ -205,24 +238,36 @@ Histogram VolumeLayer::histogram() {
     return histogram;
 }
 
-std::vector<Stat> VolumeLayer::probe(const Viewpoint& viewpoint) {
+const ProbedElements* VolumeLayer::probe_voxel(const Viewpoint& viewpoint) {
     if (!rays_) {
         const ArrayView slice = volume::slice_of(array_, viewpoint);
-        const auto sample =
-            pointed_sample(viewpoint, {static_cast<int>(slice.shape[1]), static_cast<int>(slice.shape[0])});
-        if (!sample) return {};
+        const auto sample = pointed_sample(
+            viewpoint, sample_map(viewpoint, {static_cast<int>(slice.shape[1]), static_cast<int>(slice.shape[0])}));
+        if (!sample) return nullptr;
         std::array<std::int64_t, 3> voxel{};
         voxel.at(viewpoint.slice_axis) = viewpoint.slice_index;
-        voxel.at(SlicePanes::across(viewpoint.slice_axis)) = sample->x;
-        voxel.at(SlicePanes::down(viewpoint.slice_axis)) = sample->y;
-        const ArrayView element = slice.select(0, sample->y).slice(0, sample->x, 1);
+        voxel.at(SlicePanes::across(viewpoint.slice_axis)) = sample->column;
+        voxel.at(SlicePanes::down(viewpoint.slice_axis)) = sample->row;
+        const ArrayView element = slice.select(0, sample->row).slice(0, sample->column, 1);
         slice_probe_.request({&element, 1}, voxel);
     } else if (is_prepared_) {
-        rays_->pick(ray_probe_, viewpoint.orbit.value(), viewpoint.pointer.value());
+        rays_->pick(ray_probe_, {viewpoint, box_}, viewpoint.pointer.value());
     }
     if (!context_.is_interactive) context_.stream.synchronize();
     const std::optional<ProbedElements>& found = rays_ ? ray_probe_.latest() : slice_probe_.latest();
-    if (!found || found->count == 0) return {};
+    return found && found->count > 0 ? &*found : nullptr;
+}
+
+std::optional<Pick> VolumeLayer::pick(const Viewpoint& viewpoint) {
+    const ProbedElements* found = probe_voxel(viewpoint);
+    if (found == nullptr) return std::nullopt;
+    const auto [x, y, z] = found->indices;
+    return Pick{{z, y, x}, glm::dvec3(box_[0].low, box_[1].low, box_[2].low) + (glm::dvec3(x, y, z) + 0.5) * spacing_};
+}
+
+std::vector<Stat> VolumeLayer::probe(const Viewpoint& viewpoint) {
+    const ProbedElements* found = probe_voxel(viewpoint);
+    if (found == nullptr) return {};
     const auto [x, y, z] = found->indices;
     return {{"value", "Value", found->text(0)}, {"x", "x", x}, {"y", "y", y}, {"z", "z", z}};
 }

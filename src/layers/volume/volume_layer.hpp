@@ -24,31 +24,41 @@ public:
     void resize(Size picture) override;
     bool is_still() const override;
     Framing framing() const override;
-    Drawing drawing() const override { return rays_ ? Drawing::whole_picture : Drawing::painted; }
+    Drawing drawing() const override {
+        return !rays_ ? Drawing::painted : rays_->layout().has_depth ? Drawing::with_depth : Drawing::whole_picture;
+    }
+    void set_company(const Company& company, const PageStyle& style) override;
+    std::vector<KeyEntry> key() const override;
+    float surface_opacity() const override;
     ValueWindow& window() override { return classification_.colours(); }
-    const ColourMapping* legend_colours() const override { return &classification_.colours(); }
-    Vec3 background() const override;
+    const ColourMapping* legend_colours() const override {
+        return classification_.plain_colour() ? nullptr : &classification_.colours();
+    }
+    std::optional<Vec3> background() const override;
     void camera_moved() override;
     void step(int count, const Viewpoint& viewpoint) override;
     std::span<const Use> outputs() override;
     void refresh(const Viewpoint& viewpoint) override;
     void paint(const ScreenPart& screen, const Viewpoint& viewpoint) override;
-    void write(const Frame& frame, const Viewpoint& viewpoint) override {
-        rays_->write(frame, viewpoint.orbit.value());
-    }
+    void write(const Frame& frame, const Viewpoint& viewpoint) override { rays_->write(frame, {viewpoint, box_}); }
     void draw(const Canvas& canvas, const Viewpoint& viewpoint) override;
+    void draw_fog(const Canvas& canvas, const Viewpoint& viewpoint) override;
+    void annotate(Overlay& overlay, const Viewpoint& viewpoint) override;
+    std::optional<Pick> pick(const Viewpoint& viewpoint) override;
     std::vector<Stat> stats() override;
     std::vector<Stat> readout() override;
     Histogram histogram() override;
     std::vector<Stat> probe(const Viewpoint& viewpoint) override;
     void exchange_state(StateArchive& archive) override;
 
-    // In units of the spacing, from the middle of the first voxel. Throws InputError unless a surface is shown.
+    // In the data's own coordinates. Throws InputError unless a surface is shown.
     volume::SurfaceTriangles surface() const;
 
 private:
     void allocate(const Settings& settings, const ArrayFacts& facts, volume::Lattice size, Size picture);
     void prepare();
+    // Null unless a voxel has been found under the pointer.
+    const ProbedElements* probe_voxel(const Viewpoint& viewpoint);
     std::vector<Stat> style_stats(bool may_wait);
 
     ViewContext context_;
@@ -60,7 +70,9 @@ private:
     ArrayFacts facts_;
     volume::Lattice size_;
     glm::dvec3 spacing_{1};
-    std::uint64_t version_ = 0;  // of the elements
+    Box box_;
+    bool is_among_others_ = false;  // or on a light page, which its own backdrop would not suit
+    std::uint64_t version_ = 0;     // of the elements
     bool is_prepared_ = false;
 
     volume::Classification classification_;

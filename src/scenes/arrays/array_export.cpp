@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "io/dataset.hpp"
 #include "io/npy.hpp"
 #include "io/ply.hpp"
 #include "io/png.hpp"
@@ -30,7 +31,8 @@ std::string to_npy(const ArrayView& array, ArrayKind kind, ArrayFacts::Axes axes
                    Progress& progress) {
     Progress gathering = progress.part(0, 0.8F), writing = progress.part(0.8F, 1);
     const HostArray on_host = without_bfloat16(download(array, stream, gathering));
-    return io::write_npy(on_host.type, std::vector<std::size_t>(on_host.shape.begin(), on_host.shape.end()), on_host.bytes, writing,
+    return io::write_npy(on_host.type, std::vector<std::size_t>(on_host.shape.begin(), on_host.shape.end()),
+                         on_host.bytes, writing,
                          io::kind_comment(kind == ArrayKind::mesh ? ArrayKind::points : kind, axes));
 }
 
@@ -58,10 +60,22 @@ std::string export_surface(const VolumeLayer& volume, Progress& progress) {
         ArrayView::dense(surface.indices.data(), ElementType::uint32, {std::ssize(surface.indices) / 3, 3}), progress);
 }
 
+HostArray counted_from_zero(HostArray faces, std::int64_t vertices) {
+    const Stream host{Device()};
+    const Interval indices = ValueScanner(host).scan_now(faces.view()).extremes;
+    return indices == Interval{1, static_cast<double>(vertices)} ? io::rescaled(faces, 1, -1, {}, unwatched())
+                                                                 : std::move(faces);
+}
+
 std::string export_geometry(const LayerData& shown, ArrayKind kind, const Stream& stream, Progress& progress) {
-    const HostArray array = download(shown.array, stream, unwatched()),
-                    values = download(shown.values, stream, unwatched()),
-                    faces = download(kind == ArrayKind::mesh ? shown.faces : ArrayView{}, stream, unwatched());
+    HostArray array = download(shown.array, stream, unwatched()), values = download(shown.values, stream, unwatched()),
+              faces = download(kind == ArrayKind::mesh ? shown.extra : ArrayView{}, stream, unwatched());
+    if (array.shape.size() == 3) {
+        const std::int64_t rows = array.shape[0] * array.shape[1];
+        array.shape = {rows, array.shape[2]};
+        if (!values.bytes.empty()) values.shape = {rows, values.view().count() / rows};
+    }
+    if (!faces.bytes.empty()) faces = counted_from_zero(std::move(faces), array.shape[0]);
     const auto view_of = [](const HostArray& held) { return held.bytes.empty() ? ArrayView{} : held.view(); };
     const PositionsAndValues rows = PositionsAndValues::of(array.view(), view_of(values), -1);
     return io::write_ply(rows.positions, rows.values, view_of(faces), progress);
@@ -72,10 +86,11 @@ std::string export_geometry(const LayerData& shown, ArrayKind kind, const Stream
 std::vector<ExportFormat> export_formats(ArrayKind kind) {
     const ExportFormat npy{".npy", "NumPy array"};
     switch (kind) {
-        case ArrayKind::plot: return {npy};
         case ArrayKind::image: return {npy, {".png", "PNG image at full size"}};
         case ArrayKind::volume: return {npy, {".ply", "PLY mesh of the surface"}};
-        default: return {npy, {".ply", "PLY"}};
+        case ArrayKind::points:
+        case ArrayKind::mesh: return {npy, {".ply", "PLY"}};
+        default: return {npy};
     }
 }
 

@@ -75,7 +75,8 @@ void exchange_stored(StateArchive& archive, StoredArray& stored) {
     archive.pairs("parameters", stored.parameters);
     exchange_facts(archive, stored);
     exchange_array(archive, "array", stored.array, stored);
-    for (const auto& [key, part] : {std::pair{"values", &stored.values}, std::pair{"faces", &stored.faces}}) {
+    for (const auto& [key, part] :
+         {std::pair{"values", &stored.values}, std::pair{"faces", &stored.faces}, std::pair{"extra", &stored.extra}}) {
         if (archive.is_loading() ? archive.has(key) : part->rank > 0) exchange_array(archive, key, *part, stored);
     }
     exchange_span(archive, "labels", stored.labels, stored);
@@ -191,7 +192,7 @@ HostArray download(const ArrayView& array, const Stream& stream, Progress& progr
 StoredArray copy_to_host(const StoredArray& array, const Stream& stream, Progress& progress) {
     if (!array.memory.empty()) return array;
     StoredArray copy = array;
-    for (ArrayView* part : {&copy.array, &copy.values, &copy.faces}) {
+    for (ArrayView* part : {&copy.array, &copy.values, &copy.faces, &copy.extra}) {
         if (*part) *part = copy.keep(download(*part, stream, progress)).view();
     }
     if (std::optional<Series>& series = copy.series) {

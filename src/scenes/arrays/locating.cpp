@@ -35,10 +35,7 @@ KeysAndValues settings_to_see(const FoundElement& element, const StoredArray& st
     const std::int64_t* place = &element.laid_out[layout.leading_axes];
     const std::int64_t* lengths = &layout.array.shape[layout.leading_axes];
     if (kind == ArrayKind::image) {
-        const double zoom = std::max(static_cast<double>(std::max(lengths[0], lengths[1])) / samples_in_view, 1.0);
-        const std::string middle = fmt::format("{}.5,{}.5", place[1], place[0]);
-        settings.insert(settings.end(),
-                        {{"view", "flat"}, {"zoom", to_text(zoom)}, {"camera", zoom > 1 ? middle : "auto"}});
+        settings.emplace_back("view", "flat");
     } else if (kind == ArrayKind::volume) {
         settings.insert(settings.end(), {{"view", "slices"},
                                          {"slice_z", to_text(place[0])},
@@ -54,6 +51,13 @@ KeysAndValues settings_to_see(const FoundElement& element, const StoredArray& st
             "camera", fmt::format("{},{}", step_of(sample - samples_in_view), step_of(sample + samples_in_view)));
     }
     return settings;
+}
+
+void look_at(const FoundElement& element, const ArrayLayout& layout, ArrayKind kind, PlaneSpace& plane) {
+    const int row = layout.array.rank - (kind == ArrayKind::labels ? 2 : 3);
+    if (row < layout.leading_axes) return;
+    const auto index = [&](int axis) { return static_cast<int>(element.laid_out[axis]); };
+    plane.look_at(row > layout.leading_axes ? index(row - 1) : 0, index(row + 1), index(row));
 }
 
 }  // namespace warpglass

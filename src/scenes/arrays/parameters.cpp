@@ -17,7 +17,10 @@ std::string index_key(int axis) {
 
 std::vector<Parameter> common_array_parameters() {
     std::vector<Choice> kinds{{"auto"}};
-    for (const ArrayKind kind : all_array_kinds) kinds.push_back({std::string(name_of(kind))});
+    for (const ArrayKind kind : all_array_kinds) {
+        if (kind != ArrayKind::mesh) kinds.push_back({std::string(name_of(kind))});
+    }
+    kinds.push_back({"mesh"});  // It is last, so that the panel can leave it out.
     std::vector<Parameter> all{
         {.key = array_keys::kind,
          .label = "Show as",
@@ -29,8 +32,13 @@ std::vector<Parameter> common_array_parameters() {
          .label = "Share with",
          .kind = Parameter::Kind::text,
          .initial = "",
-         .help = "The name of another array, or of a group. Points and meshes then share one picture. Fields of one "
-                 "size share their pan, zoom and range."},
+         .help = "The name of another array, or of a group. They are then drawn in one tile. Plain fields stay side by "
+                 "side, and share their pan, zoom and range."},
+        {.key = array_keys::compare,
+         .label = "Compare with",
+         .kind = Parameter::Kind::text,
+         .initial = "",
+         .help = "The name of an array of the same shape, which is subtracted from this one."},
         {.key = array_keys::hidden,
          .label = "Hidden",
          .kind = Parameter::Kind::toggle,
@@ -76,7 +84,21 @@ std::vector<Parameter> array_scene_parameters() {
          .label = "Enlarge",
          .kind = Parameter::Kind::text,
          .initial = "",
-         .help = "The name of the array that fills the picture."},
+         .help = "The name of the array, or of the group, that fills the picture."},
+        {.key = array_keys::theme,
+         .label = "Theme",
+         .kind = Parameter::Kind::choice,
+         .initial = "dark",
+         .choices = {{"dark"}, {"light"}},
+         .help = "Of the picture. light suits paper."},
+        {.key = array_keys::scale,
+         .label = "Text scale",
+         .initial = "1",
+         .min = 0.5,
+         .max = protocol::max_picture_scale,
+         .logarithmic = true,
+         .help =
+             "Lays the picture out as one that is this many times smaller, and enlarges its text and lines to match."},
         {.key = array_keys::names,
          .label = "Filter",
          .kind = Parameter::Kind::text,

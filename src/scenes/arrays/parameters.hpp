@@ -5,6 +5,7 @@
 #include "core/array_kind.hpp"
 #include "state/array_setting.hpp"
 #include "state/settings.hpp"
+#include "views/legend/page_style.hpp"
 
 namespace warpglass {
 
@@ -16,9 +17,12 @@ inline constexpr Key<int> columns{"columns"};
 inline constexpr Key<std::string> names{"names"};
 inline constexpr Key<std::string> enlarge{"enlarge"};
 inline constexpr Key<std::string> mask{"mask"};
+inline constexpr Key<Theme> theme{"theme"};
+inline constexpr Key<float> scale{"scale"};
 // Of each array.
 inline constexpr Key<std::string> kind{"kind"};
 inline constexpr Key<std::string> group{"group"};
+inline constexpr Key<std::string> compare{"compare"};
 inline constexpr Key<bool> hidden{"hidden"};
 }  // namespace array_keys
 

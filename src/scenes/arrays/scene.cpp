@@ -5,18 +5,21 @@
 
 #include <algorithm>
 
+#include "layers/parameters.hpp"
 #include "scenes/arrays/array_export.hpp"
+#include "scenes/arrays/grouping.hpp"
 #include "scenes/arrays/reader.hpp"
 #include "scenes/run_time.hpp"
 
 namespace warpglass {
 namespace {
 
-bool is_shared_in_a_group(const std::string& key, ArrayKind kind) {
-    constexpr std::array<std::string_view, 5> of_camera{"camera", "zoom", "turn", "up", "bounds"};
+bool is_shared_in_a_group(const std::string& key, ArrayKind kind, ArrayKind other) {
+    constexpr std::array<std::string_view, 7> of_space{"camera", "zoom", "turn", "up", "fov", "bounds", "index0"};
     constexpr std::array<std::string_view, 4> of_range{"window", "low", "high", "log"};
-    return std::ranges::count(of_camera, key) > 0 ||
-           (kind == ArrayKind::image && std::ranges::count(of_range, key) > 0);
+    const bool shares_range = kind == other && (kind == ArrayKind::image || kind == ArrayKind::grid ||
+                                                kind == ArrayKind::plot || kind == ArrayKind::histogram);
+    return std::ranges::count(of_space, key) > 0 || (shares_range && std::ranges::count(of_range, key) > 0);
 }
 
 ViewContext context_for(const SceneContext& context) {
@@ -50,8 +53,7 @@ ArrayScene::ArrayScene(const SceneContext& context, const Settings& settings)
       document_(std::static_pointer_cast<const ArrayDocument>(context.document)),
       settings_(settings),
       requested_(context.array_settings.begin(), context.array_settings.end()),
-      enlarged_name_(settings[array_keys::enlarge]),
-      scrolls_(context.is_interactive) {
+      enlarged_name_(settings[array_keys::enlarge]) {
     try {
         if (document_->attaches) program_.emplace(*document_, context.stream);
     } catch (const InputError&) {
@@ -63,9 +65,11 @@ ArrayScene::ArrayScene(const SceneContext& context, const Settings& settings)
         exchange_layout(archive);
     }
     take_arrays();
+    assign_roles(order_);
     if (!document_->program && context.state == nullptr) {
         for (const ArraySetting& setting : requested_) require_taken(setting);
-        if (has_tiles() && !enlarged_name_.empty()) require_taken({enlarged_name_, array_keys::hidden, "false"});
+        if (has_tiles() && !enlarged_name_.empty() && !is_enlarged())
+            require_taken({enlarged_name_, array_keys::hidden, "false"});
     }
     arrange(context.progress);
     if (!document_->program && context.state == nullptr) spread_in_groups(requested_);
@@ -91,6 +95,31 @@ bool ArrayScene::poll(bool keeps_arrays) {
     program.poll(keeps_arrays);
     const bool has_changed = take_arrays();
     if (has_changed) arrange();
+    return follow_cameras() || has_changed;
+}
+
+bool ArrayScene::follow_cameras() {
+    Feed& feed = program_.value().feed();
+    bool has_changed = false;
+    for (const protocol::WatchCamera& wanted : feed.camera_requests()) {
+        const std::string name(wanted.name.view());
+        const std::vector<ShownArray*> named = arrays_named(name);
+        if (named.empty() || named.front()->is_empty()) continue;
+        const Tile* tile = tiles_.of(named.front());
+        ShownArray& array = tile != nullptr ? *tile->arrays[0] : *named.front();
+        const Settings& settings = array.settings();
+        if (array.kind() == ArrayKind::image) {
+            array.program_camera.emplace(wanted.pose);
+        } else if (wanted.sets_pose != 0 && settings.has(keys::field_of_view.name)) {
+            const bool has_y_up = wanted.pose.has_y_up != 0 && settings.has(keys::up.name);
+            assign(std::array<ArraySetting, 3>{
+                {{array.name(), keys::up, has_y_up ? "y" : "z", true},
+                 {array.name(), keys::field_of_view, to_text(wanted.pose.fov)},
+                 {array.name(), keys::camera, camera_text(wanted.pose, has_y_up ? UpAxis::y : UpAxis::z)}}});
+        }
+        feed.finish_camera_request(name);
+        has_changed = true;
+    }
     return has_changed;
 }
 
@@ -195,9 +224,11 @@ void ArrayScene::spread_in_groups(std::span<const ArraySetting> settings) {
     std::vector<ArraySetting> shared;
     for (const ArraySetting& setting : settings) {
         const auto named = setting.name ? std::ranges::find(order_, *setting.name, &ShownArray::name) : order_.end();
-        if (named == order_.end() || !is_shared_in_a_group(setting.key, (*named)->kind())) continue;
-        for (const ShownArray* other : tiles_.linked_with(**named))
-            shared.push_back({other->name(), setting.key, setting.text, true});
+        if (named == order_.end()) continue;
+        for (const ShownArray* other : tiles_.linked_with(**named)) {
+            if (is_shared_in_a_group(setting.key, (*named)->kind(), other->kind()))
+                shared.push_back({other->name(), setting.key, setting.text, true});
+        }
     }
     std::erase_if(shared, [&](const ArraySetting& spread) {
         return std::ranges::any_of(settings,
@@ -249,29 +280,42 @@ std::vector<ArraySetting> ArrayScene::chosen() const {
 }
 
 void ArrayScene::go_to_first_not_finite(ShownArray& array) {
-    const std::optional<ArrayShape> indices = array.go_to_first_not_finite();
-    if (!indices) return;
+    const std::optional<FoundElement> found = array.go_to_first_not_finite();
+    if (!found) return;
     // It would be gone with the program's next call.
     array.is_frozen |= program_ && program_->is_attached() && !array.source().series;
     const std::optional<Series>& series = array.source().series;
     context_.warn(fmt::format("{}: the first value that is not finite is at {}{}", array.name(),
-                              series ? fmt::format("step {}", series->steps[indices->front()])
-                                     : fmt::format("[{}]", fmt::join(*indices, ", ")),
+                              series ? fmt::format("step {}", series->steps[found->stored.front()])
+                                     : fmt::format("[{}]", fmt::join(found->stored, ", ")),
                               array.is_frozen ? ", and the tile is frozen" : ""));
     if (has_tiles()) enlarged_name_ = array.name();
     select(array);
+    const Tile* tile = tiles_.of(&array);
+    if (tile == nullptr || tile->arrays[0] != &array || tile->view() == nullptr || tile->view()->plane() == nullptr)
+        return;
+    look_at(*found, array.axes().layout(), array.kind(), *tile->view()->plane());
+    // The fields that are linked with it have no tiles now, and would take its camera back to theirs.
+    tiles_.spread_camera(*tile);
 }
 
 void ArrayScene::report_selected(ParameterReport& report) const {
     if (selected_ == nullptr) return;
     report = selected_->report();
-    const auto is_field = [](const ShownArray* array) { return array->kind() == ArrayKind::image; };
     std::vector<std::string> groups{""};
     std::set<std::string> seen;
     for (const ShownArray* other : order_) {
-        const bool could_share = other != selected_ && other->can_share() && is_field(other) == is_field(selected_);
-        if (could_share && seen.insert(other->group()).second) groups.push_back(other->group());
+        if (other == selected_) continue;
+        if (seen.insert(other->group()).second) groups.push_back(other->group());
     }
+    const ArrayShape shape = selected_->source().array.lengths();
+    report.suggest(array_keys::compare, "");
+    for (const ShownArray* other : order_) {
+        if (other != selected_ && other->source().array.lengths() == shape)
+            report.suggest(array_keys::compare, other->name());
+    }
+    report.hide(array_keys::compare, report[array_keys::compare].suggestions.size() == 1 &&
+                                         selected_->settings()[array_keys::compare].empty());
     report.hide(array_keys::group, groups.size() == 1 && selected_->settings()[array_keys::group].empty());
     for (const std::string& group : groups) report.suggest(array_keys::group, group);
 }
@@ -295,6 +339,7 @@ void ArrayScene::report(ParameterReport& report) const {
     report.hide(array_keys::mask, has_tiles() || selected_->kind() != ArrayKind::image);
     report.hide(array_keys::columns, tiles_.count() < 2);
     report.hide(array_keys::names);
+    report.hide(array_keys::scale);
     report.hide(array_keys::enlarge);
 }
 
@@ -319,7 +364,11 @@ std::vector<Stat> ArrayScene::stats() {
 }
 
 std::vector<Stat> ArrayScene::readout() {
-    return selected_view() != nullptr ? selected_view()->readout() : std::vector<Stat>{};
+    if (selected_view() == nullptr) return {};
+    std::vector<Stat> stats = selected_view()->readout();
+    if (const std::optional<Difference::Errors> errors = selected_->errors(false))
+        append(stats, {{"max_error", "Largest error", errors->largest}, {"rms_error", "RMS error", errors->rms}});
+    return stats;
 }
 
 Histogram ArrayScene::histogram() {
@@ -374,7 +423,7 @@ std::shared_ptr<ArrayDocument> ArrayScene::snapshot(Progress& progress) const {
         if (!array.has_arrived()) continue;
         StoredArray& kept = document->store.emplace_back(copy_to_host(array.source(), context_.stream, progress));
         // Defaults may change between releases and between back ends, and a saved picture must not.
-        if (kept.kind) kept.kind = array.kind();
+        if (kept.kind && kept.extra.rank == 0) kept.kind = array.kind();
         kept.defaults.clear();
         for (const Parameter& parameter : array.settings().parameters())
             kept.defaults.emplace_back(parameter.key, to_text(array.settings().value(parameter.key)));

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "scenes/arrays/program_source.hpp"
+#include "scenes/arrays/tile_input.hpp"
 #include "scenes/arrays/tiles.hpp"
 #include "scenes/scene.hpp"
 
@@ -47,7 +48,7 @@ public:
     std::vector<ArraySetting> chosen() const;
     void go_to_first_not_finite(ShownArray& array);
 
-    bool is_enlarged() const { return enlarged() != nullptr; }
+    bool is_enlarged() const { return !enlarged().empty(); }
     // Between the selected array alone, and all of them.
     void toggle_enlarged();
     // It has arrived, and passes the filter of names.
@@ -57,8 +58,15 @@ public:
     void set_folded(const std::string& section, bool is_folded);
     const Tiles& tiles() const { return tiles_; }
     void scroll_to(int row);
-    // A picture for a file has every tile, however small that makes them.
-    void set_scrolls(bool scrolls);
+    // What a picture for a file is to show. It has every tile, however small that makes them, unless it names some.
+    struct Figure {
+        std::string name{};  // of an array or a group
+        std::optional<Theme> theme{};
+        std::optional<float> scale{};
+    };
+    // Until it is called with nothing. Throws InputError for a name that no array or group has.
+    void set_figure(const std::optional<Figure>& figure);
+    const PageStyle& style() const { return tiles_.style(); }
 
     // For the window to mark: the selected tile among several, and what the pointer would act on.
     std::optional<Rect> selected_area() const;
@@ -92,13 +100,19 @@ private:
     bool take_arrays();
     ShownArray& add(const std::string& name);
     void remove(const ShownArray& array);
+    // Returns whether the program has asked for any.
+    bool follow_cameras();
     void spread_in_groups(std::span<const ArraySetting> settings);
     void apply(std::span<const ArraySetting> settings);
     void require_taken(const ArraySetting& setting) const;
     // A single array that cannot be drawn is an error, where one of several is a tile with a message.
     void require_drawn() const;
     void arrange(Progress& progress = unwatched());
-    ShownArray* enlarged() const;
+    // The one that is named, or else the members of that group.
+    std::vector<ShownArray*> arrays_named(const std::string& name) const;
+    std::vector<ShownArray*> enlarged() const;
+    ShownArray* find(const std::string& name) const;
+    void draw_offer(Overlay& overlay);
     View* selected_view() const { return selected_ != nullptr ? selected_->view() : nullptr; }
     std::optional<Rect> handle_of(const Tile* tile) const;
     std::optional<Rect> pointed_count() const;
@@ -120,7 +134,7 @@ private:
     std::string enlarged_name_;
     std::set<std::string> folded_;
     int first_row_ = 0;
-    bool scrolls_;
+    std::optional<Figure> figure_;
 
     ShownArray* pointed_ = nullptr;  // It keeps the pointer while a button is down.
     glm::vec2 position_{};
@@ -128,6 +142,8 @@ private:
     bool is_moving_tile_ = false;
     bool has_used_press_ = false;          // The rest of that click must not pan or measure.
     std::vector<Rect> not_finite_counts_;  // of the last frame
+    std::optional<Rect> offer_;            // the button for the pointed array's other kind
+    TileInput input_;
 };
 
 }  // namespace warpglass

@@ -2,14 +2,31 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/input_error.hpp"
 #include "core/text.hpp"
+#include "scenes/arrays/grouping.hpp"
 #include "scenes/arrays/scene.hpp"
 
 namespace warpglass {
 
-ShownArray* ArrayScene::enlarged() const {
-    const auto found = std::ranges::find(order_, enlarged_name_, &ShownArray::name);
-    return has_tiles() && found != order_.end() && (*found)->has_arrived() ? *found : nullptr;
+ShownArray* ArrayScene::find(const std::string& name) const {
+    const auto found = std::ranges::find(order_, name, &ShownArray::name);
+    return found != order_.end() ? *found : nullptr;
+}
+
+std::vector<ShownArray*> ArrayScene::arrays_named(const std::string& name) const {
+    if (name.empty()) return {};
+    if (ShownArray* array = find(name); array != nullptr && array->has_arrived()) return {array};
+    std::vector<ShownArray*> members = order_;
+    std::erase_if(members, [&](const ShownArray* array) {
+        return !array->has_arrived() || array->is_hidden() || array->group() != name;
+    });
+    return members;
+}
+
+std::vector<ShownArray*> ArrayScene::enlarged() const {
+    return has_tiles() ? arrays_named(figure_ && !figure_->name.empty() ? figure_->name : enlarged_name_)
+                       : std::vector<ShownArray*>();
 }
 
 bool ArrayScene::is_listed(const ShownArray& array) const {
@@ -19,19 +36,36 @@ bool ArrayScene::is_listed(const ShownArray& array) const {
 }
 
 void ArrayScene::arrange(Progress& progress) {
-    ShownArray* const only = enlarged();
-    if (only != nullptr) selected_ = only;
-    std::vector<ShownArray*> wanted;
+    assign_roles(order_);
+    const std::vector<ShownArray*> named = enlarged();
+    ShownArray* const only = named.size() == 1 ? named.front() : nullptr;
+    if (only != nullptr && !figure_) selected_ = only;
+    std::vector<ShownArray*> wanted, compared;
     for (ShownArray* array : order_) {
         array->is_in_sight = false;
+        if (const std::string other = array->settings()[array_keys::compare]; !other.empty()) {
+            array->compare_with(find(other));
+            compared.push_back(array);
+        }
+        array->review_source();
         const auto holds = [&](const std::string& section) { return array->name().starts_with(section); };
-        if (array == only || (is_listed(*array) && !array->is_hidden() && std::ranges::none_of(folded_, holds)))
-            wanted.push_back(array);
+        const bool has_tile = named.empty() ? is_listed(*array) && std::ranges::none_of(folded_, holds)
+                                            : array->has_arrived() && array->group() == named.front()->group();
+        if (array == only || (has_tile && !array->is_hidden())) wanted.push_back(array);
     }
-    tiles_.arrange(wanted, only, {context_.picture, settings_[array_keys::columns], scrolls_, first_row_}, progress);
-    if (only == nullptr) first_row_ = tiles_.grid().first_row();
+    const Figure figure = figure_.value_or(Figure{});
+    const PageStyle style{figure.theme.value_or(settings_[array_keys::theme]),
+                          figure.scale.value_or(settings_[array_keys::scale])};
+    tiles_.arrange(
+        wanted, only,
+        {context_.picture, settings_[array_keys::columns], context_.is_interactive && !figure_, first_row_, style},
+        progress);
+    if (named.empty() && !figure_) first_row_ = tiles_.grid().first_row();
     // The panel describes it, even without a tile.
-    if (selected_ != nullptr && tiles_.of(selected_) == nullptr) selected_->show(tiles_.grid().tile(), progress);
+    if (selected_ != nullptr && tiles_.of(selected_) == nullptr) selected_->show(tiles_.grid().tile(), style, progress);
+    for (const ShownArray* array : compared) {
+        if (ShownArray* other = find(array->settings()[array_keys::compare])) other->is_in_sight |= array->is_in_sight;
+    }
 }
 
 void ArrayScene::select(ShownArray& array) {
@@ -57,8 +91,10 @@ void ArrayScene::scroll_to(int row) {
     arrange();
 }
 
-void ArrayScene::set_scrolls(bool scrolls) {
-    scrolls_ = scrolls && context_.is_interactive;
+void ArrayScene::set_figure(const std::optional<Figure>& figure) {
+    if (figure && !figure->name.empty() && arrays_named(figure->name).empty())
+        throw InputError("no array or group is named '" + figure->name + "'");
+    figure_ = figure;
     arrange();
 }
 
@@ -79,8 +115,9 @@ void ArrayScene::resize(Size picture) {
 std::optional<Rect> ArrayScene::handle_of(const Tile* tile) const {
     if (tile == nullptr || (tiles_.count() < 2 && !is_enlarged())) return std::nullopt;
     const Rect area = tile->area;
-    return Rect{area.left, area.top, area.right,
-                area.top + std::round((is_small(area.pixels()) ? 1.7F : 2.6F) * text_size_for(area.pixels()))};
+    return Rect{
+        area.left, area.top, area.right,
+        area.top + std::round((style().is_small(area.pixels()) ? 1.7F : 2.6F) * style().text_size(area.pixels()))};
 }
 
 std::optional<Rect> ArrayScene::pointed_count() const {
@@ -106,16 +143,31 @@ void ArrayScene::pointer(const Pointer& pointer) {
 
     const bool is_dragging = (pointer.left || pointer.right || pointer.middle) && !pointer.pressed;
     const Tile* tile = is_dragging && has_tiles() ? held : under;
+    if (input_.is_waiting() && !pointer.pressed) return;
     if (held != nullptr && held != tile) tiles_.send(*held, {.is_inside = false});
     pointed_ = tile != nullptr ? tile->arrays[0] : nullptr;
     if (tile == nullptr) return;
     if (pointer.pressed) {
         if (tiles_.of(selected_) != tile) selected_ = pointed_;
         has_used_press_ = pointer.left && pointed_count();
-        if (has_used_press_) return go_to_first_not_finite(*pointed_);
+        if (has_used_press_) {
+            const auto has_any = [](const ShownArray* array) {
+                return array->view() != nullptr && array->view()->layer().not_finite() > 0;
+            };
+            const auto faulty = std::ranges::find_if(tile->arrays, has_any);
+            return go_to_first_not_finite(faulty != tile->arrays.end() ? **faulty : *pointed_);
+        }
+        if (const std::optional<ArrayKind> other = pointed_->other_kind();
+            pointer.left && other && offer_.value_or(Rect{}).contains(position_)) {
+            has_used_press_ = true;
+            return set(*pointed_, array_keys::kind, std::string(name_of(*other)));
+        }
         is_moving_tile_ = pointer.left && handle_of(tile).value_or(Rect{}).contains(position_);
     }
-    if (!is_moving_tile_) tiles_.send(*tile, pointer);
+    if (is_moving_tile_) return;
+    if (program_) input_.note(pointer, tiles_, program_->feed());
+    tiles_.send(*tile, pointer);
+    if (program_) TileInput::report_camera(*tile, program_->feed());
 }
 
 void ArrayScene::drop_tile(const Tile* target) {
@@ -136,6 +188,7 @@ std::optional<Rect> ArrayScene::pointed_area() const {
     const Tile* under = tiles_.at(position_);
     if (is_moving_tile_ && under != nullptr && under != tiles_.of(pointed_)) return under->area;
     if (const std::optional<Rect> count = pointed_count()) return count;
+    if (offer_ && offer_->contains(position_)) return offer_;
     const std::optional<Rect> handle = handle_of(tiles_.of(pointed_));
     return handle && handle->contains(position_) ? handle : std::nullopt;
 }
@@ -143,15 +196,37 @@ std::optional<Rect> ArrayScene::pointed_area() const {
 std::string ArrayScene::controls() const {
     if (tiles_.grid().rows() > tiles_.grid().rows_in_view())
         return "Scroll for more tiles, Ctrl+scroll to zoom. Click a tile's top to enlarge it.";
-    const std::string of_view = selected_view() != nullptr ? selected_view()->controls() : "";
+    const std::string of_view = selected_view() == nullptr  ? ""
+                                : selected_->program_camera ? "Drag to orbit, right-drag to pan, scroll to zoom."
+                                                            : selected_view()->controls();
     return tiles_.count() > 1 ? of_view + " Click a tile's top to enlarge it, or drag that to move it." : of_view;
 }
 
 bool ArrayScene::is_still() const {
-    return std::ranges::all_of(tiles_.in_view(), [](const Tile& tile) { return tile.arrays[0]->is_still(); });
+    return !input_.is_waiting() &&
+           std::ranges::all_of(tiles_.in_view(), [](const Tile& tile) { return tile.arrays[0]->is_still(); });
+}
+
+// Only the tile under the pointer has it, so that it is in no figure.
+void ArrayScene::draw_offer(Overlay& overlay) {
+    offer_.reset();
+    const Tile* tile = figure_ ? nullptr : tiles_.of(pointed_);
+    const std::optional<ArrayKind> other = tile != nullptr ? pointed_->other_kind() : std::nullopt;
+    if (!other) return;
+    overlay.enter(tile->area, style());
+    const std::string text = "Show as " + std::string(name_of(*other));
+    const TextStyle words{{0.5F, 0.5F}, overlay.inks().text, small_text_scale};
+    const float em = overlay.em();
+    const glm::vec2 end = tile->area.size() - std::round(0.25F * em);
+    const Rect button = Rect::between(end - glm::round(glm::vec2(overlay.width_of(text, words) + em, 1.3F * em)), end);
+    overlay.fill(button, {glm::vec3(overlay.inks().card), 1});
+    overlay.outline(button, overlay.inks().line);
+    overlay.text(button.centre(), text, words);
+    offer_ = button.moved({tile->area.left, tile->area.top});
 }
 
 void ArrayScene::draw(const Canvas& canvas) {
+    canvas.overlay.enter(Rect::of(canvas.target.size()), style());
     if (!tiles_.in_view().empty()) {
         tiles_.draw(canvas);
     } else if (selected_ != nullptr || !program_) {
@@ -162,6 +237,8 @@ void ArrayScene::draw(const Canvas& canvas) {
                      program_->is_attached() ? "Waiting for an array."
                                              : "There is no array, and " + program_->feed().problem() + ".");
     }
+    draw_offer(canvas.overlay);
+    if (program_) input_.report(tiles_, program_->feed());
     not_finite_counts_ = canvas.overlay.not_finite_counts();
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "layers/kinds.hpp"
-#include "scenes/arrays/locating.hpp"
+#include "layers/parameters.hpp"
 #include "views/legend/ticks.hpp"
 
 namespace warpglass {
@@ -14,7 +14,7 @@ namespace {
 bool have_one_form(const StoredArray& a, const StoredArray& b) {
     const auto form = [](const StoredArray& of) {
         return std::tuple(of.kind, of.array.type, of.array.lengths(), of.values.lengths(), of.faces.lengths(),
-                          of.facts.spacing, of.defaults, of.title);
+                          of.extra.lengths(), of.facts.spacing, of.defaults, of.title);
     };
     return form(a) == form(b);
 }
@@ -36,6 +36,7 @@ ShownArray::ShownArray(ViewContext context, std::string name, Saved saved,
       by_user_(std::move(saved.chosen)),
       settings_(array_parameters(kind_), context_.stream.device().backend()),
       saved_view_(std::move(saved.view)) {
+    context_.name = name_;
     if (context_.has_neighbours)
         context_.warn = [this, warn = context_.warn](const std::string& text) { warn(name_ + ": " + text); };
 }
@@ -66,38 +67,102 @@ KeysAndValues ShownArray::follow_program(const KeysAndValues& given) {
     return added;
 }
 
-ArrayKind ShownArray::kind_for(const std::string& choice) const {
-    if (const std::optional<ArrayKind> named = kind_named(lower_case(choice))) return *named;
-    return source_.kind.value_or(source_.is_empty() ? kind_ : usual_kind(source_.array.lengths(), source_.array.type));
+KindWishes ShownArray::wishes(const KeysAndValues& newest) const {
+    // A saved state has every setting among its defaults, which say nothing of what was asked for.
+    KeysAndValues saved = source_.defaults;
+    std::erase_if(saved, [](const auto& each) { return each.first != "parts"; });
+    const KeysAndValues given = by_program_.value_or(KeysAndValues());
+    KindWishes all = KindWishes::of({&saved, &given, &by_user_, &newest});
+    // The user moves a slider that is there already.
+    all.has_index = KindWishes::of({&given}).has_index;
+    return all;
+}
+
+ArrayKind ShownArray::kind_with(const KindWishes& wishes) const {
+    return source_.is_empty() && !source_.kind && !wishes.names_kind() ? kind_ : kind_for(source_, wishes, role_);
+}
+
+bool ShownArray::is_given(std::string_view key) const {
+    const auto has_key = [&](const KeysAndValues& list) {
+        return std::ranges::count(list, key, &KeysAndValues::value_type::first) > 0;
+    };
+    return has_key(by_user_) || has_key(source_.parameters);
+}
+
+bool ShownArray::may_be_labels() const {
+    const bool is_named =
+        KindWishes::of({&source_.parameters, &by_user_}).names_kind() || (source_.kind && !source_.is_from_file);
+    return source_.array && is_integer(source_.array.type) && !is_named && !is_compared() && !is_given("colour_map") &&
+           !is_given("vector");
 }
 
 ArrayLayout ShownArray::layout_as(ArrayKind kind) const {
     if (kind == ArrayKind::mesh && !source_.faces) throw InputError("a mesh needs faces, and it has none");
-    return lay_out(source_.array, kind, source_.facts.axes);
+    return lay_out(drawn_.array, kind, source_.facts.axes, takes_all_parts(source_, kind, wishes(), role_));
+}
+
+Settings ShownArray::settings_for(ArrayKind kind, bool is_difference) const {
+    Settings settings(array_parameters(kind), context_.stream.device().backend());
+    if (context_.has_neighbours) settings.adopt(keys::title.name, source_.title.empty() ? name_ : source_.title);
+    if (is_difference) {
+        settings.assign_valid(std::array{std::string("colour_map=diverging")});
+    } else if (kind == source_.kind.value_or(kind)) {
+        settings.assign_valid(assignments_of(source_.defaults));
+    }
+    // A call's parameters act in their order.
+    for (const std::string& given : assignments_of(by_program_.value_or(KeysAndValues())))
+        settings.assign_valid({&given, 1});
+    settings.assign_valid(assignments_of(by_user_));
+    return settings;
 }
 
 // They depend only on the latest array and on the user, so it does not matter which earlier ones were seen.
 void ShownArray::rebuild_settings() {
-    std::string choice;
-    for (const KeysAndValues& list : {by_program_.value_or(KeysAndValues()), by_user_}) {
-        for (const auto& [key, text] : list) choice = key == array_keys::kind.name ? text : choice;
-    }
-    const ArrayKind kind = kind_for(choice);
+    const ArrayKind kind = kind_with(wishes());
     const bool is_other_kind = std::exchange(kind_, kind) != kind;
     if (is_other_kind) {
         is_shown_ = false;
         view_.reset();
     }
-    Settings settings(array_parameters(kind), context_.stream.device().backend());
-    if (context_.has_neighbours) settings.adopt(keys::title.name, source_.title.empty() ? name_ : source_.title);
-    if (kind == source_.kind.value_or(kind)) settings.assign_valid(assignments_of(source_.defaults));
-    // A call's parameters act in their order.
-    for (const std::string& given : assignments_of(by_program_.value_or(KeysAndValues())))
-        settings.assign_valid({&given, 1});
-    settings.assign_valid(assignments_of(by_user_));
+    Settings settings = settings_for(kind, false);
+    if (!settings[array_keys::compare].empty()) settings = settings_for(kind, true);
     has_new_settings_ |= is_other_kind || !settings.changes_from(settings_).empty();
     settings_ = std::move(settings);
     failure_ = nullptr;
+    if (std::exchange(compared_versions_, {}).first != 0) is_shown_ = false;
+    drawn_ = source_;
+}
+
+void ShownArray::set_role(const Role& role) {
+    if (std::exchange(role_, role) == role || !has_arrived()) return;
+    rebuild_settings();
+    lay_out_axes();
+}
+
+void ShownArray::compare_with(const ShownArray* other) try {
+    if (!is_compared() || !has_arrived() || is_empty()) return;
+    const std::pair versions(source_.version, other != nullptr ? other->source_.version : 0);
+    if (std::exchange(compared_versions_, versions) == versions) return;
+    is_shown_ = false;
+    drawn_ = source_;
+    if (versions.second == 0) {
+        // The program may yet show it, so it is told nothing.
+        problem_ = fmt::format("there is no array '{}' to compare it with", settings_[array_keys::compare]);
+        failure_ = std::make_exception_ptr(InputError(problem_));
+        return;
+    }
+    drawn_ = difference_.of(source_, other->source_, context_.stream);
+    compared_step_ = other->source_.step;
+    failure_ = nullptr;
+    lay_out_axes();
+} catch (const Error& error) {
+    if (is_sticky(error)) throw;
+    note_problem(error);
+}
+
+std::optional<Difference::Errors> ShownArray::errors(bool must_be_exact) const {
+    if (drawn_.version == source_.version) return std::nullopt;
+    return difference_.errors(must_be_exact || !context_.is_interactive);
 }
 
 void ShownArray::lay_out_axes() try {
@@ -114,45 +179,45 @@ bool ShownArray::take(const StoredArray& array) {
     has_been_behind_ |= array.has_arrived() && array.later_step && !array.series;
     if (array.version == source_.version) return false;
     const StoredArray last = std::exchange(source_, array);
+    drawn_ = array;
     is_shown_ = false;
     if (!has_arrived()) return true;
 
     KeysAndValues given = array.parameters;
     if (array.kind) given.emplace(given.begin(), array_keys::kind, name_of(*array.kind));
-    const bool is_first = !by_program_;
     if (given != by_program_ || !have_one_form(array, last)) {
-        const KeysAndValues added = follow_program(given);
+        unreviewed_ = follow_program(given);
         rebuild_settings();
-        for (const auto& [key, text] : is_empty() ? KeysAndValues() : added) {
-            try {
-                // One element is a number, whatever the call took it for.
-                if (!settings_.has(key) && !array.series)
-                    complain_(fmt::format("{} does nothing for kind={}", key, name_of(kind_)));
-                if (settings_.has(key)) settings_.parameter(key).parse(text);
-            } catch (const InputError& error) {
-                complain_(error.what());
-            }
-        }
     }
     lay_out_axes();
-    if (is_first && !is_empty()) mention_other_kinds();
     return true;
 }
 
-void ShownArray::mention_other_kinds() const {
-    if (settings_[array_keys::kind] != "auto") return;
-    const ArrayView& array = source_.array;
+void ShownArray::review_source() {
+    if (!has_arrived() || is_empty()) return;
+    for (const auto& [key, text] : std::exchange(unreviewed_, {})) try {
+            // One element is a number, whatever the call took it for.
+            if (!settings_.has(key) && !source_.series)
+                complain_(fmt::format("{} does nothing for kind={}", key, name_of(kind_)));
+            if (settings_.has(key)) settings_.parameter(key).parse(text);
+        } catch (const InputError& error) {
+            complain_(error.what());
+        }
+    if (std::exchange(has_reviewed_shape_, true) || wishes().names_kind() || !other_kind()) return;
     std::vector<std::string_view> others;
-    for (const ArrayKind other : other_likely_kinds(array.lengths(), array.type)) others.push_back(name_of(other));
-    if (!others.empty())
-        context_.warn(fmt::format("shape {} is shown as kind={}; for {}, use kind= or Show as in the panel",
-                                  shape_text(array.lengths()), name_of(kind_), fmt::join(others, " or ")));
+    for (const ArrayKind other : likely_kinds(source_)) {
+        if (other != kind_) others.push_back(name_of(other));
+    }
+    complain_(fmt::format("shape {} is shown as kind={}; for {}, use kind= or the button on its tile",
+                          shape_text(source_.array.lengths()), name_of(kind_), fmt::join(others, " or ")));
 }
 
-bool ShownArray::can_share_world() const {
-    const ArrayView& rows = axes_.layout().array;
-    return (kind_ == ArrayKind::mesh || kind_ == ArrayKind::points) && rows && !failure_ &&
-           (kind_ == ArrayKind::mesh || rows.shape[rows.rank - 1] > 2);
+std::optional<ArrayKind> ShownArray::other_kind() const {
+    const std::vector<ArrayKind> kinds = likely_kinds(source_);
+    const auto own = std::ranges::find(kinds, kind_);
+    if (kinds.size() < 2 || own == kinds.end() || KindWishes::of({&source_.parameters}).names_kind())
+        return std::nullopt;
+    return own + 1 == kinds.end() ? kinds.front() : own[1];
 }
 
 std::string ShownArray::caption(bool is_brief) const {
@@ -164,17 +229,24 @@ std::string ShownArray::caption(bool is_brief) const {
         step += " of " + count_text(*source_.later_step);
     }
     std::vector<std::string> parts{settings_[keys::legend] ? axes_.describe(settings_, is_brief) : "", step,
-                                   source_.note};
+                                   source_.note,
+                                   view() != nullptr && settings_[keys::legend] ? view_->layer().note() : ""};
+    if (const std::optional<Difference::Errors> sizes = errors(false)) {
+        const std::string at = compared_step_ == source_.step ? "" : " at step " + count_text(compared_step_);
+        parts.push_back(fmt::format("\u2212 {}{}: {} {}, RMS {}", settings_[array_keys::compare], at,
+                                    is_brief ? "max" : "largest error", label_text(sizes->largest, 3),
+                                    label_text(sizes->rms, 3)));
+    }
     std::erase(parts, "");
     return fmt::format("{}", fmt::join(parts, ", "));
 }
 
 void ShownArray::update_view(Progress& progress) {
     const ArrayView part = axes_.select(settings_);
-    if (!is_shown_ || !part_.is(source_, part)) {
+    if (!is_shown_ || !part_.is(drawn_, part)) {
         is_shown_ = false;
-        part_.select(source_, part, progress);
-        if (axes_.has_several_parts()) part_.summarise(source_, progress);
+        part_.select(drawn_, kind_, part, progress);
+        if (axes_.has_several_parts()) part_.summarise(drawn_, progress);
         if (!view_) {
             view_ = std::make_unique<View>(context_, settings_, make_layer(kind_, context_, settings_));
             has_new_settings_ = false;
@@ -182,6 +254,7 @@ void ShownArray::update_view(Progress& progress) {
         // The old array may be gone, so the view gets the new one before anything else.
         view_->show(part_.data());
     }
+    view_->set_style(style_);
     view_->resize(context_.picture);
     if (std::exchange(has_new_settings_, false)) view_->update(settings_);
     if (const SceneState saved = std::exchange(saved_view_, {}); !saved.empty()) {
@@ -192,7 +265,8 @@ void ShownArray::update_view(Progress& progress) {
     problem_.clear();
 }
 
-void ShownArray::show(Size picture, Progress& progress) try {
+void ShownArray::show(Size picture, const PageStyle& style, Progress& progress) try {
+    style_ = style;
     context_.picture = picture;
     is_in_sight = true;
     if (has_arrived() && !is_empty() && !failure_) update_view(progress);
@@ -230,7 +304,7 @@ void ShownArray::check(const std::string& key, const std::string& text) const {
     Settings settings = settings_;
     settings.set(key, text);
     if (!has_arrived() || is_empty()) return;
-    if (key == array_keys::kind.name) layout_as(kind_for(text));
+    if (key == array_keys::kind.name) layout_as(kind_for(source_, wishes({{key, text}}), {}));
     if (!failure_) axes_.require_within(settings);
 }
 
@@ -250,7 +324,8 @@ void ShownArray::assign(const KeysAndValues& chosen) {
     const Settings wanted = settings;
     axes_.keep_within(settings);
 
-    const bool keeps_kind = kind_for(settings[array_keys::kind]) == kind_;
+    const bool keeps_kind =
+        kind_with(wishes(chosen)) == kind_ && settings[array_keys::compare] == settings_[array_keys::compare];
     if (view() != nullptr && keeps_kind) {
         if (!seen.changes_from(settings_).empty()) view_->update(seen);
         view_->update(settings);
@@ -263,25 +338,26 @@ void ShownArray::assign(const KeysAndValues& chosen) {
     }
     for (const auto& [key, text] : chosen) choose(key, to_text(wanted.value(key)));
     settings_ = settings;
-    failure_ = nullptr;
+    const bool had_failed = std::exchange(failure_, nullptr) != nullptr;
     if (!has_arrived()) return;
-    if (!keeps_kind) rebuild_settings();
+    if (!keeps_kind || (had_failed && is_compared())) rebuild_settings();
     lay_out_axes();
 }
 
-std::optional<ArrayShape> ShownArray::go_to_first_not_finite() {
+std::optional<FoundElement> ShownArray::go_to_first_not_finite() {
     if (!axes_.layout().array) return std::nullopt;
-    const std::optional<FoundElement> found = find_not_finite(source_, axes_.layout(), context_.stream);
+    std::optional<FoundElement> found = find_not_finite(drawn_, axes_.layout(), context_.stream);
     if (!found) return std::nullopt;
     assign(settings_to_see(*found, source_, axes_.layout(), kind_));
-    return found->stored;
+    return found;
 }
 
 ParameterReport ShownArray::report() const {
     ParameterReport report;
     if (view() != nullptr) view_->report(report);
     axes_.report(report);
-    report.hide(array_keys::group, !can_share());
+    const ArrayLayout& layout = axes_.layout();
+    report.hide(keys::parts, layout.array.rank < 3);
     report.hide(array_keys::hidden);
     report.limit_choices(array_keys::kind, all_array_kinds.size() + (source_.faces ? 1 : 0));
     return report;
@@ -289,7 +365,7 @@ ParameterReport ShownArray::report() const {
 
 ShownArray::Saved ShownArray::save() {
     const bool was_in_sight = is_in_sight;
-    if (view_) show(context_.picture);
+    if (view_) show(context_.picture, style_);
     is_in_sight = was_in_sight;
     Saved saved{by_user_, saved_view_};
     StateArchive archive = StateArchive::saving(saved.view);

@@ -3,6 +3,10 @@
 #include <exception>
 #include <memory>
 
+#include "scenes/arrays/choosing_kind.hpp"
+#include "scenes/arrays/difference.hpp"
+#include "scenes/arrays/locating.hpp"
+#include "scenes/arrays/program_camera.hpp"
 #include "scenes/arrays/shown_part.hpp"
 #include "spaces/view.hpp"
 
@@ -25,8 +29,14 @@ public:
 
     // Lent memory must stay valid until the next call. Returns whether it is a new version.
     bool take(const StoredArray& array);
+    // These three follow it, in this order.
+    void set_role(const Role& role);
+    // Does nothing unless `compare` is set. The other is null if there is none of that name.
+    void compare_with(const ShownArray* other);
+    // Tells the source of any parameter that does nothing, and once of a shape that could mean something else.
+    void review_source();
     // Gives the view the newest array and settings, in a picture of this size.
-    void show(Size picture, Progress& progress = unwatched());
+    void show(Size picture, const PageStyle& style, Progress& progress = unwatched());
     // Throws InputError unless it has that parameter, and the value suits it and the array.
     void check(const std::string& key, const std::string& text) const;
     // The user's settings, which have been checked. If it throws, all goes on as it was.
@@ -39,8 +49,8 @@ public:
     }
     // Once in a frame, before its legend is drawn.
     void update_figures();
-    // Moves the part and the camera there, and returns the element's indices in the stored array.
-    std::optional<ArrayShape> go_to_first_not_finite();
+    // Moves to its part, and as near to it as settings lead.
+    std::optional<FoundElement> go_to_first_not_finite();
     Saved save();
 
     const std::string& name() const { return name_; }
@@ -53,9 +63,16 @@ public:
     View* view() const { return is_shown_ ? view_.get() : nullptr; }
     // What that view was given.
     const LayerData& shown_data() const { return part_.data(); }
-    bool is_still() const { return view() == nullptr || (view_->is_still() && part_.is_settled()); }
+    bool is_still() const {
+        return view() == nullptr || (view_->is_still() && part_.is_settled() && difference_.is_settled());
+    }
     // For the corner of its tile: the part that it draws, the step once it has been behind, and the source's note.
     std::string caption(bool is_brief = false) const;
+    // Nothing unless it is compared with another.
+    std::optional<Difference::Errors> errors(bool must_be_exact) const;
+    // What its shape could well mean instead.
+    std::optional<ArrayKind> other_kind() const;
+    bool has_failed() const { return failure_ != nullptr; }
     const std::string& problem() const { return problem_; }
     // Throws what has led to the problem, if there is one.
     void require_no_problem() const;
@@ -63,25 +80,30 @@ public:
     ParameterReport report() const;
     const KeysAndValues& chosen() const { return by_user_; }
 
-    // Arrays with the same text here may share a world, or a camera and a range.
+    // Arrays with the same text here share a tile, or a camera and a range.
     std::string group() const { return settings_[array_keys::group].empty() ? name_ : settings_[array_keys::group]; }
-    bool can_share() const { return kind_ != ArrayKind::plot && kind_ != ArrayKind::volume; }
-    // It is points or a mesh in three dimensions.
-    bool can_share_world() const;
+    // By the program or the user.
+    bool is_given(std::string_view key) const;
+    // It holds whole numbers, and nobody has said what they are.
+    bool may_be_labels() const;
     bool is_hidden() const { return settings_[array_keys::hidden]; }
 
     bool is_frozen = false;
     bool is_in_sight = false;  // show() sets it.
+    // The mouse steers this in place of the view, for a picture that the program renders.
+    std::optional<ProgramCamera> program_camera;
 
 private:
     void choose(const std::string& key, const std::string& text);
     // Returns those that are new.
     KeysAndValues follow_program(const KeysAndValues& given);
-    ArrayKind kind_for(const std::string& choice) const;
+    KindWishes wishes(const KeysAndValues& newest = {}) const;
+    ArrayKind kind_with(const KindWishes& wishes) const;
     ArrayLayout layout_as(ArrayKind kind) const;
+    Settings settings_for(ArrayKind kind, bool is_difference) const;
+    bool is_compared() const { return !settings_[array_keys::compare].empty(); }
     void rebuild_settings();
     void lay_out_axes();
-    void mention_other_kinds() const;
     void update_view(Progress& progress);
     void note_problem(const Error& error);
 
@@ -91,6 +113,14 @@ private:
     std::optional<KeysAndValues> by_program_;  // of its latest call
     KeysAndValues by_user_;                    // They outrank those.
     StoredArray source_;
+    StoredArray drawn_;  // that, or its difference from another
+    mutable Difference difference_;
+    std::pair<std::uint64_t, std::uint64_t> compared_versions_{};
+    std::int64_t compared_step_ = 0;
+    Role role_;
+    KeysAndValues unreviewed_;  // of the program's parameters
+    bool has_reviewed_shape_ = false;
+    PageStyle style_;
     bool has_been_behind_ = false;
     ArrayKind kind_ = ArrayKind::plot;
     Settings settings_;

@@ -16,6 +16,7 @@ void add_to(ValueSummary& total, const ValueSummary& part) {
     total.finite += part.finite;
     total.nan += part.nan;
     total.infinite += part.infinite;
+    total.gaps += part.gaps;
     total.sum += part.sum;
 }
 
@@ -85,13 +86,18 @@ ArrayView DeviceCopy::of(const Stream& stream, const ArrayView& array, Progress&
     return copy;
 }
 
-void ShownPart::select(const StoredArray& stored, const ArrayView& part, Progress& progress) {
+void ShownPart::select(const StoredArray& stored, ArrayKind kind, const ArrayView& part, Progress& progress) {
     const Stream& stream = context_.stream;
-    if (std::exchange(version_, 0) != stored.version) {
-        unscanned_ = {};
+    const bool is_other_kind = std::exchange(kind_, kind) != kind;
+    if (std::exchange(version_, 0) != stored.version || is_other_kind) {
+        if (summarised_version_ != stored.version) unscanned_ = {};
         data_ = {{},
                  values_.of(stream, stored.values, progress),
-                 faces_.of(stream, stored.faces, progress),
+                 extra_.of(stream,
+                           kind == ArrayKind::mesh ? stored.faces
+                           : kind == stored.kind   ? stored.extra
+                                                   : ArrayView{},
+                           progress),
                  stored.series,
                  stored.labels,
                  stored.facts};

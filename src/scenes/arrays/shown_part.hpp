@@ -50,9 +50,9 @@ public:
     const LayerData& data() const { return data_; }
     // Whether data() is this part of this version.
     bool is(const StoredArray& stored, const ArrayView& part) const {
-        return stored.version == version_ && part.data == part_;
+        return stored.version == version_ && part.data == part_ && part.rank == data_.array.rank;
     }
-    void select(const StoredArray& stored, const ArrayView& part, Progress& progress);
+    void select(const StoredArray& stored, ArrayKind kind, const ArrayView& part, Progress& progress);
 
     // Summarises all of a host array, unless that version has been. One on the device waits for start_scans().
     void summarise(const StoredArray& stored, Progress& progress);
@@ -64,7 +64,8 @@ public:
 private:
     const ViewContext& context_;
     LayerData data_;
-    DeviceCopy array_, values_, faces_, steps_;
+    DeviceCopy array_, values_, extra_, steps_;
+    ArrayKind kind_ = ArrayKind::plot;
     std::uint64_t version_ = 0;
     const std::byte* part_ = nullptr;
 

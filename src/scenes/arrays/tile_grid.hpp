@@ -17,6 +17,7 @@ public:
         int columns = 0;  // With 0 it takes as many as make a landscape picture largest.
         bool may_scroll = false;
         int first_row = 0;
+        PageStyle style{};
     };
 
     TileGrid() = default;
@@ -33,7 +34,7 @@ public:
         }
         rows_ = rows_in_view_ = rows_for(columns_);
         tile_ = tile_for(columns_, rows_);
-        if (!wishes.may_scroll || count < 2 || has_room_for_brief_legend(tile_)) return;
+        if (!wishes.may_scroll || count < 2 || wishes.style.has_room_for_brief_legend(tile_)) return;
         if (wishes.columns == 0) columns_ = std::clamp(picture_.x / scrolled_tile.width, 1, count);
         rows_ = rows_for(columns_);
         rows_in_view_ = std::clamp(picture_.y / scrolled_tile.height, 1, rows_);

@@ -2,10 +2,10 @@
 
 #include <map>
 
+#include "scenes/arrays/grouping.hpp"
+
 namespace warpglass {
 namespace {
-
-constexpr Vec3 gap_colour{0.11F, 0.125F, 0.155F};
 
 bool is_painted(const Tiles::Tile& tile) {
     return tile.view() != nullptr && tile.view()->is_painted();
@@ -15,12 +15,16 @@ bool is_painted(const Tiles::Tile& tile) {
 // its axis.
 void draw_captions(const Tiles::Tile& tile, Overlay& overlay) {
     const float em = overlay.em();
-    const bool is_brief = is_small(overlay.picture());
-    const TextStyle style{{0, 0.5F}, inks::label, small_text_scale};
+    const bool is_brief = overlay.is_small();
+    const TextStyle style{{0, 0.5F}, overlay.inks().label, small_text_scale};
     glm::vec2 start{0.5F * em, static_cast<float>(overlay.picture().height) - 0.75F * em};
     std::vector<std::string> captions;
     for (const ShownArray* array : tile.arrays) captions.push_back(array->caption(is_brief));
-    const bool are_alike = std::ranges::count(captions, captions[0]) == std::ssize(captions);
+    // What the lowest layer says need not be said again.
+    for (std::string& caption : std::span(captions).subspan(1)) {
+        if (captions[0].starts_with(caption) || captions[0].ends_with(caption)) caption.clear();
+    }
+    const bool are_alike = std::ranges::count(std::span(captions).subspan(1), "") + 1 == std::ssize(captions);
     for (std::size_t index = 0; index < (are_alike ? 1 : captions.size()); ++index) {
         if (captions[index].empty()) continue;
         const std::string text = are_alike ? captions[index] : tile.arrays[index]->name() + ": " + captions[index];
@@ -28,26 +32,32 @@ void draw_captions(const Tiles::Tile& tile, Overlay& overlay) {
             start.x = std::max(start.x,
                                (static_cast<float>(overlay.picture().width) - overlay.width_of(text, style)) / 2 - em);
         const float end = start.x + overlay.width_of(text, style);
-        overlay.fill({start.x - 0.3F * em, start.y - 0.55F * em, end + 0.3F * em, start.y + 0.55F * em}, inks::card);
+        overlay.fill({start.x - 0.3F * em, start.y - 0.55F * em, end + 0.3F * em, start.y + 0.55F * em},
+                     overlay.inks().card);
         overlay.text(start, text, style);
         start.x = end + em;
     }
 }
 
-// A colour bar or a plot's key has this count. Any other tile gives it in its top right corner.
-void draw_not_finite_count(const ShownArray& array, Overlay& overlay) {
-    if (array.view() == nullptr || !array.settings()[keys::legend] || array.kind() == ArrayKind::plot) return;
-    Layer& layer = array.view()->layer();
-    const ValueSummary& figures = layer.window().figures();
-    if (layer.legend_colours() != nullptr || figures.not_finite() == 0) return;
-    const std::string text = count_text(figures.not_finite()) + (figures.infinite == 0 ? " NaN" : " not finite");
+// A colour bar or a curve's key has its own count. The rest stand in the tile's top right corner.
+void draw_not_finite_count(const Tiles::Tile& tile, Overlay& overlay) {
+    std::int64_t count = 0;
+    for (const ShownArray* array : tile.arrays) {
+        if (array->view() == nullptr || !tile.arrays[0]->settings()[keys::legend] || array->kind() == ArrayKind::plot)
+            continue;
+        Layer& layer = array->view()->layer();
+        count += std::max<std::int64_t>(
+            layer.not_finite() - (layer.legend_colours() != nullptr ? layer.window().figures().not_finite() : 0), 0);
+    }
+    if (count == 0) return;
+    const std::string text = count_text(count) + " not finite";
     const Vec3 colour = ColourScale::nan_colour();
-    const TextStyle style{{1, 0.5F}, {colour.x, colour.y, colour.z, 1}, small_text_scale, Typeface::bold};
+    const TextStyle style{{1, 0.5F}, ink_of(colour), small_text_scale, Typeface::bold};
     const float em = overlay.em();
     const glm::vec2 end{static_cast<float>(overlay.picture().width) - 0.5F * em, 0.9F * em};
     const Rect area{end.x - overlay.width_of(text, style) - 0.3F * em, end.y - 0.6F * em, end.x + 0.3F * em,
                     end.y + 0.6F * em};
-    overlay.fill(area, inks::card);
+    overlay.fill(area, overlay.inks().card);
     overlay.text(end, text, style);
     overlay.mark_not_finite_count(area);
 }
@@ -67,23 +77,6 @@ void look_as(const ShownArray& leader, const ShownArray& follower) {
     if (PlaneSpace* to = follower.view()->plane(); from != nullptr && to != nullptr) to->look_as(*from);
 }
 
-std::vector<std::vector<ShownArray*>> tiles_of(std::span<ShownArray* const> arrays, const ShownArray* only) {
-    std::vector<std::vector<ShownArray*>> tiles;
-    for (ShownArray* array : arrays) {
-        const auto is_companion = [&](const ShownArray* other) {
-            return other->can_share_world() && other->group() == array->group();
-        };
-        // An empty cloud is simply missing from the tile of its group.
-        if (array->is_empty() && array != only && std::ranges::any_of(arrays, is_companion)) continue;
-        const auto shared = !array->can_share_world()
-                                ? tiles.end()
-                                : std::ranges::find_if(tiles, [&](const auto& tile) { return is_companion(tile[0]); });
-        (shared != tiles.end() ? *shared : tiles.emplace_back()).push_back(array);
-    }
-    if (only != nullptr) std::erase_if(tiles, [&](const auto& tile) { return std::ranges::count(tile, only) == 0; });
-    return tiles;
-}
-
 }  // namespace
 
 ViewContext Tiles::context_for_tiles() {
@@ -97,7 +90,12 @@ void Tiles::arrange(std::span<ShownArray* const> arrays, const ShownArray* only,
     context_.picture = wishes.picture;
     in_view_.clear();
     linked_fields_.clear();
-    all_ = tiles_of(arrays, only);
+    style_ = wishes.style;
+    all_ = tiles_of(arrays);
+    if (only != nullptr) {
+        const std::optional<std::size_t> own = index_of(only);
+        all_ = {own ? all_[*own] : std::vector{*std::ranges::find(arrays, only)}};
+    }
     grid_ = TileGrid(static_cast<int>(all_.size()), wishes);
     for (std::size_t index = 0; index < all_.size(); ++index) {
         if (const std::optional<Rect> area = grid_.area(index))
@@ -107,33 +105,39 @@ void Tiles::arrange(std::span<ShownArray* const> arrays, const ShownArray* only,
 }
 
 void Tiles::show_tile(Tile& tile, Progress& progress) const {
-    for (ShownArray* array : tile.arrays) array->show(grid_.tile(), progress);
+    for (ShownArray* array : tile.arrays) array->show(grid_.tile(), style_, progress);
     std::stable_partition(tile.arrays.begin(), tile.arrays.end(),
                           [](const ShownArray* array) { return array->view() != nullptr; });
-    std::vector<std::shared_ptr<Layer>> guests;
+    std::vector<View::Member> guests;
     for (const ShownArray* guest : std::span(tile.arrays).subspan(1)) {
         if (guest->view() != nullptr) guests.push_back(guest->view()->lend_layer());
     }
-    tile.arrays[0]->change_view([&](View& view) { view.set_guests(std::move(guests)); });
+    const std::string group = guests.empty() ? "" : tile.arrays[0]->group();
+    const auto is_of_group = [&](const std::vector<ShownArray*>& other) {
+        return other.size() > 1 && other[0]->group() == group;
+    };
+    const bool is_whole_group = !group.empty() && std::ranges::count_if(all_, is_of_group) == 1;
+    tile.arrays[0]->change_view([&](View& view) { view.set_guests(std::move(guests), is_whole_group ? group : ""); });
 }
 
 // A range is that of the whole group, so a field out of view is kept up to date while one of its group is in view.
 void Tiles::link_fields(std::span<ShownArray* const> arrays) {
     std::map<std::string, std::vector<ShownArray*>> groups;
     for (ShownArray* array : arrays) {
-        if (array->kind() != ArrayKind::image) continue;
+        if (array->kind() != ArrayKind::image && array->kind() != ArrayKind::grid) continue;
         if (array->view() != nullptr) array->view()->layer().window().widen(std::nullopt);
-        groups[array->group()].push_back(array);
+        if (array->view() == nullptr || array->view()->plane() == nullptr || is_plain_field(*array))
+            groups[array->group()].push_back(array);
     }
     for (const auto& [name, group] : groups) {
         if (group.size() < 2 || std::ranges::none_of(group, [&](const ShownArray* array) { return of(array); }))
             continue;
-        std::map<std::pair<std::int64_t, std::int64_t>, std::vector<ShownArray*>> by_size;
+        std::map<ArrayShape, std::vector<ShownArray*>> by_size;
         for (ShownArray* array : group) {
-            array->show(grid_.tile());
+            array->show(grid_.tile(), style_);
             if (array->view() == nullptr) continue;
             const ArrayView& field = array->shown_data().array;
-            std::vector<ShownArray*>& linked = by_size[{field.shape[0], field.shape[1]}];
+            std::vector<ShownArray*>& linked = by_size[field.select(field.rank - 1, 0).lengths()];
             if (!linked.empty()) look_as(*linked.front(), *array);
             linked.push_back(array);
         }
@@ -143,10 +147,15 @@ void Tiles::link_fields(std::span<ShownArray* const> arrays) {
     }
 }
 
-std::optional<int> Tiles::row_of(const ShownArray* array) const {
+std::optional<std::size_t> Tiles::index_of(const ShownArray* array) const {
     const auto found =
         std::ranges::find_if(all_, [&](const auto& tile) { return std::ranges::count(tile, array) > 0; });
-    return found == all_.end() ? std::nullopt : std::optional(grid_.row_of(found - all_.begin()));
+    return found == all_.end() ? std::nullopt : std::optional<std::size_t>(found - all_.begin());
+}
+
+std::optional<int> Tiles::row_of(const ShownArray* array) const {
+    const std::optional<std::size_t> index = index_of(array);
+    return index ? std::optional(grid_.row_of(*index)) : std::nullopt;
 }
 
 const Tiles::Tile* Tiles::at(glm::vec2 position) const {
@@ -164,7 +173,7 @@ std::vector<ShownArray*> Tiles::linked_with(const ShownArray& array) const {
     std::vector<ShownArray*> linked;
     if (const Tile* tile = of(&array)) linked = tile->arrays;
     for (const std::vector<ShownArray*>& fields : linked_fields_) {
-        if (std::ranges::count(fields, &array) > 0) linked = fields;
+        if (std::ranges::count(fields, &array) > 0) linked.insert(linked.end(), fields.begin(), fields.end());
     }
     std::erase(linked, &array);
     return linked;
@@ -174,9 +183,19 @@ void Tiles::send(const Tile& tile, Pointer pointer) const {
     pointer.position -= glm::vec2(tile.area.left, tile.area.top);
     pointer.picture = grid_.tile();
     if (tile.view() == nullptr) return;
+    if (std::optional<ProgramCamera>& camera = tile.arrays[0]->program_camera;
+        camera && tile.view()->plane() != nullptr) {
+        camera->steer(pointer);
+        pointer = {.position = pointer.position, .picture = pointer.picture, .is_inside = pointer.is_inside};
+    }
     tile.view()->pointer(pointer);
-    if (tile.arrays[0]->kind() != ArrayKind::image) return;
-    for (const ShownArray* other : linked_with(*tile.arrays[0])) look_as(*tile.arrays[0], *other);
+    spread_camera(tile);
+}
+
+void Tiles::spread_camera(const Tile& tile) const {
+    for (const ShownArray* other : linked_with(*tile.arrays[0])) {
+        if (other->view() != nullptr) look_as(*tile.arrays[0], *other);
+    }
 }
 
 std::span<const Use> Tiles::outputs() {
@@ -194,7 +213,7 @@ std::span<const Use> Tiles::outputs() {
 }
 
 void Tiles::write(const Frame& frame) {
-    if (painted_ && all_.size() > 1) clear(context_.stream, frame[*painted_], to_pixel(gap_colour));
+    if (painted_ && all_.size() > 1) clear(context_.stream, frame[*painted_], to_pixel(style_.inks().between_tiles));
     launches_.gather([&] {
         for (const Tile& tile : in_view_) {
             if (tile.view() != nullptr) tile.view()->start_scans();
@@ -216,7 +235,8 @@ void Tiles::draw(const Canvas& canvas) {
     if (painted_) {
         canvas.painter.draw(*painted_, Filter::nearest);
     } else {
-        const std::array rgba{gap_colour.x, gap_colour.y, gap_colour.z, 1.0F};
+        const Vec3 gap = style_.inks().between_tiles;
+        const std::array rgba{gap.x, gap.y, gap.z, 1.0F};
         glClearBufferfv(GL_COLOR, 0, rgba.data());
     }
     for (const Tile& tile : in_view_) {
@@ -226,21 +246,24 @@ void Tiles::draw(const Canvas& canvas) {
             tile.view()->draw_within(canvas, tile.area);
         } else {
             const StoredArray& source = first.source();
-            const std::string shape = shape_text((source.array ? source.faces : source.array).lengths());
-            canvas.overlay.enter(tile.area);
+            const std::string shape = shape_text((!source.array                    ? source.array
+                                                  : source.kind == ArrayKind::mesh ? source.faces
+                                                                                   : source.extra)
+                                                     .lengths());
+            canvas.overlay.enter(tile.area, style_);
             draw_message(canvas.overlay, first.name(), first.is_empty() ? "Empty: shape " + shape : first.problem());
         }
         draw_captions(tile, canvas.overlay);
-        draw_not_finite_count(first, canvas.overlay);
+        draw_not_finite_count(tile, canvas.overlay);
     }
 }
 
 void draw_message(Overlay& overlay, const std::string& title, std::string_view words) {
     const Rect whole = Rect::of(overlay.picture());
-    const Vec3 ground = background_colour();
+    const Vec3 ground = overlay.inks().background;
     overlay.fill(whole, {ground.x, ground.y, ground.z, 1});
     glm::vec2 position = whole.centre() - glm::vec2(0, 2 * overlay.em());
-    overlay.text(position, title, {{0.5F, 0.5F}, inks::text, 1.25F, Typeface::bold});
+    overlay.text(position, title, {{0.5F, 0.5F}, overlay.inks().text, 1.25F, Typeface::bold});
     position.y += 0.5F * overlay.em();
     while (!words.empty()) {
         std::string_view line = words;

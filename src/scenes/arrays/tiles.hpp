@@ -10,7 +10,7 @@ class Tiles {
 public:
     struct Tile {
         Rect area;
-        std::vector<ShownArray*> arrays;  // several only if they share a world
+        std::vector<ShownArray*> arrays;  // the lowest first
 
         // The one that draws them all; null if none can be drawn.
         View* view() const { return arrays[0]->view(); }
@@ -35,6 +35,9 @@ public:
     // The other arrays that follow this one's camera.
     std::vector<ShownArray*> linked_with(const ShownArray& array) const;
 
+    // Gives its pan and zoom to the fields that are linked with it.
+    void spread_camera(const Tile& tile) const;
+    const PageStyle& style() const { return style_; }
     // The position is in the whole picture.
     void send(const Tile& tile, Pointer pointer) const;
     std::span<const Use> outputs();
@@ -42,12 +45,14 @@ public:
     void draw(const Canvas& canvas);
 
 private:
+    std::optional<std::size_t> index_of(const ShownArray* array) const;
     void show_tile(Tile& tile, Progress& progress) const;
     void link_fields(std::span<ShownArray* const> arrays);
 
     ViewContext context_;
     LaunchQueue launches_;
     TileGrid grid_;
+    PageStyle style_;
     std::vector<std::vector<ShownArray*>> all_;
     std::vector<Tile> in_view_;
     std::vector<std::vector<ShownArray*>> linked_fields_;

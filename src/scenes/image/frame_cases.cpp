@@ -4,7 +4,7 @@
 
 #include "core/random.hpp"
 #include "layers/field/field_layer.hpp"
-#include "scenes/arrays/frame_case.hpp"
+#include "scenes/arrays/frame_cases.hpp"
 #include "scenes/view_scene.hpp"
 
 namespace warpglass::image {
@@ -42,7 +42,11 @@ std::span<const SceneInfo> frame_cases(Device /*device*/) {
                           .controls = {},
                           .parameters = field_parameters(),
                           .create = create_cycling_field};
-    static const std::array cases{field, tiles_case()};
+    static const std::vector<SceneInfo> cases = [&] {
+        std::vector<SceneInfo> all = tile_cases();
+        all.insert(all.begin(), field);
+        return all;
+    }();
     return cases;
 }
 

@@ -19,7 +19,7 @@ std::unique_ptr<Scene> create_mesh(const SceneContext& context, const Settings& 
         const auto count = static_cast<std::int64_t>(grid.area());
         return LayerData{
             .array = ArrayView::dense(vertices->data(), ElementType::float32, {count, 4}, stream.device().index()),
-            .faces = ArrayView::dense(faces->data(), ElementType::uint32, {2 * count, 3}, stream.device().index())};
+            .extra = ArrayView::dense(faces->data(), ElementType::uint32, {2 * count, 3}, stream.device().index())};
     };
     return std::make_unique<LoopingScene>(context, settings, ArrayKind::mesh, tube);
 }

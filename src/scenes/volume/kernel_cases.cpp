@@ -67,7 +67,7 @@ public:
 
 private:
     void draw(const MediumView& medium) {
-        draw_composite(stream_, medium, lily_.lighting.view(), ray_camera(camera_on_the_lily(), picture_),
+        draw_composite(stream_, medium, lily_.lighting.view(), ray_camera(VolumeCamera(camera_on_the_lily()), picture_),
                        {pixels_.data(), picture_});
     }
 

@@ -7,18 +7,18 @@
 namespace warpglass {
 namespace {
 
-constexpr double min_axis_width = 1;
 constexpr double axis_reach = 1e18;
 
 }  // namespace
 
-void AxisController::set_layout(Interval whole, Rect area) {
+void AxisController::set_layout(Interval whole, Rect area, double grain) {
+    grain_ = grain;
     whole_ = whole;
     area_ = area;
 }
 
 Interval AxisController::shown() const {
-    const double width = std::max(chosen_.width(), min_axis_width);
+    const double width = std::max(chosen_.width(), grain_);
     if (chosen_.width() <= 0 || width >= whole_.width()) return whole_;
     const double low = std::min(std::max(chosen_.low, whole_.low), whole_.high - width);
     return {low, low + width};
@@ -41,7 +41,7 @@ void AxisController::pan(const Pointer& pointer) {
 void AxisController::zoom(const Pointer& pointer) {
     const Interval now = shown();
     const double anchor = value_at(std::clamp(pointer.position.x, area_.left, area_.right));
-    const double factor = std::max(std::exp2(-pointer.scroll / 2.0), min_axis_width / now.width());
+    const double factor = std::max(std::exp2(-pointer.scroll / 2.0), grain_ / now.width());
     const bool shows_all = now.width() * factor >= whole_.width();
     chosen_ = shows_all ? Interval{0, 0}
                         : Interval{anchor + (now.low - anchor) * factor, anchor + (now.high - anchor) * factor};
@@ -55,7 +55,7 @@ void AxisController::place(const CameraPose& pose) {
 }
 
 std::vector<double> AxisController::pose_numbers() const {
-    return {std::round(shown().low), std::round(shown().high)};
+    return {std::round(shown().low / grain_) * grain_, std::round(shown().high / grain_) * grain_};
 }
 
 }  // namespace warpglass

@@ -10,8 +10,8 @@ namespace warpglass {
 // Pans and zooms along one axis, which runs across an area of the picture. `camera` gives its two ends.
 class AxisController final : public CameraController {
 public:
-    // `whole` is all that there is to see.
-    void set_layout(Interval whole, Rect area);
+    // `whole` is all that there is to see. `grain` is the least width to zoom to, and what `camera` is rounded to.
+    void set_layout(Interval whole, Rect area, double grain = 1);
     Rect area() const { return area_; }
     // It lies within the whole, and follows it until the user zooms in.
     Interval shown() const;
@@ -26,6 +26,7 @@ private:
     std::vector<double> pose_numbers() const override;
 
     Interval whole_;
+    double grain_ = 1;
     Rect area_{0, 0, 1, 1};
     Interval chosen_{0, 0};  // with no width for the whole
 };

@@ -12,7 +12,7 @@ namespace {
 
 // In the order of CameraPose::Kind.
 constexpr std::array<std::string_view, 5> pose_names{"auto", "fit", "x", "y", "z"};
-constexpr int pose_digits = 7;
+constexpr int pose_digits = 12;
 
 std::optional<CameraPose> parse_pose(const std::string& text) {
     if (const auto* name = std::ranges::find(pose_names, lower_case(text)); name != pose_names.end())

@@ -34,6 +34,7 @@ OrbitCamera camera_on_ball(float radius) {
 }
 
 void OrbitController::set_home(const OrbitCamera& home, UpAxis up) {
+    if (home.field_of_view != home_.field_of_view) camera_.field_of_view = home.field_of_view;
     home_ = home;
     up_ = up;
     if (const std::optional<CameraPose>& pose = held_pose()) place(*pose);
@@ -93,7 +94,10 @@ void OrbitController::place(const CameraPose& pose) {
         look_along(static_cast<int>(pose.kind) - static_cast<int>(along_x));
     } else {
         const auto number = [&](std::size_t index) {
-            return static_cast<float>(std::clamp(given.at(index), -1e30, 1e30));
+            const double own = index < 2
+                                   ? given.at(index)
+                                   : (given.at(index) - (index > 2 ? origin_[static_cast<int>(index) - 3] : 0)) / unit_;
+            return static_cast<float>(std::clamp(own, -1e30, 1e30));
         };
         camera_.yaw = glm::radians(std::remainder(number(0), 360.0F));
         camera_.pitch = glm::radians(number(1));
@@ -121,10 +125,10 @@ std::vector<double> OrbitController::all_pose_numbers() const {
         return std::round(100.0 * glm::degrees(std::remainder(radians, 2 * half_turn))) / 100;
     };
     // A thousandth of the distance is about a pixel.
-    const double grain = std::pow(10, std::floor(std::log10(camera_.distance)) - 3);
-    const auto length = [grain](float value) { return std::round(value / grain) * grain; };
-    const glm::vec3 target = glm::transpose(glm::mat3(upright(up_))) * camera_.target;
-    return {degrees(camera_.yaw), degrees(camera_.pitch), length(camera_.distance),
+    const double grain = std::pow(10, std::floor(std::log10(camera_.distance * unit_)) - 3);
+    const auto length = [grain](double value) { return std::round(value / grain) * grain; };
+    const glm::dvec3 target = origin_ + unit_ * glm::dvec3(glm::transpose(glm::mat3(upright(up_))) * camera_.target);
+    return {degrees(camera_.yaw), degrees(camera_.pitch), length(camera_.distance * unit_),
             length(target.x),     length(target.y),       length(target.z)};
 }
 

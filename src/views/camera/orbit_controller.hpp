@@ -19,6 +19,7 @@ enum class UpAxis { y, z };
 
 namespace keys {
 inline constexpr Key<UpAxis> up{"up"};
+inline constexpr Key<std::optional<double>> field_of_view{"fov"};
 }  // namespace keys
 
 // From the data's axes to the camera's.
@@ -33,6 +34,11 @@ public:
     const OrbitCamera& camera() const { return camera_; }
     UpAxis up() const { return up_; }
     void set_limits(const OrbitLimits& limits) { limits_ = limits; }
+    // The numbers of `camera` are in these units: the place that the origin stands for, and the length that 1 does.
+    void set_units(glm::dvec3 origin, double unit) {
+        origin_ = origin;
+        unit_ = unit;
+    }
     // The camera goes along, unless the user has moved it.
     void set_home(const OrbitCamera& home, UpAxis up);
 
@@ -56,6 +62,8 @@ private:
     OrbitCamera home_;
     OrbitLimits limits_;
     UpAxis up_;
+    glm::dvec3 origin_{};
+    double unit_ = 1;
 };
 
 // Looks at a ball around the origin from above and to one side, and just shows all of it.

@@ -88,14 +88,18 @@ void PlaneController::place(const CameraPose& pose) {
         camera_ = {};
     } else {
         camera_.centre = allowed((glm::dvec2(pose.numbers[0], pose.numbers[1]) - layout_.pose_origin) /
-                                 (layout_.poses_in_shares ? glm::dvec2(1) : layout_.content));
+                                 (layout_.poses_in_shares ? glm::dvec2(1) : layout_.content * layout_.pose_unit));
     }
 }
 
 std::vector<double> PlaneController::pose_numbers() const {
-    const double grain = std::pow(10, std::floor(-std::log10(zoom())));
+    const glm::dvec2 pixel = glm::abs(layout_.pose_unit) / zoom();
+    const glm::dvec2 grain(std::pow(10, std::floor(std::log10(pixel.x))),
+                           std::pow(10, std::floor(std::log10(pixel.y))));
     const glm::dvec2 place =
-        glm::round((layout_.poses_in_shares ? camera_.centre : middle() + layout_.pose_origin) / grain) * grain;
+        glm::round((layout_.poses_in_shares ? camera_.centre : middle() * layout_.pose_unit + layout_.pose_origin) /
+                   grain) *
+        grain;
     return {place.x, place.y};
 }
 

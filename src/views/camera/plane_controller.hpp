@@ -32,6 +32,7 @@ public:
         bool poses_in_shares = false;  // `camera` counts shares of the content, not its units.
         double min_magnification = PlaneCamera::min_magnification;  // that scrolling reaches
         glm::dvec2 pose_origin{0};                                  // what `camera` calls the content's corner
+        glm::dvec2 pose_unit{1};                                    // and one of its units
         bool is_endless = false;                                    // The camera may leave the content.
     };
 

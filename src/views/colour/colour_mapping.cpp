@@ -47,12 +47,16 @@ void ColourMapping::update(const Settings& settings) {
 
 Vec3 ColourMapping::colour_at(float place) const {
     const float tone = tone_at(place, gamma_, is_reversed_);
-    return has_automatic_map() && automatic_colours_ ? automatic_colours_(tone) : map_colour(map(), tone);
+    return has_automatic_map() && automatic_colours_ ? automatic_colours_(tone)
+                                                     : map_colour(map(), mix(used_tones().x, used_tones().y, tone));
 }
 
 ColourScale ColourMapping::scale_for(Interval window) const {
     const Rebase rebase = Rebase::for_window(window, is_logarithmic());
-    return {rebase, ValueScale::of(window, is_logarithmic(), rebase), gamma_, map(), maps_.sampler(), is_reversed_};
+    return {rebase,          ValueScale::of(window, is_logarithmic(), rebase),
+            gamma_,          map(),
+            maps_.sampler(), is_reversed_,
+            nullptr,         used_tones()};
 }
 
 void ColourMapping::hide_parameters(ParameterReport& report) {

@@ -54,23 +54,11 @@ void PositionsAndValues::request_row(ElementQuery& query, std::int64_t row) cons
     query.request(arrays, {row, positions.shape[1], 0});
 }
 
-std::vector<Stat> PositionsAndValues::probed_row(ElementQuery& query, const char* index_label) {
-    const std::optional<ProbedElements>& probed = query.latest();
-    if (!probed) return {};
-    const int coordinates = static_cast<int>(probed->indices[1]);
-    std::vector<Stat> stats{{"index", index_label, probed->indices[0]},
-                            {"position", "Position", probed->text(0, coordinates)}};
-    if (probed->count > coordinates)
-        stats.push_back({"value", "Value", probed->text(coordinates, probed->count - coordinates)});
-    return stats;
-}
-
 void ElementColours::follow(const PositionsAndValues& rows, const Settings& settings, ColourBy usual,
                             bool has_new_elements) {
     ColourBy by = settings[keys::colour_by];
-    const std::optional<Vec3> plain = plain_colour(settings);
-    plain_ = plain.value_or(Colouring::usual_plain());
-    if (by == ColourBy::automatic && plain) by = ColourBy::nothing;
+    chosen_ = plain_colour(settings);
+    if (by == ColourBy::automatic && chosen_) by = ColourBy::nothing;
     if (by == ColourBy::automatic && !rows.values) by = usual;
     // With nothing to colour by, the figures tell of the last coordinate.
     const int column =
@@ -82,8 +70,8 @@ void ElementColours::follow(const PositionsAndValues& rows, const Settings& sett
     shown_ = shown;
     if (is_other_quantity) forget();
     if (is_other_quantity || has_new_elements) show(shown);
+    set_is_colour(is_rgb);
     update(settings);
-    prefer(is_rgb ? std::optional(Interval{0, shown.type == ElementType::uint8 ? 255.0 : 1.0}) : std::nullopt);
 }
 
 void ElementColours::report(ParameterReport& report) const {

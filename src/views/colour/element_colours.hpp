@@ -23,9 +23,8 @@ struct PositionsAndValues {
     static PositionsAndValues of(const ArrayView& array, const ArrayView& values, int device);
 
     std::int64_t count() const { return positions.shape[0]; }
-    // Asks for one row, and gives the last that has arrived: its index, position and value.
+    // Its position and any value come back with its index and the count of its coordinates.
     void request_row(ElementQuery& query, std::int64_t row) const;
-    static std::vector<Stat> probed_row(ElementQuery& query, const char* index_label);
 };
 
 // Colours points or vertices by their values, or else by a coordinate.
@@ -37,7 +36,13 @@ public:
     void follow(const PositionsAndValues& rows, const Settings& settings, ColourBy usual, bool has_new_elements);
     void report(ParameterReport& report) const;
 
-    Colouring colouring() const { return {by_, shown_, scale(), plain_}; }
+    Colouring colouring() const { return {by_, shown_, scale(), chosen_.value_or(usual_plain)}; }
+    bool is_plain() const { return by_ == Colouring::By::nothing; }
+    bool has_own_values() const { return column_ < 0; }
+    // "x", "y" or "z", or else empty.
+    std::string coordinate() const { return column_ < 0 ? "" : std::string(1, "xyz"[column_]); }
+    Vec3 usual_plain = Colouring::usual_plain();  // unless `colour` gives one
+
     // Null unless there is a colour bar to draw.
     const ColourMapping* for_legend() const { return by_ == Colouring::By::value ? this : nullptr; }
     Histogram histogram();
@@ -45,7 +50,7 @@ public:
 private:
     Colouring::By by_ = Colouring::By::nothing;
     ArrayView shown_;
-    Vec3 plain_{};
+    std::optional<Vec3> chosen_;
     int column_ = -2;  // of the positions, or -1 for the values
 };
 

@@ -133,9 +133,33 @@ void ValueWindow::forget() {
     steady_.reset();
 }
 
+void ValueWindow::set_is_colour(bool is_colour) {
+    constexpr std::int64_t samples = 1024;
+    if (is_colour && !middle_of_colours_) middle_of_colours_.emplace(stream_, samples);
+    if (std::exchange(is_colour_, is_colour) != is_colour) colour_range_.reset();
+}
+
+std::optional<Interval> ValueWindow::usual_colour_range() const {
+    constexpr double overshoot = 0.15, darkest_of_255 = 16;
+    const ElementType type = values_.array.type;
+    if (type == ElementType::uint8 || type == ElementType::boolean)
+        return Interval{0, type == ElementType::uint8 ? 255.0 : 1.0};
+    const Interval extremes = summary_.extremes, middle = middle_of_colours_.value().result();
+    const double white = is_integer(type) || summary_.usual.high > darkest_of_255 ? 255 : 1;
+    const bool fits = middle.high <= white * (1 + overshoot) && middle.low >= -overshoot * middle.high &&
+                      summary_.usual.high <= darkest_of_255 * white && (extremes.low >= 0 || middle.high > 0);
+    return fits ? std::optional(Interval{0, white}) : std::nullopt;
+}
+
+std::string ValueWindow::note() const {
+    if (!is_colour_ || colour_range_ || mode_ != Mode::automatic || summary_.finite == 0) return "";
+    return fmt::format("stretched from {} to {}", label_text(window().low, 3), label_text(window().high, 3));
+}
+
 void ValueWindow::request_scan() {
     // It goes first, so that its samples are there when the scan's result is.
     if (mode_ == Mode::trimmed) middle_.value().request(values_);
+    if (is_colour_ && values_.array.type != ElementType::uint8) middle_of_colours_.value().request(values_);
     scanner_.request(values_);
     is_stale_ = false;
     is_scanning_ = true;
@@ -169,6 +193,7 @@ void ValueWindow::adopt(const ValueSummary& summary) {
     summary_ = summary;
     has_summary_ = true;
     if (mode_ == Mode::trimmed) trimmed_ = middle_.value().result();
+    if (is_colour_) colour_range_ = usual_colour_range();
     if (summary.finite > 0) steady_.follow(wanted_range(), is_logarithmic_);
     give_notices();
 }
@@ -196,12 +221,19 @@ Interval ValueWindow::window() const {
         return is_logarithmic_ ? made_positive(half) : half;
     }
     if (is_logarithmic_) return with_width(made_positive(range), true);
+    if (colour_range_ && mode_ == Mode::automatic && !centres_on_zero_) return *colour_range_;
     if (nominal_ && !shared_ && mode_ == Mode::automatic && summary_.extremes.low >= nominal_->low &&
         summary_.extremes.high <= nominal_->high)
         return *nominal_;
     if (!centres_on_zero_) return with_width(range, false);
     const double reach = std::max(-range.low, range.high);
     return reach > 0 ? Interval{-reach, reach} : Interval{-1, 1};
+}
+
+std::int64_t ValueWindow::left_out() const {
+    if (mode_ != Mode::automatic || is_logarithmic_) return 0;
+    return (summary_.extremes.low < window().low ? summary_.below_usual : 0) +
+           (summary_.extremes.high > window().high ? summary_.above_usual : 0);
 }
 
 // Each is given once, since live data would repeat it in every frame.
@@ -232,6 +264,7 @@ std::vector<Stat> ValueWindow::readout() const {
                  {"max", "Max", summary.extremes.high},
                  {"mean", "Mean", summary.mean()}};
     if (summary.nan > 0) stats.push_back({"nan", "NaN", summary.nan});
+    if (summary.gaps > 0) stats.push_back({"masked", "Masked", summary.gaps});
     if (summary.infinite > 0) stats.push_back({"infinite", "Infinite", summary.infinite});
     return stats;
 }

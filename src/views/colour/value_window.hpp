@@ -37,8 +37,12 @@ public:
     void show(const Scalars& values);
     // The next values are another quantity, so the range starts afresh and does not lag.
     void forget();
-    // An automatic window takes this range if the values lie within it, as 0 to 255 for a picture's bytes.
+    // An automatic window takes this range if the values lie within it, as 0 to 1 for a mask.
     void prefer(std::optional<Interval> nominal) { nominal_ = nominal; }
+    // The values are red, green and blue. An automatic window is then 0 to 1 or 0 to 255 if all but a few lie there.
+    void set_is_colour(bool is_colour);
+    // Says so if such colours are stretched, and is otherwise empty.
+    std::string note() const;
     // An automatic window also covers this range, which other views share.
     void widen(std::optional<Interval> shared) { shared_ = shared; }
     // Overrides the settings, until the next update().
@@ -57,6 +61,8 @@ public:
     Interval range() const { return steady_.range().value_or(Interval{0, 0}); }
     bool is_automatic() const { return mode_ != Mode::locked; }
     bool is_logarithmic() const { return is_logarithmic_; }
+    // The count of the outliers that an automatic window does not reach.
+    std::int64_t left_out() const;
     Rebase rebase() const { return Rebase::for_window(window(), is_logarithmic_); }
     // Of the last values that have been scanned.
     const ValueSummary& summary() const { return summary_; }
@@ -82,6 +88,7 @@ private:
     void request_scan();
     void adopt(const ValueSummary& summary);
     Interval wanted_range() const;
+    std::optional<Interval> usual_colour_range() const;
     void give_notices();
 
     const Stream& stream_;
@@ -102,6 +109,9 @@ private:
     std::optional<ValueSummary> whole_;
     std::optional<MiddleRange> middle_;  // from the first use of `trimmed` on
     Interval trimmed_{0, 0};
+    bool is_colour_ = false;
+    std::optional<MiddleRange> middle_of_colours_;
+    std::optional<Interval> colour_range_;
     SteadyRange steady_;
     bool has_told_of_outliers_ = false;
     bool has_told_of_not_finite_ = false;

@@ -6,10 +6,6 @@
 namespace warpglass {
 namespace {
 
-Ink ink_of(Vec3 colour) {
-    return {colour.x, colour.y, colour.z, 1};
-}
-
 // Rows of falling width, from the end of the bar outwards. `way` is -1 for up and 1 for down.
 void draw_arrow(Overlay& overlay, Rect bar, float way, Ink ink) {
     const float height = std::round(0.7F * bar.width()), end = way < 0 ? bar.top - 2 : bar.bottom + 2;
@@ -52,9 +48,9 @@ void draw_hue_wheel(Overlay& overlay, glm::vec2 centre) {
 
 // Its two ends, and between them the count of what is not finite.
 void draw_small_colour_bar(Overlay& overlay, Rect beside, const ColourMapping& colours) {
-    const float em = overlay.em(), extra = std::round(std::max(0.0F, 3.5F * em - beside.height()) / 2);
-    const Rect bar{beside.right + std::round(0.35F * em), beside.top - extra, beside.right + std::round(0.8F * em),
-                   beside.bottom + extra};
+    const float em = overlay.em();
+    const Rect bar{beside.right + std::round(0.35F * em), beside.top, beside.right + std::round(0.8F * em),
+                   beside.bottom};
     draw_colours(overlay, bar, colours, 16);
     const float left = bar.right + 0.25F * em;
     const Interval window = colours.window();
@@ -76,17 +72,12 @@ void draw_small_colour_bar(Overlay& overlay, Rect beside, const ColourMapping& c
                      style);
 }
 
-}  // namespace
-
-void draw_colour_bar(Overlay& overlay, Rect beside, const ColourMapping& colours) {
-    if (is_small(overlay.picture())) return draw_small_colour_bar(overlay, beside, colours);
+// Returns where its ticks' labels end.
+float draw_colour_bar(Overlay& overlay, Rect beside, const ColourMapping& colours) {
     const float em = overlay.em(), thin = overlay.hairline();
     const ValueSummary& summary = colours.figures();
     const ColourScale scale = colours.scale();
-    // Beside a flat strip of data, the bar keeps a height that can be read.
-    const float extra = std::round(std::max(0.0F, 10 * em - beside.height()) / 2);
-    Rect bar{beside.right + std::round(1.1F * em), beside.top - extra, beside.right + std::round(2.2F * em),
-             beside.bottom + extra};
+    Rect bar{beside.right + std::round(1.1F * em), beside.top, beside.right + std::round(2.2F * em), beside.bottom};
 
     if (colours.has_hue_wheel) {
         draw_hue_wheel(overlay, {bar.left + 2.1F * em, bar.top + 2.1F * em});
@@ -97,7 +88,7 @@ void draw_colour_bar(Overlay& overlay, Rect beside, const ColourMapping& colours
         const Rect swatch{bar.left, bar.bottom - bar.width(), bar.right, bar.bottom};
         overlay.fill(swatch, ink_of(colour));
         overlay.text({bar.right + 0.45F * em, swatch.centre().y}, brief_count(count) + name,
-                     {.ink = inks::text, .scale = 0.9F});
+                     {.ink = overlay.inks().text, .scale = 0.9F});
         overlay.mark_not_finite_count({swatch.left, swatch.top, swatch.right + 5 * em, swatch.bottom});
         bar.bottom -= std::round(1.7F * em);
     };
@@ -121,17 +112,45 @@ void draw_colour_bar(Overlay& overlay, Rect beside, const ColourMapping& colours
 
     const auto row_at = [&](float place) { return bar.bottom - place * bar.height(); };
     draw_colours(overlay, bar, colours, 64);
-    overlay.outline(bar, inks::line);
+    overlay.outline(bar, overlay.inks().line);
 
     const Ticks ticks = ticks_for(axis, std::clamp(static_cast<int>(bar.height() / (2.6F * em)) + 1, 3, 11));
+    float widest = 0;
     for (const Tick& tick : ticks.ticks) {
+        widest = std::max(widest, overlay.width_of(tick.label));
         const float y =
             std::clamp(std::floor(row_at(static_cast<float>(axis.place(tick.value)))), bar.top - thin, bar.bottom);
         overlay.fill({bar.right, y, bar.right + thin + std::round((tick.label.empty() ? 0.18F : 0.3F) * em), y + thin},
-                     inks::line);
+                     overlay.inks().line);
         overlay.text({bar.right + 0.6F * em, y}, tick.label);
     }
-    overlay.text({bar.right + 4.8F * em, beside.top - extra - 0.7F * em}, ticks.offset, {{1, 1}});
+    overlay.text({bar.right + 4.8F * em, beside.top - 0.7F * em}, ticks.offset, {{1, 1}});
+    return bar.right + 0.6F * em + widest;
+}
+
+}  // namespace
+
+void draw_colour_bars(Overlay& overlay, Rect beside, std::span<const ColourBar> bars) {
+    const bool is_small = overlay.is_small();
+    const float em = overlay.em(), gap = (is_small ? 0.6F : 2) * em, count = static_cast<float>(bars.size());
+    // Beside a flat strip of data, the bars keep a height that can be read.
+    const float least =
+        std::min((is_small ? 3.5F * count : 4 + 6 * count) * em, static_cast<float>(overlay.picture().height) - 3 * em);
+    const float extra = std::round(std::max(0.0F, least - beside.height()) / 2),
+                pitch = (beside.height() + 2 * extra + gap) / count;
+    float top = beside.top - extra;
+    for (const auto& [colours, label] : bars) {
+        const Rect own{beside.left, std::round(top), beside.right, std::round(top + pitch - gap)};
+        top += pitch;
+        if (is_small) draw_small_colour_bar(overlay, own, *colours);
+        const float end = is_small ? own.right + 3.4F * em : draw_colour_bar(overlay, own, *colours);
+        overlay.text(
+            {std::min(end + 0.7F * em, static_cast<float>(overlay.picture().width) - 1.1F * em), own.centre().y}, label,
+            {.anchor = {0.5F, 0},
+             .ink = overlay.inks().text,
+             .scale = is_small ? small_text_scale : 1,
+             .runs_up = true});
+    }
 }
 
 }  // namespace warpglass

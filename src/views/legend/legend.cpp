@@ -46,6 +46,14 @@ void draw_ends(Overlay& overlay, Rect area, const AxisScale& across, const AxisS
 }  // namespace
 
 std::vector<Parameter> legend_parameters(bool initially_shown) {
+    const auto text = [](const Key<std::string>& key, const char* label, const char* help) -> Parameter {
+        return {.key = key,
+                .label = label,
+                .kind = Parameter::Kind::text,
+                .initial = "",
+                .section = Parameter::Section::legend,
+                .help = help};
+    };
     return {{.key = keys::legend,
              .label = "Legend",
              .kind = Parameter::Kind::toggle,
@@ -57,79 +65,120 @@ std::vector<Parameter> legend_parameters(bool initially_shown) {
              .kind = Parameter::Kind::text,
              .initial = "",
              .section = Parameter::Section::legend,
-             .help = "One line above the picture."}};
+             .help = "One line above the picture."},
+            text(keys::label, "Label", "Of the colour bar, or of the array in the key."),
+            text(keys::xlabel, "X label", "Of the horizontal axis."),
+            text(keys::ylabel, "Y label", "Of the vertical axis.")};
 }
 
 void Legend::update(const Settings& settings) {
-    constexpr std::size_t max_title_bytes = 1024;
     is_wanted_ = settings[keys::legend];
-    title_ = settings[keys::title].substr(0, max_title_bytes);
+}
+
+void Legend::set_contents(Contents contents, Size picture) {
+    constexpr std::size_t max_text_bytes = 1024;
+    contents_ = std::move(contents);
+    for (std::string* text : {&contents_.title, &contents_.xlabel, &contents_.ylabel})
+        text->resize(std::min(text->size(), max_text_bytes));
+    if (std::exchange(key_picture_, picture) != picture || contents_.key.empty()) key_rows_ = 0;
+    const float em = style.text_size(picture), lines = static_cast<float>(picture.height) / em;
+    const int most = lines < 10 ? 0 : lines < 24 ? 1 : 3;
+    key_rows_ = std::clamp(
+        std::max(key_rows_, key_rows_for(contents_.key, static_cast<float>(picture.width) / em - 13)), 0, most);
 }
 
 bool Legend::is_shown(Size picture) const {
-    return is_wanted_ && (!is_small(picture) || (has_neighbours_ && has_room_for_brief_legend(picture)));
+    return is_wanted_ && (!style.is_small(picture) || (has_neighbours_ && style.has_room_for_brief_legend(picture)));
+}
+
+float Legend::key_height(Size picture) const {
+    return !is_shown(picture)
+               ? 0
+               : static_cast<float>(key_rows_) * key_row_height * (style.is_small(picture) ? small_text_scale : 1);
+}
+
+float Legend::bar_label_room(Size picture) const {
+    const bool has_label = std::ranges::any_of(contents_.bars, [](const ColourBar& bar) { return !bar.label.empty(); });
+    return !has_label ? 0 : style.is_small(picture) ? 0.9F : 0.8F;
 }
 
 Rect Legend::below_title(Size picture) const {
     Rect area = Rect::of(picture);
-    const float strip = std::round((is_small(picture) ? 1.7F : 3.4F) * text_size_for(picture));
-    if (!title_.empty() && area.bottom > 2 * strip) area.top = strip;
+    const float strip = std::round((style.is_small(picture) ? 1.7F : 3.4F) * style.text_size(picture));
+    if (!contents_.title.empty() && area.bottom > 2 * strip) area.top = strip;
     return area;
 }
 
 Rect Legend::world_area(Size picture) const {
     Rect area = below_title(picture);
     if (!is_shown(picture)) return area;
-    const float em = text_size_for(picture);
-    area.right -= std::round((is_small(picture) ? small_colour_bar_room : colour_bar_room) * em);
+    const float em = style.text_size(picture);
+    area.top += std::round(key_height(picture) * em);
+    area.right -= std::round(
+        ((style.is_small(picture) ? small_colour_bar_room : colour_bar_room) + bar_label_room(picture)) * em);
     area.bottom -= std::round(1.4F * em);  // for a caption
     return area;
 }
 
-Rect Legend::plot_area(Size picture, bool has_colour_bar) const {
+Rect Legend::plot_area(Size picture) const {
     const Rect whole = Rect::of(picture);
     if (!is_shown(picture)) return below_title(picture);
-    const auto ems = [em = text_size_for(picture)](float count) { return std::round(count * em); };
-    if (is_small(picture)) {
-        return {ems(has_colour_bar ? 2.4F : 3.4F), ems(1.7F),
-                whole.right - ems(has_colour_bar ? small_colour_bar_room : 0.8F), whole.bottom - ems(1.4F)};
+    const auto ems = [em = style.text_size(picture)](float count) { return std::round(count * em); };
+    const bool has_bar = !contents_.bars.empty();
+    if (style.is_small(picture)) {
+        return {ems(has_bar ? 2.4F : 3.4F), ems(1.7F + key_height(picture)),
+                whole.right - ems(has_bar ? small_colour_bar_room + bar_label_room(picture) : 0.8F),
+                whole.bottom - ems(1.4F)};
     }
-    return {ems(5), ems(title_.empty() ? 2 : 3.4F), whole.right - ems(has_colour_bar ? colour_bar_room : 2.5F),
-            whole.bottom - ems(3)};
+    return {ems(contents_.ylabel.empty() ? 5 : 5.8F), ems((contents_.title.empty() ? 2 : 3.4F) + key_height(picture)),
+            whole.right - ems(has_bar ? colour_bar_room + bar_label_room(picture) : 2.5F),
+            whole.bottom - ems(contents_.xlabel.empty() ? 3 : 4.2F)};
 }
 
-void Legend::draw_title(Overlay& overlay, Rect over) const {
-    if (title_.empty()) return;
-    const float em = overlay.em();
-    TextStyle style{{0.5F, 0.5F}, inks::text, 1.25F, Typeface::bold};
+void Legend::draw_heading(Overlay& overlay, Rect over) const {
+    const float em = overlay.em(), key = key_height(overlay.picture()) * em;
+    if (key > 0) draw_key(overlay, over, contents_.key, key_rows_);
+    const std::string& title = contents_.title;
+    if (title.empty()) return;
+    TextStyle text{{0.5F, 0.5F}, overlay.inks().text, 1.25F, Typeface::bold};
     const float room = static_cast<float>(overlay.picture().width) - 2 * em;
-    if (is_small(overlay.picture())) {
+    if (overlay.is_small()) {
         // The end of a long name tells it from its neighbours.
-        style.scale = 0.9F;
-        const bool fits = overlay.width_of(title_, style) <= room + em;
-        if (!fits) style.anchor.x = 1;
-        return overlay.text({fits ? room / 2 + em : room + 1.5F * em, 0.9F * em}, title_, style);
+        text.scale = 0.9F;
+        const bool fits = overlay.width_of(title, text) <= room + em;
+        if (!fits) text.anchor.x = 1;
+        return overlay.text({fits ? room / 2 + em : room + 1.5F * em, 0.9F * em}, title, text);
     }
-    style.scale = std::clamp(style.scale * room / overlay.width_of(title_, style), 0.75F, style.scale);
-    overlay.text({over.centre().x, std::max(over.top - 1.8F * em, 1.6F * em)}, title_, style);
+    text.scale = std::clamp(text.scale * room / overlay.width_of(title, text), 0.75F, text.scale);
+    overlay.text({over.centre().x, std::max(over.top - key - (key > 0 ? 1.4F : 1.8F) * em, 1.6F * em)}, title, text);
 }
 
-void Legend::draw_beside_world(Overlay& overlay, const ColourMapping* colours, const glm::mat3& axes,
-                               double units_per_pixel) const {
+void Legend::draw_around(Overlay& overlay, Rect data, float tick_room) const {
+    draw_heading(overlay, data);
+    if (!is_shown(overlay.picture()) || data.width() <= 0 || data.height() <= 0) return;
+    draw_colour_bars(overlay, data, contents_.bars);
+    if (overlay.is_small()) return;
+    const float em = overlay.em();
+    overlay.text({data.centre().x, data.bottom + 2.5F * em}, contents_.xlabel, {{0.5F, 0}, overlay.inks().text});
+    overlay.text({std::max(data.left - tick_room - 0.9F * em, 1.1F * em), data.centre().y}, contents_.ylabel,
+                 {.anchor = {0.5F, 1}, .ink = overlay.inks().text, .runs_up = true});
+}
+
+void Legend::draw_beside_world(Overlay& overlay, const glm::mat3& axes, double units_per_pixel) const {
     Rect area = world_area(overlay.picture());
-    draw_title(overlay, area);
-    if (!is_shown(overlay.picture())) return;
     const float em = overlay.em(), middle = area.right + colour_bar_room * em / 2;
-    if (!is_small(overlay.picture())) {
+    draw_heading(overlay, {area.left + em, area.top, area.right - em, area.bottom});
+    if (!is_shown(overlay.picture())) return;
+    if (!overlay.is_small()) {
         area.top = std::max(area.top, std::round(2 * em));
         draw_scale_bar(overlay, {middle, area.bottom}, units_per_pixel);
         area.bottom -= std::round(2.8F * em);
-        if (colours == nullptr || area.height() > 17 * em) {
+        if (contents_.bars.empty() || area.height() > (10 + 7 * static_cast<float>(contents_.bars.size())) * em) {
             draw_axis_triad(overlay, {middle, area.bottom - 2.8F * em}, axes);
             area.bottom -= std::round(7 * em);
         }
     }
-    if (colours != nullptr) draw_colour_bar(overlay, area, *colours);
+    draw_colour_bars(overlay, area, contents_.bars);
 }
 
 void draw_small_label(Overlay& overlay, glm::vec2 position, const std::string& text, TextStyle style) {
@@ -139,35 +188,43 @@ void draw_small_label(Overlay& overlay, glm::vec2 position, const std::string& t
                  text, style);
 }
 
-void draw_axes(Overlay& overlay, Rect area, const AxisScale& across, const AxisScale& down) {
+float draw_axes(Overlay& overlay, Rect area, const AxisScale& across, const AxisScale& down) {
     const float em = overlay.em(), thin = overlay.hairline();
     const auto length_of = [&](const Tick& tick) {
         return std::round(tick_length * em * (tick.label.empty() ? 0.6F : 1));
     };
-    overlay.outline(area, inks::line);
-    if (is_small(overlay.picture())) return draw_ends(overlay, area, across, down);
+    overlay.outline(area, overlay.inks().line);
+    if (overlay.is_small()) {
+        draw_ends(overlay, area, across, down);
+        return 0;
+    }
+    float widest = 0;
     const std::string x_offset = for_each_tick(
         across, area.left, area.right, label_spacing_across(overlay, across), [&](const Tick& tick, float x) {
-            overlay.fill({x, area.bottom, x + thin, area.bottom + thin + length_of(tick)}, inks::line);
+            overlay.fill({x, area.bottom, x + thin, area.bottom + thin + length_of(tick)}, overlay.inks().line);
             overlay.text({x, area.bottom + 0.85F * em}, tick.label, {{0.5F, 0}});
         });
     const std::string y_offset = for_each_tick(down, area.top, area.bottom, 3.2F * em, [&](const Tick& tick, float y) {
-        overlay.fill({area.left - thin - length_of(tick), y, area.left, y + thin}, inks::line);
+        overlay.fill({area.left - thin - length_of(tick), y, area.left, y + thin}, overlay.inks().line);
         overlay.text({area.left - 0.7F * em, y}, tick.label, {{1, 0.5F}});
+        widest = std::max(widest, overlay.width_of(tick.label));
     });
     overlay.text({area.right, area.bottom + 2 * em}, x_offset, {{1, 0}});
     overlay.text({area.left, area.top - 0.5F * em}, y_offset, {{0, 1}});
+    return widest + 0.7F * em;
 }
 
 void draw_grid(Overlay& overlay, Rect area, const AxisScale& across, const AxisScale& down) {
-    if (is_small(overlay.picture())) return;
+    if (overlay.is_small()) return;
     const float thin = overlay.hairline();
-    const auto ink_of = [](const Tick& tick) { return Ink{1, 1, 1, tick.label.empty() ? 0.025F : 0.07F}; };
+    const auto ink_for = [&](const Tick& tick) {
+        return overlay.inks().grid * Ink(1, 1, 1, tick.label.empty() ? 0.36F : 1);
+    };
     for_each_tick(across, area.left, area.right, label_spacing_across(overlay, across), [&](const Tick& tick, float x) {
-        overlay.fill({x, area.top, x + thin, area.bottom}, ink_of(tick));
+        overlay.fill({x, area.top, x + thin, area.bottom}, ink_for(tick));
     });
     for_each_tick(down, area.top, area.bottom, 3.2F * overlay.em(), [&](const Tick& tick, float y) {
-        overlay.fill({area.left, y, area.right, y + thin}, ink_of(tick));
+        overlay.fill({area.left, y, area.right, y + thin}, ink_for(tick));
     });
 }
 
@@ -178,8 +235,8 @@ void draw_scale_bar(Overlay& overlay, glm::vec2 middle, double units_per_pixel) 
     const auto half = static_cast<float>(length / units_per_pixel / 2);
     const Rect bar{std::round(middle.x - half), std::round(middle.y), std::round(middle.x + half),
                    std::round(middle.y) + 2 * overlay.hairline()};
-    overlay.fill(bar, inks::text);
-    overlay.text({middle.x, bar.top - 0.5F * em}, label_text(length), {{0.5F, 1}, inks::text});
+    overlay.fill(bar, overlay.inks().text);
+    overlay.text({middle.x, bar.top - 0.5F * em}, label_text(length), {{0.5F, 1}, overlay.inks().text});
 }
 
 Ink axis_ink(int axis) {

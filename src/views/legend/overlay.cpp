@@ -18,11 +18,6 @@ std::u32string letters_of(std::string_view text) try {
 
 }  // namespace
 
-float text_size_for(Size picture) {
-    return std::round(
-        std::clamp(static_cast<float>(std::min(picture.height, picture.width * 3 / 4)) / 54, 11.0F, 128.0F));
-}
-
 Overlay::Resources::Resources() {
     const auto attribute = [&](GLuint index, GLint floats, std::size_t offset) {
         glEnableVertexArrayAttrib(layout.name(), index);
@@ -37,7 +32,9 @@ Overlay::Resources::Resources() {
     glVertexArrayBindingDivisor(layout.name(), 0, 1);
 }
 
-void Overlay::begin(Size picture) {
+void Overlay::begin(Size picture, bool is_for_vectors) {
+    is_for_vectors_ = is_for_vectors;
+    texts_.clear();
     whole_ = picture;
     enter(Rect::of(picture));
     shapes_.clear();
@@ -45,15 +42,19 @@ void Overlay::begin(Size picture) {
     if (resources_) resources_->atlas.make_room();
 }
 
-void Overlay::enter(Rect area) {
+void Overlay::enter(Rect area, const PageStyle& style) {
+    style_ = style;
     area_ = {area.left, area.top, area.right, area.bottom};
     picture_ = {static_cast<int>(area.width()), static_cast<int>(area.height())};
-    em_ = text_size_for(picture_);
+    em_ = style.text_size(picture_);
 }
 
 void Overlay::end() {
-    if (shapes_.empty()) return;
-    if (shapes_ != uploaded_) upload();
+    std::vector<Primitive> gradients;
+    if (is_for_vectors_) std::ranges::copy_if(shapes_, std::back_inserter(gradients), &Primitive::is_gradient);
+    const std::vector<Primitive>& shapes = is_for_vectors_ ? gradients : shapes_;
+    if (shapes.empty()) return;
+    if (shapes != uploaded_) upload(shapes);
     const Resources& gpu = resources();
     gpu.shader.set("picture", glm::vec2(whole_.width, whole_.height));
     gpu.shader.use();
@@ -61,22 +62,22 @@ void Overlay::end() {
     glBindVertexArray(gpu.layout.name());
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(shapes_.size()));
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(shapes.size()));
     glDisable(GL_BLEND);
     glBindTextureUnit(0, 0);
 }
 
-void Overlay::upload() {
+void Overlay::upload(const std::vector<Primitive>& shapes) {
     Resources& gpu = resources();
-    if (shapes_.size() > gpu.capacity) {
-        const std::size_t capacity = std::max<std::size_t>(2 * shapes_.size(), 1024);
+    if (shapes.size() > gpu.capacity) {
+        const std::size_t capacity = std::max<std::size_t>(2 * shapes.size(), 1024);
         gpu.buffer = gl::make_buffer(capacity * sizeof(Primitive), GL_DYNAMIC_STORAGE_BIT);
         gpu.capacity = capacity;
         glVertexArrayVertexBuffer(gpu.layout.name(), 0, gpu.buffer.name(), 0, sizeof(Primitive));
     }
-    glNamedBufferSubData(gpu.buffer.name(), 0, static_cast<GLsizeiptr>(shapes_.size() * sizeof(Primitive)),
-                         shapes_.data());
-    uploaded_ = shapes_;
+    glNamedBufferSubData(gpu.buffer.name(), 0, static_cast<GLsizeiptr>(shapes.size() * sizeof(Primitive)),
+                         shapes.data());
+    uploaded_ = shapes;
 }
 
 void Overlay::add(Form form, glm::vec4 ends, Ink first, Ink second, glm::vec2 detail) {
@@ -100,17 +101,22 @@ void Overlay::line(glm::vec2 from, glm::vec2 to, float width, Ink ink) {
 }
 
 void Overlay::text(glm::vec2 position, std::string_view text, const TextStyle& style) {
-    constexpr float capital_height = 0.73F;
     const float pixels = std::round(em_ * style.scale);
+    const Ink ink = style.ink.value_or(inks().label);
+    const auto turned = [&](glm::vec2 way) { return style.runs_up ? glm::vec2(way.y, -way.x) : way; };
     glm::vec2 pen =
-        position + glm::vec2(-style.anchor.x * width_of(text, style), (1 - style.anchor.y) * capital_height * pixels);
+        position + turned({-style.anchor.x * width_of(text, style), (1 - style.anchor.y) * capital_height * pixels});
+    const std::size_t first_shape = shapes_.size();
     for (const char32_t letter : letters_of(text)) {
         const GlyphAtlas::Glyph& glyph = resources().atlas.glyph(letter, style.typeface, static_cast<int>(pixels));
-        const glm::vec2 corner = glm::vec2(std::round(pen.x), std::round(pen.y)) + glm::vec2(glyph.offset);
+        const glm::vec2 corner = glm::vec2(std::round(pen.x), std::round(pen.y)) + turned(glyph.offset);
         if (glyph.size.x > 0)
-            add(Form::glyph, {corner, corner + glm::vec2(glyph.size)}, style.ink, style.ink, glyph.corner);
-        pen.x += glyph.advance;
+            add(style.runs_up ? Form::turned_glyph : Form::glyph, {corner, corner + turned(glyph.size)}, ink, ink,
+                glyph.corner);
+        pen += turned({glyph.advance, 0});
     }
+    if (is_for_vectors_ && shapes_.size() > first_shape)
+        texts_.push_back({first_shape, position, letters_of(text), style, pixels});
 }
 
 float Overlay::width_of(std::string_view text, const TextStyle& style) {

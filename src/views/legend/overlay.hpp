@@ -8,43 +8,63 @@
 #include <vector>
 
 #include "views/legend/glyph_atlas.hpp"
+#include "views/legend/page_style.hpp"
 #include "views/rect.hpp"
 #include "views/shader.hpp"
 
 namespace warpglass {
 
-// sRGB and opacity, from 0 to 1.
-using Ink = glm::vec4;
-
-namespace inks {
-inline constexpr Ink text{0.9F, 0.91F, 0.94F, 1};
-inline constexpr Ink label{0.68F, 0.71F, 0.77F, 1};
-inline constexpr Ink line{0.42F, 0.45F, 0.52F, 1};
-inline constexpr Ink card{0.055F, 0.06F, 0.075F, 0.85F};
-}  // namespace inks
-
-// The height of ordinary text in a picture of this size, in pixels. Legends measure everything by it.
-float text_size_for(Size picture);
-
 struct TextStyle {
     glm::vec2 anchor{0, 0.5F};  // the point of the text's box that goes at its position, as shares from the top left
-    Ink ink = inks::label;
+    std::optional<Ink> ink{};   // by default that of labels
     float scale = 1;
     Typeface typeface = Typeface::regular;
+    bool runs_up = false;  // It is turned about its position.
 };
+
+inline constexpr float capital_height = 0.73F;  // in em
 
 // Text, lines and rectangles over a picture, in one draw call. They are part of the picture, and so appear in
 // screenshots and videos. Positions are in pixels from the top left. It makes no GL object until it is used.
 class Overlay {
 public:
-    void begin(Size picture);
+    enum class Form { rectangle, line, glyph, turned_glyph };
+
+    // As shaders/common/overlay.vert takes it.
+    struct Primitive {
+        glm::vec4 ends;  // two corners, or the two ends of a line
+        Ink first, second;
+        glm::vec4 area;    // that it lies in, and that its ends are measured from
+        glm::vec2 detail;  // a glyph's corner in the atlas, or half a line's width
+        float form;
+
+        bool operator==(const Primitive&) const = default;
+        bool is_gradient() const { return first != second; }
+    };
+
+    // What some glyphs spell.
+    struct Text {
+        std::size_t first_shape;
+        glm::vec2 position;
+        std::u32string letters;
+        TextStyle style;
+        float pixels_per_em;
+    };
+
+    // For a page of vectors, end() draws only the gradients, and the rest is left in shapes() and texts().
+    void begin(Size picture, bool is_for_vectors = false);
     // Until the next call, this area of the whole stands for the picture, and shapes are cut off at its edges.
-    void enter(Rect area);
+    void enter(Rect area, const PageStyle& style = {});
     // Draws what has been added since begin() into the bound target.
     void end();
 
     Size picture() const { return picture_; }
     float em() const { return em_; }
+    const PageStyle& style() const { return style_; }
+    const Inks& inks() const { return style_.inks(); }
+    bool is_small() const { return style_.is_small(picture_); }
+    const std::vector<Primitive>& shapes() const { return shapes_; }
+    const std::vector<Text>& texts() const { return texts_; }
     // The width of a thin line: one pixel, or more in a large picture.
     float hairline() const { return std::max(1.0F, std::floor(em_ / 14)); }
 
@@ -64,19 +84,6 @@ public:
     const std::vector<Rect>& not_finite_counts() const { return not_finite_counts_; }
 
 private:
-    enum class Form { rectangle, line, glyph };
-
-    // As shaders/common/overlay.vert takes it.
-    struct Primitive {
-        glm::vec4 ends;  // two corners, or the two ends of a line
-        Ink first, second;
-        glm::vec4 area;    // that it lies in, and that its ends are measured from
-        glm::vec2 detail;  // a glyph's corner in the atlas, or half a line's width
-        float form;
-
-        bool operator==(const Primitive&) const = default;
-    };
-
     struct Resources {
         Resources();
 
@@ -89,11 +96,14 @@ private:
 
     Resources& resources() { return resources_ ? *resources_ : resources_.emplace(); }
     void add(Form form, glm::vec4 ends, Ink first, Ink second, glm::vec2 detail = {});
-    void upload();
+    void upload(const std::vector<Primitive>& shapes);
 
     Size whole_, picture_;
     glm::vec4 area_{};
+    PageStyle style_;
     float em_ = 12;
+    bool is_for_vectors_ = false;
+    std::vector<Text> texts_;
     std::vector<Rect> not_finite_counts_;
     std::vector<Primitive> shapes_;
     std::vector<Primitive> uploaded_;

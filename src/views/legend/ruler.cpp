@@ -39,8 +39,8 @@ Interval part_inside(glm::dvec2 from, glm::dvec2 to, Rect area) {
 }
 
 // A picture that is too low has none.
-float strip_height(Size picture) {
-    const float em = text_size_for(picture), height = std::min(static_cast<float>(picture.height) / 3, 12 * em);
+float strip_height(Size picture, float em) {
+    const float height = std::min(static_cast<float>(picture.height) / 3, 12 * em);
     return height < 8 * em ? 0 : std::round(height);
 }
 
@@ -115,8 +115,8 @@ std::vector<Stat> Ruler::stats(glm::dvec2 spacing) {
     return stats;
 }
 
-Rect Ruler::above_graph(Rect area, Size picture) const {
-    if (has_strip_) area.bottom -= strip_height(picture);
+Rect Ruler::above_graph(Rect area, Size picture, const PageStyle& style) const {
+    if (has_strip_) area.bottom -= strip_height(picture, style.text_size(picture));
     return area;
 }
 
@@ -133,15 +133,15 @@ void Ruler::draw(Overlay& overlay, Rect viewport, const std::function<glm::dvec2
         if (part.high == 1) overlay.line(to, to, 0.35F * em + edge, ink);
     }
     Rect strip = Rect::of(overlay.picture());
-    strip.top = strip.bottom - strip_height(overlay.picture());
+    strip.top = strip.bottom - strip_height(overlay.picture(), em);
     const double length = glm::length((to_ - from_) * spacing);
     if (strip.height() > 0 && strip.width() >= 12 * em) return draw_profile(overlay, strip, length);
     if (part.low > part.high) return;
     const glm::vec2 middle = glm::mix(from, to, part.middle());
     const std::string text = label_text(length);
     const glm::vec2 half(overlay.width_of(text) / 2 + 0.3F * em, 0.65F * em);
-    overlay.fill(Rect::between(middle - half, middle + half), inks::card);
-    overlay.text(middle, text, {{0.5F, 0.5F}, inks::text});
+    overlay.fill(Rect::between(middle - half, middle + half), overlay.inks().card);
+    overlay.text(middle, text, {{0.5F, 0.5F}, overlay.inks().text});
 }
 
 void Ruler::draw_profile(Overlay& overlay, Rect card, double length) {
@@ -151,8 +151,8 @@ void Ruler::draw_profile(Overlay& overlay, Rect card, double length) {
     if (!profile) return;
     const Rect graph{card.left + std::round(4.4F * em), card.top + std::round(2.3F * em),
                      card.right - std::round(1.2F * em), card.bottom - std::round(2.2F * em)};
-    overlay.fill(card, {glm::vec3(inks::card), 0.93F});
-    overlay.text({graph.right, card.top + 1.2F * em}, "length " + label_text(length), {{1, 0.5F}, inks::text});
+    overlay.fill(card, {glm::vec3(overlay.inks().card), 0.93F});
+    overlay.text({graph.right, card.top + 1.2F * em}, "length " + label_text(length), {{1, 0.5F}, overlay.inks().text});
 
     const Interval range = padded_range(std::span(profile->values, profile->count));
     const AxisScale across{{0, length}}, down{{range.high, range.low}};
@@ -162,7 +162,8 @@ void Ruler::draw_profile(Overlay& overlay, Rect card, double length) {
     for (int index = 0; index < profile->count; ++index) points[index] = {index, profile->values[index]};
     LineChart chart(graph, em, {{0, profile->count - 1.0}}, {range});
     chart.add_curve(points, 0);
-    for (const LineChart::Line& line : chart.lines) overlay.line(line.from, line.to, line.width, ruler_ink);
+    for (const LineChart::Line& line : chart.lines)
+        overlay.line(line.from, line.to, line.width, overlay.style().is_light() ? overlay.inks().text : ruler_ink);
 }
 
 }  // namespace warpglass

@@ -33,7 +33,7 @@ public:
     void measure(const Scalars& values);
     // The area less the strip along the picture's bottom that the graph takes. It stays as it is during a drag, so that
     // the data do not move under the pointer.
-    Rect above_graph(Rect area, Size picture) const;
+    Rect above_graph(Rect area, Size picture, const PageStyle& style) const;
     // `spacing` is the size of an element.
     void draw(Overlay& overlay, Rect viewport, const std::function<glm::dvec2(glm::dvec2)>& position_of,
               glm::dvec2 spacing = {1, 1});

@@ -102,6 +102,25 @@ TEST_P(Values, ThatPadACtScanAreLeftOutHoweverDenseItsBones) {
     }
 }
 
+TEST_P(Values, OfALargePlateauAreNoOutliers) {
+    for (const double plateau : {100.0, 0.0, -273.0}) {
+        std::vector<double> values = drawn(std::uniform_real_distribution(20.0, 21.0));
+        std::fill_n(values.begin(), 4000, plateau);
+        const ValueSummary summary = scan(values);
+        EXPECT_EQ(summary.usual, summary.extremes) << plateau;
+    }
+}
+
+TEST_P(Values, ThatAreMaskedAreCountedApartFromNaN) {
+    std::vector<double> values = drawn(std::uniform_real_distribution(1.0, 3.0));
+    std::fill_n(values.begin() + 50, 3000, bits_as<double>(gap_double_bits));
+    values[60] = NAN;
+    for (const ElementType type : {ElementType::float32, ElementType::float64}) {
+        const ValueSummary summary = scan(values, type);
+        EXPECT_EQ(std::tuple(summary.finite, summary.nan, summary.gaps), std::tuple(17000, 1, 2999));
+    }
+}
+
 TEST_P(Values, InALongTailOrASparseMaskAreNoOutliers) {
     for (const std::vector<double>& values :
          {drawn(std::normal_distribution(0.0, 1.0)), drawn(std::lognormal_distribution(0.0, 2.0)),

@@ -1,10 +1,12 @@
 #include <unistd.h>
 
 #include <future>
+#include <glm/trigonometric.hpp>
 
 #include "io/npy.hpp"
 #include "opening/saving.hpp"
 #include "opening/watching.hpp"
+#include "recording/screenshots.hpp"
 #include "show/parameter_rules.hpp"
 #include "support/scene_test.hpp"
 #include "support/test_array.hpp"
@@ -40,10 +42,12 @@ protected:
         engine->frame(0);
     }
     std::string screenshot(const std::filesystem::path& path) {
-        auto failure = std::async(std::launch::async, [&] { return program.client->screenshot(path, 40, 30); });
+        auto failure = std::async(std::launch::async, [&] {
+            return program.client->screenshot(path, {40, 30, nullptr, nullptr, 0});
+        });
         eventually([&] {
             scene().poll();
-            serve_screenshots(*engine);
+            ProgramScreenshots().serve(*engine);
             return failure.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
         });
         return failure.get();
@@ -174,7 +178,7 @@ TEST_P(ProgramSceneTest, AProgramsScreenshotIsSavedOrItsFailureIsNamed) {
     const ScratchFolder folder;
     EXPECT_EQ(screenshot(folder / "u.png"), "");
     EXPECT_EQ(folder.read("u.png").substr(16, 8), std::string("\0\0\0\x28\0\0\0\x1e", 8));
-    EXPECT_EQ(screenshot(folder / "u.gif"), "its name must end in .png");
+    EXPECT_EQ(screenshot(folder / "u.gif"), "its name must end in .png or .pdf");
     EXPECT_EQ(engine->target().size(), (Size{400, 150}));
 }
 
@@ -307,6 +311,78 @@ TEST_P(ProgramSceneTest, IsSavedAsAStateThatOpensWithoutTheProgram) {
 }
 
 ON_BOTH_BACKENDS(ProgramSceneTest);
+
+TEST_P(ProgramSceneTest, AClickGivesTheProgramItsPlaceAndItsIndex) {
+    attach({"legend=false", "title="});
+    const auto click_at = [&](const char* name, glm::vec2 position) {
+        drag(position, position);
+        std::optional<warpglass_click> click;
+        EXPECT_TRUE(eventually([&] {
+            return engine->frame(0), engine->finish(), scene().poll(),
+                   (click = program.client->click(name)).has_value();
+        }));
+        return click.value_or(warpglass_click{});
+    };
+    show("u", std::vector<double>(30), {5, 6}, {{"extent", "0,8,0,3"}, {"origin", "lower"}, {"group", "flow"}});
+    drag({100, 100}, {100, 120});
+    drag({100, 120}, {100, 100});
+    const warpglass_click on_field = click_at("flow", {350, 140});
+    EXPECT_EQ(std::tuple(on_field.axes, on_field.rank, on_field.index[0], on_field.index[1], on_field.button),
+              std::tuple(2, 2, 0, 5, 0));
+    EXPECT_NEAR(on_field.position[0], 7, 1e-9);
+    EXPECT_NEAR(on_field.position[1], 0.2, 1e-9);
+    EXPECT_FALSE(program.client->click("flow")) << "a drag is no click";
+
+    program.client->clear();
+    show("cloud", {0, 0, 0, 9, 0, 0, 0, 9, 0, 4, 5, 6, 0, 0, 9}, {5, 3}, {{"camera", "10,20,40,4,5,6"}});
+    const warpglass_click on_point = click_at("cloud", {200, 75});
+    EXPECT_EQ(std::tuple(on_point.rank, on_point.index[0], on_point.position[2]), std::tuple(1, 3, 6.0));
+}
+
+TEST_P(ProgramSceneTest, ACameraIsSetAndReadInTheUnitsOfTheData) {
+    attach({"legend=false", "title="});
+    show("cloud", {1000, 0, 0, 1009, 0, 0, 1000, 9, 0, 1004, 5, 6, 1000, 0, 9}, {5, 3});
+    const warpglass_pose pose{{1030, 5, 6}, {1004, 5, 6}, 40, 0};
+    program.client->camera("cloud", &pose);
+    warpglass_camera camera{};
+    ASSERT_TRUE(eventually([&] {
+        return scene().poll(), engine->frame(0), (camera = program.client->camera("cloud", &pose)).width == 400;
+    }));
+    EXPECT_THAT(camera.pose.position, testing::Pointwise(testing::DoubleNear(1e-4), pose.position));
+    EXPECT_THAT(camera.world_from_view[0], testing::Pointwise(testing::DoubleNear(1e-4), {0.0, 0.0, 1.0, 1030.0}));
+    EXPECT_NEAR(camera.pose.fov, 40, 1e-4);
+    const std::optional<glm::vec2> seen =
+        scene().selected()->view()->viewpoint().projected({1004, 5, 6 + 26 * std::tan(glm::radians(20.0))});
+    EXPECT_NEAR(seen.value().y, 0, 0.01);
+}
+
+TEST_P(ProgramSceneTest, APictureThatIsAskedForItsCameraOrbits) {
+    attach({"legend=false", "title="});
+    show_flat("render", 1);
+    const warpglass_pose pose{{0, 0, 5}, {0, 0, 1}, 45, 1};
+    EXPECT_FALSE(program.client->camera("render", &pose).has_moved);
+    await_change();
+    drag({200, 75}, {220, 75});
+    warpglass_camera camera{};
+    ASSERT_TRUE(
+        eventually([&] { return scene().poll(), (camera = program.client->camera("render", &pose)).has_moved != 0; }));
+    const double yaw = -3.5 * 20 / 150;
+    EXPECT_THAT(camera.pose.position,
+                testing::Pointwise(testing::DoubleNear(1e-5), {4 * std::sin(yaw), 0.0, 1 + 4 * std::cos(yaw)}));
+    EXPECT_EQ(red_at(130), 255) << "the picture itself stays";
+}
+
+TEST_P(ProgramSceneTest, ATileOffersWhatElseItsShapeCouldMean) {
+    attach({});
+    show("planes", std::vector<double>(400), {4, 10, 10});
+    EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr("is shown as kind=image; for grid")));
+    for (const ArrayKind next : {ArrayKind::grid, ArrayKind::image}) {
+        scene().pointer({.position = {390, 140}, .picture = {400, 150}});
+        engine->frame(0);
+        drag({390, 140}, {390, 140});
+        EXPECT_EQ(scene().selected()->kind(), next);
+    }
+}
 
 TEST(ParameterRules, TakeWhatTheViewsTake) {
     const std::vector<std::string> others{"",

@@ -1,0 +1,54 @@
+#include "scenes/arrays/difference.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/input_error.hpp"
+#include "scenes/arrays/shown_part.hpp"
+
+namespace warpglass {
+
+StoredArray Difference::of(const StoredArray& array, const StoredArray& other, const Stream& stream) {
+    const ArrayView &first = array.array, &second = other.array;
+    if (first.lengths() != second.lengths() || is_complex(first.type) != is_complex(second.type) ||
+        first.device != second.device)
+        throw InputError(fmt::format("it cannot be compared with '{}': it is {} {}, and that is {} {}", other.name,
+                                     name_of(first.type), shape_text(first.lengths()), name_of(second.type),
+                                     shape_text(second.lengths())));
+    const Stream& own = stream_for(first, stream);
+    if (!values_) values_.emplace(own);
+    if (!squares_) squares_.emplace(own);
+    if (is_scanning_) errors(false);  // A new request would drop a result that has arrived.
+
+    StoredArray result = array;
+    result.version = StoredArray::new_version();
+    result.array = elements_.subtract(own, first, second);
+    result.facts = {.axes = array.facts.axes,
+                    .origin = array.facts.origin,
+                    .spacing = array.facts.spacing,
+                    .is_anatomical = array.facts.is_anatomical};
+    if (result.series) result.series->count = first.count();
+    Scalars squares(result.array.with_parts_apart());
+    squares.of = Scalars::Of::square;
+    values_->request(result.array);
+    squares_->request(squares);
+    is_scanning_ = true;
+    return result;
+}
+
+Difference::Errors Difference::errors(bool must_be_exact) {
+    if (!is_scanning_) return errors_.value_or(Errors{});
+    const std::optional<ValueSummary> squares =
+        must_be_exact || !errors_ ? squares_.value().wait() : squares_.value().take();
+    if (squares) {
+        const ValueSummary values = values_.value().wait();
+        errors_ = {std::max(-values.extremes.low, values.extremes.high),
+                   std::sqrt(squares->sum / static_cast<double>(std::max<std::int64_t>(values.finite, 1)))};
+        is_scanning_ = false;
+    }
+    return errors_.value();
+}
+
+}  // namespace warpglass
