@@ -140,9 +140,8 @@ std::vector<Parameter> field_parameters(Interval initial_window) {
 }
 
 std::vector<Parameter> grid_parameters() {
-    constexpr std::array<std::string_view, 10> for_one_field{"view",   "relief", "filter",  "strength",
-                                                             "radius", "gain",   "divider", "turn",
-                                                             "ruler",  "extent"};
+    constexpr std::array<std::string_view, 10> for_one_field{"view", "relief",  "filter", "strength", "radius",
+                                                             "gain", "divider", "turn",   "ruler",    "extent"};
     std::vector<Parameter> all = field_parameters();
     std::erase_if(all,
                   [&](const Parameter& parameter) { return std::ranges::count(for_one_field, parameter.key) > 0; });

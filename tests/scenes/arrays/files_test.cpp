@@ -163,16 +163,16 @@ TEST_P(ArrayFiles, FiguresAreOfTheWholeArrayAndAClickGoesToItsFirstNaN) {
     values[at(5, 1, 70, 150)] = values[at(6, 0, 0, 0)] = NAN;
     const Size size{640, 400};
     open_all({write("batch.npy", {8, 3, 100, 200}, values)}, {"colour_map=grey"}, size);
-    EXPECT_EQ(scene().selected()->caption(), "sample 1 of 8");
+    EXPECT_EQ(scene().selected()->caption(), "sample 1 of 8, stretched from 0 to 59999");
     EXPECT_EQ(readout("nan"), "2");
     EXPECT_EQ(readout("max"), "479999");
 
     // The count stands at the foot of the colour bar.
-    for (float y = 0; y < 400 && scene().selected()->caption() == "sample 1 of 8"; y += 5) {
+    for (float y = 0; y < 400 && scene().selected()->caption().starts_with("sample 1 of 8"); y += 5) {
         scene().pointer({.position = {600, y}, .picture = size, .left = true, .pressed = true});
         scene().pointer({.position = {600, y}, .picture = size});
     }
-    EXPECT_EQ(scene().selected()->caption(), "sample 6 of 8");
+    EXPECT_THAT(scene().selected()->caption(), testing::StartsWith("sample 6 of 8"));
     EXPECT_THAT(warnings, testing::Contains("batch.npy: the first value that is not finite is at [5, 1, 70, 150]"));
     engine->frame(0);
     const uchar4 middle = picture(*engine)[195 * 640 + 306], nan = to_pixel(ColourScale::nan_colour());

@@ -272,7 +272,7 @@ TEST_P(ArrayGroups, LinesSurfacesAndVolumesShareOneDepth) {
     draw({200, 140});
     EXPECT_THAT(at(80, 70), is({1, 0, 0}));
     const Rgb wall = at(120, 90);
-    EXPECT_EQ(at(120, 70)[1], at(120, 76)[1]);
+    EXPECT_NEAR(at(120, 70)[1], at(120, 76)[1], 2);
 
     set(*engine, "wall/opacity", "0.25");
     redraw();

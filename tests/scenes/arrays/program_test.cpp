@@ -334,6 +334,7 @@ TEST_P(ProgramSceneTest, AClickGivesTheProgramItsPlaceAndItsIndex) {
     EXPECT_FALSE(program.client->click("flow")) << "a drag is no click";
 
     program.client->clear();
+    await_change();
     show("cloud", {0, 0, 0, 9, 0, 0, 0, 9, 0, 4, 5, 6, 0, 0, 9}, {5, 3}, {{"camera", "10,20,40,4,5,6"}});
     const warpglass_click on_point = click_at("cloud", {200, 75});
     EXPECT_EQ(std::tuple(on_point.rank, on_point.index[0], on_point.position[2]), std::tuple(1, 3, 6.0));
@@ -351,9 +352,11 @@ TEST_P(ProgramSceneTest, ACameraIsSetAndReadInTheUnitsOfTheData) {
     EXPECT_THAT(camera.pose.position, testing::Pointwise(testing::DoubleNear(1e-4), pose.position));
     EXPECT_THAT(camera.world_from_view[0], testing::Pointwise(testing::DoubleNear(1e-4), {0.0, 0.0, 1.0, 1030.0}));
     EXPECT_NEAR(camera.pose.fov, 40, 1e-4);
-    const std::optional<glm::vec2> seen =
-        scene().selected()->view()->viewpoint().projected({1004, 5, 6 + 26 * std::tan(glm::radians(20.0))});
-    EXPECT_NEAR(seen.value().y, 0, 0.01);
+    EXPECT_TRUE(eventually([&] {
+        const glm::dvec3 at_top{1004, 5, 6 + 26 * std::tan(glm::radians(20.0))};
+        scene().poll();
+        return std::abs(scene().selected()->view()->viewpoint().projected(at_top).value().y) < 0.01;
+    }));
 }
 
 TEST_P(ProgramSceneTest, APictureThatIsAskedForItsCameraOrbits) {

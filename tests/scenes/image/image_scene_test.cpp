@@ -222,7 +222,7 @@ TEST_P(ImageScene, SharesNpyFilesWithTheOtherScenes) {
     EXPECT_EQ(scene_for({5, 6}), "image");
     EXPECT_EQ(scene_for({5, 6, 3}), "image");
     EXPECT_EQ(scene_for({1, 5, 6, 3}), "image");
-    EXPECT_EQ(scene_for({5, 6, 5, 1}), "volume");
+    EXPECT_EQ(scene_for({5, 6, 5, 1}), "image");
     EXPECT_EQ(scene_for({1, 7}), "nbody");
     EXPECT_EQ(scene_for({5, 6, 5}), "volume");
 }

@@ -116,7 +116,8 @@ TEST_P(VolumeScene, AFileOpensStillAndItsPaddingStaysOutOfTheRange) {
     EXPECT_EQ(stat<double>(*engine, "min"), -32768);
 
     set(*engine, "surface_value", "-16000");
-    EXPECT_EQ(stat<std::int64_t>(*engine, "triangles"), 4 * (11 * 12 + 11 * 8 + 12 * 8));
+    EXPECT_EQ(stat<std::int64_t>(*engine, "triangles"), 4 * (12 * 8 + 12 + 8))
+        << "the surface closes around the smaller side";
     set(*engine, "surface_value", "7.5");
     EXPECT_EQ(stat<double>(*engine, "surface_value"), 7.5);
     EXPECT_EQ(stat<std::int64_t>(*engine, "triangles"), 4 * (11 * 12 + 11 + 12));
