@@ -122,7 +122,7 @@ struct Traces {
         : flow(flow),
           seeds(flow, flow.spacing / 2, flow.is_flat ? max_seeds : max_seeds / 2),
           steps(static_cast<int>(
-              clamp(std::max({flow.sides.x, flow.sides.y, flow.sides.z}) * (flow.is_flat ? 1.0F : 2.0F) / step(), 8.0F,
+              clamp(std::max({flow.sides.x, flow.sides.y, flow.sides.z}) * (flow.is_flat ? 1.6F : 2.0F) / step(), 8.0F,
                     float{max_steps}))),
           vertices(const_cast<uint2*>(vertices.data())),
           reaches(const_cast<int2*>(reaches.data())) {}

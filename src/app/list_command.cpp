@@ -2,6 +2,7 @@
 #include "app/json.hpp"
 #include "compute/cuda_api.hpp"
 #include "interop/mode_traits.hpp"
+#include "layers/kinds.hpp"
 #include "scenes/arrays/parameters.hpp"
 #include "state/parameter_lists.hpp"
 
@@ -44,12 +45,23 @@ std::vector<Parameter> parameters_of_arrays() {
     return joined({array_scene_parameters(), common_array_parameters()});
 }
 
+// The others have their parameters listed with the scenes of their names.
+std::vector<ArrayKind> kinds_without_a_scene(std::span<const SceneInfo> scenes) {
+    std::vector<ArrayKind> kinds(all_array_kinds.begin(), all_array_kinds.end());
+    std::erase_if(kinds,
+                  [&](ArrayKind kind) { return std::ranges::count(scenes, name_of(kind), &SceneInfo::name) > 0; });
+    return kinds;
+}
+
 void list_as_json(std::span<const SceneInfo> scenes, Backend backend) {
     Json document{{"backend", name_of(backend)}};
     for (const SceneInfo& scene : scenes)
         document["scenes"].push_back(
             {{"name", scene.name}, {"summary", scene.summary}, {"parameters", describe(scene.parameters, backend)}});
     document["array_parameters"] = describe(parameters_of_arrays(), backend);
+    for (const ArrayKind kind : kinds_without_a_scene(scenes))
+        document["kinds"].push_back(
+            {{"name", name_of(kind)}, {"parameters", describe(layer_parameters(kind), backend)}});
     for (const Mode mode : all_modes)
         document["modes"].push_back({{"name", name_of(mode)}, {"summary", traits_of(mode).summary}});
     print_json(document);
@@ -64,6 +76,10 @@ void list_as_text(std::span<const SceneInfo> scenes, Backend backend) {
     }
     fmt::print("\nThe arrays of files and programs take the parameters of their views, and these\n");
     print_parameters(parameters_of_arrays(), backend);
+    for (const ArrayKind kind : kinds_without_a_scene(scenes)) {
+        fmt::print("\nkind={}\n", name_of(kind));
+        print_parameters(layer_parameters(kind), backend);
+    }
     fmt::print("\nModes (--mode NAME); `warpglass doctor` says which work here\n\n");
     fmt::print("  {:<10} {}\n", "auto", "the fastest, by a short measurement");
     for (const Mode mode : all_modes) fmt::print("  {:<10} {}\n", name_of(mode), traits_of(mode).summary);

@@ -41,8 +41,9 @@ public:
     // Its place among the layers of its space.
     struct Company {
         bool is_shared = false;
-        bool is_overlay = false;  // It is not the lowest.
-        int first_colour = 0;     // among the colours that tell layers apart
+        bool is_overlay = false;      // It is not the lowest.
+        int first_colour = 0;         // among the colours that tell layers apart
+        std::optional<Box> volume{};  // the outer edges of the first volume among them
 
         bool operator==(const Company&) const = default;
     };
@@ -61,6 +62,7 @@ public:
     virtual Drawing drawing() const = 0;
     // While it shares a world it draws with depth, and while it shares a flat space it is painted.
     virtual void set_company(const Company& /*company*/, const PageStyle& /*style*/) {}
+    virtual std::optional<Box> volume_box() const { return std::nullopt; }
     virtual int colours_taken() const { return 0; }
     // The range of its own values.
     virtual ValueWindow& window() = 0;

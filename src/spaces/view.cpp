@@ -72,6 +72,9 @@ void View::show(const LayerData& data) {
 void View::introduce_members() {
     Layer::Company company{.is_shared = members_.size() > 1};
     for (const Member& member : members_) {
+        if (!company.volume) company.volume = member.layer->volume_box();
+    }
+    for (const Member& member : members_) {
         member.layer->set_company(company, legend_.style);
         company.is_overlay = true;
         company.first_colour += member.layer->colours_taken();

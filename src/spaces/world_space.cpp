@@ -50,8 +50,12 @@ void WorldSpace::report(ParameterReport& report) const {
 }
 
 Viewpoint WorldSpace::viewpoint() const {
-    return {area_.pixels(), Rect::of(area_.pixels()), placement_of(box_.box(), framing_.unit), orbit_.camera(),
-            orbit_.up()};
+    OrbitCamera camera = orbit_.camera();
+    // A narrow picture widens the usual field of view, but not one that was given.
+    if (const float slope = std::tan(camera.field_of_view / 2); field_of_view_)
+        camera.field_of_view =
+            2 * std::atan(slope * slope / std::tan(camera.opened_for(area_.pixels()).field_of_view / 2));
+    return {area_.pixels(), Rect::of(area_.pixels()), placement_of(box_.box(), framing_.unit), camera, orbit_.up()};
 }
 
 bool WorldSpace::steer(const Pointer& pointer) {

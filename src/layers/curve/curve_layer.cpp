@@ -123,7 +123,8 @@ std::vector<KeyEntry> CurveLayer::key() const {
     entries.reserve(colours_taken());
     for (int curve = 0; curve < colours_taken(); ++curve)
         entries.push_back({colours_taken() > 1 ? fmt::format(" {}", curve) : "", colour_of(curve)});
-    if (not_finite() > 0) entries.back().text += fmt::format(" ({} not finite)", count_text(not_finite()));
+    if (const std::int64_t count = count_not_finite(); count > 0)
+        entries.back().text += fmt::format(" ({} not finite)", count_text(count));
     return entries;
 }
 

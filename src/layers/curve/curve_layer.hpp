@@ -41,7 +41,8 @@ private:
     void paint_curves(const ScreenPart& screen, const Viewpoint& viewpoint, const ArrayView& samples, float width,
                       float opacity);
     std::int64_t pointed_sample(const Viewpoint& viewpoint) const;
-    std::int64_t not_finite() const {
+    std::int64_t not_finite() override { return count_not_finite(); }
+    std::int64_t count_not_finite() const {
         return series_ && is_thinned() ? series_->not_finite : all_values_.figures().not_finite();
     }
     Vec3 colour_of(int curve) const {

@@ -122,8 +122,7 @@ std::vector<Parameter> field_parameters(Interval initial_window) {
          .min = 0,
          .max = 1,
          .section = Parameter::Section::colour,
-         .help =
-             "Of the mask and the highlight. A field that is given one lies over the first other field of its group."},
+         .help = "Of the mask and the highlight. A field that is given one lies over the other fields of its group."},
     };
     std::vector<Parameter> all = joined({shape,
                                          colour_parameters(initial_window),

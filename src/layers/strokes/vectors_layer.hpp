@@ -24,6 +24,7 @@ public:
     Drawing drawing() const override { return is_flat() ? Drawing::painted : Drawing::with_depth; }
     void set_company(const Company& company, const PageStyle& style) override {
         is_overlay_ = company.is_overlay;
+        if (std::exchange(volume_, company.volume) != company.volume) traced_for_.reset();
         speeds_.suit_lines_on(style);
     }
     ValueWindow& window() override { return speeds_; }
@@ -51,6 +52,7 @@ private:
     }
     SampleCoordinates coordinates() const { return SampleCoordinates::of(settings_, facts_, size()); }
     Box box() const {
+        if (volume_ && settings_[keys::extent] == "auto" && facts_.spacing[0] == 0) return *volume_;
         return box_of_voxels(settings_, facts_, {vectors_.shape[2], vectors_.shape[1], vectors_.shape[0]});
     }
     // These give only the geometry.
@@ -62,6 +64,7 @@ private:
     Settings settings_;
     ArrayView vectors_;
     ArrayFacts facts_;
+    std::optional<Box> volume_;  // It fills that one, unless it has an extent of its own.
     bool is_overlay_ = false;
     Vec3 ink_;
     ColourMapping speeds_;

@@ -24,6 +24,7 @@ public:
     void resize(Size picture) override;
     bool is_still() const override;
     Framing framing() const override;
+    std::optional<Box> volume_box() const override { return box_; }
     Drawing drawing() const override {
         return !rays_ ? Drawing::painted : rays_->layout().has_depth ? Drawing::with_depth : Drawing::whole_picture;
     }

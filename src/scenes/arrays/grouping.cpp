@@ -20,10 +20,10 @@ Sharing sharing_of(const ShownArray& array) {
     switch (array.kind()) {
         case ArrayKind::plot: return Sharing::curves;
         case ArrayKind::histogram: return Sharing::histograms;
-        case ArrayKind::grid: return Sharing::plain_field;
         case ArrayKind::labels: return Sharing::over_field;
+        case ArrayKind::grid:
         case ArrayKind::image:
-            if (settings.text("view") != "flat") return Sharing::nothing;
+            if (settings.has("view") && settings.text("view") != "flat") return Sharing::nothing;
             return array.is_given("opacity") && settings.text("highlight") == "none" && array.source().labels.empty()
                        ? Sharing::over_field
                        : Sharing::plain_field;
@@ -62,7 +62,10 @@ bool fits_over(const ShownArray& array, const ShownArray& field) {
     const Cells below = cells_of(field);
     if (sharing_of(array) == Sharing::scattered) return below.count == 1;
     const Cells own = cells_of(array);
-    return own.count == below.count && (own.has_shape_of(below) || (own.count == 1 && has_own_extent(array)));
+    // A field lies over another only when it is asked to, and an attention map is square whatever its picture is.
+    const bool is_stretched = array.kind() == ArrayKind::image || array.kind() == ArrayKind::grid;
+    return own.count == below.count &&
+           (own.has_shape_of(below) || is_stretched || (own.count == 1 && has_own_extent(array)));
 }
 
 bool could_label(const ShownArray& array, const ShownArray& field) {
@@ -114,7 +117,7 @@ std::vector<Arrays> tiles_in(const Arrays& group) {
            &scattered = by_sharing[Sharing::scattered];
     if (fields.empty() && !over.empty()) {
         const auto lowest = std::ranges::min_element(over, {}, [](const ShownArray* array) {
-            return array->kind() == ArrayKind::labels ? 1 : array->kind() == ArrayKind::image ? 0 : 2;
+            return array->kind() == ArrayKind::labels ? 1 : array->kind() == ArrayKind::vectors ? 2 : 0;
         });
         fields.push_back(*lowest);
         over.erase(lowest);
@@ -127,8 +130,9 @@ std::vector<Arrays> tiles_in(const Arrays& group) {
             if (std::ranges::count(over, array) + std::ranges::count(scattered, array) > 0 && fits_over(*array, *field))
                 tile.push_back(array);
         }
-        std::stable_partition(tile.begin() + 1, tile.end(),
-                              [](const ShownArray* array) { return array->kind() == ArrayKind::image; });
+        std::stable_partition(tile.begin() + 1, tile.end(), [](const ShownArray* array) {
+            return array->kind() == ArrayKind::image || array->kind() == ArrayKind::grid;
+        });
     }
     const auto is_placed = [&](const ShownArray* array) {
         return std::ranges::any_of(tiles, [&](const Arrays& tile) { return std::ranges::count(tile, array) > 0; });

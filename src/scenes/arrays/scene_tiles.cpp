@@ -217,7 +217,9 @@ void ArrayScene::draw_offer(Overlay& overlay) {
     const std::string text = "Show as " + std::string(name_of(*other));
     const TextStyle words{{0.5F, 0.5F}, overlay.inks().text, small_text_scale};
     const float em = overlay.em();
-    const glm::vec2 end = tile->area.size() - std::round(0.25F * em);
+    // A world has its scale bar in that corner.
+    const bool is_world = tile->view() != nullptr && !tile->view()->viewpoint().is_flat() && !overlay.is_small();
+    const glm::vec2 end = tile->area.size() - glm::round(glm::vec2(is_world ? 8 : 0.25F, 0.25F) * em);
     const Rect button = Rect::between(end - glm::round(glm::vec2(overlay.width_of(text, words) + em, 1.3F * em)), end);
     overlay.fill(button, {glm::vec3(overlay.inks().card), 1});
     overlay.outline(button, overlay.inks().line);

@@ -169,8 +169,10 @@ void Legend::draw_beside_world(Overlay& overlay, const glm::mat3& axes, double u
     const float em = overlay.em(), middle = area.right + colour_bar_room * em / 2;
     draw_heading(overlay, {area.left + em, area.top, area.right - em, area.bottom});
     if (!is_shown(overlay.picture())) return;
-    if (!overlay.is_small()) {
-        area.top = std::max(area.top, std::round(2 * em));
+    if (!overlay.is_small()) area.top = std::max(area.top, std::round(2 * em));
+    // The colour bars come first.
+    if (!overlay.is_small() &&
+        (contents_.bars.size() < 2 || area.height() > (6.8F + 6 * static_cast<float>(contents_.bars.size())) * em)) {
         draw_scale_bar(overlay, {middle, area.bottom}, units_per_pixel);
         area.bottom -= std::round(2.8F * em);
         if (contents_.bars.empty() || area.height() > (10 + 7 * static_cast<float>(contents_.bars.size())) * em) {

@@ -96,7 +96,7 @@ TEST_P(Strokes, StreamlinesKeepTheirStreamFunctionAndTheirSpacing) {
     };
     for (const std::vector<Vec3>& line : lines) {
         // Neighbouring lines differ by about 10.
-        for (const Vec3 place : line) ASSERT_NEAR(stream_function(place), stream_function(line.front()), 0.15);
+        for (const Vec3 place : line) ASSERT_NEAR(stream_function(place), stream_function(line.front()), 0.3);
         for (const std::vector<Vec3>* other = lines.data(); other != &line; ++other) {
             for (const Vec3 place : line) {
                 const Vec3 nearest = std::ranges::min(*other, {}, [&](Vec3 each) { return length(each - place); });

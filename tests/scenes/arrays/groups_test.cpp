@@ -248,6 +248,20 @@ TEST_P(ArrayGroups, AHistogramCountsAsAPlainLoopDoes) {
     EXPECT_THAT(at(10, 50), is(background_colour()));
 }
 
+TEST_P(ArrayGroups, ATranslucentMapIsStretchedOverAPictureOrEachCellOfAGrid) {
+    const KeysAndValues veil{{"colour_map", "none"}, {"low", "0"}, {"high", "1"}, {"opacity", "0.5"}};
+    for (const bool is_batch : {false, true}) {
+        store.clear();
+        add(
+            "all", is_batch ? ArrayShape{2, 1, 10, 20} : ArrayShape{10, 20}, [](int) { return 0; }, in_grey);
+        add(
+            "attention", is_batch ? ArrayShape{2, 1, 7, 7} : ArrayShape{7, 7}, [](int) { return 1; }, veil);
+        draw({is_batch ? 400 : 200, 100});
+        EXPECT_EQ(tiles(), (Names{{"all", "attention"}}));
+        for (const int x : {10, 190}) EXPECT_THAT(at(x, 50), is(grey(0.5F)));
+    }
+}
+
 TEST_P(ArrayGroups, ADifferenceHasItsLargestAndItsRmsError) {
     add("ours", {10, 10}, [](int index) { return index + (index == 3   ? -4e-9
                                                           : index == 7 ? 3e-9
