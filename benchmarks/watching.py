@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import functools
 import importlib.util
 import itertools
 import json
@@ -202,7 +203,7 @@ def microseconds_of(call: Callable[[], object]) -> float:
 
 def print_calls(viewer: str) -> None:
     arrays = {"GPU number": torch.ones((), device="cuda"), "float": 1.0, "field": torch.ones(2160, 3840, device="cuda")}
-    times = {name: microseconds_of(lambda array=array: wg.show(array, "call")) for name, array in arrays.items()}
+    times = {name: microseconds_of(functools.partial(wg.show, array, "call")) for name, array in arrays.items()}
     pinned, number = torch.ones((), pin_memory=True), arrays["GPU number"]
     times["PyTorch's own copy of a number"] = microseconds_of(lambda: pinned.copy_(number, non_blocking=True))
     print(f"{viewer}:", ", ".join(f"{name} {each:.2f} us" for name, each in times.items()))

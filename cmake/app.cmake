@@ -12,9 +12,9 @@ target_link_libraries(warpglass_io PUBLIC warpglass_interop fmt::fmt
     PRIVATE ZLIB::ZLIB BZip2::BZip2 PNG::PNG JPEG::JPEG TIFF::TIFF warpglass_zip warpglass_nifti warpglass_hdf5
     ${CMAKE_DL_LIBS})
 
-warpglass_layer(warpglass_feed src/feed)
+warpglass_layer(warpglass_feed src/store src/feed)
 target_include_directories(warpglass_feed PUBLIC src)
-target_link_libraries(warpglass_feed PUBLIC warpglass_interop warpglass_show)
+target_link_libraries(warpglass_feed PUBLIC warpglass_io warpglass_show)
 
 warpglass_layer(warpglass_scenes kernels src/state src/views src/spaces src/layers src/scenes)
 target_include_directories(warpglass_scenes PUBLIC ${PROJECT_SOURCE_DIR})

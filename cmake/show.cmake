@@ -8,6 +8,13 @@ set_target_properties(warpglass_show PROPERTIES EXPORT_NAME show POSITION_INDEPE
     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_include_directories(warpglass_show PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 target_compile_definitions(warpglass_show PRIVATE WARPGLASS_HAS_CUDA=0)
+# Each line of the kernels' PTX becomes a string, in a file that kernel_module.cpp includes.
+set(check_ptx ${PROJECT_SOURCE_DIR}/src/show/check_kernels.ptx)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${check_ptx})
+file(READ ${check_ptx} ptx)
+string(REGEX REPLACE "([^\n]*)\n" "R\"(\\1)\",\n" ptx "${ptx}")
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/show/check_kernels.inc CONTENT "@ptx@" @ONLY)
+target_include_directories(warpglass_show PRIVATE ${PROJECT_BINARY_DIR}/show)
 # An unwatched call is to cost next to nothing in a program's debug build too.
 target_compile_options(warpglass_show PRIVATE $<$<NOT:$<BOOL:${WARPGLASS_SANITIZE}>>:-O2>)
 # A project that is only C would not link the C++ library by itself.

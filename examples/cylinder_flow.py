@@ -66,11 +66,12 @@ for step in range(0, steps, 4):
 
     is_last = step + 4 >= steps
     wg.step(step)
-    wg.show(vorticity[shown], "vorticity", group="wake", always=is_last, extent=extent, origin="lower", sampling="bicubic",
-            cmap="RdBu_r", vmin=-3, vmax=3, xlabel="x / D", ylabel="y / D", label="ω D / U", title="")  # fmt: skip
+    wg.show(vorticity[shown], "vorticity", group="wake", always=is_last, extent=extent, origin="lower",
+            sampling="bicubic", cmap="RdBu_r", vmin=-3, vmax=3,
+            xlabel="x / D", ylabel="y / D", label="ω D / U", title="")  # fmt: skip
     wg.show(velocity[shown], "velocity", group="wake", always=is_last, vector="streamlines", density=1.3, alpha=0.8)
     wg.points(tracers, "tracers", group="wake", always=is_last, color="#e09b12", size=1.2)
     wg.show(solid[shown], "cylinder", group="wake", always=is_last, color="#3a3f4b")
     wg.sync()
 
-wg.screenshot(options.figure, (720, 300), name="wake", theme="light")
+wg.screenshot(options.figure, (720, 300), name="wake", theme="light", scale=3)

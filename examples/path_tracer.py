@@ -1,4 +1,4 @@
-"""A progressive path tracer whose camera is the viewer's mouse. Drag to orbit, and click a ball to change its material."""
+"""A progressive path tracer whose camera is the viewer's mouse. Drag to orbit; a click changes a material."""
 
 import argparse
 import itertools

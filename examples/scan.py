@@ -1,4 +1,4 @@
-"""A camera circles a terrain and samples it. The cloud, the surface that is fitted to it and the cameras share a world."""
+"""A camera circles a terrain and samples it. The cloud, a surface fitted to it and the cameras share a world."""
 
 import argparse
 

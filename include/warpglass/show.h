@@ -17,7 +17,7 @@ typedef enum warpglass_status {
     WARPGLASS_BAD_INPUT = -1, /* warpglass_error() names the cause */
     WARPGLASS_OK = 0,
     WARPGLASS_SKIPPED = 1,   /* the call was not copied, as when that would take more than the share of time */
-    WARPGLASS_CAPTURING = 2, /* the stream is capturing a CUDA graph, and was left alone */
+    WARPGLASS_CAPTURING = 2, /* the stream is capturing a CUDA graph, and got nothing but the work of "keep" */
     WARPGLASS_TIMED_OUT = 3,
     WARPGLASS_FAILED = 4 /* warpglass_error() names the cause, and the program can go on */
 } warpglass_status;
@@ -67,7 +67,8 @@ typedef struct warpglass_array {
     int32_t memory;         /* a warpglass_memory */
 } warpglass_array;
 
-/* A parameter of the view, as --set takes it or in matplotlib's spelling. One that is left out has its default. */
+/* A parameter of the view, as --set takes it or in matplotlib's spelling. One that is left out has its default.
+ * "keep" and "limit" are for warpglass_first_not_finite(). */
 typedef struct warpglass_parameter {
     const char* key;
     const char* value;
@@ -97,6 +98,7 @@ typedef struct warpglass_options {
     const warpglass_array* segments; /* for lines: rows of two indices; without them, the positions are paths */
     const warpglass_array* vectors;  /* for points: an arrow for each */
     const warpglass_array* texts;    /* for boxes: a row of UTF-8 bytes for each, padded with zeros */
+    const int64_t* step;             /* of this call alone, in place of that of warpglass_step() */
     double call_time;      /* on CLOCK_MONOTONIC, when the caller began to prepare the call, so that this time counts */
 } warpglass_options;
 
@@ -139,6 +141,15 @@ typedef struct warpglass_click {
     int32_t rank;       /* of the index; 0 if no element lies there */
     int32_t button;     /* 0 is the left one, 1 the right and 2 the middle */
 } warpglass_click;
+
+typedef struct warpglass_found {
+    char name[128];
+    char within[16];  /* "values" if it is among those of points, lines or a mesh; otherwise empty */
+    int64_t step;
+    int64_t index[8]; /* of the first bad element, with the last axis fastest */
+    int32_t rank;
+    double value;
+} warpglass_found;
 
 typedef struct warpglass_figures {
     double calls_per_second;  /* of the name that is shown most often */
@@ -215,6 +226,17 @@ WARPGLASS_SHOW_API warpglass_status warpglass_get_camera(const char* name, const
 
 /* Gives the next click on that tile, or else WARPGLASS_SKIPPED. The last 64 of each name are kept. */
 WARPGLASS_SHOW_API warpglass_status warpglass_get_click(const char* name, warpglass_click* click);
+
+/* A call with the parameter "keep" = N is never skipped: it is checked, and copied into a ring of the last N, on its
+ * stream. That works in a captured graph too, where each replay is one step more. At the first value that is not finite,
+ * or whose magnitude is past the parameter "limit", all rings freeze. An element that has been NaN since the first call
+ * does not count. This gives that find, or else WARPGLASS_SKIPPED. It sees what the GPU has run so far, unless it is to
+ * wait for the rest. Removing the name starts the rings again. */
+WARPGLASS_SHOW_API warpglass_status warpglass_first_not_finite(int waits, warpglass_found* found);
+
+/* Waits until a viewer has saved the run as a .wgs file: its history, its rings, its curves and its layout. If none is
+ * attached, one with no window is started. */
+WARPGLASS_SHOW_API warpglass_status warpglass_save(const char* path);
 
 /* The figures of the last half second. */
 WARPGLASS_SHOW_API warpglass_status warpglass_get_figures(warpglass_figures* figures);

@@ -245,6 +245,17 @@ inline bool screenshot(const std::string& path, const warpglass_picture& picture
     return detail::succeeded(warpglass_save_picture(path.c_str(), &picture));
 }
 
+// For arrays that are shown with {{"keep", "32"}}.
+inline std::optional<warpglass_found> first_not_finite(bool waits = false) {
+    warpglass_found found{};
+    return detail::succeeded(warpglass_first_not_finite(waits, &found)) ? std::optional(found) : std::nullopt;
+}
+
+// False, after a warning, if no viewer could save it.
+inline bool save(const std::string& path) {
+    return detail::succeeded(warpglass_save(path.c_str()));
+}
+
 // Its file is whole once it is destroyed.
 class Film {
 public:

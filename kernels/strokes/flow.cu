@@ -187,6 +187,7 @@ struct Traces {
 // The memory that the choosers share: a block's threads, or one thread of the CPU.
 struct Choice {
     unsigned stops[bitmap_words], starts[bitmap_words];
+    float3 places[2 * max_steps + 1];  // of the seed's vertices, in cells
     int seed, first, last;
 };
 
@@ -220,23 +221,21 @@ struct ChooseLines {
         const Vec3 within = place - traces.flow.low;
         return {within.x / cells.size.x, within.y / cells.size.y, traces.flow.is_flat ? 0.5F : within.z / cells.size.z};
     }
-    WARPGLASS_HD bool is_set(const unsigned* bitmap, Vec3 place) const {
-        const Vec3 at = in_cells(place);
+    WARPGLASS_HD bool is_set(const unsigned* bitmap, Vec3 at) const {
         const auto cell = [](float along, int count) { return clamp(static_cast<int>(along), 0, count - 1); };
         const int bit = (cell(at.z, cells.count.z) * cells.count.y + cell(at.y, cells.count.y)) * cells.count.x +
                         cell(at.x, cells.count.x);
         return (bitmap[bit / 32] >> bit % 32 & 1) != 0;
     }
 
-    // Sets the cells whose middles lie within a radius of any vertex of a line. Each job is one row of one vertex's
-    // ball.
-    WARPGLASS_HD void stamp(unsigned* bitmap, const Streamlines::Line& line, float radius, int thread,
+    // Sets the cells whose middles lie within a radius of any of these places. Each job is one row of one ball.
+    WARPGLASS_HD void stamp(unsigned* bitmap, const float3* places, int count, float radius, int thread,
                             int threads) const {
         const int reach_y = min(static_cast<int>(radius / cells.size.y) + 1, cells.count.y);
         const int reach_z = traces.flow.is_flat ? 0 : min(static_cast<int>(radius / cells.size.z) + 1, cells.count.z);
         const int rows = 2 * reach_y + 1, per_vertex = rows * (2 * reach_z + 1);
-        for (int job = thread; job < (line.last - line.first + 1) * per_vertex; job += threads) {
-            const Vec3 at = in_cells(traces.place(line.seed, line.first + job / per_vertex));
+        for (int job = thread; job < count * per_vertex; job += threads) {
+            const float3 at = places[job / per_vertex];
             const int y = static_cast<int>(at.y) + job % rows - reach_y,
                       z = static_cast<int>(at.z) + job % per_vertex / rows - reach_z;
             if (y < 0 || z < 0 || y >= cells.count.y || z >= cells.count.z) continue;
@@ -254,7 +253,7 @@ struct ChooseLines {
     }
 
     WARPGLASS_HD bool may_start(const Choice& choice, int seed, int shortest) const {
-        if (seed >= traces.seeds.total() || is_set(choice.starts, traces.seeds.middle_of(traces.flow, seed)))
+        if (seed >= traces.seeds.total() || is_set(choice.starts, in_cells(traces.seeds.middle_of(traces.flow, seed))))
             return false;
 #ifndef __CUDA_ARCH__
         // The CPU traces only the seeds that get this far.
@@ -282,7 +281,9 @@ struct ChooseLines {
             // These two count the steps from the seed to the first vertex that is too near another line.
             const int2 reach = traces.reaches[seed];
             for (int vertex = reach.x + thread; vertex <= reach.y; vertex += threads) {
-                if (is_set(choice.stops, traces.place(seed, vertex)))
+                const Vec3 at = in_cells(traces.place(seed, vertex));
+                choice.places[vertex] = {at.x, at.y, at.z};
+                if (is_set(choice.stops, at))
                     lower(vertex < traces.steps ? choice.first : choice.last, std::abs(vertex - traces.steps));
             }
             meet();
@@ -291,8 +292,9 @@ struct ChooseLines {
                                          stops_after ? traces.steps + choice.last - 1 : reach.y, stops_before,
                                          stops_after};
             if (line.last - line.first < shortest) continue;
-            stamp(choice.stops, line, stop_share * spacing, thread, threads);
-            stamp(choice.starts, line, start_share * spacing, thread, threads);
+            const int vertices = line.last - line.first + 1;
+            stamp(choice.stops, choice.places + line.first, vertices, stop_share * spacing, thread, threads);
+            stamp(choice.starts, choice.places + line.first, vertices, start_share * spacing, thread, threads);
             if (thread == 0) lines[count] = line;
             ++count;
         }
@@ -301,7 +303,7 @@ struct ChooseLines {
 };
 
 #ifdef __CUDACC__
-constexpr int choosers = 512;
+constexpr int choosers = 1024;
 
 __global__ void __launch_bounds__(choosers) choose_lines(const WARPGLASS_GRID_CONSTANT ChooseLines choose) {
     __shared__ Choice choice;

@@ -10,18 +10,22 @@
 Only a mistake in a call raises, as TypeError or ValueError. Anything else prints one line on standard error.
 """
 
+from ._bad_values import BadValue, first_not_finite
 from ._controls import button, checkbox, slider, sync
 from ._input import Camera, Click, camera, click
 from ._showing import boxes, clear, lines, mesh, points, remove, show, step
 from ._start import start
-from ._viewer import Figures, Film, Picture, figures, picture, record, screenshot, wait
+from ._viewer import Figures, Film, Picture, figures, picture, record, save, screenshot, wait
+from ._watch import Watcher, watch
 
 __all__ = [
+    "BadValue",
     "Camera",
     "Click",
     "Figures",
     "Film",
     "Picture",
+    "Watcher",
     "boxes",
     "button",
     "camera",
@@ -29,12 +33,14 @@ __all__ = [
     "clear",
     "click",
     "figures",
+    "first_not_finite",
     "lines",
     "mesh",
     "picture",
     "points",
     "record",
     "remove",
+    "save",
     "screenshot",
     "show",
     "slider",
@@ -42,4 +48,5 @@ __all__ = [
     "step",
     "sync",
     "wait",
+    "watch",
 ]

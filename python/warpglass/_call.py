@@ -46,6 +46,7 @@ class Call:
     layouts: Sequence[Layout | None] = ()  # of the array, its values and its third part
     is_number: bool = False
     plain_options: bytes = b""
+    step: ctypes.c_int64 | None = None  # in place of the program's
     outline: tuple[object, ...] | None = None  # None if the next call must be checked whatever it looks like
 
     def remember(self, parts: Sequence[Any], main: Description, kind: str | None, marshalled: bytes | None) -> None:
@@ -78,6 +79,7 @@ class Call:
             layouts = list(self.layouts)
         if (
             self.is_number
+            or parameters.asks_for_checks
             or layouts[0] is None
             or layouts[0].count == 1
             or holding_gil.warpglass_wants(self.name) == OK
@@ -103,6 +105,7 @@ class Call:
             0,
             0,
             *map(_address_of, others),
+            0 if self.step is None else ctypes.addressof(self.step),
         )
 
     def copy(self, main: Description, others: Sequence[Description | None], always: bool, start: float) -> bool:

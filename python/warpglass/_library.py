@@ -32,7 +32,7 @@ TYPE_NUMBERS = {name: number for number, name in enumerate(ELEMENT_BYTES)}
 
 # warpglass_array and warpglass_options. Packing bytes is several times as quick as filling a ctypes.Structure.
 ARRAY = struct.Struct("PiiPPPi0P")
-OPTIONS, TIME = struct.Struct("PPPPNIPNPPPPPP"), struct.Struct("d")
+OPTIONS, TIME = struct.Struct("PPPPNIPNPPPPPPP"), struct.Struct("d")
 
 
 class CSettings(ctypes.Structure):
@@ -75,6 +75,17 @@ class CClick(ctypes.Structure):
     )
 
 
+class CFound(ctypes.Structure):
+    _fields_ = (
+        ("name", ctypes.c_char * 128),
+        ("within", ctypes.c_char * 16),
+        ("step", c_int64),
+        ("index", c_int64 * 8),
+        ("rank", c_int32),
+        ("value", c_double),
+    )
+
+
 class CFigures(ctypes.Structure):
     _fields_ = (
         ("calls_per_second", c_double),
@@ -105,6 +116,8 @@ library.warpglass_save_picture.argtypes = (c_char_p, POINTER(CPicture))
 library.warpglass_start_film.argtypes = (c_char_p, POINTER(CPicture), c_int)
 library.warpglass_get_camera.argtypes = (c_char_p, POINTER(CPose), POINTER(CCamera))
 library.warpglass_get_click.argtypes = (c_char_p, POINTER(CClick))
+library.warpglass_first_not_finite.argtypes = (c_int, POINTER(CFound))
+library.warpglass_python_report.argtypes = (c_char_p, c_char_p, c_int64)
 library.warpglass_get_figures.argtypes = (POINTER(CFigures),)
 library.warpglass_finish.restype = None
 library.warpglass_error.restype = c_char_p
@@ -112,6 +125,7 @@ library.warpglass_error.restype = c_char_p
 # These never wait, and giving up the GIL would double their cost.
 holding_gil = ctypes.PyDLL(_path)
 holding_gil.warpglass_step.argtypes = (c_int64,)
+holding_gil.warpglass_python_measure.argtypes = (c_char_p, c_int, c_int, c_void_p, c_int)
 holding_gil.warpglass_python_hold.argtypes = (ctypes.py_object, c_size_t)
 holding_gil.warpglass_python_repeat.restype = ctypes.py_object
 repeat = holding_gil.warpglass_python_repeat()

@@ -42,6 +42,7 @@ class Parameters:
         keyed_numbers: list[bytes] = []
         # These are read as arrays are, so that the call does not wait for the GPU.
         self.on_gpu: Sequence[Description] = ()
+        self.asks_for_checks = given.get("keep") is not None or given.get("limit") is not None
         for key, value in given.items():
             if value is None:
                 continue

@@ -46,7 +46,9 @@ def show(
         kind: The view. By default the shape decides.
         always: The call is never skipped. Use it for the last call of a long loop.
         stream: The CUDA stream that writes the array. By default it is the framework's current one.
-        parameters: Those of the view, such as cmap="magma". One that is left out has its default.
+        parameters: Those of the view, such as cmap="magma". One that is left out has its default. With keep=N every
+            call is checked and the last N are kept, until one has a value that is not finite or is past limit=X: see
+            first_not_finite().
     """
     hide_from_compiler()
     if type(array).__name__ == "DataArray":
@@ -137,6 +139,7 @@ def step(number: SupportsIndex) -> None:
     if whole.bit_length() > 63:
         raise ValueError(f"a step cannot be {whole}: it must be within 2^53 of 0")
     checked(holding_gil.warpglass_step(whole))
+    _start.step = whole
 
 
 @never_compiled

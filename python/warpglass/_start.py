@@ -5,6 +5,7 @@ import functools
 import os
 import sys
 import threading
+from collections.abc import Callable
 from ctypes import c_char_p
 from typing import Any, Literal
 
@@ -13,6 +14,9 @@ from ._library import CSettings, checked, encoded, library
 from ._torch import hide_from_compiler
 
 is_off = False
+step: int | None = None  # that the program has last given
+# Each model that is watched, to hand in what its GPU has measured. It is told whether to wait for the rest.
+catch_up_calls: list[Callable[[bool], None]] = []
 _has_started = False
 
 
@@ -65,8 +69,20 @@ def ensure_started() -> None:
 
 def finish_first_at_exit() -> None:
     """The last handler to be registered runs first, which must be before the arrays' frameworks shut down."""
-    atexit.unregister(library.warpglass_finish)
-    atexit.register(library.warpglass_finish)
+    atexit.unregister(_finish)
+    atexit.register(_finish)
+
+
+def catch_up(wait: bool) -> None:
+    for call in catch_up_calls:
+        call(wait)
+
+
+def _finish() -> None:
+    try:
+        catch_up(wait=True)
+    finally:
+        library.warpglass_finish()
 
 
 def _is_importing_main() -> bool:
@@ -105,6 +121,7 @@ def _notebook_descriptor() -> int:
 def _forget_parent() -> None:
     global _has_started
     _has_started = False
+    catch_up_calls.clear()
 
 
 os.register_at_fork(after_in_child=_forget_parent)

@@ -16,7 +16,7 @@ from typing import Literal
 
 from ._controls import WAIT_SLICE_SECONDS
 from ._library import OK, TIMED_OUT, CFigures, CPicture, checked, encoded, library
-from ._start import ensure_started
+from ._start import catch_up, ensure_started
 
 
 def wait(seconds: float | None = None) -> bool:
@@ -25,6 +25,7 @@ def wait(seconds: float | None = None) -> bool:
     With the viewer "none", one must first have attached.
     """
     ensure_started()
+    catch_up(wait=True)
     deadline = time.monotonic() + (math.inf if seconds is None else seconds)
     while library.warpglass_wait(max(0, min(WAIT_SLICE_SECONDS, deadline - time.monotonic()))) == TIMED_OUT:
         if time.monotonic() >= deadline:
@@ -88,7 +89,20 @@ def screenshot(
     """
     encoded_path, options = _encoded_path(path), _picture_options(size, name, theme, scale)
     ensure_started()
+    catch_up(wait=True)
     return _succeeds(lambda: library.warpglass_save_picture(encoded_path, options))
+
+
+def save(path: str | os.PathLike[str]) -> bool:
+    """Saves the run as a .wgs file, which opens with no program and no GPU. It needs no display.
+
+    It holds the viewer's history and layout, the curves, and the steps that `keep` has. Returns False, after a warning,
+    if no viewer could save it.
+    """
+    encoded_path = _encoded_path(path)
+    ensure_started()
+    catch_up(wait=True)
+    return _succeeds(lambda: library.warpglass_save(encoded_path))
 
 
 @dataclass(frozen=True)

@@ -79,6 +79,10 @@ void run_frames(Engine& engine, const Options& options, RunResults& results) {
     const int frames = options.frames.value_or(Timeline::is_playing(engine) ? Timeline::frames_to_play(engine)
                                                : records                    ? 10 * second
                                                                             : 1);
+    // A history plays from its start.
+    if (Timeline::is_playing(engine) && engine.arrays() != nullptr && engine.arrays()->moments() &&
+        engine.setup().settings[array_keys::step] == "auto")
+        engine.arrays()->show_moment(0);
     ProgressLine line;
     for (int frame = 0; frame < frames; ++frame) {
         stop_if_interrupted(results);
@@ -127,6 +131,14 @@ void print_result(Engine& engine, bool as_json) {
     const auto arrays = engine.arrays() != nullptr && engine.arrays()->has_tiles()
                             ? std::optional(describe_arrays(engine))
                             : std::nullopt;
+    if (const std::optional<BadValue> bad = arrays ? engine.arrays()->history().bad_value() : std::nullopt) {
+        Json& found = result["first_not_finite"] = {{"name", bad->name}, {"step", bad->step}, {"index", bad->index}};
+        if (!bad->within.empty()) found["within"] = bad->within;
+    }
+    if (arrays && engine.arrays()->moments()) {
+        for (const History::Moment& moment : engine.arrays()->history().moments())
+            result["history"].push_back(moment.step);
+    }
     if (as_json) {
         result["stats"] = stats;
         if (arrays) result.update({{"arrays", *arrays}, {"tiles", describe_tiles(engine)}});

@@ -34,6 +34,16 @@ void await_arrays(Engine& engine) {
             since_news.milliseconds() > (arrived > 0 ? others_ms : first_ms))
             break;
     }
+    // The steps up to a bad value follow it, one at a time.
+    constexpr double quiet_seconds = 0.5;
+    const auto count_from_rings = [&history = engine.arrays()->history()] {
+        std::size_t count = 0;
+        for (const History::Moment& moment : history.moments()) count += moment.from_rings.size();
+        return count;
+    };
+    for (std::size_t last = SIZE_MAX; engine.arrays()->history().bad_value() && !interrupted() &&
+                                      std::exchange(last, count_from_rings()) != count_from_rings();)
+        follow_program(engine, quiet_seconds);
     if (interrupted()) return;
     if (arrived == 0) {
         throw InputError(program.feed().state() == Feed::State::attached

@@ -158,6 +158,7 @@ void AppController::run_frame(double frame_ms) {
     engine()->frame(playback.steps_due(engine()->scene().steps_per_frame(), frame_ms, capture.recorder() != nullptr,
                                        engine()->scene().slow_motion()));
     probe_ = engine()->scene().probe();
+    trace_ = arrays() != nullptr && !probe_.empty() ? arrays()->trace_under_pointer() : Rewind::Trace();
     if (!playback.paused && !resumes) switcher.work().add_run_time(frame_ms);
     while (const std::optional<StageTimes> times = engine()->take_stage_times()) history_.add_stages(*times);
     if (!rests && !history_.add_frame(frame_ms)) return;
@@ -225,7 +226,15 @@ void AppController::move_timeline(int index) {
     if (!position) return;
     if (position->key == keys::frame.name) return set_parameter(position->key, std::to_string(index));
     playback.wake();
-    host.attempt([&] { engine()->assign(std::array{fmt::format("{}={}", position->key, index)}); });
+    // The last place of a history is live, so the picture goes on from there.
+    const bool goes_live = position->key == array_keys::step.name && index >= position->length - 1;
+    host.attempt(
+        [&] { goes_live ? arrays()->show_moment(std::nullopt) : Timeline::move(*engine(), position->key, index); });
+}
+
+void AppController::move_timeline_by(std::int64_t places) {
+    if (const std::optional<Timeline::Position> position = is_ready() ? Timeline::position_in(*engine()) : std::nullopt)
+        move_timeline(static_cast<int>(std::clamp<std::int64_t>(position->index + places, 0, position->length - 1)));
 }
 
 void AppController::reset() {

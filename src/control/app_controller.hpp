@@ -51,6 +51,7 @@ public:
 
     // What lies under the pointer.
     const std::vector<Stat>& probe() const { return probe_; }
+    const Rewind::Trace& trace() const { return trace_; }
     // What the mouse does just now.
     const std::string& hint() const { return hint_; }
 
@@ -60,6 +61,7 @@ public:
     void set_parameter(const std::string& key, const std::string& text);
     // For every file or array together.
     void move_timeline(int index);
+    void move_timeline_by(std::int64_t places);
     void reset();
     // Leaves a running program, for an empty picture.
     void detach();
@@ -115,6 +117,7 @@ private:
     FigureLog figures_;
     Histogram histogram_;
     std::vector<Stat> probe_;
+    Rewind::Trace trace_;
     std::string hint_;
 };
 

@@ -20,6 +20,7 @@ std::size_t Checkpoint::bytes() const {
     if (!state) return bytes;
     if (const auto* arrays = dynamic_cast<const ArrayDocument*>(setup.document.get())) {
         for (const StoredArray& stored : arrays->store) bytes += stored.bytes();
+        bytes += arrays->history.bytes();
     }
     for (const auto& [name, block] : *state) bytes += block.size();
     return bytes;

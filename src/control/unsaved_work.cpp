@@ -24,6 +24,12 @@ bool is_untouched_demo(Engine& engine) {
     return setup.settings.changes_from(demo).empty();
 }
 
+// The rings that led up to it may exist nowhere else.
+std::uint64_t bad_values_of(const Engine& engine) {
+    return engine.arrays() != nullptr && engine.arrays()->program() != nullptr ? engine.arrays()->history().bad_values()
+                                                                               : 0;
+}
+
 // Those of the scene and of all its arrays, end to end.
 std::string drawn_transfers(const Engine& engine) {
     std::string all = drawn_transfer(engine.setup().settings);
@@ -46,6 +52,7 @@ std::string drawn_transfer(const Settings& settings) {
 void UnsavedWork::restart(Engine& engine, std::string inherited) {
     saved_edits_ = engine.scene().edits();
     saved_transfer_ = drawn_transfers(engine);
+    saved_bad_values_ = bad_values_of(engine);
     run_ms_ = 0;
     inherited_ = std::move(inherited);
 }
@@ -54,6 +61,7 @@ std::string UnsavedWork::describe(Engine& engine) const {
     if (engine.scene().edits() != saved_edits_) return "your edits";
     const std::string transfer = drawn_transfers(engine);
     if (!transfer.empty() && transfer != saved_transfer_) return "your transfer function";
+    if (bad_values_of(engine) > saved_bad_values_) return "the steps up to the first bad value";
     if (run_ms_ >= long_run_ms && engine.setup().info->is_simulation && !is_untouched_demo(engine))
         return fmt::format("a run of {:.0f} min", run_ms_ / 60'000);
     return inherited_;

@@ -20,6 +20,7 @@ public:
 private:
     std::uint64_t saved_edits_ = 0;
     std::string saved_transfer_;
+    std::uint64_t saved_bad_values_ = 0;
     double run_ms_ = 0;
     std::string inherited_;
 };

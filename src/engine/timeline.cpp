@@ -25,11 +25,18 @@ std::optional<Timeline::Position> Timeline::position_in(const Engine& engine) {
     if (!has_file_of_data(setup)) return std::nullopt;
     if (setup.document->length > 1) return Position{keys::frame, setup.settings[keys::frame], setup.document->length};
     if (engine.arrays() == nullptr) return std::nullopt;
+    if (const std::optional<ArrayScene::Moments> moments = engine.arrays()->moments())
+        return Position{array_keys::step, moments->index, moments->length};
     const auto length_of = [](const ShownArray* array) { return array->axes().length(0); };
     const auto longest = std::ranges::max_element(engine.arrays()->shown_arrays(), {}, length_of);
     if (longest == engine.arrays()->shown_arrays().end() || length_of(*longest) == 1) return std::nullopt;
     return Position{index_key(0), (*longest)->settings().integer(index_key(0)),
                     static_cast<int>(std::min<std::int64_t>(length_of(*longest), INT32_MAX))};
+}
+
+void Timeline::move(Engine& engine, const std::string& key, std::int64_t index) {
+    if (key == array_keys::step.name) return engine.arrays()->show_moment(index);
+    engine.assign(std::array{fmt::format("{}={}", key, index)});
 }
 
 bool Timeline::is_playing(const Engine& engine) {
@@ -72,7 +79,7 @@ void Timeline::advance(Engine& engine, int steps) {
         const auto [key, index, length] = position_in(engine).value();
         const double due = engine.is_interactive ? 1 : std::floor(owed_ + rounding);
         owed_ = std::min(owed_ - due, 1.0);
-        engine.assign(std::array{fmt::format("{}={}", key, (index + static_cast<std::int64_t>(due)) % length)});
+        move(engine, key, (index + static_cast<std::int64_t>(due)) % length);
     }
     if (is_waiting(engine)) show_wanted_file(engine);
     if (plays)

@@ -6,7 +6,8 @@ namespace warpglass {
 
 class Engine;
 
-// Plays numbered files, or else the first leading axis of every array, as the settings `frame`, `play` and `rate` ask.
+// Plays numbered files, the history of a program, or else the first leading axis of every array, as the settings
+// `frame`, `play` and `rate` ask.
 class Timeline {
 public:
     struct Position {
@@ -16,6 +17,8 @@ public:
 
     // Nothing if the scene has no sequence.
     static std::optional<Position> position_in(const Engine& engine);
+    // Not for numbered files.
+    static void move(Engine& engine, const std::string& key, std::int64_t index);
     static bool is_playing(const Engine& engine);
     // The frames of a video in which the sequence plays once.
     static int frames_to_play(const Engine& engine);

@@ -16,6 +16,25 @@ std::size_t reach_of(const protocol::Array& array) {
     return bytes;
 }
 
+// The parts lie at these places, which are null for the empty ones.
+StoredArray array_of(std::string name, const protocol::Frame& frame,
+                     const std::array<const std::byte*, protocol::part_count>& data,
+                     const std::array<int, protocol::part_count>& devices) {
+    StoredArray array{.name = std::move(name),
+                      .version = StoredArray::new_version(),
+                      .kind = kind_named(protocol::kind_names.at(static_cast<std::size_t>(frame.kind))),
+                      .facts = {.origin = frame.grid.origin, .spacing = frame.grid.spacing},
+                      .parameters = parse_parameters(frame.parameters),
+                      .note = std::string(frame.note.view()),
+                      .step = frame.step};
+    const std::array views{&array.array, &array.values,
+                           frame.kind == protocol::Kind::mesh ? &array.faces : &array.extra};
+    for (std::size_t part = 0; part < views.size(); ++part) {
+        if (frame.parts[part].is_given != 0) *views[part] = view_of(frame.parts[part], data[part], devices[part]);
+    }
+    return array;
+}
+
 }  // namespace
 
 void Arrivals::add(const protocol::Name& name) {
@@ -55,6 +74,51 @@ void Arrivals::add(const protocol::Frame& frame) {
     }
     pass_over(next.frame);
     next.frame = std::move(loan);
+}
+
+void Arrivals::add(const protocol::Kept& kept) try {
+    std::array<const std::byte*, protocol::part_count> data{};
+    for (std::size_t part = 0; part < data.size(); ++part) {
+        if (kept.frame.parts[part].slot == 0) continue;
+        const auto slot = slots_.find(kept.frame.parts[part].slot);
+        if (slot == slots_.end() || slot->second->is_on_gpu()) return;
+        data[part] = slot->second->data();
+    }
+    // What came before it belongs to the same run.
+    finish_history();
+    const StoredArray lent = array_of(std::string(kept.name.view()), kept.frame, data, {-1, -1, -1});
+    history_.add_from_ring(copy_to_host(lent, Stream(Device()), unwatched()), kept.delivery);
+} catch (const OutOfMemory&) {  // That step is then missing, as one that was thinned out is.
+}
+
+void Arrivals::add(const protocol::Found& found) {
+    history_.set_bad_value({std::string(found.name.view()),
+                            std::string(found.within.view()),
+                            found.step,
+                            {found.index.begin(), found.index.begin() + found.rank}});
+}
+
+void Arrivals::record(Store arrays) {
+    // Large arrays that come faster than the bus takes them must not slow the live picture.
+    constexpr std::size_t most_waiting_bytes = std::size_t{64} << 20;
+    if (copier_.waiting_bytes() > most_waiting_bytes)
+        std::erase_if(arrays, [](const StoredArray& array) { return array.has_arrived(); });
+    std::size_t bytes = 0;
+    std::erase_if(arrays, [&](const StoredArray& array) {
+        const bool fits = history_.has_room_for(bytes + array.bytes());
+        bytes += fits ? array.bytes() : 0;
+        return !fits;
+    });
+    if (!arrays.empty()) copier_.add(std::move(arrays), device_);
+}
+
+void Arrivals::collect_history() {
+    for (Store& arrays : copier_.take()) history_.add(std::move(arrays));
+}
+
+void Arrivals::finish_history() {
+    copier_.wait();
+    collect_history();
 }
 
 void Arrivals::add(const protocol::Samples& samples) {
@@ -137,24 +201,23 @@ void Arrivals::show_frame(Entry& entry, StoredArray& array, const Stream& stream
         const Buffer& last = entry.shown.buffers[part];
         uploads[part] = bytes <= last.bytes && bytes >= last.bytes / 4 ? last : allocate(bytes + bytes / 16);
     }
-    array = {.name = array.name,
-             .version = StoredArray::new_version(),
-             .kind = kind_named(protocol::kind_names.at(static_cast<std::size_t>(frame.kind))),
-             .facts = {.origin = frame.grid.origin, .spacing = frame.grid.spacing},
-             .parameters = parse_parameters(frame.parameters),
-             .note = std::string(frame.note.view()),
-             .step = frame.step};
-    const std::array views{&array.array, &array.values,
-                           frame.kind == protocol::Kind::mesh ? &array.faces : &array.extra};
-    for (std::size_t part = 0; part < uploads.size(); ++part) {
-        if (frame.parts[part].is_given == 0) continue;
-        const std::byte* data = slots[part] ? slots[part]->data() : nullptr;
-        if (const auto& upload = uploads[part].memory) {
-            stream.copy(upload->data(), data, reach_of(frame.parts[part]));
-            data = upload->data();
-        }
-        *views[part] = view_of(frame.parts[part], data, device_.index());
+    std::array<const std::byte*, protocol::part_count> data{};
+    std::array<int, protocol::part_count> devices{};
+    for (std::size_t part = 0; part < data.size(); ++part) {
+        data[part] = slots[part] ? slots[part]->data() : nullptr;
+        devices[part] = slots[part] && slots[part]->is_on_gpu() ? device_.index() : -1;
     }
+    // A frame comes again after a stall, or for another device.
+    if (std::exchange(entry.recorded_call, frame.call) != frame.call)
+        unrecorded_.push_back(array_of(array.name, frame, data, devices));
+    for (std::size_t part = 0; part < data.size(); ++part) {
+        if (const auto& upload = uploads[part].memory) {
+            stream.copy(upload->data(), data[part], reach_of(frame.parts[part]));
+            data[part] = upload->data();
+        }
+    }
+    devices.fill(device_.index());
+    array = array_of(array.name, frame, data, devices);
     if (call_times_.size() < protocol::max_names) call_times_.push_back(frame.call_time);
     retire(entry.shown, old);
     entry.shown.buffers = uploads;
@@ -212,7 +275,7 @@ bool Arrivals::update_array(StoredArray& array, const Stream& stream, InUse& old
         show_samples(entry, array, stream, old);
     } else if (entry.is_outdated) {
         retire(entry.shown, old);
-        array = {array.name};
+        unrecorded_.push_back(array = {array.name});
     } else {
         return false;
     }
@@ -236,6 +299,8 @@ bool Arrivals::update(const Stream& stream, std::string& problem) {
         }
     }
     if (!has_changed) return false;
+    old.host_copy = copier_.added();
+    record(std::exchange(unrecorded_, {}));
     std::erase_if(arrays_, [&](const StoredArray& array) {
         return entries_.at(array.name).is_removed && !array.has_arrived() && entries_.erase(array.name) > 0;
     });
@@ -247,6 +312,7 @@ bool Arrivals::update(const Stream& stream, std::string& problem) {
 }
 
 void Arrivals::move_to(const Stream& stream, std::string& problem) {
+    finish_history();
     InUse old;
     // The program lends again what lay on the old device.
     const auto is_on_gpu = [](const std::shared_ptr<ImportedSlot>& slot) { return slot && slot->is_on_gpu(); };
@@ -266,7 +332,8 @@ void Arrivals::move_to(const Stream& stream, std::string& problem) {
 }
 
 std::vector<protocol::Release> Arrivals::take_releases() {
-    for (; !in_use_.empty() && in_use_.front().event->reached(); in_use_.pop_front())
+    for (; !in_use_.empty() && in_use_.front().event->reached() && in_use_.front().host_copy <= copier_.finished();
+         in_use_.pop_front())
         releases_.insert(releases_.end(), in_use_.front().frames.begin(), in_use_.front().frames.end());
     return std::exchange(releases_, {});
 }

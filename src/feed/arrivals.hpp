@@ -3,9 +3,10 @@
 #include <deque>
 #include <map>
 
+#include "feed/host_copies.hpp"
 #include "feed/imported_slot.hpp"
 #include "show/curve.hpp"
-#include "store/store.hpp"
+#include "store/history.hpp"
 #include "warpglass/compute/memory.hpp"
 #include "warpglass/compute/stream.hpp"
 
@@ -22,6 +23,8 @@ public:
     void add(const protocol::Slot& slot, const client::Descriptor& memory);
     void add(const protocol::DropSlot& drop) { slots_.erase(drop.id); }
     void add(const protocol::Frame& frame);
+    void add(const protocol::Kept& kept);
+    void add(const protocol::Found& found);
     void add(const protocol::Samples& samples);
     void add(const protocol::Curve& curve);
     void add(const protocol::Skipped& skipped);
@@ -38,6 +41,10 @@ public:
 
     Device device() const { return device_; }
     const Store& arrays() const { return arrays_; }
+    // It gets each array some time after that became the newest, or else at finish_history().
+    History& history() { return history_; }
+    void collect_history();
+    void finish_history();
     // The frames that the program may write again.
     std::vector<protocol::Release> take_releases();
     // The times of the calls that have become arrays since this was last asked.
@@ -77,12 +84,14 @@ private:
         bool is_removed = false;   // The program no longer has the name.
         bool is_outdated = false;  // It has been removed since its contents came.
         bool is_frozen = false;
+        std::uint64_t recorded_call = 0;
     };
     // What the kernels and copies before an event may read.
     struct InUse {
         std::vector<std::shared_ptr<void>> memory;
         std::vector<protocol::Release> frames;
         std::unique_ptr<Event> event;
+        std::uint64_t host_copy = 0;  // that may read it too
     };
 
     Pending& pending_of(std::uint64_t index);
@@ -91,6 +100,7 @@ private:
     bool update_array(StoredArray& array, const Stream& stream, InUse& old);
     void show_frame(Entry& entry, StoredArray& array, const Stream& stream, InUse& old);
     void show_samples(Entry& entry, StoredArray& array, const Stream& stream, InUse& old);
+    void record(Store arrays);
     Buffer allocate(std::size_t bytes) const;
     static void retire(Contents& contents, InUse& old);
 
@@ -103,6 +113,9 @@ private:
     std::deque<InUse> in_use_;
     std::vector<protocol::Release> releases_;
     std::vector<double> call_times_;
+    History history_;
+    Store unrecorded_;   // of this update, where they lie in their slots
+    HostCopier copier_;  // It ends before the slots that it reads.
 };
 
 }  // namespace warpglass

@@ -219,6 +219,7 @@ Feed::~Feed() {
 void Feed::listen() {
     Parts& parts = *parts_;
     parts.receive();
+    parts.arrivals.collect_history();
     for (const protocol::Release& release : parts.arrivals.take_releases()) parts.send(release);
     if (!parts.connection) return;
 
@@ -270,6 +271,14 @@ const protocol::Gpu& Feed::gpu() const {
 
 const Store& Feed::arrays() const {
     return parts_->arrivals.arrays();
+}
+
+History& Feed::history() {
+    return parts_->arrivals.history();
+}
+
+void Feed::finish_history() {
+    parts_->arrivals.finish_history();
 }
 
 void Feed::set_frozen(const std::string& name, bool is_frozen) {

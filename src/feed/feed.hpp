@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "show/program_folder.hpp"
-#include "store/store.hpp"
+#include "store/history.hpp"
 #include "warpglass/compute/stream.hpp"
 
 namespace warpglass {
@@ -82,6 +82,9 @@ public:
 
     // One for each of the program's names, in order of first use.
     const Store& arrays() const;
+    // Of the arrays before them, and of the program's rings. The newest may be missing until finish_history().
+    History& history();
+    void finish_history();
     // A frozen array keeps its version, even if the program removes it. It catches up when it is let go.
     void set_frozen(const std::string& name, bool is_frozen);
     // The program seldom copies a name that no viewer has in sight. Each name starts in sight, also when it has been

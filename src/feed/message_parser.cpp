@@ -76,8 +76,24 @@ void MessageParser::check(const protocol::Slot& slot) {
 }
 
 void MessageParser::check(const protocol::Frame& frame) const {
-    using protocol::Kind;
     expect_named(frame.name);
+    check_contents(frame);
+}
+
+void MessageParser::check(const protocol::Kept& kept) const {
+    expect_name(kept.name);
+    check_contents(kept.frame);
+}
+
+void MessageParser::check(const protocol::Found& found) {
+    expect_name(found.name);
+    expect_step(found.step);
+    expect(found.rank >= 0 && found.rank <= protocol::max_rank && client::is_plain_text(found.within.view()),
+           "a bad value with no place");
+}
+
+void MessageParser::check_contents(const protocol::Frame& frame) const {
+    using protocol::Kind;
     expect_step(frame.step);
     expect(frame.kind <= Kind::histogram, "an array of an unknown kind");
     expect(is_finite(frame.call_time), "a time that is not finite");
@@ -168,7 +184,7 @@ void MessageParser::check(const protocol::Screenshot& screenshot) {
     expect(screenshot.path.view().starts_with('/'), "a screenshot's path that is not absolute");
     using protocol::Screenshot;
     expect((screenshot.scale == 0 || (screenshot.scale >= 0.5 && screenshot.scale <= protocol::max_picture_scale)) &&
-               screenshot.theme <= Screenshot::Theme::light && screenshot.purpose <= Screenshot::Purpose::film_end &&
+               screenshot.theme <= Screenshot::Theme::light && screenshot.purpose <= Screenshot::Purpose::saved_run &&
                screenshot.frames_per_second >= 0 && screenshot.frames_per_second <= protocol::max_fps &&
                client::is_plain_text(screenshot.name.view()),
            "a screenshot's option that is out of range");

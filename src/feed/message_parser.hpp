@@ -9,10 +9,10 @@
 
 namespace warpglass {
 
-using ProgramMessage =
-    std::variant<protocol::Hello, protocol::Goodbye, protocol::Gpu, protocol::Name, protocol::Slot, protocol::DropSlot,
-                 protocol::Frame, protocol::Samples, protocol::Curve, protocol::Skipped, protocol::Commit,
-                 protocol::Control, protocol::Status, protocol::Screenshot, protocol::WatchCamera>;
+using ProgramMessage = std::variant<protocol::Hello, protocol::Goodbye, protocol::Gpu, protocol::Name, protocol::Slot,
+                                    protocol::DropSlot, protocol::Frame, protocol::Samples, protocol::Curve,
+                                    protocol::Skipped, protocol::Commit, protocol::Control, protocol::Status,
+                                    protocol::Screenshot, protocol::WatchCamera, protocol::Kept, protocol::Found>;
 
 // Checks a program's messages against the protocol's limits and against those before them. Every index in a message
 // that it returns exists, every text is plain, and every element of an array lies within its slot.
@@ -32,6 +32,9 @@ private:
     void check(const protocol::Slot& slot);
     void check(const protocol::DropSlot& drop) { slot_bytes_.erase(drop.id); }
     void check(const protocol::Frame& frame) const;
+    void check(const protocol::Kept& kept) const;
+    static void check(const protocol::Found& found);
+    void check_contents(const protocol::Frame& frame) const;
     void check(const protocol::Array& array) const;
     void check(const protocol::Samples& samples) const;
     void check(const protocol::Curve& curve) const;

@@ -15,7 +15,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "numbers are stored as they lie in memory");
 
-constexpr std::uint32_t max_blocks = 16384;
+constexpr std::uint32_t max_blocks = 1 << 23;
 constexpr std::uint32_t longest_name = 256;
 
 std::uint32_t extend_checksum(std::uint32_t checksum, const char* bytes, std::size_t count) {
@@ -75,7 +75,13 @@ private:
 
 }  // namespace
 
-void write_state_file(const std::filesystem::path& path, const Blocks& blocks, Progress& progress) {
+void write_state_file(const std::filesystem::path& path, const Blocks& own, Progress& progress,
+                      std::map<std::string, std::span<const std::byte>> lent) {
+    auto blocks = std::move(lent);
+    blocks.insert(own.begin(), own.end());
+    if (blocks.size() > max_blocks)
+        throw InputError(
+            fmt::format("it has {} blocks, and the limit is {}: lower the history", blocks.size(), max_blocks));
     platform::AtomicFile file(path);
     std::uint32_t checksum = 0;
     std::size_t total = 1;

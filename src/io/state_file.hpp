@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <istream>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,9 @@ using Blocks = std::map<std::string, std::vector<std::byte>>;
 inline constexpr std::uint32_t state_file_version = 2;
 inline constexpr std::string_view state_file_magic = "\x89WGS\r\n\x1a\n";
 
-void write_state_file(const std::filesystem::path& path, const Blocks& blocks, Progress& progress = unwatched());
+// The lent blocks are written from where they lie.
+void write_state_file(const std::filesystem::path& path, const Blocks& blocks, Progress& progress = unwatched(),
+                      std::map<std::string, std::span<const std::byte>> lent = {});
 
 // Throws InputError, with the offset and the cause. Allocates no more than the stream holds.
 Blocks read_state_file(std::istream& stream, Progress& progress);

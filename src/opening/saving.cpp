@@ -27,15 +27,19 @@ Settings without_folders(Settings settings) {
     return settings;
 }
 
-SceneState pack_state(Engine& engine, Progress& progress) {
-    const SceneSetup& setup = engine.setup();
+void write_state(Engine& engine, const std::filesystem::path& path, Progress& progress, Progress& writing) {
+    SceneSetup setup = engine.setup();
+    // The layout has the step in view.
+    if (engine.arrays() != nullptr) setup.settings.set(array_keys::step.name, "auto");
     const Size picture = engine.target().size();
     Progress of_scene = progress.part(0, setup.document ? 0.5F : 1);
     SceneState blocks = engine.save_state(of_scene);
+    LentBlocks lent;
     if (setup.document) {
         Progress of_document = progress.part(0.5F, 1);
-        StateArchive archive = StateArchive::saving(blocks, of_document).within(document_prefix);
-        (engine.arrays() != nullptr ? engine.arrays()->snapshot(of_document) : setup.document)->exchange_state(archive);
+        if (engine.arrays() != nullptr) setup.document = engine.arrays()->snapshot(of_document);
+        StateArchive archive = StateArchive::lending(blocks, lent, of_document).within(document_prefix);
+        setup.document->exchange_state(archive);
     }
     const nlohmann::json description{{"version", io::state_file_version},
                                      {"scene", setup.info->name},
@@ -45,14 +49,14 @@ SceneState pack_state(Engine& engine, Progress& progress) {
                                      {"settings", without_folders(setup.settings).assignments()}};
     std::string text = description.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
     StateArchive::saving(blocks).text(setup_block, text);
-    return blocks;
+    io::write_state_file(path, blocks, writing, std::move(lent));
 }
 
-std::shared_ptr<Document> unpack_document(const SceneState& blocks, const SceneInfo& scene) {
+std::shared_ptr<Document> unpack_document(SceneState& blocks, const SceneInfo& scene) {
     if (!scene.reader || scene.reader->blank == nullptr)
         throw InputError(fmt::format("it holds a file, and the scene {} takes none", scene.name));
     std::shared_ptr<Document> document = scene.reader->blank();
-    StateArchive archive = StateArchive::loading(blocks).within(document_prefix);
+    StateArchive archive = StateArchive::consuming(blocks).within(document_prefix);
     document->exchange_state(archive);
     return document;
 }
@@ -74,8 +78,7 @@ void save(Engine& engine, const std::filesystem::path& path, Progress& progress)
     const std::string extension = platform::extension_of(path);
     Progress gathering = progress.part(0, 0.5F);
     Progress writing = progress.part(0.5F, 1);
-    if (extension == saved_state_format.extension)
-        return io::write_state_file(path, pack_state(engine, gathering), writing);
+    if (extension == saved_state_format.extension) return write_state(engine, path, gathering, writing);
     platform::write_file(path, engine.scene().export_as(extension, gathering), writing);
 }
 

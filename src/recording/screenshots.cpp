@@ -6,6 +6,7 @@
 
 #include "core/input_error.hpp"
 #include "io/png.hpp"
+#include "opening/saving.hpp"
 #include "opening/watching.hpp"
 #include "platform/file.hpp"
 #include "platform/log.hpp"
@@ -17,7 +18,7 @@ using Purpose = ScreenshotRequest::Purpose;
 
 ArrayScene::Figure figure_for(const ScreenshotRequest& request) {
     constexpr float scale_for_print = 3;
-    ArrayScene::Figure figure{std::string(request.name.view())};
+    ArrayScene::Figure figure{.name = std::string(request.name.view()), .is_live = true};
     if (request.theme != ScreenshotRequest::Theme::viewers)
         figure.theme = request.theme == ScreenshotRequest::Theme::light ? Theme::light : Theme::dark;
     if (platform::extension_of(request.path.view()) == ".pdf") figure.scale = scale_for_print;
@@ -36,6 +37,7 @@ void save_picture(Engine& engine, const std::filesystem::path& path) {
 
 void ProgramScreenshots::take(Engine& engine, const ScreenshotRequest& request, Size own_size) {
     const std::filesystem::path path = request.path.view();
+    if (request.purpose == Purpose::saved_run) return save(engine, path);
     auto film = request.purpose == Purpose::picture ? films_.end() : films_.find(path);
     if (const std::string ending = platform::extension_of(path);
         request.purpose == Purpose::picture && ending != ".png" && ending != ".pdf")

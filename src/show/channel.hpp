@@ -45,11 +45,13 @@ struct Channel {
     std::int64_t calls = 0;
     std::int64_t calls_at_status = 0;
     std::uint64_t appearance_hash = 0;
-    std::shared_ptr<Appearance> appearance{};  // of the last call that was copied
+    std::shared_ptr<Appearance> appearance{};  // of the last call that was copied or kept
 
     Passes::Member member{};
+    bool is_kept = false;        // Its last call had `keep`.
     bool is_wanted = false;      // wants() has said yes, and show() is to follow
     double next_allocation = 0;  // a failed one is not tried again at once
+    double next_ring = 0;        // nor is that
     double copy_seconds = 0;     // that its last copy took
     double copied_time = 0;
     std::uint64_t copied_call = 0;

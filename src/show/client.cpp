@@ -12,7 +12,7 @@ namespace warpglass::client {
 namespace {
 
 constexpr double start_seconds = 60;
-constexpr double screenshot_seconds = 120;
+constexpr double screenshot_seconds = 120, save_seconds = 3600;
 constexpr double exit_seconds = 15, goodbye_seconds = 2;
 
 std::string attach_command(const char* words) {
@@ -27,7 +27,7 @@ std::string host_name() {
 
 }  // namespace
 
-Client::Client(const Settings& settings, double stall_seconds) : stall_seconds_(stall_seconds) {
+Client::Client(const Settings& settings, double stall_seconds) : stall_seconds_(stall_seconds), name_(settings.name) {
     // The program's handlers must run on its own threads, and a new thread inherits the mask.
     sigset_t all, before;
     sigfillset(&all);
@@ -275,16 +275,21 @@ std::string Client::take_screenshot(protocol::Screenshot request, Lock& lock) {
     };
     const std::optional<std::string>& reply = screenshot_replies_[request.id];
     const std::uint64_t commits = viewer()->commits;
-    const auto is_committed = [&] { return viewer() != nullptr && viewer()->commits > commits; };
+    const bool saves_run = request.purpose == protocol::Screenshot::Purpose::saved_run;
+    const double seconds = saves_run ? save_seconds : screenshot_seconds;
+    const auto is_committed = [&] {
+        return viewer() != nullptr && viewer()->commits > commits && (!saves_run || viewer()->kept.empty());
+    };
+    if (saves_run) viewer()->queue_kept(checks_);
     ask_for_commit(*viewer());
     // A viewer that is starting CUDA is silent for a while too, so one that has stalled gets some more time.
     const auto is_gone = [&] {
         return viewer() == nullptr || protocol::now() - viewer()->last_heard > 4 * stall_seconds_;
     };
-    wait_until(lock, screenshot_seconds, [&] { return is_gone() || is_committed(); });
+    wait_until(lock, seconds, [&] { return is_gone() || is_committed(); });
     if (is_committed()) {
         viewer()->connection.send(request);
-        wait_until(lock, screenshot_seconds, [&] { return reply || viewer() == nullptr; });
+        wait_until(lock, seconds, [&] { return reply || viewer() == nullptr; });
     }
     if (reply && reply->empty() && protocol::now() < next_move_) return "some arrays could not be handed to the viewer";
     return reply.value_or(viewer() == nullptr ? "the viewer ended first" : "the viewer does not answer");
@@ -292,7 +297,8 @@ std::string Client::take_screenshot(protocol::Screenshot request, Lock& lock) {
 
 warpglass_figures Client::figures() {
     const Lock lock(mutex_);
-    const HeldBytes held = slots_.held_bytes();
+    HeldBytes held = slots_.held_bytes();
+    held.device += checks_.device_bytes();
     const Viewer* main = viewer_in(Viewer::Role::main);
     const Viewer* viewer = main != nullptr && main->is_watching() ? main : viewer_in(Viewer::Role::guest);
     if (viewer == nullptr || !viewer->is_watching()) return {0, 0, 0, 0, held.device, held.host, 0};
@@ -310,16 +316,20 @@ void Client::finish() {
     {
         Lock lock(mutex_);
         if (!listener_) return;
+        await_checks(lock);
         for (Viewer& viewer : viewers_) {
             if (viewer.is_watching()) ask_for_commit(viewer);
+            if (viewer.is_watching() && checks_.found()) viewer.queue_kept(checks_);
         }
         const auto is_served = [](const Viewer& viewer) {
-            return !viewer.is_watching() || (!viewer.is_commit_due && !viewer.connection.has_unsent());
+            return !viewer.is_watching() ||
+                   (!viewer.is_commit_due && viewer.kept.empty() && !viewer.connection.has_unsent());
         };
         // A short program ends before its viewer has started.
         wait_until(lock, exit_seconds, [&] {
             return (!is_starting() || channels_by_name_.empty()) && std::ranges::all_of(viewers_, is_served);
         });
+        save_unseen_find(lock);
         // Without its link, nobody could open the pictures that stay.
         wait_until(lock, goodbye_seconds, [&] {
             return !is_watched() ||
@@ -356,6 +366,7 @@ void Client::stop() {
     channels_by_name_.clear();
     channels_.clear();
     batches_ = {};
+    checks_.release_rings();
     slots_.retire_mapped();
     free_slots(lock);
 }

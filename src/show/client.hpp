@@ -21,8 +21,9 @@ namespace warpglass::client {
 
 // The program's end. warpglass/show.h gives the contract of each call, and bad input throws std::invalid_argument.
 // The program's threads queue copies (client_copies.cpp), or wait for a viewer (client.cpp). A thread of its own
-// notices finished copies and hands them over (client_thread.cpp), and listens to viewers (client_viewers.cpp). One
-// mutex guards it all, and that thread does nothing slow while it holds it.
+// notices finished copies and hands them over (client_thread.cpp), and listens to viewers (client_viewers.cpp).
+// client_checks.cpp has what both do for `keep`. One mutex guards it all, and that thread does nothing slow while it
+// holds it.
 class Client {
 public:
     // A viewer that is silent for this long is taken to be stopped.
@@ -53,13 +54,18 @@ public:
     // These return the cause of a failure, or nothing.
     std::string screenshot(const std::string& path, const warpglass_picture& picture);
     std::string continue_film(const std::string& path, protocol::Screenshot::Purpose purpose);
+    std::string save(const std::string& path);
+    std::optional<protocol::Found> first_not_finite(bool waits);
+    // For a model that Python watches. They lie on one CUDA device, or else on the host. Throws std::runtime_error.
+    void measure(std::span<const kernels::Tensor> tensors, bool is_on_gpu, cuda::Handle stream, bool counts_bins);
+    void report(const protocol::Found& found);
     warpglass_figures figures();
     void finish();
 
 private:
     using Lock = std::unique_lock<std::mutex>;
     using Sources = std::array<std::optional<Source>, protocol::part_count>;
-    enum class Warning { viewer, no_terminal, copy, names, controls, note, replaced, parameter, waiting };
+    enum class Warning { viewer, no_terminal, copy, names, controls, note, replaced, parameter, waiting, check };
 
     struct Candidate {
         Connection connection;
@@ -99,9 +105,13 @@ private:
     bool is_to_be_copied(Channel& channel, double now);
     void look_at_lead(double now);
     void begin_pass(double now);
-    void skip(Channel& channel);
+    void skip(Channel& channel, std::optional<std::int64_t> step = std::nullopt);
     void seal_whole_pass(double now);
+    warpglass_status offer(const std::shared_ptr<Channel>& channel, const Request& request, Lock& lock);
     warpglass_status copy(const std::shared_ptr<Channel>& channel, const Request& request, Lock& lock);
+    Sources locate(const Request& request);
+    static void await_if_unordered(const Sources& sources, const Request& request, Lock& lock);
+    void take_appearance(Channel& channel, const Request& request, bool is_always_new);
     bool is_worth_keeping(const Channel& channel, const Request& request, const Sources& sources) const;
     CopyQueue::Purpose begin_copy(const std::shared_ptr<Channel>& channel, const Request& request,
                                   std::span<const Source> numbers);
@@ -113,6 +123,13 @@ private:
                                                     const SlotPool::Writer& writer);
     void count_cost(Channel& channel, const Request& request, double start);
     void add_to_curve(const CopyQueue::Purpose& purpose, double number);
+
+    // client_checks.cpp
+    warpglass_status keep(const std::shared_ptr<Channel>& channel, const Request& request, Lock& lock);
+    void await_checks(Lock& lock);
+    void send_kept(Lock& lock);
+    std::string save_run(const protocol::Screenshot& request, Lock& lock);
+    void save_unseen_find(Lock& lock);
 
     // client_thread.cpp
     void run();
@@ -161,6 +178,7 @@ private:
     std::string viewer_failure_;
     bool expects_attach_ = false;
     double stall_seconds_;
+    std::string name_;
 
     Channels channels_;
     std::unordered_map<std::string_view, std::shared_ptr<Channel>> channels_by_name_;
@@ -173,6 +191,8 @@ private:
     bool is_next_pass_due_ = false;   // A name has come back into sight.
     RefreshRounds refresh_rounds_;
     Batches batches_;
+    Checks checks_;
+    std::uint64_t saved_find_ = 0;
     CopyQueue copies_;
     bool is_moving_ = false;
     double next_move_ = 0;  // a failed one is not tried again at once

@@ -70,6 +70,7 @@ void Client::step(std::int64_t step) {
 
 void Client::remove(std::string_view name) {
     const Lock lock(mutex_);
+    checks_.remove(name);
     const auto found = channels_by_name_.find(name);
     if (found == channels_by_name_.end()) return;
     passes_.note_removal(found->second->member);
@@ -81,6 +82,7 @@ void Client::remove(std::string_view name) {
 void Client::clear() {
     const Lock lock(mutex_);
     passes_.end();
+    checks_.clear();
     channels_by_name_.clear();
     std::ranges::fill(channels_, nullptr);
     wake_soon(protocol::now());
@@ -130,8 +132,8 @@ bool Client::is_to_be_copied(Channel& channel, double now) {
            pace_.credit(now, is_watched()) > std::min(0.0, 2 * channel.copy_seconds - Pace::allowance);
 }
 
-void Client::skip(Channel& channel) {
-    channel.skipped = {++last_call_, step_.value_or(channel.calls), channel.index};
+void Client::skip(Channel& channel, std::optional<std::int64_t> step) {
+    channel.skipped = {++last_call_, step.value_or(step_.value_or(channel.calls)), channel.index};
     ++channel.calls;
 }
 
@@ -149,6 +151,7 @@ warpglass_status Client::wants(std::string_view name) {
     if (curve_named(name) != nullptr) return WARPGLASS_OK;  // It depends on what the array holds.
     const std::shared_ptr<Channel> channel = listener_ ? channel_for(name, false) : nullptr;
     if (!channel) return WARPGLASS_SKIPPED;
+    if (channel->is_kept) return WARPGLASS_OK;
     const double now = protocol::now();
     channel->is_wanted = is_to_be_copied(*channel, now);
     if (channel->is_wanted) return WARPGLASS_OK;
@@ -167,6 +170,20 @@ warpglass_status Client::show(const Request& request) {
     }
     const std::shared_ptr<Channel> channel = listener_ ? channel_for(request.name, request.is_number) : nullptr;
     if (!channel) return WARPGLASS_SKIPPED;
+    channel->is_kept = request.keep > 0;
+    if (!channel->is_kept) return offer(channel, request, lock);
+    const double start = protocol::now();
+    const warpglass_status kept = keep(channel, request, lock);
+    if (kept == WARPGLASS_CAPTURING) return kept;
+    // The program has chosen to pay for that, so it is not counted against the share.
+    Request rest = request;
+    if (rest.call_time > 0) rest.call_time += protocol::now() - start;
+    const warpglass_status offered = offer(channel, rest, lock);
+    return kept == WARPGLASS_OK ? kept : offered;
+}
+
+// To the viewers, if the share can pay for it.
+warpglass_status Client::offer(const std::shared_ptr<Channel>& channel, const Request& request, Lock& lock) {
     const double now = protocol::now();
     // A loop of numbers alone has no passes.
     if (now - pass_time_ > Passes::quiet_seconds && channel->copied_call == meter_.picked_call()) look_at_lead(now);
@@ -182,7 +199,7 @@ warpglass_status Client::show(const Request& request) {
         warn_not_shown(*channel, error);
         channel->next_allocation = now + retry_seconds;
     }
-    if (status == WARPGLASS_SKIPPED) skip(*channel);
+    if (status == WARPGLASS_SKIPPED) skip(*channel, request.step);
     if (!request.is_number) seal_whole_pass(now);
     if (!is_wanted) {
         if (request.call_time > 0) meter_.add({std::max(now - request.call_time, 0.0), 0}, false);
@@ -217,15 +234,21 @@ void Client::count_cost(Channel& channel, const Request& request, double start) 
     pace_.spend(is_pass_for_frame_ ? one_off : host + cost.gpu);
 }
 
-warpglass_status Client::copy(const std::shared_ptr<Channel>& channel, const Request& request, Lock& lock) {
+Client::Sources Client::locate(const Request& request) {
     if (request.is_too_large) throw std::runtime_error("it takes more than 64 GiB: show a slice of it");
     Sources sources;
     for (std::size_t part = 0; part < sources.size(); ++part) {
         if (request.parts[part] == nullptr || is_empty(*request.parts[part])) continue;
         const Source& source = sources[part].emplace(contexts_.locate(request.name, *request.parts[part]));
-        if (source.is_capturing) return WARPGLASS_CAPTURING;
         if (source.context != nullptr && !gpu_.is_known()) announce(source.context->gpu);
     }
+    return sources;
+}
+
+warpglass_status Client::copy(const std::shared_ptr<Channel>& channel, const Request& request, Lock& lock) {
+    const Sources sources = locate(request);
+    if (std::ranges::any_of(sources, [](const auto& source) { return source && source->is_capturing; }))
+        return WARPGLASS_CAPTURING;
     std::vector<Source> numbers;
     for (const warpglass_number_parameter& parameter : request.number_parameters) {
         if (numbers.emplace_back(contexts_.locate(request.name, *parameter.value)).is_capturing)
@@ -235,7 +258,12 @@ warpglass_status Client::copy(const std::shared_ptr<Channel>& channel, const Req
     if (!request.is_number && !is_worth_keeping(*channel, request, sources)) return WARPGLASS_SKIPPED;
     CopyQueue::Purpose purpose = begin_copy(channel, request, numbers);
     request.is_number ? copy_number(*sources[0], std::move(purpose)) : copy_arrays(request, sources, purpose);
+    await_if_unordered(sources, request, lock);
+    return WARPGLASS_OK;
+}
 
+// Nothing else may hold back the next write until the arrays have been read.
+void Client::await_if_unordered(const Sources& sources, const Request& request, Lock& lock) {
     for (const std::optional<Source>& source : sources) {
         if (!source || source->context == nullptr) continue;
         if (!source->is_open_to_host && (request.flags & WARPGLASS_AWAIT_COPY) == 0) continue;
@@ -246,7 +274,6 @@ warpglass_status Client::copy(const std::shared_ptr<Channel>& channel, const Req
         lock.lock();
         if (code != 0) throw cuda::DriverError("waiting for the GPU", code);
     }
-    return WARPGLASS_OK;
 }
 
 // With nobody watching, the first copy of a huge array waits until the program has run long enough to afford it.
@@ -259,16 +286,20 @@ bool Client::is_worth_keeping(const Channel& channel, const Request& request, co
     return seconds <= Pace::allowance + Pace::unwatched_share * (protocol::now() - start_time_);
 }
 
+void Client::take_appearance(Channel& channel, const Request& request, bool is_always_new) {
+    if (channel.appearance && channel.appearance_hash == request.appearance_hash && !is_always_new) return;
+    channel.appearance_hash = request.appearance_hash;
+    channel.appearance = std::make_shared<Appearance>();
+    for (const auto& [key, value] : request.parameters) channel.appearance->parameters.emplace_back(key, value);
+    channel.appearance->note = plain_text(request.note, protocol::max_name_bytes);
+    if (!request.note.empty()) warn(Warning::note, "'" + channel.name + "' shows " + channel.appearance->note);
+}
+
 CopyQueue::Purpose Client::begin_copy(const std::shared_ptr<Channel>& channel, const Request& request,
                                       std::span<const Source> numbers) {
-    if (!channel->appearance || channel->appearance_hash != request.appearance_hash || !numbers.empty()) {
-        channel->appearance_hash = request.appearance_hash;
-        channel->appearance = std::make_shared<Appearance>();
-        for (const auto& [key, value] : request.parameters) channel->appearance->parameters.emplace_back(key, value);
-        channel->appearance->note = plain_text(request.note, protocol::max_name_bytes);
-        if (!request.note.empty()) warn(Warning::note, "'" + channel->name + "' shows " + channel->appearance->note);
-    }
-    CopyQueue::Purpose purpose{++last_call_, channel, step_.value_or(channel->calls), channel->appearance};
+    take_appearance(*channel, request, !numbers.empty());
+    CopyQueue::Purpose purpose{++last_call_, channel, request.step.value_or(step_.value_or(channel->calls)),
+                               channel->appearance};
     for (std::size_t index = 0; index < numbers.size(); ++index) {
         CopyQueue::Purpose of_parameter = purpose;
         of_parameter.on_end = [this, appearance = purpose.appearance, kinds = request.possible_kinds(),

@@ -30,6 +30,8 @@ void Client::run() {
             collect(protocol::now());
             move_frames(lock);
             hand_over(protocol::now());
+            checks_.poll();
+            send_kept(lock);
             send_status(protocol::now());
             free_slots(lock);
         } catch (const std::exception& error) {
@@ -43,10 +45,13 @@ void Client::run() {
 }
 
 double Client::seconds_to_sleep(double now) const {
-    if (batches_.has_sealed() && !viewers_.empty()) return awaited_poll_seconds;
+    const bool sends_kept =
+        std::ranges::any_of(viewers_, [](const Viewer& viewer) { return !viewer.is_stalled && !viewer.kept.empty(); });
+    if (sends_kept || (batches_.has_sealed() && !viewers_.empty())) return awaited_poll_seconds;
     // Staying awake through a loop spares each of its calls the system call that wakes this thread.
     if (!viewers_.empty() || !copies_.is_empty()) return busy_poll_seconds;
-    if (!children_.empty() || now - last_copy_time_ < free_slot_seconds) return child_poll_seconds / 2;
+    if (!children_.empty() || !checks_.is_empty() || now - last_copy_time_ < free_slot_seconds)
+        return child_poll_seconds / 2;
     return slots_.has_free_slots() ? free_slot_seconds : idle_seconds;
 }
 
@@ -215,7 +220,7 @@ void Client::send_status(double now) {
     sent = settings;
     const HeldBytes held = slots_.held_bytes();
     status_.interval = pace_.interval();
-    status_.device_bytes = held.device;
+    status_.device_bytes = held.device + checks_.device_bytes();
     status_.host_bytes = held.host;
     for (Viewer& viewer : viewers_) {
         if (!viewer.is_stalled && viewer.connection.unsent_packets() < protocol::max_slots)

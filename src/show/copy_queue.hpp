@@ -33,6 +33,8 @@ public:
     // These throw std::runtime_error.
     void copy_array(const Source& source, Slot& slot, Purpose purpose);
     void copy_number(const Source& source, Purpose purpose);
+    // For other work that has just been queued on its stream. The context must be current.
+    void record(const Source& source, Purpose purpose);
     // For a number on the host, which must not overtake its curve's earlier numbers or its own parameters.
     void add_number(double number, Purpose purpose);
 
@@ -65,7 +67,6 @@ private:
     };
 
     Marker& next_marker(GpuContext& context);
-    void record(const Source& source, Purpose purpose);
     static State state_of(const Copy& copy) noexcept;
     std::size_t count_ended() const;
 

@@ -1,4 +1,4 @@
-// The part of the CUDA 12 driver API that slots need, declared here so that building needs no CUDA Toolkit.
+// The part of the CUDA 12 driver API that the client needs, declared here so that building needs no CUDA Toolkit.
 #pragma once
 
 #include <dlfcn.h>
@@ -10,7 +10,7 @@
 
 namespace warpglass::client::cuda {
 
-using Handle = void*;                // CUcontext, CUstream, CUevent
+using Handle = void*;                // CUcontext, CUstream, CUevent, CUmodule, CUfunction
 using Address = unsigned long long;  // CUdeviceptr
 using Allocation = unsigned long long;
 
@@ -18,13 +18,14 @@ inline constexpr int not_ready = 600;
 inline constexpr int capture_implicit = 906;
 inline constexpr int pointer_context = 1, pointer_memory_type = 2, pointer_is_managed = 8, pointer_device = 9;
 inline constexpr unsigned memory_type_device = 2, memory_type_unified = 4;
-inline constexpr int device_compute_mode = 20, device_memory_kilohertz = 36, device_memory_bus_bits = 37;
+inline constexpr int device_multiprocessors = 16, device_compute_mode = 20, device_memory_kilohertz = 36,
+                     device_memory_bus_bits = 37;
 inline constexpr int capture_mode_relaxed = 2;
 inline constexpr int handle_type_descriptor = 1;
 inline constexpr int access_read_write = 3;
 inline constexpr unsigned event_disable_timing = 2;
 inline constexpr unsigned stream_non_blocking = 1;
-inline constexpr unsigned register_portable = 1;
+inline constexpr unsigned register_portable = 1, register_for_kernels = 2;
 
 // CUmemLocation
 struct Location {
@@ -100,6 +101,7 @@ struct Driver {
     Function<Handle> push_context{library, "cuCtxPushCurrent_v2"};
     Function<Handle*> pop_context{library, "cuCtxPopCurrent_v2"};
     Function<Handle, unsigned long long*> context_id{library, "cuCtxGetId"};
+    Function<> synchronize_context{library, "cuCtxSynchronize"};
     Function<int*> context_device{library, "cuCtxGetDevice"};
     Function<int*> exchange_capture_mode{library, "cuThreadExchangeStreamCaptureMode"};
     Function<unsigned, int*, void**, Address> pointer_attributes{library, "cuPointerGetAttributes"};
@@ -129,6 +131,12 @@ struct Driver {
     Function<Address, std::size_t, const Access*, std::size_t> set_access{library, "cuMemSetAccess"};
     Function<void*, std::size_t, unsigned> register_host{library, "cuMemHostRegister_v2"};
     Function<void*> unregister_host{library, "cuMemHostUnregister"};
+    Function<Address*, void*, unsigned> host_address{library, "cuMemHostGetDevicePointer_v2"};
+
+    Function<Handle*, const void*> load_module{library, "cuModuleLoadData"};
+    Function<Handle*, Handle, const char*> function{library, "cuModuleGetFunction"};
+    Function<Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Handle, const void**, void**>
+        launch{library, "cuLaunchKernel"};
 
     Function<Address, Address, std::size_t, Handle> copy{library, "cuMemcpyAsync"};
     Function<const BoxCopy*, Handle> copy_box{library, "cuMemcpy3DAsync_v2"};

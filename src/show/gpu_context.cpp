@@ -52,6 +52,17 @@ ContextScope::~ContextScope() {
     driver_.pop_context.attempt(&popped);
 }
 
+void GpuContext::transfer(void* to, const void* from, std::size_t bytes) const {
+    const ContextScope scope(*this);
+    // The driver may hold up the program's launches during a copy to pageable memory, so each piece is short.
+    constexpr std::size_t piece = std::size_t{4} << 20;
+    for (std::size_t done = 0; done < bytes; done += piece) {
+        driver.copy(reinterpret_cast<std::uintptr_t>(to) + done, reinterpret_cast<std::uintptr_t>(from) + done,
+                    std::min(piece, bytes - done), own_stream);
+    }
+    driver.synchronize_stream(own_stream);
+}
+
 void Source::copy_on_gpu(cuda::Address slot) const {
     const cuda::Driver& driver = context->driver;
     if (plan.axes == 0) return driver.copy(slot, reinterpret_cast<std::uintptr_t>(plan.source), plan.bytes, stream);
@@ -85,9 +96,8 @@ Source GpuContexts::locate(std::string_view name, const warpglass_array& array) 
             throw bad_input("its shape and strides lead outside device memory");
     }
     cuda::Handle handle = facts.context;
-    if (!is_default(source.stream)) {
-        source.is_capturing = is_capturing(*driver, source.stream);
-        if (source.is_capturing) return source;
+    source.is_capturing = !is_default(source.stream) && is_capturing(*driver, source.stream);
+    if (!is_default(source.stream) && !source.is_capturing) {
         driver->stream_context(source.stream, &handle);
     } else if (handle == nullptr) {
         handle = primary_context(*driver, facts.device);
@@ -101,7 +111,7 @@ Source GpuContexts::locate(std::string_view name, const warpglass_array& array) 
     cuda::Handle current = nullptr;
     source.is_context_current = is_device_only && driver->current_context.attempt(&current) == 0 && current == handle;
     const std::optional<ContextScope> scope = source.scope_unless_current();
-    source.is_capturing = is_default(source.stream) && is_capturing(*driver, source.stream);
+    source.is_capturing |= is_default(source.stream) && is_capturing(*driver, source.stream);
     if (source.is_capturing) return source;
     driver->stream_id(source.stream, &source.stream_id);
     source.is_open_to_host = !is_device_only && driver->query_stream.attempt(source.stream) == 0;
@@ -131,6 +141,7 @@ GpuContext& GpuContexts::context_for(const cuda::Driver& driver, cuda::Handle ha
     }
     const ContextScope scope(context);
     driver.context_device(&context.device);
+    driver.create_stream(&context.own_stream, cuda::stream_non_blocking);
     driver.device_id(&context.gpu.id, context.device);
     const auto attribute = [&](int key) {
         int value = 0;

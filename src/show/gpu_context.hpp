@@ -5,18 +5,24 @@
 #include <map>
 
 #include "show/copy_plan.hpp"
-#include "show/cuda_driver.hpp"
+#include "show/kernel_module.hpp"
 
 namespace warpglass::client {
 
 struct GpuContext {
+    // A copy that waits for none of the program's streams. It returns when that has run.
+    void transfer(void* to, const void* from, std::size_t bytes) const;
+    // The context must be current. The first use may wait for the card.
+    const KernelModule& kernels() { return module ? *module : module.emplace(driver, device); }
+
     const cuda::Driver& driver;
     cuda::Handle handle;
     unsigned long long id;  // cudaDeviceReset() keeps the handle and changes this
     int device = 0;
     protocol::Gpu gpu{};
-    double bytes_per_second = 0;        // that its memory reads and writes
-    cuda::Handle own_stream = nullptr;  // made by the client's thread, for copies that wait for none of the program's
+    double bytes_per_second = 0;  // that its memory reads and writes
+    cuda::Handle own_stream = nullptr;
+    std::optional<KernelModule> module{};
 };
 
 // Makes a context current, and lets this thread call the driver without spoiling a graph that another stream captures.
@@ -45,7 +51,7 @@ struct Source {
     cuda::Handle stream = nullptr;
     unsigned long long stream_id = 0;  // unique, which a handle is not
     bool is_context_current = false;
-    bool is_capturing = false;
+    bool is_capturing = false;  // It then has no `stream_id`.
     // The host may write it next, as it may managed or mapped memory once its stream is idle.
     bool is_open_to_host = false;
 };

@@ -11,11 +11,6 @@
 namespace warpglass::client {
 namespace {
 
-// Linux would grant more than this, and then kill the program or signal it.
-std::size_t host_memory_limit() {
-    return platform::available_memory() / 2;
-}
-
 rlim_t limit_on(int resource) {
     rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(resource, &limit);
@@ -27,6 +22,11 @@ std::string shortage_of(std::size_t bytes) {
 }
 
 }  // namespace
+
+// Linux would grant more than this, and then kill the program or signal it.
+std::size_t host_memory_limit() {
+    return platform::available_memory() / 2;
+}
 
 Descriptor create_host_memory(std::size_t bytes) {
     const std::string shortage = shortage_of(bytes);

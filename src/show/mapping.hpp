@@ -7,6 +7,9 @@
 
 namespace warpglass::client {
 
+// That one allocation may take: half of what is free.
+std::size_t host_memory_limit();
+
 // A memfd with all of its pages, sealed at this size.
 Descriptor create_host_memory(std::size_t bytes);
 

@@ -164,6 +164,7 @@ constexpr ParameterRule rules[]{
     toggle("wireframe", mesh),
     toggle("smooth", mesh | volume),
 
+    text("row_labels", image, "", is_any_text),
     text("view", image, "flat surface"),
     real("relief", image, 0.01, 1),
     text("vector", image | vectors, "magnitude x y phase hue arrows streamlines"),

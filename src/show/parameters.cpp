@@ -83,16 +83,24 @@ std::string fault_in_key(std::string_view key, Kinds kinds) {
         if (std::ranges::count(names, own) > 0) names.push_back(other);
     }
     // These are arguments of the call itself.
-    names.insert(names.end(), {"name", "always", "stream", "values"});
+    names.insert(names.end(), {"name", "always", "stream", "values", "keep", "limit"});
     std::erase(names, key);
     const std::string hint = suggestion(key, names);
     return "there is no parameter '" + plain_text(key, 40) + "'" +
            (hint.empty() ? ": `warpglass list` gives those of each view" : hint);
 }
 
+std::string fault_in_check(std::string_view key, std::optional<std::string_view> value) {
+    const double number = parse_number<double>(value.value_or("")).value_or(NAN);
+    if (key == "limit") return number >= 0 ? "" : "limit must be a number on the host, from 0 up";
+    const bool is_count = number >= 0 && number <= protocol::max_kept_calls && number == std::floor(number);
+    return is_count ? "" : "keep must be a whole number on the host, from 0 to 4096";
+}
+
 }  // namespace
 
 std::string fault_in_parameter(std::string_view key, std::optional<std::string_view> value, Kinds kinds) {
+    if (is_for_the_client(key)) return fault_in_check(key, value);
     std::string valid;
     std::vector<std::string_view> words;
     for (const ParameterRule& rule : parameter_rules()) {
@@ -118,7 +126,7 @@ protocol::ParameterText text_for_viewer(const Parameters& parameters) {
         const auto is_bad = [&, &value = value](const ParameterRule& rule) {
             return rule.key == key && comes_from_bad_data(rule, value);
         };
-        if (std::ranges::any_of(parameter_rules(), is_bad)) continue;
+        if (is_for_the_client(key) || std::ranges::any_of(parameter_rules(), is_bad)) continue;
         keys.push_back(given_key);
         add(key, own_value(key, value));
         if (key == "colour_map" && MapName(value).is_reversed) add("reverse", "true");

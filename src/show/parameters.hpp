@@ -14,4 +14,9 @@ std::string fault_in_parameter(std::string_view key, std::optional<std::string_v
 // In the views' spellings, less those that are not finite.
 protocol::ParameterText text_for_viewer(const Parameters& parameters);
 
+// These say how a call is checked, and are not for the viewer.
+inline bool is_for_the_client(std::string_view key) {
+    return key == "keep" || key == "limit";
+}
+
 }  // namespace warpglass::client

@@ -11,6 +11,21 @@
 #include "show/request.hpp"
 
 namespace warpglass::client {
+namespace {
+
+std::string writable_path(const std::string& path, const std::string& what) {
+    std::error_code ignored;
+    const std::filesystem::path absolute = std::filesystem::absolute(path, ignored);
+    if (!absolute.has_filename() || absolute.native().size() >= sizeof(protocol::Screenshot::path) ||
+        std::filesystem::is_directory(absolute, ignored))
+        throw std::invalid_argument(what + " needs the name of a file, and not '" + path + "'");
+    if (access(absolute.parent_path().c_str(), W_OK) != 0)
+        throw std::invalid_argument("cannot write " + what + " in " + absolute.parent_path().string() + ": " +
+                                    std::generic_category().message(errno));
+    return absolute.native();
+}
+
+}  // namespace
 
 protocol::Screenshot picture_request(const std::string& path, const warpglass_picture& picture) {
     using Theme = protocol::Screenshot::Theme;
@@ -25,14 +40,6 @@ protocol::Screenshot picture_request(const std::string& path, const warpglass_pi
         throw std::invalid_argument("there is no theme '" + plain_text(theme, 40) + "': use dark or light");
     if (picture.name != nullptr) require_name(picture.name);
 
-    std::error_code ignored;
-    const std::filesystem::path absolute = std::filesystem::absolute(path, ignored);
-    if (!absolute.has_filename() || absolute.native().size() >= sizeof(protocol::Screenshot::path) ||
-        std::filesystem::is_directory(absolute, ignored))
-        throw std::invalid_argument("a screenshot needs the name of a file, and not '" + path + "'");
-    if (access(absolute.parent_path().c_str(), W_OK) != 0)
-        throw std::invalid_argument("cannot write a screenshot in " + absolute.parent_path().string() + ": " +
-                                    std::generic_category().message(errno));
     return {.width = picture.width,
             .height = picture.height,
             .scale = picture.scale,
@@ -40,7 +47,7 @@ protocol::Screenshot picture_request(const std::string& path, const warpglass_pi
                      : theme == "dark" ? Theme::dark
                                        : Theme::light,
             .name = {picture.name != nullptr ? picture.name : ""},
-            .path = {absolute.native()}};
+            .path = {writable_path(path, "a screenshot")}};
 }
 
 protocol::Screenshot film_request(const std::string& path, const warpglass_picture& picture, int frames_per_second) {
@@ -53,6 +60,12 @@ protocol::Screenshot film_request(const std::string& path, const warpglass_pictu
     protocol::Screenshot request = picture_request(path, picture);
     request.frames_per_second = frames_per_second;
     return request;
+}
+
+protocol::Screenshot save_request(const std::string& path) {
+    if (lower_case(std::filesystem::path(path).extension().string()) != ".wgs")
+        throw std::invalid_argument("the name of a saved run must end in .wgs, and not '" + path + "'");
+    return {.purpose = protocol::Screenshot::Purpose::saved_run, .path = {writable_path(path, "a saved run")}};
 }
 
 }  // namespace warpglass::client

@@ -10,5 +10,6 @@ namespace warpglass::client {
 
 protocol::Screenshot picture_request(const std::string& path, const warpglass_picture& picture);
 protocol::Screenshot film_request(const std::string& path, const warpglass_picture& picture, int frames_per_second);
+protocol::Screenshot save_request(const std::string& path);
 
 }  // namespace warpglass::client

@@ -4,7 +4,7 @@
 //   both     Hello first. It never changes, so that two versions can name each other.
 //   program  Gpu follows Hello. Slot passes memory, and DropSlot says that a slot will not be named again. Frame lends
 //            slots whose copies have finished, and the program leaves them alone until Release. Name, Frame, Samples,
-//            Curve and Skipped take effect together, at the next Commit.
+//            Curve and Skipped take effect together, at the next Commit. Kept and Found take effect at once.
 //   viewer   UseGpu follows Hello, and makes the connection a viewer.
 #pragma once
 
@@ -27,7 +27,8 @@ inline constexpr std::uint32_t magic = 0x53475057;  // "WPGS"
 inline constexpr std::size_t max_names = 256;
 inline constexpr std::size_t max_controls = 128;
 inline constexpr std::size_t max_name_bytes = 120;
-inline constexpr std::size_t max_parameter_bytes = 1024;
+inline constexpr std::size_t max_parameter_bytes = 7000;
+inline constexpr std::size_t max_kept_calls = 4096;
 inline constexpr std::size_t max_slots = 16384;
 inline constexpr std::uint64_t max_slot_bytes = std::uint64_t{64} << 30;
 inline constexpr std::size_t max_message_bytes = 8192;
@@ -64,6 +65,8 @@ enum class Type : std::uint32_t {
     status,
     screenshot,
     watch_camera,
+    kept,
+    found,
     // From the viewer.
     use_gpu,
     release,
@@ -193,6 +196,25 @@ struct Frame {
     ParameterText parameters;
 };
 
+// A call out of a ring. Its slot is on the host, and is the viewer's to keep. The frame's loan and name mean nothing.
+struct Kept {
+    static constexpr Type type = Type::kept;
+    std::uint64_t delivery = 0;  // The calls of one were in the rings together.
+    NameText name;
+    Frame frame;
+};
+
+// The program's first bad value.
+struct Found {
+    static constexpr Type type = Type::found;
+    std::int64_t step = 0;
+    double value = 0;
+    std::int64_t rank = 0;  // 0 for a number, or for a layer of a model
+    std::array<std::int64_t, max_rank> index{};
+    NameText name;
+    Text<16> within;  // "values" of geometry, or a layer's "output", "weights" or "gradients"; otherwise empty
+};
+
 // One number of a curve. It also answers for those between it and the sample before, which were thinned out.
 struct Sample {
     std::int64_t step = 0;
@@ -255,7 +277,7 @@ struct Status {
 struct Screenshot {
     static constexpr Type type = Type::screenshot;
     enum class Theme : std::uint32_t { viewers, dark, light };
-    enum class Purpose : std::uint32_t { picture, film_frame, film_end };
+    enum class Purpose : std::uint32_t { picture, film_frame, film_end, saved_run };
 
     std::uint64_t id = 0;
     std::int32_t width = 0, height = 0;  // before the scale
@@ -382,7 +404,11 @@ std::string encode(const Message& message) {
     static_assert(std::is_trivially_copyable_v<Message> && sizeof(Type) + sizeof message <= max_message_bytes);
     const std::string_view whole(reinterpret_cast<const char*>(&message), sizeof message);
     std::string bytes(reinterpret_cast<const char*>(&Message::type), sizeof(Type));
-    return bytes.append(whole.substr(0, std::max(whole.find_last_not_of('\0') + 1, untrimmed_bytes)));
+    // Most of a long one is zeros, and a search by letters would take longer than sending it.
+    static constexpr char zeros[256]{};
+    std::string_view used = whole;
+    while (used.ends_with({zeros, sizeof zeros})) used.remove_suffix(sizeof zeros);
+    return bytes.append(whole.substr(0, std::max(used.find_last_not_of('\0') + 1, untrimmed_bytes)));
 }
 
 // Nothing, unless the bytes have this message's type and a size that it can have. Its fields are not checked.

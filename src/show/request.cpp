@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "core/text.hpp"
 #include "show/plain_text.hpp"
 
 namespace warpglass::client {
@@ -194,7 +195,7 @@ void check_parameters(const Request& request) {
     }
     for (const warpglass_number_parameter& parameter : request.number_parameters) check(parameter.key, std::nullopt);
     if (bytes >= protocol::max_parameter_bytes)
-        refuse(request.name, "its parameters take " + std::to_string(bytes) + " bytes, and must take under 1024");
+        refuse(request.name, "its parameters take " + std::to_string(bytes) + " bytes, and must take under 7000");
     remembered = subject;
 }
 
@@ -223,6 +224,7 @@ Request::Request(const char* given_name, const warpglass_array* array, const war
             number_parameters = {options->number_parameters, options->number_parameter_count};
         if (options->note != nullptr) note = options->note;
         if (options->origin != nullptr || options->spacing != nullptr) grid = checked_grid(name, *options);
+        if (options->step != nullptr) step = std::clamp(*options->step, -protocol::max_step, protocol::max_step);
         call_time = options->call_time;
         flags = options->flags;
     }
@@ -243,6 +245,13 @@ Request::Request(const char* given_name, const warpglass_array* array, const war
     if (!parameters.empty() || !number_parameters.empty()) {
         appearance_hash = hash_of_parameters(*this);
         check_parameters(*this);
+    }
+    for (const auto& [key, value] : parameters) {
+        if (!is_for_the_client(key)) continue;
+        const double number = parse_number<double>(value).value();
+        const bool is_limit = key == std::string_view("limit");
+        keep = std::max(keep, is_limit ? 1 : static_cast<std::size_t>(number));
+        if (is_limit) limit = number;
     }
     if (!note.empty()) appearance_hash = hash_on(appearance_hash + 1, options->note);
 }

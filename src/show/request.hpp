@@ -26,6 +26,9 @@ struct Request {
     std::string_view note;
     std::uint64_t appearance_hash = 0;  // of the parameters and the note
     protocol::Grid grid;
+    std::optional<std::int64_t> step;
+    std::size_t keep = 0;
+    double limit = INFINITY;
     double call_time = 0;
     std::uint32_t flags = 0;
     bool is_too_large = false;

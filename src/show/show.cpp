@@ -125,7 +125,7 @@ warpglass_status warpglass_show(const char* name, const warpglass_array* array, 
             return WARPGLASS_SKIPPED;
         }
         const warpglass_status status = client != nullptr ? client->show(request) : WARPGLASS_SKIPPED;
-        if (status == WARPGLASS_OK && array->memory != WARPGLASS_HOST_MEMORY) finish_before_cuda();
+        if (status != WARPGLASS_SKIPPED && array->memory != WARPGLASS_HOST_MEMORY) finish_before_cuda();
         return status;
     });
 }
@@ -267,6 +267,30 @@ warpglass_status warpglass_get_click(const char* name, warpglass_click* click) {
         const std::optional<warpglass_click> next = client != nullptr ? client->click(name) : std::nullopt;
         if (next) *click = *next;
         return next ? WARPGLASS_OK : WARPGLASS_SKIPPED;
+    });
+}
+
+warpglass_status warpglass_first_not_finite(int waits, warpglass_found* found) {
+    return guarded([&] {
+        not_null(found, "the result");
+        Client* client = process_client;
+        const auto first = client != nullptr ? client->first_not_finite(waits != 0) : std::nullopt;
+        if (!first) return WARPGLASS_SKIPPED;
+        *found = {{}, {}, first->step, {}, static_cast<std::int32_t>(first->rank), first->value};
+        first->name.view().copy(found->name, sizeof found->name - 1);
+        first->within.view().copy(found->within, sizeof found->within - 1);
+        std::ranges::copy(first->index, found->index);
+        return WARPGLASS_OK;
+    });
+}
+
+warpglass_status warpglass_save(const char* path) {
+    return guarded([&] {
+        not_null(path, "the path");
+        Client* client = the_client();
+        last_error = client != nullptr ? client->save(path) : "the viewer is off";
+        if (!last_error.empty()) print_line("the run is not saved as '" + std::string(path) + "': " + last_error);
+        return last_error.empty() ? WARPGLASS_OK : WARPGLASS_FAILED;
     });
 }
 

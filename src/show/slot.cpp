@@ -45,7 +45,7 @@ Slot::Slot(Place place, std::size_t bytes) : Slot(place, with_room(bytes, place.
         if (bytes_ >= device_granule) bytes_ = device_->bytes();
         room_after_ = device_->bytes() - bytes_;
     } else {
-        driver.register_host(host_->data(), bytes_, cuda::register_portable);
+        driver.register_host(host_->data(), bytes_, cuda::register_portable | cuda::register_for_kernels);
         is_registered_ = true;
     }
 }
@@ -86,16 +86,15 @@ void Slot::fill_from(const Slot& other, std::size_t bytes) {
         std::memcpy(host_data(), other.host_data(), bytes);
         return;
     }
-    GpuContext& context = *other.place_.context;
-    const ContextScope scope(context);
-    if (context.own_stream == nullptr) context.driver.create_stream(&context.own_stream, cuda::stream_non_blocking);
-    // The driver may hold up the program's launches during a copy to pageable memory, so each piece is short.
-    constexpr std::size_t piece = std::size_t{4} << 20;
-    for (std::size_t done = 0; done < bytes; done += piece) {
-        context.driver.copy(reinterpret_cast<std::uintptr_t>(host_data() + done), other.device_address() + done,
-                            std::min(piece, bytes - done), context.own_stream);
-    }
-    context.driver.synchronize_stream(context.own_stream);
+    other.place_.context->transfer(host_data(), reinterpret_cast<const void*>(other.device_address()), bytes);
+}
+
+std::byte* Slot::address_for_kernels() const {
+    if (place_.context == nullptr) return host_data();
+    const ContextScope scope(*place_.context);
+    cuda::Address address = 0;
+    place_.context->driver.host_address(&address, host_data(), 0);
+    return reinterpret_cast<std::byte*>(address);
 }
 
 Descriptor Slot::share() const {

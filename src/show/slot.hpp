@@ -54,6 +54,8 @@ public:
     Place place() const { return place_; }
     bool is_on_gpu() const { return place_.memory == Memory::device; }
     std::byte* host_data() const { return host_->data(); }
+    // Of host memory that is pinned or has no context.
+    std::byte* address_for_kernels() const;
 
 private:
     Slot(Place place, std::size_t bytes, std::uint64_t allocation_id)

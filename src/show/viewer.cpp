@@ -127,6 +127,33 @@ void Viewer::send_frame(const Channel& channel) {
     lent_[message.loan] = channel.newest;
 }
 
+void Viewer::queue_kept(const Checks& checks) {
+    const bool is_new_find = checks.found() && std::exchange(find_sent_, checks.finds()) != checks.finds();
+    if (is_new_find) connection.send(checks.found().value());
+    if (is_new_find || !checks.found()) {
+        ++delivery_;
+        kept_calls_.clear();
+        kept.clear();
+    }
+    std::ranges::move(checks.take_kept(kept_calls_), std::back_inserter(kept));
+}
+
+void Viewer::send_kept(const Channel& channel, const Ring::KeptCall& call) {
+    protocol::Kept message{delivery_, {channel.name}, {}};
+    protocol::Frame& frame = message.frame;
+    std::tie(frame.step, frame.kind, frame.grid) = std::tie(call.entry.step, call.entry.kind, call.entry.grid);
+    for (std::size_t part = 0; part < protocol::part_count; ++part) {
+        protocol::Array& array = frame.parts[part] = call.entry.parts[part];
+        if (array.is_given != 0 && std::count(array.shape, array.shape + array.rank, 0) == 0)
+            array.slot = call.slot->allocation_id();
+    }
+    frame.note = {channel.appearance->note};
+    frame.parameters = text_for_viewer(channel.appearance->parameters);
+    send_slot(*call.slot);
+    connection.send(message);
+    drop_slot(*call.slot);
+}
+
 void Viewer::note_rewind(const Channel& channel, std::int64_t step) {
     Sent& sent = sent_[channel.index];
     if (sent.channel.lock().get() != &channel || sent.numbers <= channel.curve.totals().count) return;

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "show/channel.hpp"
+#include "show/checks.hpp"
 #include "show/connection.hpp"
 #include "show/controls.hpp"
 #include "show/tile_inputs.hpp"
@@ -40,6 +40,9 @@ public:
     // The channel's curve has gone back to this step.
     void note_rewind(const Channel& channel, std::int64_t step);
     void send_controls(const Controls& controls, const TileInputs& inputs);
+    // Puts what the rings hold into `kept`, less what it has had since the find. It sends that find first.
+    void queue_kept(const Checks& checks);
+    void send_kept(const Channel& channel, const Ring::KeptCall& call);
 
     std::uint64_t id;
     Connection connection;
@@ -53,6 +56,7 @@ public:
     bool is_commit_due = true;
     std::uint64_t commits = 0;
     double commit_time = 0;
+    std::deque<Checks::Kept> kept;  // that it is still to be sent
 
 private:
     // What it has of the name at one index.
@@ -76,6 +80,8 @@ private:
     std::map<std::uint64_t, std::shared_ptr<CopiedCall>> lent_;
     std::uint64_t last_loan_ = 0;
     std::uint64_t controls_sent_ = 0, cameras_sent_ = 0;
+    std::uint64_t find_sent_ = 0, delivery_ = 0;
+    Checks::Taken kept_calls_;
 };
 
 }  // namespace warpglass::client

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <variant>
 
 #include "kernels/values/scalars.hpp"
@@ -16,6 +17,7 @@ struct PlaneFraming {
         Size size;  // of one cell
         int cells = 1;
         SampleCoordinates coordinates{};
+        std::span<const std::string> row_labels{};  // in place of the numbers along y
     };
 
     std::optional<Samples> samples{};

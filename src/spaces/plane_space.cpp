@@ -33,7 +33,7 @@ int columns_for(const PlaneFraming::Samples& samples, Rect viewport) {
 }  // namespace
 
 void PlaneSpace::frame_samples(Rect viewport, bool fills_picture) {
-    const auto& [size, cells, coordinates] = samples_.value();
+    const auto& [size, cells, coordinates, row_labels] = samples_.value();
     columns_ = columns_for(*samples_, viewport);
     const Size whole{size.width * columns_, size.height * divide_up(cells, columns_)};
     sample_counts_ = {whole.width, whole.height};
@@ -76,12 +76,27 @@ void PlaneSpace::look_at(int cell, int column, int row) {
                                       : PlaneCamera{});
 }
 
+std::optional<glm::vec2> PlaneSpace::position_of(int cell, glm::dvec2 share) const {
+    if (!samples_) return std::nullopt;
+    if (area_.starts_at_bottom) share.y = 1 - share.y;
+    const glm::dvec2 cells(columns_, divide_up(samples_->cells, columns_));
+    const glm::vec2 position = camera_.position_of((glm::dvec2(glm::ivec2(cell % columns_, cell / columns_)) + share) /
+                                                   cells * camera_.layout().content);
+    return camera_.layout().viewport.contains(position) ? std::optional(position) : std::nullopt;
+}
+
 void PlaneSpace::frame(const Framing& framing, const Page& page) {
     const auto& wanted = std::get<PlaneFraming>(framing);
-    const Rect viewport = ruler_.above_graph(page.legend.plot_area(page.picture), page.picture, page.legend.style);
+    Rect viewport = ruler_.above_graph(page.legend.plot_area(page.picture), page.picture, page.legend.style);
     picture_ = page.picture;
     samples_ = wanted.samples;
     measured_ = wanted.measured;
+    if (samples_ && !samples_->row_labels.empty() && page.legend.is_shown(picture_) &&
+        !page.legend.style.is_small(picture_)) {
+        const auto letters = static_cast<float>(std::ranges::max(samples_->row_labels, {}, &std::string::size).size());
+        const float wanted = (0.5F * letters * small_text_scale + 1.2F) * page.legend.style.text_size(picture_);
+        viewport.left = std::max(viewport.left, std::round(std::min(wanted, 0.4F * viewport.right)));
+    }
     if (samples_) return frame_samples(viewport, wanted.fills_picture);
     box_.follow(wanted.box);
     middle_ = {box_.box()[0].middle(), box_.box()[1].middle()};
@@ -158,6 +173,31 @@ void PlaneSpace::draw_cell_numbers(Overlay& overlay, Rect area) const {
     }
 }
 
+std::string PlaneSpace::row_label_at(glm::vec2 position) const {
+    const double row = std::floor(sample_at(camera_.place_at(position)).y);
+    return samples_ && row >= 0 && row < static_cast<double>(samples_->row_labels.size())
+               ? samples_->row_labels[static_cast<std::size_t>(row)]
+               : "";
+}
+
+// As many as have room. One that is too long loses its start, since the end tells layers apart.
+void PlaneSpace::draw_row_labels(Overlay& overlay, Rect area) const {
+    const TextStyle style{.anchor = {1, 0.5F}, .scale = small_text_scale};
+    const float right = area.left - 0.4F * overlay.em();
+    const std::span<const std::string> labels = samples_.value().row_labels;
+    float last = -INFINITY;
+    for (std::size_t row = 0; row < labels.size(); ++row) {
+        const auto y = static_cast<float>(camera_.position_of(place_of({0, static_cast<double>(row) + 0.5})).y);
+        if (labels[row].empty() || y < area.top || y > area.bottom || std::abs(y - last) < 0.95F * overlay.em())
+            continue;
+        last = y;
+        std::string text = labels[row];
+        for (std::size_t cut = 1; overlay.width_of(text, style) > right && cut < labels[row].size(); ++cut)
+            text = (labels[row][cut] & 0xc0) == 0x80 ? text : "\u2026" + labels[row].substr(cut);
+        overlay.text({right, y}, text, style);
+    }
+}
+
 void PlaneSpace::draw_legend(Overlay& overlay, const Page& page) {
     const Rect viewport = camera_.layout().viewport, area = samples_ ? camera_.covered() : viewport;
     float tick_room = 0;
@@ -179,8 +219,10 @@ void PlaneSpace::draw_legend(Overlay& overlay, const Page& page) {
                 if (has_extent() && std::abs(axis.range.high - end) < 1.01 * pixel) axis.range.high = end;
                 return axis;
             };
+            const bool names_rows = samples_ && !samples_->row_labels.empty() && !overlay.is_small();
             tick_room = draw_axes(overlay, area, to_edges(across, area_.left, area_.right, area.width()),
-                                  to_edges(down, area_.top, area_.bottom, area.height()));
+                                  to_edges(down, area_.top, area_.bottom, area.height()), !names_rows);
+            if (names_rows) draw_row_labels(overlay, area);
         }
     }
     page.legend.draw_around(overlay, area, tick_room);

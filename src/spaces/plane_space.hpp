@@ -29,6 +29,10 @@ public:
     void look_as(const PlaneSpace& other) { camera_.restore(other.camera_.camera()); }
     // Puts a sample in the middle, with a few dozen around it in view.
     void look_at(int cell, int column, int row);
+    // Of a place in a cell, as shares of its sides from its first sample. Nothing if that is out of view.
+    std::optional<glm::vec2> position_of(int cell, glm::dvec2 share) const;
+    // Empty if that row has none.
+    std::string row_label_at(glm::vec2 position) const;
     // It is not framed on indices.
     bool has_extent() const { return samples_ && samples_->coordinates.extent; }
 
@@ -38,6 +42,7 @@ private:
     glm::dvec2 sample_at(glm::dvec2 place) const;
     glm::dvec2 place_of(glm::dvec2 sample) const;
     void draw_cell_numbers(Overlay& overlay, Rect area) const;
+    void draw_row_labels(Overlay& overlay, Rect area) const;
     Viewpoint viewpoint() const;
 
     Size picture_;

@@ -373,7 +373,10 @@ std::vector<Stat> View::probe() {
                     all.push_back(std::move(stat));
             }
         }
-        if (all.empty() || plane() == nullptr || !plane_.has_extent()) continue;
+        if (all.empty() || plane() == nullptr) continue;
+        if (std::string label = plane_.row_label_at(*viewpoint.pointer); !label.empty())
+            all.insert(all.begin(), {"row_label", "Name", std::move(label)});
+        if (!plane_.has_extent()) continue;
         const glm::dvec2 place = viewpoint.data_at(*viewpoint.pointer);
         all.insert(all.begin(), {"place", "x, y", label_text(place.x, 5) + ", " + label_text(place.y, 5)});
     }

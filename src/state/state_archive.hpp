@@ -16,6 +16,7 @@ namespace warpglass {
 
 // A scene's whole state as named blocks of bytes, laid out alike on both back ends.
 using SceneState = std::map<std::string, std::vector<std::byte>>;
+using LentBlocks = std::map<std::string, std::span<const std::byte>>;
 
 // Saves or loads, so that a scene lists its state once for both. Loading throws InputError if a block does not fit.
 // The progress is that of the block at hand.
@@ -26,6 +27,19 @@ public:
     }
     static StateArchive loading(const SceneState& state, Progress& progress = unwatched()) {
         return {&state, nullptr, progress};
+    }
+
+    // These two spare a copy of the large blocks. What save() is given then stays where it is, and goes into `lent`.
+    static StateArchive lending(SceneState& state, LentBlocks& lent, Progress& progress) {
+        StateArchive archive = saving(state, progress);
+        archive.lent_ = &lent;
+        return archive;
+    }
+    // And take() empties its block.
+    static StateArchive consuming(SceneState& state) {
+        StateArchive archive = loading(state);
+        archive.consumed_ = &state;
+        return archive;
     }
 
     // The same state, with this before each key.
@@ -73,7 +87,14 @@ public:
     void blocks(const std::string& prefix, SceneState& inner);
     // Only while saving, for memory that must not change.
     void save(const std::string& key, std::span<const std::byte> bytes) {
+        if (lent_ != nullptr) return void((*lent_)[prefix_ + key] = bytes);
         exchange(key, const_cast<std::byte*>(bytes.data()), bytes.size(), Stream(Device()));
+    }
+    // Only while loading.
+    std::vector<std::byte> take(const std::string& key) {
+        const std::vector<std::byte>& bytes = block(key);
+        if (consumed_ == nullptr) return bytes;
+        return std::move(consumed_->at(prefix_ + key));
     }
 
     // While loading, throws InputError with the key and the fault unless the condition holds.
@@ -113,6 +134,8 @@ private:
 
     const SceneState* source_;
     SceneState* destination_;
+    LentBlocks* lent_ = nullptr;
+    SceneState* consumed_ = nullptr;
     Progress* progress_;
     std::string prefix_;
 };

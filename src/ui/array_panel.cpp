@@ -15,8 +15,6 @@
 namespace warpglass::ui {
 namespace {
 
-constexpr std::uint32_t not_finite_colour = 0xff5ce1;
-
 std::string form_text(const ShownArray& array) {
     const ArrayView& data = array.source().array;
     const std::optional<Series>& series = array.source().series;
@@ -136,7 +134,7 @@ void ArrayPanel::draw_array_row(ArrayScene& scene, ShownArray& array, std::size_
     const std::int64_t not_finite = array.view() != nullptr ? array.view()->layer().not_finite() : 0;
     draw_row_text(left, array.name().substr(shown_from), array.problem().empty() ? colours::text : colours::warning,
                   not_finite > 0 ? count_text(not_finite) + " not finite" : form_text(array),
-                  not_finite > 0    ? not_finite_colour
+                  not_finite > 0    ? colours::not_finite
                   : array.is_frozen ? colours::accent
                                     : colours::muted);
     ImGui::PopID();

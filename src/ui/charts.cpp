@@ -62,8 +62,11 @@ void draw_stage_stack(const StageTimes& stages, double full_scale_ms, ImVec2 cor
     }
 }
 
-void draw_figure_chart(const std::vector<std::int64_t>& steps, const std::vector<double>& values, ImVec2 size,
+void draw_figure_chart(const std::vector<std::int64_t>& steps, std::span<const std::vector<double>> curves, ImVec2 size,
                        const std::string& step_name) {
+    constexpr std::array<std::uint32_t, 4> of_channels{0xf0605a, 0x58c878, 0x5aa0f0, 0xc0c0c0};
+    std::vector<double> values;
+    for (const std::vector<double>& curve : curves) values.insert(values.end(), curve.begin(), curve.end());
     const Interval step_range{static_cast<double>(steps.front()),
                               static_cast<double>(std::max(steps.back(), steps.front() + 1))};
     const AxisScale across{.range = step_range, .counts = true}, up{padded_range(values)};
@@ -72,8 +75,10 @@ void draw_figure_chart(const std::vector<std::int64_t>& steps, const std::vector
     chart.add_grid(columns, ticks_for(up, std::max(3, static_cast<int>(size.y / em(2.6F)))));
     chart.labels.push_back({{0, chart.area.bottom + em(0.3F)}, {0, 0}, step_name + ' ' + columns.offset});
     std::vector<glm::dvec2> points(steps.size());
-    for (std::size_t row = 0; row < steps.size(); ++row) points[row] = {steps[row], values[row]};
-    chart.add_curve(points, colours::accent);
+    for (std::size_t curve = 0; curve < curves.size(); ++curve) {
+        for (std::size_t row = 0; row < steps.size(); ++row) points[row] = {steps[row], curves[curve][row]};
+        chart.add_curve(points, curves.size() == 1 ? colours::accent : of_channels.at(curve));
+    }
     draw_line_chart(chart, size);
 }
 

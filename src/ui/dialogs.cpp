@@ -44,6 +44,8 @@ void Interface::draw_keys() {
     };
     row("1 to 6", "Buffer mode");
     row("Space", "Pause or resume");
+    row("Left, Right", "One place along a history or a sequence; ten with Shift");
+    row("Home, End", "Its start; its end, which for a program is live");
     row("N", "One step");
     row("R", "Reset the scene");
     row("B", "Benchmark: compare modes");

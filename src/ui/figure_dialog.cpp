@@ -26,7 +26,7 @@ void FigureDialog::draw(const FigureLog& log, FileDialogs& files, Area area) {
         ImGui::SameLine();
         if (ImGui::Button("Save as CSV...")) files.ask_to_save_figures();
         tooltip("All the figures, as the panel showed them a few times a second. render --stats gives exact ones.");
-        draw_figure_chart(log.steps(), shown->values, {ImGui::GetContentRegionAvail().x, em(16)}, "step");
+        draw_figure_chart(log.steps(), {&shown->values, 1}, {ImGui::GetContentRegionAvail().x, em(16)}, "step");
     }
     ImGui::End();
 }

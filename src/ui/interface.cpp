@@ -55,6 +55,12 @@ void Interface::press(input::KeyPressed press, input::Modifiers modifiers) {
 
     if (app_.is_ready() && !press.is_repeat && press_edit_key(app_.edit, press.key, modifiers)) return;
 
+    constexpr std::pair<KeyCode, int> moves[]{
+        {KeyCode::left, -1}, {KeyCode::right, 1}, {KeyCode::home, -INT32_MAX}, {KeyCode::end, INT32_MAX}};
+    for (const auto& [key, places] : moves) {
+        if (press.key == key && !modifiers.control)
+            app_.move_timeline_by(std::int64_t{places} * (modifiers.shift ? 10 : 1));
+    }
     const int digit = static_cast<int>(press.key) - '1';
     if (!modifiers.control && !press.is_repeat && digit >= 0 && digit < std::ssize(all_modes))
         app_.select_mode(all_modes.at(digit));

@@ -31,7 +31,7 @@ void draw_size_chart(const bench::SizeChart& chart);
 void draw_ranking(const bench::Ranking& ranking);
 void draw_histogram(const Histogram& histogram, ImVec2 size);
 // There must be at least one value.
-void draw_figure_chart(const std::vector<std::int64_t>& steps, const std::vector<double>& values, ImVec2 size,
+void draw_figure_chart(const std::vector<std::int64_t>& steps, std::span<const std::vector<double>> curves, ImVec2 size,
                        const std::string& step_name);
 // The readout, hints, notices and progress that float over the scene.
 void draw_status_cards(AppController& app, Area scene_area, bool with_readout);

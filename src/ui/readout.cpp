@@ -61,7 +61,8 @@ void draw_readout_card(const AppController& app, Area area) {
     draw_stat_table(app.readout());
     if (!app.histogram().series.empty()) draw_histogram(app.histogram(), {em(12), em(3.5F)});
     if (const Editor* editor = app.edit.editor(); editor != nullptr && editor->populations().counts.size() > 1)
-        draw_figure_chart(editor->populations().generations, editor->populations().counts, {em(17), em(7)}, "Gen.");
+        draw_figure_chart(editor->populations().generations, {&editor->populations().counts, 1}, {em(17), em(7)},
+                          "Gen.");
     ImGui::End();
 }
 
@@ -75,6 +76,7 @@ void draw_probe_card(const AppController& app, Area area) {
     begin_card("probe", {pointer.x + em(1 - 1.7F * pivot.x), pointer.y + em(1 - 1.7F * pivot.y)}, pivot, true);
     ImGui::PopStyleVar();
     draw_stat_table(app.probe());
+    if (app.trace().steps.size() > 1) draw_figure_chart(app.trace().steps, app.trace().values, {em(19), em(8)}, "Step");
     ImGui::End();
 }
 

@@ -14,6 +14,7 @@ inline constexpr std::uint32_t text = 0xdfe4ec;
 inline constexpr std::uint32_t muted = 0x8b95a7;
 inline constexpr std::uint32_t accent = 0x45d6b5;
 inline constexpr std::uint32_t warning = 0xf5a65b;
+inline constexpr std::uint32_t not_finite = 0xff5ce1;
 inline constexpr std::uint32_t panel = 0x11141a;
 inline constexpr std::uint32_t well = 0x1b2029;
 inline constexpr std::uint32_t line = 0x2a313e;

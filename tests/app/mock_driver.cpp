@@ -1,6 +1,6 @@
-// Stands for libcuda.so.1, with one card whose memory is the host's. Its one stream runs a copy only when it is waited
-// for, or some time after the call. MOCK_COMPUTE_MODE is the card's mode, and MOCK_LOG gets a line from each process
-// that loads it.
+// Stands for libcuda.so.1, with one card whose memory is the host's. The program's stream runs its work only when it is
+// waited for, or some time after the call, and a stream that the client makes runs it at once. MOCK_COMPUTE_MODE is the
+// card's mode, and MOCK_LOG gets a line from each process that loads it.
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -8,7 +8,9 @@
 #include <fstream>
 #include <functional>
 #include <mutex>
+#include <vector>
 
+#include "show/check_kernels.hpp"
 #include "show/cuda_driver.hpp"
 
 namespace {
@@ -22,6 +24,8 @@ std::mutex mutex;
 std::deque<std::pair<double, std::function<void()>>> queue;
 double delay = 0;
 int context = 0;
+bool is_capturing = false;
+std::vector<std::function<void()>> graph;
 constexpr std::size_t granule = std::size_t{2} << 20;
 
 const char* variable(const char* name) {
@@ -57,6 +61,14 @@ extern "C" {
 
 void mock_set_delay(int milliseconds) {
     delay = milliseconds / 1000.0;
+}
+
+// Kernels go into one graph in between.
+void mock_set_capturing(int captures) {
+    is_capturing = captures != 0;
+}
+void mock_replay() {
+    std::ranges::for_each(graph, enqueue);
 }
 
 int cuDeviceGetUuid_v2(warpglass::protocol::GpuId* id, int) {
@@ -95,11 +107,20 @@ int cuStreamCreate(Handle* stream, unsigned) {
 int cuStreamGetId(Handle, unsigned long long* id) {
     return give(id, 1);
 }
-int cuStreamIsCapturing(Handle, int* status) {
-    return give(status, 0);
+int cuStreamIsCapturing(Handle stream, int* status) {
+    return give(status, is_capturing && stream != &queue);
 }
-int cuStreamSynchronize(Handle) {
+int cuStreamSynchronize(Handle stream) {
+    return stream == &queue ? 0 : run_until(1e300);
+}
+int cuCtxSynchronize() {
     return run_until(1e300);
+}
+int cuStreamGetCtx(Handle, Handle* handle) {
+    return give(handle, &context);
+}
+int cuMemHostGetDevicePointer_v2(void** address, void* host, unsigned) {
+    return give(address, host);
 }
 int cuMemHostRegister_v2(void*, std::size_t, unsigned) {
     return 0;
@@ -153,8 +174,28 @@ int cuEventSynchronize(Handle) {
 int cuEventQuery(const bool* event) {
     return run_until(warpglass::protocol::now()), *event ? 0 : cuda::not_ready;
 }
-int cuMemcpyAsync(void* to, const void* from, std::size_t bytes, Handle) {
-    return enqueue([=] { std::memcpy(to, from, bytes); });
+int cuMemcpyAsync(void* to, const void* from, std::size_t bytes, Handle stream) {
+    return stream == &queue ? (std::memcpy(to, from, bytes), 0) : enqueue([=] { std::memcpy(to, from, bytes); });
+}
+
+// A function is its name, and the threads of a grid run one after the other, the last first.
+int cuModuleLoadData(Handle*, const char* ptx) {
+    return std::strstr(ptx, ".entry finish_call") != nullptr ? 0 : 1;
+}
+int cuModuleGetFunction(const char** function, Handle, const char* name) {
+    return give(function, name);
+}
+int cuLaunchKernel(const char* name, unsigned blocks, unsigned, unsigned, unsigned threads, unsigned, unsigned,
+                   unsigned, Handle, void** arguments, void**) {
+    namespace kernels = warpglass::client::kernels;
+    std::function<void()> work;
+    if (name == std::string_view("finish_call")) work = *static_cast<kernels::FinishCall*>(arguments[0]);
+    if (name == std::string_view("keep_part")) {
+        work = [keep = *static_cast<kernels::KeepPart*>(arguments[0]), count = std::int64_t{blocks} * threads] {
+            for (std::int64_t thread = count - 1; thread >= 0; --thread) keep(thread, count);
+        };
+    }
+    return !work ? 1 : is_capturing ? (graph.push_back(work), 0) : enqueue(work);
 }
 }
 // NOLINTEND(readability-identifier-naming, readability-named-parameter)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "core/input_error.hpp"
 #include "layers/field/plane_picture.hpp"
@@ -33,11 +34,19 @@ Settings completed(const Settings& settings) {
     return all;
 }
 
+std::vector<std::string> row_labels_in(const Settings& settings) {
+    std::vector<std::string> labels;
+    std::istringstream list(settings.has(own::row_labels.name) ? settings[own::row_labels] : "");
+    for (std::string label; std::getline(list, label, ',');) labels.push_back(label);
+    return labels;
+}
+
 }  // namespace
 
 FieldLayer::FieldLayer(const ViewContext& context, const Settings& settings, bool is_backdrop)
     : context_(context),
       settings_(completed(settings)),
+      row_labels_(row_labels_in(settings)),
       traits_{.is_backdrop = is_backdrop},
       colours_(context),
       elements_(context.stream) {}
@@ -78,6 +87,7 @@ void FieldLayer::show_labels(std::span<const std::uint32_t> labels) {
 }
 
 void FieldLayer::update(const Settings& settings) {
+    row_labels_ = row_labels_in(settings);
     if (!source_) return void(settings_ = completed(settings));
     arrange(source_.given(), traits_, completed(settings), false);
     coordinates_ = SampleCoordinates::of(settings_, traits_.facts, cell_size());
@@ -138,7 +148,7 @@ Framing FieldLayer::framing() const {
     }
     // Green stands for the brightness of a colour.
     const std::vector<Scalars> series = source_.series();
-    return PlaneFraming{{{cell_size(), cells_, coordinates_}},
+    return PlaneFraming{{{cell_size(), cells_, coordinates_, row_labels_}},
                         is_grid_ ? std::nullopt : std::optional(series[series.size() / 2]),
                         traits_.is_backdrop};
 }

@@ -75,6 +75,7 @@ private:
 
     ViewContext context_;
     Settings settings_;
+    std::vector<std::string> row_labels_;
     FieldTraits traits_;
     DerivedArray stacked_cells_;
     int cells_ = 1;

@@ -123,6 +123,12 @@ std::vector<Parameter> field_parameters(Interval initial_window) {
          .max = 1,
          .section = Parameter::Section::colour,
          .help = "Of the mask and the highlight. A field that is given one lies over the other fields of its group."},
+        {.key = own::row_labels,
+         .label = "Row labels",
+         .kind = Parameter::Kind::text,
+         .initial = "",
+         .section = Parameter::Section::legend,
+         .help = "A name for each row, with commas between, in place of the numbers along y."},
     };
     std::vector<Parameter> all = joined({shape,
                                          colour_parameters(initial_window),
@@ -139,8 +145,8 @@ std::vector<Parameter> field_parameters(Interval initial_window) {
 }
 
 std::vector<Parameter> grid_parameters() {
-    constexpr std::array<std::string_view, 10> for_one_field{"view", "relief",  "filter", "strength", "radius",
-                                                             "gain", "divider", "turn",   "ruler",    "extent"};
+    constexpr std::array<std::string_view, 11> for_one_field{
+        "view", "relief", "filter", "strength", "radius", "gain", "divider", "turn", "ruler", "extent", "row_labels"};
     std::vector<Parameter> all = field_parameters();
     std::erase_if(all,
                   [&](const Parameter& parameter) { return std::ranges::count(for_one_field, parameter.key) > 0; });

@@ -25,6 +25,7 @@ inline constexpr Key<Sampling> sampling{"sampling"};
 inline constexpr Key<Highlight> highlight{"highlight"};
 inline constexpr Key<double> threshold{"threshold"};
 inline constexpr Key<float> opacity{"opacity"};
+inline constexpr Key<std::string> row_labels{"row_labels"};
 }  // namespace keys
 
 // What the text of `divider` says: a share of the picture's width, or nothing for a sweep. Throws InputError.

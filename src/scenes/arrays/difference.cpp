@@ -6,18 +6,31 @@
 #include <cmath>
 
 #include "core/input_error.hpp"
-#include "scenes/arrays/shown_part.hpp"
 
 namespace warpglass {
 
 StoredArray Difference::of(const StoredArray& array, const StoredArray& other, const Stream& stream) {
-    const ArrayView &first = array.array, &second = other.array;
-    if (first.lengths() != second.lengths() || is_complex(first.type) != is_complex(second.type) ||
-        first.device != second.device)
+    ArrayView first = array.array, second = other.array;
+    if (first.lengths() != second.lengths() || is_complex(first.type) != is_complex(second.type))
         throw InputError(fmt::format("it cannot be compared with '{}': it is {} {}, and that is {} {}", other.name,
                                      name_of(first.type), shape_text(first.lengths()), name_of(second.type),
                                      shape_text(second.lengths())));
+    // One is live, and the other is an earlier step.
+    if (first.device != second.device) {
+        ArrayView& on_host = first.device < 0 ? first : second;
+        const std::uint64_t version = first.device < 0 ? array.version : other.version;
+        if (uploaded_version_ != version) uploaded_ = upload_.of(stream, on_host, unwatched());
+        uploaded_version_ = version;
+        on_host = uploaded_;
+    }
     const Stream& own = stream_for(first, stream);
+    if (std::exchange(device_, first.device) != first.device) {
+        errors(true);
+        stream.synchronize();  // Kernels may still be reading the last difference.
+        values_.reset();
+        squares_.reset();
+        elements_ = {};
+    }
     if (!values_) values_.emplace(own);
     if (!squares_) squares_.emplace(own);
     if (is_scanning_) errors(false);  // A new request would drop a result that has arrived.

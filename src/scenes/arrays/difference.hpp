@@ -4,7 +4,7 @@
 
 #include "kernels/values/derived.hpp"
 #include "kernels/values/scanner.hpp"
-#include "store/store.hpp"
+#include "scenes/arrays/shown_part.hpp"
 
 namespace warpglass {
 
@@ -23,6 +23,10 @@ public:
     bool is_settled() const { return !is_scanning_; }
 
 private:
+    DeviceCopy upload_;
+    ArrayView uploaded_;
+    std::uint64_t uploaded_version_ = 0;
+    int device_ = -1;
     DerivedArray elements_;
     std::optional<ValueScanner> values_, squares_;
     std::optional<Errors> errors_;

@@ -5,9 +5,7 @@
 #include <cmath>
 
 #include "core/bounds.hpp"
-#include "io/dataset.hpp"
 #include "kernels/values/scalars.hpp"
-#include "platform/host.hpp"
 
 namespace warpglass {
 namespace {
@@ -49,7 +47,11 @@ template <class T>
 void exchange_span(StateArchive& archive, const std::string& key, std::span<const T>& values, StoredArray& owner) {
     if (!archive.is_loading()) return archive.save(key, std::as_bytes(values));
     std::vector<T> loaded;
-    archive.vector(key, loaded);
+    if constexpr (std::is_same_v<T, std::byte>) {
+        loaded = archive.take(key);
+    } else {
+        archive.vector(key, loaded);
+    }
     values = owner.keep(std::move(loaded));
 }
 
@@ -82,6 +84,49 @@ void exchange_stored(StateArchive& archive, StoredArray& stored) {
     exchange_span(archive, "labels", stored.labels, stored);
     exchange_series(archive, stored);
     if (archive.is_loading()) stored.version = StoredArray::new_version();
+}
+
+void exchange_moment(StateArchive& archive, History::Moment& moment) {
+    struct {
+        std::int64_t run, step;
+        std::uint32_t count, is_pinned;
+    } saved{moment.run, moment.step, static_cast<std::uint32_t>(moment.arrays.size()), moment.is_pinned};
+    archive.value("moment", saved);
+    archive.require(
+        is_within(static_cast<double>(saved.step), -0x1p53, 0x1p53) && saved.run >= 0 && saved.run < INT32_MAX,
+        "moment", "its step is out of range");
+    std::tie(moment.run, moment.step, moment.is_pinned) = std::tuple(saved.run, saved.step, saved.is_pinned != 0);
+    for (std::size_t index = 0; index < saved.count; ++index) {
+        StateArchive of_array = archive.within(fmt::format("{}/", index));
+        StoredArray& stored = archive.is_loading() ? moment.arrays.emplace_back() : moment.arrays[index];
+        // A name that was removed has no more than that.
+        (archive.is_loading() ? of_array.has("array") : stored.has_arrived()) ? exchange_stored(of_array, stored)
+                                                                              : of_array.text("name", stored.name);
+        of_array.require(!stored.series, "steps", "a curve has no history");
+    }
+}
+
+void exchange_history(StateArchive archive, History& history) {
+    if (archive.lacks("count")) return;
+    std::uint64_t count = history.moments().size();
+    archive.value("count", count);
+    for (std::size_t index = 0; index < count; ++index) {
+        StateArchive of_moment = archive.within(fmt::format("{}/", index));
+        History::Moment moment = archive.is_loading() ? History::Moment() : history.moments()[index];
+        exchange_moment(of_moment, moment);
+        if (!archive.is_loading()) continue;
+        const History::Moment& last = history.moments().empty() ? moment : history.moments().back();
+        of_moment.require(std::pair(last.run, last.step) <= std::pair(moment.run, moment.step), "moment",
+                          "it is out of order");
+        history.append(std::move(moment));
+    }
+    if (archive.is_loading() ? !archive.has("bad/name") : !history.bad_value()) return;
+    BadValue bad = history.bad_value().value_or(BadValue());
+    archive.text("bad/name", bad.name);
+    archive.text("bad/within", bad.within);
+    archive.value("bad/step", bad.step);
+    archive.vector("bad/index", bad.index);
+    if (archive.is_loading()) history.set_bad_value(std::move(bad));
 }
 
 bool is_one_number(const StoredArray& stored) {
@@ -142,6 +187,8 @@ void ArrayDocument::exchange_state(StateArchive& archive) {
         exchange_stored(of_array, store[index]);
         archive.require(find_array(store, store[index].name) == &store[index], "name", "two arrays have one name");
     }
+    if (archive.is_loading() || !history.moments().empty() || history.bad_value())
+        exchange_history(archive.within("history/"), history);
 }
 
 void ArrayDocument::continue_from(const Document& earlier) {
@@ -168,38 +215,6 @@ void ArrayDocument::continue_from(const Document& earlier) {
             stored.facts.opaque = before->facts.opaque;
         }
     }
-}
-
-HostArray download(const ArrayView& array, const Stream& stream, Progress& progress) {
-    if (!array) return {array.type, array.lengths(), {}};
-    if (array.device < 0) return io::packed(array, progress);
-    std::size_t reach = size_of(array.type), before = 0;
-    for (int axis = 0; axis < array.rank; ++axis) {
-        const std::int64_t along = array.strides[axis] * (array.shape[axis] - 1);
-        reach += std::abs(along);
-        before += std::max<std::int64_t>(-along, 0);
-    }
-    platform::require_host_memory(reach);
-    std::vector<std::byte> bytes(reach);
-    stream.copy(bytes.data(), array.data - before, reach);
-    stream.synchronize();
-    ArrayView on_host = array;
-    on_host.data = bytes.data() + before;
-    on_host.device = -1;
-    return io::packed(on_host, progress);
-}
-
-StoredArray copy_to_host(const StoredArray& array, const Stream& stream, Progress& progress) {
-    if (!array.memory.empty()) return array;
-    StoredArray copy = array;
-    for (ArrayView* part : {&copy.array, &copy.values, &copy.faces, &copy.extra}) {
-        if (*part) *part = copy.keep(download(*part, stream, progress)).view();
-    }
-    if (std::optional<Series>& series = copy.series) {
-        series->steps = copy.keep(std::vector(series->steps.begin(), series->steps.end()));
-        series->steps_on_device = nullptr;
-    }
-    return copy;
 }
 
 }  // namespace warpglass

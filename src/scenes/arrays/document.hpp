@@ -1,6 +1,7 @@
 #pragma once
 
 #include "feed/feed.hpp"
+#include "feed/host_copies.hpp"
 #include "scenes/document.hpp"
 #include "show/curve.hpp"
 #include "store/store.hpp"
@@ -15,6 +16,7 @@ struct ArrayDocument final : Document {
     void continue_from(const Document& earlier) override;
 
     Store store;  // in host memory
+    History history;
 
     std::optional<RunningProgram> program;
     // The store then stands in for a program that has gone.
@@ -27,11 +29,6 @@ private:
     // Of names whose files each hold one number.
     std::map<std::string, client::Curve> curves_;
 };
-
-// It owns all its memory, on the host, and has the same version. Throws OutOfMemory.
-StoredArray copy_to_host(const StoredArray& array, const Stream& stream, Progress& progress);
-// A dense copy of an array that lies on the host or on the stream's device.
-HostArray download(const ArrayView& array, const Stream& stream, Progress& progress);
 
 // As two blocks: KEY and KEY/layout. Loading checks that they agree, and gives the elements to the owner.
 void exchange_array(StateArchive& archive, const std::string& key, ArrayView& array, StoredArray& owner);

@@ -5,7 +5,7 @@
 
 #include "core/random.hpp"
 #include "scenes/arrays/grouping.hpp"
-#include "scenes/arrays/tiles.hpp"
+#include "scenes/arrays/scene.hpp"
 
 namespace warpglass {
 namespace {
@@ -156,6 +156,52 @@ void add_lines(CyclingTiles& scene) {
                                     [](std::int64_t index) { return along(index, 1, vertices); })});
 }
 
+// A history plays, so each frame takes another field from host memory.
+class ScrubbedHistory final : public Scene {
+public:
+    explicit ScrubbedHistory(const SceneContext& context)
+        : scene_({context, history_of_fields(), context.progress},
+                 Settings(array_scene().parameters, context.stream.device().backend())) {}
+
+    void resize(Size picture) override { scene_.resize(picture); }
+    std::span<const Use> outputs() override { return scene_.outputs(); }
+    void write(const Frame& frame) override { scene_.write(frame); }
+    void draw(const Canvas& canvas) override { scene_.draw(canvas); }
+    void step(int /*count*/) override { scene_.show_moment(++steps_ % moments); }
+
+private:
+    static constexpr int moments = 8;
+
+    static std::shared_ptr<ArrayDocument> history_of_fields() {
+        constexpr std::int64_t width = 3840, height = 2160;
+        const auto document = std::make_shared<ArrayDocument>();
+        for (int step = 0; step < moments; ++step) {
+            std::vector<float> values(width * height);
+            for (std::int64_t index = 0; index < std::ssize(values); ++index)
+                values[index] = along(index + 40 * std::int64_t{step}, 1, width) + along(index, width, height);
+            StoredArray field{.name = "field", .version = StoredArray::new_version(), .step = step};
+            field.array = ArrayView::dense(field.keep(std::move(values)).data(), ElementType::float32, {height, width});
+            document->store = {field};
+            document->history.add(document->store);
+        }
+        return document;
+    }
+
+    ArrayScene scene_;
+    std::size_t steps_ = 0;
+};
+
+SceneInfo scrub_case() {
+    return {.name = "scrub-3840x2160",
+            .title = {},
+            .summary = {},
+            .controls = {},
+            .parameters = {},
+            .create = [](const SceneContext& context, const Settings& /*settings*/) -> std::unique_ptr<Scene> {
+                return std::make_unique<ScrubbedHistory>(context);
+            }};
+}
+
 template <void (*AddArrays)(CyclingTiles&)>
 SceneInfo tile_case(const char* name) {
     return {.name = name,
@@ -175,7 +221,7 @@ SceneInfo tile_case(const char* name) {
 
 std::vector<SceneInfo> tile_cases() {
     return {tile_case<add_64_fields>("tiles-64"), tile_case<add_flow>("flow-3840x2160"),
-            tile_case<add_labelled_batch>("grid-64x3x224x224"), tile_case<add_lines>("lines-1000000")};
+            tile_case<add_labelled_batch>("grid-64x3x224x224"), tile_case<add_lines>("lines-1000000"), scrub_case()};
 }
 
 }  // namespace warpglass

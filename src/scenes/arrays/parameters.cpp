@@ -4,12 +4,22 @@
 
 #include <algorithm>
 
+#include "core/input_error.hpp"
+#include "core/text.hpp"
 #include "layers/kinds.hpp"
 #include "scenes/file_parameters.hpp"
 #include "show/pace.hpp"
 #include "state/parameter_lists.hpp"
 
 namespace warpglass {
+namespace {
+
+std::string checked_step(const std::string& text) {
+    if (text == "auto" || text == "last" || parse_number<std::int64_t>(text)) return text;
+    throw InputError("step cannot be '" + text + "': it must be auto, last or a whole number");
+}
+
+}  // namespace
 
 std::string index_key(int axis) {
     return "index" + std::to_string(axis);
@@ -38,7 +48,8 @@ std::vector<Parameter> common_array_parameters() {
          .label = "Compare with",
          .kind = Parameter::Kind::text,
          .initial = "",
-         .help = "The name of an array of the same shape, which is subtracted from this one."},
+         .help = "The name of an array of the same shape, which is subtracted from this one. NAME@STEP is an earlier "
+                 "step of it."},
         {.key = array_keys::hidden,
          .label = "Hidden",
          .kind = Parameter::Kind::toggle,
@@ -73,6 +84,20 @@ std::vector<Parameter> array_scene_parameters() {
          .min = 0,
          .max = 240,
          .help = "Holds this frame rate, whatever it costs the program. 0 adapts to the time share."},
+        {.key = array_keys::history,
+         .label = "History",
+         .initial = "auto",
+         .min = 0,
+         .max = 1 << 20,
+         .unit = "MiB",
+         .choices = {{"auto"}},
+         .help = "The host memory for a program's earlier steps. auto is an eighth of what is free, up to 2048."},
+        {.key = array_keys::step,
+         .label = "Step",
+         .kind = Parameter::Kind::text,
+         .initial = "auto",
+         .normalise = checked_step,
+         .help = "Of a saved run. auto is the one that was in view, or that of the first bad value."},
         {.key = array_keys::columns,
          .label = "Columns",
          .kind = Parameter::Kind::integer,

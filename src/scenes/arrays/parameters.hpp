@@ -13,6 +13,8 @@ namespace array_keys {
 // Of the scene.
 inline constexpr Key<double> share{"share"};
 inline constexpr Key<int> fps{"fps"};
+inline constexpr Key<std::optional<double>> history{"history"};
+inline constexpr Key<std::string> step{"step"};
 inline constexpr Key<int> columns{"columns"};
 inline constexpr Key<std::string> names{"names"};
 inline constexpr Key<std::string> enlarge{"enlarge"};

@@ -8,9 +8,12 @@ namespace warpglass {
 
 ProgramSource::ProgramSource(const ArrayDocument& document, const Stream& stream)
     : stream_(stream), feed_(document.feed.lock()) {
-    if (!feed_ || feed_->state() == Feed::State::replaced)
+    if (!feed_ || feed_->state() == Feed::State::replaced) {
+        History earlier = feed_ ? feed_->history() : document.history;
         document.feed = feed_ =
             std::make_shared<Feed>(document.program.value().pid, stream.device(), document.is_guest);
+        feed_->history() = std::move(earlier);
+    }
     feed_->move_to(stream);
 }
 

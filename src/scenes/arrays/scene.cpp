@@ -1,4 +1,5 @@
-// The scene's arrays and their settings. scene_tiles.cpp has their places in the picture, and the pointer.
+// The scene's arrays and their settings. scene_tiles.cpp has their places in the picture, and the pointer,
+// and scene_history.cpp their earlier steps.
 #include "scenes/arrays/scene.hpp"
 
 #include <fmt/ranges.h>
@@ -6,6 +7,7 @@
 #include <algorithm>
 
 #include "layers/parameters.hpp"
+#include "platform/host.hpp"
 #include "scenes/arrays/array_export.hpp"
 #include "scenes/arrays/grouping.hpp"
 #include "scenes/arrays/reader.hpp"
@@ -27,6 +29,14 @@ ViewContext context_for(const SceneContext& context) {
     const auto& document = dynamic_cast<const ArrayDocument&>(*context.document);
     own.has_neighbours = document.program || document.store.size() != 1 || !document.store[0].is_from_file;
     return own;
+}
+
+// Null if there is none, or if it has gone and left its arrays.
+std::unique_ptr<ProgramSource> program_of(const ArrayDocument& document, const Stream& stream) try {
+    return document.attaches ? std::make_unique<ProgramSource>(document, stream) : nullptr;
+} catch (const InputError&) {
+    if (document.store.empty()) throw;
+    return nullptr;
 }
 
 // A layer takes up to about as much again as the part that it draws.
@@ -51,19 +61,17 @@ StartCost array_start_cost(const Settings& /*settings*/, const Document* documen
 ArrayScene::ArrayScene(const SceneContext& context, const Settings& settings)
     : context_(context_for(context)),
       document_(std::static_pointer_cast<const ArrayDocument>(context.document)),
+      program_(program_of(*document_, context.stream)),
+      saved_history_(program_ ? History() : document_->history),
       settings_(settings),
       requested_(context.array_settings.begin(), context.array_settings.end()),
       enlarged_name_(settings[array_keys::enlarge]) {
-    try {
-        if (document_->attaches) program_.emplace(*document_, context.stream);
-    } catch (const InputError&) {
-        if (document_->store.empty()) throw;
-    }
     if (program_) program_->update(settings, Settings(settings.parameters(), Backend::cpu));
     if (context.state != nullptr) {
         StateArchive archive = StateArchive::loading(*context.state);
         exchange_layout(archive);
     }
+    follow_history_settings(settings, nullptr);
     take_arrays();
     assign_roles(order_);
     if (!document_->program && context.state == nullptr) {
@@ -87,19 +95,20 @@ std::string ArrayScene::name() const {
 }
 
 bool ArrayScene::poll(bool keeps_arrays) {
-    ProgramSource& program = program_.value();
+    ProgramSource& program = *program_;
     for (const ShownArray& array : arrays_) {
         program.feed().set_frozen(array.name(), array.is_frozen);
         program.feed().set_in_sight(array.name(), !array.has_arrived() || (array.is_in_sight && !array.is_frozen));
     }
     program.poll(keeps_arrays);
     const bool has_changed = take_arrays();
-    if (has_changed) arrange();
+    const History& history = rewind_.history();
+    if (has_changed || history.bad_values() != bad_values_told_) arrange();
     return follow_cameras() || has_changed;
 }
 
 bool ArrayScene::follow_cameras() {
-    Feed& feed = program_.value().feed();
+    Feed& feed = program_->feed();
     bool has_changed = false;
     for (const protocol::WatchCamera& wanted : feed.camera_requests()) {
         const std::string name(wanted.name.view());
@@ -142,7 +151,7 @@ bool ArrayScene::take_document(const std::shared_ptr<const Document>& next, cons
 }
 
 bool ArrayScene::take_arrays() {
-    const Store& sources = store();
+    const Store& sources = shows_live() ? live_store() : rewind_.arrays(live_store());
     bool has_changed = false;
     // Names seldom come or go, and both lists are in the order of their first use.
     if (!std::ranges::equal(sources, arrays_, {}, &StoredArray::name, &ShownArray::name)) {
@@ -314,6 +323,8 @@ void ArrayScene::report_selected(ParameterReport& report) const {
         if (other != selected_ && other->source().array.lengths() == shape)
             report.suggest(array_keys::compare, other->name());
     }
+    for (const std::string& pinned : rewind_.pinned_names(selected_->name()))
+        report.suggest(array_keys::compare, pinned);
     report.hide(array_keys::compare, report[array_keys::compare].suggestions.size() == 1 &&
                                          selected_->settings()[array_keys::compare].empty());
     report.hide(array_keys::group, groups.size() == 1 && selected_->settings()[array_keys::group].empty());
@@ -322,6 +333,8 @@ void ArrayScene::report_selected(ParameterReport& report) const {
 
 void ArrayScene::update(const Settings& settings) {
     if (program_) program_->update(settings, settings_);
+    follow_history_settings(settings, &settings_);
+    take_arrays();
     if (settings[array_keys::enlarge] != settings_[array_keys::enlarge]) enlarged_name_ = settings[array_keys::enlarge];
     settings_ = settings;
     if (selected_ != nullptr && !is_listed(*selected_) && !is_enlarged()) {
@@ -334,11 +347,13 @@ void ArrayScene::update(const Settings& settings) {
 void ArrayScene::report(ParameterReport& report) const {
     report_selected(report);
     if (program_) program_->report(report);
-    for (const char* key : {array_keys::share.name, array_keys::fps.name})
+    for (const char* key : {array_keys::share.name, array_keys::fps.name, array_keys::history.name})
         report.hide(key, !program_ || !program_->is_attached());
     report.hide(array_keys::mask, has_tiles() || selected_->kind() != ArrayKind::image);
     report.hide(array_keys::columns, tiles_.count() < 2);
     report.hide(array_keys::names);
+    report.hide(array_keys::step);
+    report.span(array_keys::history, 0, static_cast<double>(platform::total_host_memory() >> 21));
     report.hide(array_keys::scale);
     report.hide(array_keys::enlarge);
 }
@@ -391,7 +406,12 @@ void ArrayScene::exchange_layout(StateArchive& archive) {
     KeysAndValues layout{{"selected", selected_ != nullptr ? selected_->name() : ""}, {"enlarged", enlarged_name_}};
     for (const std::string& section : folded_) layout.emplace_back("folded", section);
     archive.pairs("layout", layout);
+    // Past the last one, it is the newest arrays.
+    std::optional<std::uint64_t> moment;
+    if (!shows_live() && (rewind_.index() || history().bad_value())) moment = rewind_.index().value_or(UINT64_MAX);
+    archive.optional("moment", moment);
     if (!archive.is_loading()) return;
+    if (moment) rewind_.go_to(*moment < history().moments().size() ? moment : std::nullopt);
     saved_ = std::move(tiles);
     for (const auto& [key, name] : layout) {
         if (key == "selected") first_selected_ = name;
@@ -401,12 +421,15 @@ void ArrayScene::exchange_layout(StateArchive& archive) {
 }
 
 void ArrayScene::exchange_state(StateArchive& archive) {
-    if (!archive.is_loading()) exchange_layout(archive);
+    if (archive.is_loading()) return;
+    // The index of the moment in view must hold for the snapshot that follows.
+    if (program_) program_->feed().finish_history();
+    exchange_layout(archive);
 }
 
 std::size_t ArrayScene::lent_bytes() const {
     std::size_t bytes = 0;
-    for (const StoredArray& stored : store()) {
+    for (const StoredArray& stored : live_store()) {
         if (stored.memory.empty()) bytes += stored.bytes();
     }
     return bytes;
@@ -419,9 +442,13 @@ std::shared_ptr<ArrayDocument> ArrayScene::snapshot(Progress& progress) const {
         program_ && program_->feed().state() != Feed::State::ended && program_->feed().state() != Feed::State::lost;
     document->is_guest = document_->is_guest;
     document->feed = document_->feed;
-    for (const ShownArray& array : arrays_) {
-        if (!array.has_arrived()) continue;
-        StoredArray& kept = document->store.emplace_back(copy_to_host(array.source(), context_.stream, progress));
+    if (program_) program_->feed().finish_history();
+    document->history = history();
+    for (const StoredArray& stored : live_store()) {
+        if (!stored.has_arrived()) continue;
+        StoredArray& kept = document->store.emplace_back(copy_to_host(stored, context_.stream, progress));
+        if (rewind_.index() || find(stored.name) == nullptr) continue;
+        const ShownArray& array = *find(stored.name);
         // Defaults may change between releases and between back ends, and a saved picture must not.
         if (kept.kind && kept.extra.rank == 0) kept.kind = array.kind();
         kept.defaults.clear();

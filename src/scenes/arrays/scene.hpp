@@ -4,6 +4,7 @@
 #include <set>
 
 #include "scenes/arrays/program_source.hpp"
+#include "scenes/arrays/rewind.hpp"
 #include "scenes/arrays/tile_input.hpp"
 #include "scenes/arrays/tiles.hpp"
 #include "scenes/scene.hpp"
@@ -19,7 +20,7 @@ public:
     ArrayScene(const SceneContext& context, const Settings& settings);
 
     // Null unless the arrays come from a program now.
-    ProgramSource* program() { return program_ ? &*program_ : nullptr; }
+    ProgramSource* program() { return program_.get(); }
     // Takes what the program has sent. With `keeps_arrays` it only keeps in touch. Returns whether any array changed.
     bool poll(bool keeps_arrays = false);
     // They come from a program or from several files, so each tile has a title, and the panel lists them.
@@ -48,6 +49,21 @@ public:
     std::vector<ArraySetting> chosen() const;
     void go_to_first_not_finite(ShownArray& array);
 
+    // The slider through a program's history, whose last place is the newest arrays.
+    struct Moments {
+        int index = 0, length = 0;
+        std::int64_t step = 0;
+        bool is_live = true, is_pinned = false;
+    };
+    // Nothing unless there is an earlier step.
+    std::optional<Moments> moments() const;
+    const History& history() const { return rewind_.history(); }
+    // Without an index, the newest arrays.
+    void show_moment(std::optional<std::size_t> index);
+    // A pinned one is never thinned out, and `compare` offers it.
+    void pin_moment(bool is_pinned);
+    Rewind::Trace trace_under_pointer() const;
+
     bool is_enlarged() const { return !enlarged().empty(); }
     // Between the selected array alone, and all of them.
     void toggle_enlarged();
@@ -63,6 +79,7 @@ public:
         std::string name{};  // of an array or a group
         std::optional<Theme> theme{};
         std::optional<float> scale{};
+        bool is_live = false;  // whichever step is in view
     };
     // Until it is called with nothing. Throws InputError for a name that no array or group has.
     void set_figure(const std::optional<Figure>& figure);
@@ -95,7 +112,11 @@ public:
 private:
     using Tile = Tiles::Tile;
 
-    const Store& store() const { return program_ ? program_->feed().arrays() : document_->store; }
+    const Store& live_store() const { return program_ ? program_->feed().arrays() : document_->store; }
+    bool shows_live() const { return figure_ && figure_->is_live; }
+    void follow_history_settings(const Settings& settings, const Settings* before);
+    void mark_moment();
+    void click_on_curve(const Tile& tile, const Pointer& pointer);
     void exchange_layout(StateArchive& archive);
     bool take_arrays();
     ShownArray& add(const std::string& name);
@@ -120,7 +141,10 @@ private:
 
     ViewContext context_;
     std::shared_ptr<const ArrayDocument> document_;
-    std::optional<ProgramSource> program_;
+    std::unique_ptr<ProgramSource> program_;
+    History saved_history_;  // in place of the program's
+    Rewind rewind_{program_ ? program_->feed().history() : saved_history_};
+    std::uint64_t bad_values_told_ = 0;
     Settings settings_;
     // For the names that are yet to come.
     std::vector<ArraySetting> requested_;
@@ -138,6 +162,7 @@ private:
 
     ShownArray* pointed_ = nullptr;  // It keeps the pointer while a button is down.
     glm::vec2 position_{};
+    std::optional<glm::vec2> curve_press_;
     float scrolled_notches_ = 0;  // that have not made a whole row yet
     bool is_moving_tile_ = false;
     bool has_used_press_ = false;          // The rest of that click must not pan or measure.

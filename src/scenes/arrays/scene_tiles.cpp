@@ -37,6 +37,7 @@ bool ArrayScene::is_listed(const ShownArray& array) const {
 
 void ArrayScene::arrange(Progress& progress) {
     assign_roles(order_);
+    mark_moment();
     const std::vector<ShownArray*> named = enlarged();
     ShownArray* const only = named.size() == 1 ? named.front() : nullptr;
     if (only != nullptr && !figure_) selected_ = only;
@@ -44,7 +45,8 @@ void ArrayScene::arrange(Progress& progress) {
     for (ShownArray* array : order_) {
         array->is_in_sight = false;
         if (const std::string other = array->settings()[array_keys::compare]; !other.empty()) {
-            array->compare_with(find(other));
+            const std::optional<StoredArray> earlier = find(other) == nullptr ? rewind_.find(other) : std::nullopt;
+            array->compare_with(earlier ? &*earlier : find(other) != nullptr ? &find(other)->source() : nullptr);
             compared.push_back(array);
         }
         array->review_source();
@@ -92,10 +94,11 @@ void ArrayScene::scroll_to(int row) {
 }
 
 void ArrayScene::set_figure(const std::optional<Figure>& figure) {
+    figure_ = figure;
+    take_arrays();
+    arrange();
     if (figure && !figure->name.empty() && arrays_named(figure->name).empty())
         throw InputError("no array or group is named '" + figure->name + "'");
-    figure_ = figure;
-    arrange();
 }
 
 void ArrayScene::resize(Size picture) {
@@ -168,6 +171,7 @@ void ArrayScene::pointer(const Pointer& pointer) {
     if (program_) input_.note(pointer, tiles_, program_->feed());
     tiles_.send(*tile, pointer);
     if (program_) TileInput::report_camera(*tile, program_->feed());
+    click_on_curve(*tile, pointer);
 }
 
 void ArrayScene::drop_tile(const Tile* target) {

@@ -139,9 +139,9 @@ void ShownArray::set_role(const Role& role) {
     lay_out_axes();
 }
 
-void ShownArray::compare_with(const ShownArray* other) try {
+void ShownArray::compare_with(const StoredArray* other) try {
     if (!is_compared() || !has_arrived() || is_empty()) return;
-    const std::pair versions(source_.version, other != nullptr ? other->source_.version : 0);
+    const std::pair versions(source_.version, other != nullptr ? other->version : 0);
     if (std::exchange(compared_versions_, versions) == versions) return;
     is_shown_ = false;
     drawn_ = source_;
@@ -151,8 +151,8 @@ void ShownArray::compare_with(const ShownArray* other) try {
         failure_ = std::make_exception_ptr(InputError(problem_));
         return;
     }
-    drawn_ = difference_.of(source_, other->source_, context_.stream);
-    compared_step_ = other->source_.step;
+    drawn_ = difference_.of(source_, *other, context_.stream);
+    compared_step_ = other->step;
     failure_ = nullptr;
     lay_out_axes();
 } catch (const Error& error) {
@@ -222,7 +222,8 @@ std::optional<ArrayKind> ShownArray::other_kind() const {
 
 std::string ShownArray::caption(bool is_brief) const {
     std::string step;
-    if (source_.later_step || has_been_behind_) step = (is_brief ? "" : "step ") + count_text(source_.step);
+    if (source_.later_step || has_been_behind_ || (step_in_view && !source_.series))
+        step = (is_brief ? "" : "step ") + count_text(source_.step);
     if (source_.later_step == source_.step) {
         step += ", an earlier call";
     } else if (source_.later_step) {
@@ -237,6 +238,7 @@ std::string ShownArray::caption(bool is_brief) const {
                                     is_brief ? "max" : "largest error", label_text(sizes->largest, 3),
                                     label_text(sizes->rms, 3)));
     }
+    if (mark_) parts.push_back(fmt::format("first bad value at [{}]", fmt::join(*mark_, ", ")));
     std::erase(parts, "");
     return fmt::format("{}", fmt::join(parts, ", "));
 }
@@ -350,6 +352,28 @@ std::optional<FoundElement> ShownArray::go_to_first_not_finite() {
     if (!found) return std::nullopt;
     assign(settings_to_see(*found, source_, axes_.layout(), kind_));
     return found;
+}
+
+void ShownArray::mark(const std::optional<ArrayShape>& indices) {
+    mark_ = indices;
+    const std::optional<FoundElement> element = marked();
+    if (!element || std::exchange(has_moved_to_mark_, true)) return;
+    KeysAndValues settings = settings_to_see(*element, source_, axes_.layout(), kind_);
+    std::erase_if(settings,
+                  [&](const auto& each) { return !settings_.has(each.first) || each.first == keys::camera.name; });
+    assign(settings);
+}
+
+std::optional<FoundElement> ShownArray::marked() const {
+    return mark_ ? element_at(*mark_, drawn_.array, axes_.layout()) : std::nullopt;
+}
+
+std::optional<ArrayShape> ShownArray::stored_index(const ArrayShape& picked) const {
+    if (picked.empty() || !axes_.layout().array || is_compared() || kind_ == ArrayKind::histogram) return std::nullopt;
+    ArrayShape laid_out(axes_.layout().leading_axes);
+    for (int axis = 0; axis < std::ssize(laid_out); ++axis) laid_out[axis] = settings_.integer(index_key(axis));
+    laid_out.insert(laid_out.end(), picked.begin(), picked.end());
+    return stored_indices(laid_out, source_.array, axes_.layout());
 }
 
 ParameterReport ShownArray::report() const {

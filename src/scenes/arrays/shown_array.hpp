@@ -32,7 +32,7 @@ public:
     // These three follow it, in this order.
     void set_role(const Role& role);
     // Does nothing unless `compare` is set. The other is null if there is none of that name.
-    void compare_with(const ShownArray* other);
+    void compare_with(const StoredArray* other);
     // Tells the source of any parameter that does nothing, and once of a shape that could mean something else.
     void review_source();
     // Gives the view the newest array and settings, in a picture of this size.
@@ -51,6 +51,8 @@ public:
     void update_figures();
     // Moves to its part, and as near to it as settings lead.
     std::optional<FoundElement> go_to_first_not_finite();
+    // Marks the element at these indices of the source. The first time, it also moves to its part.
+    void mark(const std::optional<ArrayShape>& indices);
     Saved save();
 
     const std::string& name() const { return name_; }
@@ -68,6 +70,9 @@ public:
     }
     // For the corner of its tile: the part that it draws, the step once it has been behind, and the source's note.
     std::string caption(bool is_brief = false) const;
+    std::optional<FoundElement> marked() const;
+    // From a pick in its layer, as stored_indices() gives them.
+    std::optional<ArrayShape> stored_index(const ArrayShape& picked) const;
     // Nothing unless it is compared with another.
     std::optional<Difference::Errors> errors(bool must_be_exact) const;
     // What its shape could well mean instead.
@@ -89,7 +94,8 @@ public:
     bool is_hidden() const { return settings_[array_keys::hidden]; }
 
     bool is_frozen = false;
-    bool is_in_sight = false;  // show() sets it.
+    std::optional<std::int64_t> step_in_view;  // of the scene, while that shows an earlier one
+    bool is_in_sight = false;                  // show() sets it.
     // The mouse steers this in place of the view, for a picture that the program renders.
     std::optional<ProgramCamera> program_camera;
 
@@ -117,6 +123,8 @@ private:
     mutable Difference difference_;
     std::pair<std::uint64_t, std::uint64_t> compared_versions_{};
     std::int64_t compared_step_ = 0;
+    std::optional<ArrayShape> mark_;
+    bool has_moved_to_mark_ = false;
     Role role_;
     KeysAndValues unreviewed_;  // of the program's parameters
     bool has_reviewed_shape_ = false;

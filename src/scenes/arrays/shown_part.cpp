@@ -68,7 +68,12 @@ void LeadingAxes::report(ParameterReport& report) const {
 }
 
 ArrayView DeviceCopy::of(const Stream& stream, const ArrayView& array, Progress& progress) {
-    if (!array || array.device == stream.device().index()) return array;
+    if (!array || array.device == stream.device().index()) {
+        // A tile that is live again gives back what an earlier step took.
+        if (std::exchange(capacity_, 0) > 0) stream.synchronize();
+        memory_ = {};
+        return array;
+    }
     const std::size_t bytes = array.bytes();
     if (bytes > capacity_) {
         require_memory(stream.device(), bytes);

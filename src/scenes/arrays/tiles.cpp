@@ -62,6 +62,33 @@ void draw_not_finite_count(const Tiles::Tile& tile, Overlay& overlay) {
     overlay.mark_not_finite_count(area);
 }
 
+// A ring around a bad value, or a line across a curve at the step in view.
+void draw_marks(const Tiles::Tile& tile, Overlay& overlay) {
+    constexpr int pieces = 32;
+    const float em = overlay.em();
+    for (const ShownArray* array : tile.arrays) {
+        const std::optional<FoundElement> element = tile.view()->plane() != nullptr ? array->marked() : std::nullopt;
+        const auto middle = element
+                                ? position_of(*element, array->axes().layout(), array->kind(), *tile.view()->plane())
+                                : std::nullopt;
+        if (!middle) continue;
+        const auto rim = [&](int piece) {
+            const float angle = 6.2831853F * static_cast<float>(piece) / pieces;
+            return *middle + 1.2F * em * glm::vec2(std::cos(angle), std::sin(angle));
+        };
+        for (const auto& [width, ink] : {std::pair{0.5F, Ink(0, 0, 0, 1)}, std::pair{0.22F, Ink(1, 1, 1, 1)}}) {
+            for (int piece = 0; piece < pieces; ++piece) overlay.line(rim(piece), rim(piece + 1), width * em, ink);
+        }
+    }
+    const std::optional<std::int64_t> step = tile.arrays[0]->step_in_view;
+    if (!step || !tile.arrays[0]->source().series || tile.arrays[0]->kind() != ArrayKind::plot) return;
+    const Viewpoint seen = tile.view()->viewpoint();
+    const double share = AxisScale{seen.steps}.place(static_cast<double>(*step));
+    const float x = seen.viewport.left + static_cast<float>(share) * seen.viewport.width();
+    if (share >= 0 && share <= 1)
+        overlay.line({x, seen.viewport.top}, {x, seen.viewport.bottom}, 0.12F * em, overlay.inks().text);
+}
+
 void share_range(std::span<ShownArray* const> fields) {
     std::optional<Interval> whole;
     for (const ShownArray* field : fields) {
@@ -244,6 +271,7 @@ void Tiles::draw(const Canvas& canvas) {
         const ShownArray& first = *tile.arrays[0];
         if (tile.view() != nullptr) {
             tile.view()->draw_within(canvas, tile.area);
+            draw_marks(tile, canvas.overlay);
         } else {
             const StoredArray& source = first.source();
             const std::string shape = shape_text((!source.array                    ? source.array

@@ -190,7 +190,7 @@ void draw_small_label(Overlay& overlay, glm::vec2 position, const std::string& t
                  text, style);
 }
 
-float draw_axes(Overlay& overlay, Rect area, const AxisScale& across, const AxisScale& down) {
+float draw_axes(Overlay& overlay, Rect area, const AxisScale& across, const AxisScale& down, bool has_ticks_down) {
     const float em = overlay.em(), thin = overlay.hairline();
     const auto length_of = [&](const Tick& tick) {
         return std::round(tick_length * em * (tick.label.empty() ? 0.6F : 1));
@@ -206,12 +206,13 @@ float draw_axes(Overlay& overlay, Rect area, const AxisScale& across, const Axis
             overlay.fill({x, area.bottom, x + thin, area.bottom + thin + length_of(tick)}, overlay.inks().line);
             overlay.text({x, area.bottom + 0.85F * em}, tick.label, {{0.5F, 0}});
         });
+    overlay.text({area.right, area.bottom + 2 * em}, x_offset, {{1, 0}});
+    if (!has_ticks_down) return area.left;
     const std::string y_offset = for_each_tick(down, area.top, area.bottom, 3.2F * em, [&](const Tick& tick, float y) {
         overlay.fill({area.left - thin - length_of(tick), y, area.left, y + thin}, overlay.inks().line);
         overlay.text({area.left - 0.7F * em, y}, tick.label, {{1, 0.5F}});
         widest = std::max(widest, overlay.width_of(tick.label));
     });
-    overlay.text({area.right, area.bottom + 2 * em}, x_offset, {{1, 0}});
     overlay.text({area.left, area.top - 0.5F * em}, y_offset, {{0, 1}});
     return widest + 0.7F * em;
 }

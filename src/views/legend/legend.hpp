@@ -85,7 +85,8 @@ private:
 
 // A frame around the area, with ticks below and to its left. Both scales start at its top left corner. It returns
 // the width that it has taken on the left.
-float draw_axes(Overlay& overlay, Rect area, const AxisScale& across, const AxisScale& down);
+float draw_axes(Overlay& overlay, Rect area, const AxisScale& across, const AxisScale& down,
+                bool has_ticks_down = true);
 // Thin lines through the area at those ticks.
 void draw_grid(Overlay& overlay, Rect area, const AxisScale& across, const AxisScale& down);
 // To the right of an area and together as tall, with arrows for values past their ends and counts of those that are not

@@ -1,0 +1,35 @@
+"""Where a run first went wrong."""
+
+from dataclasses import dataclass
+
+from ._library import OK, CFound, library
+from ._start import catch_up
+from ._torch import hide_from_compiler, never_compiled
+
+
+@dataclass(frozen=True)
+class BadValue:
+    """A value that is not finite, or is past its limit."""
+
+    name: str  # of an array, or of a layer of a watched model
+    step: int
+    index: tuple[int, ...]  # of the first such element; empty for a number or a layer
+    value: float  # NaN for a layer
+    within: str  # a layer's "output", "weights" or "gradients", or the "values" of geometry; otherwise empty
+
+
+@never_compiled
+def first_not_finite(wait: bool = False) -> BadValue | None:
+    """The first bad value of an array that is shown with keep or limit, or of a watched model.
+
+    It sees only what the GPU has run so far, unless it is to wait for the rest. remove() of that name, or clear(),
+    starts the checks again.
+    """
+    hide_from_compiler()
+    catch_up(wait)
+    found = CFound()
+    if library.warpglass_first_not_finite(bool(wait), found) != OK:
+        return None
+    return BadValue(
+        found.name.decode(), found.step, tuple(found.index[: found.rank]), found.value, found.within.decode()
+    )

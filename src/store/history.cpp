@@ -1,0 +1,158 @@
+#include "store/history.hpp"
+
+#include <cmath>
+#include <set>
+
+namespace warpglass {
+
+void History::set_budget(std::size_t bytes) {
+    if (std::exchange(budget_, bytes) != bytes) thin();
+}
+
+void History::set_pinned(std::size_t index, bool is_pinned) {
+    moments_.at(index).is_pinned = is_pinned;
+    ++revision_;
+}
+
+History::Moment* History::last_at(std::int64_t step) {
+    const auto after = std::ranges::upper_bound(moments_, std::pair(run_, step), {},
+                                                [](const Moment& each) { return std::pair(each.run, each.step); });
+    return after != moments_.begin() && after[-1].run == run_ && after[-1].step == step ? &after[-1] : nullptr;
+}
+
+History::Moment& History::moment_for(std::int64_t step, bool must_be_new) {
+    if (Moment* last = last_at(step); last != nullptr && !must_be_new) return *last;
+    const auto after = std::ranges::upper_bound(moments_, std::pair(run_, step), {},
+                                                [](const Moment& each) { return std::pair(each.run, each.step); });
+    return *moments_.insert(after, {++last_id_, run_, step});
+}
+
+void History::put(Moment& moment, StoredArray array) {
+    bytes_ += array.bytes();
+    const auto same = std::ranges::find(moment.arrays, array.name, &StoredArray::name);
+    if (same == moment.arrays.end()) return moment.arrays.push_back(std::move(array));
+    bytes_ -= std::exchange(*same, std::move(array)).bytes();
+}
+
+void History::add(Store arrays) {
+    const auto has_gone_back = [&](const StoredArray& array) {
+        const auto last = last_steps_.find(array.name);
+        return array.has_arrived() && last != last_steps_.end() && array.step < last->second;
+    };
+    if (std::ranges::any_of(arrays, has_gone_back)) {
+        ++run_;
+        last_steps_.clear();
+    }
+    // Names that count their own calls have different steps, and the highest stands for them all.
+    std::optional<std::int64_t> step;
+    for (const StoredArray& array : arrays) {
+        if (array.has_arrived()) last_steps_[array.name] = array.step;
+    }
+    for (const auto& [name, last] : last_steps_) step = std::max(last, step.value_or(last));
+    for (const StoredArray& array : arrays) {
+        if (!array.has_arrived()) last_steps_.erase(array.name);
+    }
+    if (!step) return;
+
+    const Moment* last = last_at(*step);
+    // A ring has that call already.
+    std::erase_if(arrays, [&](const StoredArray& array) {
+        return last != nullptr && array.has_arrived() && array.step == *step &&
+               std::ranges::count(last->from_rings, array.name) > 0;
+    });
+    if (arrays.empty()) return;
+    const auto is_there = [&](const StoredArray& array) {
+        return last != nullptr && find_array(last->arrays, array.name) != nullptr;
+    };
+    Moment& moment = moment_for(*step, std::ranges::any_of(arrays, is_there));
+    for (StoredArray& array : arrays) put(moment, std::move(array));
+    thin();
+}
+
+void History::add_from_ring(StoredArray array, std::uint64_t delivery) {
+    if (std::exchange(delivery_, delivery) != delivery) {
+        for (Moment& moment : moments_) moment.from_rings.clear();
+    }
+    const Moment* last = last_at(array.step);
+    Moment& moment = moment_for(array.step, last != nullptr && std::ranges::count(last->from_rings, array.name) > 0);
+    moment.from_rings.push_back(array.name);
+    put(moment, std::move(array));
+    thin();
+}
+
+void History::set_bad_value(BadValue value) {
+    bad_value_ = std::move(value);
+    ++bad_values_;
+    ++revision_;
+}
+
+void History::append(Moment moment) {
+    moment.id = ++last_id_;
+    run_ = moment.run;
+    for (const StoredArray& array : moment.arrays) bytes_ += array.bytes();
+    moments_.push_back(std::move(moment));
+    ++revision_;
+}
+
+void History::thin() {
+    ++revision_;
+    const auto steps_between = [&](std::size_t first, std::size_t last) {
+        return moments_[first].run != moments_[last].run
+                   ? 0x1p60
+                   : static_cast<double>(moments_[last].step - moments_[first].step);
+    };
+    while (bytes_ > budget_ || moments_.size() > max_moments) {
+        // The one whose loss leaves the smallest gap. The ends go last, and before them the newest quarter.
+        std::optional<std::size_t> chosen;
+        std::pair<int, double> least;
+        for (std::size_t index = 0; index < moments_.size(); ++index) {
+            const Moment& moment = moments_[index];
+            if (moment.is_pinned || !moment.from_rings.empty() || moment.id == in_view_) continue;
+            const std::pair<int, double> loss =
+                index + 1 == moments_.size() ? std::pair(3, 0.0)
+                : index == 0                 ? std::pair(2, 0.0)
+                             : std::pair(4 * index >= 3 * moments_.size() ? 1 : 0, steps_between(index - 1, index + 1));
+            if (!chosen || loss < least) std::tie(chosen, least) = std::tie(index, loss);
+        }
+        // What must stay has filled the budget, and the newest would have nobody to hand its arrays to.
+        if (!chosen || (least.first == 3 && budget_ > 0)) return;
+        drop(*chosen);
+    }
+}
+
+// The next moment takes over the arrays that it has shared.
+void History::drop(std::size_t index) {
+    for (StoredArray& array : moments_[index].arrays) {
+        const bool is_shared =
+            index + 1 < moments_.size() && find_array(moments_[index + 1].arrays, array.name) == nullptr;
+        is_shared ? moments_[index + 1].arrays.push_back(std::move(array)) : void(bytes_ -= array.bytes());
+    }
+    moments_.erase(moments_.begin() + static_cast<std::ptrdiff_t>(index));
+}
+
+std::optional<std::size_t> History::index_of(std::uint64_t id) const {
+    const auto found = std::ranges::find(moments_, id, &Moment::id);
+    return found == moments_.end() ? std::nullopt : std::optional<std::size_t>(found - moments_.begin());
+}
+
+std::size_t History::index_at(std::int64_t step) const {
+    std::size_t best = 0;
+    for (std::size_t index = 0; index < moments_.size(); ++index) {
+        const std::int64_t own = moments_[index].step, nearest = moments_[best].step;
+        if (own <= step && (own >= nearest || nearest > step)) best = index;
+    }
+    return best;
+}
+
+Store History::arrays_at(std::size_t index) const {
+    std::set<std::string_view> seen;
+    Store arrays;
+    for (std::size_t count = index + 1; count > 0; --count) {
+        for (const StoredArray& array : moments_.at(count - 1).arrays) {
+            if (seen.insert(array.name).second && array.has_arrived()) arrays.push_back(array);
+        }
+    }
+    return arrays;
+}
+
+}  // namespace warpglass
