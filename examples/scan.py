@@ -50,8 +50,9 @@ for view in range(views):
 
     is_last = view == views - 1
     errors = np.abs(fitted - height(*grid.T))
-    wg.mesh(np.column_stack([grid, fitted]), quads, "surface", values=errors, group="scan", always=is_last, cmap="coolwarm",
-            vmin=0, vmax=0.3, label="error (m)", wireframe=True, camera=(25, 28, 15, 0, 0, 1.1))  # fmt: skip
+    wg.mesh(np.column_stack([grid, fitted]), quads, "surface", values=errors, group="scan", always=is_last,
+            cmap="coolwarm", vmin=0, vmax=0.3,
+            label="error (m)", wireframe=True, camera=(25, 28, 15, 0, 0, 1.1))  # fmt: skip
     wg.points(cloud, "samples", group="scan", always=is_last, label="height (m)", size=0.4)
     wg.lines(path[: view + 1], "path", group="scan", always=is_last, color="orange")
     wg.lines(frusta, "cameras", segments=segments, group="scan", always=is_last, color="white", lw=0.8)

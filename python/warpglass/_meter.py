@@ -3,7 +3,7 @@
 import struct
 import sys
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,51 +34,24 @@ class Reading:
     scale: float | None  # by which a GradScaler has multiplied the gradients
 
 
-class Meter:
-    """The figures of one device. The last 8 bytes of its memory hold the scale."""
+class DeviceFigures:
+    """The figures of one CUDA device, or of the host for -1. The last 8 bytes of their memory hold the scale."""
 
-    def __init__(self, device: Any, count: int) -> None:
+    def __init__(self, device: int, count: int) -> None:
         self._torch = torch = sys.modules["torch"]
+        self._device = torch.device("cpu") if device < 0 else torch.device("cuda", device)
         with torch.inference_mode(False):
-            self._memory = torch.zeros(count * FIGURES_BYTES + 8, dtype=torch.uint8, device=device)
+            self._memory = torch.zeros(count * FIGURES_BYTES + 8, dtype=torch.uint8, device=self._device)
             self._scale = self._memory[-8:].view(torch.float64)
-        self._address, self._device = self._memory.data_ptr(), device
-        self._types = {
-            getattr(torch, name): TYPE_NUMBERS[name] for name in ("float16", "bfloat16", "float32", "float64")
-        }
+        self.address = self._memory.data_ptr()
         self._on_their_way: deque[tuple[int, Any, Any]] = deque()
         self._spare: list[tuple[Any, Any]] = []
-        self._is_used = False
-        self.has_failed = False
-
-    def measure(self, tensors: Sequence[tuple[Any, int]], order: int, counts_bins: bool) -> None:
-        """Adds each plain tensor to the figures at its index."""
-        packed, copies = [], []
-        for tensor, index in tensors:
-            type_number = self._types.get(tensor.dtype)
-            if type_number is None:
-                continue
-            if not tensor.is_contiguous() and not self._is_channels_last(tensor):
-                copies.append(tensor := tensor.detach().contiguous())
-            # FSDP frees a weight's memory between its uses.
-            if address := tensor.data_ptr():
-                packed.append(
-                    TENSOR.pack(address, tensor.numel(), self._address + index * FIGURES_BYTES, type_number, order)
-                )
-        is_on_gpu = self._device.type == "cuda"
-        stream = self._torch._C._cuda_getCurrentRawStream(self._device.index) if is_on_gpu else 0
-        self.has_failed |= not holding_gil.warpglass_python_measure(
-            b"".join(packed), len(packed), is_on_gpu, stream, counts_bins
-        )
-        self._is_used = True
-
-    def _is_channels_last(self, tensor: Any) -> bool:
-        return bool(tensor.dim() == 4 and tensor.is_contiguous(memory_format=self._torch.channels_last))
+        self.is_used = False
 
     def end_pass(self, step: int, scale: Any) -> None:
-        if not self._is_used:
+        if not self.is_used:
             return
-        self._is_used = False
+        self.is_used = False
         if scale is not None:
             self._scale.copy_(scale.reshape(1), non_blocking=self._scale.is_cuda)
         if self._device.type == "cuda":
@@ -107,3 +80,64 @@ class Meter:
             self._on_their_way.popleft()
             memory = copy.numpy()
             yield Reading(step, memory[:-8].view(FIGURES), float(memory[-8:].view("f8")[0]) or None)
+
+
+class Meter:
+    """Figures at each index below a count, for tensors on any devices. A backward pass has a thread for each device."""
+
+    def __init__(self, count: int) -> None:
+        self._torch = torch = sys.modules["torch"]
+        self._count = count
+        self._plain_types = (torch.Tensor, torch.nn.Parameter)
+        self._types = {
+            getattr(torch, name): TYPE_NUMBERS[name] for name in ("float16", "bfloat16", "float32", "float64")
+        }
+        self._devices: dict[int, DeviceFigures] = {}
+        self.counts_bins = self.has_failed = False
+
+    def measure(self, tensors: Iterable[tuple[Any, int]], order: int) -> None:
+        """Adds each to the figures at its index. It passes over those that are not floats in plain memory."""
+        packed: list[bytes] = []
+        copies, device, figures = [], -1, None
+        for tensor, index in tensors:
+            if type(tensor) not in self._plain_types:
+                tensor = getattr(tensor, "_local_tensor", None)
+                if type(tensor) not in self._plain_types:
+                    continue
+            try:
+                type_number, address = self._types[tensor.dtype], tensor.data_ptr()
+                # FSDP frees a weight's memory between its uses, and leaves only its offset.
+                if address == tensor.storage_offset() * tensor.element_size():
+                    continue
+                if not tensor.is_contiguous() and not tensor.is_contiguous(memory_format=self._torch.channels_last):
+                    copies.append(tensor.detach().contiguous())
+                    address = copies[-1].data_ptr()
+            except (KeyError, RuntimeError):
+                continue
+            own = tensor.get_device() if tensor.is_cuda else -1
+            if own < 0 and not tensor.is_cpu:
+                continue
+            if own != device or figures is None:
+                self._launch(packed, device)
+                figures = self._devices.get(own) or self._devices.setdefault(own, DeviceFigures(own, self._count))
+                device, figures.is_used, packed = own, True, []
+            packed.append(
+                TENSOR.pack(address, tensor.numel(), figures.address + index * FIGURES_BYTES, type_number, order)
+            )
+        self._launch(packed, device)
+
+    def _launch(self, packed: list[bytes], device: int) -> None:
+        if packed:
+            stream = 0 if device < 0 else self._torch._C._cuda_getCurrentRawStream(device)
+            if not holding_gil.warpglass_python_measure(
+                b"".join(packed), len(packed), device >= 0, stream, self.counts_bins
+            ):
+                self.has_failed = True
+
+    def end_pass(self, step: int, scale: Any) -> None:
+        for figures in [*self._devices.values()]:
+            figures.end_pass(step, scale)
+
+    def readings(self, wait: bool) -> Iterator[Reading]:
+        for figures in [*self._devices.values()]:
+            yield from figures.readings(wait)

@@ -1,5 +1,6 @@
 """The tiles of a watched model. It needs NumPy."""
 
+import contextlib
 import ctypes
 import math
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ from ._meter import BIN_COUNT, LEAST_BIN_EXPONENT
 from ._parameters import Parameters
 
 MOST_LABEL_BYTES = 6000
+SECONDS_BETWEEN_CLICKS = 0.1
 
 
 def _labels(names: Sequence[str]) -> str:
@@ -32,6 +34,7 @@ class ModelTiles:
     def __init__(self, name: str, layers: Sequence[str], table: LayerTable) -> None:
         self._name, self._layers, self._table = name, layers, table
         self._rows: dict[str, Sequence[int]] = {}  # the layers that each tile has
+        self._clicks_due = 0.0
         self.chosen: int | None = None  # the layer whose output is shown
 
     def _show(self, tile: str, array: Any, step: int, kind: str | None, always: bool, **parameters: object) -> None:
@@ -66,12 +69,20 @@ class ModelTiles:
         self._show(tile, array, self._table.last_step, "image", True, row_labels=labels, **look, **own)
 
     def follow_clicks(self) -> None:
+        if monotonic() < self._clicks_due:
+            return
+        self._clicks_due = monotonic() + SECONDS_BETWEEN_CLICKS
         for tile, rows in self._rows.items():
             while (clicked := click(f"{self._name}/{tile}")) is not None:
                 if clicked.index and clicked.index[0] < len(rows):
                     self.chosen = rows[clicked.index[0]]
 
     def show_output(self, output: Any, step: int) -> None:
+        # A click must not end the program, whatever the layer gives.
+        with contextlib.suppress(TypeError, ValueError, RuntimeError):
+            self._show_output(output, step)
+
+    def _show_output(self, output: Any, step: int) -> None:
         """Of the chosen layer: the channels of its first sample, or else all of it."""
         if (
             self.chosen is None

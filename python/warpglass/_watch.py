@@ -6,7 +6,7 @@ import importlib
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from time import monotonic
+from time import monotonic, thread_time
 from typing import Any
 
 from . import _start
@@ -30,22 +30,6 @@ def _tensors_in(value: Any) -> Iterator[Any]:
     elif isinstance(value, tuple | list | Mapping):
         for each in value.values() if isinstance(value, Mapping) else value:
             yield from _tensors_in(each)
-
-
-def _plain(tensor: Any) -> Any:
-    """The tensor that holds its elements on this rank, or None."""
-    torch = sys.modules["torch"]
-    tensor = getattr(tensor, "_local_tensor", tensor)
-    is_plain = (
-        type(tensor) in (torch.Tensor, torch.nn.Parameter) and tensor.layout is torch.strided and not tensor.is_nested
-    )
-    return (
-        tensor
-        if is_plain
-        and (tensor.is_cuda or tensor.is_cpu)
-        and not torch._C._functorch.is_functorch_wrapped_tensor(tensor)
-        else None
-    )
 
 
 @functools.cache
@@ -79,12 +63,13 @@ class Watcher:
         self.layers: Sequence[str] = ("input", *(own for own, _ in modules))
         self._table = importlib.import_module("._layer_table", __package__).LayerTable(len(self.layers))
         self._tiles = importlib.import_module("._model_tiles", __package__).ModelTiles(name, self.layers, self._table)
-        self._meters: dict[Any, Meter] = {}
-        self._lock = threading.RLock()  # A backward pass runs its hooks on a thread for each device.
+        self._meter = Meter(3 * len(self.layers))
+        self._tensor_type = sys.modules["torch"].Tensor
+        self._lock = threading.RLock()  # Any thread may ask for the figures.
         self._passes, self._step, self._is_active = 0, 0, False
         self._calls, self._last_calls = 0, [0] * len(self.layers)  # to put the layers of a pass in their order
         self._scale: Any = None
-        self._awaits_backward_end = self._has_news = self._counts_bins = False
+        self._awaits_backward_end = self._has_news = False
         self._tiles_due, self._bins_due = 0.0, 0
         self._hooks: list[Any] = []
 
@@ -141,17 +126,6 @@ class Watcher:
             "gradients": table.figures(GRADIENTS),
         }
 
-    def _measure(self, tensors: Sequence[tuple[Any, int]], order: int) -> None:
-        by_device: dict[Any, list[tuple[Any, int]]] = {}
-        for tensor, index in tensors:
-            if (plain := _plain(tensor)) is not None:
-                by_device.setdefault(plain.device, []).append((plain, index))
-        for device, own in by_device.items():
-            with self._lock:
-                if device not in self._meters:
-                    self._meters[device] = Meter(device, 3 * len(self.layers))
-                self._meters[device].measure(own, order, self._counts_bins)
-
     def _weights(self) -> Iterator[tuple[Any, int]]:
         for row, module in enumerate(self._modules):
             for weight in () if module is None else module._parameters.values():
@@ -164,35 +138,33 @@ class Watcher:
         if torch._C._current_graph_task_id() != -1:
             return
         is_capturing = torch.cuda.is_initialized() and torch.cuda.is_current_stream_capturing()
-        self._is_active = (
-            not is_capturing
-            and self._catch_up in _start.catch_up_calls
-            and not any(each.has_failed for each in self._meters.values())
-        )
+        self._is_active = not is_capturing and self._catch_up in _start.catch_up_calls and not self._meter.has_failed
         if not self._is_active:
             return
         self._end_pass()
         self._catch_up(wait=False)
         if monotonic() >= self._tiles_due and self._has_news:
             self._show_tiles()
+        self._tiles.follow_clicks()
         self._step = self._passes if _start.step is None else _start.step
-        self._counts_bins = self._passes >= self._bins_due
-        if self._counts_bins:
+        self._meter.counts_bins = self._passes >= self._bins_due
+        if self._meter.counts_bins:
             self._bins_due = sys.maxsize
         self._passes += 1
         self._calls, self._awaits_backward_end = 1, False
         # Later inputs are often masks, in which an infinity is no fault.
         first_input = [(tensor, 0) for tensor in [*_tensors_in(inputs)][:1]]
-        self._measure(first_input, 1)
-        self._measure([(weight, WEIGHTS * len(self.layers) + row) for weight, row in self._weights()], 0)
+        self._meter.measure(first_input, 1)
+        self._meter.measure([(weight, WEIGHTS * len(self.layers) + row) for weight, row in self._weights()], 0)
 
     def _measure_output(self, row: int, _module: Any, _inputs: Any, output: Any) -> None:
         if not self._is_active:
             return
         self._calls = self._last_calls[row] = self._calls + 1
-        tensors = [(tensor, row) for tensor in _tensors_in(output)]
-        self._measure(tensors, self._calls)
-        if row == self._tiles.chosen and tensors and _plain(tensors[0][0]) is not None:
+        is_one = type(output) is self._tensor_type
+        tensors = [(output, row)] if is_one else [(tensor, row) for tensor in _tensors_in(output)]
+        self._meter.measure(tensors, self._calls)
+        if row == self._tiles.chosen and tensors:
             self._tiles.show_output(tensors[0][0], self._step)
 
     def _hook_input(self, row: int, _module: Any, inputs: tuple[Any, ...]) -> None:
@@ -203,7 +175,7 @@ class Watcher:
 
     def _measure_gradient(self, row: int, gradient: Any) -> None:
         if self._is_active and gradient is not None:
-            self._measure([(gradient, GRADIENTS * len(self.layers) + row)], 0)
+            self._meter.measure([(gradient, GRADIENTS * len(self.layers) + row)], 0)
 
     def _note_backward(self, _weight: Any) -> None:
         if self._is_active and not self._awaits_backward_end:
@@ -214,39 +186,29 @@ class Watcher:
         """It comes before any clipping, which would spread a NaN to every gradient."""
         self._awaits_backward_end = False
         first = GRADIENTS * len(self.layers)
-        self._measure(
-            [
-                (weight.grad, first + row)
-                for weight, row in self._weights()
-                if weight.is_leaf and weight.grad is not None
-            ],
-            0,
-        )
+        self._meter.measure(((weight.grad, first + row) for weight, row in self._weights() if weight.is_leaf), 0)
         self._end_pass()
 
     def _end_pass(self) -> None:
         with self._lock:
-            for meter in self._meters.values():
-                meter.end_pass(self._step, self._scale)
+            self._meter.end_pass(self._step, self._scale)
 
     def _catch_up(self, wait: bool) -> None:
         if wait:
             self._end_pass()
         with self._lock:
-            for meter in self._meters.values():
-                for reading in meter.readings(wait):
-                    self._table.add(reading)
-                    self._report_any_bad_value(reading)
-                    self._has_news = True
+            for reading in self._meter.readings(wait):
+                self._table.add(reading)
+                self._report_any_bad_value(reading)
+                self._has_news = True
         if wait and self._has_news:
             self._show_tiles()
 
     def _show_tiles(self) -> None:
-        start = monotonic()
+        start = thread_time()
         self._tiles.show_figures()
-        self._tiles.follow_clicks()
         self._has_news = False
-        self._tiles_due = start + min((monotonic() - start) / SHARE_FOR_TILES, 5)
+        self._tiles_due = monotonic() + min((thread_time() - start) / SHARE_FOR_TILES, 2)
         self._bins_due = min(self._bins_due, self._passes + PASSES_BETWEEN_HISTOGRAMS)
 
     def _report_any_bad_value(self, reading: Reading) -> None:

@@ -3,7 +3,7 @@
 
 using namespace warpglass::client::kernels;
 
-extern "C" __global__ void __launch_bounds__(block_threads) keep_part(const KeepPart keep) {
+extern "C" __global__ void __launch_bounds__(block_threads, resident_blocks) keep_part(const KeepPart keep) {
     keep(std::int64_t{blockIdx.x} * block_threads + threadIdx.x, std::int64_t{gridDim.x} * block_threads);
 }
 

@@ -16,7 +16,7 @@
 
 namespace warpglass::client::kernels {
 
-inline constexpr int block_threads = 256;
+inline constexpr int block_threads = 256, resident_blocks = 4;
 inline constexpr int chunk_bytes = 16;
 
 // What one thread reads at a time. A word is an element, or a part of a complex one.
@@ -83,7 +83,17 @@ WARPGLASS_HD T add_to(T& sum, T term) {
 #endif
 }
 
-// ---- Keeping
+// The ring is seldom read, and must not push the program's arrays out of the cache.
+template <class Word>
+WARPGLASS_HD void store_past_cache(Chunk<Word>& place, const Chunk<Word>& chunk) {
+#ifdef __CUDA_ARCH__
+    __stcs(reinterpret_cast<uint4*>(&place), bits_as<uint4>(chunk));
+#else
+    place = chunk;
+#endif
+}
+
+// These are for `keep`.
 
 // Without its sign, a float's bits are in the order of its magnitude, with infinity and then NaN last.
 struct Limit {
@@ -198,10 +208,13 @@ struct KeepPart {
                    has_nans = state.has_first_nans != 0;
         auto* const chunks = reinterpret_cast<Chunk<Word>*>(call.slot()) + first_chunk;
         std::uint64_t inverted_bad = 0;
+        // Each round starts the next one's read, since one read for each thread would not fill the bus.
+        Chunk<Word> next = words.chunk<Word>(thread);
         WARPGLASS_ONE_AT_A_TIME
         for (std::int64_t index = thread; index * Chunk<Word>::length < words.count; index += threads) {
-            const Chunk<Word> chunk = words.chunk<Word>(index);
-            chunks[index] = chunk;
+            const Chunk<Word> chunk = next;
+            next = words.chunk<Word>(index + threads);
+            store_past_cache(chunks[index], chunk);
             Word greatest = 0;
             for (const Word word : chunk.words)
                 greatest = limit.magnitude(word) > greatest ? limit.magnitude(word) : greatest;
@@ -258,7 +271,7 @@ struct FinishCall {
     }
 };
 
-// ---- Measuring
+// These are for a watched model.
 
 inline constexpr int bin_count = 64, least_bin_exponent = -44;
 

@@ -18,8 +18,8 @@ KernelModule::KernelModule(const cuda::Driver& driver, int device) : driver_(dri
     driver.device_attribute(&multiprocessors_, cuda::device_multiprocessors, device);
 }
 
-unsigned KernelModule::blocks_for(std::size_t bytes) const {
-    constexpr std::size_t resident_blocks = 8, block_bytes = std::size_t{kernels::block_threads} * kernels::chunk_bytes;
+unsigned KernelModule::blocks_for(std::size_t bytes, std::size_t resident_blocks) const {
+    constexpr std::size_t block_bytes = std::size_t{kernels::block_threads} * kernels::chunk_bytes;
     return static_cast<unsigned>(std::min(bytes / block_bytes + 1, resident_blocks * std::max(multiprocessors_, 1)));
 }
 
@@ -29,7 +29,8 @@ void KernelModule::launch(cuda::Handle kernel, unsigned blocks, unsigned rows, u
 }
 
 void KernelModule::launch(const kernels::KeepPart& keep, cuda::Handle stream) const {
-    launch(keep_, blocks_for(keep.words.count * keep.word_bytes), 1, kernels::block_threads, &keep, stream);
+    launch(keep_, blocks_for(keep.words.count * keep.word_bytes, kernels::resident_blocks), 1, kernels::block_threads,
+           &keep, stream);
 }
 
 void KernelModule::launch(const kernels::FinishCall& finish, cuda::Handle stream) const {
@@ -42,8 +43,8 @@ void KernelModule::launch(const kernels::Measure& measure, std::size_t tensors, 
         most_bytes = std::max(most_bytes, tensor.count * size_of(static_cast<ElementType>(tensor.type)));
     // Each block ends in atomics on one place, so it should have several chunks for each thread.
     constexpr std::size_t chunks_for_a_thread = 8;
-    launch(measure_, blocks_for(most_bytes / chunks_for_a_thread), static_cast<unsigned>(tensors),
-           kernels::block_threads, &measure, stream);
+    launch(measure_, blocks_for(most_bytes / chunks_for_a_thread, std::size_t{2} * kernels::resident_blocks),
+           static_cast<unsigned>(tensors), kernels::block_threads, &measure, stream);
 }
 
 }  // namespace warpglass::client

@@ -18,7 +18,7 @@ public:
 
 private:
     // Enough for one thread to each chunk, or to fill the card.
-    unsigned blocks_for(std::size_t bytes) const;
+    unsigned blocks_for(std::size_t bytes, std::size_t resident_blocks) const;
     void launch(cuda::Handle kernel, unsigned blocks, unsigned rows, unsigned threads, const void* argument,
                 cuda::Handle stream) const;
 
