@@ -43,7 +43,10 @@ dependencies:
   - libwebsockets
   - libtiff
   - libzip
+  - pugixml
   - hdf5
+  - libnetcdf
+  - liblzf
 
   - gtest
   - gmock

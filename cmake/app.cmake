@@ -1,6 +1,6 @@
 # The app's layers. Each links only those above it.
 foreach(dependency IN ITEMS egl openmp glm fmt inter freetype zlib bzip2 png jpeg json cli11 glfw glew imgui
-        websockets tiff zip nifti hdf5 fontconfig cairo)
+        websockets tiff pugixml zip nifti hdf5 netcdf lzf fontconfig cairo)
     include(third_party/${dependency}.cmake)
 endforeach()
 include(cmake/embed.cmake)
@@ -10,7 +10,7 @@ target_compile_definitions(warpglass_io PRIVATE WARPGLASS_CUDA_LIBRARY_DIR="${CU
 target_include_directories(warpglass_io PUBLIC src PRIVATE ${Fontconfig_INCLUDE_DIRS})
 target_link_libraries(warpglass_io PUBLIC warpglass_interop fmt::fmt
     PRIVATE ZLIB::ZLIB BZip2::BZip2 PNG::PNG JPEG::JPEG TIFF::TIFF warpglass_zip warpglass_nifti warpglass_hdf5
-    ${CMAKE_DL_LIBS})
+    warpglass_netcdf warpglass_lzf pugixml::pugixml ${CMAKE_DL_LIBS})
 
 warpglass_layer(warpglass_feed src/store src/feed)
 target_include_directories(warpglass_feed PUBLIC src)

@@ -36,7 +36,7 @@ endfunction()
 
 # These need no OpenGL.
 warpglass_test_program(warpglass_compute_tests core compute kernels io feed web)
-target_link_libraries(warpglass_compute_tests PRIVATE warpglass_web PNG::PNG JPEG::JPEG)
+target_link_libraries(warpglass_compute_tests PRIVATE warpglass_web PNG::PNG JPEG::JPEG GTest::gmock)
 target_compile_options(warpglass_compute_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 
 set(mock_folder ${CMAKE_CURRENT_BINARY_DIR}/mock_libraries)

@@ -21,6 +21,8 @@ struct ArrayFacts {
         std::int64_t not_finite = 0;
     };
 
+    using Directions = std::array<std::array<double, 3>, 3>;
+
     Axes axes = Axes::by_shape;
     std::array<double, 3> origin{};   // the middle of the first sample, as x, y and z
     std::array<double, 3> spacing{};  // all zeros if the source gives none
@@ -31,6 +33,9 @@ struct ArrayFacts {
     std::optional<double> bulk_low{};       // Nearly all values lie above it, so filters sum around it.
     std::optional<float> opaque{};          // the alpha that hides what is behind
     std::optional<Totals> totals{};
+
+    // Of an oblique volume's x, y and z, each of length 1. They turn its box about the middle.
+    std::optional<Directions> directions{};
 };
 
 }  // namespace warpglass

@@ -16,14 +16,6 @@ bool is_comment(std::string_view line) {
     return is_hash_comment(line) || line.starts_with('%') || line.starts_with('!') || line.starts_with("//");
 }
 
-// "1,000" is either 1 or 1000, but "0,125" and "1,25" have a decimal mark for sure.
-bool could_be_thousands(std::string_view number, char mark) {
-    number.remove_prefix(number.find_first_of("+-") == 0 ? 1 : 0);
-    const std::size_t at = number.find(mark);
-    return at >= 1 && at <= 3 && number.size() == at + 4 && number.front() != '0' &&
-           std::ranges::all_of(number.substr(at + 1), is_digit);
-}
-
 // A column holds numbers until a cell does not. Digits that a double would change, as in 007, are text too.
 void add_cell(Bodies::Extra& column, std::string_view cell) {
     const bool is_code =
@@ -84,6 +76,8 @@ public:
             if (!is_at_body(bodies)) continue;
             const std::array<double, column_count> row = read_row();
             bodies.values.insert(bodies.values.end(), row.begin(), row.end());
+            if (fields_.size() > max_fields)
+                lines_.refuse(fmt::format("the row has more than the limit of {} columns", max_fields));
             for (std::size_t i = 0; i < extra_fields.size(); ++i)
                 add_cell(bodies.extras[i], extra_fields[i] < fields_.size() ? fields_[extra_fields[i]] : "");
         } while ((stated_count_ == 0 || bodies.count() < stated_count_) && lines_.next());

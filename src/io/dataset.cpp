@@ -49,23 +49,19 @@ ArrayView with_long_rows(const ArrayView& given) {
     return array;
 }
 
-template <class Real>
-void rescale_into(HostArray& result, const HostArray& array, double scale, double offset,
-                  const std::vector<double>& fill_values, Progress& progress) {
-    const std::size_t size = size_of(array.type);
-    append_pieces(result.bytes, array.bytes.size() / size * sizeof(Real), progress, [&](std::size_t done, auto piece) {
-        for (std::size_t at = 0; at < piece.size(); at += sizeof(Real)) {
-            const auto stored = load_real<double>(array.type, &array.bytes[(done + at) / sizeof(Real) * size]);
-            const auto value =
-                static_cast<Real>(std::ranges::count(fill_values, stored) > 0 ? NAN : stored * scale + offset);
-            std::memcpy(&piece[at], &value, sizeof value);
-        }
-    });
-}
-
 }  // namespace
 
-std::size_t choose_array(Dataset& dataset, const std::vector<NamedArray>& arrays, const std::string& wanted) {
+std::size_t choose_array(Dataset& dataset, const std::vector<NamedArray>& arrays, const std::string& wanted,
+                         const std::vector<LeftOut>& left_out) {
+    constexpr std::size_t max_named = 4;
+    for (const auto& [name, cause] : left_out) {
+        if (arrays.empty() || name == wanted || "/" + name == wanted)
+            throw InputError(fmt::format("{} cannot be read: {}", excerpt(name), cause));
+        if (dataset.notices.size() < max_named)
+            dataset.notices.push_back(fmt::format("{} is left out: {}", excerpt(name), cause));
+    }
+    if (left_out.size() > max_named)
+        dataset.notices.push_back(fmt::format("{} arrays are left out in all", left_out.size()));
     if (arrays.empty()) throw InputError("it holds no array of numbers");
     for (const NamedArray& array : arrays) dataset.names.push_back(array.name);
     auto chosen = std::ranges::max_element(arrays, {}, &NamedArray::weight);
@@ -81,6 +77,20 @@ std::size_t choose_array(Dataset& dataset, const std::vector<NamedArray>& arrays
     }
     dataset.name = chosen->name;
     return chosen - arrays.begin();
+}
+
+std::string label_with_units(const std::string& name, const std::string& units) {
+    constexpr std::size_t longest = 200;
+    std::string label = name.empty() || units.empty() ? name + units : fmt::format("{} ({})", name, units);
+    std::ranges::replace_if(
+        label, [](unsigned char letter) { return letter < ' '; }, ' ');
+    return label.substr(0, longest);
+}
+
+bool are_steps(std::span<const double> places) {
+    const auto is_whole = [](double place) { return std::abs(place) <= 0x1p53 && place == std::floor(place); };
+    return std::ranges::all_of(places, is_whole) && std::ranges::is_sorted(places) && !places.empty() &&
+           places.front() < places.back();
 }
 
 std::size_t checked_bytes(const ArrayShape& shape, ElementType type, std::size_t max_bytes) {
@@ -120,16 +130,6 @@ HostArray packed(const ArrayView& array, Progress& progress, std::endian order) 
         if (order != std::endian::native) swap_bytes(array.type, piece);
     });
     return copy;
-}
-
-HostArray rescaled(const HostArray& array, double scale, double offset, const std::vector<double>& fill_values,
-                   Progress& progress) {
-    if (is_complex(array.type))
-        throw InputError("its complex values have a scale or a fill value, which is not supported");
-    const bool needs_double = !fits_float(array.type);
-    HostArray result{needs_double ? ElementType::float64 : ElementType::float32, array.shape, {}};
-    (needs_double ? rescale_into<double> : rescale_into<float>)(result, array, scale, offset, fill_values, progress);
-    return result;
 }
 
 }  // namespace warpglass::io

@@ -22,12 +22,19 @@ struct Dataset {
     Axes axes = Axes::by_shape;
     std::optional<ArrayKind> kind{};  // where the format says
 
-    std::array<double, 3> spacing{1, 1, 1};  // along x, y and z
-    bool is_anatomical = false;              // x runs to the patient's left, y to the back and z to the head.
-    float white = 0;                         // the top of a picture's range, or 0 if it has none
-    bool is_linear = false;                  // A picture's values are light itself, with no gamma.
-    HostArray values{}, faces{};             // of points or a mesh
-    std::optional<Bodies> bodies{};          // in place of the array
+    // Along x, y and z. A picture's first row is its top, so its y falls where y points up, as on a map.
+    std::array<double, 3> spacing{1, 1, 1};
+    std::array<double, 3> origin{};  // the middle of the first sample
+    std::optional<ArrayFacts::Directions> directions{};
+    std::vector<double> steps{};                // of a curve's samples: whole numbers that never fall
+    std::string label{}, x_label{}, y_label{};  // with their units
+    bool has_unlike_axes = false;               // x and y have different units, and so no common scale.
+    bool is_anatomical = false;                 // x runs to the patient's left, y to the back and z to the head.
+    bool is_measured = false;                   // Even bytes are measurements, and not the greys of a picture.
+    float white = 0;                            // the top of a picture's range, or 0 if it has none
+    bool is_linear = false;                     // A picture's values are light itself, with no gamma.
+    HostArray values{}, faces{};                // of points or a mesh
+    std::optional<Bodies> bodies{};             // in place of the array
 
     std::string name{};                                // Both are empty for a format of one array.
     std::vector<std::string> names{};                  // of all the file's arrays
@@ -53,8 +60,20 @@ struct NamedArray {
     double weight = 0;  // The greatest is opened unless the user names another.
 };
 
+// An array that cannot be read.
+struct LeftOut {
+    std::string name, cause;
+};
+
 // Notes the names in the dataset, and returns the index of the one to read. Throws InputError if there is none.
-std::size_t choose_array(Dataset& dataset, const std::vector<NamedArray>& arrays, const std::string& wanted);
+std::size_t choose_array(Dataset& dataset, const std::vector<NamedArray>& arrays, const std::string& wanted,
+                         const std::vector<LeftOut>& left_out = {});
+
+// "speed (m/s)"
+std::string label_with_units(const std::string& name, const std::string& units);
+
+// Whether a curve can lie over these: they are whole, never fall, and are not all the same.
+bool are_steps(std::span<const double> places);
 
 // The bytes of such an array. Throws InputError if it is empty, or past the limit.
 std::size_t checked_bytes(const ArrayShape& shape, ElementType type, std::size_t max_bytes);
@@ -65,9 +84,5 @@ void check_volume_limits(const ArrayShape& shape, ElementType type, std::optiona
 
 // A dense copy of host memory, which need not be aligned. It swaps bytes that are in the other order.
 HostArray packed(const ArrayView& array, Progress& progress, std::endian order = std::endian::native);
-
-// Takes value * scale + offset, and NaN for each of the fill values, into floats or doubles.
-HostArray rescaled(const HostArray& array, double scale, double offset, const std::vector<double>& fill_values,
-                   Progress& progress);
 
 }  // namespace warpglass::io

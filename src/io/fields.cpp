@@ -19,10 +19,8 @@ bool is_hash_comment(std::string_view text) {
 }
 
 void split_fields(std::string_view line, char separator, std::vector<std::string_view>& fields, std::size_t cells) {
-    // No table of bodies is wider, and so a file with no line ends takes no memory.
-    constexpr std::size_t max_fields = 4096;
     fields.clear();
-    for (std::size_t at = 0; at < line.size() && fields.size() < max_fields; ++at) {
+    for (std::size_t at = 0; at < line.size() && fields.size() <= max_fields; ++at) {
         while (at < line.size() && is_blank(line[at]) && (line[at] != separator || separator == ' ')) ++at;
         if (at == line.size() || (fields.size() >= cells && is_hash_comment(line.substr(at)))) break;
         const std::size_t start = at;
@@ -76,6 +74,13 @@ std::optional<FieldNumber> parse_field(std::string_view field) {
     const auto value = parse_number<double>({plain.data(), length});
     if (!value) return std::nullopt;
     return FieldNumber{*value, mark};
+}
+
+bool could_be_thousands(std::string_view number, char mark) {
+    number.remove_prefix(number.find_first_of("+-") == 0 ? 1 : 0);
+    const std::size_t at = number.find(mark);
+    return at >= 1 && at <= 3 && number.size() == at + 4 && number.front() != '0' &&
+           std::ranges::all_of(number.substr(at + 1), is_digit);
 }
 
 }  // namespace warpglass::io

@@ -8,6 +8,9 @@
 
 namespace warpglass::io {
 
+// No table is wider, and so a file with no line ends takes no memory. split_fields() stops one field past it.
+inline constexpr std::size_t max_fields = 4096;
+
 // It starts with '#', and is not a spreadsheet's error such as #N/A.
 bool is_hash_comment(std::string_view text);
 
@@ -27,5 +30,8 @@ struct FieldNumber {
 
 // Takes either decimal mark, a leading '+', Fortran's D for E, and "nan" and "inf". No thousands separators.
 std::optional<FieldNumber> parse_field(std::string_view field);
+
+// "1,000" is either 1 or 1000, but "0,125" and "1,25" have a decimal mark for sure.
+bool could_be_thousands(std::string_view number, char mark);
 
 }  // namespace warpglass::io

@@ -6,6 +6,7 @@
 #include "io/figure_table.hpp"
 #include "io/gzip.hpp"
 #include "io/hdf5.hpp"
+#include "io/netcdf.hpp"
 #include "io/nifti.hpp"
 #include "io/npy.hpp"
 #include "io/npz.hpp"
@@ -46,6 +47,18 @@ std::string read_beside(const Input& input, const fs::path& path) {
     return platform::read_file(path, max_whole_bytes, &input.progress);
 }
 
+// The file beside this one with the other extension, gzipped or not. Empty if there is none.
+fs::path other_of_pair(const fs::path& path, const std::string& extension) {
+    const fs::path plain = platform::extension_of(path) == ".gz" ? path.parent_path() / path.stem() : path;
+    std::string capitals = extension;
+    for (char& letter : capitals) letter = letter == '.' ? letter : static_cast<char>(letter - 'a' + 'A');
+    for (const std::string& ending : {extension, extension + ".gz", capitals}) {
+        fs::path other = fs::path(plain).replace_extension(ending);
+        if (std::error_code ignored; fs::exists(other, ignored)) return other;
+    }
+    return {};
+}
+
 Dataset from_picture(const Input& input) {
     Raster raster = read_raster(input.all(), input.progress);
     Dataset dataset{{raster.element, {raster.size.height, raster.size.width}, std::move(raster.samples)}};
@@ -54,6 +67,7 @@ Dataset from_picture(const Input& input) {
     dataset.kind = ArrayKind::image;
     dataset.white = raster.white;
     dataset.is_linear = raster.is_linear;
+    dataset.notices = std::move(raster.notices);
     return dataset;
 }
 
@@ -73,9 +87,19 @@ Dataset from_nrrd(const Input& input) {
 
 Dataset from_nifti(const Input& input) {
     const auto read_image = [&](const std::string& /*name*/) {
-        return read_beside(input, fs::path(input.path).replace_extension(".img"));
+        const fs::path path = other_of_pair(input.path, ".img");
+        if (path.empty()) throw InputError("it is the header of a NIfTI pair, and no .img or .img.gz lies beside it");
+        std::string bytes = read_beside(input, path);
+        return platform::extension_of(path) == ".gz" ? gunzip(bytes, max_whole_bytes, input.progress)
+                                                     : std::move(bytes);
     };
     return read_nifti(input.all(), read_image, input.progress);
+}
+
+Dataset from_ply(const Input& input) {
+    return read_ply(
+        input.all(), [&](const std::string& name) { return read_beside(input, input.path.parent_path() / name); },
+        input.options, input.progress);
 }
 
 Dataset from_raw(const Input& input) {
@@ -105,10 +129,9 @@ const std::vector<Format>& formats() {
          [](const Input& in) { return read_tiff(in.source, in.options, in.progress); }},
         {{".nrrd", ".nhdr"}, is_nrrd, from_nrrd, [](const Input& in) { check_nrrd_limits(in.head.bytes); }},
         {{".nii"}, is_nifti, from_nifti, [](const Input& in) { check_nifti_limits(in.head.bytes); }},
-        {{".h5", ".hdf5", ".nc"},
-         is_hdf5,
-         [](const Input& in) { return read_hdf5(in.source, in.options, in.progress); }},
-        {{".ply"}, is_ply, [](const Input& in) { return read_ply(in.all(), in.options, in.progress); }},
+        {{".h5", ".hdf5"}, is_hdf5, [](const Input& in) { return read_hdf5(in.source, in.options, in.progress); }},
+        {{".nc"}, is_classic_netcdf, [](const Input& in) { return read_netcdf(in.source, in.options, in.progress); }},
+        {{".ply"}, is_ply, from_ply},
         {{}, is_figure_table, [](const Input& in) { return read_figure_table(in.all(), in.options, in.progress); }},
         {{".raw"},
          [](std::string_view /*start*/) { return false; },
@@ -128,6 +151,27 @@ const Format* format_of(const FileHead& head) {
         if (std::ranges::count(format.extensions, head.extension) > 0) return &format;
     }
     return nullptr;
+}
+
+// Doubles must be able to tell the samples' places apart.
+void drop_unsound_coordinates(Dataset& dataset) {
+    for (int i = 0; i < 3; ++i) {
+        const double step = i == 1 ? std::abs(dataset.spacing[i]) : dataset.spacing[i];
+        if (step > 1e-100 && step < 1e100 && std::abs(dataset.origin[i]) < 1e11 * step) continue;
+        dataset.notices.push_back(
+            fmt::format("its coordinates, from {:g} in steps of {:g}, are out of range and are not applied",
+                        dataset.origin[i], dataset.spacing[i]));
+        dataset.spacing = {1, 1, 1};
+        dataset.origin = {};
+        dataset.x_label = dataset.y_label = "";
+    }
+}
+
+bool has_only_gaps(const HostArray& array) {
+    for (std::size_t at = 0; at < array.bytes.size(); at += size_of(array.type)) {
+        if (!is_gap(array.type, &array.bytes[at])) return false;
+    }
+    return true;
 }
 
 // A grey picture is often saved with three equal channels. Gives no array for anything but one grey slice.
@@ -176,6 +220,12 @@ ByteSource unpacked(ByteSource source, const FileHead& head, std::size_t max_byt
     return source;
 }
 
+fs::path header_for(const fs::path& path) {
+    const fs::path name = platform::extension_of(path) == ".gz" ? path.stem() : path;
+    const fs::path header = platform::extension_of(name) == ".img" ? other_of_pair(path, ".hdr") : fs::path();
+    return header.empty() ? path : header;
+}
+
 bool holds_dataset(const FileHead& head) {
     return format_of(head) != nullptr;
 }
@@ -189,13 +239,15 @@ Dataset read_dataset(const fs::path& path, ByteSource source, const ReadOptions&
     if (format.check_limits != nullptr) format.check_limits(input);
     if (known != nullptr || head.is_gzipped) source = unpacked(std::move(source), head, max_whole_bytes, progress);
     Dataset dataset = format.read(input);
-    dataset.other_files = std::move(other_files);
+    dataset.other_files.insert(dataset.other_files.end(), other_files.begin(), other_files.end());
     if (options.names_an_array() && dataset.names.empty())
         throw InputError("it holds one array, which has no name: leave array out");
     if (dataset.bodies) return dataset;
     // Room is kept for an axis of channels.
     if (dataset.array.shape.size() >= ArrayView::max_rank) std::erase(dataset.array.shape, 1);
     dataset.array.view().require_readable_on(-1);
+    drop_unsound_coordinates(dataset);
+    if (has_only_gaps(dataset.array)) dataset.notices.emplace_back("the file marks all its values as missing");
     return dataset;
 }
 
@@ -214,6 +266,8 @@ std::optional<Dataset> read_slices(const std::vector<fs::path>& paths, const Rea
             const std::size_t bytes = checked_bytes(array.shape, array.type, Dataset::max_bytes);
             platform::require_host_memory(bytes);
             array.bytes.reserve(bytes);
+            volume.notices = dataset.notices;
+            volume.label = dataset.label;
         }
         if (!slice || slice.type != array.type ||
             slice.lengths() != ArrayShape(array.shape.begin() + 1, array.shape.end())) {

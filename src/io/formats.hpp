@@ -18,6 +18,9 @@ struct FileHead {
     bool is_utf16 = false;
 };
 
+// For the .img of a pair, the header beside it. Any other file is its own.
+std::filesystem::path header_for(const std::filesystem::path& path);
+
 // False for tables of bodies, patterns and code, which their scenes read for themselves.
 bool holds_dataset(const FileHead& head);
 

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <numbers>
 
 #include "core/input_error.hpp"
 #include "io/raster.hpp"
@@ -75,6 +76,10 @@ Grid::Grid(std::vector<GridAxis> axes, ElementType type, ArrayKind flat_kind, co
     }
     orient(spatial, space);
     for (int i = 0; i < 3; ++i) facts_.spacing[i] = spatial[i].axis.spacing;
+    if (!space.unit.empty()) {
+        facts_.x_label = label_with_units("x", space.unit);
+        facts_.y_label = label_with_units("y", space.unit);
+    }
 
     const auto channels = std::ranges::find_if(others, [&](const Placed& each) {
         const GridAxis& axis = each.axis;
@@ -119,6 +124,31 @@ void Grid::orient(std::vector<Placed>& spatial, const GridSpace& space) {
         }
     } while (std::ranges::next_permutation(trial).found);
     facts_.is_anatomical = best_fit > 0 && space.is_anatomical;
+    if (best_fit > 0) place(spatial, space);
+}
+
+// The box lies around the middle of the voxels, and the directions turn it about that.
+void Grid::place(const std::vector<Placed>& spatial, const GridSpace& space) {
+    ArrayFacts::Directions directions{};
+    double least_cosine = 1;
+    for (int i = 0; i < 3; ++i) {
+        const double sign = space.is_opposed[i] ? -1 : 1;
+        double middle = space.origin[i];
+        for (int axis = 0; axis < 3; ++axis) {
+            const GridAxis& along = spatial[axis].axis;
+            middle += along.direction[i] * along.spacing * static_cast<double>(along.size - 1) / 2;
+            directions[axis][i] = along.direction[i] * (spatial[axis].is_reversed ? -sign : sign);
+        }
+        facts_.origin[i] = sign * middle - spatial[i].axis.spacing * static_cast<double>(spatial[i].axis.size - 1) / 2;
+        least_cosine = std::min(least_cosine, directions[i][i]);
+    }
+    const double degrees = std::acos(least_cosine) * 180 / std::numbers::pi;
+    if (degrees < 0.05) return;
+    if (!are_near_axes(directions))
+        return facts_.notices.push_back("its axes lie nearly in one plane, so their directions are not applied");
+    facts_.directions = directions;
+    facts_.notices.push_back(fmt::format(
+        "it is oblique by {:.3g} degrees: views in space turn it so, and slices follow its own grid", degrees));
 }
 
 Dataset Grid::decode(std::string_view values, std::endian order, Progress& progress) const {

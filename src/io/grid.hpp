@@ -22,6 +22,8 @@ struct GridSpace {
     // Which of its axes run against those of a volume, which are left, posterior and superior in a body.
     std::array<bool, 3> is_opposed{};
     bool is_anatomical = false;
+    std::array<double, 3> origin{};  // the middle of the first voxel that is stored
+    std::string unit{};              // of length
 };
 
 // Puts a file's axes into the order that a view takes: those that get a slider, then z, y and x, then a picture's
@@ -43,6 +45,7 @@ private:
     };
 
     void orient(std::vector<Placed>& spatial, const GridSpace& space);
+    void place(const std::vector<Placed>& spatial, const GridSpace& space);
 
     ElementType type_;
     std::size_t bytes_ = 0;

@@ -1,4 +1,4 @@
-// HDF5, and so NetCDF-4: a dataset by its path, or a Gadget, SWIFT or AREPO snapshot as bodies.
+// HDF5: a dataset by its path, a MATLAB 7.3 array, or a Gadget, SWIFT or AREPO snapshot as bodies.
 #pragma once
 
 #include "io/byte_source.hpp"
@@ -9,6 +9,7 @@ namespace warpglass::io {
 // The start must have 4096 bytes, or all that there are.
 bool is_hdf5(std::string_view start);
 
+// A NetCDF-4 file goes on to its own reader.
 Dataset read_hdf5(ByteSource& source, const ReadOptions& options, Progress& progress);
 
 }  // namespace warpglass::io

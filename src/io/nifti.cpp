@@ -9,6 +9,7 @@
 
 #include "io/grid.hpp"
 #include "io/refusal.hpp"
+#include "io/value_coding.hpp"
 
 namespace warpglass::io {
 namespace {
@@ -101,7 +102,15 @@ NiftiHeader read_nifti_header(std::string_view bytes) {
 }
 
 Grid grid_of(const NiftiHeader& header) {
-    constexpr GridSpace right_anterior_superior{{true, true, false}, true};
+    const nifti_image& image = *header.image;
+    const nifti_dmat44& affine = image.sform_code > 0 ? image.sto_xyz : image.qto_xyz;
+    const int unit = image.xyz_units;
+    const GridSpace right_anterior_superior{
+        {true, true, false},
+        true,
+        {affine.m[0][3], affine.m[1][3], affine.m[2][3]},
+        unit == NIFTI_UNITS_METER || unit == NIFTI_UNITS_MM || unit == NIFTI_UNITS_MICRON ? nifti_units_string(unit)
+                                                                                          : ""};
     return {axes_of(header), header.type.element, ArrayKind::volume, right_anterior_superior};
 }
 
@@ -129,7 +138,7 @@ Dataset read_nifti(std::string_view bytes, const DataFileReader& read_data_file,
         grid.decode(bytes.substr(std::min<std::size_t>(image.iname_offset, bytes.size())), header.order, progress);
     const bool is_scaled = image.scl_slope != 0 && (image.scl_slope != 1 || image.scl_inter != 0);
     if (is_scaled && header.type.channels == 1)
-        dataset.array = rescaled(dataset.array, image.scl_slope, image.scl_inter, {}, progress);
+        dataset.array = decoded(std::move(dataset.array), {.scales = {{image.scl_slope, image.scl_inter}}}, progress);
     if (image.sform_code <= 0 && image.qform_code <= 0)
         dataset.notices.emplace_back("it gives no orientation, so its axes lie as they are stored");
     return dataset;

@@ -174,6 +174,20 @@ bool is_anatomical(const Field* space) {
                                [&](const char* start) { return name.starts_with(start); });
 }
 
+GridSpace read_space(const NrrdHeader& header) {
+    GridSpace space{opposed_axes(header.find("space")), is_anatomical(header.find("space"))};
+    if (const Field* origin = header.find("spaceorigin"); origin != nullptr && origin->value.starts_with('(')) {
+        const std::vector<double> parts =
+            origin->numbers<double>(origin->value.substr(1, origin->value.find(')') - 1), 1, 8);
+        // NaN stands for a number that is not known.
+        for (std::size_t i = 0; i < std::min<std::size_t>(parts.size(), 3); ++i)
+            space.origin[i] = std::isnan(parts[i]) ? 0 : parts[i];
+    }
+    if (const Field* units = header.find("spaceunits"); units != nullptr && units->value.starts_with('"'))
+        space.unit = units->value.substr(1, units->value.find('"', 1) - 1);
+    return space;
+}
+
 std::endian read_order(const Field& field) {
     const std::string name = lower_case(field.value);
     if (name != "big" && name != "little") field.refuse(excerpt(field.value) + " is neither big nor little");
@@ -227,9 +241,7 @@ Dataset read_nrrd(std::string_view bytes, const DataFileReader& read_data_file, 
         return std::ranges::count(names, lower_case(encoding.value)) > 0;
     };
     const bool is_text = encoded({"ascii", "text", "txt"});
-    const Field* space = header.find("space");
-    const Grid grid(axes, is_text ? ElementType::float64 : format->element, ArrayKind::volume,
-                    {opposed_axes(space), is_anatomical(space)});
+    const Grid grid(axes, is_text ? ElementType::float64 : format->element, ArrayKind::volume, read_space(header));
     const std::size_t needed = grid.bytes();
     const bool is_gzip = encoded({"gzip", "gz"});
     const bool is_bzip2 = encoded({"bzip2", "bz2"});

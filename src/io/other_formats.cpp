@@ -18,6 +18,7 @@ struct OtherFormat {
 };
 
 constexpr const char* by_magick = "convert it with ImageMagick: magick FILE out.png";
+constexpr const char* by_gdal = "convert its data file with gdal_translate FILE out.tif";
 constexpr const char* by_meshio =
     "convert a mesh with meshio convert FILE out.ply, and save a grid from ParaView as TIFF";
 constexpr const char* by_pynbody =
@@ -33,9 +34,9 @@ constexpr OtherFormat other_formats[]{
      "convert it in Python: SimpleITK.WriteImage(SimpleITK.ReadImage(FILE), 'out.nrrd')"},
     {"a binary Gadget snapshot", "", "\x08\0\0\0HEAD"sv, 0, by_pynbody},
     {"a binary Gadget snapshot", "", "\0\0\0\x08HEAD"sv, 0, by_pynbody},
-    {"classic NetCDF", "", "CDF\x01", 0, "convert it with nccopy -k nc4 FILE out.nc"},
-    {"classic NetCDF", "", "CDF\x02", 0, "convert it with nccopy -k nc4 FILE out.nc"},
-    {"classic NetCDF", "", "CDF\x05", 0, "convert it with nccopy -k nc4 FILE out.nc"},
+    {"an ENVI header", "", "ENVI\n", 0, by_gdal},
+    {"an ENVI header", "", "ENVI\r", 0, by_gdal},
+    {"HDF4", "", "\x0e\x03\x13\x01", 0, "convert it with h4toh5 FILE out.h5"},
     {"a MATLAB 5 file", "", "MATLAB 5.0 MAT-file", 0, "save it again with -v7.3, which is HDF5"},
     {"a Golly script", " .lua .py .pl ", "", 0, "run it in Golly, and save the pattern as RLE"},
     {"a Golly rule", " .rule ", "@RULE", 0, "open a pattern instead; rule tables do not run here"},
@@ -52,6 +53,11 @@ bool starts_with_gadget_header(std::string_view start) {
     return start.size() >= 264 && (length == "\0\1\0\0"sv || length == "\0\0\1\0"sv) && start.substr(260, 4) == length;
 }
 
+// It has the length of a NIfTI-1 header, and no signature.
+bool is_analyze(std::string_view extension, std::string_view start) {
+    return extension == ".hdr" && (start.starts_with("\x5c\1\0\0"sv) || start.starts_with("\0\0\1\x5c"sv));
+}
+
 [[noreturn]] void refuse_format(std::string_view name, std::string_view advice) {
     throw InputError(fmt::format("it is {}, which Warpglass does not read: {}", name, advice));
 }
@@ -60,6 +66,8 @@ bool starts_with_gadget_header(std::string_view start) {
 
 void refuse_other_formats(std::string_view extension, std::string_view start) {
     if (starts_with_gadget_header(start)) refuse_format("a binary Gadget snapshot", by_pynbody);
+    if (is_analyze(extension, start))
+        refuse_format("Analyze 7.5", "convert it in Python: nibabel.save(nibabel.load(FILE), 'out.nii')");
     if (start.find("<VTKFile") != start.npos) refuse_format("VTK", by_meshio);
     for (const OtherFormat& format : other_formats) {
         const bool has_magic = !format.magic.empty() &&

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <sstream>
 
+#include "core/text.hpp"
 #include "io/raster.hpp"
 #include "io/refusal.hpp"
 
@@ -77,7 +78,12 @@ struct RadianceCursor {
 
 Raster read_radiance(std::string_view bytes, Progress& progress) {
     RadianceCursor cursor{bytes};
+    std::vector<std::string> notices;
     for (std::string_view line = cursor.line(); !line.empty(); line = cursor.line()) {
+        const std::string_view key = line.substr(0, line.find('=') + 1);
+        if ((key == "EXPOSURE=" || key == "COLORCORR=" || key == "PIXASPECT=") && notices.size() < 3 &&
+            parse_number<double>(trimmed(line.substr(key.size()))) != 1)
+            notices.push_back(fmt::format("its {} is not applied", excerpt(line)));
         if (line.starts_with("FORMAT=") && line.find("32-bit_rle_rgbe") == line.npos)
             cursor.refuse("the FORMAT is not 32-bit_rle_rgbe, the only one that is supported");
     }
@@ -90,6 +96,7 @@ Raster read_radiance(std::string_view bytes, Progress& progress) {
 
     Raster raster = Raster::shaped(width, height, 3, ElementType::float32, 0);
     raster.is_linear = true;
+    raster.notices = std::move(notices);
     std::vector<Rgbe> row(width);
     for (std::size_t y = 0; y < height; ++y) {
         progress.report(y, height);

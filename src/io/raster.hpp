@@ -1,6 +1,7 @@
 // Images, as their files hold them.
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct Raster {
     float white = 0;                           // the top of the format's range, or 0 if it has none
     bool is_linear = false;                    // The values are light itself, with no gamma.
     std::vector<std::byte> samples{};          // tight rows from the top, in this machine's byte order
+    std::vector<std::string> notices{};
 
     // With no samples yet. Throws InputError for a size that is empty or past the limits.
     static Raster shaped(std::size_t width, std::size_t height, int channels, ElementType element, float white);

@@ -8,7 +8,8 @@ namespace warpglass::io {
 
 bool is_tiff(std::string_view bytes);
 
-// Each run of pages that are alike is an array, which is named by its first page, from 0.
+// Each run of pages that are alike is an array, which is named by its first page, from 0. In an OME-TIFF each
+// Image is one, named by its index.
 Dataset read_tiff(const ByteSource& source, const ReadOptions& options, Progress& progress);
 
 }  // namespace warpglass::io

@@ -25,6 +25,15 @@ std::size_t checked_voxels(const Volume::Dimensions& shape) {
     return shape.size[0] * shape.size[1] * shape.size[2];
 }
 
+bool are_near_axes(const ArrayFacts::Directions& directions) {
+    const auto& [x, y, z] = directions;
+    double volume = 0;
+    for (int i = 0, j = 1, k = 2; i < 3; ++i, j = k, k = (k + 1) % 3) volume += x[i] * (y[j] * z[k] - y[k] * z[j]);
+    return volume > 0.1 && std::ranges::all_of(directions, [](const auto& each) {
+               return std::abs(std::hypot(each[0], each[1], each[2]) - 1) < 1e-6;
+           });
+}
+
 std::optional<NumberFormat> number_format_named(std::string_view name) {
     // In the order of ElementType.
     constexpr std::string_view names[] = {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#include "core/array_facts.hpp"
 #include "core/array_view.hpp"
 #include "core/progress.hpp"
 #include "io/numbers.hpp"
@@ -28,6 +29,9 @@ struct Volume {
 
 // Throws InputError for a size or spacing past the limits, and gives the number of voxels.
 std::size_t checked_voxels(const Volume::Dimensions& shape);
+
+// They have length 1, and span a right-handed box that is not nearly flat.
+bool are_near_axes(const ArrayFacts::Directions& directions);
 
 // A C, NRRD or NumPy name in lower case, such as "short", "uint16" or ">u2". It is little-endian unless it says not.
 std::optional<NumberFormat> number_format_named(std::string_view name);

@@ -222,7 +222,9 @@ int join_sequences(FileSet& set, const Paths& named) {
     for (Member& member : set.members) {
         const std::filesystem::path& path = member.request.path;
         if (!member.request.scene->reader->takes_datasets || !std::filesystem::is_regular_file(path)) continue;
-        Paths siblings = platform::numbered_siblings(path);
+        Document& document = *member.documents.front();
+        platform::NumberedSeries series = platform::numbered_siblings(path, document.other_files);
+        Paths& siblings = series.paths;
         const auto place_of = [&](const std::filesystem::path& file) {
             return std::ranges::find(siblings, file.filename(), [](const auto& each) { return each.filename(); }) -
                    siblings.begin();
@@ -232,6 +234,12 @@ int join_sequences(FileSet& set, const Paths& named) {
         };
         const auto own = static_cast<int>(place_of(path));
         if (siblings.size() < 2 || own == std::ssize(siblings) || std::ranges::any_of(named, is_sibling)) continue;
+        // Each of the others may have as many parts as this one.
+        if (series.alike_files > siblings.size() * document.other_files.size()) {
+            document.notices.push_back(
+                fmt::format("{} files like it differ in a second number, and are left out of its sequence of {}",
+                            series.alike_files, siblings.size()));
+        }
         place = place.value_or(own);
         member.offset = own - *place;
         member.sequence = std::make_shared<Paths>(std::move(siblings));

@@ -1,8 +1,11 @@
 #include "opening/opening.hpp"
 
 #include <fstream>
+#include <sstream>
 
 #include "core/input_error.hpp"
+#include "io/formats.hpp"
+#include "io/gzip.hpp"
 #include "io/state_file.hpp"
 #include "opening/file_set.hpp"
 #include "opening/saving.hpp"
@@ -28,9 +31,20 @@ Opened set_up(const SceneInfo& scene, std::shared_ptr<Document> document, const 
 
 bool is_saved_state(const Request& request) {
     if (std::error_code ignored; request.contents || std::filesystem::is_directory(request.path, ignored)) return false;
-    const std::string start = platform::read_start(request.path, io::state_file_magic.size());
-    return !start.empty() &&
-           (platform::extension_of(request.path) == saved_state_format.extension || start == io::state_file_magic);
+    if (platform::read_start(request.path, 1).empty()) return false;
+    const io::FileHead head(request.path, io::ByteSource::of_file(request.path));
+    return head.extension == saved_state_format.extension || head.bytes.starts_with(io::state_file_magic);
+}
+
+io::Blocks read_blocks(const std::filesystem::path& path, Progress& progress) {
+    io::ByteSource source = io::ByteSource::of_file(path);
+    if (!io::FileHead(path, source).is_gzipped) {
+        std::ifstream stream(path, std::ios::binary);
+        return io::read_state_file(stream, progress);
+    }
+    constexpr std::size_t max_bytes = io::Dataset::max_unpacked_bytes;
+    std::istringstream stream(io::gunzip(source.all(max_bytes, progress), max_bytes, progress));
+    return io::read_state_file(stream, progress);
 }
 
 void require_suits(const ArrayDocument& saved, const Request& request) {
@@ -46,8 +60,7 @@ void require_suits(const ArrayDocument& saved, const Request& request) {
 }
 
 Opened open_saved_state(std::span<const SceneInfo> scenes, const Request& request, Device device, Progress& progress) {
-    std::ifstream stream(request.path, std::ios::binary);
-    Opened opened = unpack_state(io::read_state_file(stream, progress), scenes, device.backend());
+    Opened opened = unpack_state(read_blocks(request.path, progress), scenes, device.backend());
     opened.path = request.path;
     opened.trusted = request.trusted;
     const SceneInfo& scene = *opened.setup.info;

@@ -107,15 +107,15 @@ ReadFile read_from_dataset(std::span<const SceneInfo> scenes, const Request& req
 }
 
 ReadFile read_one(std::span<const SceneInfo> scenes, const Request& request, Device device, Progress& progress) {
-    io::ByteSource source =
-        request.contents ? io::ByteSource(*request.contents) : io::ByteSource::of_file(request.path);
-    if (source.size() == 0) throw InputError("it is empty");
-    const FileHead head(request.path, source);
     const io::ReadOptions options = options_of(request);
+    const bool is_raw = !options.raw_size.empty() || !options.raw_type.empty();
+    const std::filesystem::path path = is_raw || request.contents ? request.path : io::header_for(request.path);
+    io::ByteSource source = request.contents ? io::ByteSource(*request.contents) : io::ByteSource::of_file(path);
+    if (source.size() == 0) throw InputError("it is empty");
+    const FileHead head(path, source);
     const SceneInfo* scene = chosen_scene(request);
     if (scene != nullptr && !scene->reader)
         throw InputError(fmt::format("the scene {} opens only its saved states", scene->name));
-    const bool is_raw = !options.raw_size.empty() || !options.raw_type.empty();
     if (!is_raw && (scene == nullptr || !scene->takes_code())) io::refuse_if_other_format(head);
     const bool is_dataset = is_raw || io::holds_dataset(head);
     if (scene == &array_scene() && !is_dataset && !options.kind)
@@ -123,8 +123,8 @@ ReadFile read_one(std::span<const SceneInfo> scenes, const Request& request, Dev
             fmt::format("it is for the scene {}, which opens one file alone", owner_of(head, options, scenes).name));
     if (scene == nullptr ? is_dataset
                          : scene->reader->takes_datasets && (is_dataset || scene->reader->claim == nullptr))
-        return read_from_dataset(scenes, request, io::read_dataset(request.path, std::move(source), options, progress),
-                                 device, progress);
+        return read_from_dataset(scenes, request, io::read_dataset(path, std::move(source), options, progress), device,
+                                 progress);
     if (scene == nullptr) scene = &owner_of(head, options, scenes);
     scene->require_available(device);
     source = io::unpacked(std::move(source), head, scene->reader->max_bytes, progress);

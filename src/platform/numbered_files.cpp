@@ -4,65 +4,97 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/text.hpp"
+#include "platform/name_numbers.hpp"
 
 namespace warpglass::platform {
 namespace {
 
 namespace fs = std::filesystem;
 
-// A name with a slash in place of one of its numbers, and that number. The last number comes first.
-std::vector<std::pair<std::string, double>> patterns_of(const std::string& name) {
-    std::vector<std::pair<std::string, double>> patterns;
-    for (auto end = name.rbegin(); (end = std::find_if(end, name.rend(), is_digit)) != name.rend();) {
-        const auto start = std::find_if_not(end, name.rend(), is_digit);
-        patterns.emplace_back(std::string(name.begin(), start.base()) + "/" + std::string(end.base(), name.end()),
-                              parse_number<double>(std::string(start.base(), end.base())).value_or(0));
-        end = start;
+struct NumberedName {
+    long double value;
+    NameNumber::Form form;
+    std::string fraction;
+    std::size_t name;  // its index
+};
+
+// No program writes the fractions 1.9 and 1.10 side by side, so there the point parts two whole numbers.
+bool counts_after_point(const std::vector<NumberedName>& files) {
+    std::set<std::size_t> widths;
+    bool has_last_zero = false;
+    for (const NumberedName& file : files) {
+        const std::string& digits = file.fraction;
+        if (digits.size() > 1 && digits.starts_with('0')) return false;
+        if (!digits.empty()) widths.insert(digits.size());
+        has_last_zero |= digits.size() > 1 && digits.ends_with('0');
     }
-    return patterns;
+    return has_last_zero && widths.size() > 1;
 }
 
+// The files of a folder that have a number, by each pattern that they fit.
 struct Folder {
-    explicit Folder(const fs::path& folder) {
+    explicit Folder(const fs::path& folder) : path(folder) {
         std::error_code error;
         for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end;
-             !error && entry != end && files < max_numbered_files; entry.increment(error)) {
+             !error && entry != end && names.size() < max_numbered_files; entry.increment(error)) {
             const std::string name = entry->path().filename();
-            const auto patterns = patterns_of(name);
-            if (std::error_code ignored; patterns.empty() || name.starts_with('.') || name.ends_with(".part") ||
-                                         !entry->is_regular_file(ignored))
-                continue;
-            for (const auto& [pattern, number] : patterns) series[pattern].emplace(number, folder / name);
-            ++files;
+            if (std::error_code ignored; std::ranges::any_of(name, is_digit) && !name.starts_with('.') &&
+                                         !name.ends_with(".part") && entry->is_regular_file(ignored))
+                names.push_back(name);
+        }
+        std::ranges::sort(names);
+        for (std::size_t index = 0; index < names.size(); ++index) {
+            for (NameNumber& number : numbers_in(names[index]))
+                patterns[std::move(number.pattern)].push_back({number.value, number.form, number.fraction, index});
+        }
+        for (auto& [pattern, files] : patterns) {
+            std::ranges::stable_sort(files, {}, &NumberedName::value);
+            if (counts_after_point(files)) files.clear();
         }
     }
 
-    std::map<std::string, std::multimap<double, fs::path>> series;
-    std::size_t files = 0;
-};
-
-NumberedSeries series_of(const std::multimap<double, fs::path>& numbered, std::size_t files) {
-    NumberedSeries series{{}, files - numbered.size()};
-    for (auto each = numbered.begin(); each != numbered.end(); ++each) {
-        const double step = std::next(numbered.begin(), numbered.size() > 1 ? 1 : 0)->first - numbered.begin()->first;
-        series.has_gaps |= each != numbered.begin() && each->first - std::prev(each)->first != step;
-        series.paths.push_back(each->second);
+    // The longest that this file is in, and none of the others.
+    NumberedSeries series_of(const std::string& name, const std::set<std::string>& others) {
+        const std::vector<NumberedName>* longest = nullptr;
+        const auto is_other = [&](const NumberedName& file) { return others.contains(names[file.name]); };
+        for (const NameNumber& number : numbers_in(name)) {
+            const std::vector<NumberedName>& files = patterns[number.pattern];
+            if ((longest == nullptr || files.size() > longest->size()) && std::ranges::none_of(files, is_other))
+                longest = &files;
+        }
+        if (longest == nullptr || longest->size() < 2) return {};
+        const std::vector<NumberedName>& files = *longest;
+        NumberedSeries series{.other_files = names.size() - files.size()};
+        const long double step = files[1].value - files[0].value;
+        for (const NumberedName& file : files) {
+            series.paths.push_back(path / names[file.name]);
+            series.has_gaps |= &file != files.data() && file.form != NameNumber::Form::date &&
+                               std::abs(file.value - (&file - 1)->value - step) > 1e-3 * step;
+        }
+        const auto is_alike = [like = without_numbers(name)](const std::string& each) {
+            return without_numbers(each) == like;
+        };
+        const auto is_kept = [&](const NumberedName& file) { return is_alike(names[file.name]); };
+        series.alike_files = std::ranges::count_if(names, is_alike) - std::ranges::count_if(files, is_kept);
+        return series;
     }
-    return series;
-}
+
+    fs::path path;
+    std::vector<std::string> names;
+    std::map<std::string, std::vector<NumberedName>> patterns;
+};
 
 }  // namespace
 
-std::vector<fs::path> numbered_siblings(const fs::path& file) {
-    const auto patterns = patterns_of(file.filename());
-    if (patterns.empty()) return {};
-    Folder folder(file.parent_path());
-    const auto longest =
-        std::ranges::max_element(patterns, {}, [&](const auto& each) { return folder.series[each.first].size(); });
-    const auto& numbered = folder.series[longest->first];
-    return numbered.size() > 1 ? series_of(numbered, folder.files).paths : std::vector<fs::path>{};
+NumberedSeries numbered_siblings(const fs::path& file, const std::vector<fs::path>& parts) {
+    if (numbers_in(file.filename()).empty()) return {};
+    std::set<std::string> others;
+    for (const fs::path& part : parts) others.insert(part.filename());
+    others.erase(file.filename());
+    return Folder(file.parent_path()).series_of(file.filename(), others);
 }
 
 std::filesystem::path numbered_path(const std::filesystem::path& path, std::int64_t number) {
@@ -88,10 +120,11 @@ fs::path first_numbered_file(const fs::path& path) {
 }
 
 NumberedSeries longest_series(const fs::path& path) {
-    const Folder folder(path);
+    Folder folder(path);
     const auto longest =
-        std::ranges::max_element(folder.series, {}, [](const auto& each) { return each.second.size(); });
-    return longest == folder.series.end() ? NumberedSeries{} : series_of(longest->second, folder.files);
+        std::ranges::max_element(folder.patterns, {}, [](const auto& each) { return each.second.size(); });
+    if (longest == folder.patterns.end() || longest->second.empty()) return {};
+    return folder.series_of(folder.names[longest->second.front().name], {});
 }
 
 }  // namespace warpglass::platform

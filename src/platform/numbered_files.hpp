@@ -10,9 +10,16 @@ namespace warpglass::platform {
 
 inline constexpr std::size_t max_numbered_files = 1'000'000;
 
-// The file and those beside it that differ only in one number, in the order of that number. Where a name has several,
-// it is the one that the most files differ in. Empty if there are no others.
-std::vector<std::filesystem::path> numbered_siblings(const std::filesystem::path& file);
+struct NumberedSeries {
+    std::vector<std::filesystem::path> paths{};
+    std::size_t other_files = 0;  // that have a number, and are left out
+    std::size_t alike_files = 0;  // those of them whose names differ only in numbers
+    bool has_gaps = false;        // The numbers are not evenly spaced.
+};
+
+// The file and those beside it that differ only in one number or date, in that order. Where a name has several, it is
+// the one that the most files differ in, and the file's own other parts do not. Empty if there are no others.
+NumberedSeries numbered_siblings(const std::filesystem::path& file, const std::vector<std::filesystem::path>& parts);
 
 // F.ext becomes F-00001.ext.
 std::filesystem::path numbered_path(const std::filesystem::path& path, std::int64_t number);
@@ -21,12 +28,6 @@ std::filesystem::path numbered_path(const std::filesystem::path& path, std::int6
 bool is_numbered_name(const std::filesystem::path& path, const std::string& name);
 // The first of those files that exists; empty if none does.
 std::filesystem::path first_numbered_file(const std::filesystem::path& path);
-
-struct NumberedSeries {
-    std::vector<std::filesystem::path> paths;
-    std::size_t other_files = 0;  // that have a number, and are left out
-    bool has_gaps = false;        // The numbers are not evenly spaced.
-};
 
 // The longest series in a folder.
 NumberedSeries longest_series(const std::filesystem::path& path);

@@ -6,8 +6,8 @@
 #include "views/camera/orbit_controller.hpp"
 
 namespace warpglass::volume {
-VolumeCamera::VolumeCamera(const Viewpoint& viewpoint, const Box& box)
-    : orbit(viewpoint.orbit.value()), up(viewpoint.up) {
+VolumeCamera::VolumeCamera(const Viewpoint& viewpoint, const Box& box, const glm::mat3& turn)
+    : orbit(viewpoint.orbit.value()), up(viewpoint.up), from_world(glm::inverse(turn)) {
     const Placement& placement = viewpoint.placement;
     glm::vec3 middle;
     for (int axis = 0; axis < 3; ++axis)
@@ -18,13 +18,15 @@ VolumeCamera::VolumeCamera(const Viewpoint& viewpoint, const Box& box)
     middle = glm::clamp(middle, -1e6F, 1e6F);
     orbit.target = (orbit.target - glm::mat3(upright(up)) * middle) / unit;
     orbit.distance /= unit;
-    to_clip = glm::scale(glm::translate(viewpoint.projection() * viewpoint.view(), middle), glm::vec3(unit));
+    to_clip = glm::scale(glm::translate(viewpoint.projection() * viewpoint.view(), middle), glm::vec3(unit)) *
+              glm::mat4(turn);
 }
 
 RayCamera ray_camera(const VolumeCamera& camera, Size picture) {
     const OrbitCamera& orbit = camera.orbit;
     const auto to_volume = [&](glm::vec3 v) {
-        return camera.up == UpAxis::y ? Vec3{v.x, v.y, v.z} : Vec3{v.x, -v.z, v.y};
+        v = camera.from_world * (camera.up == UpAxis::y ? v : glm::vec3(v.x, -v.z, v.y));
+        return Vec3{v.x, v.y, v.z};
     };
     const glm::mat3 axes = glm::transpose(glm::mat3(orbit.view()));
     const float height = 2 * std::tan(orbit.opened_for(picture).field_of_view / 2);
@@ -36,7 +38,7 @@ void draw_box_edges(Overlay& overlay, const VolumeCamera& camera, Vec3 extent) {
     const OrbitCamera& orbit = camera.orbit;
     const glm::mat4& to_clip = camera.to_clip;
     const glm::vec3 half = glm::vec3(extent.x, extent.y, extent.z) / 2.0F;
-    const glm::vec3 eye = glm::transpose(glm::mat3(upright(camera.up))) * orbit.eye();
+    const glm::vec3 eye = camera.from_world * glm::transpose(glm::mat3(upright(camera.up))) * orbit.eye();
     const auto position_of = [size = Rect::of(overlay.picture()).size()](glm::vec4 clip) {
         return size * (glm::vec2(clip.x, -clip.y) / clip.w + 1.0F) / 2.0F;
     };

@@ -12,10 +12,11 @@ struct VolumeCamera {
     UpAxis up = UpAxis::z;
     float unit = 1;  // the volume's longest side in the world's placed units
     glm::mat4 to_clip{1};
+    glm::mat3 from_world{1};  // undoes the turn of an oblique volume
 
     // For rays alone.
     explicit VolumeCamera(const OrbitCamera& own) : orbit(own) {}
-    VolumeCamera(const Viewpoint& viewpoint, const Box& box);
+    VolumeCamera(const Viewpoint& viewpoint, const Box& box, const glm::mat3& turn);
 };
 
 RayCamera ray_camera(const VolumeCamera& camera, Size picture);

@@ -140,11 +140,23 @@ volume::SurfaceTriangles VolumeLayer::surface() const {
     volume::SurfaceTriangles triangles = rays_->mesh()->download();
     const Vec3 voxels_per_length = size_.sides() * volume::reciprocal(volume::extent_of(size_, spacing_));
     const Vec3 middle = size_.sides() * 0.5F - Vec3{0.5F, 0.5F, 0.5F};
-    const glm::vec3 spacing = spacing_, first = glm::dvec3(box_[0].low, box_[1].low, box_[2].low) + spacing_ / 2.0;
-    for (Vec3& place : triangles.places)
-        place = (place * voxels_per_length + middle) * Vec3{spacing.x, spacing.y, spacing.z} +
-                Vec3{first.x, first.y, first.z};
+    for (Vec3& place : triangles.places) {
+        const Vec3 voxel = place * voxels_per_length + middle;
+        const glm::vec3 position = position_of({voxel.x, voxel.y, voxel.z});
+        place = {position.x, position.y, position.z};
+    }
     return triangles;
+}
+
+glm::dmat3 VolumeLayer::turn() const {
+    glm::dmat3 columns(1);
+    for (int i = 0; facts_.directions && i < 9; ++i) columns[i / 3][i % 3] = (*facts_.directions)[i / 3][i % 3];
+    return columns;
+}
+
+glm::dvec3 VolumeLayer::position_of(glm::dvec3 voxel) const {
+    const glm::dvec3 from_middle = (voxel + 0.5 - glm::dvec3(size_.x, size_.y, size_.z) / 2.0) * spacing_;
+    return glm::dvec3(box_[0].middle(), box_[1].middle(), box_[2].middle()) + turn() * from_middle;
 }
 
 void VolumeLayer::report(ParameterReport& report) const {
@@ -168,7 +180,7 @@ bool VolumeLayer::is_still() const {
 void VolumeLayer::step(int count, const Viewpoint& viewpoint) {
     if (style_ != Style::path_trace || rays_->layout().has_depth) return;
     prepare();
-    rays_->add_paths(count, {viewpoint, box_});
+    rays_->add_paths(count, {viewpoint, box_, turn()});
 }
 
 std::span<const Use> VolumeLayer::outputs() {
@@ -188,16 +200,17 @@ void VolumeLayer::paint(const ScreenPart& screen, const Viewpoint& viewpoint) {
 }
 
 void VolumeLayer::draw(const Canvas& canvas, const Viewpoint& viewpoint) {
-    rays_->layout().has_depth ? rays_->draw_surface({viewpoint, box_}) : rays_->draw(canvas, {viewpoint, box_});
+    rays_->layout().has_depth ? rays_->draw_surface({viewpoint, box_, turn()})
+                              : rays_->draw(canvas, {viewpoint, box_, turn()});
 }
 
 void VolumeLayer::draw_fog(const Canvas& canvas, const Viewpoint& viewpoint) {
-    rays_->draw_fog(canvas, viewpoint, {viewpoint, box_}, settings_[keys::opacity]);
+    rays_->draw_fog(canvas, viewpoint, {viewpoint, box_, turn()}, settings_[keys::opacity]);
 }
 
 void VolumeLayer::annotate(Overlay& overlay, const Viewpoint& viewpoint) {
     if (rays_ && viewpoint.has_legend)
-        volume::draw_box_edges(overlay, {viewpoint, box_}, volume::extent_of(size_, spacing_));
+        volume::draw_box_edges(overlay, {viewpoint, box_, turn()}, volume::extent_of(size_, spacing_));
 }
 
 std::vector<Stat> VolumeLayer::style_stats(bool may_wait) {
@@ -251,7 +264,7 @@ const ProbedElements* VolumeLayer::probe_voxel(const Viewpoint& viewpoint) {
         const ArrayView element = slice.select(0, sample->row).slice(0, sample->column, 1);
         slice_probe_.request({&element, 1}, voxel);
     } else if (is_prepared_) {
-        rays_->pick(ray_probe_, {viewpoint, box_}, viewpoint.pointer.value());
+        rays_->pick(ray_probe_, {viewpoint, box_, turn()}, viewpoint.pointer.value());
     }
     if (!context_.is_interactive) context_.stream.synchronize();
     const std::optional<ProbedElements>& found = rays_ ? ray_probe_.latest() : slice_probe_.latest();
@@ -262,7 +275,7 @@ std::optional<Pick> VolumeLayer::pick(const Viewpoint& viewpoint) {
     const ProbedElements* found = probe_voxel(viewpoint);
     if (found == nullptr) return std::nullopt;
     const auto [x, y, z] = found->indices;
-    return Pick{{z, y, x}, glm::dvec3(box_[0].low, box_[1].low, box_[2].low) + (glm::dvec3(x, y, z) + 0.5) * spacing_};
+    return Pick{{z, y, x}, position_of(glm::dvec3(x, y, z))};
 }
 
 std::vector<Stat> VolumeLayer::probe(const Viewpoint& viewpoint) {

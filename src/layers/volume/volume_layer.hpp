@@ -41,7 +41,9 @@ public:
     std::span<const Use> outputs() override;
     void refresh(const Viewpoint& viewpoint) override;
     void paint(const ScreenPart& screen, const Viewpoint& viewpoint) override;
-    void write(const Frame& frame, const Viewpoint& viewpoint) override { rays_->write(frame, {viewpoint, box_}); }
+    void write(const Frame& frame, const Viewpoint& viewpoint) override {
+        rays_->write(frame, {viewpoint, box_, turn()});
+    }
     void draw(const Canvas& canvas, const Viewpoint& viewpoint) override;
     void draw_fog(const Canvas& canvas, const Viewpoint& viewpoint) override;
     void annotate(Overlay& overlay, const Viewpoint& viewpoint) override;
@@ -56,6 +58,9 @@ public:
     volume::SurfaceTriangles surface() const;
 
 private:
+    // Of an oblique volume, about the middle of its box.
+    glm::dmat3 turn() const;
+    glm::dvec3 position_of(glm::dvec3 voxel) const;
     void allocate(const Settings& settings, const ArrayFacts& facts, volume::Lattice size, Size picture);
     void prepare();
     // Null unless a voxel has been found under the pointer.

@@ -8,6 +8,7 @@
 #include "io/ply.hpp"
 #include "io/png.hpp"
 #include "io/raster.hpp"
+#include "io/value_coding.hpp"
 #include "layers/field/field_layer.hpp"
 #include "layers/volume/volume_layer.hpp"
 #include "platform/host.hpp"
@@ -63,8 +64,9 @@ std::string export_surface(const VolumeLayer& volume, Progress& progress) {
 HostArray counted_from_zero(HostArray faces, std::int64_t vertices) {
     const Stream host{Device()};
     const Interval indices = ValueScanner(host).scan_now(faces.view()).extremes;
-    return indices == Interval{1, static_cast<double>(vertices)} ? io::rescaled(faces, 1, -1, {}, unwatched())
-                                                                 : std::move(faces);
+    return indices == Interval{1, static_cast<double>(vertices)}
+               ? io::decoded(std::move(faces), {.scales = {{1, -1}}}, unwatched())
+               : std::move(faces);
 }
 
 std::string export_geometry(const LayerData& shown, ArrayKind kind, const Stream& stream, Progress& progress) {

@@ -41,7 +41,8 @@ StoredArray Difference::of(const StoredArray& array, const StoredArray& other, c
     result.facts = {.axes = array.facts.axes,
                     .origin = array.facts.origin,
                     .spacing = array.facts.spacing,
-                    .is_anatomical = array.facts.is_anatomical};
+                    .is_anatomical = array.facts.is_anatomical,
+                    .directions = array.facts.directions};
     if (result.series) result.series->count = first.count();
     Scalars squares(result.array.with_parts_apart());
     squares.of = Scalars::Of::square;

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/bounds.hpp"
+#include "io/volume.hpp"
 #include "kernels/values/scalars.hpp"
 
 namespace warpglass {
@@ -28,6 +29,7 @@ void exchange_facts(StateArchive& archive, StoredArray& stored) {
     archive.optional("bulk_low", facts.bulk_low);
     archive.optional("opaque", facts.opaque);
     archive.optional("totals", facts.totals);
+    archive.optional("directions", facts.directions);
     archive.optional("later_step", stored.later_step);
     if (!archive.is_loading()) return;
     archive.require(saved.kind >= -1 && saved.kind < std::ssize(all_array_kinds) && saved.axes >= 0 && saved.axes <= 2,
@@ -36,6 +38,7 @@ void exchange_facts(StateArchive& archive, StoredArray& stored) {
     archive.require(are_bounded({usual.low, usual.high, facts.bulk_low.value_or(0)}, 2e307) && usual.width() > 0 &&
                         is_within(facts.opaque.value_or(1), 1e-30, 1e31),
                     "usual_range", "a level is out of range");
+    archive.require(!facts.directions || io::are_near_axes(*facts.directions), "directions", "they span no volume");
     if (saved.kind >= 0) stored.kind = static_cast<ArrayKind>(saved.kind);
     facts.axes = static_cast<ArrayFacts::Axes>(saved.axes);
     std::tie(facts.origin, facts.spacing, stored.step) = std::tie(saved.origin, saved.spacing, saved.step);

@@ -49,7 +49,7 @@ std::string describe_picture(StoredArray& stored, PictureFormat format, Backend 
         facts.opaque = static_cast<float>(std::clamp(scanner.scan_now(alpha).extremes.high, 1.0, 1e30));
     }
 
-    const bool is_picture = facts.axes != ArrayFacts::Axes::by_shape;
+    const bool is_picture = facts.axes != ArrayFacts::Axes::by_shape && !format.is_measured;
     const bool keeps_look =
         (is_picture && (first.type == ElementType::uint8 || format.is_linear)) || (source.has_colour() && white > 0);
     stored.defaults = {{"low", to_text(usual.low)},

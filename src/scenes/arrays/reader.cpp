@@ -78,10 +78,48 @@ void mention_other_kinds(ArrayDocument& document, const ArrayView& array, ArrayK
 void describe_volume(StoredArray& stored, const io::Dataset& dataset) {
     const ArrayView array = lay_out(stored.array, ArrayKind::volume).array;
     const std::int64_t* last_axes = array.shape + array.rank - 3;
-    const std::size_t voxels = io::checked_voxels({{last_axes[2], last_axes[1], last_axes[0]}, dataset.spacing});
+    const auto [x, y, z] = dataset.spacing;
+    const std::size_t voxels = io::checked_voxels({{last_axes[2], last_axes[1], last_axes[0]}, {x, std::abs(y), z}});
     if (last_axes[0] == 1) stored.defaults.emplace_back("view", "slice");
     // A file is drawn only when something changes, so even the CPU can afford every pixel of a small one.
     if (voxels <= 1 << 22) stored.defaults.emplace_back("detail", "1");
+}
+
+// A picture keeps its first row at the top. The facts would turn it over where y grows down, so an extent is given too.
+void describe_axes(StoredArray& stored, io::Dataset& dataset) {
+    const auto set = [&](const char* key, const std::string& text) {
+        if (!text.empty()) stored.defaults.emplace_back(key, text);
+    };
+    set(stored.kind == ArrayKind::plot ? "ylabel" : "label", dataset.label);
+    if (stored.kind == ArrayKind::plot) set("xlabel", dataset.x_label);
+    if (stored.kind != ArrayKind::image || dataset.is_anatomical) return;
+    set("xlabel", dataset.x_label);
+    set("ylabel", dataset.y_label);
+    if (dataset.has_unlike_axes) set("aspect", "auto");
+    const ArrayFacts& facts = stored.facts;
+    if (facts.spacing[1] <= 0) return;
+    const ArrayView image = lay_out(stored.array, ArrayKind::image, facts.axes).array;
+    const auto edge = [&](int axis, std::int64_t index) {
+        return facts.origin[axis] + (static_cast<double>(index) - 0.5) * facts.spacing[axis];
+    };
+    set("extent", fmt::format("{},{},{},{}", edge(0, 0), edge(0, image.shape[image.rank - 2]),
+                              edge(1, image.shape[image.rank - 3]), edge(1, 0)));
+    set("origin", "upper");
+}
+
+// A curve over steps is of doubles.
+void lay_over_steps(StoredArray& stored, std::vector<double> steps) {
+    std::vector<double> values(steps.size());
+    Series series{stored.keep(std::move(steps)), nullptr, std::ssize(values)};
+    for (std::int64_t i = 0; i < series.count; ++i) {
+        const std::byte* element = stored.array.at_flat(i);
+        values[i] = is_gap(stored.array.type, element) ? bits_as<double>(gap_double_bits)
+                                                       : load_real<double>(stored.array.type, element);
+        if (is_finite(values[i])) series.sum += values[i];
+        if (!is_finite(values[i]) && !is_gap(values[i])) ++series.not_finite;
+    }
+    stored.array = ArrayView::dense(stored.keep(std::move(values)).data(), ElementType::float64, {series.count});
+    stored.series = series;
 }
 
 std::unique_ptr<Document> read_array(const ReadRequest& request) {
@@ -96,22 +134,27 @@ std::unique_ptr<Document> read_array(const ReadRequest& request) {
     StoredArray& stored = document->store.emplace_back(StoredArray{
         .name = request.path.filename(), .version = StoredArray::new_version(), .kind = kind, .is_from_file = true});
     stored.array = stored.keep(std::move(dataset.array)).view();
-    if (!dataset.values.bytes.empty() && kind != ArrayKind::mesh)
-        stored.values = stored.keep(std::move(dataset.values)).view();
+    if (!dataset.values.bytes.empty()) stored.values = stored.keep(std::move(dataset.values)).view();
     if (has_faces) stored.faces = stored.keep(std::move(dataset.faces)).view();
-    stored.facts = {.axes = dataset.axes, .is_anatomical = dataset.is_anatomical};
-    if (dataset.spacing != std::array<double, 3>{1, 1, 1}) stored.facts.spacing = dataset.spacing;
+    stored.facts = {.axes = dataset.axes,
+                    .origin = dataset.origin,
+                    .is_anatomical = dataset.is_anatomical,
+                    .directions = dataset.directions};
+    if (dataset.spacing != std::array<double, 3>{1, 1, 1} || dataset.origin != std::array<double, 3>{})
+        stored.facts.spacing = dataset.spacing;
+    if (kind == ArrayKind::plot && !dataset.steps.empty()) lay_over_steps(stored, std::move(dataset.steps));
 
     lay_out(stored.array, kind, dataset.axes);  // refuses a wrong shape while the file's name is at hand
     if (!request.kind && !stated) mention_other_kinds(*document, stored.array, kind);
     if (kind == ArrayKind::volume) describe_volume(stored, dataset);
     if (kind == ArrayKind::image) {
         const std::string advice =
-            describe_picture(stored, {dataset.white, dataset.is_linear}, request.device.backend());
+            describe_picture(stored, {dataset.white, dataset.is_linear, dataset.is_measured}, request.device.backend());
         const auto sets_range = [](const std::string& key) { return key == "window" || key == "low" || key == "high"; };
         if (!advice.empty() && std::ranges::none_of(request.keys_set_by_user, sets_range))
             document->notices.push_back(advice);
     }
+    describe_axes(stored, dataset);
     read_mask(*document, stored, request);
     return document;
 }

@@ -372,6 +372,9 @@ std::vector<Stat> ArrayScene::stats() {
     std::vector<Stat> stats = selected_view()->stats();
     const std::optional<ArrayFacts::Totals>& totals = selected_->source().facts.totals;
     for (Stat& stat : stats) {
+        // A file's figures count the values that it marks as missing.
+        if (selected_->source().is_from_file && stat.key == "not_finite")
+            std::get<std::int64_t>(stat.value) += selected_view()->layer().window().summary().gaps;
         if (totals && stat.key == "sum") stat.value = totals->sum;
         if (totals && stat.key == "not_finite") stat.value = totals->not_finite;
     }

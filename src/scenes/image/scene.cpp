@@ -59,7 +59,7 @@ SceneInfo image_scene() {
             .kernel_cases = image::kernel_cases,
             .reader = FileReader{"Images",
                                  {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".btf", ".pbm", ".pgm", ".ppm", ".pnm",
-                                  ".hdr", ".npy", ".npz"}},
+                                  ".hdr", ".nc", ".npy", ".npz"}},
             .exports = export_formats(ArrayKind::image),
             .start_cost = image::start_cost,
             .frame_cases = image::frame_cases,
