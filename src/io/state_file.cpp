@@ -75,17 +75,17 @@ private:
 
 }  // namespace
 
-void write_state_file(const std::filesystem::path& path, const Blocks& own, Progress& progress,
+void write_state_file(const std::filesystem::path& path, const Blocks& blocks, Progress& progress,
                       std::map<std::string, std::span<const std::byte>> lent) {
-    auto blocks = std::move(lent);
-    blocks.insert(own.begin(), own.end());
-    if (blocks.size() > max_blocks)
+    auto all = std::move(lent);
+    all.insert(blocks.begin(), blocks.end());
+    if (all.size() > max_blocks)
         throw InputError(
-            fmt::format("it has {} blocks, and the limit is {}: lower the history", blocks.size(), max_blocks));
+            fmt::format("it has {} blocks, and the limit is {}: lower the history", all.size(), max_blocks));
     platform::AtomicFile file(path);
     std::uint32_t checksum = 0;
     std::size_t total = 1;
-    for (const auto& block : blocks) total += block.second.size();
+    for (const auto& block : all) total += block.second.size();
     std::size_t done = 0;
     const auto add = [&](std::string_view bytes) {
         constexpr std::size_t piece = 1 << 24;
@@ -103,8 +103,8 @@ void write_state_file(const std::filesystem::path& path, const Blocks& own, Prog
     const auto add_number = [&](auto number) { add({reinterpret_cast<const char*>(&number), sizeof number}); };
     add(state_file_magic);
     add_number(state_file_version);
-    add_number(static_cast<std::uint32_t>(blocks.size()));
-    for (const auto& [name, bytes] : blocks) {
+    add_number(static_cast<std::uint32_t>(all.size()));
+    for (const auto& [name, bytes] : all) {
         add_number(static_cast<std::uint32_t>(name.size()));
         add(name);
         add_number(std::uint64_t{bytes.size()});
