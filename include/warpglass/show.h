@@ -80,6 +80,12 @@ typedef struct warpglass_number_parameter {
     const warpglass_array* value;
 } warpglass_number_parameter;
 
+/* The figures of an array that is shown only in a reduced form. The first three are of its finite values. */
+typedef struct warpglass_totals {
+    double min, max, sum;
+    int64_t finite, nan, infinite;
+} warpglass_totals;
+
 /* Zero is the default of every field, here and in warpglass_settings. */
 typedef struct warpglass_options {
     /* "plot", "histogram", "image", "grid", "labels", "vectors", "volume", "points", "lines", "boxes" or "mesh". By
@@ -99,6 +105,7 @@ typedef struct warpglass_options {
     const warpglass_array* vectors;  /* for points: an arrow for each */
     const warpglass_array* texts;    /* for boxes: a row of UTF-8 bytes for each, padded with zeros */
     const int64_t* step;             /* of this call alone, in place of that of warpglass_step() */
+    const warpglass_totals* totals;  /* The tile gives these, in place of those of the array. */
     double call_time;      /* on CLOCK_MONOTONIC, when the caller began to prepare the call, so that this time counts */
 } warpglass_options;
 
@@ -144,7 +151,7 @@ typedef struct warpglass_click {
 
 typedef struct warpglass_found {
     char name[128];
-    char within[16];  /* "values" if it is among those of points, lines or a mesh; otherwise empty */
+    char within[16];  /* "values" or "vectors" if it is among those of geometry; otherwise empty */
     int64_t step;
     int64_t index[8]; /* of the first bad element, with the last axis fastest */
     int32_t rank;

@@ -12,6 +12,7 @@ Only a mistake in a call raises, as TypeError or ValueError. Anything else print
 
 from ._bad_values import BadValue, first_not_finite
 from ._controls import button, checkbox, slider, sync
+from ._gather import gather
 from ._input import Camera, Click, camera, click
 from ._showing import boxes, clear, lines, mesh, points, remove, show, step
 from ._start import start
@@ -34,6 +35,7 @@ __all__ = [
     "click",
     "figures",
     "first_not_finite",
+    "gather",
     "lines",
     "mesh",
     "picture",

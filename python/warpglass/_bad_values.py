@@ -16,6 +16,10 @@ class BadValue:
     index: tuple[int, ...]  # of the first such element; empty for a number or a layer
     value: float  # NaN for a layer
     within: str  # a layer's "output", "weights" or "gradients", or the "values" of geometry; otherwise empty
+    rank: int | None = None  # that has the element, for an array that was gathered
+
+
+gathered: BadValue | None = None  # that all ranks have heard of
 
 
 @never_compiled
@@ -26,6 +30,10 @@ def first_not_finite(wait: bool = False) -> BadValue | None:
     starts the checks again.
     """
     hide_from_compiler()
+    return gathered or of_this_process(wait)
+
+
+def of_this_process(wait: bool) -> BadValue | None:
     catch_up(wait)
     found = CFound()
     if library.warpglass_first_not_finite(bool(wait), found) != OK:

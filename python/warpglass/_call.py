@@ -47,6 +47,7 @@ class Call:
     is_number: bool = False
     plain_options: bytes = b""
     step: ctypes.c_int64 | None = None  # in place of the program's
+    totals: bytes | None = None  # a warpglass_totals
     outline: tuple[object, ...] | None = None  # None if the next call must be checked whatever it looks like
 
     def remember(self, parts: Sequence[Any], main: Description, kind: str | None, marshalled: bytes | None) -> None:
@@ -106,6 +107,7 @@ class Call:
             0,
             *map(_address_of, others),
             0 if self.step is None else ctypes.addressof(self.step),
+            _address_of(self.totals),
         )
 
     def copy(self, main: Description, others: Sequence[Description | None], always: bool, start: float) -> bool:

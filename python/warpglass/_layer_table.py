@@ -49,8 +49,6 @@ class LayerTable:
         if self.columns == 0 or step < self.first_step:
             self._forget_from(0)
             self.first_step, self.steps_in_a_column = step, 1
-        elif self.last_step == self.first_step < step:
-            self.steps_in_a_column = step - self.first_step
         elif step < self.last_step:
             # As a curve does, it starts again from there.
             self._forget_from((step - self.first_step) // self.steps_in_a_column)

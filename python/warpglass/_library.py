@@ -32,7 +32,7 @@ TYPE_NUMBERS = {name: number for number, name in enumerate(ELEMENT_BYTES)}
 
 # warpglass_array and warpglass_options. Packing bytes is several times as quick as filling a ctypes.Structure.
 ARRAY = struct.Struct("PiiPPPi0P")
-OPTIONS, TIME = struct.Struct("PPPPNIPNPPPPPPP"), struct.Struct("d")
+OPTIONS, TIME = struct.Struct("PPPPNIPNPPPPPPPP"), struct.Struct("d")
 
 
 class CSettings(ctypes.Structure):
@@ -117,7 +117,7 @@ library.warpglass_start_film.argtypes = (c_char_p, POINTER(CPicture), c_int)
 library.warpglass_get_camera.argtypes = (c_char_p, POINTER(CPose), POINTER(CCamera))
 library.warpglass_get_click.argtypes = (c_char_p, POINTER(CClick))
 library.warpglass_first_not_finite.argtypes = (c_int, POINTER(CFound))
-library.warpglass_python_report.argtypes = (c_char_p, c_char_p, c_int64)
+library.warpglass_python_report.argtypes = (c_char_p, c_char_p, c_int64, c_double, POINTER(c_int64), c_int)
 library.warpglass_get_figures.argtypes = (POINTER(CFigures),)
 library.warpglass_finish.restype = None
 library.warpglass_error.restype = c_char_p

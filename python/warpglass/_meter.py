@@ -19,7 +19,7 @@ FIGURES = [
     ("greatest", "u4"),
     ("inverted_least", "u4"),
     ("inverted_first_bad", "u4"),
-    ("padding", "u4"),
+    ("has_other_bad", "u4"),
     ("bins", "u4", BIN_COUNT),
 ]
 FIGURES_BYTES = 40 + 4 * BIN_COUNT

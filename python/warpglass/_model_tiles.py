@@ -55,7 +55,9 @@ class ModelTiles:
                 continue
             self._rows[quantity] = self._rows[f"histograms/{quantity}"] = rows
             rms = np.where(figures["bad"] > 0, np.nan, np.minimum(figures["rms"], 3e38)).astype(np.float32)
-            rms = np.ma.masked_where(figures["count"] == 0, rms)
+            # A step holds until the next, however far that is.
+            held = np.maximum.accumulate(np.where(figures["count"].any(axis=0), np.arange(table.columns), 0))
+            rms = np.ma.masked_where(figures["count"] == 0, rms)[:, held]
             self._show_rows(quantity, rms[rows], (start, end), window="full", xlabel="step", label="RMS")
             bins = table.bins[index, rows]
             shares = np.ma.masked_equal(bins / np.maximum(bins.sum(axis=1, keepdims=True), 1), 0)

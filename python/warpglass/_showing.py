@@ -9,7 +9,7 @@ import os
 from time import monotonic
 from typing import Any, Literal, SupportsIndex
 
-from . import _start
+from . import _bad_values, _start
 from ._call import IS_TO_BE_COPIED, LOOKS_DIFFERENT, Call
 from ._conversions import classes_and_texts, from_xarray, without_palette
 from ._description import Description, layout_of
@@ -147,6 +147,8 @@ def remove(name: str) -> None:
     """Forgets a name, with its tile or its curve. It need not exist."""
     hide_from_compiler()
     checked(library.warpglass_remove(encoded(name, "the name")))
+    if _bad_values.gathered is not None and _bad_values.gathered.name == name:
+        _bad_values.gathered = None
 
 
 @never_compiled
@@ -154,6 +156,7 @@ def clear() -> None:
     """Forgets every name."""
     hide_from_compiler()
     checked(library.warpglass_clear())
+    _bad_values.gathered = None
 
 
 def _show(

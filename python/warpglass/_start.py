@@ -5,7 +5,7 @@ import functools
 import os
 import sys
 import threading
-from collections.abc import Callable
+import weakref
 from ctypes import c_char_p
 from typing import Any, Literal
 
@@ -15,8 +15,8 @@ from ._torch import hide_from_compiler
 
 is_off = False
 step: int | None = None  # that the program has last given
-# Each model that is watched, to hand in what its GPU has measured. It is told whether to wait for the rest.
-catch_up_calls: list[Callable[[bool], None]] = []
+# The watchers of models. Only a model's hooks keep its watcher alive.
+watchers: "weakref.WeakSet[Any]" = weakref.WeakSet()
 _has_started = False
 
 
@@ -74,8 +74,9 @@ def finish_first_at_exit() -> None:
 
 
 def catch_up(wait: bool) -> None:
-    for call in catch_up_calls:
-        call(wait)
+    """Takes what the GPU has measured of the watched models."""
+    for watcher in [*watchers] if watchers else ():
+        watcher._catch_up(wait)
 
 
 def _finish() -> None:
@@ -121,7 +122,7 @@ def _notebook_descriptor() -> int:
 def _forget_parent() -> None:
     global _has_started
     _has_started = False
-    catch_up_calls.clear()
+    watchers.clear()
 
 
 os.register_at_fork(after_in_child=_forget_parent)

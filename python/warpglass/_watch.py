@@ -1,10 +1,13 @@
 """Hooks that measure every layer of a PyTorch model, and name the first in which a bad value arises."""
 
-import contextlib
 import functools
+import gc
 import importlib
+import logging
+import math
 import sys
 import threading
+import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from time import monotonic, thread_time
 from typing import Any
@@ -18,10 +21,9 @@ OUTPUT, WEIGHTS, GRADIENTS = range(3)
 # Showing the figures, and counting the histograms for them, may take this share of the program's time.
 SHARE_FOR_TILES = 0.01
 PASSES_BETWEEN_HISTOGRAMS = 20
+MOST_CALLS_IN_A_PASS = 10_000
 # Their backward pass cannot make a bad value, so it is not worth a hook.
 HARMLESS_BACKWARDS = ("ReLU", "LeakyReLU", "GELU", "SiLU", "Tanh", "Sigmoid", "Identity", "Flatten", "Dropout", "Pool")
-
-_watchers: list["Watcher"] = []
 
 
 def _tensors_in(value: Any) -> Iterator[Any]:
@@ -41,7 +43,7 @@ def _hear_of_gradient_scales() -> None:
     @functools.wraps(scale)
     def scale_and_tell(self: Any, outputs: Any) -> Any:
         scaled = scale(self, outputs)
-        for watcher in _watchers if self.is_enabled() else ():
+        for watcher in [*_start.watchers] if self.is_enabled() else ():
             watcher._scale = self._scale
         return scaled
 
@@ -72,12 +74,14 @@ class Watcher:
         self._awaits_backward_end = self._has_news = False
         self._tiles_due, self._bins_due = 0.0, 0
         self._hooks: list[Any] = []
+        self._hooked_weights: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+        self._name, self._model = name, model
+        self._is_in_model = self._has_ended_backward = False
+        self._masked_rows: set[int] | None = None  # whose first output had minus infinity, and nothing else that is bad
 
     def _attach(self, model: Any) -> None:
-        def hook(method: Callable[..., None], *first: object) -> Callable[..., None]:
-            return _Hook(functools.partial(method, *first))
-
-        self._hooks.append(model.register_forward_pre_hook(hook(self._begin_pass)))
+        hook = functools.partial(_Hook, self._fail)
+        self._hooks.append(model.register_forward_pre_hook(hook(self._enter_model)))
         for row, module in enumerate(self._modules):
             if module is None:
                 continue
@@ -88,17 +92,18 @@ class Watcher:
             )
             if not is_harmless and not any(each.requires_grad for each in module.parameters()):
                 self._hooks.append(module.register_forward_pre_hook(hook(self._hook_input, row)))
-        for weight in model.parameters():
-            if weight.requires_grad:
-                self._hooks.append(weight.register_post_accumulate_grad_hook(self._note_backward))
+        self._hooks.append(model.register_forward_hook(hook(self._leave_model), always_call=True))
+
+    def _fail(self, error: Exception) -> None:
+        print(f"warpglass: '{self._name}' is no longer watched, and the program goes on: {error}", file=sys.stderr)
+        _start.watchers.discard(self)
+        self._is_active = False
 
     def remove(self) -> None:
         """Leaves the model as it was. The tiles and the figures stay."""
-        if self in _watchers:
+        if self in _start.watchers:
             self._catch_up(wait=True)
-            _watchers.remove(self)
-            with contextlib.suppress(ValueError):  # A forked child has no such call.
-                _start.catch_up_calls.remove(self._catch_up)
+            _start.watchers.discard(self)
         self._is_active = False
         while self._hooks:
             self._hooks.pop().remove()
@@ -132,16 +137,40 @@ class Watcher:
                 if weight is not None:
                     yield weight, row
 
-    def _begin_pass(self, _model: Any, inputs: tuple[Any, ...]) -> None:
+    def _may_measure(self) -> bool:
+        """A checkpointed model runs forward again within its backward pass, and the others are no real calls."""
         torch = sys.modules["torch"]
-        # A checkpointed model runs forward again within its backward pass.
-        if torch._C._current_graph_task_id() != -1:
-            return
-        is_capturing = torch.cuda.is_initialized() and torch.cuda.is_current_stream_capturing()
-        self._is_active = not is_capturing and self._catch_up in _start.catch_up_calls and not self._meter.has_failed
-        if not self._is_active:
-            return
+        return (
+            self in _start.watchers
+            and not self._meter.has_failed
+            and torch._C._current_graph_task_id() == -1
+            and not torch._C._are_functorch_transforms_active()
+            and not torch.jit.is_tracing()
+            and not (torch.cuda.is_initialized() and torch.cuda.is_current_stream_capturing())
+        )
+
+    def _enter_model(self, _model: Any, inputs: tuple[Any, ...]) -> None:
+        self._is_in_model = self._may_measure()
+        if self._is_in_model:
+            self._begin_pass(inputs)
+
+    def _leave_model(self, *_: object) -> None:
+        self._is_in_model = False
+
+    def _joins_a_pass(self) -> bool:
+        """For a layer that the program calls without the model, as in model.forward() or model.encoder()."""
+        if not self._may_measure():
+            return False
+        is_over = (
+            self._has_ended_backward or _start.step not in (None, self._step) or self._calls > MOST_CALLS_IN_A_PASS
+        )
+        if is_over or not self._is_active:
+            self._begin_pass(())
+        return True
+
+    def _begin_pass(self, inputs: tuple[Any, ...]) -> None:
         self._end_pass()
+        self._is_active, self._has_ended_backward, self._scale = True, False, None
         self._catch_up(wait=False)
         if monotonic() >= self._tiles_due and self._has_news:
             self._show_tiles()
@@ -155,10 +184,21 @@ class Watcher:
         # Later inputs are often masks, in which an infinity is no fault.
         first_input = [(tensor, 0) for tensor in [*_tensors_in(inputs)][:1]]
         self._meter.measure(first_input, 1)
-        self._meter.measure([(weight, WEIGHTS * len(self.layers) + row) for weight, row in self._weights()], 0)
+        weights = [(weight, WEIGHTS * len(self.layers) + row) for weight, row in self._weights()]
+        self._meter.measure(weights, 0)
+        # Weights may be made, replaced or unfrozen at any time.
+        for weight, _ in weights:
+            if (
+                id(weight) not in self._hooked_weights
+                and weight.requires_grad
+                and weight.is_leaf
+                and not hasattr(weight, "materialize")
+            ):
+                self._hooked_weights[id(weight)] = weight
+                self._hooks.append(weight.register_post_accumulate_grad_hook(self._note_backward))
 
     def _measure_output(self, row: int, _module: Any, _inputs: Any, output: Any) -> None:
-        if not self._is_active:
+        if not self._is_in_model and not self._joins_a_pass():
             return
         self._calls = self._last_calls[row] = self._calls + 1
         is_one = type(output) is self._tensor_type
@@ -169,9 +209,9 @@ class Watcher:
 
     def _hook_input(self, row: int, _module: Any, inputs: tuple[Any, ...]) -> None:
         """A layer with no weights has the gradients that it passes back."""
-        for tensor in _tensors_in(inputs) if self._is_active else ():
+        for tensor in _tensors_in(inputs) if self._is_in_model or self._joins_a_pass() else ():
             if tensor.grad_fn is not None:
-                tensor.register_hook(functools.partial(self._measure_gradient, row))
+                tensor.register_hook(_Hook(self._fail, self._measure_gradient, row))
 
     def _measure_gradient(self, row: int, gradient: Any) -> None:
         if self._is_active and gradient is not None:
@@ -180,11 +220,13 @@ class Watcher:
     def _note_backward(self, _weight: Any) -> None:
         if self._is_active and not self._awaits_backward_end:
             self._awaits_backward_end = True
-            sys.modules["torch"].autograd.Variable._execution_engine.queue_callback(self._end_backward)
+            sys.modules["torch"].autograd.Variable._execution_engine.queue_callback(
+                _Hook(self._fail, self._end_backward)
+            )
 
     def _end_backward(self) -> None:
         """It comes before any clipping, which would spread a NaN to every gradient."""
-        self._awaits_backward_end = False
+        self._awaits_backward_end, self._has_ended_backward = False, True
         first = GRADIENTS * len(self.layers)
         self._meter.measure(((weight.grad, first + row) for weight, row in self._weights() if weight.is_leaf), 0)
         self._end_pass()
@@ -198,6 +240,7 @@ class Watcher:
             self._end_pass()
         with self._lock:
             for reading in self._meter.readings(wait):
+                self._excuse_masks(reading.figures[: len(self.layers)])
                 self._table.add(reading)
                 self._report_any_bad_value(reading)
                 self._has_news = True
@@ -211,35 +254,48 @@ class Watcher:
         self._tiles_due = monotonic() + min((thread_time() - start) / SHARE_FOR_TILES, 2)
         self._bins_due = min(self._bins_due, self._passes + PASSES_BETWEEN_HISTOGRAMS)
 
+    def _excuse_masks(self, outputs: Any) -> None:
+        if self._masked_rows is None:
+            self._masked_rows = set(((outputs["bad"] > 0) & (outputs["has_other_bad"] == 0)).nonzero()[0].tolist())
+        for row in self._masked_rows:
+            if not outputs["has_other_bad"][row]:
+                outputs["count"][row] -= outputs["bad"][row]
+                outputs["bad"][row] = 0
+
     def _report_any_bad_value(self, reading: Reading) -> None:
         figures = reading.figures.reshape(3, -1)
         outputs, weights, gradients = (each.nonzero()[0].tolist() for each in figures["bad"])
         if weights:
             row, within = weights[0], "weights"
-        elif outputs:
+        elif outputs not in ([], [0]):  # An input may have NaN for what is missing, if the model deals with that.
             row, within = max(outputs, key=lambda each: figures["inverted_first_bad"][OUTPUT, each]), "output"
         elif gradients and reading.scale is None:
             # A bad gradient spreads to the layers before its own.
             row, within = max(gradients, key=lambda each: self._last_calls[each]), "gradients"
         else:
             return
-        library.warpglass_python_report(self.layers[row].encode(), within.encode(), reading.step)
+        is_plain = self._name in ("model", self.layers[row])
+        name = self.layers[row] if is_plain else f"{self._name}.{self.layers[row]}"
+        library.warpglass_python_report(name.encode(), within.encode(), reading.step, math.nan, None, 0)
 
 
 class _Hook:
-    """A module's hook that a copy or a pickle of the module turns into one that does nothing."""
+    """A hook that never raises into the program."""
 
-    def __init__(self, call: Callable[..., None] | None = None) -> None:
-        self._call = call
+    def __init__(self, fail: Callable[[Exception], None], method: Callable[..., None], *first: object) -> None:
+        self._fail, self._call = fail, functools.partial(method, *first)
 
     @never_compiled
     def __call__(self, *arguments: object) -> None:
         hide_from_compiler()
-        if self._call is not None:
+        try:
             self._call(*arguments)
+        except Exception as error:
+            self._fail(error)
 
-    def __reduce__(self) -> tuple[type["_Hook"], tuple[()]]:
-        return _Hook, ()
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy or a pickle of the model gets one that does nothing, and that loads without this package."""
+        return functools.partial, (logging.getLogger("warpglass").log, logging.NOTSET)
 
 
 def watch(model: Any, name: str = "model") -> Watcher:
@@ -253,11 +309,16 @@ def watch(model: Any, name: str = "model") -> Watcher:
     if not 1 <= len(encoded(name, "the name")) <= 90:
         raise ValueError("the name of a model must have from 1 to 90 bytes")
     _start.ensure_started()
-    watcher = Watcher(model, name)
+    for earlier in [each for each in _start.watchers if each._model is model]:
+        earlier.remove()
+    gc.collect()  # A model that has gone must give up its name.
+    taken = {each._name for each in _start.watchers}
+    watcher = Watcher(
+        model, next(each for each in (name, *(f"{name} {n}" for n in range(2, len(taken) + 2))) if each not in taken)
+    )
     if not _start.is_off:
         _hear_of_gradient_scales()
         watcher._attach(model)
-        _watchers.append(watcher)
-        _start.catch_up_calls.append(watcher._catch_up)
+        _start.watchers.add(watcher)
         _start.finish_first_at_exit()
     return watcher

@@ -65,8 +65,9 @@ Json describe_arrays(Engine& engine) {
                    {"shape", array.lengths()},
                    {"step", source.step}};
         if (source.later_step) entry["later_step"] = *source.later_step;
-        for (const Stat& stat :
-             summary_stats(array ? ValueScanner(stream_for(array, engine.stream())).scan_now(array) : ValueSummary{}))
+        const ValueSummary own =
+            array ? ValueScanner(stream_for(array, engine.stream())).scan_now(array) : ValueSummary{};
+        for (const Stat& stat : summary_stats(shown->unreduced_figures().value_or(own)))
             entry[stat.key] = to_json_value(stat.value);
         if (const std::optional<Series>& series = source.series)
             entry.update(

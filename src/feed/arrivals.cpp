@@ -24,8 +24,10 @@ StoredArray array_of(std::string name, const protocol::Frame& frame,
                       .version = StoredArray::new_version(),
                       .kind = kind_named(protocol::kind_names.at(static_cast<std::size_t>(frame.kind))),
                       .facts = {.origin = frame.grid.origin, .spacing = frame.grid.spacing},
+                      .whole = frame.totals.is_given() ? std::optional(frame.totals) : std::nullopt,
                       .parameters = parse_parameters(frame.parameters),
                       .note = std::string(frame.note.view()),
+                      .run = frame.run,
                       .step = frame.step};
     const std::array views{&array.array, &array.values,
                            frame.kind == protocol::Kind::mesh ? &array.faces : &array.extra};
@@ -84,8 +86,6 @@ void Arrivals::add(const protocol::Kept& kept) try {
         if (slot == slots_.end() || slot->second->is_on_gpu()) return;
         data[part] = slot->second->data();
     }
-    // What came before it belongs to the same run.
-    finish_history();
     const StoredArray lent = array_of(std::string(kept.name.view()), kept.frame, data, {-1, -1, -1});
     history_.add_from_ring(copy_to_host(lent, Stream(Device()), unwatched()), kept.delivery);
 } catch (const OutOfMemory&) {  // That step is then missing, as one that was thinned out is.

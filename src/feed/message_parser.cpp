@@ -96,6 +96,8 @@ void MessageParser::check_contents(const protocol::Frame& frame) const {
     using protocol::Kind;
     expect_step(frame.step);
     expect(frame.kind <= Kind::histogram, "an array of an unknown kind");
+    expect(frame.run >= 0, "a run that is out of range");
+    expect(frame.totals.is_sound(), "totals that are out of range");
     expect(is_finite(frame.call_time), "a time that is not finite");
     for (const auto& numbers : {frame.grid.origin, frame.grid.spacing})
         expect(std::ranges::all_of(numbers, [](double number) { return is_finite(number); }),

@@ -91,7 +91,8 @@ private:
 
 // What this process can still take before the system or one of its groups runs out.
 inline std::size_t available_memory() {
-    static const ControlGroups groups("/proc/self");
+    // It is never destroyed, since a watched program still allocates at exit.
+    static const ControlGroups& groups = *new ControlGroups("/proc/self");
     std::ifstream figures("/proc/meminfo");
     for (std::string key; figures >> key && key != "MemAvailable:";) {
     }

@@ -1,4 +1,4 @@
-// What python/warpglass/_meter.py needs of the client.
+// What python/warpglass/_meter.py and _gather.py need of the client.
 #include "show/client.hpp"
 #include "show/plain_text.hpp"
 
@@ -16,8 +16,13 @@ extern "C" WARPGLASS_SHOW_API int warpglass_python_measure(const kernels::Tensor
     return 0;
 }
 
-extern "C" WARPGLASS_SHOW_API void warpglass_python_report(const char* name, const char* within, std::int64_t step) {
-    if (Client* client = running_client())
-        client->report(
-            {.step = step, .value = NAN, .name = {plain_text(name, protocol::max_name_bytes)}, .within = {within}});
+extern "C" WARPGLASS_SHOW_API void warpglass_python_report(const char* name, const char* within, std::int64_t step,
+                                                           double value, const std::int64_t* index, int rank) {
+    protocol::Found found{.step = step,
+                          .value = value,
+                          .rank = std::min(rank, protocol::max_rank),
+                          .name = {plain_text(name, protocol::max_name_bytes)},
+                          .within = {within}};
+    std::copy_n(index, found.rank, found.index.begin());
+    if (Client* client = running_client()) client->report(found);
 }

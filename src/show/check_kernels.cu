@@ -31,6 +31,7 @@ extern "C" __global__ void __launch_bounds__(block_threads) measure(const Measur
             share.greatest = fmaxf(share.greatest, __shfl_xor_sync(~0U, share.greatest, apart));
             share.sum_of_squares += __shfl_xor_sync(~0U, share.sum_of_squares, apart);
             share.bad += __shfl_xor_sync(~0U, share.bad, apart);
+            share.has_other_bad |= __shfl_xor_sync(~0U, share.has_other_bad, apart);
         }
     };
     join_lanes(lanes);

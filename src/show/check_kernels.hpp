@@ -118,7 +118,7 @@ struct Finds {
 
 // A kept call. The offsets of its parts count from the start of its slot.
 struct Entry {
-    std::int64_t step = 0;
+    std::int64_t run = 0, step = 0;
     protocol::Kind kind = protocol::Kind::automatic;
     protocol::Array parts[protocol::part_count];
     protocol::Grid grid;
@@ -129,6 +129,7 @@ struct RingState {
     std::uint64_t calls;
     std::int64_t last_step;
     std::uint64_t inverted_bad_offset;  // in the slot that is being written
+    std::uint64_t last_shapes;
     std::uint64_t has_first_nans, is_frozen;
 };
 
@@ -158,6 +159,7 @@ struct Call {
     Ring ring;
     std::int64_t step = 0;
     std::uint64_t counts_on = 0;  // Its step is at least one past the last, as a graph's replays need.
+    std::uint64_t shapes = 0;     // a hash of them
 
     WARPGLASS_HD std::int64_t own_step() const {
         const RingState& state = *ring.state;
@@ -204,8 +206,10 @@ struct KeepPart {
     template <class Word>
     WARPGLASS_HD void keep(std::int64_t thread, std::int64_t threads) const {
         RingState& state = *call.ring.state;
-        const bool is_first = state.calls == 0 && call.ring.excuses_first_nans != 0,
-                   has_nans = state.has_first_nans != 0;
+        // An obstacle lies at other offsets in another shape, so it is taken anew.
+        const bool has_nans = state.has_first_nans != 0, is_first = state.calls == 0
+                                                                        ? call.ring.excuses_first_nans != 0
+                                                                        : has_nans && call.shapes != state.last_shapes;
         auto* const chunks = reinterpret_cast<Chunk<Word>*>(call.slot()) + first_chunk;
         std::uint64_t inverted_bad = 0;
         // Each round starts the next one's read, since one read for each thread would not fill the bus.
@@ -253,6 +257,7 @@ struct FinishCall {
         if (!call.is_taken()) return;
         Entry& kept = ring.entries[state.calls % ring.slot_count];
         kept = entry;
+        state.last_shapes = call.shapes;
         kept.step = state.last_step = call.own_step();
         if (state.calls == 0) ring.report->has_first_nans = state.has_first_nans;
         if (inverted_bad != 0) {
@@ -281,8 +286,8 @@ struct Figures {
     double sum_of_squares;
     std::uint32_t greatest, inverted_least;  // as ordered()
     std::uint32_t inverted_first_bad;        // the `order` of the first tensor with a bad value
-    std::uint32_t padding;
-    std::uint32_t bins[bin_count];  // of those that are not 0, by the binary exponent
+    std::uint32_t has_other_bad;             // than minus infinity, which masks use
+    std::uint32_t bins[bin_count];           // of those that are not 0, by the binary exponent
 
     WARPGLASS_HD static std::uint32_t ordered(float value) {
         const auto bits = bits_as<std::uint32_t>(value);
@@ -303,9 +308,10 @@ struct Tensor {
 struct Share {
     float least = INFINITY, greatest = -INFINITY;
     double sum_of_squares = 0;
-    std::uint32_t bad = 0;
+    std::uint32_t bad = 0, has_other_bad = 0;
 
     WARPGLASS_HD void add(double value, std::uint32_t* bins) {
+        has_other_bad |= value < INFINITY ? 0 : 1;
         if (!is_finite(value)) return void(++bad);
         const auto narrowed = static_cast<float>(std::fmin(std::fmax(value, -3.4e38), 3.4e38));
         least = std::fmin(least, narrowed);
@@ -372,6 +378,7 @@ struct Share {
         if (bad > 0) {
             add_to(figures.bad, static_cast<unsigned long long>(bad));
             raise_to(figures.inverted_first_bad, ~tensor.order);
+            raise_to(figures.has_other_bad, has_other_bad);
         }
         if (least > greatest) return;
         add_to(figures.sum_of_squares, sum_of_squares);

@@ -8,15 +8,18 @@ namespace warpglass::client {
 namespace {
 
 protocol::Found found_in(std::string_view name, const kernels::Report& report) {
-    const auto& [array, values, extra] = report.bad_entry.parts;
-    const bool is_value = values.offset != 0 && report.bad_offset >= values.offset;
-    const protocol::Array& part = is_value ? values : array;
+    const protocol::Array* const parts = report.bad_entry.parts;
+    std::size_t which = protocol::part_count - 1;
+    while (which > 0 && (parts[which].offset == 0 || report.bad_offset < parts[which].offset)) --which;
+    const protocol::Array& part = parts[which];
     protocol::Found found{.step = report.bad_entry.step,
                           .value = load_real<double>(part_type(static_cast<ElementType>(part.element_type)),
                                                      report.bad_element + report.bad_offset % kernels::chunk_bytes),
                           .rank = part.rank,
                           .name = {name},
-                          .within = {is_value ? "values" : ""}};
+                          .within = {which == 0   ? ""
+                                     : which == 1 ? "values"
+                                                  : "vectors"}};
     const auto offset = static_cast<std::int64_t>(report.bad_offset - part.offset);
     for (int axis = 0; axis < part.rank; ++axis) found.index[axis] = offset / part.strides[axis] % part.shape[axis];
     return found;
@@ -28,11 +31,13 @@ std::shared_ptr<Ring> Checks::ring_for(const std::shared_ptr<Channel>& channel, 
                                        GpuContext* context, bool is_capturing) {
     auto named = names_.find(channel->name);
     if (named == names_.end()) named = names_.emplace(channel->name, Name{}).first;
+    if (named->second.is_removed) retire(named->second);
     named->second.channel = channel;
+    named->second.is_captured |= is_capturing;
     std::vector<std::shared_ptr<Ring>>& rings = named->second.rings;
     const Ring* last = rings.empty() ? nullptr : rings.back().get();
     const std::size_t bytes = Ring::bytes_for(request);
-    if (last == nullptr || last->context() != context || last->wanted() != request.keep || last->slot_bytes() < bytes) {
+    if (last == nullptr || last->context() != context || last->wanted() < request.keep || last->slot_bytes() < bytes) {
         if (found_ && last != nullptr) return nullptr;
         std::shared_ptr<KernelMemory>& finds = finds_by_device_[context];
         if (!finds) {
@@ -40,11 +45,14 @@ std::shared_ptr<Ring> Checks::ring_for(const std::shared_ptr<Channel>& channel, 
             if (found_) set_finds({1, found_->step});
         }
         const bool has_grown = last != nullptr && last->slot_bytes() < bytes;
-        const auto ring = std::make_shared<Ring>(context, finds, request.keep, has_grown ? bytes + bytes / 2 : bytes,
-                                                 last == nullptr || last->may_have_first_nans());
+        const auto ring =
+            std::make_shared<Ring>(context, finds, request.keep, has_grown ? bytes + bytes / 2 : bytes,
+                                   !request.is_number && (last == nullptr || last->may_have_first_nans()));
         if (ring->length() < request.keep && (last == nullptr || ring->length() < last->length()))
             print_line("'" + channel->name + "' keeps " + std::to_string(ring->length()) + " steps and not " +
                        std::to_string(request.keep) + ", since more would take too much of the free memory");
+        constexpr std::size_t most_rings = 8;
+        if (rings.size() == most_rings) rings.erase(rings.begin());
         rings.push_back(ring);
     } else if (rings.size() > 1 && last->calls() >= last->length() && !found_) {
         rings.erase(rings.begin(), rings.end() - 1);
@@ -64,20 +72,31 @@ void Checks::set_finds(const kernels::Finds& finds) const {
         }
 }
 
-void Checks::remove(std::string_view name) {
-    if (const auto named = names_.find(name); named != names_.end()) {
-        retired_.insert(retired_.end(), named->second.rings.begin(), named->second.rings.end());
+void Checks::retire(Name& name) {
+    std::ranges::move(std::exchange(name, {}).rings, std::back_inserter(retired_));
+}
+
+bool Checks::remove(std::string_view name) {
+    const bool was_found = found_ && found_->name.view() == name;
+    const auto named = names_.find(name);
+    const bool had_rings = named != names_.end();
+    if (was_found || (had_rings && !found_)) {
+        found_.reset();
+        set_finds({});
+    }
+    if (had_rings && named->second.is_captured) {
+        named->second.is_removed = true;
+        for (const std::shared_ptr<Ring>& ring : named->second.rings) ring->thaw();
+    } else if (had_rings) {
+        retire(named->second);
         names_.erase(named);
     }
-    if (!found_ || found_->name.view() != name) return;
-    found_.reset();
-    set_finds({});
+    return was_found || had_rings;
 }
 
 void Checks::clear() {
-    for (const auto& [name, own] : std::exchange(names_, {}))
-        retired_.insert(retired_.end(), own.rings.begin(), own.rings.end());
     if (std::exchange(found_, std::nullopt)) set_finds({});
+    for (auto named = names_.begin(); named != names_.end();) remove(std::string((named++)->first));
 }
 
 std::optional<protocol::Found> Checks::first_find() const {
@@ -116,8 +135,8 @@ void Checks::report(const protocol::Found& found) {
 std::vector<Checks::Kept> Checks::take_kept(Taken& taken) const {
     std::vector<Kept> all;
     for (const auto& [name, own] : names_) {
-        const std::shared_ptr<Channel> channel = own.channel.lock();
-        if (!channel || channel->is_number || own.rings.empty()) continue;
+        const std::shared_ptr<Channel>& channel = own.channel;
+        if (channel->is_number || own.rings.empty()) continue;
         const std::size_t start = all.size();
         std::uint64_t room = own.rings.back()->length();
         for (auto ring = own.rings.rbegin(); ring != own.rings.rend(); ++ring) {

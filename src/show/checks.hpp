@@ -22,8 +22,9 @@ public:
     // outgrow its ring gets another. Throws std::runtime_error.
     std::shared_ptr<Ring> ring_for(const std::shared_ptr<Channel>& channel, const Request& request, GpuContext* context,
                                    bool is_capturing);
-    // Forgets a name's rings. If the find was of that name, the other rings run again.
-    void remove(std::string_view name);
+    // Forgets a name's rings, unless a graph holds them. If the find was of that name, all rings run again. Returns
+    // whether it had either.
+    bool remove(std::string_view name);
     void clear();
     // At the end. The find stays.
     void release_rings() { names_.clear(), retired_.clear(); }
@@ -46,10 +47,13 @@ public:
 
 private:
     struct Name {
-        std::weak_ptr<Channel> channel;
+        std::shared_ptr<Channel> channel;
         std::vector<std::shared_ptr<Ring>> rings;  // the newest last
+        bool is_captured = false;
+        bool is_removed = false;  // Only its graph still uses it.
     };
 
+    void retire(Name& name);
     std::optional<protocol::Found> first_find() const;
     void set_finds(const kernels::Finds& finds) const;
 

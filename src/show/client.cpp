@@ -329,6 +329,11 @@ void Client::finish() {
         wait_until(lock, exit_seconds, [&] {
             return (!is_starting() || channels_by_name_.empty()) && std::ranges::all_of(viewers_, is_served);
         });
+        // Large rings take longer, and exist nowhere else.
+        wait_until(lock, save_seconds, [&] {
+            return std::ranges::none_of(
+                viewers_, [](const Viewer& viewer) { return viewer.is_watching() && !viewer.kept.empty(); });
+        });
         save_unseen_find(lock);
         // Without its link, nobody could open the pictures that stay.
         wait_until(lock, goodbye_seconds, [&] {

@@ -183,6 +183,7 @@ private:
     Channels channels_;
     std::unordered_map<std::string_view, std::shared_ptr<Channel>> channels_by_name_;
     std::optional<std::int64_t> step_;
+    std::int64_t run_ = 0;  // as in protocol::Frame
     std::uint64_t last_call_ = 0;
     double pass_time_ = 0, last_array_time_ = 0, last_copy_time_ = 0;
     Passes passes_;

@@ -45,7 +45,7 @@ warpglass_status Client::keep(const std::shared_ptr<Channel>& channel, const Req
     take_appearance(*channel, request, false);
     const bool counts_on = main.is_capturing || !(request.step || step_);
     if (main.context == nullptr) {
-        ring->keep(request, step, counts_on, nullptr);
+        ring->keep(request, run_, step, counts_on, nullptr);
         checks_.poll();
         return WARPGLASS_OK;
     }
@@ -56,7 +56,7 @@ warpglass_status Client::keep(const std::shared_ptr<Channel>& channel, const Req
                 copies_.record(main, {.call = ++last_call_, .channel = channel, .on_end = [ring](auto) {}});
         };
         try {
-            ring->keep(request, step, counts_on, main.stream);
+            ring->keep(request, run_, step, counts_on, main.stream);
         } catch (const std::runtime_error&) {
             hold_ring();  // Part of it may be in the queue.
             throw;

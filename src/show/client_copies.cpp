@@ -65,12 +65,13 @@ void Client::count_check(const Request& request) {
 
 void Client::step(std::int64_t step) {
     const Lock lock = lock_for_loop();
+    if (step_ && step < *step_) ++run_;
     if (std::exchange(step_, step) != step) passes_.note_step();
 }
 
 void Client::remove(std::string_view name) {
     const Lock lock(mutex_);
-    checks_.remove(name);
+    if (checks_.remove(name)) ++run_;
     const auto found = channels_by_name_.find(name);
     if (found == channels_by_name_.end()) return;
     passes_.note_removal(found->second->member);
@@ -83,6 +84,7 @@ void Client::clear() {
     const Lock lock(mutex_);
     passes_.end();
     checks_.clear();
+    ++run_;
     channels_by_name_.clear();
     std::ranges::fill(channels_, nullptr);
     wake_soon(protocol::now());
@@ -292,7 +294,8 @@ void Client::take_appearance(Channel& channel, const Request& request, bool is_a
     channel.appearance = std::make_shared<Appearance>();
     for (const auto& [key, value] : request.parameters) channel.appearance->parameters.emplace_back(key, value);
     channel.appearance->note = plain_text(request.note, protocol::max_name_bytes);
-    if (!request.note.empty()) warn(Warning::note, "'" + channel.name + "' shows " + channel.appearance->note);
+    if (!request.note.empty() && !request.totals.is_given())
+        warn(Warning::note, "'" + channel.name + "' shows " + channel.appearance->note);
 }
 
 CopyQueue::Purpose Client::begin_copy(const std::shared_ptr<Channel>& channel, const Request& request,
@@ -349,11 +352,13 @@ void Client::copy_arrays(const Request& request, const Sources& sources, const C
     frame->appearance = purpose.appearance;
     protocol::Frame& message = frame->message;
     message.call = purpose.call;
+    message.run = run_;
     message.step = purpose.step;
     message.call_time = protocol::now();
     message.name = channel.index;
     message.kind = request.kind;
     message.grid = request.grid;
+    message.totals = request.totals;
 
     // Where the open frame's slots suit, they are written again. Otherwise it stays, in case there is no new memory.
     bool is_open_reused = channel.open != nullptr;

@@ -182,16 +182,30 @@ struct Grid {
     bool operator==(const Grid&) const = default;
 };
 
+// Of the array that a frame was reduced from. All zeros if it was not.
+struct Totals {
+    double min = 0, max = 0, sum = 0;
+    std::int64_t finite = 0, nan = 0, infinite = 0;
+
+    bool is_given() const { return finite > 0 || nan > 0 || infinite > 0; }
+    bool is_sound() const {
+        return std::min({finite, nan, infinite}) >= 0 && std::max({finite, nan, infinite}) < max_step &&
+               std::isfinite(min) && std::isfinite(max) && min <= max;
+    }
+};
+
 struct Frame {
     static constexpr Type type = Type::frame;
     std::uint64_t loan = 0;  // for Release
     std::uint64_t call = 0;  // It rises with each of the program's calls, whatever their names.
+    std::int64_t run = 0;    // It rises when the program goes back to a lower step, or starts afresh.
     std::int64_t step = 0;
     double call_time = 0;
     std::uint32_t name = 0;
     Kind kind = Kind::automatic;
     Array parts[part_count];
     Grid grid;
+    Totals totals;
     NameText note;  // such as "local shard of (64, 32)"
     ParameterText parameters;
 };

@@ -225,6 +225,11 @@ Request::Request(const char* given_name, const warpglass_array* array, const war
         if (options->note != nullptr) note = options->note;
         if (options->origin != nullptr || options->spacing != nullptr) grid = checked_grid(name, *options);
         if (options->step != nullptr) step = std::clamp(*options->step, -protocol::max_step, protocol::max_step);
+        if (const warpglass_totals* given = options->totals) {
+            totals = {given->min, given->max, given->sum, given->finite, given->nan, given->infinite};
+            if (totals.finite == 0) totals.min = totals.max = 0;
+            if (!totals.is_sound()) refuse(name, "its totals have a negative count, or extremes that are out of order");
+        }
         call_time = options->call_time;
         flags = options->flags;
     }

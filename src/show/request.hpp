@@ -26,6 +26,7 @@ struct Request {
     std::string_view note;
     std::uint64_t appearance_hash = 0;  // of the parameters and the note
     protocol::Grid grid;
+    protocol::Totals totals;
     std::optional<std::int64_t> step;
     std::size_t keep = 0;
     double limit = INFINITY;

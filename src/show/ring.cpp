@@ -97,8 +97,8 @@ void KernelMemory::read(void* to, const std::byte* from, std::size_t bytes) cons
     host_ ? void(std::memcpy(to, from, bytes)) : context_->transfer(to, from, bytes);
 }
 
-void KernelMemory::write(const void* from, std::size_t bytes) const {
-    host_ ? void(std::memcpy(data(), from, bytes)) : context_->transfer(data(), from, bytes);
+void KernelMemory::write(const void* from, std::size_t bytes, std::size_t offset) const {
+    host_ ? void(std::memcpy(data() + offset, from, bytes)) : context_->transfer(data() + offset, from, bytes);
 }
 
 Ring::Ring(GpuContext* context, std::shared_ptr<KernelMemory> finds, std::size_t wanted, std::size_t slot_bytes,
@@ -132,8 +132,15 @@ std::size_t Ring::bytes_for(const Request& request) {
     return bytes;
 }
 
-void Ring::keep(const Request& request, std::int64_t step, bool counts_on, cuda::Handle stream) const {
-    kernels::FinishCall finish{{view_, step, counts_on}, {.kind = request.kind, .parts = {}, .grid = request.grid}};
+void Ring::keep(const Request& request, std::int64_t run, std::int64_t step, bool counts_on,
+                cuda::Handle stream) const {
+    std::uint64_t shapes = 0;
+    for (const warpglass_array* part : request.parts) {
+        for (int axis = 0; part != nullptr && axis < part->rank; ++axis)
+            shapes = (shapes + part->shape[axis] + part->type) * 0x100000001b3;
+    }
+    kernels::FinishCall finish{{view_, step, counts_on, shapes},
+                               {.run = run, .kind = request.kind, .parts = {}, .grid = request.grid}};
     std::size_t offset = 0;
     for (std::size_t part = 0; part < protocol::part_count; ++part) {
         const warpglass_array* array = request.parts[part];
@@ -146,14 +153,22 @@ void Ring::keep(const Request& request, std::int64_t step, bool counts_on, cuda:
 
         // Indices and texts are no values.
         const ElementType type = part_type(type_of(*array));
-        const kernels::KeepPart keep{finish.call, words_of(*array),
-                                     part < 2 ? limit_for(type, request.limit) : kernels::Limit{}, size_of(type),
-                                     offset / kernels::chunk_bytes};
+        const kernels::KeepPart keep{
+            finish.call, words_of(*array),
+            part < 2 || request.kind == protocol::Kind::points ? limit_for(type, request.limit) : kernels::Limit{},
+            size_of(type), offset / kernels::chunk_bytes};
         if (keep.words.data == nullptr) throw std::runtime_error("its elements are not aligned");
         context_ != nullptr ? context_->kernels().launch(keep, stream) : keep(0, 1);
         offset += round_up(bytes_of(*array), kernels::chunk_bytes);
     }
     context_ != nullptr ? context_->kernels().launch(finish, stream) : finish();
+}
+
+void Ring::thaw() {
+    constexpr std::uint64_t zero = 0;
+    if (find() == nullptr) return;
+    reinterpret_cast<kernels::Report*>(report_.host_data())->place_among_finds = 0;
+    memory_.value().write(&zero, sizeof zero, offsetof(kernels::RingState, is_frozen));
 }
 
 std::uint64_t Ring::calls() const {

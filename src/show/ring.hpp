@@ -17,7 +17,7 @@ public:
     std::byte* data() const;
     // They wait for the transfer, but not for the program's streams.
     void read(void* to, const std::byte* from, std::size_t bytes) const;
-    void write(const void* from, std::size_t bytes) const;
+    void write(const void* from, std::size_t bytes, std::size_t offset = 0) const;
 
 private:
     GpuContext* context_;
@@ -41,7 +41,10 @@ public:
     // The bytes of a slot for these parts.
     static std::size_t bytes_for(const Request& request);
     // Copies and checks the parts. On a GPU it only queues that, on the stream.
-    void keep(const Request& request, std::int64_t step, bool counts_on, cuda::Handle stream) const;
+    void keep(const Request& request, std::int64_t run, std::int64_t step, bool counts_on, cuda::Handle stream) const;
+
+    // After its find has been dealt with.
+    void thaw();
 
     GpuContext* context() const { return context_; }
     std::size_t wanted() const { return wanted_; }

@@ -66,6 +66,14 @@ void finish_before_cuda() {
         std::atexit(warpglass_finish);
 }
 
+// An exception that nothing catches runs no handlers of the exit, and a find would then not be saved.
+void finish_at_terminate() {
+    static const std::terminate_handler earlier = std::set_terminate([] {
+        if (std::current_exception()) warpglass_finish();
+        earlier();
+    });
+}
+
 template <class Call>
 warpglass_status guarded(Call call) {
     try {
@@ -125,6 +133,7 @@ warpglass_status warpglass_show(const char* name, const warpglass_array* array, 
             return WARPGLASS_SKIPPED;
         }
         const warpglass_status status = client != nullptr ? client->show(request) : WARPGLASS_SKIPPED;
+        if (request.keep > 0) finish_at_terminate();
         if (status != WARPGLASS_SKIPPED && array->memory != WARPGLASS_HOST_MEMORY) finish_before_cuda();
         return status;
     });

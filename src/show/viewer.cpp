@@ -8,7 +8,7 @@ namespace {
 // Long curves go a few at a time, so that a late viewer does not double their memory.
 constexpr std::size_t most_unsent_packets = 512;
 
-std::atomic<std::uint64_t> last_viewer_id;
+std::atomic<std::uint64_t> last_viewer_id, last_delivery;
 
 }  // namespace
 
@@ -131,7 +131,7 @@ void Viewer::queue_kept(const Checks& checks) {
     const bool is_new_find = checks.found() && std::exchange(find_sent_, checks.finds()) != checks.finds();
     if (is_new_find) connection.send(checks.found().value());
     if (is_new_find || !checks.found()) {
-        ++delivery_;
+        delivery_ = ++last_delivery;
         kept_calls_.clear();
         kept.clear();
     }
@@ -142,6 +142,7 @@ void Viewer::send_kept(const Channel& channel, const Ring::KeptCall& call) {
     protocol::Kept message{delivery_, {channel.name}, {}};
     protocol::Frame& frame = message.frame;
     std::tie(frame.step, frame.kind, frame.grid) = std::tie(call.entry.step, call.entry.kind, call.entry.grid);
+    frame.run = call.entry.run;
     for (std::size_t part = 0; part < protocol::part_count; ++part) {
         protocol::Array& array = frame.parts[part] = call.entry.parts[part];
         if (array.is_given != 0 && std::count(array.shape, array.shape + array.rank, 0) == 0)

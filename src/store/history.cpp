@@ -14,17 +14,18 @@ void History::set_pinned(std::size_t index, bool is_pinned) {
     ++revision_;
 }
 
-History::Moment* History::last_at(std::int64_t step) {
-    const auto after = std::ranges::upper_bound(moments_, std::pair(run_, step), {},
-                                                [](const Moment& each) { return std::pair(each.run, each.step); });
-    return after != moments_.begin() && after[-1].run == run_ && after[-1].step == step ? &after[-1] : nullptr;
+std::vector<History::Moment>::iterator History::first_after(Time time) {
+    return std::ranges::upper_bound(moments_, time, {}, [](const Moment& each) { return Time(each.run, each.step); });
 }
 
-History::Moment& History::moment_for(std::int64_t step, bool must_be_new) {
-    if (Moment* last = last_at(step); last != nullptr && !must_be_new) return *last;
-    const auto after = std::ranges::upper_bound(moments_, std::pair(run_, step), {},
-                                                [](const Moment& each) { return std::pair(each.run, each.step); });
-    return *moments_.insert(after, {++last_id_, run_, step});
+History::Moment* History::last_at(Time time) {
+    const auto after = first_after(time);
+    return after != moments_.begin() && Time(after[-1].run, after[-1].step) == time ? &after[-1] : nullptr;
+}
+
+History::Moment& History::moment_for(Time time, bool must_be_new) {
+    if (Moment* last = last_at(time); last != nullptr && !must_be_new) return *last;
+    return *moments_.insert(first_after(time), {++last_id_, time.first, time.second});
 }
 
 void History::put(Moment& moment, StoredArray array) {
@@ -35,36 +36,25 @@ void History::put(Moment& moment, StoredArray array) {
 }
 
 void History::add(Store arrays) {
-    const auto has_gone_back = [&](const StoredArray& array) {
-        const auto last = last_steps_.find(array.name);
-        return array.has_arrived() && last != last_steps_.end() && array.step < last->second;
-    };
-    if (std::ranges::any_of(arrays, has_gone_back)) {
-        ++run_;
-        last_steps_.clear();
-    }
-    // Names that count their own calls have different steps, and the highest stands for them all.
-    std::optional<std::int64_t> step;
+    const auto after_this_run = first_after({latest_.first, INT64_MAX});
     for (const StoredArray& array : arrays) {
-        if (array.has_arrived()) last_steps_[array.name] = array.step;
+        // Names that count their own calls have different steps, and the highest stands for them all.
+        if (array.has_arrived()) latest_ = std::max(latest_, Time(array.run, array.step));
+        if (!array.has_arrived() && after_this_run != moments_.begin())
+            after_this_run[-1].removed.push_back(array.name);
     }
-    for (const auto& [name, last] : last_steps_) step = std::max(last, step.value_or(last));
-    for (const StoredArray& array : arrays) {
-        if (!array.has_arrived()) last_steps_.erase(array.name);
-    }
-    if (!step) return;
-
-    const Moment* last = last_at(*step);
-    // A ring has that call already.
+    const Moment* last = last_at(latest_);
+    // A ring may have that call already.
     std::erase_if(arrays, [&](const StoredArray& array) {
-        return last != nullptr && array.has_arrived() && array.step == *step &&
-               std::ranges::count(last->from_rings, array.name) > 0;
+        return !array.has_arrived() ||
+               (last != nullptr && array.step == last->step && std::ranges::count(last->from_rings, array.name) > 0);
     });
     if (arrays.empty()) return;
     const auto is_there = [&](const StoredArray& array) {
-        return last != nullptr && find_array(last->arrays, array.name) != nullptr;
+        return last != nullptr &&
+               (find_array(last->arrays, array.name) != nullptr || std::ranges::count(last->removed, array.name) > 0);
     };
-    Moment& moment = moment_for(*step, std::ranges::any_of(arrays, is_there));
+    Moment& moment = moment_for(latest_, std::ranges::any_of(arrays, is_there));
     for (StoredArray& array : arrays) put(moment, std::move(array));
     thin();
 }
@@ -72,9 +62,13 @@ void History::add(Store arrays) {
 void History::add_from_ring(StoredArray array, std::uint64_t delivery) {
     if (std::exchange(delivery_, delivery) != delivery) {
         for (Moment& moment : moments_) moment.from_rings.clear();
+        ring_bytes_ = ring_moments_ = 0;
     }
-    const Moment* last = last_at(array.step);
-    Moment& moment = moment_for(array.step, last != nullptr && std::ranges::count(last->from_rings, array.name) > 0);
+    const Moment* last = last_at({array.run, array.step});
+    Moment& moment =
+        moment_for({array.run, array.step}, last != nullptr && std::ranges::count(last->from_rings, array.name) > 0);
+    ring_moments_ += moment.from_rings.empty() ? 1 : 0;
+    ring_bytes_ += array.bytes();
     moment.from_rings.push_back(array.name);
     put(moment, std::move(array));
     thin();
@@ -88,7 +82,7 @@ void History::set_bad_value(BadValue value) {
 
 void History::append(Moment moment) {
     moment.id = ++last_id_;
-    run_ = moment.run;
+    latest_ = {moment.run, moment.step};
     for (const StoredArray& array : moment.arrays) bytes_ += array.bytes();
     moments_.push_back(std::move(moment));
     ++revision_;
@@ -101,7 +95,7 @@ void History::thin() {
                    ? 0x1p60
                    : static_cast<double>(moments_[last].step - moments_[first].step);
     };
-    while (bytes_ > budget_ || moments_.size() > max_moments) {
+    while (bytes_ - ring_bytes_ > budget_ || moments_.size() - ring_moments_ > max_moments) {
         // The one whose loss leaves the smallest gap. The ends go last, and before them the newest quarter.
         std::optional<std::size_t> chosen;
         std::pair<int, double> least;
@@ -122,10 +116,14 @@ void History::thin() {
 
 // The next moment takes over the arrays that it has shared.
 void History::drop(std::size_t index) {
+    const std::vector<std::string>& removed = moments_[index].removed;
     for (StoredArray& array : moments_[index].arrays) {
-        const bool is_shared =
-            index + 1 < moments_.size() && find_array(moments_[index + 1].arrays, array.name) == nullptr;
+        const bool is_shared = index + 1 < moments_.size() && std::ranges::count(removed, array.name) == 0 &&
+                               find_array(moments_[index + 1].arrays, array.name) == nullptr;
         is_shared ? moments_[index + 1].arrays.push_back(std::move(array)) : void(bytes_ -= array.bytes());
+    }
+    for (const std::string& name : removed) {
+        if (index > 0 && array_at(index - 1, name) != nullptr) moments_[index - 1].removed.push_back(name);
     }
     moments_.erase(moments_.begin() + static_cast<std::ptrdiff_t>(index));
 }
@@ -148,11 +146,22 @@ Store History::arrays_at(std::size_t index) const {
     std::set<std::string_view> seen;
     Store arrays;
     for (std::size_t count = index + 1; count > 0; --count) {
-        for (const StoredArray& array : moments_.at(count - 1).arrays) {
-            if (seen.insert(array.name).second && array.has_arrived()) arrays.push_back(array);
+        const Moment& moment = moments_.at(count - 1);
+        if (count <= index) seen.insert(moment.removed.begin(), moment.removed.end());
+        for (const StoredArray& array : moment.arrays) {
+            if (seen.insert(array.name).second) arrays.push_back(array);
         }
     }
     return arrays;
+}
+
+const StoredArray* History::array_at(std::size_t index, std::string_view name) const {
+    for (std::size_t count = index + 1; count > 0; --count) {
+        const Moment& moment = moments_.at(count - 1);
+        if (count <= index && std::ranges::count(moment.removed, name) > 0) break;
+        if (const StoredArray* array = find_array(moment.arrays, name)) return array;
+    }
+    return nullptr;
 }
 
 }  // namespace warpglass

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "store/store.hpp"
 
 namespace warpglass {
@@ -24,8 +22,8 @@ public:
         std::int64_t run = 0;  // It rises when the program goes back to a lower step.
         std::int64_t step = 0;
         bool is_pinned = false;
-        // One that has not arrived says that its name was removed.
         Store arrays{};
+        std::vector<std::string> removed{};     // the names that went after it
         std::vector<std::string> from_rings{};  // the names of those in the last delivery
     };
 
@@ -39,14 +37,14 @@ public:
     const std::optional<BadValue>& bad_value() const { return bad_value_; }
     std::uint64_t bad_values() const { return bad_values_; }
 
-    // Pinned moments, those of the rings and the one in view are kept even past it.
+    // What came out of the rings does not count. Pinned moments and the one in view are kept even past it.
     void set_budget(std::size_t bytes);
     // Arrays of this size would soon push out all others.
     bool has_room_for(std::size_t bytes) const { return budget_ > 0 && bytes <= budget_ / 2; }
     void set_in_view(std::uint64_t id) { in_view_ = id; }
     void set_pinned(std::size_t index, bool is_pinned);
 
-    // The arrays own their memory, and are no curves.
+    // The arrays own their memory, and are no curves. One that has not arrived says that its name was removed.
     void add(Store arrays);
     // A delivery makes those before it ordinary moments.
     void add_from_ring(StoredArray array, std::uint64_t delivery);
@@ -59,20 +57,24 @@ public:
     std::size_t index_at(std::int64_t step) const;
     // Each name as it was then.
     Store arrays_at(std::size_t index) const;
+    // Null if there was none.
+    const StoredArray* array_at(std::size_t index, std::string_view name) const;
 
 private:
-    // The last moment at this step of the present run, or else a new one in its place.
-    Moment& moment_for(std::int64_t step, bool must_be_new);
-    Moment* last_at(std::int64_t step);
+    using Time = std::pair<std::int64_t, std::int64_t>;  // a run and a step
+
+    std::vector<Moment>::iterator first_after(Time time);
+    Moment* last_at(Time time);
+    // That one, or else a new one in its place.
+    Moment& moment_for(Time time, bool must_be_new);
     void put(Moment& moment, StoredArray array);
     void thin();
     void drop(std::size_t index);
 
     std::vector<Moment> moments_;
-    std::map<std::string, std::int64_t> last_steps_;  // of the names in the present run
-    std::int64_t run_ = 0;
+    Time latest_{0, INT64_MIN};  // that add() has had
     std::uint64_t last_id_ = 0, revision_ = 0, in_view_ = 0, delivery_ = 0, bad_values_ = 0;
-    std::size_t bytes_ = 0, budget_ = SIZE_MAX;
+    std::size_t bytes_ = 0, ring_bytes_ = 0, ring_moments_ = 0, budget_ = SIZE_MAX;
     std::optional<BadValue> bad_value_;
 };
 

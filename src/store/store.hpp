@@ -11,6 +11,7 @@
 #include "core/array_facts.hpp"
 #include "core/array_kind.hpp"
 #include "core/series.hpp"
+#include "show/protocol.hpp"
 
 namespace warpglass {
 
@@ -55,6 +56,7 @@ struct StoredArray {
     // What it owns of all those. A running program only lends its arrays, until their version changes.
     std::vector<std::shared_ptr<const void>> memory{};
     ArrayFacts facts{};
+    std::optional<protocol::Totals> whole{};  // of the array that it was reduced from
 
     // Settings that suit it, which all others outrank.
     KeysAndValues defaults{};
@@ -62,6 +64,7 @@ struct StoredArray {
     KeysAndValues parameters{};
     std::string title{};  // in place of the name
     std::string note{};
+    std::int64_t run = 0;  // as in protocol::Frame
     std::int64_t step = 0;
     // Of a later call than the one that is shown. It changes without the version.
     std::optional<std::int64_t> later_step{};

@@ -106,6 +106,12 @@ TEST_P(ChecksTest, ANanCountsUnlessItHasBeenThereSinceTheFirstCall) {
     program.client->clear();
     keep_values("u", {NAN, INFINITY});
     EXPECT_EQ(find(), "u 0 1");
+    program.client->clear();
+    keep_values("u", {1, NAN, 1});
+    keep_values("u", {1, 1, NAN, 1});
+    EXPECT_EQ(find(), "") << "an obstacle moves with the shape";
+    keep_values("loss", {NAN});
+    EXPECT_EQ(find(), "loss 0 0");
 }
 
 TEST_P(ChecksTest, ALimitHoldsForEveryTypeAndEitherSign) {

@@ -6,10 +6,13 @@ namespace warpglass {
 namespace {
 
 // It takes 100 bytes.
-StoredArray at_step(const std::string& name, std::int64_t step) {
+StoredArray at_step(const std::string& name, std::int64_t step, std::int64_t run = 0) {
     static const std::array<std::byte, 100> bytes{};
-    return {
-        .name = name, .version = 1, .array = ArrayView::dense(bytes.data(), ElementType::uint8, {100}), .step = step};
+    return {.name = name,
+            .version = 1,
+            .array = ArrayView::dense(bytes.data(), ElementType::uint8, {100}),
+            .run = run,
+            .step = step};
 }
 
 std::vector<std::int64_t> steps_in(const History& history) {
@@ -63,14 +66,20 @@ TEST(History, TheStepsOfARingGoBetweenTheOthersAndStayPastTheBudget) {
     for (const int step : {7, 8, 9}) history.add_from_ring(at_step("u", step), 1);
     EXPECT_THAT(steps_in(history), testing::ElementsAre(0, 7, 8, 9, 20));
     EXPECT_EQ(arrays_at(history, 3), "u9 v8 ");
+    history.set_budget(500);
+    EXPECT_EQ(history.moments().size(), 5);
     history.set_budget(1);
     EXPECT_THAT(steps_in(history), testing::ElementsAre(7, 8, 9, 20));
 }
 
 TEST(History, AProgramThatGoesBackStartsAnotherRun) {
     History history;
-    for (const int step : {5, 6, 7, 6, 9}) history.add({at_step("u", step)});
-    history.add({at_step("seldom", 0)});
+    for (const int step : {5, 7}) history.add({at_step("u", step), at_step("cleared", step)});
+    history.add_from_ring(at_step("u", 6), 1);
+    history.add_from_ring(at_step("u", 6, 1), 1);
+    history.add({at_step("u", 9, 1), {"cleared"}});
+    history.add({at_step("seldom", 0, 1)});
+    EXPECT_EQ(arrays_at(history, 2) + arrays_at(history, 3), "cleared7 u7 u6 ");
     EXPECT_THAT(steps_in(history), testing::ElementsAre(5, 6, 7, 6, 9));
     EXPECT_EQ(std::tuple(history.index_at(6), history.index_at(8), history.index_at(-1)), std::tuple(3, 2, 0));
 }

@@ -2,6 +2,8 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
+#include <thread>
+
 #include "feed/feed.hpp"
 #include "support/test_array.hpp"
 #include "support/test_program.hpp"
@@ -71,6 +73,8 @@ TEST_F(OutOfSight, ANameIsSkippedAndSaysSoUnlessTheCallMustBeSeen) {
 TEST_F(OutOfSight, ANameThatComesBackIsCopiedInTheNextPassWhateverTheCredit) {
     feed.set_pace({protocol::min_share, protocol::min_fps});
     set_in_sight(feed, "unseen", false);
+    // The next frame was planned at the old pace, and must not fall among the passes that are counted.
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
     for (int call = 0; call < 5; ++call) program.show_slowly("seen", array(), 1);
     ASSERT_EQ(program.show("seen", array()), WARPGLASS_SKIPPED);
     set_in_sight(feed, "unseen", true);

@@ -30,7 +30,7 @@ def test_a_program_that_raises_after_a_find_leaves_its_steps_in_a_new_file(sandb
     program = sandbox.spawn(sys.executable, "-c", PRELUDE + BLOWS_UP + "raise SystemExit(repr(wg.first_not_finite()))")
     errors = program.communicate(timeout=100)[1]
     assert errors.count("warpglass: 'u' has a value that is not finite at step 25, index [4, 7]\n") == 1
-    assert "BadValue(name='u', step=25, index=(4, 7), value=inf, within='')" in errors
+    assert "BadValue(name='u', step=25, index=(4, 7), value=inf, within='', rank=None)" in errors
     path = re.search(r"open them with: warpglass (.+)", errors)[1]
     run = sandbox.ask("render", path, "--size", "64x64")
     assert run["first_not_finite"] == {"name": "u", "step": 25, "index": [4, 7]}
@@ -103,6 +103,10 @@ for step in range(1, 9):
     driver.mock_replay()
     assert (wg.first_not_finite() is None) == (step <= 6)
 assert (wg.first_not_finite().step, wg.first_not_finite().index) == (6, (20, 3)) and wg.save("run.wgs")
+driver.cuCtxSynchronize(), wg.clear()
+assert wg.first_not_finite() is None
+driver.mock_replay()
+assert wg.first_not_finite(wait=True).step == 7
 """
     )
     assert [array_at(sandbox, "run.wgs", step)[0, 0] for step in (4, 5, 6)] == [4, 5, 6]

@@ -114,6 +114,36 @@ def test_a_long_run_has_bounded_columns_that_keep_its_extremes(sandbox):
             wg.step(50 + 10 * step)
             model(torch.tensor([1.0, -9.0 if step == 501 else 1.0]))
         figures = watcher.figures()
-        assert figures["steps"] == list(range(50, 10050, 40))
-        assert np.argwhere(figures["output"]["min"][1] == -9).tolist() == [[125]]
+        assert figures["steps"] == list(range(50, 10050, 64))
+        assert np.argwhere(figures["output"]["min"][1] == -9).tolist() == [[78]]
     """)
+
+
+def test_whatever_a_program_does_with_its_model_still_works_and_raises_no_alarm(sandbox):
+    _, errors = sandbox.run(
+        MODEL
+        + """
+import gc, io, weakref
+class Masked(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.lazy = nn.LazyLinear(3)
+    def forward(self, x):
+        return self.lazy(x.nan_to_num()).masked_fill(torch.tensor([True, False, False]), -torch.inf)
+model, x = Masked(), torch.tensor([[1.0, torch.nan]])
+watcher = wg.watch(model)
+for call in (model, model, model.forward, lambda x: model.lazy(x.nan_to_num())):
+    call(x)[0, 1].backward()
+torch.func.jacrev(model)(x), torch.jit.trace(model, x, check_trace=False)
+torch.save(model, saved := io.BytesIO())
+assert b"warpglass._" not in saved.getvalue()
+torch.load(io.BytesIO(saved.getvalue()), weights_only=False)(x)
+figures = watcher.figures()
+assert first() is None and figures["gradients"]["count"][1].tolist() == [0, 9, 9, 9]
+alive = weakref.ref(model)
+del model, watcher, call
+gc.collect()
+assert alive() is None
+"""
+    )
+    assert "warpglass" not in errors

@@ -79,6 +79,8 @@ void exchange_stored(StateArchive& archive, StoredArray& stored) {
     archive.pairs("defaults", stored.defaults);
     archive.pairs("parameters", stored.parameters);
     exchange_facts(archive, stored);
+    archive.optional("whole", stored.whole);
+    archive.require(stored.whole.value_or(protocol::Totals()).is_sound(), "whole", "a figure is out of range");
     exchange_array(archive, "array", stored.array, stored);
     for (const auto& [key, part] :
          {std::pair{"values", &stored.values}, std::pair{"faces", &stored.faces}, std::pair{"extra", &stored.extra}}) {
@@ -95,18 +97,19 @@ void exchange_moment(StateArchive& archive, History::Moment& moment) {
         std::uint32_t count, is_pinned;
     } saved{moment.run, moment.step, static_cast<std::uint32_t>(moment.arrays.size()), moment.is_pinned};
     archive.value("moment", saved);
-    archive.require(
-        is_within(static_cast<double>(saved.step), -0x1p53, 0x1p53) && saved.run >= 0 && saved.run < INT32_MAX,
-        "moment", "its step is out of range");
+    archive.require(is_within(static_cast<double>(saved.step), -0x1p53, 0x1p53) && saved.run >= 0, "moment",
+                    "its step is out of range");
     std::tie(moment.run, moment.step, moment.is_pinned) = std::tuple(saved.run, saved.step, saved.is_pinned != 0);
     for (std::size_t index = 0; index < saved.count; ++index) {
         StateArchive of_array = archive.within(fmt::format("{}/", index));
         StoredArray& stored = archive.is_loading() ? moment.arrays.emplace_back() : moment.arrays[index];
-        // A name that was removed has no more than that.
-        (archive.is_loading() ? of_array.has("array") : stored.has_arrived()) ? exchange_stored(of_array, stored)
-                                                                              : of_array.text("name", stored.name);
+        exchange_stored(of_array, stored);
         of_array.require(!stored.series, "steps", "a curve has no history");
     }
+    KeysAndValues names;
+    for (const std::string& name : std::exchange(moment.removed, {})) names.emplace_back("removed", name);
+    archive.pairs("names", names);
+    for (const auto& [key, name] : names) moment.removed.push_back(name);
 }
 
 void exchange_history(StateArchive archive, History& history) {

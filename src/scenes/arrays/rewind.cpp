@@ -12,7 +12,8 @@ bool Rewind::is_at_bad_value() const {
 std::size_t Rewind::length(const Store& live) const {
     const std::vector<History::Moment>& moments = history_.moments();
     const auto is_newer = [&](const StoredArray& array) {
-        return array.has_arrived() && !array.series && array.step > moments.back().step;
+        return array.has_arrived() && !array.series &&
+               std::pair(array.run, array.step) > std::pair(moments.back().run, moments.back().step);
     };
     return moments.size() + (moments.empty() || std::ranges::any_of(live, is_newer) ? 1 : 0);
 }
@@ -70,11 +71,8 @@ std::optional<StoredArray> Rewind::find(const std::string& name_at_step) const {
         std::ranges::find_if(moments, [&](const History::Moment& each) { return each.is_pinned && each.step == step; });
     const std::size_t index = pinned != moments.end() ? pinned - moments.begin() : history_.index_at(*step);
     if (moments[index].step != step) return std::nullopt;
-    for (std::size_t count = index + 1; count > 0; --count) {
-        if (const StoredArray* array = find_array(moments[count - 1].arrays, name_at_step.substr(0, at)))
-            return array->has_arrived() ? std::optional(*array) : std::nullopt;
-    }
-    return std::nullopt;
+    const StoredArray* array = history_.array_at(index, name_at_step.substr(0, at));
+    return array != nullptr ? std::optional(*array) : std::nullopt;
 }
 
 Rewind::Trace Rewind::trace(const StoredArray& array, const ArrayShape& index) const {

@@ -298,8 +298,18 @@ void ShownArray::change_view(const std::function<void(View&)>& change) try {
 }
 
 void ShownArray::update_figures() {
-    if (view() != nullptr)
-        view_->layer().window().set_whole_figures(axes_.has_several_parts() ? part_.whole() : std::nullopt);
+    if (view() == nullptr) return;
+    // The window of points is that of their colours, and not of the array.
+    const std::optional<ValueSummary> whole =
+        kind_ != ArrayKind::points && !is_compared() ? unreduced_figures() : std::nullopt;
+    view_->layer().window().set_whole_figures(whole ? whole : axes_.has_several_parts() ? part_.whole() : std::nullopt);
+}
+
+std::optional<ValueSummary> ShownArray::unreduced_figures() const {
+    if (!source_.whole) return std::nullopt;
+    const auto [min, max, sum, finite, nan, infinite] = *source_.whole;
+    return ValueSummary{
+        .finite = finite, .nan = nan, .infinite = infinite, .extremes = {min, max}, .sum = sum, .usual = {min, max}};
 }
 
 void ShownArray::check(const std::string& key, const std::string& text) const {

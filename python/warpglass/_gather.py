@@ -1,0 +1,224 @@
+"""Shows on rank 0 an array that lies on many ranks."""
+
+import ctypes
+import importlib
+import operator
+import struct
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, replace
+from time import monotonic
+from typing import Any
+
+from . import _bad_values, _start
+from ._bad_values import BadValue
+from ._call import Call
+from ._description import layout_of
+from ._frameworks import describe
+from ._library import encoded, library
+from ._parameters import Parameters
+from ._ranks import ranks_for
+from ._shards import Box, Indices, Outline, is_jax_array, local_shards, place_shards
+from ._showing import show
+from ._torch import hide_from_compiler, never_compiled
+
+TOTALS = struct.Struct("dddqqq")
+MOST_CHANNELS = 4
+
+_calls: Counter[str] = Counter()
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What each rank tells all others first, so that they raise together or go on together."""
+
+    outline: Outline | Exception
+    found: tuple[int, BadValue] | None  # with the number of the shard
+
+
+def _shard_name(name: str, rank: int, number: int) -> str:
+    return f"{name}/rank {rank}" + (f".{number}" if number else "")
+
+
+def _space_axes(whole: Indices, kind: str | None) -> tuple[list[int], bool]:
+    """The axes that may be reduced, and whether it is a list of points."""
+    if len(whole) == 2 and (kind == "points" or (kind is None and whole[1] in (2, 3) and whole[0] > MOST_CHANNELS)):
+        return [0], True
+    long_axes = [axis for axis, length in enumerate(whole) if length > MOST_CHANNELS]
+    return long_axes[-2 if kind in ("image", "grid", "labels") else -3 :], False
+
+
+def _edges(whole: Indices, axes: Sequence[int], parameters: dict[str, Any]) -> list[tuple[float, float]]:
+    """For x, y and z, the coordinates of the outer edges of the first sample and of the last."""
+    given = parameters.get("extent")
+    if given is None:
+        return [(-0.5, whole[axis] - 0.5) for axis in reversed(axes)]
+    numbers = [float(each) for each in (given.split(",") if isinstance(given, str) else given)]
+    edges = list(zip(numbers[::2], numbers[1::2], strict=False))
+    if len(edges) != len(axes):
+        raise ValueError(f"its extent must have {2 * len(axes)} numbers")
+    return [edges[0], edges[1][::-1]] if len(axes) == 2 and parameters.get("origin") != "lower" else edges
+
+
+def _report_first_find(name: str, offers: Sequence[Offer], boxes: Sequence[Box], is_root: bool) -> None:
+    finds = []
+    for box in boxes:
+        number, found = offers[box.rank].found or (None, None)
+        if found is not None and number == box.number:
+            index = tuple(map(operator.add, found.index, box.offset))
+            finds.append(replace(found, name=name, index=index, rank=box.rank))
+    if not finds or _bad_values.gathered is not None:
+        return
+    _bad_values.gathered = first = min(finds, key=lambda each: (each.step, each.index))
+    if is_root:
+        place = (ctypes.c_int64 * len(first.index))(*first.index)
+        within = f"rank {first.rank} shard".encode()
+        library.warpglass_python_report(name.encode(), within, first.step, first.value, place, len(place))
+
+
+def _show_whole(
+    name: str,
+    step: int,
+    reduction: Any,
+    pieces: Sequence[Any],
+    boxes: Sequence[Box],
+    axes: Sequence[int],
+    **parameters: Any,
+) -> bool:
+    def show_at_step(
+        array: object, own_name: str, kind: str | None, note: str = "", totals: bytes | None = None, **own: Any
+    ) -> bool:
+        description = describe(array, None)
+        description.note = note
+        call = Call(
+            own_name.encode(),
+            None if kind is None else encoded(kind, "the kind"),
+            Parameters(own, None),
+            step=ctypes.c_int64(step),
+            totals=totals,
+        )
+        return call.copy(description, (), True, monotonic())
+
+    whole, kind = reduction.whole, parameters.pop("kind", None)
+    array, totals = reduction.assemble(pieces)
+    is_grid = not reduction.are_points and len(axes) > 1
+    edges = _edges(whole, axes, parameters) if is_grid else []
+
+    def at(indices: Sequence[int]) -> list[float]:
+        return [
+            start + (end - start) * indices[axis] / whole[axis]
+            for (start, end), axis in zip(edges, reversed(axes), strict=True)
+        ]
+
+    if parameters.pop("borders") and is_grid:
+        corners = [at(box.offset) + at([*map(operator.add, box.offset, box.shape)]) for box in boxes]
+        show_at_step(corners, f"{name}/shards", "boxes", group=parameters.get("group", name), colour="white")
+    if not reduction.is_needed:
+        return show_at_step(array, name, kind, **parameters)
+    if is_grid:
+        # The last blocks may reach past the array.
+        extent = [*zip(at([0] * len(whole)), at([*map(operator.mul, reduction.shape, reduction.factors)]), strict=True)]
+        if len(axes) == 2 and parameters.get("origin") != "lower":
+            extent[1] = extent[1][::-1]
+        parameters["extent"] = [edge for pair in extent for edge in pair]
+        kind = kind or ("volume" if len(axes) == 3 else None)
+    return show_at_step(array, name, kind, f"reduced from {whole}", TOTALS.pack(*astuple(totals)), **parameters)
+
+
+@never_compiled
+def gather(
+    shard: Any,
+    name: str = "array",
+    *,
+    offset: Sequence[int] | None = None,
+    shape: Sequence[int] | None = None,
+    every: int = 1,
+    ranks: object = None,
+    budget: int = 8 << 20,
+    borders: bool = False,
+    keep: int | None = None,
+    limit: float | None = None,
+    **parameters: object,
+) -> bool:
+    """Shows a whole sharded array on rank 0, and returns True there. Every rank must make the same calls.
+
+    A call that counts is a collective, and waits for the GPU. The viewer has no say in which calls count.
+
+    Args:
+        shard: This rank's part, as a PyTorch, CuPy, JAX or NumPy array. A DTensor or a JAX array knows its place.
+        name: Calls with the same name update the same tile.
+        offset: Of the shard's first element in the whole. By default shards follow each other along the first axis.
+        shape: Of the whole. By default it is as far as the shards reach.
+        every: The first call counts, and then one in this many.
+        ranks: A process group or an mpi4py communicator. By default it is all ranks of the engine that is in use.
+        budget: A whole of more bytes than this is reduced. Its extremes, its bad values and its figures stay.
+        borders: Draws the edges of the shards of a field or a volume.
+        keep: As for show(), with limit. Each rank checks every call, and first_not_finite() names the rank.
+        parameters: Those of the view, and kind, as for show().
+    """
+    hide_from_compiler()
+    encoded(name, "the name, which follows the array,")
+    if operator.index(every) < 1 or operator.index(budget) < 1:
+        raise ValueError(f"cannot gather '{name}': every and budget must be 1 or more")
+    count = _calls[name]
+    _calls[name] += 1
+    is_checked, is_due = bool(keep) or limit is not None, count % every == 0
+    if not is_checked and not is_due:
+        return False
+    _start.ensure_started()
+    engine = ranks_for(ranks, is_jax_array(shard))
+    shards: list[Any] = []
+    outline: Outline | Exception
+    try:
+        shards, outline = local_shards(shard, offset, shape)
+        layout_of(outline.dtype, ())
+        for number, own in enumerate(shards if is_checked else ()):
+            show(own, _shard_name(name, engine.rank, number), keep=keep, limit=limit, hidden=True)
+    except (TypeError, ValueError) as error:
+        outline = type(error)(f"cannot gather '{name}' of rank {engine.rank}: {error}")
+    if not is_due:
+        return False
+
+    found = _bad_values.of_this_process(wait=True) if is_checked else None
+    own_finds = [
+        (each, found) for each in range(len(shards)) if found and found.name == _shard_name(name, engine.rank, each)
+    ]
+    offers: list[Offer] = engine.all_gather(Offer(outline, own_finds[0] if own_finds else None))
+    outlines = []
+    for offer in offers:
+        if isinstance(offer.outline, Exception):
+            raise offer.outline
+        outlines.append(offer.outline)
+    try:
+        whole, boxes = place_shards(outlines)
+    except ValueError as error:
+        raise ValueError(f"cannot gather '{name}': {error}") from None
+    _report_first_find(name, offers, boxes, engine.rank == 0)
+    if not boxes:
+        return False
+
+    kind = parameters.get("kind")
+    axes, are_points = _space_axes(whole, kind if isinstance(kind, str) else None)
+    reductions = importlib.import_module("._reduction", __package__).Reduction
+    reduction = reductions.within(budget, whole, layout_of(outlines[0].dtype, ()).element_bytes, axes, are_points)
+    pieces: list[Any] | str
+    try:
+        pieces = [
+            piece
+            for box in boxes
+            if box.rank == engine.rank
+            for piece in reduction.pieces_of(shards[box.number], box.offset)
+        ]
+    except (MemoryError, RuntimeError) as error:  # The others must not be left waiting.
+        pieces = f"rank {engine.rank} cannot reduce it: {error}"
+    gathered = engine.gather(pieces)
+    if gathered is None or engine.rank != 0:
+        return False
+    if failures := [each for each in gathered if isinstance(each, str)]:
+        print(f"warpglass: '{name}' is not shown, and the program goes on: {failures[0]}", file=sys.stderr)
+        return False
+    step = count if _start.step is None else _start.step
+    return _show_whole(
+        name, step, reduction, [each for own in gathered for each in own], boxes, axes, borders=borders, **parameters
+    )
