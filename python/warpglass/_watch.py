@@ -76,6 +76,9 @@ class Watcher:
         self._hooks: list[Any] = []
         self._hooked_weights: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
         self._name, self._model = name, model
+        # The garbage collector cannot see a cycle through a weight's hook, which would keep the model for ever.
+        note = weakref.WeakMethod(self._note_backward)
+        self._weak_note_backward = lambda weight: method(weight) if (method := note()) else None
         self._is_in_model = self._has_ended_backward = False
         self._masked_rows: set[int] | None = None  # whose first output had minus infinity, and nothing else that is bad
 
@@ -195,7 +198,7 @@ class Watcher:
                 and not hasattr(weight, "materialize")
             ):
                 self._hooked_weights[id(weight)] = weight
-                self._hooks.append(weight.register_post_accumulate_grad_hook(self._note_backward))
+                self._hooks.append(weight.register_post_accumulate_grad_hook(self._weak_note_backward))
 
     def _measure_output(self, row: int, _module: Any, _inputs: Any, output: Any) -> None:
         if not self._is_in_model and not self._joins_a_pass():

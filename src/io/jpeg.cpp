@@ -2,7 +2,9 @@
 #include <fmt/format.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <memory>
 // clang-format off
 #include <jpeglib.h>
 #include <jerror.h>
@@ -77,6 +79,7 @@ Raster read_jpeg(std::string_view bytes, Progress& progress) {
     jpeg.progress = &decoder.monitor;
     jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
     jpeg_save_markers(&jpeg, JPEG_APP0 + 1, 0xffff);
+    jpeg_save_markers(&jpeg, JPEG_APP0 + 2, 0xffff);
     jpeg_read_header(&jpeg, TRUE);
     const bool is_cmyk = jpeg.out_color_space == JCS_CMYK;
     if (jpeg.num_components != 1 && jpeg.num_components != 3 && !is_cmyk)
@@ -87,6 +90,12 @@ Raster read_jpeg(std::string_view bytes, Progress& progress) {
 
     Raster raster =
         Raster::shaped(jpeg.image_width, jpeg.image_height, is_cmyk ? 3 : jpeg.num_components, ElementType::uint8, 255);
+    JOCTET* profile = nullptr;
+    if (unsigned profile_bytes = 0; jpeg_read_icc_profile(&jpeg, &profile, &profile_bytes) != 0) {
+        const std::unique_ptr<JOCTET, void (*)(void*)> owned(profile, std::free);
+        raster.mention_profile({reinterpret_cast<const char*>(profile), profile_bytes});
+    }
+    raster.mention_pixel_shape(jpeg.X_density, jpeg.Y_density);
     jpeg_start_decompress(&jpeg);
     std::vector<JSAMPLE> inks(is_cmyk ? std::size_t{4} * raster.size.width : 0);
     for (int y = 0; y < raster.size.height; ++y) {

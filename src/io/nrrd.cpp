@@ -263,7 +263,13 @@ Dataset read_nrrd(std::string_view bytes, const DataFileReader& read_data_file, 
         data = held = (is_gzip ? gunzip : bunzip2)(data, needed + byte_skip + spare_bytes, progress);
     data.remove_prefix(byte_skip < 0 ? data.size() - std::min(needed, data.size())
                                      : std::min<std::size_t>(byte_skip, data.size()));
-    return is_text ? read_text(grid, data, progress) : grid.decode(data, format->order, progress);
+    Dataset dataset = is_text ? read_text(grid, data, progress) : grid.decode(data, format->order, progress);
+    for (const char* name : {"axis mins", "axis maxs", "old min", "old max", "measurement frame"}) {
+        std::string key = name;
+        std::erase(key, ' ');
+        if (header.find(key) != nullptr) dataset.notices.push_back(fmt::format("its field '{}' is not applied", name));
+    }
+    return dataset;
 }
 
 }  // namespace warpglass::io

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <png.h>
 
+#include <cmath>
+
 #include "io/exif.hpp"
 #include "io/refusal.hpp"
 #include "platform/file.hpp"
@@ -70,6 +72,20 @@ std::string encode_png_rows(Size size, int channels, int depth, const void* samp
     return encoded;
 }
 
+void mention_what_is_not_applied(png_structp png, png_infop info, Raster& raster) {
+    png_charp name = nullptr;
+    png_bytep profile = nullptr;
+    png_uint_32 profile_bytes = 0;
+    if (png_get_iCCP(png, info, &name, nullptr, &profile, &profile_bytes) != 0) {
+        raster.mention_profile({reinterpret_cast<const char*>(profile), profile_bytes});
+    } else if (double gamma = 0; png_get_gAMA(png, info, &gamma) != 0 && std::abs(gamma * 2.2 - 1) > 0.02) {
+        raster.notices.push_back(
+            fmt::format("its gamma of {:.3g} is not applied: the values are shown as sRGB", 1 / gamma));
+    }
+    if (png_uint_32 across = 0, down = 0; png_get_pHYs(png, info, &across, &down, nullptr) != 0)
+        raster.mention_pixel_shape(across, down);
+}
+
 Raster decode_png(std::string_view bytes, Progress& progress, bool keep_indices) {
     PngDecoder decoder{bytes};
     if (decoder.info == nullptr) throw OutOfMemory("cannot start the PNG decoder");
@@ -78,7 +94,8 @@ Raster decode_png(std::string_view bytes, Progress& progress, bool keep_indices)
     png_set_read_fn(png, &decoder, PngDecoder::read);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);             // ours come with a better message
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);  // all but pixels and transparency
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, reinterpret_cast<png_const_bytep>("eXIf"), 1);
+    constexpr png_byte wanted_chunks[] = "eXIf\0gAMA\0iCCP\0pHYs";
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, wanted_chunks, 4);
     png_read_info(png, info);
 
     const int depth = png_get_bit_depth(png, info);
@@ -102,6 +119,7 @@ Raster decode_png(std::string_view bytes, Progress& progress, bool keep_indices)
         png_read_row(png, reinterpret_cast<png_bytep>(&raster.samples[done % rows * raster.row_bytes()]), nullptr);
     }
     png_read_end(png, info);
+    mention_what_is_not_applied(png, info, raster);
     png_uint_32 exif_bytes = 0;
     if (png_bytep exif = nullptr; png_get_eXIf_1(png, info, &exif_bytes, &exif) != 0)
         turn_upright(raster, exif_orientation({reinterpret_cast<const char*>(exif), exif_bytes}));

@@ -104,6 +104,19 @@ std::vector<float> Raster::row(int y) const {
     return values;
 }
 
+void Raster::mention_profile(std::string_view icc_profile) {
+    // Version 4 names itself in UTF-16.
+    constexpr std::string_view narrow = "sRGB", wide{"s\0R\0G\0B", 7};
+    if (icc_profile.find(narrow) == icc_profile.npos && icc_profile.find(wide) == icc_profile.npos)
+        notices.emplace_back("its colour profile is not applied: the values are shown as sRGB");
+}
+
+void Raster::mention_pixel_shape(double density_across, double density_down) {
+    if (density_across > 0 && density_down > 0 && std::abs(density_down / density_across - 1) > 0.01)
+        notices.push_back(
+            fmt::format("its pixel aspect of {:.3g} is not applied: set extent", density_down / density_across));
+}
+
 void Raster::require_finite() const {
     for (int y = 0; element == ElementType::float32 && y < size.height; ++y) {
         const std::vector<float> values = row(y);

@@ -38,6 +38,9 @@ struct Raster {
     // Readers grow the samples as they go, so that a header alone cannot claim much memory.
     std::byte* add_row();
     std::vector<float> row(int y) const;
+    // Each adds a notice if what the file says would change the picture.
+    void mention_profile(std::string_view icc_profile);
+    void mention_pixel_shape(double density_across, double density_down);
     // Throws InputError with the place of a value that is NaN or too large.
     void require_finite() const;
 };

@@ -5,7 +5,7 @@ import json
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageCms, PngImagePlugin
 
 from test_formats import assert_image, assert_volume, h5py, nibabel, noise, refusal, render, tifffile
 
@@ -289,3 +289,28 @@ def test_a_saved_state_may_be_gzipped_and_keeps_an_oblique_scan(sandbox):
     first = render(sandbox, "a.nii", save=("--save", "a.wgs"))
     gzip_file(sandbox.folder / "a.wgs")
     assert render(sandbox, "a.wgs.gz")["output_hash"] == first["output_hash"]
+
+
+def test_what_a_picture_or_a_nrrd_says_that_is_not_applied_gets_a_notice(sandbox):
+    picture, gamma = Image.new("RGB", (9, 6)), PngImagePlugin.PngInfo()
+    gamma.add(b"gAMA", (100_000).to_bytes(4, "big"))
+    srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    other = srgb.replace("sRGB".encode("utf-16-be"), "Wide".encode("utf-16-be"))
+    for name, options, expected in [
+        ("a.png", {"pnginfo": gamma, "dpi": (100, 200)}, ["gamma of 1 ", "pixel aspect of 2 "]),
+        ("b.png", {"icc_profile": other}, ["colour profile"]),
+        ("c.jpg", {"icc_profile": other, "dpi": (100, 200)}, ["colour profile", "pixel aspect of 2 "]),
+        ("d.jpg", {"icc_profile": srgb, "dpi": (72, 72)}, []),
+    ]:
+        picture.save(sandbox.folder / name, **options)
+        notices = opened(sandbox, name)[1]
+        assert notices.count("is not applied") == len(expected) and all(each in notices for each in expected), name
+    header = "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 2 2 2\naxis mins: 1 1 1\nencoding: raw\n\n"
+    (sandbox.folder / "e.nrrd").write_text(header + "abcdefgh")
+    assert "'axis mins' is not applied" in opened(sandbox, "e.nrrd")[1]
+
+
+def test_a_shape_gets_no_notice_once_its_kind_is_given(sandbox):
+    np.save(sandbox.folder / "a.npy", noise((40, 3), "f4"))
+    assert "is shown as" in opened(sandbox, "a.npy")[1]
+    assert "is shown as" not in opened(sandbox, "a.npy", "kind=plot")[1]

@@ -145,7 +145,8 @@ std::unique_ptr<Document> read_array(const ReadRequest& request) {
     if (kind == ArrayKind::plot && !dataset.steps.empty()) lay_over_steps(stored, std::move(dataset.steps));
 
     lay_out(stored.array, kind, dataset.axes);  // refuses a wrong shape while the file's name is at hand
-    if (!request.kind && !stated) mention_other_kinds(*document, stored.array, kind);
+    if (!request.kind && !stated && request.settings[array_keys::kind] == "auto")
+        mention_other_kinds(*document, stored.array, kind);
     if (kind == ArrayKind::volume) describe_volume(stored, dataset);
     if (kind == ArrayKind::image) {
         const std::string advice =
