@@ -58,6 +58,9 @@ is_watched() { # PROGRAM
     rm -f watched.png
     PATH=$PWD/unpacked/bin:$PATH WARPGLASS_VIEWER=none WARPGLASS_RUNTIME_DIR=$PWD/programs succeeds "$1"
     holds watched.png PNG
+    succeeds unpacked/bin/warpglass render warpglass-watched-*-step-0.wgs --size 64x64 --json
+    holds out first_not_finite
+    rm warpglass-watched-*.wgs
     succeeds readelf --dynamic "$1"
     ! grep -iE 'NEEDED.*(cuda|GL)' out || fail "warpglass::show must need neither OpenGL nor CUDA"
 }
