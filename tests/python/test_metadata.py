@@ -308,9 +308,3 @@ def test_what_a_picture_or_a_nrrd_says_that_is_not_applied_gets_a_notice(sandbox
     header = "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 2 2 2\naxis mins: 1 1 1\nencoding: raw\n\n"
     (sandbox.folder / "e.nrrd").write_text(header + "abcdefgh")
     assert "'axis mins' is not applied" in opened(sandbox, "e.nrrd")[1]
-
-
-def test_a_shape_gets_no_notice_once_its_kind_is_given(sandbox):
-    np.save(sandbox.folder / "a.npy", noise((40, 3), "f4"))
-    assert "is shown as" in opened(sandbox, "a.npy")[1]
-    assert "is shown as" not in opened(sandbox, "a.npy", "kind=plot")[1]

@@ -71,7 +71,7 @@ void mention_other_kinds(ArrayDocument& document, const ArrayView& array, ArrayK
     if (others.empty()) return;
     constexpr std::array described{"a plot", "points", "an image", "a volume"};
     document.notices.push_back(fmt::format(
-        "shape {} is shown as {}; for another view, use Show as in the panel, or --scene {}",
+        "by default, shape {} is shown as {}; for another view, use Show as in the panel, or --scene {}",
         shape_text(array.lengths()), described.at(static_cast<std::size_t>(kind)), fmt::join(others, " or --scene ")));
 }
 
@@ -145,8 +145,7 @@ std::unique_ptr<Document> read_array(const ReadRequest& request) {
     if (kind == ArrayKind::plot && !dataset.steps.empty()) lay_over_steps(stored, std::move(dataset.steps));
 
     lay_out(stored.array, kind, dataset.axes);  // refuses a wrong shape while the file's name is at hand
-    if (!request.kind && !stated && request.settings[array_keys::kind] == "auto")
-        mention_other_kinds(*document, stored.array, kind);
+    if (!request.kind && !stated) mention_other_kinds(*document, stored.array, kind);
     if (kind == ArrayKind::volume) describe_volume(stored, dataset);
     if (kind == ArrayKind::image) {
         const std::string advice =
