@@ -65,8 +65,8 @@ def run_ranks(sandbox, launcher, code):
 
 
 def result_of(sandbox, size):
-    run = sandbox.ask("render", f"{size}.wgs", "--set", "step=last", "--screenshot", "shot.png", "--size", "600x400")
-    return {each["name"]: each for each in run["arrays"]}, np.asarray(Image.open(sandbox.folder / "shot.png"))
+    run = sandbox.ask("render", f"{size}.wgs", "--set", "step=last", "--screenshot", f"{size}.png", "--size", "600x400")
+    return {each["name"]: each for each in run["arrays"]}, np.asarray(Image.open(sandbox.folder / f"{size}.png"))
 
 
 @pytest.mark.parametrize(
