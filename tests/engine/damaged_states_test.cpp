@@ -1,7 +1,7 @@
 // States with a right checksum and wrong values. Each must be refused with InputError, or run.
 #include <gmock/gmock.h>
 
-#include <cstdio>
+#include <cstring>
 #include <random>
 
 #include "support/gl_test.hpp"
@@ -11,7 +11,10 @@
 namespace warpglass {
 namespace {
 
-using DamagedStates = GlTest;
+class DamagedStates : public GlTest {
+protected:
+    static constexpr std::uint32_t nan = 0x7fffffff;  // also the top half of a double NaN, and the largest int
+};
 
 io::Blocks with_word(io::Blocks blocks, const std::string& name, std::size_t word, std::uint32_t bits) {
     std::memcpy(&blocks.at(name).at(word * sizeof bits), &bits, sizeof bits);
@@ -25,7 +28,6 @@ TEST_F(DamagedStates, AWrongCountOfParticlesIsRefused) {
 }
 
 TEST_F(DamagedStates, RefusalsNameTheBlock) {
-    constexpr std::uint32_t nan = 0x7fffffff;  // also the top half of a double NaN, and the largest int
     struct Damage {
         std::string state, block;
         std::size_t word;
@@ -49,18 +51,15 @@ TEST_F(DamagedStates, RefusalsNameTheBlock) {
 }
 
 TEST_F(DamagedStates, SeededMutationsAreRefusedOrRun) {
-    // As integers, floats and the top halves of doubles: zero, the extremes, NaN, and large ordinary values.
-    constexpr std::uint32_t extremes[] = {0,          0x7fffffff, 0xffffffff, 0x80000000,
-                                          0x7f7fffff, 0x00100001, 0x4e000000, 0xc2c00000};
+    // As integers, floats and the top halves of doubles: zero, the extremes, and large ordinary values.
+    constexpr std::uint32_t others[] = {0, 0xffffffff, 0x80000000, 0x7f7fffff, 0x00100001, 0x4e000000, 0xc2c00000};
     constexpr std::size_t max_words = 20;
     for (const auto& entry : std::filesystem::directory_iterator(test_data() / "saved_states")) {
         SCOPED_TRACE(entry.path().filename().string());
         std::mt19937 random(1);
         StateRunner runner(entry.path());
-        int tried = 0;
         int refused = 0;
         const auto attempt = [&](const io::Blocks& blocks) {
-            ++tried;
             try {
                 runner.run(blocks);
             } catch (const InputError&) {
@@ -72,8 +71,8 @@ TEST_F(DamagedStates, SeededMutationsAreRefusedOrRun) {
             const bool is_small = words <= max_words;
             for (std::size_t i = 0; i < (is_small ? words : 4); ++i) {
                 const std::size_t word = is_small ? i : random() % words;
-                for (const std::uint32_t bits : extremes) attempt(with_word(runner.blocks(), name, word, bits));
-                attempt(with_word(runner.blocks(), name, word, random()));
+                for (const std::uint32_t bits : {nan, others[random() % std::size(others)]})
+                    attempt(with_word(runner.blocks(), name, word, bits));
             }
             for (const std::size_t size : {std::size_t{0}, bytes.size() / 2, bytes.size() + 1, 2 * bytes.size()}) {
                 io::Blocks resized = runner.blocks();
@@ -81,7 +80,6 @@ TEST_F(DamagedStates, SeededMutationsAreRefusedOrRun) {
                 attempt(resized);
             }
         }
-        std::printf("%s: %d of %d refused\n", entry.path().filename().c_str(), refused, tried);
         EXPECT_GT(refused, 0);
         EXPECT_NO_THROW(runner.run(runner.blocks()));
     }

@@ -75,7 +75,9 @@ TEST(MessageParser, ADamagedFrameIsRefusedOrLiesWithinItsSlot) {
         std::string bytes = protocol::encode(example_frame());
         for (int change = 0; change < 2; ++change) bytes[random() % bytes.size()] = static_cast<char>(random() % 256);
         try {
-            const auto frame = std::get<protocol::Frame>(parser.parse(bytes, false));
+            const auto message = parser.parse(bytes, false);
+            if (!std::holds_alternative<protocol::Frame>(message)) continue;
+            const auto& frame = std::get<protocol::Frame>(message);
             const ArrayView view = view_of(frame.parts[0], slot.data(), -1);
             if (frame.parts[0].slot == 0) continue;
             for (const std::int64_t index : {std::int64_t{0}, view.shape[1] - 1, view.count() - 1}) {

@@ -130,7 +130,7 @@ Rect Legend::plot_area(Size picture) const {
                 whole.right - ems(has_bar ? small_colour_bar_room + bar_label_room(picture) : 0.8F),
                 whole.bottom - ems(1.4F)};
     }
-    return {ems(contents_.ylabel.empty() ? 5 : 5.8F), ems((contents_.title.empty() ? 2 : 3.4F) + key_height(picture)),
+    return {ems(contents_.ylabel.empty() ? 5 : 6.6F), ems((contents_.title.empty() ? 2 : 3.4F) + key_height(picture)),
             whole.right - ems(has_bar ? colour_bar_room + bar_label_room(picture) : 2.5F),
             whole.bottom - ems(contents_.xlabel.empty() ? 3 : 4.2F)};
 }
