@@ -20,8 +20,8 @@ MODULES = ["-fmodules", "-fno-implicit-modules", "-fno-implicit-module-maps", "-
 INCLUDE_GUARD = re.compile(
     r"#pragma once|#\s*if(?:ndef|\s*!\s*defined)\W*(\w+)(?s:.*?)#\s*define\s+\1\s*(1|/.*)?$", re.M
 )
-# Each inclusion of these may ask for a different part.
-READ_IN_PARTS = ("stddef.h", "stdarg.h")
+# Each inclusion of the first two may ask for a different part, and the last is included within a namespace.
+NOT_MODULES = ("stddef.h", "stdarg.h", "imstb_textedit.h")
 # In a module, clang skips the body of a function that another file has defined already.
 ENTRY_POINT = re.compile(r"^(int main|void warpglass::fuzz)\(", re.M)
 
@@ -45,9 +45,7 @@ def build_system_module(compiler: list[str], files: list[Path], scratch: Path) -
     everything.write_text("".join(f"#if __has_include({name})\n#include {name}\n#endif\n" for name in shared))
     rule = subprocess.run([*compiler, "-M", everything], check=True, stdout=subprocess.PIPE, text=True).stdout
     read = dict.fromkeys(Path(word).resolve() for word in shlex.split(rule.replace("\\\n", ""))[1:])
-    headers = [
-        path for path in read if path.name not in READ_IN_PARTS and INCLUDE_GUARD.search(path.read_text("latin1"))
-    ]
+    headers = [path for path in read if path.name not in NOT_MODULES and INCLUDE_GUARD.search(path.read_text("latin1"))]
 
     module_map, module = scratch / "system.modulemap", scratch / "system.pcm"
     # The first submodule reads them all in the usual order. Any other may be included within extern "C".

@@ -91,22 +91,23 @@ typedef struct warpglass_options {
     /* "plot", "histogram", "image", "grid", "labels", "vectors", "volume", "points", "lines", "boxes" or "mesh". By
      * default the shape decides. */
     const char* kind;
-    const warpglass_array* values; /* for points, lines and a mesh: one value or one colour for each row; for boxes: a class */
-    const warpglass_array* faces;  /* for a mesh: rows of three or four indices */
+    const warpglass_array*
+        values; /* for points, lines and a mesh: one value or one colour for each row; for boxes: a class */
+    const warpglass_array* faces; /* for a mesh: rows of three or four indices */
     const warpglass_parameter* parameters;
     size_t parameter_count;
     uint32_t flags; /* of warpglass_flag */
     const warpglass_number_parameter* number_parameters;
     size_t number_parameter_count;
-    const char* note;      /* for a corner of the tile, such as "local shard"; at most 120 bytes are kept */
-    const double* origin;  /* x, y and z of the middle of a field's or a volume's first sample */
-    const double* spacing; /* between its samples along x, y and z; none is 0 */
+    const char* note;                /* for a corner of the tile, such as "local shard"; at most 120 bytes are kept */
+    const double* origin;            /* x, y and z of the middle of a field's or a volume's first sample */
+    const double* spacing;           /* between its samples along x, y and z; none is 0 */
     const warpglass_array* segments; /* for lines: rows of two indices; without them, the positions are paths */
     const warpglass_array* vectors;  /* for points: an arrow for each */
     const warpglass_array* texts;    /* for boxes: a row of UTF-8 bytes for each, padded with zeros */
     const int64_t* step;             /* of this call alone, in place of that of warpglass_step() */
     const warpglass_totals* totals;  /* The tile gives these, in place of those of the array. */
-    double call_time;      /* on CLOCK_MONOTONIC, when the caller began to prepare the call, so that this time counts */
+    double call_time; /* on CLOCK_MONOTONIC, when the caller began to prepare the call, so that this time counts */
 } warpglass_options;
 
 typedef struct warpglass_settings {
@@ -124,7 +125,7 @@ typedef struct warpglass_picture {
     int32_t width, height; /* before the scale; by default the viewer's own */
     const char* name;      /* of the one array or group to show */
     const char* theme;     /* "dark" or "light" */
-    double scale;          /* enlarges the picture with its text and lines, from 0.5 to 16; by default 1, and 3 for a PDF */
+    double scale; /* enlarges the picture with its text and lines, from 0.5 to 16; by default 1, and 3 for a PDF */
 } warpglass_picture;
 
 /* A camera that looks at a target and has no roll, in the units of the data. */
@@ -151,7 +152,7 @@ typedef struct warpglass_click {
 
 typedef struct warpglass_found {
     char name[128];
-    char within[16];  /* "values" or "vectors" if it is among those of geometry; otherwise empty */
+    char within[16]; /* "values" or "vectors" if it is among those of geometry; otherwise empty */
     int64_t step;
     int64_t index[8]; /* of the first bad element, with the last axis fastest */
     int32_t rank;
@@ -223,22 +224,25 @@ WARPGLASS_SHOW_API warpglass_status warpglass_save_picture(const char* path, con
 
 /* A film, as .mp4, .mkv, .mov or .webm, or as numbered .png files. Until it is finished no call is skipped, and each
  * frame waits until a viewer has drawn the newest arrays. The options may be NULL. */
-WARPGLASS_SHOW_API warpglass_status warpglass_start_film(const char* path, const warpglass_picture* picture, int frames_per_second);
+WARPGLASS_SHOW_API warpglass_status warpglass_start_film(const char* path, const warpglass_picture* picture,
+                                                         int frames_per_second);
 WARPGLASS_SHOW_API warpglass_status warpglass_add_frame(const char* path);
 WARPGLASS_SHOW_API warpglass_status warpglass_finish_film(const char* path);
 
-/* The camera of the tile of this array or group. It never waits. On a picture, the mouse orbits from now on, so that the
- * program can render the view. The pose may be NULL. It moves the camera only if it differs from the last one given. */
-WARPGLASS_SHOW_API warpglass_status warpglass_get_camera(const char* name, const warpglass_pose* pose, warpglass_camera* camera);
+/* The camera of the tile of this array or group. It never waits. On a picture, the mouse orbits from now on, so that
+ * the program can render the view. The pose may be NULL. It moves the camera only if it differs from the last one
+ * given. */
+WARPGLASS_SHOW_API warpglass_status warpglass_get_camera(const char* name, const warpglass_pose* pose,
+                                                         warpglass_camera* camera);
 
 /* Gives the next click on that tile, or else WARPGLASS_SKIPPED. The last 64 of each name are kept. */
 WARPGLASS_SHOW_API warpglass_status warpglass_get_click(const char* name, warpglass_click* click);
 
 /* A call with the parameter "keep" = N is never skipped: it is checked, and copied into a ring of the last N, on its
- * stream. That works in a captured graph too, where each replay is one step more. At the first value that is not finite,
- * or whose magnitude is past the parameter "limit", all rings freeze. An element that has been NaN since the first call
- * does not count. This gives that find, or else WARPGLASS_SKIPPED. It sees what the GPU has run so far, unless it is to
- * wait for the rest. Removing the name starts the rings again. */
+ * stream. That works in a captured graph too, where each replay is one step more. At the first value that is not
+ * finite, or whose magnitude is past the parameter "limit", all rings freeze. An element that has been NaN since the
+ * first call does not count. This gives that find, or else WARPGLASS_SKIPPED. It sees what the GPU has run so far,
+ * unless it is to wait for the rest. Removing the name starts the rings again. */
 WARPGLASS_SHOW_API warpglass_status warpglass_first_not_finite(int waits, warpglass_found* found);
 
 /* Waits until a viewer has saved the run as a .wgs file: its history, its rings, its curves and its layout. If none is

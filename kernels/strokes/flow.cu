@@ -139,7 +139,7 @@ struct Traces {
 
     WARPGLASS_HD void store(int seed, int vertex, Vec3 at) const {
         const auto packed = [](float from_low, float side) {
-            return side > 0 ? static_cast<unsigned>(clamp(from_low / side, 0.0F, 1.0F) * 0xffff + 0.5F) : 0;
+            return side > 0 ? static_cast<unsigned>(rintf(clamp(from_low / side, 0.0F, 1.0F) * 0xffff)) : 0;
         };
         const Vec3 within = at - flow.low;
         vertices[seed * per_seed() + vertex] = {packed(within.x, flow.sides.x) | packed(within.y, flow.sides.y) << 16,

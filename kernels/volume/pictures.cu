@@ -182,7 +182,7 @@ struct FogPixel {
             });
             colour = tone_map(sum * (1 / max(opacity, 1e-6F)), patch.dither());
         }
-        const auto bits = [](float share) { return static_cast<int>(clamp(share, 0.0F, 1.0F) * 4095 + 0.5F); };
+        const auto bits = [](float share) { return static_cast<int>(rintf(clamp(share, 0.0F, 1.0F) * 4095)); };
         const auto knot = [&](int index) {
             return bits((distances[index] * dot(ray.direction, camera.forward) - depths.x) / (depths.y - depths.x));
         };
