@@ -91,9 +91,8 @@ typedef struct warpglass_options {
     /* "plot", "histogram", "image", "grid", "labels", "vectors", "volume", "points", "lines", "boxes" or "mesh". By
      * default the shape decides. */
     const char* kind;
-    const warpglass_array*
-        values; /* for points, lines and a mesh: one value or one colour for each row; for boxes: a class */
-    const warpglass_array* faces; /* for a mesh: rows of three or four indices */
+    const warpglass_array* values; /* one value or one colour for each point or vertex, or a class for each box */
+    const warpglass_array* faces;  /* for a mesh: rows of three or four indices */
     const warpglass_parameter* parameters;
     size_t parameter_count;
     uint32_t flags; /* of warpglass_flag */

@@ -106,6 +106,7 @@ TEST(Charts, HaveAScaleEvenIfAllTimesAreAlike) {
 
 TEST(Charts, KeepASpikeAmongManyPointsAndLeaveAGapForNaN) {
     std::vector<glm::dvec2> points;
+    points.reserve(100'000);
     for (int x = 0; x < 100'000; ++x) points.emplace_back(x, x == 12'345 ? 1 : x / 10'000 == 5 ? NAN : 0);
     LineChart chart({0, 0, 100, 50}, 16, {{0, 100'000}}, {{0, 1}});
     chart.add_curve(points, 0);
