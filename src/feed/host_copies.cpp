@@ -1,5 +1,7 @@
 #include "feed/host_copies.hpp"
 
+#include <utility>
+
 #include "io/dataset.hpp"
 #include "platform/host.hpp"
 

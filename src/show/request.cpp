@@ -1,6 +1,7 @@
 #include "show/request.hpp"
 
 #include <stdexcept>
+#include <tuple>
 
 #include "core/text.hpp"
 #include "show/plain_text.hpp"

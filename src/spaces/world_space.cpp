@@ -1,6 +1,7 @@
 #include "spaces/world_space.hpp"
 
 #include <cmath>
+#include <glm/trigonometric.hpp>
 
 #include "views/camera/plane_controller.hpp"
 

@@ -1,5 +1,7 @@
 #include "scenes/arrays/rewind.hpp"
 
+#include <utility>
+
 #include "core/text.hpp"
 
 namespace warpglass {
