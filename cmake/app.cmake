@@ -1,16 +1,19 @@
 # The app's layers. Each links only those above it.
 foreach(dependency IN ITEMS egl openmp glm fmt inter freetype zlib bzip2 png jpeg json cli11 glfw glew imgui
-        websockets tiff pugixml zip nifti hdf5 netcdf lzf fontconfig cairo)
+        websockets tiff pugixml zip hdf5 netcdf lzf iconv fontconfig cairo)
     include(third_party/${dependency}.cmake)
 endforeach()
 include(cmake/embed.cmake)
 
 warpglass_layer(warpglass_io src/platform src/io)
-target_compile_definitions(warpglass_io PRIVATE WARPGLASS_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+if(NOT DEFINED WARPGLASS_CUDA_LIBRARY_DIR)
+    set(WARPGLASS_CUDA_LIBRARY_DIR "${CUDAToolkit_LIBRARY_DIR}")
+endif()
+target_compile_definitions(warpglass_io PRIVATE WARPGLASS_CUDA_LIBRARY_DIR="${WARPGLASS_CUDA_LIBRARY_DIR}")
 target_include_directories(warpglass_io PUBLIC src PRIVATE ${Fontconfig_INCLUDE_DIRS})
 target_link_libraries(warpglass_io PUBLIC warpglass_interop fmt::fmt
-    PRIVATE ZLIB::ZLIB BZip2::BZip2 PNG::PNG JPEG::JPEG TIFF::TIFF warpglass_zip warpglass_nifti warpglass_hdf5
-    warpglass_netcdf warpglass_lzf pugixml::pugixml ${CMAKE_DL_LIBS})
+    PRIVATE ZLIB::ZLIB BZip2::BZip2 PNG::PNG JPEG::JPEG TIFF::TIFF warpglass_zip warpglass_hdf5
+    warpglass_netcdf warpglass_lzf warpglass_iconv pugixml::pugixml ${CMAKE_DL_LIBS})
 
 warpglass_layer(warpglass_feed src/store src/feed)
 target_include_directories(warpglass_feed PUBLIC src)

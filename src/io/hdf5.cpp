@@ -128,8 +128,8 @@ Dataset read_hdf5(ByteSource& source, const ReadOptions& options, Progress& prog
 
 Dataset read_hdf5(ByteSource& /*source*/, const ReadOptions& /*options*/, Progress& /*progress*/) {
     throw InputError(
-        "it is HDF5 or NetCDF-4, which this Warpglass was built without, as the wheel is. Build it from "
-        "source, or in Python: wg.show(h5py.File(FILE)[NAME][...])");
+        "it is HDF5 or NetCDF-4, which this Warpglass was built without. Build it with libhdf5, "
+        "or in Python: wg.show(h5py.File(FILE)[NAME][...])");
 }
 
 #endif

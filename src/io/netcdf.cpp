@@ -144,7 +144,7 @@ Dataset read_netcdf(ByteSource& source, const ReadOptions& options, Progress& pr
 
 Dataset read_netcdf(ByteSource& /*source*/, const ReadOptions& /*options*/, Progress& /*progress*/) {
     throw InputError(
-        "it is NetCDF, which this Warpglass was built without, as the wheel is. Build it from source with libnetcdf, "
+        "it is NetCDF, which this Warpglass was built without. Build it with libnetcdf, "
         "or in Python: wg.show(xarray.open_dataset(FILE)[NAME])");
 }
 

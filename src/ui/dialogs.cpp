@@ -25,8 +25,7 @@ void Interface::draw_dialogs() {
         wrapped("CUDA simulations in mapped OpenGL buffers. MIT licence.");
         wrapped(
             "Made with Dear ImGui, GLFW, GLEW, glm, {fmt}, CLI11, nlohmann/json, zlib, bzip2, libpng, libjpeg-turbo, "
-            "libtiff, libzip, nifti_clib, HDF5, netCDF, liblzf, pugixml, libwebsockets, FreeType, cairo and the "
-            "Inter typeface.",
+            "libtiff, libzip, HDF5, netCDF, liblzf, pugixml, libwebsockets, FreeType, cairo and the Inter typeface.",
             colours::muted);
         ImGui::End();
     }

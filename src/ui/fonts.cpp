@@ -141,7 +141,7 @@ void load_fonts(float scale) {
 
 void note_letters(std::string_view words, Font font) {
     const int index = static_cast<int>(font);
-    const ImFont& loaded = *ImGui::GetIO().Fonts->Fonts[index];
+    ImFont& loaded = *ImGui::GetIO().Fonts->Fonts[index];
     for (const char *next = words.data(), *end = next + words.size(); next < end;) {
         unsigned letter = 0;
         next += std::max(ImTextCharFromUtf8(&letter, next, end), 1);

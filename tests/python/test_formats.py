@@ -101,6 +101,30 @@ def test_nifti_is_scaled_and_turned(sandbox, name, kind, order):
     assert_volume(sandbox, name, towards_ras[::-1, ::-1].T.copy(), spacing=(3, 1, 2))
 
 
+@pytest.mark.parametrize(
+    ("kind", "steps"),
+    [
+        ("Nifti1Image", [[0, 0, 3], [-1, 0, 0], [0, 2, 0]]),
+        ("Nifti2Image", [[0, 0, 3], [1, 0, 0], [0, 2, 0]]),
+        ("Nifti1Image", [[-1, 0, 0], [0, -2, 0], [0, 0, 3]]),
+        ("Nifti2Image", [[0.8, -1.2, 0], [0.6, 1.6, 0], [0, 0, -3]]),
+    ],
+    ids=["mirrored", "turned", "half a turn", "oblique"],
+)
+def test_a_nifti_qform_places_voxels_as_the_same_sform_does(sandbox, kind, steps):
+    affine = nibabel.affines.from_matvec(np.array(steps, float), [5, 6, 7])
+    pictures = []
+    for form in ("set_sform", "set_qform"):
+        image = getattr(nibabel, kind)(noise((12, 10, 6), "f4"), None)
+        image.header.set_zooms((1, 2, 3))
+        getattr(image, form)(affine, code=1)
+        nibabel.save(image, sandbox.folder / "a.nii")
+        render(sandbox, "a.nii", "view=mip", save=("--screenshot", "a.png"))
+        pictures.append(np.asarray(Image.open(sandbox.folder / "a.png"), float))
+    assert pictures[0].std() > 10
+    assert np.abs(pictures[0] - pictures[1]).mean() < 0.1
+
+
 def test_npz_arrays_by_name(sandbox):
     small, large = noise((8, 9), "f4"), np.asfortranarray(noise((6, 10, 12), ">i4"))
     for save in (np.savez, np.savez_compressed):
