@@ -1,4 +1,3 @@
-#include <cuda_runtime_api.h>
 #include <nvrtc.h>
 
 #include <algorithm>
@@ -6,7 +5,7 @@
 #include <vector>
 
 #include "kernels/nvrtc/compiler.hpp"
-#include "platform/shared_library.hpp"
+#include "kernels/nvrtc/cuda_library.hpp"
 #include "warpglass/compute/error.hpp"
 
 #define NVRTC(name) WARPGLASS_FUNCTION(nvrtc_library(), name)
@@ -15,7 +14,7 @@ namespace warpglass::nvrtc {
 namespace {
 
 SharedLibrary load_nvrtc() {
-    SharedLibrary library("libnvrtc.so." + std::to_string(CUDART_VERSION / 1000));
+    SharedLibrary library = load_cuda_library("nvrtc");
     int major = 0;
     int minor = 0;
     if (WARPGLASS_FUNCTION(library, nvrtcVersion)(&major, &minor) == NVRTC_SUCCESS)

@@ -44,7 +44,8 @@ Remedy for_missing_cuda(const Diagnosis& diagnosis) {
 Remedy for_missing_egl_device() {
     return {"EGL does not see the NVIDIA GPU, so OpenGL cannot run on it without a window.",
             "In a container, set NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics. Everywhere, the EGL vendor file "
-            "/usr/share/glvnd/egl_vendor.d/10_nvidia.json must exist, or __EGL_VENDOR_LIBRARY_FILENAMES must name it."};
+            "/usr/share/glvnd/egl_vendor.d/10_nvidia.json must exist, or __EGL_VENDOR_LIBRARY_FILENAMES must name it. "
+            "A MIG instance has no OpenGL, so no setting helps there."};
 }
 
 Remedy for_missing_interop(const Diagnosis& diagnosis, const gl::ContextInfo& gl) {
@@ -113,7 +114,7 @@ std::vector<Remedy> notes(const Diagnosis& diagnosis) {
             found.push_back(for_missing_egl_device());
         if (!serving->nvjpeg_problem.empty()) {
             found.push_back({"There is no nvJPEG, so `warpglass serve` encodes on the CPU.",
-                             "With the wheel, pip install nvidia-nvjpeg. Otherwise it is a part of the CUDA Toolkit."});
+                             "With the wheel, pip install 'warpglass[cuda12]'. It is also in the CUDA Toolkit."});
         }
     }
     found.push_back({"If every mode shows the same FPS, vsync or the compositor is holding frames back.",

@@ -1,8 +1,8 @@
 // Not every CUDA Toolkit has nvjpeg.h, so the few calls that are needed are declared here.
 #include "stream/gpu_jpeg.hpp"
 
+#include "kernels/nvrtc/cuda_library.hpp"
 #include "platform/log.hpp"
-#include "platform/shared_library.hpp"
 #include "warpglass/compute/array.hpp"
 
 namespace warpglass::stream {
@@ -14,11 +14,6 @@ struct NvjpegImage {
 };
 
 constexpr int nvjpeg_interleaved_rgb = 5, nvjpeg_444 = 0, nvjpeg_420 = 2;
-
-// It has a CUDA runtime of its own, so it need not match ours.
-SharedLibrary load_nvjpeg() try { return SharedLibrary("libnvjpeg.so.13"); } catch (const Error&) {
-    return SharedLibrary("libnvjpeg.so.12");
-}
 
 }  // namespace
 
@@ -57,7 +52,7 @@ struct GpuJpeg::Encoder {
         return bytes;
     }
 
-    SharedLibrary library = load_nvjpeg();
+    SharedLibrary library = load_cuda_library("nvjpeg");
     Stream stream;
     Array<std::byte> pixels;
     void *handle = nullptr, *state = nullptr, *parameters = nullptr;
@@ -67,7 +62,7 @@ GpuJpeg::GpuJpeg() = default;
 GpuJpeg::~GpuJpeg() = default;
 
 void GpuJpeg::require_library() {
-    load_nvjpeg();
+    load_cuda_library("nvjpeg");
 }
 
 void GpuJpeg::start(Device device) {

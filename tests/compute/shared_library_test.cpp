@@ -5,6 +5,7 @@
 
 #include <filesystem>
 
+#include "kernels/nvrtc/cuda_library.hpp"
 #include "warpglass/compute/error.hpp"
 
 namespace warpglass {
@@ -20,6 +21,22 @@ TEST(SharedLibrary, MakesASiblingLoadableByName) {
     EXPECT_NE(dlopen("libmock_builtins.so", RTLD_NOW), nullptr);
     EXPECT_EQ(library.find<int()>("mock_version")(), 12);
     EXPECT_THROW(library.find<int()>("absent"), Error);
+}
+
+TEST(CudaLibrary, IsOfAVersionThatTheDriverRuns) {
+    EXPECT_EQ(usable_cuda_majors({.driver = 12020, .runtime = 12080}), std::vector({12}));
+    EXPECT_EQ(usable_cuda_majors({.driver = 13000, .runtime = 12080}), std::vector({12, 13}));
+    EXPECT_EQ(usable_cuda_majors({.driver = 13000, .runtime = 13000}), std::vector({13, 12}));
+    EXPECT_EQ(usable_cuda_majors({.driver = 0, .runtime = 12080}), std::vector({12, 13}));
+}
+
+TEST(CudaLibrary, NamesEachFileThatWouldDo) {
+    try {
+        load_cuda_library("absent", {.driver = 13000, .runtime = 12080});
+        FAIL() << "there is no such library";
+    } catch (const Error& error) {
+        EXPECT_TRUE(std::string_view(error.what()).starts_with("libabsent.so.12 or libabsent.so.13 was not found"));
+    }
 }
 
 }  // namespace
