@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(warpglass VERSION 0.2.0 DESCRIPTION "CUDA simulations in mapped OpenGL buffers" LANGUAGES C CXX)
+project(warpglass VERSION 0.2.0 DESCRIPTION "CUDA simulations in mapped OpenGL buffers" LANGUAGES NONE)
 
 option(WARPGLASS_CUDA "Use the CUDA Toolkit where one is found" ON)
 option(WARPGLASS_APP "Build the app as well as the library" ${PROJECT_IS_TOP_LEVEL})
@@ -9,6 +9,12 @@ option(WARPGLASS_UNITY "Compile many files as one unit, which suits a build from
 option(WARPGLASS_JOIN_KERNELS "Make one unit of all folders of kernels, which suits a build on few cores" OFF)
 option(WARPGLASS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(WARPGLASS_SHOW_ONLY "Build only warpglass::show, which needs no OpenGL and no CUDA Toolkit" OFF)
+
+if(SKBUILD AND WARPGLASS_APP AND NOT WARPGLASS_SHOW_ONLY)
+    include(cmake/require_packages.cmake)
+    warpglass_require_packages()
+endif()
+enable_language(C CXX)
 
 # A project that fetches this one on a machine with no OpenGL can only be after warpglass::show.
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT WARPGLASS_APP AND NOT WARPGLASS_SHOW_ONLY)
