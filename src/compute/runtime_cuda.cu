@@ -1,4 +1,5 @@
 // CudaApi on the real CUDA runtime.
+#include <GL/gl.h>  // On Arm, CUDA's header does not include it.
 #include <cuda_gl_interop.h>
 
 #include "compute/cuda_api.hpp"
