@@ -1,6 +1,5 @@
 // Files in the scene of arrays: side by side, in groups, along one timeline, and as many as there may be.
 #include <fmt/format.h>
-#include <gmock/gmock-matchers.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
