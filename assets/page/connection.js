@@ -1,10 +1,11 @@
 // Keeps the WebSocket open, and acts on what the server says.
-/* global element, showStatus, canvas, decodeFrame, drawFrame, displayMessage, watchDisplay */
+/* global element, showStatus, isEmbedded, canvas, decodeFrame, drawFrame, displayMessage, watchDisplay */
 /* global followTextField, copyToClipboard, addressWith, offerDownload, releaseAll */
 
 const protocolVersion = 1;
 const silenceMs = 8000; // The server speaks once a second.
 const policyViolation = 1008;
+const connectingAgain = 4000; // The server takes any other close for that of the tab.
 const limits = { max_message_bytes: 0, max_upload_bytes: 0 };
 /** @type {WebSocket | null} */
 let socket = null;
@@ -49,7 +50,12 @@ function take(message) {
 function connect() {
   const address = addressWith({});
   address.protocol = location.protocol === "https:" ? "wss:" : "ws:";
-  const own = (socket = new WebSocket(address));
+  // Proxies log a WebSocket's address, so the secrets go as subprotocols.
+  const secrets = Array.from(address.searchParams, (pair) => pair.join("."))
+    .filter((text) => /^(token|proxy_key)\.\w+$/.test(text));
+  address.searchParams.delete("token");
+  address.searchParams.delete("proxy_key");
+  const own = (socket = new WebSocket(address, ["warpglass", ...secrets]));
   own.binaryType = "arraybuffer";
   /** @type {Frame} */
   let frame;
@@ -60,7 +66,7 @@ function connect() {
     const end = (reason = "", isFinal = false) => {
       clearTimeout(watchdog);
       own.onmessage = own.onclose = null;
-      own.close();
+      own.close(connectingAgain);
       resolve({ isFinal, reason });
     };
     let watchdog = setTimeout(end, silenceMs);
@@ -106,7 +112,7 @@ async function stayConnected() {
     const { isFinal, reason } = await connect();
     socket = null;
     element("figures").textContent = "";
-    if (isFinal) return showStatus("Warpglass has ended. You can close this tab.");
+    if (isFinal) return showStatus(`Warpglass has ended.${isEmbedded ? "" : " You can close this tab."}`);
     showStatus(reason ? `Disconnected: ${reason}. Trying again…`
       : "The connection is lost. Reconnecting… The scene stays as it was. Is your SSH tunnel up?");
     await new Promise((resolve) => setTimeout(resolve, reason ? 3000 : 500));

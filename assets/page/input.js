@@ -1,5 +1,5 @@
 // Turns the pointer, touch, keys and the clipboard into messages.
-/* global element, canvas, pictureCoordinates, addNotice, send, limits */
+/* global element, isEmbedded, canvas, pictureCoordinates, addNotice, send, limits */
 /* exported followTextField, copyToClipboard, releaseAll */
 
 const keyboard = /** @type {HTMLTextAreaElement} */ (element("keyboard"));
@@ -64,7 +64,7 @@ function takePointer(event) {
   if (usesTouch) return takeTouch(event);
   if (event.type === "pointerdown") {
     canvas.setPointerCapture(event.pointerId);
-    keyboard.focus();
+    keyboard.focus({ preventScroll: true });
   }
   if (event.type !== "pointercancel") send({ type: "pointer", ...pictureCoordinates(event) });
   sendButtons(event.buttons);
@@ -72,6 +72,8 @@ function takePointer(event) {
 
 /** @param {WheelEvent} event */
 function takeWheel(event) {
+  // Until a click, the wheel scrolls the notebook.
+  if (isEmbedded && !document.hasFocus()) return;
   event.preventDefault();
   // A pinch on a touchpad comes as a fine wheel with Ctrl.
   const isPinch = event.ctrlKey && Math.abs(event.deltaY) < 50;
@@ -159,4 +161,4 @@ document.addEventListener("paste", takePaste);
 window.addEventListener("blur", releaseAll);
 keyboard.addEventListener("compositionend", takeComposedText);
 keyboard.addEventListener("input", (event) => /** @type {InputEvent} */ (event).isComposing || takeComposedText());
-if (matchMedia("(pointer: fine)").matches) keyboard.focus();
+if (!isEmbedded && matchMedia("(pointer: fine)").matches) keyboard.focus();

@@ -1,10 +1,14 @@
 // Draws frames on the canvas, and knows its size.
 /* global element */
-/* exported canvas, decodeFrame, drawFrame, pictureCoordinates, displayMessage, watchDisplay */
+/* exported isEmbedded, canvas, decodeFrame, drawFrame, pictureCoordinates, displayMessage, watchDisplay */
 
 /** @typedef {[number, number, number, number]} Area left, top, width and height */
 /** @typedef {{area: Area, bytes: number, reduction: number, spares_cards: boolean}} Patch */
 /** @typedef {{id: number, width: number, height: number, cards: Area[], patches: Patch[]}} Frame */
+
+const isEmbedded = new URLSearchParams(location.search).has("embedded");
+document.body.classList.toggle("embedded", isEmbedded);
+let isInView = true; // A notebook may be scrolled past it.
 
 const canvas = /** @type {HTMLCanvasElement} */ (element("screen"));
 const painter = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
@@ -60,12 +64,13 @@ function pictureCoordinates({ clientX, clientY }) {
 // One pixel of the picture for each of the screen keeps it sharp.
 function displayMessage() {
   const box = canvas.getBoundingClientRect();
-  const density = document.hidden ? 0 : devicePixelRatio;
+  const density = document.hidden || !isInView ? 0 : devicePixelRatio;
   return {
     type: "size",
     width: Math.round(box.width * density),
     height: Math.round(box.height * density),
     scale: devicePixelRatio,
+    embedded: isEmbedded,
   };
 }
 
@@ -79,4 +84,9 @@ function watchDisplay(onChange) {
   window.addEventListener("resize", onChange);
   window.addEventListener("focus", onChange);
   document.addEventListener("visibilitychange", onChange);
+  if (!isEmbedded) return;
+  new IntersectionObserver((changes) => {
+    isInView = changes[changes.length - 1].isIntersecting;
+    onChange();
+  }).observe(canvas);
 }

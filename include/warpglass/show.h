@@ -211,7 +211,7 @@ WARPGLASS_SHOW_API warpglass_status warpglass_button(const char* name, int* was_
 /* The place where Pause holds the program, and Step lets it pass once. A negative time waits without limit. */
 WARPGLASS_SHOW_API warpglass_status warpglass_sync(double seconds);
 
-/* Waits until the viewer is closed. With the viewer "none", one must first have attached. */
+/* Waits until the viewer, or its last tab, is closed. With the viewer "none", one must first have attached. */
 WARPGLASS_SHOW_API warpglass_status warpglass_wait(double seconds);
 
 /* Waits until a viewer has saved a picture of the arrays. If none is attached, one with no window is started. A width

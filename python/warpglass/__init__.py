@@ -16,7 +16,7 @@ from ._gather import gather
 from ._input import Camera, Click, camera, click
 from ._showing import boxes, clear, lines, mesh, points, remove, show, step
 from ._start import start
-from ._viewer import Figures, Film, Picture, figures, picture, record, save, screenshot, wait
+from ._viewer import Figures, Film, Picture, Viewer, figures, picture, record, save, screenshot, viewer, wait
 from ._watch import Watcher, watch
 
 __all__ = [
@@ -26,6 +26,7 @@ __all__ = [
     "Figures",
     "Film",
     "Picture",
+    "Viewer",
     "Watcher",
     "boxes",
     "button",
@@ -49,6 +50,7 @@ __all__ = [
     "start",
     "step",
     "sync",
+    "viewer",
     "wait",
     "watch",
 ]

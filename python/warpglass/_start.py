@@ -1,15 +1,13 @@
 """Starting and finishing, and what they need to know of the process."""
 
 import atexit
-import functools
 import os
 import sys
-import threading
 import weakref
 from ctypes import c_char_p
 from typing import Any, Literal
 
-from . import _launcher
+from . import _launcher, _notebook
 from ._library import CSettings, checked, encoded, library
 from ._torch import hide_from_compiler
 
@@ -35,7 +33,8 @@ def start(
         viewer: By default WARPGLASS_VIEWER, or else "auto": a window where there is a display, and otherwise a link,
             if there is a terminal or a notebook to print it in. "none" keeps curves and the latest arrays for a later
             `warpglass attach`. "off" makes every call free.
-        name: The program's name in the panel. Only the first start takes it.
+        name: The program's name in the panel. Only the first start takes it. A later run of the same name, in the
+            same folder, takes over this one's viewer.
         share: The share of the program's time that watching may take, from 0.001 to 1.
         fps: Holds the pace at this rate, whatever it costs.
     """
@@ -54,11 +53,18 @@ def start(
         share or 0,
         fps or 0,
         _is_worker(),
-        _notebook_descriptor(),
+        _notebook.link_descriptor(),
     )
     checked(library.warpglass_start(settings))
     _has_started, is_off = True, bool(library.warpglass_is_off())
     finish_first_at_exit()
+    if not is_off and not settings.is_worker:
+        _notebook.announce_link()
+
+
+def is_switched_off() -> bool:
+    """Unlike `is_off`, it also answers before the start."""
+    return is_off if _has_started else os.environ.get("WARPGLASS_VIEWER") == "off"
 
 
 def ensure_started() -> None:
@@ -96,29 +102,6 @@ def _is_worker() -> bool:
     return _is_importing_main() or (process is not None and process.parent_process() is not None)
 
 
-@functools.cache
-def _notebook_descriptor() -> int:
-    """Joins IPython, and returns a file that leads to a notebook's cell, or 0.
-
-    A kernel's own standard error may also go to the log of its server, which is no place for a link.
-    """
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if shell is None:
-        return 0
-    shell.events.register("pre_run_cell", lambda *_: library.warpglass_renew_allowance())
-    if not hasattr(shell, "kernel"):
-        return 0
-    reading, writing = os.pipe()
-
-    def pass_on() -> None:
-        with open(reading) as lines:
-            for line in lines:
-                print(line, end="", file=sys.stderr, flush=True)
-
-    threading.Thread(target=pass_on, name="warpglass link", daemon=True).start()
-    return writing
-
-
 def _forget_parent() -> None:
     global _has_started
     _has_started = False
@@ -129,5 +112,5 @@ os.register_at_fork(after_in_child=_forget_parent)
 
 
 def _script_name() -> bytes:
-    script = os.path.basename(sys.argv[0]) if sys.argv else ""
+    script = _notebook.notebook_name() or (os.path.basename(sys.argv[0]) if sys.argv else "")
     return b"python" if script in ("", "-", "-c") else os.fsencode(script)

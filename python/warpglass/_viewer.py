@@ -14,15 +14,17 @@ from pathlib import Path
 from threading import Thread
 from typing import Literal
 
+from . import _notebook
 from ._controls import WAIT_SLICE_SECONDS
 from ._library import OK, TIMED_OUT, CFigures, CPicture, checked, encoded, library
-from ._start import catch_up, ensure_started
+from ._server import Server, find_server
+from ._start import catch_up, ensure_started, is_switched_off, start
 
 
 def wait(seconds: float | None = None) -> bool:
     """Waits until the viewer is closed, and returns False if the time ran out first.
 
-    With the viewer "none", one must first have attached.
+    In a browser, that is when its last tab is closed. With the viewer "none", one must first have attached.
     """
     ensure_started()
     catch_up(wait=True)
@@ -31,6 +33,47 @@ def wait(seconds: float | None = None) -> bool:
         if time.monotonic() >= deadline:
             return False
     return True
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """What viewer() gives."""
+
+    _server: Server | None
+    _height: int
+
+    @property
+    def url(self) -> str | None:
+        """The link on this machine, with its secret token. It is None if there is no server."""
+        return self._server.url if self._server else None
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        if self._server is None:
+            return {"text/plain": "Warpglass has no viewer here."}
+        return _notebook.cell_output(self._server, self._height)
+
+
+def viewer(*, height: int = 480) -> Viewer:
+    """The live app for a notebook: make it a cell's last expression, or pass it to display().
+
+    It waits for the program's server, which it starts if need be, in place of any window. With watching off, and on
+    ranks other than the first, there is none.
+
+    Args:
+        height: Of the app within the notebook, in pixels.
+    """
+    if not 100 <= operator.index(height) <= 4000:
+        raise ValueError(f"the height of a viewer must be from 100 to 4000, and not {height}")
+    server = None if is_switched_off() else _start_server()
+    if server is None and library.warpglass_python_dismiss_viewer():
+        server = _start_server()
+    return Viewer(server, operator.index(height))
+
+
+def _start_server() -> Server | None:
+    with _notebook.link_withheld():
+        start("browser")
+        return find_server()
 
 
 def _encoded_path(path: str | os.PathLike[str]) -> bytes:

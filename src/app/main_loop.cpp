@@ -81,8 +81,10 @@ void MainLoop::await_frame() {
 }
 
 bool MainLoop::run_frame() {
+    app_.follow_next_run();
     await_frame();
     const Size size = presenter_.size();
+    if (size.area() > 0) interface_.set_embedded(presenter_.is_embedded());
     // The scene's area must be known before anything is drawn or clicked in it.
     if (size.area() > 0 && std::exchange(size_, size) != size) run_passes(2);
     // Input can come before the first size does.

@@ -215,6 +215,8 @@ std::optional<Options> parse_options(int argc, const char* const* argv, std::spa
     add_attach_option(serve, options);
     add_scene_options(serve, options, words);
     add_serve_options(serve, options.server);
+    // The help leaves it out, since it is for the programs that start a server.
+    serve.add_flag("--background", options.goes_to_background)->group("");
     add_bench_options(add_command("bench", "Measure the buffer modes, kernels and scenes", Command::bench), options);
     add_command("doctor", "Say what works on this machine, why not, and what to do", Command::doctor);
     add_command("list", "Show the scenes with their parameters, and the modes", Command::list);

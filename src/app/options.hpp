@@ -40,6 +40,7 @@ struct Options {
     bool asks_for_program = false;  // The window offers a choice.
 
     web::ServerOptions server;
+    bool goes_to_background = false;
 
     std::vector<std::string> suites;
     std::string filter;

@@ -1,9 +1,12 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include <list>
+
 #include "app/commands.hpp"
 #include "app/interactive_run.hpp"
 #include "app/json.hpp"
+#include "platform/background.hpp"
 #include "platform/file.hpp"
 #include "platform/log.hpp"
 #include "present/browser.hpp"
@@ -22,35 +25,44 @@ std::string tunnel_command(const web::Listener& listener) {
                        user != nullptr ? std::string(user->pw_name) + "@" : "", web::machine_name());
 }
 
-// Holds a server's link for as long as the server runs.
-class LinkFile {
+// Holds a secret for as long as the server runs.
+class PrivateFile {
 public:
-    explicit LinkFile(const std::string& text) {
+    PrivateFile(std::filesystem::path path, const std::string& text) : path_(std::move(path)) {
         std::filesystem::remove(path_);
         // The folder is private too, so nobody can open the file before it is closed to them.
         platform::write_file(path_, text);
         permissions(path_, std::filesystem::perms::owner_read | std::filesystem::perms::owner_write);
-        fmt::print("{}{}\n", client::link_file_announcement, path_.string());
     }
-    ~LinkFile() { unlink(path_.c_str()); }
-    LinkFile(const LinkFile&) = delete;
-    LinkFile& operator=(const LinkFile&) = delete;
+    ~PrivateFile() { unlink(path_.c_str()); }
+    PrivateFile(const PrivateFile&) = delete;
+    PrivateFile& operator=(const PrivateFile&) = delete;
+
+    const std::filesystem::path& path() const { return path_; }
 
 private:
-    std::filesystem::path path_ = client::link_file_of(getpid());
+    std::filesystem::path path_;
 };
 
-// Others may read a job's log, so the token goes only to a terminal, or where JSON was asked for.
-void give_link(const web::Server& server, bool as_json, std::optional<LinkFile>& file) {
+// Others may read a job's log, so the token goes only to a terminal, or where JSON was asked for. The programs that the
+// server shows find it in the files.
+void give_link(const web::Server& server, bool as_json, std::list<PrivateFile>& files) {
     const std::string tunnel = tunnel_command(server.listener());
     const std::string text = fmt::format("From another machine, first run:  {}\nOpen Warpglass in a browser:      {}\n",
                                          tunnel, server.link());
+    const bool is_terminal = isatty(STDOUT_FILENO) != 0;
+    try {
+        files.emplace_back(client::link_file_of(getpid()).replace_extension(".key"), server.proxy_key());
+        files.emplace_back(client::link_file_of(getpid()), text);
+    } catch (const std::exception&) {
+        if (!as_json && !is_terminal) throw;
+    }
     if (as_json) {
         fmt::print("{}\n", Json{{"url", server.link()}, {"ssh", tunnel}}.dump());
-    } else if (isatty(STDOUT_FILENO) != 0) {
+    } else if (is_terminal) {
         fmt::print("{}", text);
     } else {
-        file.emplace(text);
+        fmt::print("{}{}\n", client::link_file_announcement, files.back().path().string());
     }
     std::fflush(stdout);
     if (server.listener().is_loopback()) return;
@@ -62,6 +74,8 @@ void give_link(const web::Server& server, bool as_json, std::optional<LinkFile>&
 }  // namespace
 
 void run_serve(const Options& options) {
+    std::optional<platform::Background> background;
+    if (options.goes_to_background) background.emplace();
     Preferences preferences = Preferences::load();
     const ProgramDevice device = options.first_device();
     Browser browser(options.server, device.options(), options.size);
@@ -71,12 +85,15 @@ void run_serve(const Options& options) {
     app.host.on_saved = [&](const std::filesystem::path& path) { tabs.offer_download(path); };
     tabs.gpu_jpeg.start(app.engine()->stream().device());
     run.await_file();
-    std::optional<LinkFile> link_file;
-    give_link(browser.server(), options.json, link_file);
+    std::list<PrivateFile> link_files;
+    give_link(browser.server(), options.json, link_files);
+    if (background) background->release();
 
     for (Stopwatch unwatched; run.run_frame();) {
         if (app.engine() != nullptr) tabs.gpu_jpeg.start(app.engine()->stream().device());
         tabs.gpu_jpeg.set_suspended(app.program.is_attached());
+        // A tab that was closed on one run says nothing of the next.
+        app.program.is_attached() ? app.program.source()->feed().set_closed(tabs.are_closed()) : tabs.forget_closing();
         const bool has_ended = app.program.source() != nullptr && !app.program.is_attached();
         if (!has_ended || !tabs.is_empty()) unwatched.lap();
         if (unwatched.milliseconds() > abandoned_ms) break;

@@ -248,6 +248,16 @@ void AppController::detach() {
     if (is_ready()) host.attempt([&] { switcher.replace({{blank_scene()}}); });
 }
 
+void AppController::follow_next_run() {
+    const client::ViewerKind kind = is_on_desktop ? client::ViewerKind::window : client::ViewerKind::browser;
+    const auto make_room = [this] {
+        const bool is_free = is_ready() && capture.recorder() == nullptr && !files.is_busy() && !switcher.question();
+        // Undo never drops unsaved work, so a day of runs that went bad would fill the memory.
+        return is_free && (unsaved_work_of_scene().empty() || save_into({}));
+    };
+    if (next_run_.look(kind, make_room)) playback.paused = false;
+}
+
 void AppController::select_mode(std::optional<Mode> mode) {
     if (!is_ready()) return;
     host.attempt([&] {
@@ -284,17 +294,18 @@ bool AppController::show_unsaved_work() {
     return !unsaved_work_of_scene().empty();
 }
 
+bool AppController::save_into(const std::filesystem::path& folder) {
+    std::filesystem::path path;
+    const auto choose_name = [&] {
+        if (!folder.empty()) std::filesystem::create_directories(folder);
+        const std::filesystem::path stem = folder / ("warpglass-" + engine()->scene_name());
+        path = platform::fresh_path(std::filesystem::absolute(stem).string(), saved_state_format.extension);
+    };
+    return engine() != nullptr && host.attempt(choose_name) && files.save(path);
+}
+
 bool AppController::save_unsaved_work(const std::filesystem::path& spare_folder) {
     host.on_busy = {};  // It would take the signal for a request to cancel.
-    const auto save_into = [this](const std::filesystem::path& folder) {
-        std::filesystem::path path;
-        const auto choose_name = [&] {
-            if (!folder.empty()) std::filesystem::create_directories(folder);
-            const std::filesystem::path stem = folder / ("warpglass-" + engine()->scene_name());
-            path = platform::fresh_path(std::filesystem::absolute(stem).string(), saved_state_format.extension);
-        };
-        return engine() != nullptr && host.attempt(choose_name) && files.save(path);
-    };
     bool is_all_saved = true;
     while (show_unsaved_work()) {
         if (save_into({}) || (!spare_folder.empty() && save_into(spare_folder))) continue;

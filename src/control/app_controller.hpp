@@ -5,6 +5,7 @@
 #include "control/edit_control.hpp"
 #include "control/file_loader.hpp"
 #include "control/frame_history.hpp"
+#include "control/next_run.hpp"
 #include "control/playback.hpp"
 #include "control/program_control.hpp"
 #include "opening/program_device.hpp"
@@ -65,6 +66,8 @@ public:
     void reset();
     // Leaves a running program, for an empty picture.
     void detach();
+    // Between frames: takes up a program that has been started again.
+    void follow_next_run();
     // No mode means auto.
     void select_mode(std::optional<Mode> mode);
     bool mode_is_automatic() const { return !options_.mode; }
@@ -98,9 +101,12 @@ private:
     void take_readout();
     void set_array_parameter(const std::string& key, const std::string& text);
     std::string unsaved_work_of_scene();
+    // Under a new name. An empty folder is the working one.
+    bool save_into(const std::filesystem::path& folder);
     void run_frame(double frame_ms);
 
     std::span<const SceneInfo> scenes_;
+    NextRun next_run_{host, switcher};
     ProgramDevice device_;
     InteropOptions options_;
     Size picture_;  // the last that the engine was asked for

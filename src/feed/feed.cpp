@@ -64,7 +64,7 @@ struct Feed::Parts {
     std::unordered_map<std::string, protocol::SetSight> sights;  // of each of the program's names, as it knows them
 
     std::vector<FeedControl> controls;
-    bool is_paused = false;
+    bool is_paused = false, is_closed = false;
     FeedPace pace{client::Pace::default_share, 0};
     FeedFigures figures{.interval = client::Pace::shortest_adaptive_interval};
     std::deque<ScreenshotRequest> screenshot_requests;
@@ -316,6 +316,10 @@ void Feed::set_paused(bool is_paused) {
 void Feed::step() {
     parts_->is_paused = parts_->connection.has_value();
     parts_->send(protocol::Run{1, 1});
+}
+
+void Feed::set_closed(bool is_closed) {
+    if (std::exchange(parts_->is_closed, is_closed) != is_closed) parts_->send(protocol::SetClosed{is_closed});
 }
 
 FeedPace Feed::pace() const {

@@ -100,6 +100,9 @@ public:
     // Pauses, and lets the program pass sync() once.
     void step();
 
+    // The user has closed the viewer, which ends the program's wait(). Only a change is sent.
+    void set_closed(bool is_closed);
+
     // The program's own, until it is set.
     FeedPace pace() const;
     // Throws InputError for a share or a rate outside the limits in protocol.hpp.

@@ -23,6 +23,13 @@ Opened open_program(int pid, const std::vector<std::string>& assignments, Backen
     return {std::move(setup)};
 }
 
+Opened open_next_run(int pid, Engine& engine) {
+    Opened next{engine.setup(), engine.arrays()->layout()};
+    next.setup.document = open_program(pid, {}, engine.backend()).setup.document;
+    next.setup.settings.assign(std::array<std::string, 2>{"step=auto", "play=false"});
+    return next;
+}
+
 ProgramSource* watched_program(const Engine& engine) {
     return engine.arrays() != nullptr ? engine.arrays()->program() : nullptr;
 }

@@ -27,12 +27,12 @@ void Browser::follow_display() {
         display_.size = {};
         return readback_.trim();
     }
-    if (fixed_size_) wanted = {*fixed_size_, 1};
+    if (fixed_size_) wanted = {*fixed_size_, 1, wanted.is_embedded};
     try {
         if (wanted.size != target_.size()) target_ = {wanted.size, GL_RGBA8, gl::RenderTarget::Depth::none};
     } catch (const OutOfMemory&) {  // Pages scale the picture that there is room for.
     }
-    display_ = {target_.size(), wanted.scale};
+    display_ = {target_.size(), wanted.scale, wanted.is_embedded};
 }
 
 bool Browser::wants_picture() {

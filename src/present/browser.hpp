@@ -20,6 +20,7 @@ public:
     void poll(std::deque<InputEvent>& events, double wait_seconds) override;
     Size size() const override { return display_.size; }
     float scale() const override { return display_.scale; }
+    bool is_embedded() const override { return display_.is_embedded; }
     bool wants_picture() override;
     unsigned framebuffer() const override { return target_.framebuffer(); }
     void present(const Presentation& presentation) override;

@@ -33,6 +33,8 @@ public:
     virtual Size size() const = 0;
     // How large the user wants things: 2 on a typical HiDPI display.
     virtual float scale() const = 0;
+    // The picture lies within another page, such as a notebook.
+    virtual bool is_embedded() const { return false; }
     // False if this frame would not be seen, so that it need not be presented.
     virtual bool wants_picture() { return true; }
     // The GL framebuffer to draw into.

@@ -11,7 +11,7 @@
 namespace warpglass::client {
 namespace {
 
-constexpr double start_seconds = 60;
+constexpr double start_seconds = 60, invitation_seconds = 15;
 constexpr double screenshot_seconds = 120, save_seconds = 3600;
 constexpr double exit_seconds = 15, goodbye_seconds = 2;
 
@@ -27,7 +27,8 @@ std::string host_name() {
 
 }  // namespace
 
-Client::Client(const Settings& settings, double stall_seconds) : stall_seconds_(stall_seconds), name_(settings.name) {
+Client::Client(const Settings& settings, double stall_seconds)
+    : stall_seconds_(stall_seconds), name_(settings.name), key_(program_key(settings)) {
     // The program's handlers must run on its own threads, and a new thread inherits the mask.
     sigset_t all, before;
     sigfillset(&all);
@@ -35,7 +36,7 @@ Client::Client(const Settings& settings, double stall_seconds) : stall_seconds_(
     try {
         wake_ = Descriptor(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
         require_success(bool(wake_), "cannot listen for a viewer");
-        listener_.emplace(settings.name);
+        listener_.emplace(name_, key_);
         thread_ = std::thread(&Client::run, this);
     } catch (const std::exception& error) {
         listener_.reset();
@@ -55,7 +56,29 @@ void Client::start(const Settings& settings) {
     start_allowance();
     expects_attach_ = settings.expects_attach;
     link_descriptor_ = settings.link_descriptor;
-    if (viewer_in(Viewer::Role::main) != nullptr || is_starting()) return;
+    if (Viewer* main = viewer_in(Viewer::Role::main)) {
+        main->is_closed = false;
+    } else if (!is_starting() && !invite_viewer(settings)) {
+        open_chosen_viewer(settings);
+    }
+}
+
+// The program stays in the seat of its own kind of viewer, so that the viewer which it opens sits down there.
+bool Client::invite_viewer(const Settings& settings) {
+    const bool takes_server = settings.has_no_terminal || settings.prefers_server;
+    for (const ViewerKind kind : {takes_server ? ViewerKind::browser : ViewerKind::none, settings.viewer}) {
+        if (kind == ViewerKind::none || !listener_) continue;
+        seat_.reset();
+        seat_ = Seat::take(key_, kind, Seat::Side::program);
+        if (!seat_ || seat_->other() == 0) continue;
+        invitation_ = {settings, protocol::now() + invitation_seconds};
+        wake();
+        return true;
+    }
+    return false;
+}
+
+void Client::open_chosen_viewer(const Settings& settings) {
     if (settings.viewer != ViewerKind::none) open_viewer(settings.viewer);
     if (settings.has_no_terminal && listener_)
         warn(Warning::no_terminal, "no display and no terminal, so no viewer is opened; to watch, run " +
@@ -84,6 +107,7 @@ void Client::open_viewer(ViewerKind kind) {
 }
 
 bool Client::is_starting(bool for_screenshots) const {
+    if (invitation_ && !for_screenshots) return true;
     return std::ranges::any_of(children_, [&](const Child& child) {
         return child.awaited_until != 0 && (child.process.kind() == ViewerKind::no_window) == for_screenshots;
     });
@@ -93,6 +117,35 @@ Viewer* Client::viewer_in(Viewer::Role role) {
     const auto found =
         std::ranges::find_if(viewers_, [&](const Viewer& each) { return each.role == role && !each.has_left; });
     return found == viewers_.end() ? nullptr : &*found;
+}
+
+bool Client::is_link_due() const {
+    return is_watched() && std::ranges::any_of(children_, [](const Child& child) { return child.process.owes_link(); });
+}
+
+std::string Client::link_file_of_viewer() {
+    const Viewer* main = viewer_in(Viewer::Role::main);
+    const std::string path = main != nullptr ? link_file_of(main->pid).string() : "";
+    return access(path.c_str(), R_OK) == 0 ? path : "";
+}
+
+std::optional<std::string> Client::link_file() {
+    const Lock lock(mutex_);
+    if (is_starting() || is_link_due()) return std::nullopt;
+    return link_file_of_viewer();
+}
+
+bool Client::dismiss_viewer() {
+    const Lock lock(mutex_);
+    Viewer* main = viewer_in(Viewer::Role::main);
+    if (main == nullptr) return false;
+    main->connection.send(protocol::Goodbye{1});
+    main->has_left = true;
+    for (const Child& child : children_) {
+        if (child.process.includes(main->pid)) child.process.terminate();
+    }
+    wake();
+    return true;
 }
 
 void Client::start_allowance() {
@@ -157,7 +210,8 @@ warpglass_status Client::sync(double seconds) {
 warpglass_status Client::wait(double seconds) {
     Lock lock(mutex_);
     const auto has_viewer = [&] {
-        return viewer_in(Viewer::Role::main) != nullptr || viewer_in(Viewer::Role::guest) != nullptr || is_starting();
+        const Viewer* main = viewer_in(Viewer::Role::main);
+        return (main != nullptr && !main->is_closed) || viewer_in(Viewer::Role::guest) != nullptr || is_starting();
     };
     if (!listener_) return WARPGLASS_OK;
     if (expects_attach_ && !has_viewer())
@@ -336,10 +390,10 @@ void Client::finish() {
         });
         save_unseen_find(lock);
         // Without its link, nobody could open the pictures that stay.
-        wait_until(lock, goodbye_seconds, [&] {
-            return !is_watched() ||
-                   std::ranges::none_of(children_, [](const Child& child) { return child.process.owes_link(); });
-        });
+        wait_until(lock, goodbye_seconds, [&] { return !is_link_due(); });
+        // A viewer takes whoever is in the seat after the goodbye for the next run.
+        invitation_.reset();
+        seat_.reset();
         for (Viewer& viewer : viewers_) viewer.connection.send(protocol::Goodbye{});
         // A viewer hangs up once it has mapped all that was sent.
         wait_until(lock, goodbye_seconds, [&] { return std::ranges::all_of(viewers_, &Viewer::is_stalled); });
@@ -361,6 +415,8 @@ void Client::stop() {
         if (child.process.kind() == ViewerKind::no_window) child.process.terminate();
     }
     children_.clear();
+    invitation_.reset();
+    seat_.reset();
     viewers_.clear();
     candidate_.reset();
     listener_.reset();

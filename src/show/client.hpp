@@ -13,6 +13,7 @@
 #include "show/pace.hpp"
 #include "show/program_folder.hpp"
 #include "show/refresh_rounds.hpp"
+#include "show/seat.hpp"
 #include "show/slot_pool.hpp"
 #include "show/viewer.hpp"
 #include "show/viewer_process.hpp"
@@ -60,6 +61,10 @@ public:
     void measure(std::span<const kernels::Tensor> tensors, bool is_on_gpu, cuda::Handle stream, bool counts_bins);
     void report(const protocol::Found& found);
     warpglass_figures figures();
+    // The file with the link of its server. It is empty if it has none, and nothing while a viewer starts.
+    std::optional<std::string> link_file();
+    // Makes room for another kind of viewer. Returns whether there was one.
+    bool dismiss_viewer();
     void finish();
 
 private:
@@ -76,11 +81,20 @@ private:
         ViewerProcess process;
         double awaited_until;  // 0 once it has attached
     };
+    // To the viewer of an earlier run.
+    struct Invitation {
+        Settings settings;  // for a viewer of its own, if that one does not come
+        double awaited_until;
+    };
 
     // client.cpp
     Lock lock_for_loop();
     void start_allowance();
+    bool invite_viewer(const Settings& settings);
+    void open_chosen_viewer(const Settings& settings);
     void open_viewer(ViewerKind kind);
+    bool is_link_due() const;
+    std::string link_file_of_viewer();
     bool is_starting(bool for_screenshots = false) const;
     bool is_watched() const { return std::ranges::any_of(viewers_, &Viewer::is_watching); }
     Viewer* viewer_in(Viewer::Role role);
@@ -154,6 +168,7 @@ private:
     void lend_afresh(Viewer& viewer);
     void remove_departed();
     void watch_children();
+    void watch_invitation();
     void announce(const protocol::Gpu& gpu);
 
     std::mutex mutex_;
@@ -173,12 +188,14 @@ private:
     std::optional<Candidate> candidate_;
     std::list<Viewer> viewers_;
     std::vector<Child> children_;
+    std::unique_ptr<Seat> seat_;
+    std::optional<Invitation> invitation_;  // only with a seat
     std::vector<std::string> command_{"warpglass"};
     int link_descriptor_ = -1;
     std::string viewer_failure_;
     bool expects_attach_ = false;
     double stall_seconds_;
-    std::string name_;
+    std::string name_, key_;
 
     Channels channels_;
     std::unordered_map<std::string_view, std::shared_ptr<Channel>> channels_by_name_;

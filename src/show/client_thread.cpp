@@ -27,6 +27,7 @@ void Client::run() {
             greet();
             remove_departed();
             watch_children();
+            watch_invitation();
             collect(protocol::now());
             move_frames(lock);
             hand_over(protocol::now());
@@ -50,7 +51,7 @@ double Client::seconds_to_sleep(double now) const {
     if (sends_kept || (batches_.has_sealed() && !viewers_.empty())) return awaited_poll_seconds;
     // Staying awake through a loop spares each of its calls the system call that wakes this thread.
     if (!viewers_.empty() || !copies_.is_empty()) return busy_poll_seconds;
-    if (!children_.empty() || !checks_.is_empty() || now - last_copy_time_ < free_slot_seconds)
+    if (!children_.empty() || invitation_ || !checks_.is_empty() || now - last_copy_time_ < free_slot_seconds)
         return child_poll_seconds / 2;
     return slots_.has_free_slots() ? free_slot_seconds : idle_seconds;
 }

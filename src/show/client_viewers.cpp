@@ -59,7 +59,7 @@ void Client::admit(const protocol::UseGpu& use) {
         if (role != Role::guest && (child.process.kind() == ViewerKind::no_window) == is_for_screenshots)
             child.awaited_until = 0;
     }
-    viewers_.emplace_back(std::move(candidate_.value().connection), role, use.gpu, last_call_);
+    viewers_.emplace_back(std::move(candidate_.value().connection), role, use.gpu, last_call_).pid = use.viewer_pid;
     slots_.retire_mapped();
     if (role != Role::screenshots) expects_attach_ = false;
     status_.share = 0;  // so that a status goes out at once
@@ -112,6 +112,8 @@ void Client::handle(Viewer& viewer, std::string_view message) {
         is_newly_paused_ |= run->is_paused != 0 && !is_paused_;
         steps_ = run->is_paused != 0 ? (is_paused_ ? steps_ : 0) + run->steps : 0;
         is_paused_ = run->is_paused != 0;
+    } else if (const auto closed = decode<protocol::SetClosed>(message)) {
+        viewer.is_closed = closed->is_closed != 0;
     } else if (const auto done = decode<protocol::ScreenshotDone>(message)) {
         const auto reply = screenshot_replies_.find(done->id);
         if (reply != screenshot_replies_.end()) reply->second = plain_text(done->error.view(), sizeof done->error);
@@ -156,7 +158,7 @@ void Client::remove_departed() {
 void Client::watch_children() {
     const double now = protocol::now();
     for (auto child = children_.begin(); child != children_.end();) {
-        const bool is_running = child->process.poll();
+        const bool is_running = child->process.poll() || (child->process.has_given_link() && child->awaited_until != 0);
         std::string failure = child->process.failure();
         if (failure.empty() && child->awaited_until != 0 && (!is_running || now > child->awaited_until)) {
             failure = is_running ? "the viewer has not attached" : "the viewer ended before it attached";
@@ -169,6 +171,21 @@ void Client::watch_children() {
         }
         child = is_running ? child + 1 : children_.erase(child);
     }
+}
+
+void Client::watch_invitation() {
+    if (!invitation_) return;
+    const bool has_come = viewer_in(Role::main) != nullptr, is_late = protocol::now() > invitation_->awaited_until;
+    if (!has_come && !is_late && seat_->other() != 0) return;
+    const Settings settings = invitation_->settings;
+    invitation_.reset();
+    if (has_come) {
+        if (const std::string file = link_file_of_viewer(); !file.empty()) pass_on_link(file, link_descriptor_);
+        return;
+    }
+    // A viewer that was stopped must not come later, and replace the one that opens now.
+    if (is_late) seat_.reset();
+    open_chosen_viewer(settings);
 }
 
 }  // namespace warpglass::client

@@ -17,19 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// XDG_RUNTIME_DIR would not do: a batch job and a login have different ones, and it goes at logout.
-fs::path private_folder() {
-    const char* chosen = std::getenv("WARPGLASS_RUNTIME_DIR");
-    const std::string folder = chosen != nullptr && *chosen != 0 ? fs::absolute(chosen).string()
-                                                                 : "/tmp/warpglass-" + std::to_string(geteuid());
-    require_success(mkdir(folder.c_str(), 0700) == 0 || errno == EEXIST, "cannot create " + folder);
-    struct stat facts {};
-    require_success(lstat(folder.c_str(), &facts) == 0, "cannot read " + folder);
-    if (!S_ISDIR(facts.st_mode) || facts.st_uid != geteuid() || (facts.st_mode & 077) != 0)
-        throw std::runtime_error(folder + " is not a folder that only you can use: set WARPGLASS_RUNTIME_DIR to one");
-    return folder;
-}
-
 fs::path file_of(const fs::path& folder, int pid, const char* extension) {
     return folder / (std::to_string(pid) + extension);
 }
@@ -55,6 +42,19 @@ Descriptor open_socket(const fs::path& folder, int pid, Call call, const std::st
 
 }  // namespace
 
+// XDG_RUNTIME_DIR would not do: a batch job and a login have different ones, and it goes at logout.
+fs::path private_folder() {
+    const char* chosen = std::getenv("WARPGLASS_RUNTIME_DIR");
+    const std::string folder = chosen != nullptr && *chosen != 0 ? fs::absolute(chosen).string()
+                                                                 : "/tmp/warpglass-" + std::to_string(geteuid());
+    require_success(mkdir(folder.c_str(), 0700) == 0 || errno == EEXIST, "cannot create " + folder);
+    struct stat facts {};
+    require_success(lstat(folder.c_str(), &facts) == 0, "cannot read " + folder);
+    if (!S_ISDIR(facts.st_mode) || facts.st_uid != geteuid() || (facts.st_mode & 077) != 0)
+        throw std::runtime_error(folder + " is not a folder that only you can use: set WARPGLASS_RUNTIME_DIR to one");
+    return folder;
+}
+
 std::vector<ListedProgram> list_programs() {
     const fs::path folder = private_folder();
     std::vector<ListedProgram> programs;
@@ -63,11 +63,14 @@ std::vector<ListedProgram> list_programs() {
         if (pid <= 0 || entry.path().extension() != ".name") continue;
         const Descriptor file(open(entry.path().c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
         if (!file) continue;
-        char name[protocol::max_name_bytes];
+        char text[2 * protocol::max_name_bytes];
         if (flock(file.get(), LOCK_SH | LOCK_NB) == 0) {
             if (kill(pid, 0) != 0 && errno == ESRCH) remove_files(folder, pid);
-        } else if (const ssize_t size = read(file.get(), name, sizeof name); size > 0) {
-            programs.push_back({pid, plain_text({name, static_cast<std::size_t>(size)}, sizeof name)});
+        } else if (const ssize_t size = read(file.get(), text, sizeof text); size > 0) {
+            const std::string_view lines(text, size), name = lines.substr(0, lines.find('\n'));
+            const std::string_view key = lines.substr(std::min(name.size() + 1, lines.size()));
+            programs.push_back({pid, plain_text(name, protocol::max_name_bytes),
+                                std::string(std::ranges::all_of(key, is_digit) ? key : "")});
         }
     }
     std::ranges::sort(programs, {}, &ListedProgram::pid);
@@ -85,7 +88,7 @@ Connection connect_to_program(int pid) {
     return connection;
 }
 
-Listener::Listener(const std::string& name) : folder_(private_folder()), pid_(getpid()) {
+Listener::Listener(const std::string& name, const std::string& key) : folder_(private_folder()), pid_(getpid()) {
     const std::string path = file_of(folder_, pid_, ".name");
     name_file_ = Descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
     require_success(bool(name_file_), "cannot create " + path);
@@ -98,7 +101,8 @@ Listener::Listener(const std::string& name) : folder_(private_folder()), pid_(ge
     socket_ = open_socket(folder_, pid_, bind, "cannot create a socket in " + folder_.string());
     require_success(listen(socket_.get(), 16) == 0, "cannot listen in " + folder_.string());
     // The name comes last, because it puts the program on the list.
-    require_success(ftruncate(name_file_.get(), 0) == 0 && write(name_file_.get(), name.data(), name.size()) > 0,
+    const std::string lines = name + '\n' + key;
+    require_success(ftruncate(name_file_.get(), 0) == 0 && write(name_file_.get(), lines.data(), lines.size()) > 0,
                     "cannot write " + path);
 }
 

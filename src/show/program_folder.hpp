@@ -1,5 +1,5 @@
 // The private folder where a user's programs listen. Each has PID.socket, and holds a lock on PID.name while it runs.
-// A server that has no terminal keeps its link there, as PID.link.
+// A server keeps its link there as PID.link, and its key for a proxy as PID.key.
 // These calls throw std::runtime_error if the folder is not private or a system call fails.
 #pragma once
 
@@ -13,7 +13,11 @@ namespace warpglass::client {
 struct ListedProgram {
     int pid = 0;
     std::string name;
+    std::string key{};  // of its seat
 };
+
+// It is made if it is missing.
+std::filesystem::path private_folder();
 
 // In order of their ids. It removes the files of programs that have gone.
 std::vector<ListedProgram> list_programs();
@@ -29,7 +33,7 @@ Connection connect_to_program(int pid);
 // This process's entry in the folder.
 class Listener {
 public:
-    explicit Listener(const std::string& name);
+    Listener(const std::string& name, const std::string& key);
     ~Listener();
     Listener(const Listener&) = delete;
     Listener& operator=(const Listener&) = delete;

@@ -78,7 +78,8 @@ enum class Type : std::uint32_t {
     notice,
     set_sight,
     camera_moved,
-    click
+    click,
+    set_closed
 };
 
 // Padded with zeros.
@@ -388,6 +389,12 @@ struct Run {
     static constexpr Type type = Type::run;
     std::uint32_t is_paused = 0;
     std::uint32_t steps = 0;
+};
+
+// A server's last tab has been closed, or one is open again. It stays attached, so that its link goes on working.
+struct SetClosed {
+    static constexpr Type type = Type::set_closed;
+    std::uint32_t is_closed = 0;
 };
 
 // A viewer that stops sending these is taken to be stopped.

@@ -63,6 +63,8 @@ Settings::Settings(const warpglass_settings& given, bool is_forked)
     expects_attach = is_first && viewer == ViewerKind::none;
     // A batch job's log is no place for a link, and nobody is there to use a server.
     has_no_terminal = is_first && viewer == ViewerKind::browser && chosen != "browser" && link_descriptor < 0;
+    // A notebook may show the server in one of its cells.
+    prefers_server = is_first && viewer == ViewerKind::window && chosen != "window" && given.link_descriptor > 0;
     if ((!is_first && viewer != ViewerKind::off) || has_no_terminal) viewer = ViewerKind::none;
 
     constexpr std::size_t room_for_rank = 20;

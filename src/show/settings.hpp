@@ -19,6 +19,7 @@ struct Settings {
     bool expects_attach = false;   // the user chose `none`, and this process would otherwise have had the viewer
     bool has_no_terminal = false;  // `auto` found neither a display nor a private place to print a link
     int link_descriptor = -1;      // that place, if there is one
+    bool prefers_server = false;   // to a window, if one is left from an earlier run
     std::string name;
     std::vector<std::string> command;  // empty if none was chosen
     std::optional<double> share, fps;

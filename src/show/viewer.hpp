@@ -52,6 +52,8 @@ public:
     double last_heard;
     bool is_stalled = false;
     bool has_left = false;
+    bool is_closed = false;  // by the user, though it is still attached
+    int pid = 0;
     std::uint64_t awaited_call;  // No commit is made until every copy up to this one is published.
     bool is_commit_due = true;
     std::uint64_t commits = 0;

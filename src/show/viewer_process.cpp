@@ -18,7 +18,7 @@ ViewerProcess::ViewerProcess(std::vector<std::string> command, ViewerKind kind, 
     : kind_(kind), link_descriptor_(link_descriptor), output_(memfd_create("warpglass-viewer-output", MFD_CLOEXEC)) {
     require_success(bool(output_), "cannot start the viewer");
     if (kind == ViewerKind::browser) {
-        command.insert(command.end(), {"serve", "--attach"});
+        command.insert(command.end(), {"serve", "--background", "--attach"});
     } else {
         command.emplace_back("attach");
     }
@@ -64,18 +64,12 @@ void ViewerProcess::read_output() {
                 if (line_.size() < longest_line) line_ += letter;
             } else if (!line_.empty()) {
                 last_line_ = plain_text(std::exchange(line_, {}), longest_line);
-                if (owes_link() && last_line_.starts_with(link_file_announcement)) pass_on_link(last_line_);
+                if (!owes_link() || !last_line_.starts_with(link_file_announcement)) continue;
+                has_printed_link_ = true;
+                pass_on_link(last_line_.substr(link_file_announcement.size()), link_descriptor_);
             }
         }
     }
-}
-
-void ViewerProcess::pass_on_link(const std::string& line) {
-    has_printed_link_ = true;
-    std::string link;
-    std::getline(std::ifstream(line.substr(link_file_announcement.size())), link, '\0');
-    if (link_descriptor_ < 0 || link.empty() || dprintf(link_descriptor_, "%s", link.c_str()) < 0)
-        std::fprintf(stderr, "%s\n", line.c_str());
 }
 
 bool ViewerProcess::poll() {
@@ -97,6 +91,13 @@ bool ViewerProcess::poll() {
 
 void ViewerProcess::terminate() const {
     if (pid_ != 0 && waitpid(pid_, nullptr, WNOHANG) == 0) kill(pid_, SIGTERM);
+}
+
+void pass_on_link(const std::string& file, int link_descriptor) {
+    std::string link;
+    std::getline(std::ifstream(file), link, '\0');
+    if (link_descriptor < 0 || link.empty() || dprintf(link_descriptor, "%s", link.c_str()) < 0)
+        std::fprintf(stderr, "%s\n", (std::string(link_file_announcement) + file).c_str());
 }
 
 }  // namespace warpglass::client

@@ -22,13 +22,14 @@ public:
     // Prints a link that the viewer has announced, and returns whether it still runs.
     bool poll();
     bool owes_link() const { return kind_ == ViewerKind::browser && !has_printed_link_; }
+    // A server goes on in the background once it has given its link.
+    bool has_given_link() const { return has_printed_link_; }
     // How it ended, with its last line of output. Empty if it runs, or ended well.
     const std::string& failure() const { return failure_; }
     void terminate() const;
 
 private:
     void read_output();
-    void pass_on_link(const std::string& line);
 
     ViewerKind kind_;
     int link_descriptor_;
@@ -38,5 +39,8 @@ private:
     bool has_printed_link_ = false;
     std::string line_, last_line_, failure_;
 };
+
+// Prints the link in that file to the descriptor, or else the file's name on standard error.
+void pass_on_link(const std::string& file, int link_descriptor);
 
 }  // namespace warpglass::client

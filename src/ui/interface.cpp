@@ -29,9 +29,10 @@ constexpr Shortcut shortcuts[]{{key_for(' '), {}, Action::pause},          {key_
 }  // namespace
 
 void Interface::draw() {
-    draw_menu_bar();
+    panel_.is_compact = is_embedded_ && app_.program.source() != nullptr;
+    if (!panel_.is_compact) draw_menu_bar();
     const ImVec2 display = ImGui::GetIO().DisplaySize;
-    const float top = ImGui::GetFrameHeight();
+    const float top = panel_.is_compact ? 0 : ImGui::GetFrameHeight();
     const float left = panel_.width();
     scene_area_ = {{left, top}, {std::max(1.0F, display.x - left), std::max(1.0F, display.y - top)}};
     if (left > 0) panel_.draw({{0, top}, {left, scene_area_.size.y}});
@@ -41,7 +42,7 @@ void Interface::draw() {
     draw_dialogs();
     program_chooser_.draw(app_, scene_area_);
     file_dialogs_.draw(scene_area_);
-    draw_status_cards(app_, scene_area_, panel_.layout.is_shown);
+    draw_status_cards(app_, scene_area_, panel_.present_layout().is_shown);
 }
 
 void Interface::press(input::KeyPressed press, input::Modifiers modifiers) {
@@ -87,7 +88,7 @@ void Interface::dismiss() {
 void Interface::perform(Action action) {
     using Direction = UndoHistory::Direction;
     switch (action) {
-        case Action::toggle_panel: panel_.layout.is_shown = !panel_.layout.is_shown; return;
+        case Action::toggle_panel: panel_.present_layout().is_shown ^= true; return;
         case Action::help: show_keys_ = !show_keys_; return;
         case Action::quit: return quit_if_saved();
         default: break;

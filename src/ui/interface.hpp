@@ -44,6 +44,8 @@ public:
     // A key that no text field wants.
     void press(input::KeyPressed press, input::Modifiers modifiers);
     void perform(Action action);
+    // Within a notebook, a program has no menu bar, and a compact panel.
+    void set_embedded(bool is_embedded) { is_embedded_ = is_embedded; }
     void choose_program(std::vector<std::string> assignments) { program_chooser_.open(std::move(assignments)); }
 
     // As of the last pass.
@@ -80,6 +82,7 @@ private:
     FigureDialog figure_dialog_;
     VideoDialog video_dialog_;
     Area scene_area_{};
+    bool is_embedded_ = false;
     bool show_benchmark_ = false;
     bool show_keys_ = false;
     bool show_doctor_ = false;

@@ -21,7 +21,7 @@ std::string state_text(const Feed& feed) {
 
 }  // namespace
 
-void ProgramPanel::draw() {
+void ProgramPanel::draw(bool is_compact) {
     const Feed& feed = app_.program.source()->feed();
     text(feed.program().name, colours::text, Font::bold);
     tooltip(fmt::format("Process {}", feed.program().pid));
@@ -32,17 +32,20 @@ void ProgramPanel::draw() {
     if (feed.state() == Feed::State::replaced && ImGui::Button("Attach again")) later_.add([this] { app_.reset(); });
     if (!app_.program.is_attached()) return;
 
-    draw_figures(feed);
-    const ImVec2 third = third_of_line();
+    if (!is_compact) draw_figures(feed);
+    const ImVec2 half{(ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2, 0};
+    const ImVec2 button = is_compact ? half : third_of_line();
     const std::string held = feed.figures().has_sync ? "the program at its sync()"
                                                      : "the pictures. To hold the program too, call sync() in its loop";
-    if (ImGui::Button(app_.playback.paused ? "Resume" : "Pause", third)) app_.playback.paused = !app_.playback.paused;
+    if (ImGui::Button(app_.playback.paused ? "Resume" : "Pause", button)) app_.playback.paused = !app_.playback.paused;
     tooltip("Pause holds " + held + ".");
     ImGui::SameLine();
-    if (ImGui::Button("Step", third)) app_.playback.step_once();
-    ImGui::SameLine();
-    if (ImGui::Button("Detach", third)) later_.add([this] { app_.detach(); });
-    tooltip("The program goes on, and gets its memory back.");
+    if (ImGui::Button("Step", button)) app_.playback.step_once();
+    if (!is_compact) {
+        ImGui::SameLine();
+        if (ImGui::Button("Detach", button)) later_.add([this] { app_.detach(); });
+        tooltip("The program goes on, and gets its memory back.");
+    }
     for (std::size_t index = 0; index < feed.controls().size(); ++index) draw_control(index, feed.controls()[index]);
 }
 

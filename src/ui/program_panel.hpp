@@ -10,8 +10,8 @@ public:
     ProgramPanel(AppController& app, DeferredActions& later, ParameterEditor& editor)
         : app_(app), later_(later), editor_(editor) {}
 
-    // Its name, what watching costs it, Pause and Step, and its own controls.
-    void draw();
+    // Its name, what watching costs it, Pause and Step, and its own controls. A compact one has no costs.
+    void draw(bool is_compact);
 
 private:
     void draw_figures(const Feed& feed);

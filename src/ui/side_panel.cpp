@@ -9,13 +9,15 @@
 namespace warpglass::ui {
 namespace {
 
-constexpr float min_width = 20;  // in em
+constexpr float min_width = 20, min_compact_width = 15;  // in em
 constexpr float max_width = 48;
 
 }  // namespace
 
 float SidePanel::width() const {
-    return layout.is_shown && app_.engine() != nullptr ? em(std::clamp(layout.width, min_width, max_width)) : 0;
+    const PanelLayout& own = is_compact ? compact_layout_ : layout;
+    if (!own.is_shown || app_.engine() == nullptr) return 0;
+    return em(std::clamp(own.width, is_compact ? min_compact_width : min_width, max_width));
 }
 
 void SidePanel::draw(Area area) {
@@ -29,7 +31,7 @@ void SidePanel::draw(Area area) {
                      ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::PopStyleVar(3);
 
-    has_tiles() ? draw_compact_timing_and_modes(app_, later_) : draw_timing(app_);
+    if (!is_compact) has_tiles() ? draw_compact_timing_and_modes(app_, later_) : draw_timing(app_);
     ImGui::BeginDisabled(!app_.is_ready());
     if (!has_tiles()) draw_mode_switch(app_, later_);
     ImGui::BeginChild("sections");
@@ -43,7 +45,7 @@ void SidePanel::draw(Area area) {
 void SidePanel::draw_tile_sections(ArrayScene& scene, const ParameterReport& report) {
     ImGui::Separator();
     if (scene.selected() != nullptr) arrays_.draw(scene);
-    if (scene.program() != nullptr && begin_section("Program")) program_.draw();
+    if (scene.program() != nullptr && begin_section("Program")) program_.draw(false);
     if (scene.selected() != nullptr) {
         ImGui::PushID(scene.selected());
         draw_view_sections(report);
@@ -52,6 +54,16 @@ void SidePanel::draw_tile_sections(ArrayScene& scene, const ParameterReport& rep
     if (!begin_section(scene.program() != nullptr ? "Pace and tiles" : "Files and tiles")) return;
     if (scene.program() == nullptr) draw_scene_section();
     parameters_.draw(app_.engine()->setup().settings, report, Parameter::Section::scene);
+}
+
+void SidePanel::draw_compact_sections(ArrayScene& scene, const ParameterReport& report) {
+    program_.draw(true);
+    if (scene.selected() == nullptr) return;
+    ImGui::Separator();
+    arrays_.draw(scene);
+    ImGui::PushID(scene.selected());
+    draw_view_sections(report);
+    ImGui::PopID();
 }
 
 void SidePanel::draw_view_sections(const ParameterReport& report) {
@@ -76,17 +88,19 @@ void SidePanel::draw_view_sections(const ParameterReport& report) {
 
 void SidePanel::draw_sections() {
     const ParameterReport report = app_.engine()->report();
+    if (is_compact) return draw_compact_sections(*app_.arrays(), report);
     has_tiles() ? draw_tile_sections(*app_.arrays(), report) : draw_view_sections(report);
     if (begin_section("Frame stages")) draw_stage_table(app_.history().summary().stages);
     if (begin_section("Display")) draw_display_section();
 }
 
 bool SidePanel::begin_section(const std::string& title) {
-    const bool is_open = std::ranges::count(layout.collapsed, title) == 0;
+    std::vector<std::string>& collapsed = present_layout().collapsed;
+    const bool is_open = std::ranges::count(collapsed, title) == 0;
     ImGui::Separator();
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     if (ImGui::InvisibleButton(title.c_str(), {std::max(ImGui::GetContentRegionAvail().x, em()), em(1.2F)})) {
-        if (std::erase(layout.collapsed, title) == 0) layout.collapsed.push_back(title);
+        if (std::erase(collapsed, title) == 0) collapsed.push_back(title);
     }
     const ImU32 ink = packed(ImGui::IsItemHovered() ? colours::accent : colours::text);
     const ImVec2 at{corner.x + em(0.3F), corner.y + em(0.6F)};
@@ -149,7 +163,8 @@ void SidePanel::draw_resize_grip(Area area) {
         ImGui::GetWindowDrawList()->AddRectFilled({end.x - em(0.15F), corner.y}, end, packed(colours::accent, 0.6F));
     }
     if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 1))
-        layout.width = std::clamp((ImGui::GetIO().MousePos.x + em(0.25F)) / em(100) * 100, min_width, max_width);
+        present_layout().width = std::clamp((ImGui::GetIO().MousePos.x + em(0.25F)) / em(100) * 100,
+                                            is_compact ? min_compact_width : min_width, max_width);
     ImGui::PopClipRect();
 }
 

@@ -26,11 +26,16 @@ public:
     float width() const;
     void draw(Area area);
 
+    PanelLayout& present_layout() { return is_compact ? compact_layout_ : layout; }
+
     PanelLayout layout;
+    // It is narrow, and has only what concerns a program and its arrays.
+    bool is_compact = false;
 
 private:
     bool begin_section(const std::string& title);
     void draw_sections();
+    void draw_compact_sections(ArrayScene& scene, const ParameterReport& report);
     // There are several arrays, or a program that may show several.
     bool has_tiles() const { return app_.arrays() != nullptr && app_.arrays()->has_tiles(); }
     void draw_tile_sections(ArrayScene& scene, const ParameterReport& report);
@@ -40,6 +45,7 @@ private:
     void draw_display_section();
     void draw_resize_grip(Area area);
 
+    PanelLayout compact_layout_{.width = 17, .collapsed = {"View", "Colour", "Camera", "Legend"}};
     AppController& app_;
     DeferredActions& later_;
     ParameterEditor parameters_{app_, later_};

@@ -28,6 +28,10 @@ bool is_address(const std::string& name) {
     return inet_pton(AF_INET6, name.substr(1, name.size() - 2).c_str(), &address) == 1;
 }
 
+bool is_secret(std::string_view given, const std::string& secret) {
+    return given.size() == secret.size() && lws_timingsafe_bcmp(given.data(), secret.data(), secret.size()) == 0;
+}
+
 }  // namespace
 
 std::string random_token() {
@@ -36,7 +40,7 @@ std::string random_token() {
     return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 
-Access::Access(const std::vector<std::string>& allowed_names) : token_(random_token()) {
+Access::Access(const std::vector<std::string>& allowed_names) {
     for (const std::string& name : allowed_names) allowed_names_.push_back(name_in(name));
 }
 
@@ -55,9 +59,19 @@ std::string Access::refusal(std::string_view host, std::string_view origin, std:
     if (!origin.empty() && !(is_web && (lower_case(site) == lower_case(host) || is_allowed(name_in(site)))))
         return fmt::format("Pages from {} are not allowed. A proxy needs --allow-host NAME.", excerpt(origin));
 
-    if (token.size() != token_.size() || lws_timingsafe_bcmp(token.data(), token_.data(), token_.size()) != 0)
+    if (!is_secret(token, token_))
         return "This needs the whole link that the server printed. Each start of the server makes a new one.";
     return {};
+}
+
+bool Access::admits_proxy(std::string_view host, std::string_view origin, std::string_view token,
+                          std::string_view key) {
+    if (!is_secret(token, token_) || !is_secret(key, proxy_key_)) return false;
+    // The request for the page has no origin, and its WebSocket is the first that has one.
+    if (!proxy_ && (origin.starts_with("http://") || origin.starts_with("https://")))
+        proxy_ = {std::string(host), std::string(origin)};
+    if (!proxy_) return origin.empty();
+    return host == proxy_->host && (origin.empty() || origin == proxy_->origin);
 }
 
 }  // namespace warpglass::web

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <libwebsockets.h>
 
+#include <sstream>
+
 namespace warpglass::web {
 namespace {
 
@@ -37,6 +39,11 @@ HttpRequest::HttpRequest(lws* connection)
         const std::string_view text(pair, size);
         if (const std::size_t equals = text.find('='); equals != text.npos)
             arguments.emplace(text.substr(0, equals), text.substr(equals + 1));
+    }
+    std::istringstream subprotocols(header(connection, WSI_TOKEN_PROTOCOL));
+    for (std::string text; std::getline(subprotocols >> std::ws, text, ',');) {
+        if (const std::size_t dot = text.find('.'); dot != text.npos)
+            arguments.emplace(text.substr(0, dot), text.substr(dot + 1));
     }
 }
 

@@ -13,7 +13,7 @@ namespace warpglass::web {
 struct HttpRequest {
     explicit HttpRequest(lws* connection);
 
-    // Empty if the query has none of this name.
+    // From the query, or from a WebSocket's subprotocol NAME.VALUE, which proxies do not log. Empty if there is none.
     std::string argument(const std::string& name) const;
 
     bool is_get = false, is_post = false;

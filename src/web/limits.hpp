@@ -15,5 +15,6 @@ inline constexpr std::uint64_t max_upload_bytes = std::uint64_t{16} << 30;
 inline constexpr int min_picture_side = 64, max_picture_side = 8192;
 inline constexpr std::size_t max_picture_pixels = std::size_t{5120} * 2880;
 inline constexpr int max_silent_seconds = 15;
+inline constexpr double reload_seconds = 5;
 
 }  // namespace warpglass::web

@@ -65,7 +65,9 @@ page::Resized size_in(const json& message) {
     const double fit = std::min({1.0, max_picture_side / std::max(width, height),
                                  std::sqrt(static_cast<double>(max_picture_pixels) / (width * height))});
     const auto side = [&](double pixels) { return std::max(static_cast<int>(pixels * fit), min_picture_side); };
-    return {{side(width), side(height)}, static_cast<float>(std::clamp(scale * fit, 0.5, 4.0))};
+    return {{side(width), side(height)},
+            static_cast<float>(std::clamp(scale * fit, 0.5, 4.0)),
+            message.value("embedded", false)};
 }
 
 PageMessage message_in(const json& message) {

@@ -17,6 +17,7 @@ namespace page {
 struct Resized {
     Size size;  // in the screen's own pixels, within the limits; 0x0 while the tab is hidden
     float scale = 1;
+    bool is_embedded = false;
 };
 
 struct Confirmed {

@@ -51,6 +51,7 @@ struct Server::Callbacks {
             case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return confirm_upgrade(handle, static_cast<const char*>(data));
             case LWS_CALLBACK_ESTABLISHED: return server_of(handle).open_tab(handle);
             case LWS_CALLBACK_RECEIVE: return server_of(handle).receive(handle, bytes());
+            case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE: return server_of(handle).note_close(handle, bytes());
             case LWS_CALLBACK_SERVER_WRITEABLE: return server_of(handle).send_next(handle);
             case LWS_CALLBACK_EVENT_WAIT_CANCELLED: server_of(handle).ask_to_send(); return go_on;
             case LWS_CALLBACK_CLOSED:
@@ -160,11 +161,14 @@ void Server::accept_all(lws* listener) {
 
 void Server::forget(lws* handle) {
     const auto connection = connections_.extract(handle);
-    if (connection && connection.mapped().tab) tabs_.close(*connection.mapped().tab);
+    if (connection && connection.mapped().tab)
+        tabs_.close(*connection.mapped().tab, connection.mapped().is_closed_by_user);
 }
 
-std::string Server::refusal(const HttpRequest& request) const {
-    return access_.refusal(request.host, request.origin, request.argument("token"));
+std::string Server::refusal(const HttpRequest& request) {
+    const std::string token = request.argument("token");
+    if (access_.admits_proxy(request.host, request.origin, token, request.argument("proxy_key"))) return {};
+    return access_.refusal(request.host, request.origin, token);
 }
 
 int Server::answer(lws* handle) {
@@ -224,6 +228,12 @@ int Server::receive(lws* handle, std::string_view bytes) {
         throw InputError("it sent a message of over 1 MiB");
     connection.message += bytes;
     if (lws_is_final_fragment(handle) != 0) tabs_.receive(*connection.tab, std::exchange(connection.message, {}));
+    return go_on;
+}
+
+int Server::note_close(lws* handle, std::string_view bytes) {
+    // The page gives the status 4000 when it will connect again.
+    connections_.at(handle).is_closed_by_user = !bytes.starts_with("\x0f\xa0");
     return go_on;
 }
 

@@ -29,11 +29,13 @@ public:
     const Listener& listener() const { return listener_; }
     // It holds the token.
     std::string link() const;
+    const std::string& proxy_key() const { return access_.proxy_key(); }
     Tabs& tabs() { return tabs_; }
 
 private:
     struct Connection {
         std::optional<Tabs::Id> tab;
+        bool is_closed_by_user = false;
         std::string message;  // as much as has arrived
         std::unique_ptr<platform::AtomicFile> upload;
         std::filesystem::path to_open;
@@ -42,13 +44,14 @@ private:
 
     void run();
     void accept_all(lws* listener);
-    std::string refusal(const HttpRequest& request) const;
+    std::string refusal(const HttpRequest& request);
     int answer(lws* handle);
     int begin_upload(lws* handle, const HttpRequest& request);
     int continue_upload(lws* handle, std::string_view bytes);
     int finish_upload(lws* handle);
     int open_tab(lws* handle);
     int receive(lws* handle, std::string_view bytes);
+    int note_close(lws* handle, std::string_view bytes);
     int send_next(lws* handle);
     void ask_to_send();
     void check_tabs();

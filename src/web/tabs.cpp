@@ -46,11 +46,12 @@ std::optional<Tabs::Id> Tabs::open() {
     return id;
 }
 
-void Tabs::close(Id id) {
+void Tabs::close(Id id, bool is_by_user) {
     // The tab outlives the lock, since its thread may be waiting for that.
     decltype(tabs_)::node_type closed;
     const std::lock_guard lock(mutex_);
     closed = tabs_.extract(id);
+    closing_time_ = is_by_user ? std::optional(seconds_now()) : std::nullopt;
     release_keys(closed.mapped());
     has_new_display_ = true;
     changed_.notify_all();
@@ -205,6 +206,16 @@ page::Resized Tabs::display() {
 bool Tabs::is_empty() {
     const std::lock_guard lock(mutex_);
     return tabs_.empty();
+}
+
+bool Tabs::are_closed() {
+    const std::lock_guard lock(mutex_);
+    return tabs_.empty() && closing_time_ && seconds_now() - *closing_time_ > reload_seconds;
+}
+
+void Tabs::forget_closing() {
+    const std::lock_guard lock(mutex_);
+    closing_time_.reset();
 }
 
 double Tabs::ready_time() {

@@ -35,7 +35,8 @@ public:
 
     // For the network's thread.
     std::optional<Id> open();  // nothing if there are too many
-    void close(Id id);
+    // By the user, or else the connection was lost.
+    void close(Id id, bool is_by_user);
     // Throws InputError for nonsense, or a flood.
     void receive(Id id, std::string_view text);
     std::optional<Outgoing> next_message(Id id);
@@ -51,6 +52,9 @@ public:
     void take_events(std::deque<InputEvent>& events, double wait_seconds, bool until_ready);
     page::Resized display();  // 0x0 while no tab is visible
     bool is_empty();
+    // The user has closed the last tab, and the time for a reload has passed.
+    bool are_closed();
+    void forget_closing();
     bool wants_picture();
     void note_capture();
     void offer(const std::shared_ptr<const stream::Picture>& picture);
@@ -86,6 +90,7 @@ private:
     std::uint64_t counter_ = 0;
     std::deque<InputEvent> events_;
     bool has_new_display_ = false;
+    std::optional<double> closing_time_;
     PageState state_;
     std::string clipboard_;
     std::vector<std::filesystem::path> downloads_;

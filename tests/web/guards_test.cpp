@@ -36,6 +36,23 @@ TEST(Access, TakesAnyPortButOnlyKnownNamesAndTheirOwnPages) {
         EXPECT_FALSE(passes("localhost:9", origin)) << origin;
 }
 
+TEST(Access, TheProxyKeyAdmitsOnlyTheFirstPageThatBringsItWithTheToken) {
+    Access access({});
+    const std::string token = access.token(), key = access.proxy_key();
+    EXPECT_FALSE(access.admits_proxy("other.example", "https://other.example", token, token));
+    EXPECT_FALSE(access.admits_proxy("other.example", "https://other.example", key, key));
+    EXPECT_FALSE(access.admits_proxy("other.example", "null", token, key));
+    EXPECT_TRUE(access.admits_proxy("hub.example", "", token, key));
+    EXPECT_TRUE(access.admits_proxy("hub.example", "https://hub.example", token, key));
+
+    EXPECT_TRUE(access.admits_proxy("hub.example", "", token, key));
+    EXPECT_TRUE(access.admits_proxy("hub.example", "https://hub.example", token, key));
+    EXPECT_FALSE(access.admits_proxy("hub.example", "https://hub.example:8443", token, key));
+    EXPECT_FALSE(access.admits_proxy("other.example", "", token, key));
+    EXPECT_FALSE(access.admits_proxy("other.example", "https://other.example", token, key));
+    EXPECT_NE(access.refusal("hub.example", "https://hub.example", token), "");
+}
+
 TEST(Uploads, StayInTheirPrivateFolderWhichGoesWithThem) {
     namespace fs = std::filesystem;
     fs::path folder;

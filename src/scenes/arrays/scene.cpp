@@ -69,7 +69,7 @@ ArrayScene::ArrayScene(const SceneContext& context, const Settings& settings)
     if (program_) program_->update(settings, Settings(settings.parameters(), Backend::cpu));
     if (context.state != nullptr) {
         StateArchive archive = StateArchive::loading(*context.state);
-        exchange_layout(archive);
+        exchange_views(archive);
     }
     follow_history_settings(settings, nullptr);
     take_arrays();
@@ -393,9 +393,7 @@ Histogram ArrayScene::histogram() {
     return selected_view() != nullptr ? selected_view()->histogram() : Histogram{};
 }
 
-void ArrayScene::exchange_layout(StateArchive& archive) {
-    std::vector<std::pair<std::string, ShownArray::Saved>> tiles;
-    for (ShownArray* array : order_) tiles.emplace_back(array->name(), array->save());
+void ArrayScene::exchange_layout(StateArchive& archive, SavedTiles tiles) {
     auto count = static_cast<std::uint32_t>(tiles.size());
     archive.value("tiles", count);
     archive.require(count <= max_stored_arrays, "tiles", "it counts too many");
@@ -406,15 +404,11 @@ void ArrayScene::exchange_layout(StateArchive& archive) {
         of_tile.pairs("settings", tiles[index].second.chosen);
         of_tile.blocks("view/", tiles[index].second.view);
     }
-    KeysAndValues layout{{"selected", selected_ != nullptr ? selected_->name() : ""}, {"enlarged", enlarged_name_}};
+    KeysAndValues layout{{"selected", selected_ != nullptr ? selected_->name() : first_selected_},
+                         {"enlarged", enlarged_name_}};
     for (const std::string& section : folded_) layout.emplace_back("folded", section);
     archive.pairs("layout", layout);
-    // Past the last one, it is the newest arrays.
-    std::optional<std::uint64_t> moment;
-    if (!shows_live() && (rewind_.index() || history().bad_value())) moment = rewind_.index().value_or(UINT64_MAX);
-    archive.optional("moment", moment);
     if (!archive.is_loading()) return;
-    if (moment) rewind_.go_to(*moment < history().moments().size() ? moment : std::nullopt);
     saved_ = std::move(tiles);
     for (const auto& [key, name] : layout) {
         if (key == "selected") first_selected_ = name;
@@ -423,11 +417,35 @@ void ArrayScene::exchange_layout(StateArchive& archive) {
     }
 }
 
+void ArrayScene::exchange_views(StateArchive& archive) {
+    SavedTiles tiles;
+    for (ShownArray* array : order_) tiles.emplace_back(array->name(), array->save());
+    exchange_layout(archive, std::move(tiles));
+    // Past the last one, it is the newest arrays.
+    std::optional<std::uint64_t> moment;
+    if (!shows_live() && (rewind_.index() || history().bad_value())) moment = rewind_.index().value_or(UINT64_MAX);
+    archive.optional("moment", moment);
+    if (archive.is_loading() && moment) rewind_.go_to(*moment < history().moments().size() ? moment : std::nullopt);
+}
+
+SceneState ArrayScene::layout() {
+    SavedTiles tiles;
+    for (ShownArray* array : order_) tiles.push_back({array->name(), {array->chosen_with_camera()}});
+    // A run that ended early has not shown all of its names.
+    for (const auto& [name, saved] : saved_) {
+        if (find(name) == nullptr && tiles.size() < max_stored_arrays) tiles.push_back({name, {saved.chosen}});
+    }
+    SceneState state;
+    StateArchive archive = StateArchive::saving(state);
+    exchange_layout(archive, std::move(tiles));
+    return state;
+}
+
 void ArrayScene::exchange_state(StateArchive& archive) {
     if (archive.is_loading()) return;
     // The index of the moment in view must hold for the snapshot that follows.
     if (program_) program_->feed().finish_history();
-    exchange_layout(archive);
+    exchange_views(archive);
 }
 
 std::size_t ArrayScene::lent_bytes() const {

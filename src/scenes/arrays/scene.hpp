@@ -29,6 +29,8 @@ public:
     std::string name() const;
     // Its arrays in host memory, with the settings that they have now as their defaults. Throws OutOfMemory.
     std::shared_ptr<ArrayDocument> snapshot(Progress& progress) const;
+    // A state for the next run of its program: the tiles and what the user has set, but nothing of the data.
+    SceneState layout();
     // That a snapshot would copy.
     std::size_t lent_bytes() const;
 
@@ -111,13 +113,15 @@ public:
 
 private:
     using Tile = Tiles::Tile;
+    using SavedTiles = std::vector<std::pair<std::string, ShownArray::Saved>>;
 
     const Store& live_store() const { return program_ ? program_->feed().arrays() : document_->store; }
     bool shows_live() const { return figure_ && figure_->is_live; }
     void follow_history_settings(const Settings& settings, const Settings* before);
     void mark_moment();
     void click_on_curve(const Tile& tile, const Pointer& pointer);
-    void exchange_layout(StateArchive& archive);
+    void exchange_layout(StateArchive& archive, SavedTiles tiles);
+    void exchange_views(StateArchive& archive);
     bool take_arrays();
     ShownArray& add(const std::string& name);
     void remove(const ShownArray& array);
@@ -148,7 +152,7 @@ private:
     Settings settings_;
     // For the names that are yet to come.
     std::vector<ArraySetting> requested_;
-    std::vector<std::pair<std::string, ShownArray::Saved>> saved_;
+    SavedTiles saved_;
 
     Tiles tiles_{context_};
     std::list<ShownArray> arrays_;

@@ -6,6 +6,7 @@
 
 #include "layers/kinds.hpp"
 #include "layers/parameters.hpp"
+#include "views/camera/plane_controller.hpp"
 #include "views/legend/ticks.hpp"
 
 namespace warpglass {
@@ -397,10 +398,29 @@ ParameterReport ShownArray::report() const {
     return report;
 }
 
-ShownArray::Saved ShownArray::save() {
+void ShownArray::update_view_out_of_sight() {
     const bool was_in_sight = is_in_sight;
     if (view_) show(context_.picture, style_);
     is_in_sight = was_in_sight;
+}
+
+KeysAndValues ShownArray::chosen_with_camera() {
+    update_view_out_of_sight();
+    const ParameterReport reported = report();
+    KeysAndValues all = by_user_;
+    // Only a camera that has left its setting is reported.
+    if (!reported[keys::camera].value) return all;
+    for (const char* key : {keys::magnification.name, keys::camera.name}) {
+        const std::optional<Value> value = reported[key].value;
+        if (!value) continue;
+        std::erase_if(all, [&](const auto& earlier) { return earlier.first == key; });
+        all.emplace_back(key, to_text(*value));
+    }
+    return all;
+}
+
+ShownArray::Saved ShownArray::save() {
+    update_view_out_of_sight();
     Saved saved{by_user_, saved_view_};
     StateArchive archive = StateArchive::saving(saved.view);
     if (view() != nullptr) view_->exchange_state(archive);

@@ -54,6 +54,8 @@ public:
     // Marks the element at these indices of the source. The first time, it also moves to its part.
     void mark(const std::optional<ArrayShape>& indices);
     Saved save();
+    // What the user has set, with a camera that has been moved. Unlike a saved view, it suits other data too.
+    KeysAndValues chosen_with_camera();
 
     const std::string& name() const { return name_; }
     const StoredArray& source() const { return source_; }
@@ -112,6 +114,7 @@ private:
     bool is_compared() const { return !settings_[array_keys::compare].empty(); }
     void rebuild_settings();
     void lay_out_axes();
+    void update_view_out_of_sight();
     void update_view(Progress& progress);
     void note_problem(const Error& error);
 

@@ -1,0 +1,75 @@
+"""Drives real JupyterLab in Chromium."""
+
+import json
+import sys
+
+from selenium.webdriver.common.by import By
+
+from conftest import eventually
+
+# Chromium takes it for this machine. To the server it is a name like that of any hub.
+HOST = "hub.localhost"
+COMMAND = """
+    const [name, cell] = arguments, panel = jupyterapp.shell.currentWidget;
+    if (cell !== null) panel.content.activeCellIndex = cell;
+    jupyterapp.commands.execute(name);
+"""
+RESTART = "jupyterapp.shell.currentWidget.sessionContext.restartKernel().then(arguments[0])"
+KERNEL = "return window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
+
+
+class Lab:
+    """Starts the server, with a notebook of these cells."""
+
+    def __init__(self, sandbox, cells, name="run.ipynb"):
+        self.folder, self.name, self.log = sandbox.folder, name, sandbox.folder / "jupyter.log"
+        code = [
+            {"cell_type": "code", "source": cell, "metadata": {}, "outputs": [], "execution_count": None}
+            for cell in cells
+        ]
+        metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        notebook = {"cells": code, "metadata": metadata, "nbformat": 4, "nbformat_minor": 4}
+        (self.folder / name).write_text(json.dumps(notebook))
+        options = (
+            "--no-browser --allow-root --ip=127.0.0.1 --port=0 --expose-app-in-browser --IdentityProvider.token=entry "
+            f"--ServerApp.base_url=/user/ada/ --ServerApp.local_hostnames={HOST} --LabApp.news_url=None "
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate --LabApp.extension_manager=readonly"
+        )
+        folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+        variables = dict.fromkeys(folders, str(self.folder / "jupyter")) | {"WARPGLASS_VIEWER": "auto"}
+        words = (sys.executable, "-m", "jupyterlab", *options.split())
+        self.process = sandbox.spawn("sh", "-c", f'exec "$@" >{self.log} 2>&1', "sh", *words, **variables)
+
+    def open(self, page):
+        self.driver = page.driver
+        # The server writes the page that opens it after the file with its port.
+        eventually(lambda: list(self.folder.glob("jupyter/jpserver-*-open.html")))
+        self.port = json.loads(next(self.folder.glob("jupyter/jpserver-*.json")).read_text())["port"]
+        self.driver.get(f"http://{HOST}:{self.port}/user/ada/lab/tree/{self.name}?token=entry")
+        self.await_kernel()
+
+    def await_kernel(self):
+        eventually(lambda: self.script(KERNEL) == "idle")
+
+    def script(self, *arguments):
+        self.driver.switch_to.default_content()
+        return self.driver.execute_script(*arguments)
+
+    def command(self, name, cell=None):
+        self.script(COMMAND, name, cell)
+
+    def run(self, cell):
+        self.command("notebook:run-cell", cell)
+
+    def restart(self):
+        self.driver.switch_to.default_content()
+        self.driver.execute_async_script(RESTART)
+        self.await_kernel()
+
+    def outputs(self, cell, selector=".jp-OutputArea-output"):
+        self.driver.switch_to.default_content()
+        return self.driver.find_elements(By.CSS_SELECTOR, f'[data-windowed-list-index="{cell}"] {selector}')
+
+    def enter_frame(self, cell):
+        self.driver.switch_to.frame(eventually(lambda: self.outputs(cell, "iframe"))[0])
+        eventually(lambda: self.driver.find_elements(By.ID, "status"))
