@@ -126,8 +126,9 @@ Server::Server(const ServerOptions& options)
 }
 
 Server::~Server() {
-    is_stopping_ = true;
     tabs_.say_goodbye();
+    is_stopping_ = true;
+    lws_cancel_service(context_);
     thread_.join();
     while (!connections_.empty()) forget(connections_.begin()->first);
     lws_context_destroy(context_);
@@ -138,11 +139,13 @@ std::string Server::link() const {
 }
 
 void Server::run() {
-    constexpr double goodbye_ms = 100;
+    // The pages hang up when they hear it. Closing first could reset a connection, which drops what it has not read.
+    constexpr double goodbye_ms = 1000;
     while (!is_stopping_) lws_service(context_, 0);
     for (const Stopwatch clock; !tabs_.is_empty() && clock.milliseconds() < goodbye_ms;) {
         ask_to_send();
         lws_service(context_, -1);
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
 }
 
@@ -241,7 +244,7 @@ int Server::note_close(lws* handle, std::string_view bytes) {
 int Server::send_next(lws* handle) {
     const std::optional<Tabs::Id> tab = connections_.at(handle).tab;
     std::optional<Outgoing> message = tab ? tabs_.next_message(*tab) : std::nullopt;
-    if (!message) return is_stopping_ ? hang_up : go_on;
+    if (!message) return go_on;
     std::string& bytes = message->bytes.insert(0, LWS_PRE, '\0');
     if (lws_write(handle, reinterpret_cast<unsigned char*>(&bytes[LWS_PRE]), bytes.size() - LWS_PRE,
                   message->is_binary ? LWS_WRITE_BINARY : LWS_WRITE_TEXT) < 0)
