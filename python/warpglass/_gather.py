@@ -3,8 +3,8 @@
 import ctypes
 import importlib
 import operator
+import re
 import struct
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
@@ -13,7 +13,7 @@ from typing import Any
 
 from . import _bad_values, _start
 from ._bad_values import BadValue
-from ._call import Call
+from ._call import Call, tell_of_obstacle
 from ._description import layout_of
 from ._frameworks import describe
 from ._library import encoded, library
@@ -35,6 +35,17 @@ class Offer:
 
     outline: Outline | Exception
     found: tuple[int, BadValue] | None  # with the number of the shard
+    terms: str  # that all ranks must give alike
+    is_off: bool
+
+
+def _is_count(given: Any) -> bool:
+    return hasattr(given, "__index__") and given >= 1
+
+
+def _mistake(subject: str, error: Exception) -> Exception:
+    cause = re.sub("^cannot show '.*?': ", "", str(error))
+    return (ValueError if isinstance(error, ValueError) else TypeError)(f"{subject}: {cause}")
 
 
 def _shard_name(name: str, rank: int, number: int) -> str:
@@ -82,9 +93,9 @@ def _show_whole(
     step: int,
     reduction: Any,
     pieces: Sequence[Any],
-    boxes: Sequence[Box],
+    borders: Sequence[Box],
     axes: Sequence[int],
-    **parameters: Any,
+    parameters: dict[str, Any],
 ) -> bool:
     def show_at_step(
         array: object, own_name: str, kind: str | None, note: str = "", totals: bytes | None = None, **own: Any
@@ -101,6 +112,10 @@ def _show_whole(
         return call.copy(description, (), True, monotonic())
 
     whole, kind = reduction.whole, parameters.pop("kind", None)
+    parameters.pop("always", None)
+    if not pieces:
+        nothing = importlib.import_module("numpy").empty((0, *whole[1:]))
+        return show_at_step(nothing, name, kind, **parameters)
     array, totals = reduction.assemble(pieces)
     is_grid = not reduction.are_points and len(axes) > 1
     edges = _edges(whole, axes, parameters) if is_grid else []
@@ -111,8 +126,8 @@ def _show_whole(
             for (start, end), axis in zip(edges, reversed(axes), strict=True)
         ]
 
-    if parameters.pop("borders") and is_grid:
-        corners = [at(box.offset) + at([*map(operator.add, box.offset, box.shape)]) for box in boxes]
+    if borders and is_grid:
+        corners = [at(box.offset) + at([*map(operator.add, box.offset, box.shape)]) for box in borders]
         show_at_step(corners, f"{name}/shards", "boxes", group=parameters.get("group", name), colour="white")
     if not reduction.is_needed:
         return show_at_step(array, name, kind, **parameters)
@@ -159,24 +174,27 @@ def gather(
     """
     hide_from_compiler()
     encoded(name, "the name, which follows the array,")
-    if operator.index(every) < 1 or operator.index(budget) < 1:
-        raise ValueError(f"cannot gather '{name}': every and budget must be 1 or more")
     count = _calls[name]
     _calls[name] += 1
-    is_checked, is_due = bool(keep) or limit is not None, count % every == 0
+    is_checked = bool(keep) or limit is not None
+    is_due = not _is_count(every) or count % every == 0
     if not is_checked and not is_due:
         return False
     _start.ensure_started()
     engine = ranks_for(ranks, is_jax_array(shard))
+    if engine is None:
+        return False
     shards: list[Any] = []
     outline: Outline | Exception
     try:
+        if not _is_count(every) or not _is_count(budget):
+            raise ValueError(f"every and budget must be whole numbers from 1 up, and are {every!r} and {budget!r}")
         shards, outline = local_shards(shard, offset, shape)
         layout_of(outline.dtype, ())
         for number, own in enumerate(shards if is_checked else ()):
             show(own, _shard_name(name, engine.rank, number), keep=keep, limit=limit, hidden=True)
     except (TypeError, ValueError) as error:
-        outline = type(error)(f"cannot gather '{name}' of rank {engine.rank}: {error}")
+        outline = _mistake(f"cannot gather '{name}' of rank {engine.rank}", error)
     if not is_due:
         return False
 
@@ -184,24 +202,27 @@ def gather(
     own_finds = [
         (each, found) for each in range(len(shards)) if found and found.name == _shard_name(name, engine.rank, each)
     ]
-    offers: list[Offer] = engine.all_gather(Offer(outline, own_finds[0] if own_finds else None))
+    kind, vector = parameters.get("kind"), parameters.get("vector")
+    terms = f"'{name}', every={every}, budget={budget}, kind={kind}, vector={vector}"
+    offers: list[Offer] = engine.all_gather(Offer(outline, own_finds[0] if own_finds else None, terms, _start.is_off))
     outlines = []
-    for offer in offers:
+    for rank, offer in enumerate(offers):
         if isinstance(offer.outline, Exception):
             raise offer.outline
+        if offer.terms != offers[0].terms:
+            raise ValueError(f"cannot gather: rank 0 gives ({offers[0].terms}), and rank {rank} ({offer.terms})")
         outlines.append(offer.outline)
     try:
         whole, boxes = place_shards(outlines)
     except ValueError as error:
         raise ValueError(f"cannot gather '{name}': {error}") from None
     _report_first_find(name, offers, boxes, engine.rank == 0)
-    if not boxes:
-        return False
+    dtype = outlines[boxes[0].rank if boxes else 0].dtype
+    boxes = [] if offers[0].is_off else boxes
 
-    kind = parameters.get("kind")
     axes, are_points = _space_axes(whole, kind if isinstance(kind, str) else None)
     reductions = importlib.import_module("._reduction", __package__).Reduction
-    reduction = reductions.within(budget, whole, layout_of(outlines[0].dtype, ()).element_bytes, axes, are_points)
+    reduction = reductions.within(budget, whole, layout_of(dtype, ()).element_bytes, axes, are_points)
     pieces: list[Any] | str
     try:
         pieces = [
@@ -210,15 +231,24 @@ def gather(
             if box.rank == engine.rank
             for piece in reduction.pieces_of(shards[box.number], box.offset)
         ]
-    except (MemoryError, RuntimeError) as error:  # The others must not be left waiting.
+    except Exception as error:  # The others must not be left waiting.
         pieces = f"rank {engine.rank} cannot reduce it: {error}"
-    gathered = engine.gather(pieces)
-    if gathered is None or engine.rank != 0:
-        return False
-    if failures := [each for each in gathered if isinstance(each, str)]:
-        print(f"warpglass: '{name}' is not shown, and the program goes on: {failures[0]}", file=sys.stderr)
-        return False
-    step = count if _start.step is None else _start.step
-    return _show_whole(
-        name, step, reduction, [each for own in gathered for each in own], boxes, axes, borders=borders, **parameters
-    )
+    gathered = engine.gather(pieces) or []
+    was_shown, mistake = False, None
+    if engine.rank == 0:
+        failures = [each for each in gathered if isinstance(each, str)]
+        step = count if _start.step is None else _start.step
+        try:
+            if not failures:
+                pieces = [each for own in gathered for each in own]
+                was_shown = _show_whole(name, step, reduction, pieces, boxes if borders else [], axes, parameters)
+        except (TypeError, ValueError) as error:
+            mistake = _mistake(f"cannot gather '{name}'", error)
+        except MemoryError:
+            failures.append("rank 0 has no memory for it")
+        if failures:
+            tell_of_obstacle(name.encode(), failures[0])
+    # Only rank 0 can judge the parameters of the view, and it must not raise alone.
+    if mistake := engine.all_gather(mistake)[0]:
+        raise mistake
+    return was_shown

@@ -45,14 +45,16 @@ def _all_gather_with_jax(own: Any) -> list[Any]:
     return [pickle.loads(each.tobytes()) for each in all_gather(padded)]
 
 
-def ranks_for(given: Any, is_jax_array: bool) -> Ranks:
-    """`given` is a process group, a communicator or None."""
+def ranks_for(given: Any, is_jax_array: bool) -> Ranks | None:
+    """`given` is a process group, a communicator or None. A process that is outside it gets None."""
     if hasattr(given, "Get_rank"):
-        return _of_mpi(given)
+        return _of_mpi(given) if given else None
     distributed, mpi, jax = (sys.modules.get(name) for name in ("torch.distributed", "mpi4py.MPI", "jax"))
     has_torch = distributed is not None and distributed.is_available() and distributed.is_initialized()
     if distributed is not None and has_torch and (given is None or isinstance(given, distributed.ProcessGroup)):
         return _of_torch(given)
+    if distributed is not None and has_torch and given == distributed.GroupMember.NON_GROUP_MEMBER:
+        return None
     if given is not None:
         raise TypeError(f"ranks must be a process group of torch.distributed or an mpi4py communicator, not {given!r}")
     if jax is not None and (is_jax_array or jax.distributed.is_initialized()) and jax.process_count() > 1:

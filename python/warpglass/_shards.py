@@ -70,10 +70,12 @@ def local_shards(array: Any, offset: Sequence[int] | None, shape: Sequence[int] 
 
 def place_shards(outlines: Sequence[Outline]) -> tuple[Indices, list[Box]]:
     """The whole shape, and the shards that are neither empty nor replicas. Every rank gets the same, or ValueError."""
-    for what, values in (("shapes", {each.whole for each in outlines}), ("types", {each.dtype for each in outlines})):
+    # An empty shard is often made with the default type.
+    types = {each.dtype for each in outlines if any(map(math.prod, each.shapes))}
+    for what, values in (("shapes", {each.whole for each in outlines}), ("types", types)):
         if len(values) > 1:
             raise ValueError(f"the ranks give different {what} for the whole: {sorted(map(str, values))}")
-    whole, rows = outlines[0].whole, 0
+    whole, rows, slabs = outlines[0].whole, 0, set()
     boxes: dict[tuple[Indices, Indices], Box] = {}
     for rank, outline in enumerate(outlines):
         for number, (offset, shape) in enumerate(zip(outline.offsets, outline.shapes, strict=True)):
@@ -82,9 +84,13 @@ def place_shards(outlines: Sequence[Outline]) -> tuple[Indices, list[Box]]:
             # Without an offset, shards follow each other along the first axis, unless each is the whole.
             start = offset or (0 if shape == whole else rows, *[0] * (len(shape) - 1))
             rows += shape[0]
+            if offset is None:
+                slabs.add(shape[1:])
             boxes.setdefault((start, shape), Box(rank, number, start, shape))
     if len({len(shape) for _, shape in boxes}) > 1:
         raise ValueError("its shards have different numbers of axes")
+    if len(slabs) > 1:
+        raise ValueError(f"its shards are no slabs along the first axis, with rows of {sorted(slabs)}: give offset=")
     ends = [tuple(map(operator.add, offset, shape)) for offset, shape in boxes]
     reach = tuple(map(max, zip(*ends, strict=True))) if ends else whole or outlines[0].shapes[0]
     whole = whole or reach
