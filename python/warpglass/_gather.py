@@ -24,7 +24,7 @@ from ._showing import show
 from ._torch import hide_from_compiler, never_compiled
 
 TOTALS = struct.Struct("dddqqq")
-MOST_CHANNELS = 4
+MOST_CHANNELS, MOST_COLUMNS, MOST_CURVES = 4, 6, 10
 
 _calls: Counter[str] = Counter()
 
@@ -52,20 +52,69 @@ def _shard_name(name: str, rank: int, number: int) -> str:
     return f"{name}/rank {rank}" + (f".{number}" if number else "")
 
 
-def _space_axes(whole: Indices, kind: str | None) -> tuple[list[int], bool]:
-    """The axes that may be reduced, and whether it is a list of points."""
-    if len(whole) == 2 and (kind == "points" or (kind is None and whole[1] in (2, 3) and whole[0] > MOST_CHANNELS)):
-        return [0], True
-    long_axes = [axis for axis, length in enumerate(whole) if length > MOST_CHANNELS]
-    return long_axes[-2 if kind in ("image", "grid", "labels") else -3 :], False
+def _is_batch(whole: Indices) -> bool:
+    if len(whole) != 4 or whole[0] < 2:
+        return False
+    has_channels_first = whole[1] in (1, 3) and min(whole[2:]) > 1
+    return has_channels_first or (whole[3] in (1, 3) and whole[1] > 1 and whole[2] > MOST_CHANNELS)
+
+
+def _kind_of(whole: Indices, is_complex: bool, parameters: dict[str, Any]) -> str:
+    """The view that the whole would get, by the rules of src/core/array_kind.cpp."""
+    lengths = [length for length in whole if length > 1]
+    if parameters.get("vector") in ("arrows", "streamlines"):
+        return "vectors"
+    if parameters.get("kind") is not None:
+        return str(parameters["kind"])
+    if len(lengths) < 2:
+        return "plot"
+    if is_complex:
+        return "image" if len(lengths) == 2 else "volume"
+    if len(lengths) == 2:
+        return "points" if lengths[0] > MOST_CHANNELS and lengths[1] in (2, 3) else "image"
+    if _is_batch(whole):
+        return "image" if "index0" in parameters else "grid"
+    return "image" if min(lengths[-1], lengths[-3]) <= MOST_CHANNELS else "volume"
+
+
+def _space_axes(whole: Indices, kind: str) -> list[int]:
+    """The axes that may be reduced."""
+    axes = [axis for axis, length in enumerate(whole) if length > 1]
+    long_axes = [axis for axis in axes if whole[axis] > MOST_CHANNELS]
+    if kind in ("lines", "boxes"):
+        return []
+    if kind == "histogram":
+        return axes
+    if kind == "points":
+        return [axis for axis in axes if whole[axis] > MOST_COLUMNS]
+    if kind == "plot":
+        lengths = [whole[axis] for axis in axes[-2:]]
+        return axes[-2:-1] if len(lengths) == 2 and lengths[1] <= min(lengths[0], MOST_CURVES) else axes[-1:]
+    if kind == "volume":
+        return (axes if len(axes) > 2 else [*range(len(whole))])[-3:]
+    if kind == "vectors" and len(axes) > 3 and 3 in (whole[axes[-1]], whole[axes[-4]]):
+        return long_axes[-3:]
+    return axes if len(axes) == 2 else long_axes[-2:]
+
+
+def _method_for(kind: str, whole: Indices, boxes: Sequence[Box], shows_phase: bool) -> str:
+    if kind == "points" and len(whole) == 2 and all(box.shape[1] == whole[1] <= MOST_COLUMNS for box in boxes):
+        return "rows"
+    return "samples" if kind in ("points", "histogram") or shows_phase else "extremes"
+
+
+def _numbers_of(given: Any) -> list[float]:
+    if isinstance(given, str):
+        given = None if given == "auto" else given.split(",")
+    return [] if given is None else [float(each) for each in given]
 
 
 def _edges(whole: Indices, axes: Sequence[int], parameters: dict[str, Any]) -> list[tuple[float, float]]:
     """For x, y and z, the coordinates of the outer edges of the first sample and of the last."""
-    given = parameters.get("extent")
-    if given is None:
-        return [(-0.5, whole[axis] - 0.5) for axis in reversed(axes)]
-    numbers = [float(each) for each in (given.split(",") if isinstance(given, str) else given)]
+    numbers = _numbers_of(parameters.get("extent"))
+    if not numbers:
+        spacing = _numbers_of(parameters.get("spacing")) or [1] * len(axes)
+        return [(-0.5 * size, (whole[axis] - 0.5) * size) for axis, size in zip(reversed(axes), spacing, strict=False)]
     edges = list(zip(numbers[::2], numbers[1::2], strict=False))
     if len(edges) != len(axes):
         raise ValueError(f"its extent must have {2 * len(axes)} numbers")
@@ -94,7 +143,7 @@ def _show_whole(
     reduction: Any,
     pieces: Sequence[Any],
     borders: Sequence[Box],
-    axes: Sequence[int],
+    view: str,
     parameters: dict[str, Any],
 ) -> bool:
     def show_at_step(
@@ -114,10 +163,11 @@ def _show_whole(
     whole, kind = reduction.whole, parameters.pop("kind", None)
     parameters.pop("always", None)
     if not pieces:
-        nothing = importlib.import_module("numpy").empty((0, *whole[1:]))
+        nothing = importlib.import_module("numpy").empty(whole if 0 in whole else 0)
         return show_at_step(nothing, name, kind, **parameters)
     array, totals = reduction.assemble(pieces)
-    is_grid = not reduction.are_points and len(axes) > 1
+    axes = _space_axes(whole, view)
+    is_grid = view in ("image", "labels", "vectors", "volume") and len(axes) > (2 if view == "volume" else 1)
     edges = _edges(whole, axes, parameters) if is_grid else []
 
     def at(indices: Sequence[int]) -> list[float]:
@@ -137,7 +187,9 @@ def _show_whole(
         if len(axes) == 2 and parameters.get("origin") != "lower":
             extent[1] = extent[1][::-1]
         parameters["extent"] = [edge for pair in extent for edge in pair]
-        kind = kind or ("volume" if len(axes) == 3 else None)
+    elif view == "plot":
+        # A plot has no extent, so its axis counts blocks.
+        parameters["xlabel"] = f"{parameters.get('xlabel') or 'index'} / {max(reduction.factors)}"
     return show_at_step(array, name, kind, f"reduced from {whole}", TOTALS.pack(*astuple(totals)), **parameters)
 
 
@@ -220,9 +272,12 @@ def gather(
     dtype = outlines[boxes[0].rank if boxes else 0].dtype
     boxes = [] if offers[0].is_off else boxes
 
-    axes, are_points = _space_axes(whole, kind if isinstance(kind, str) else None)
+    view = _kind_of(whole, "complex" in dtype, parameters)
+    method = _method_for(
+        view, whole, boxes, "complex" in dtype and (view in ("plot", "vectors") or vector not in (None, "magnitude"))
+    )
     reductions = importlib.import_module("._reduction", __package__).Reduction
-    reduction = reductions.within(budget, whole, layout_of(dtype, ()).element_bytes, axes, are_points)
+    reduction = reductions.within(budget, whole, layout_of(dtype, ()).element_bytes, _space_axes(whole, view), method)
     pieces: list[Any] | str
     try:
         pieces = [
@@ -241,7 +296,7 @@ def gather(
         try:
             if not failures:
                 pieces = [each for own in gathered for each in own]
-                was_shown = _show_whole(name, step, reduction, pieces, boxes if borders else [], axes, parameters)
+                was_shown = _show_whole(name, step, reduction, pieces, boxes if borders else [], view, parameters)
         except (TypeError, ValueError) as error:
             mistake = _mistake(f"cannot gather '{name}'", error)
         except MemoryError:

@@ -1,7 +1,8 @@
 """Makes a sharded array small on each rank's own device, with a result that does not depend on the sharding.
 
 A field or a volume is cut into blocks of the whole array's grid. Each shard gives the extremes of its parts of them.
-Of a list of points, every nth row is taken, with the rows that hold the extremes. It needs NumPy.
+Of a list of points, every nth row is taken, with the rows that hold the extremes. Where extremes would mislead,
+as in a histogram, the first element of each block is taken. It needs NumPy.
 """
 
 import math
@@ -107,15 +108,15 @@ def _telling_rows(xp: Any, slab: Any) -> set[int]:
 class Reduction:
     whole: Indices
     factors: Indices
-    are_points: bool
+    method: str  # "extremes", "rows" or "samples"
 
     @staticmethod
-    def within(budget: int, whole: Indices, element_bytes: int, axes: Sequence[int], are_points: bool) -> "Reduction":
+    def within(budget: int, whole: Indices, element_bytes: int, axes: Sequence[int], method: str) -> "Reduction":
         """The same factor along these axes, as far as they are long enough."""
 
         def by(factor: int) -> Reduction:
             most = [max(length // SHORTEST_REDUCED_AXIS, 1) if axis in axes else 1 for axis, length in enumerate(whole)]
-            return Reduction(whole, tuple(min(factor, each) for each in most), are_points)
+            return Reduction(whole, tuple(min(factor, each) for each in most), method)
 
         least, most = 1, max(whole)
         while least < most:
@@ -138,21 +139,28 @@ class Reduction:
             yield Piece(offset, _on_host(shard))
             return
         xp, factor = _namespace_of(shard), self.factors[0]
+        shard = np.asarray(shard) if xp is np else shard
         rows = max(SLAB_ELEMENTS // math.prod(shard.shape[1:]) // factor, 1) * factor
         for first in range(0, shard.shape[0], rows):
             slab, start = shard[first : first + rows], (offset[0] + first, *offset[1:])
-            slab = abs(slab) if "complex" in str(slab.dtype) else slab
-            if self.are_points:
-                taken = sorted({*range(-start[0] % factor, len(slab), factor), *_telling_rows(xp, slab)})
-                yield Piece(np.add(taken, start[0]), _on_host(slab[np.array(taken)]), None, _totals_of(xp, slab))
+            # PyTorch cannot find the extremes of these types.
+            slab = slab.long() if str(slab.dtype) in ("torch.uint16", "torch.uint32") else slab
+            real = abs(slab) if "complex" in str(slab.dtype) else slab
+            totals = _totals_of(xp, real)
+            if self.method == "samples":
+                firsts = tuple(slice(-at % each, None, each) for at, each in zip(start, self.factors, strict=True))
+                yield Piece(tuple(-(np.negative(start) // self.factors)), _on_host(slab[firsts]), None, totals)
+            elif self.method == "rows":
+                taken = sorted({*range(-start[0] % factor, len(slab), factor), *_telling_rows(xp, real)})
+                yield Piece(np.add(taken, start[0]), _on_host(real[np.array(taken)]), None, totals)
             else:
-                low, high = (_pooled(xp, extreme, slab, start, self.factors) for extreme in (xp.amin, xp.amax))
-                yield Piece(tuple(np.floor_divide(start, self.factors)), low, high, _totals_of(xp, slab))
+                low, high = (_pooled(xp, extreme, real, start, self.factors) for extreme in (xp.amin, xp.amax))
+                yield Piece(tuple(np.floor_divide(start, self.factors)), low, high, totals)
 
     def assemble(self, pieces: Sequence[Piece]) -> tuple[Any, Totals]:
         """What no shard has is masked."""
         totals = sum((piece.totals for piece in pieces), Totals())
-        if self.are_points and self.is_needed:
+        if self.method == "rows" and self.is_needed:
             indices = np.concatenate([piece.place for piece in pieces])
             order = indices.argsort()
             rows, is_taken = (
@@ -173,7 +181,7 @@ class Reduction:
                 low[part] = np.where(is_covered[part], np.minimum(low[part], piece.low), piece.low)
                 high[part] = np.where(is_covered[part], np.maximum(high[part], piece.high), piece.high)
             is_covered[part] = True
-        if self.is_needed:
+        if self.is_needed and self.method == "extremes":
             # Each block takes the extreme that is farther from the middle of the range. A NaN has spread to both.
             middle = totals.low / 2 + totals.high / 2 if totals.finite else 0
             with np.errstate(all="ignore"):
