@@ -10,7 +10,7 @@ from PIL import Image
 
 from conftest import PRELUDE, needs
 
-# Each engine defines rank, size and own(), which makes one of its arrays.
+# Each engine defines rank, size and own(), which makes one of its arrays. Its group() has ranks 1 and 2.
 JOB = """
 random = np.random.default_rng(28)
 field, volume = random.normal(size=(203, 301)).astype(np.float32), random.random((40, 33, 50))
@@ -25,6 +25,12 @@ shard, offset = part(volume, [7, 8, 30], axis=1)
 wg.gather(shard, "volume", offset=offset, budget=40_000, view="mip")
 wg.gather(part(points, [0, 1001, 4000])[0], "points", budget=10_000)
 assert wg.gather(own(small), "replicated", shape=small.shape) == (rank == 0)
+wg.gather(part(field, [1, 2, 99])[0], "histogram", kind="histogram", budget=20_000)
+wg.gather(part(random.random((9, 3, 40, 40)), [2, 4, 6])[0], "batch", budget=30_000)
+wg.gather(part(random.random((900, 6)), [2, 4, 6])[0], "curves", kind="plot", budget=2000)
+wg.gather(part(-1j * volume[0], [2, 4, 6])[0], "phase", vector="phase", budget=2000)
+wg.gather(own(small if rank == size - 1 else np.empty(0)), "gone", always=True)
+wg.gather(own(small[:0]), "gone")
 for step in range(12):
     u = np.full((8, 9), 1.0)
     u[6, 2], u[1, 1] = np.nan if step >= 6 else 0, np.nan if step >= 7 else 0
@@ -32,20 +38,33 @@ for step in range(12):
 found = wg.first_not_finite()
 assert (found.name, found.step, found.index, found.rank) == ("u", 6, (6, 2), size - 1), found
 wg.clear() if rank > 0 else (wg.remove("u/rank 0"), wg.save(f"{size}.wgs"))
-try:
-    wg.gather(own(small), "wrong", offset=(0,) if rank == size - 1 else (0, 0))
-except ValueError as error:
-    assert f"of rank {size - 1}: its offset must have" in str(error)
-else:
-    sys.exit("no rank may go on")
+for cause, wrong in {
+    f"of rank {size - 1}: its offset must have": {"offset": (0,) if rank == size - 1 else (0, 0)},
+    f"of rank {size - 1}: every and budget": {"every": int(rank < size - 1)},
+    "no parameter 'colourmap'": {"colourmap": "grey"},
+    "extent must have 4": {"extent": (0, 1)},
+    **({"and rank 1 (": {"budget": 100 + rank}} if size > 1 else {}),
+}.items():
+    try:
+        wg.gather(own(small), "wrong", **wrong)
+    except ValueError as error:
+        assert cause in str(error), error
+    else:
+        sys.exit("no rank may go on")
+assert size == 1 or not wg.gather(own(small), "of a group", ranks=group()) or rank == 1
 """
 ALONE = "rank, size, own = 0, 1, np.asarray"
-MPI = "from mpi4py import MPI\nrank, size, own = MPI.COMM_WORLD.rank, MPI.COMM_WORLD.size, np.asarray"
+MPI = """
+from mpi4py import MPI
+rank, size, own = MPI.COMM_WORLD.rank, MPI.COMM_WORLD.size, np.asarray
+group = lambda: MPI.COMM_WORLD.Split(0 if rank in (1, 2) else MPI.UNDEFINED)
+"""
 TORCH = """
 import atexit, torch, torch.distributed as dist
 dist.init_process_group("gloo")
 atexit.register(dist.destroy_process_group)
 rank, size = dist.get_rank(), dist.get_world_size()
+group = lambda: dist.new_group([1, 2])
 own = lambda array: torch.tensor(array, device="cuda" if torch.cuda.is_available() else "cpu")
 """
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "btl", "self,vader", "-n", "4", sys.executable]
@@ -85,10 +104,25 @@ def test_four_ranks_give_the_picture_and_the_figures_of_one_process(sandbox, lau
     run_ranks(sandbox, [sys.executable], ALONE + JOB)
     errors = run_ranks(sandbox, launcher, engine + JOB)
     (expected, expected_picture), (arrays, picture) = result_of(sandbox, 1), result_of(sandbox, 4)
-    assert list(arrays) == ["field", "volume", "points", "replicated", "u"]
+    assert list(arrays) == [
+        "field",
+        "volume",
+        "points",
+        "replicated",
+        "histogram",
+        "batch",
+        "curves",
+        "phase",
+        "gone",
+        "u",
+    ]
+    assert (arrays["batch"]["shape"], arrays["phase"]["dtype"]) == ([9, 3, 10, 10], "complex128")
+    assert arrays["gone"]["shape"] == [0, 12]
     for name, array in arrays.items():
-        assert array == expected[name] | {"sum": pytest.approx(expected[name]["sum"], rel=1e-12)}
-    assert (picture == expected_picture).all()
+        assert array == expected[name] | {
+            key: pytest.approx(expected[name][key], rel=1e-12) for key in ["sum"] if key in array
+        }
+    assert np.argwhere(picture != expected_picture).tolist() == []
     assert "'u/rank 3' has a value that is not finite at step 6" in errors
 
 
