@@ -20,6 +20,7 @@ class BadValue:
 
 
 gathered: BadValue | None = None  # that all ranks have heard of
+shard_owners: dict[str, str] = {}  # For each name under which a shard is kept, that of the whole.
 
 
 @never_compiled
@@ -30,7 +31,11 @@ def first_not_finite(wait: bool = False) -> BadValue | None:
     starts the checks again.
     """
     hide_from_compiler()
-    return gathered or of_this_process(wait)
+    if gathered is not None:
+        return gathered
+    found = of_this_process(wait)
+    # A rank that left its loop alone would hang the others.
+    return None if found is not None and found.name in shard_owners else found
 
 
 def of_this_process(wait: bool) -> BadValue | None:

@@ -244,7 +244,8 @@ def gather(
         shards, outline = local_shards(shard, offset, shape)
         layout_of(outline.dtype, ())
         for number, own in enumerate(shards if is_checked else ()):
-            show(own, _shard_name(name, engine.rank, number), keep=keep, limit=limit, hidden=True)
+            _bad_values.shard_owners[own_name := _shard_name(name, engine.rank, number)] = name
+            show(own, own_name, keep=keep, limit=limit, hidden=True)
     except (TypeError, ValueError) as error:
         outline = _mistake(f"cannot gather '{name}' of rank {engine.rank}", error)
     if not is_due:

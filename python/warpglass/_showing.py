@@ -147,6 +147,9 @@ def remove(name: str) -> None:
     """Forgets a name, with its tile or its curve. It need not exist."""
     hide_from_compiler()
     checked(library.warpglass_remove(encoded(name, "the name")))
+    for shard in [each for each, owner in _bad_values.shard_owners.items() if owner == name]:
+        del _bad_values.shard_owners[shard]
+        checked(library.warpglass_remove(shard.encode()))
     if _bad_values.gathered is not None and _bad_values.gathered.name == name:
         _bad_values.gathered = None
 
@@ -156,6 +159,7 @@ def clear() -> None:
     """Forgets every name."""
     hide_from_compiler()
     checked(library.warpglass_clear())
+    _bad_values.shard_owners.clear()
     _bad_values.gathered = None
 
 

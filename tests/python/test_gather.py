@@ -22,7 +22,7 @@ def part(array, cuts, axis=0):
 shard, offset = part(field, [100, 100, 251], axis=1)
 wg.gather(shard, "field", offset=offset, shape=field.shape, budget=20_000)
 shard, offset = part(volume, [7, 8, 30], axis=1)
-wg.gather(shard, "volume", offset=offset, budget=40_000, view="mip")
+wg.gather(shard, "volume", offset=offset, budget=40_000, view="mip", detail=1)
 wg.gather(part(points, [0, 1001, 4000])[0], "points", budget=10_000)
 assert wg.gather(own(small), "replicated", shape=small.shape) == (rank == 0)
 wg.gather(part(field, [1, 2, 99])[0], "histogram", kind="histogram", budget=20_000)
@@ -35,9 +35,14 @@ for step in range(12):
     u = np.full((8, 9), 1.0)
     u[6, 2], u[1, 1] = np.nan if step >= 6 else 0, np.nan if step >= 7 else 0
     wg.gather(part(u, [2, 4, 6])[0], "u", every=5, keep=2)
+    assert (wg.first_not_finite(wait=True) is None) == (step < 10)
 found = wg.first_not_finite()
 assert (found.name, found.step, found.index, found.rank) == ("u", 6, (6, 2), size - 1), found
-wg.clear() if rank > 0 else (wg.remove("u/rank 0"), wg.save(f"{size}.wgs"))
+rank > 0 or (wg.remove("u/rank 0"), wg.save(f"{size}.wgs"))
+wg.remove("u")
+for _ in range(5):
+    wg.gather(part(np.ones((8, 9)), [2, 4, 6])[0], "u", every=5, keep=2)
+assert wg.first_not_finite(wait=True) is None
 for cause, wrong in {
     f"of rank {size - 1}: its offset must have": {"offset": (0,) if rank == size - 1 else (0, 0)},
     f"of rank {size - 1}: every and budget": {"every": int(rank < size - 1)},
