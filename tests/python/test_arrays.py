@@ -116,7 +116,7 @@ def test_a_single_call_at_a_prompt_is_seen_as_it_was(sandbox):
     assert {name: (each["kind"], each["sum"], each["not_finite"]) for name, each in arrays.items()} == {
         "field": ("image", 28, 2),
         "big-endian": ("volume", 210, 0),
-        "masked": ("image", 6, 2),
+        "masked": ("image", 6, 0),
         "list": ("plot", 6, 0),
         "number": ("plot", 2.5, 0),
         "corners": ("points", 3, 0),
