@@ -14,29 +14,29 @@ const Feed* NextRun::feed() const {
 bool NextRun::look(client::ViewerKind kind, const std::function<bool()>& make_room) {
     const Feed* shown = feed();
     const int last_pid = std::exchange(pid_, shown != nullptr ? shown->program().pid : 0);
-    if (pid_ != last_pid) seat_.reset();
+    if (pid_ != last_pid) handover_.reset();
     if (shown == nullptr) return false;
     const bool has_ended = shown->state() != Feed::State::attached;
-    if (!seat_ && (has_ended || pid_ != last_pid)) {
-        seat_ = client::Seat::take(shown->program().key, kind, client::Seat::Side::viewer);
+    if (!handover_ && (has_ended || pid_ != last_pid)) {
+        handover_ = client::HandoverLock::take(shown->program().key, kind, client::HandoverLock::Side::viewer);
         // Another run that is there already has a viewer of its own.
-        if (seat_ && seat_->other() != 0 && seat_->other() != pid_) seat_.reset();
+        if (handover_ && handover_->other() != 0 && handover_->other() != pid_) handover_.reset();
     }
 
-    const int run = seat_ ? seat_->other() : 0;
-    // A killed process may lose its socket before its lock. One that ends well gives up its seat first.
+    const int run = handover_ ? handover_->other() : 0;
+    // A killed process may lose its socket before its lock. One that ends well gives up its lock first.
     if (run == 0 || (run == pid_ && shown->state() != Feed::State::ended)) return false;
     if (!has_ended) {
         // The program has either ended since the last frame, or goes on beside the new run.
         host_.attempt([&] {
-            if (std::ranges::count(running_programs(), pid_, &RunningProgram::pid) > 0) seat_.reset();
+            if (std::ranges::count(running_programs(), pid_, &RunningProgram::pid) > 0) handover_.reset();
         });
         return false;
     }
     host_.notices().clear();  // They are about the last run.
     // The run may give up waiting meanwhile.
-    const bool has_taken_up = make_room() && seat_->other() == run && take_up(run);
-    has_taken_up ? void(pid_ = run) : seat_.reset();
+    const bool has_taken_up = make_room() && handover_->other() == run && take_up(run);
+    has_taken_up ? void(pid_ = run) : handover_.reset();
     return has_taken_up;
 }
 

@@ -2,7 +2,7 @@
 
 #include "control/scene_switcher.hpp"
 #include "feed/feed.hpp"
-#include "show/seat.hpp"
+#include "show/handover_lock.hpp"
 
 namespace warpglass {
 
@@ -22,7 +22,7 @@ private:
     EngineHost& host_;
     SceneSwitcher& switcher_;
     int pid_ = 0;  // of the program at the last look
-    std::unique_ptr<client::Seat> seat_;
+    std::unique_ptr<client::HandoverLock> handover_;
 };
 
 }  // namespace warpglass

@@ -5,14 +5,12 @@
 
 #include <csignal>
 
-#include "show/picture_request.hpp"
 #include "show/plain_text.hpp"
 
 namespace warpglass::client {
 namespace {
 
-constexpr double start_seconds = 60, invitation_seconds = 15;
-constexpr double screenshot_seconds = 120, save_seconds = 3600;
+constexpr double invitation_seconds = 15;
 constexpr double exit_seconds = 15, goodbye_seconds = 2;
 
 std::string attach_command(const char* words) {
@@ -63,14 +61,14 @@ void Client::start(const Settings& settings) {
     }
 }
 
-// The program stays in the seat of its own kind of viewer, so that the viewer which it opens sits down there.
+// The program keeps the lock for its own kind of viewer, so that the viewer which it opens takes the other side.
 bool Client::invite_viewer(const Settings& settings) {
     const bool takes_server = settings.has_no_terminal || settings.prefers_server;
     for (const ViewerKind kind : {takes_server ? ViewerKind::browser : ViewerKind::none, settings.viewer}) {
         if (kind == ViewerKind::none || !listener_) continue;
-        seat_.reset();
-        seat_ = Seat::take(key_, kind, Seat::Side::program);
-        if (!seat_ || seat_->other() == 0) continue;
+        handover_.reset();
+        handover_ = HandoverLock::take(key_, kind, HandoverLock::Side::program);
+        if (!handover_ || handover_->other() == 0) continue;
         invitation_ = {settings, protocol::now() + invitation_seconds};
         wake();
         return true;
@@ -184,15 +182,6 @@ double Client::control(std::string_view name, protocol::ControlKind kind, double
     return value.value_or(initial);
 }
 
-template <class Condition>
-bool Client::wait_until(Lock& lock, double seconds, Condition condition) {
-    constexpr double year = 365.0 * 24 * 3600;
-    const auto is_over = [&] { return is_stopping_ || condition(); };
-    if (seconds >= 0 && seconds < year) return changed_.wait_for(lock, std::chrono::duration<double>(seconds), is_over);
-    changed_.wait(lock, is_over);
-    return true;
-}
-
 warpglass_status Client::sync(double seconds) {
     Lock lock = lock_for_loop();
     has_sync_ = true;
@@ -242,15 +231,6 @@ void Client::ask_for_commit(Viewer& viewer) {
     wake();
 }
 
-std::string Client::ask_for_picture(protocol::Screenshot request, Lock& lock) {
-    request.id = ++last_screenshot_;
-    screenshot_replies_[request.id].reset();
-    std::string failure = take_screenshot(request, lock);
-    screenshot_replies_.erase(request.id);
-    start_allowance();
-    return failure;
-}
-
 warpglass_camera Client::camera(std::string_view name, const warpglass_pose* pose) {
     const Lock lock = lock_for_loop();
     const std::uint64_t before = inputs_.revision();
@@ -264,95 +244,15 @@ std::optional<warpglass_click> Client::click(std::string_view name) {
     return inputs_.take_click(name);
 }
 
-void Client::start_film(const std::string& path, const warpglass_picture& picture, int frames_per_second) {
-    const protocol::Screenshot first = film_request(path, picture, frames_per_second);
-    const Lock lock(mutex_);
-    if (!films_.emplace(path, Film{first}).second)
-        throw std::invalid_argument("'" + path + "' is being recorded already");
-}
-
-std::string Client::continue_film(const std::string& path, protocol::Screenshot::Purpose purpose) {
-    Lock lock(mutex_);
-    if (!films_.contains(path)) throw std::invalid_argument("'" + path + "' is not being recorded");
-    const bool ends = purpose == protocol::Screenshot::Purpose::film_end;
-    Film film = films_.at(path);
-    film.next.purpose = purpose;
-    const bool had_failed = !film.failure.empty();
-    // The frames before a failure are still to be saved.
-    if (ends ? film.next.frame > 0 : !had_failed) {
-        const std::string failure = ask_for_picture(film.next, lock);
-        if (!had_failed) film.failure = failure;
-        if (failure.empty()) ++film.next.frame;
-    }
-    ends ? void(films_.erase(path)) : void(films_.insert_or_assign(path, film));
-    lock.unlock();
-    if (!had_failed && !film.failure.empty())
-        print_line("the film '" + path + "' stops after " + std::to_string(film.next.frame) +
-                   " frames: " + film.failure);
-    return film.failure;
-}
-
-std::string Client::screenshot(const std::string& path, const warpglass_picture& picture) {
-    const protocol::Screenshot request = picture_request(path, picture);
-    Lock lock(mutex_);
-    const std::string behind = names_behind();
-    std::string failure = ask_for_picture(request, lock);
-    lock.unlock();
-    if (!failure.empty()) {
-        print_line("there is no screenshot '" + path + "': " + failure);
-    } else if (!behind.empty()) {
-        print_line("the screenshot shows " + behind +
-                   ", since later calls were not copied; always=True keeps a call from being skipped to save time");
-    }
-    return failure;
-}
-
-Viewer* Client::viewer_for_screenshots() {
-    Viewer* main = viewer_in(Viewer::Role::main);
-    return main != nullptr ? main : viewer_in(Viewer::Role::screenshots);
-}
-
-std::string Client::take_screenshot(protocol::Screenshot request, Lock& lock) {
-    const auto has_viewer = [&] { return viewer_for_screenshots() != nullptr; };
-    wait_until(lock, start_seconds, [&] { return has_viewer() || !is_starting(); });
-    if (!has_viewer() && listener_) {
-        if (channels_by_name_.empty()) return "the program has shown no array";
-        if (!is_starting(true)) open_viewer(ViewerKind::no_window);
-        wait_until(lock, start_seconds, [&] { return has_viewer() || !is_starting(true); });
-    }
-    if (!has_viewer()) return viewer_failure_.empty() ? "no viewer has attached" : viewer_failure_;
-
-    const std::uint64_t id = viewer_for_screenshots()->id;
-    const auto viewer = [&]() -> Viewer* {
-        Viewer* present = viewer_for_screenshots();
-        return present != nullptr && present->id == id ? present : nullptr;
-    };
-    const std::optional<std::string>& reply = screenshot_replies_[request.id];
-    const std::uint64_t commits = viewer()->commits;
-    const bool saves_run = request.purpose == protocol::Screenshot::Purpose::saved_run;
-    const double seconds = saves_run ? save_seconds : screenshot_seconds;
-    const auto is_committed = [&] {
-        return viewer() != nullptr && viewer()->commits > commits && (!saves_run || viewer()->kept.empty());
-    };
-    if (saves_run) viewer()->queue_kept(checks_);
-    ask_for_commit(*viewer());
-    // A viewer that is starting CUDA is silent for a while too, so one that has stalled gets some more time.
-    const auto is_gone = [&] {
-        return viewer() == nullptr || protocol::now() - viewer()->last_heard > 4 * stall_seconds_;
-    };
-    wait_until(lock, seconds, [&] { return is_gone() || is_committed(); });
-    if (is_committed()) {
-        viewer()->connection.send(request);
-        wait_until(lock, seconds, [&] { return reply || viewer() == nullptr; });
-    }
-    if (reply && reply->empty() && protocol::now() < next_move_) return "some arrays could not be handed to the viewer";
-    return reply.value_or(viewer() == nullptr ? "the viewer ended first" : "the viewer does not answer");
+HeldBytes Client::held_bytes() const {
+    HeldBytes held = slots_.held_bytes();
+    held.device += checks_.device_bytes();
+    return held;
 }
 
 warpglass_figures Client::figures() {
     const Lock lock(mutex_);
-    HeldBytes held = slots_.held_bytes();
-    held.device += checks_.device_bytes();
+    const HeldBytes held = held_bytes();
     const Viewer* main = viewer_in(Viewer::Role::main);
     const Viewer* viewer = main != nullptr && main->is_watching() ? main : viewer_in(Viewer::Role::guest);
     if (viewer == nullptr || !viewer->is_watching()) return {0, 0, 0, 0, held.device, held.host, 0};
@@ -391,9 +291,9 @@ void Client::finish() {
         save_unseen_find(lock);
         // Without its link, nobody could open the pictures that stay.
         wait_until(lock, goodbye_seconds, [&] { return !is_link_due(); });
-        // A viewer takes whoever is in the seat after the goodbye for the next run.
+        // A viewer takes whoever holds the lock after the goodbye for the next run.
         invitation_.reset();
-        seat_.reset();
+        handover_.reset();
         for (Viewer& viewer : viewers_) viewer.connection.send(protocol::Goodbye{});
         // A viewer hangs up once it has mapped all that was sent.
         wait_until(lock, goodbye_seconds, [&] { return std::ranges::all_of(viewers_, &Viewer::is_stalled); });
@@ -416,7 +316,7 @@ void Client::stop() {
     }
     children_.clear();
     invitation_.reset();
-    seat_.reset();
+    handover_.reset();
     viewers_.clear();
     candidate_.reset();
     listener_.reset();

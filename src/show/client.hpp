@@ -10,10 +10,10 @@
 #include "show/batches.hpp"
 #include "show/copy_queue.hpp"
 #include "show/cost_meter.hpp"
+#include "show/handover_lock.hpp"
 #include "show/pace.hpp"
 #include "show/program_folder.hpp"
 #include "show/refresh_rounds.hpp"
-#include "show/seat.hpp"
 #include "show/slot_pool.hpp"
 #include "show/viewer.hpp"
 #include "show/viewer_process.hpp"
@@ -23,8 +23,8 @@ namespace warpglass::client {
 // The program's end. warpglass/show.h gives the contract of each call, and bad input throws std::invalid_argument.
 // The program's threads queue copies (client_copies.cpp), or wait for a viewer (client.cpp). A thread of its own
 // notices finished copies and hands them over (client_thread.cpp), and listens to viewers (client_viewers.cpp).
-// client_checks.cpp has what both do for `keep`. One mutex guards it all, and that thread does nothing slow while it
-// holds it.
+// client_checks.cpp has what both do for `keep`, and client_pictures.cpp the screenshots and films. One mutex guards it
+// all, and that thread does nothing slow while it holds it.
 class Client {
 public:
     // A viewer that is silent for this long is taken to be stopped.
@@ -112,6 +112,14 @@ private:
     void wake_soon(double now);
     void stop();
 
+    static constexpr double start_seconds = 60, save_seconds = 3600, retry_seconds = 1;
+
+    // Of a call: its own, or else the program's last, or else the count of that name's calls.
+    std::int64_t step_of(const Channel& channel, std::optional<std::int64_t> own) const {
+        return own.value_or(step_.value_or(channel.calls));
+    }
+    HeldBytes held_bytes() const;
+
     // client_copies.cpp
     Channel* curve_named(std::string_view name) const;
     std::shared_ptr<Channel> channel_for(std::string_view name, bool is_number);
@@ -188,8 +196,8 @@ private:
     std::optional<Candidate> candidate_;
     std::list<Viewer> viewers_;
     std::vector<Child> children_;
-    std::unique_ptr<Seat> seat_;
-    std::optional<Invitation> invitation_;  // only with a seat
+    std::unique_ptr<HandoverLock> handover_;
+    std::optional<Invitation> invitation_;  // only with that lock
     std::vector<std::string> command_{"warpglass"};
     int link_descriptor_ = -1;
     std::string viewer_failure_;
@@ -235,5 +243,14 @@ private:
 
 // The one behind the C interface. It is null before the start, and while watching is off.
 Client* running_client();
+
+template <class Condition>
+bool Client::wait_until(Lock& lock, double seconds, Condition condition) {
+    constexpr double year = 365.0 * 24 * 3600;
+    const auto is_over = [&] { return is_stopping_ || condition(); };
+    if (seconds >= 0 && seconds < year) return changed_.wait_for(lock, std::chrono::duration<double>(seconds), is_over);
+    changed_.wait(lock, is_over);
+    return true;
+}
 
 }  // namespace warpglass::client

@@ -36,7 +36,7 @@ warpglass_status Client::keep(const std::shared_ptr<Channel>& channel, const Req
     }
     // Work on the legacy stream would spoil the capture.
     if (main.is_capturing && reinterpret_cast<std::uintptr_t>(main.stream) <= 1) return WARPGLASS_CAPTURING;
-    const std::int64_t step = request.step.value_or(step_.value_or(channel->calls));
+    const std::int64_t step = step_of(*channel, request.step);
     if (checks_.found() && checks_.found()->step != step && !main.is_capturing) return WARPGLASS_SKIPPED;
     if (!main.is_capturing && protocol::now() < channel->next_ring) return WARPGLASS_SKIPPED;
 
@@ -68,7 +68,6 @@ warpglass_status Client::keep(const std::shared_ptr<Channel>& channel, const Req
     await_if_unordered(sources, request, lock);
     return WARPGLASS_OK;
 } catch (const std::runtime_error& error) {
-    constexpr double retry_seconds = 1;
     channel->next_ring = protocol::now() + retry_seconds;
     warn(Warning::check, "'" + channel->name + "' is not kept or checked, and the program goes on: " + error.what());
     return WARPGLASS_SKIPPED;

@@ -8,7 +8,6 @@
 namespace warpglass::client {
 namespace {
 
-constexpr double retry_seconds = 1;
 // What a language binding spends on a call that wants() skips, measured for Python.
 constexpr double binding_seconds = 1e-6;
 // New host memory is written, and perhaps pinned, at about this rate.
@@ -135,7 +134,7 @@ bool Client::is_to_be_copied(Channel& channel, double now) {
 }
 
 void Client::skip(Channel& channel, std::optional<std::int64_t> step) {
-    channel.skipped = {++last_call_, step.value_or(step_.value_or(channel.calls)), channel.index};
+    channel.skipped = {++last_call_, step_of(channel, step), channel.index};
     ++channel.calls;
 }
 
@@ -301,8 +300,7 @@ void Client::take_appearance(Channel& channel, const Request& request, bool is_a
 CopyQueue::Purpose Client::begin_copy(const std::shared_ptr<Channel>& channel, const Request& request,
                                       std::span<const Source> numbers) {
     take_appearance(*channel, request, !numbers.empty());
-    CopyQueue::Purpose purpose{++last_call_, channel, request.step.value_or(step_.value_or(channel->calls)),
-                               channel->appearance};
+    CopyQueue::Purpose purpose{++last_call_, channel, step_of(*channel, request.step), channel->appearance};
     for (std::size_t index = 0; index < numbers.size(); ++index) {
         CopyQueue::Purpose of_parameter = purpose;
         of_parameter.on_end = [this, appearance = purpose.appearance, kinds = request.possible_kinds(),

@@ -219,9 +219,9 @@ void Client::send_status(double now) {
     auto sent = std::tie(status_.share, status_.fps, status_.has_sync, status_.is_held);
     if (!is_due && sent == settings) return;
     sent = settings;
-    const HeldBytes held = slots_.held_bytes();
+    const HeldBytes held = held_bytes();
     status_.interval = pace_.interval();
-    status_.device_bytes = held.device + checks_.device_bytes();
+    status_.device_bytes = held.device;
     status_.host_bytes = held.host;
     for (Viewer& viewer : viewers_) {
         if (!viewer.is_stalled && viewer.connection.unsent_packets() < protocol::max_slots)

@@ -176,7 +176,7 @@ void Client::watch_children() {
 void Client::watch_invitation() {
     if (!invitation_) return;
     const bool has_come = viewer_in(Role::main) != nullptr, is_late = protocol::now() > invitation_->awaited_until;
-    if (!has_come && !is_late && seat_->other() != 0) return;
+    if (!has_come && !is_late && handover_->other() != 0) return;
     const Settings settings = invitation_->settings;
     invitation_.reset();
     if (has_come) {
@@ -184,7 +184,7 @@ void Client::watch_invitation() {
         return;
     }
     // A viewer that was stopped must not come later, and replace the one that opens now.
-    if (is_late) seat_.reset();
+    if (is_late) handover_.reset();
     open_chosen_viewer(settings);
 }
 

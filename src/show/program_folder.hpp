@@ -13,7 +13,7 @@ namespace warpglass::client {
 struct ListedProgram {
     int pid = 0;
     std::string name;
-    std::string key{};  // of its seat
+    std::string key{};  // of its HandoverLock
 };
 
 // It is made if it is missing.

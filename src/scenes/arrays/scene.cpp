@@ -1,5 +1,5 @@
-// The scene's arrays and their settings. scene_tiles.cpp has their places in the picture, and the pointer,
-// and scene_history.cpp their earlier steps.
+// The scene's arrays. scene_settings.cpp has their settings, scene_tiles.cpp their places in the picture and the
+// pointer, scene_history.cpp their earlier steps, and scene_saving.cpp what is saved of them.
 #include "scenes/arrays/scene.hpp"
 
 #include <fmt/ranges.h>
@@ -8,21 +8,12 @@
 
 #include "layers/parameters.hpp"
 #include "platform/host.hpp"
-#include "scenes/arrays/array_export.hpp"
 #include "scenes/arrays/grouping.hpp"
 #include "scenes/arrays/reader.hpp"
 #include "scenes/run_time.hpp"
 
 namespace warpglass {
 namespace {
-
-bool is_shared_in_a_group(const std::string& key, ArrayKind kind, ArrayKind other) {
-    constexpr std::array<std::string_view, 7> of_space{"camera", "zoom", "turn", "up", "fov", "bounds", "index0"};
-    constexpr std::array<std::string_view, 4> of_range{"window", "low", "high", "log"};
-    const bool shares_range = kind == other && (kind == ArrayKind::image || kind == ArrayKind::grid ||
-                                                kind == ArrayKind::plot || kind == ArrayKind::histogram);
-    return std::ranges::count(of_space, key) > 0 || (shares_range && std::ranges::count(of_range, key) > 0);
-}
 
 ViewContext context_for(const SceneContext& context) {
     ViewContext own = context;
@@ -139,8 +130,7 @@ bool ArrayScene::take_document(const std::shared_ptr<const Document>& next, cons
         arrange();
     };
     const std::shared_ptr<const ArrayDocument> last = document_;
-    auto document = std::static_pointer_cast<const ArrayDocument>(next);
-    take(std::move(document));
+    take(std::static_pointer_cast<const ArrayDocument>(next));
     try {
         require_drawn();
     } catch (const Error&) {
@@ -205,87 +195,6 @@ void ArrayScene::remove(const ShownArray& array) {
     if (pointed_ == &array) pointed_ = nullptr;
     std::erase(order_, &array);
     arrays_.remove_if([&](const ShownArray& each) { return &each == &array; });
-}
-
-void ArrayScene::require_taken(const ArraySetting& setting) const {
-    if (setting.is_optional) return;
-    std::string fault;
-    std::vector<std::string> names;
-    for (const ShownArray& array : arrays_) try {
-            names.push_back(array.name());
-            if (setting.is_for(array.name())) return array.check(setting.key, setting.text);
-        } catch (const InputError& error) {
-            if (fault.empty() || array.settings().has(setting.key)) fault = error.what();
-        }
-    throw InputError(fault.empty() ? fmt::format("no array is named '{}': there are {}", setting.name.value_or(""),
-                                                 fmt::join(names, ", "))
-                                   : fault);
-}
-
-void ArrayScene::assign(std::span<const ArraySetting> settings) {
-    for (const ArraySetting& setting : settings) require_taken(setting);
-    apply(settings);
-    spread_in_groups(settings);
-}
-
-// What is set for one array holds for all that share its camera or its range.
-void ArrayScene::spread_in_groups(std::span<const ArraySetting> settings) {
-    std::vector<ArraySetting> shared;
-    for (const ArraySetting& setting : settings) {
-        const auto named = setting.name ? std::ranges::find(order_, *setting.name, &ShownArray::name) : order_.end();
-        if (named == order_.end()) continue;
-        for (const ShownArray* other : tiles_.linked_with(**named)) {
-            if (is_shared_in_a_group(setting.key, (*named)->kind(), other->kind()))
-                shared.push_back({other->name(), setting.key, setting.text, true});
-        }
-    }
-    std::erase_if(shared, [&](const ArraySetting& spread) {
-        return std::ranges::any_of(settings,
-                                   [&](const auto& own) { return own.name == spread.name && own.key == spread.key; });
-    });
-    if (!shared.empty()) apply(shared);
-}
-
-void ArrayScene::apply(std::span<const ArraySetting> settings) {
-    const auto suits = [](const ShownArray& array, const ArraySetting& setting) {
-        try {
-            // An index past the end of a shorter array takes it to that end.
-            setting.key == array_keys::kind.name ? array.check(setting.key, setting.text)
-                                                 : void(array.settings().parameter(setting.key).parse(setting.text));
-            return true;
-        } catch (const InputError&) {
-            return false;
-        }
-    };
-    try {
-        for (ShownArray& array : arrays_) {
-            KeysAndValues chosen;
-            for (const ArraySetting& setting : settings) {
-                // A timeline moves every array in each frame, and most have nothing to move along.
-                if (setting.key == index_key(0) && array.has_arrived() && !array.axes().has_several_parts()) continue;
-                if (setting.is_for(array.name()) && array.settings().has(setting.key) && suits(array, setting))
-                    chosen.emplace_back(setting.key, setting.text);
-            }
-            if (!chosen.empty()) array.assign(chosen);
-        }
-    } catch (const Error&) {
-        arrange();  // The arrays before that one have changed.
-        throw;
-    }
-    arrange();
-}
-
-void ArrayScene::set(ShownArray& array, const std::string& key, const std::string& text) {
-    assign(std::array{ArraySetting{array.name(), key, text}});
-}
-
-std::vector<ArraySetting> ArrayScene::chosen() const {
-    std::vector<ArraySetting> all = document_->program ? requested_ : std::vector<ArraySetting>();
-    for (const ShownArray* array : order_) {
-        for (const auto& [key, text] : array->chosen())
-            all.push_back({has_tiles() ? std::optional(array->name()) : std::nullopt, key, text, true});
-    }
-    return all;
 }
 
 void ArrayScene::go_to_first_not_finite(ShownArray& array) {
@@ -391,104 +300,6 @@ std::vector<Stat> ArrayScene::readout() {
 
 Histogram ArrayScene::histogram() {
     return selected_view() != nullptr ? selected_view()->histogram() : Histogram{};
-}
-
-void ArrayScene::exchange_layout(StateArchive& archive, SavedTiles tiles) {
-    auto count = static_cast<std::uint32_t>(tiles.size());
-    archive.value("tiles", count);
-    archive.require(count <= max_stored_arrays, "tiles", "it counts too many");
-    tiles.resize(count);
-    for (std::size_t index = 0; index < count; ++index) {
-        StateArchive of_tile = archive.within(fmt::format("tiles/{}/", index));
-        of_tile.text("name", tiles[index].first);
-        of_tile.pairs("settings", tiles[index].second.chosen);
-        of_tile.blocks("view/", tiles[index].second.view);
-    }
-    KeysAndValues layout{{"selected", selected_ != nullptr ? selected_->name() : first_selected_},
-                         {"enlarged", enlarged_name_}};
-    for (const std::string& section : folded_) layout.emplace_back("folded", section);
-    archive.pairs("layout", layout);
-    if (!archive.is_loading()) return;
-    saved_ = std::move(tiles);
-    for (const auto& [key, name] : layout) {
-        if (key == "selected") first_selected_ = name;
-        if (key == "enlarged") enlarged_name_ = name;
-        if (key == "folded") folded_.insert(name);
-    }
-}
-
-void ArrayScene::exchange_views(StateArchive& archive) {
-    SavedTiles tiles;
-    for (ShownArray* array : order_) tiles.emplace_back(array->name(), array->save());
-    exchange_layout(archive, std::move(tiles));
-    // Past the last one, it is the newest arrays.
-    std::optional<std::uint64_t> moment;
-    if (!shows_live() && (rewind_.index() || history().bad_value())) moment = rewind_.index().value_or(UINT64_MAX);
-    archive.optional("moment", moment);
-    if (archive.is_loading() && moment) rewind_.go_to(*moment < history().moments().size() ? moment : std::nullopt);
-}
-
-SceneState ArrayScene::layout() {
-    SavedTiles tiles;
-    for (ShownArray* array : order_) tiles.push_back({array->name(), {array->chosen_with_camera()}});
-    // A run that ended early has not shown all of its names.
-    for (const auto& [name, saved] : saved_) {
-        if (find(name) == nullptr && tiles.size() < max_stored_arrays) tiles.push_back({name, {saved.chosen}});
-    }
-    SceneState state;
-    StateArchive archive = StateArchive::saving(state);
-    exchange_layout(archive, std::move(tiles));
-    return state;
-}
-
-void ArrayScene::exchange_state(StateArchive& archive) {
-    if (archive.is_loading()) return;
-    // The index of the moment in view must hold for the snapshot that follows.
-    if (program_) program_->feed().finish_history();
-    exchange_views(archive);
-}
-
-std::size_t ArrayScene::lent_bytes() const {
-    std::size_t bytes = 0;
-    for (const StoredArray& stored : live_store()) {
-        if (stored.memory.empty()) bytes += stored.bytes();
-    }
-    return bytes;
-}
-
-std::shared_ptr<ArrayDocument> ArrayScene::snapshot(Progress& progress) const {
-    auto document = std::make_shared<ArrayDocument>();
-    document->program = document_->program;
-    document->attaches =
-        program_ && program_->feed().state() != Feed::State::ended && program_->feed().state() != Feed::State::lost;
-    document->is_guest = document_->is_guest;
-    document->feed = document_->feed;
-    if (program_) program_->feed().finish_history();
-    document->history = history();
-    for (const StoredArray& stored : live_store()) {
-        if (!stored.has_arrived()) continue;
-        StoredArray& kept = document->store.emplace_back(copy_to_host(stored, context_.stream, progress));
-        if (rewind_.index() || find(stored.name) == nullptr) continue;
-        const ShownArray& array = *find(stored.name);
-        // Defaults may change between releases and between back ends, and a saved picture must not.
-        if (kept.kind && kept.extra.rank == 0) kept.kind = array.kind();
-        kept.defaults.clear();
-        for (const Parameter& parameter : array.settings().parameters())
-            kept.defaults.emplace_back(parameter.key, to_text(array.settings().value(parameter.key)));
-    }
-    return document;
-}
-
-// A program's array is written whole, and of a file the part that is shown, since its whole is in that file already.
-std::string ArrayScene::export_as(std::string_view extension, Progress& progress) {
-    if (selected_ == nullptr) throw InputError("there is no array yet");
-    const StoredArray& source = selected_->source();
-    if (extension == ".npy" && (!source.is_from_file || source.series))
-        return export_whole(source, selected_->kind(), context_.stream, progress);
-    selected_->require_no_problem();
-    if (selected_view() == nullptr) throw InputError("the array is empty");
-    return export_layer(selected_view()->layer(), selected_->shown_data(), selected_->kind(), extension,
-                        context_.stream, progress);
 }
 
 const SceneInfo& array_scene() {

@@ -10,16 +10,16 @@ namespace warpglass::client {
 
 // Where a viewer meets the next run of its program. It is a file in the private folder, of which a program and a viewer
 // each lock one byte. The system frees a lock however its process ends, and tells each side the other's process id.
-class Seat {
+class HandoverLock {
 public:
     enum class Side { program, viewer };
 
-    // Null if another process has that side, or the folder cannot be used. A process must not take one seat twice.
-    static std::unique_ptr<Seat> take(const std::string& program_key, ViewerKind kind, Side side);
-    Seat(std::filesystem::path path, Descriptor file, Side side);
-    ~Seat();
-    Seat(const Seat&) = delete;
-    Seat& operator=(const Seat&) = delete;
+    // Null if another process has that side, or the folder cannot be used. A process must not take one of these twice.
+    static std::unique_ptr<HandoverLock> take(const std::string& program_key, ViewerKind kind, Side side);
+    HandoverLock(std::filesystem::path path, Descriptor file, Side side);
+    ~HandoverLock();
+    HandoverLock(const HandoverLock&) = delete;
+    HandoverLock& operator=(const HandoverLock&) = delete;
 
     // The process on the other side, or 0.
     int other() const;
