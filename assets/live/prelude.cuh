@@ -1,4 +1,4 @@
-// Goes before every live kernel. docs/scenes/live.md describes what it offers.
+// Goes before every live kernel. docs/live-kernels.md describes what it offers.
 #pragma once
 
 #include "inputs.cuh"

@@ -69,7 +69,7 @@ struct Rule {
     std::optional<LargerThanLife> larger{};  // in place of the table
 };
 
-// Reads the notations in docs/scenes/life.md. Throws InputError, naming the rule, for anything else.
+// Reads the notations in docs/scenes.md. Throws InputError, naming the rule, for anything else.
 Rule parse_rule(std::string_view text);
 
 // The spelling that Golly uses, in the simplest notation that has the rule.
