@@ -7,6 +7,8 @@ const silenceMs = 8000; // The server speaks once a second.
 const policyViolation = 1008;
 const connectingAgain = 4000; // The server takes any other close for that of the tab.
 const limits = { max_message_bytes: 0, max_upload_bytes: 0 };
+// A notebook gives these where the page comes through its proxy.
+const { jupyter, kernel } = Object.fromEntries(new URLSearchParams(location.search));
 /** @type {WebSocket | null} */
 let socket = null;
 
@@ -107,17 +109,42 @@ async function refusal() {
   return reply && reply.status === forbidden ? reply.text() : "";
 }
 
+/**
+ * Jupyter's proxy gives its cookies to whoever has the port, which is ours only while the notebook's Jupyter runs.
+ * @returns {Promise<boolean>} whether the kernel is gone. It waits until Jupyter answers.
+ */
+async function hasLostKernel() {
+  const found = 200, notFound = 404;
+  while (jupyter) {
+    const [, xsrf = ""] = document.cookie.match(/\b_xsrf=([^;]*)/) || [];
+    const headers = { "X-XSRFToken": xsrf };
+    const reply = await fetch(`${jupyter}api/kernels/${kernel}`, { headers }).catch(() => null);
+    if (reply && [found, notFound].includes(reply.status)) return reply.status === notFound;
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+  }
+  return false;
+}
+
+/** @param {string} status */
+function giveUp(status) {
+  showStatus(status);
+  if (!jupyter) return;
+  // Neither a download nor a reload may go to that port later.
+  element("notices").replaceChildren();
+  history.replaceState(null, "", jupyter);
+}
+
 async function stayConnected() {
   for (;;) {
     const { isFinal, reason } = await connect();
     socket = null;
     element("figures").textContent = "";
-    if (isFinal) return showStatus(`Warpglass has ended.${isEmbedded ? "" : " You can close this tab."}`);
+    if (isFinal) return giveUp(`Warpglass has ended.${isEmbedded ? "" : " You can close this tab."}`);
     showStatus(reason ? `Disconnected: ${reason}. Trying again…`
       : "The connection is lost. Reconnecting… The scene stays as it was. Is your SSH tunnel up?");
     await new Promise((resolve) => setTimeout(resolve, reason ? 3000 : 500));
-    const refused = await refusal();
-    if (refused) return showStatus(refused);
+    const refused = await hasLostKernel() ? "The notebook's kernel has ended. Run the cell again." : await refusal();
+    if (refused) return giveUp(refused);
   }
 }
 

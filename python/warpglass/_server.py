@@ -21,6 +21,7 @@ class Server:
     proxy_key: str = field(repr=False)
     directions: str = field(repr=False)  # as a terminal gets them
     tunnel_command: str
+    link_file: Path  # named after its process id
 
 
 def find_server() -> Server | None:
@@ -35,4 +36,4 @@ def find_server() -> Server | None:
     except OSError:  # It has just ended.
         return None
     tunnel_command, url = (line.partition(":")[2].strip() for line in directions.splitlines())
-    return Server(url, proxy_key, directions, tunnel_command)
+    return Server(url, proxy_key, directions, tunnel_command, path)

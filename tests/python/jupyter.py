@@ -30,15 +30,25 @@ class Lab:
         metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         notebook = {"cells": code, "metadata": metadata, "nbformat": 4, "nbformat_minor": 4}
         (self.folder / name).write_text(json.dumps(notebook))
+        self.sandbox, self.port = sandbox, 0
+        self.start()
+
+    def start(self):
+        """A second start takes the first one's port, and accepts its cookies."""
         options = (
-            "--no-browser --allow-root --ip=127.0.0.1 --port=0 --expose-app-in-browser --IdentityProvider.token=entry "
+            f"--port={self.port} --no-browser --allow-root --ip=127.0.0.1 --expose-app-in-browser "
+            "--IdentityProvider.token=entry "
             f"--ServerApp.base_url=/user/ada/ --ServerApp.local_hostnames={HOST} --LabApp.news_url=None "
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate --LabApp.extension_manager=readonly"
         )
         folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
         variables = dict.fromkeys(folders, str(self.folder / "jupyter")) | {"WARPGLASS_VIEWER": "auto"}
         words = (sys.executable, "-m", "jupyterlab", *options.split())
-        self.process = sandbox.spawn("sh", "-c", f'exec "$@" >{self.log} 2>&1', "sh", *words, **variables)
+        self.process = self.sandbox.spawn("sh", "-c", f'exec "$@" >{self.log} 2>&1', "sh", *words, **variables)
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
 
     def open(self, page):
         self.driver = page.driver
@@ -69,6 +79,9 @@ class Lab:
     def outputs(self, cell, selector=".jp-OutputArea-output"):
         self.driver.switch_to.default_content()
         return self.driver.find_elements(By.CSS_SELECTOR, f'[data-windowed-list-index="{cell}"] {selector}')
+
+    def text_of(self, cell):
+        return "".join(each.get_attribute("textContent") for each in self.outputs(cell, "[id^=warpglass-]"))
 
     def enter_frame(self, cell):
         self.driver.switch_to.frame(eventually(lambda: self.outputs(cell, "iframe"))[0])

@@ -1,8 +1,14 @@
 """wg.viewer() in real JupyterLab, behind jupyter-server-proxy, and in a frame like that of VS Code."""
 
+import contextlib
+import os
+import select
+import signal
+import socket
 from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
+import pytest
 from selenium.webdriver.common.by import By
 
 from chromium import needs_chromium, open_page
@@ -23,6 +29,25 @@ CELLS = (
 def is_white(page):
     pixels = page.pixels()
     return (pixels.min(axis=2) > 240).mean() > 0.1
+
+
+def port_of_server(sandbox):
+    (server,) = sandbox.viewers()
+    return urlsplit((sandbox.folder / f"programs/{server}.link").read_text().split()[-1]).port
+
+
+def listen_on(port):
+    """As another user's program would. It gives None if the port is taken."""
+    with contextlib.suppress(OSError):
+        return socket.create_server(("127.0.0.1", port))
+
+
+def bytes_sent_to(listener):
+    sent = b""
+    while select.select([listener], [], [], 0)[0]:
+        with listener.accept()[0] as connection:
+            sent += connection.recv(1 << 16)
+    return sent
 
 
 @needs("jupyter_server_proxy")
@@ -49,7 +74,7 @@ def test_a_days_work_in_jupyterlab_behind_its_proxy(sandbox):
         page.driver.execute_script("window.isFirstVisit = true")
 
         secrets = parse_qs(address.query)
-        server = SimpleNamespace(port=int(address.path.split("/")[-2]))
+        server = SimpleNamespace(port=port_of_server(sandbox))
         assert request(server, address.query, Host=address.netloc, Origin=f"http://{address.netloc}")[0] == 200
         assert request(server, address.query, Host=address.netloc, Origin="http://other.example")[0] == 403
         assert request(server, address.query, Host="other.example")[0] == 403
@@ -66,14 +91,52 @@ def test_a_days_work_in_jupyterlab_behind_its_proxy(sandbox):
         assert eventually(lambda: lab.outputs(0, "a[href*='/proxy/']"))[0].get_attribute("href") == address.geturl()
         assert sandbox.viewers() == viewers
 
-        # An output that has outlived its kernel does not connect.
-        lab.await_kernel()
-        lab.driver.execute_async_script("jupyterapp.shell.currentWidget.sessionContext.shutdown().then(arguments[0])")
-        lab.command("notebook:duplicate-below", 1)
-        eventually(lambda: "Run this cell" in lab.script("return document.body.innerText"))
-    log = lab.log.read_text()
-    assert "Websocket connection established" in log
-    assert not [secret for (secret,) in secrets.values() if secret in log]
+        log = lab.log.read_text()
+        assert "Websocket connection established" in log
+        assert not [name for name in ("token", "proxy_key") if secrets[name][0] in log]
+
+        check_that_old_outputs_give_a_freed_port_no_cookies(sandbox, lab, page)
+
+
+def check_that_old_outputs_give_a_freed_port_no_cookies(sandbox, lab, page):
+    relay_port = int(lab.outputs(1, "a")[0].get_attribute("href").split("/proxy/")[1].partition("/")[0])
+    server_port, (server,) = port_of_server(sandbox), sandbox.viewers()
+    lab.command("notebook:duplicate-below", 1)
+    lab.enter_frame(2)
+    eventually(lambda: page.status() == "")
+
+    # A killed server says no goodbye, so its frames try again. It also leaves its link behind.
+    os.kill(server, signal.SIGKILL)
+    with eventually(lambda: listen_on(server_port)) as stranger:
+        eventually(lambda: "has ended" in page.status())
+        lab.restart()
+        lab.command("notebook:duplicate-below", 2)
+        lab.driver.switch_to.frame(eventually(lambda: lab.outputs(3, "iframe"))[0])
+        eventually(lambda: "has ended" in page.driver.execute_script("return document.body?.innerText || ''"))
+        assert bytes_sent_to(stranger) == b""
+    assert listen_on(relay_port) is None
+    with pytest.raises(OSError):
+        socket.create_server(("::1", relay_port), family=socket.AF_INET6)
+
+    # A new server comes through the same relay, and its frame stays open while Jupyter starts again.
+    lab.run(0)
+    lab.run(1)
+    eventually(sandbox.viewers)
+    lab.await_kernel()
+    lab.enter_frame(1)
+    eventually(lambda: page.status() == "")
+    assert f"/proxy/{relay_port}/" in page.driver.execute_script("return location.href")
+    lab.stop()
+    with eventually(lambda: listen_on(relay_port)) as stranger:
+        lab.start()
+        eventually(lambda: "kernel has ended" in page.status())
+        assert "/proxy/" not in page.driver.execute_script("return location.href")
+        lab.script("arguments[0].click()", lab.outputs(1, "a")[0])
+        lab.script("arguments[0].parentElement.prepend(arguments[0])", lab.outputs(2, "iframe")[0])
+        lab.command("notebook:duplicate-below", 3)
+        for cell in (1, 2, 4):
+            eventually(lambda cell=cell: lab.text_of(cell) == "Run this cell to see Warpglass.")
+        assert bytes_sent_to(stranger) == b""
 
 
 def test_a_sandboxed_page_that_is_not_jupyters_shows_the_app_and_closing_it_ends_wait(sandbox):
