@@ -12,6 +12,8 @@
 // Marks a function that both kernels and host code call.
 #ifdef __CUDACC__
 #define WARPGLASS_HD __host__ __device__ __forceinline__
+#elif defined(_MSC_VER)
+#define WARPGLASS_HD __forceinline
 #else
 #define WARPGLASS_HD inline __attribute__((always_inline))
 #endif

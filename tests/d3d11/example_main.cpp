@@ -1,0 +1,5 @@
+#include "example.hpp"
+
+int main() {
+    return run_example();
+}
