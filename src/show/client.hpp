@@ -186,6 +186,8 @@ private:
     double wake_time_ = 0;  // at which the thread comes round by itself
     bool is_stopping_ = false;
     std::set<Warning> warnings_given_;
+    static constexpr std::size_t max_remembered_notices = 1000;
+    std::set<std::string> notices_given_;
 
     GpuContexts contexts_;  // It outlives the slots, and they outlive the queue of copies into them.
     protocol::Gpu gpu_;

@@ -122,7 +122,9 @@ void Client::handle(Viewer& viewer, std::string_view message) {
     } else if (const auto click = decode<protocol::Click>(message)) {
         inputs_.apply(*click);
     } else if (const auto notice = decode<protocol::Notice>(message)) {
-        print_line(notice->text.view());
+        // Each viewer finds the same things to say of an array.
+        if (notices_given_.size() == max_remembered_notices) notices_given_.clear();
+        if (notices_given_.emplace(notice->text.view()).second) print_line(notice->text.view());
     } else if (const auto use = decode<protocol::UseGpu>(message)) {
         // A viewer that has given up its GPU could not map some of the frames that it was lent.
         if (std::exchange(viewer.gpu, use->gpu) != protocol::GpuId{}) lend_afresh(viewer);

@@ -121,6 +121,13 @@ def test_a_parameter_that_the_shape_rules_out_is_named_on_the_programs_own_termi
     assert "'u': size does nothing for kind=image" in errors
 
 
+def test_what_several_viewers_say_of_an_array_is_printed_once(sandbox):
+    program = sandbox.start("wg.show(np.ones((3, 9, 9)), 'u'); print('shown'); input(); assert wg.screenshot('u.png')")
+    assert sandbox.arrays_of(program)["u"]["shape"] == [3, 9, 9]
+    print(file=program.stdin)
+    assert sandbox.finish(program)[1].count("for grid") == 1
+
+
 def test_render_leaves_the_users_viewer_attached(sandbox):
     program = sandbox.start(LOOP)
     viewer = sandbox.app("attach", "--no-window")
