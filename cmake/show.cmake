@@ -27,7 +27,8 @@ endif()
 
 # The Python package loads this with ctypes. It has its own C++ library, since an interpreter may bring an older one.
 file(GLOB python_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/python/*.cpp)
-add_library(warpglass_python MODULE ${python_sources} $<TARGET_OBJECTS:warpglass_show>)
+add_library(warpglass_python MODULE ${python_sources} src/core/array_kind.cpp src/core/array_view.cpp
+    src/core/element_type.cpp $<TARGET_OBJECTS:warpglass_show>)
 target_include_directories(warpglass_python PRIVATE include src)
 target_compile_definitions(warpglass_python PRIVATE WARPGLASS_HAS_CUDA=0)
 warpglass_compile_options(warpglass_python)

@@ -16,7 +16,7 @@ from ._bad_values import BadValue
 from ._call import Call, tell_of_obstacle
 from ._description import layout_of
 from ._frameworks import describe
-from ._library import encoded, library
+from ._library import TYPE_NUMBERS, encoded, library
 from ._parameters import Parameters
 from ._ranks import ranks_for
 from ._shards import Box, Indices, Outline, is_jax_array, local_shards, place_shards
@@ -52,29 +52,15 @@ def _shard_name(name: str, rank: int, number: int) -> str:
     return f"{name}/rank {rank}" + (f".{number}" if number else "")
 
 
-def _is_batch(whole: Indices) -> bool:
-    if len(whole) != 4 or whole[0] < 2:
-        return False
-    has_channels_first = whole[1] in (1, 3) and min(whole[2:]) > 1
-    return has_channels_first or (whole[3] in (1, 3) and whole[1] > 1 and whole[2] > MOST_CHANNELS)
-
-
-def _kind_of(whole: Indices, is_complex: bool, parameters: dict[str, Any]) -> str:
-    """The view that the whole would get, by the rules of src/core/array_kind.cpp."""
-    lengths = [length for length in whole if length > 1]
+def _view_of(whole: Indices, dtype: str, parameters: dict[str, Any]) -> str:
+    """The kind of view that the whole would get."""
     if parameters.get("vector") in ("arrows", "streamlines"):
         return "vectors"
     if parameters.get("kind") is not None:
         return str(parameters["kind"])
-    if len(lengths) < 2:
-        return "plot"
-    if is_complex:
-        return "image" if len(lengths) == 2 else "volume"
-    if len(lengths) == 2:
-        return "points" if lengths[0] > MOST_CHANNELS and lengths[1] in (2, 3) else "image"
-    if _is_batch(whole):
-        return "image" if "index0" in parameters else "grid"
-    return "image" if min(lengths[-1], lengths[-3]) <= MOST_CHANNELS else "volume"
+    shape = (ctypes.c_int64 * len(whole))(*whole)
+    kind: bytes = library.warpglass_python_default_kind(shape, len(whole), TYPE_NUMBERS[dtype], "index0" in parameters)
+    return kind.decode()
 
 
 def _space_axes(whole: Indices, kind: str) -> list[int]:
@@ -273,7 +259,7 @@ def gather(
     dtype = outlines[boxes[0].rank if boxes else 0].dtype
     boxes = [] if offers[0].is_off else boxes
 
-    view = _kind_of(whole, "complex" in dtype, parameters)
+    view = _view_of(whole, dtype, parameters)
     method = _method_for(
         view, whole, boxes, "complex" in dtype and (view in ("plot", "vectors") or vector not in (None, "magnitude"))
     )

@@ -173,6 +173,10 @@ bool is_batch(const ArrayShape& shape, ElementType type) {
     return channel_axis_of(shape) >= 0 && !is_complex(type);
 }
 
+ArrayKind default_kind(const ArrayShape& shape, ElementType type, bool has_index) {
+    return is_batch(shape, type) && !has_index ? ArrayKind::grid : usual_kind(shape, type);
+}
+
 ArrayLayout lay_out(const ArrayView& array, ArrayKind kind, ArrayFacts::Axes axes, bool takes_all) {
     const auto layout = [](const ArrayView& ordered, int own_axes) {
         return ArrayLayout{ordered, ordered.rank - own_axes};

@@ -27,6 +27,8 @@ std::vector<ArrayKind> other_likely_kinds(const ArrayShape& given, ElementType t
 
 // It has the shape of a batch of pictures: (N, 1 or 3, H, W) or (N, H, W, 1 or 3).
 bool is_batch(const ArrayShape& shape, ElementType type);
+// The usual kind, except that a batch is a grid unless the user has picked one of its pictures by an index.
+ArrayKind default_kind(const ArrayShape& shape, ElementType type, bool has_index);
 
 // An array with its last axes in the order that a view takes them:
 //   plot    (samples, curves)

@@ -39,10 +39,7 @@ ArrayKind kind_for(const StoredArray& array, const KindWishes& wishes, const Rol
     } else if (kind == ArrayKind::vectors && !wishes.vector.empty()) {
         return ArrayKind::image;
     }
-    if (kind) return *kind;
-    const ArrayShape shape = array.array.lengths();
-    return is_batch(shape, array.array.type) && !wishes.has_index ? ArrayKind::grid
-                                                                  : usual_kind(shape, array.array.type);
+    return kind ? *kind : default_kind(array.array.lengths(), array.array.type, wishes.has_index);
 }
 
 bool takes_all_parts(const StoredArray& array, ArrayKind kind, const KindWishes& wishes, const Role& role) {
