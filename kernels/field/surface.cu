@@ -24,6 +24,7 @@ WARPGLASS_OUT_OF_LINE inline Vec3 position_of(const HeightMap& map, int column, 
 struct WriteVertex {
     HeightMap map;
     MeshVertex* vertices;
+    uint3* faces;
 
     WARPGLASS_HD void operator()(int column, int row) const {
         const Vec3 along_x = position_of(map, column + 1, row) - position_of(map, column - 1, row);
@@ -33,6 +34,11 @@ struct WriteVertex {
         vertices[row * map.vertices.width + column] = {position_of(map, column, row), 0,
                                                        normalize(cross(normalize(along_z), normalize(along_x))),
                                                        to_pixel(shown.xyz)};
+        if (column + 1 == map.vertices.width || row + 1 == map.vertices.height) return;
+        const auto width = static_cast<unsigned>(map.vertices.width), own = row * width + column;
+        uint3* pair = faces + std::size_t{2} * (own - row);
+        pair[0] = {own, own + width, own + 1};
+        pair[1] = {own + 1, own + width, own + width + 1};
     }
 };
 
@@ -55,8 +61,8 @@ struct PickInCell {
 
 }  // namespace
 
-void write_vertices(const Stream& stream, const HeightMap& map, BufferView<MeshVertex> vertices) {
-    for_each(stream, map.vertices, WriteVertex{map, vertices.data()});
+void write_mesh(const Stream& stream, const HeightMap& map, BufferView<MeshVertex> vertices, BufferView<uint3> faces) {
+    for_each(stream, map.vertices, WriteVertex{map, vertices.data(), faces.data()});
 }
 
 void pick_vertex(const Stream& stream, const HeightMap& map, Ray ray, std::uint64_t* nearest) {

@@ -24,7 +24,8 @@ struct HeightMap {
     }
 };
 
-void write_vertices(const Stream& stream, const HeightMap& map, BufferView<MeshVertex> vertices);
+// There are two faces for each cell.
+void write_mesh(const Stream& stream, const HeightMap& map, BufferView<MeshVertex> vertices, BufferView<uint3> faces);
 // Offers the vertex under a ray to a PickQuery.
 void pick_vertex(const Stream& stream, const HeightMap& map, Ray ray, std::uint64_t* nearest);
 

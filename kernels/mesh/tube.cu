@@ -38,12 +38,16 @@ struct TubeVertex {
 
 }  // namespace
 
-void fill_tube_faces(const Stream& stream, Array<uint3>& faces, Size grid) {
-    generate(stream, BufferView<uint3>(faces.data(), faces.size()), TubeFace{grid});
+Tube::Tube(const Stream& stream, int rings)
+    : stream_(stream),
+      grid_{max(rings / 8, 3), rings},
+      vertices_(stream, grid_.area()),
+      faces_(stream, 2 * grid_.area()) {
+    generate(stream, BufferView<uint3>(faces_.data(), faces_.size()), TubeFace{grid_});
 }
 
-void fill_tube(const Stream& stream, Array<Vec4>& vertices, Size grid, std::uint64_t seed, float phase) {
-    generate(stream, BufferView<Vec4>(vertices.data(), vertices.size()), TubeVertex{grid, seed, phase});
+void Tube::move(std::uint64_t seed, float phase) {
+    generate(stream_, BufferView<Vec4>(vertices_.data(), vertices_.size()), TubeVertex{grid_, seed, phase});
 }
 
 }  // namespace warpglass::mesh

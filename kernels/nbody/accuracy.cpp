@@ -30,18 +30,21 @@ ForceErrors measure_force_errors(const Snapshot& snapshot, double softening, std
     const std::size_t count = snapshot.bodies.size();
     samples = std::min(samples, count);
     std::vector<double> errors(samples);
-#pragma omp parallel for
+    double miss_squares = 0, exact_squares = 0;
+#pragma omp parallel for reduction(+ : miss_squares, exact_squares)
     for (std::size_t sample = 0; sample < samples; ++sample) {
         const std::size_t body = count * sample / samples;
         const Vector exact =
             exact_acceleration(snapshot.bodies.data(), count, snapshot.bodies[body].position, softening);
         const Vector& found = snapshot.accelerations[body];
         const double miss = std::hypot(std::hypot(found[0] - exact[0], found[1] - exact[1]), found[2] - exact[2]);
-        const double error = miss == 0 ? 0 : miss / std::hypot(exact[0], exact[1], exact[2]);
+        const double size = std::hypot(exact[0], exact[1], exact[2]), error = miss == 0 ? 0 : miss / size;
+        miss_squares += miss * miss;
+        exact_squares += size * size;
         errors[sample] = std::isnan(error) ? INFINITY : error;
     }
     std::ranges::sort(errors);
-    return {errors[samples / 2], errors[samples * 99 / 100], errors.back()};
+    return {errors[samples / 2], errors[samples * 99 / 100], errors.back(), std::sqrt(miss_squares / exact_squares)};
 }
 
 }  // namespace warpglass::nbody

@@ -155,6 +155,14 @@ struct MarkHeavy {
     }
 };
 
+struct ScatterAccelerations {
+    const Point<float>* results;
+    const std::uint32_t* order;
+    Point<float>* accelerations;
+
+    WARPGLASS_HD void operator()(std::size_t i) const { accelerations[order[i]] = results[i]; }
+};
+
 // Sorts the bodies anew in each step, so that the result depends on nothing but where they are.
 class SortingSolver final : public CudaDirectSolver<float> {
 public:
@@ -168,7 +176,7 @@ public:
         const std::uint32_t* order = sort_.run(unsorted).order;
         for_each(stream_, bodies_, GatherBodies<float>{field.positions, order, positions_.data()});
         CudaDirectSolver::accelerate({positions_.data(), results_.data(), field.softening, field.theta}, progress);
-        for_each(stream_, bodies_, ScatterAccelerations<float>{results_.data(), order, field.accelerations});
+        for_each(stream_, bodies_, ScatterAccelerations{results_.data(), order, field.accelerations});
     }
 
 private:

@@ -36,13 +36,4 @@ struct GatherBodies {
     WARPGLASS_HD void operator()(std::size_t i) const { sources[i] = point_cast<float>(positions[order[i]]); }
 };
 
-template <class Real>
-struct ScatterAccelerations {
-    const Point<float>* results;
-    const std::uint32_t* order;
-    Point<Real>* accelerations;
-
-    WARPGLASS_HD void operator()(std::size_t i) const { accelerations[order[i]] = point_cast<Real>(results[i]); }
-};
-
 }  // namespace warpglass::nbody

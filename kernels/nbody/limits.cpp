@@ -38,7 +38,7 @@ void require_count(Backend backend, std::size_t bodies, Method method) {
 }
 
 std::size_t simulation_bytes(std::size_t bodies, Precision precision) {
-    constexpr std::size_t tree_bytes = 132;
+    constexpr std::size_t tree_bytes = 112;
     constexpr std::size_t numbers = 13;
     return bodies * (tree_bytes + numbers * (precision == Precision::float32 ? 4 : 8));
 }

@@ -8,7 +8,7 @@ namespace warpglass::nbody {
 
 // Errors grow with the fourth power of theta. At 0.6, the factor keeps the median under 1e-3 even for thin discs and
 // sharp edges, where the errors of many cells point the same way.
-inline float error_share(float theta) {
+WARPGLASS_HD float error_share(float theta) {
     return 2.3e-4F * theta * theta * theta * theta;
 }
 

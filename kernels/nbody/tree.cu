@@ -1,4 +1,4 @@
-// The tree solver from end to end: keys, sort, build, walk, and back to the original order. The tree is made anew each
+// The tree solver from end to end: keys, sort, build and walk. The tree is made anew each
 // time, and the host never waits for it.
 #include "kernels/for_each_reporting.hpp"
 #include "kernels/nbody/hilbert_order.hpp"
@@ -8,29 +8,6 @@
 
 namespace warpglass::nbody {
 namespace {
-
-template <class Real>
-struct GatherTolerances {
-    const Point<Real>* accelerations;
-    const std::uint32_t* order;
-    Octree tree;
-    const Grid* grid;
-    float share;
-    float* tolerances;
-
-    WARPGLASS_HD void operator()(std::size_t i) const {
-        const Point<float> last = point_cast<float>(accelerations[order[i]]);
-        tolerances[i] = tolerance(tree.sources[i], last, tree.sources[tree.bodies], grid->bulk_size, share);
-    }
-};
-
-template <class Real>
-struct CopyShares {
-    const Point<float>* results;
-    Real* shares;
-
-    WARPGLASS_HD void operator()(std::size_t i) const { shares[i] = results[i].w; }
-};
 
 std::unique_ptr<TreeStages> make_stages([[maybe_unused]] const Stream& stream, std::uint32_t bodies) {
 #if WARPGLASS_HAS_CUDA
@@ -49,31 +26,23 @@ public:
           keys_(stream, bodies, progress),
           sources_(allocate_array<Point<float>>(stream, bodies + max_cells(bodies), progress)),
           cells_(allocate_array<Cell>(stream, max_cells(bodies), progress)),
-          shapes_(allocate_array<Shape>(stream, max_cells(bodies), progress)),
-          tolerances_(allocate_array<float>(stream, bodies, progress)),
-          results_(allocate_array<Point<float>>(stream, bodies, progress)) {}
+          shapes_(allocate_array<Shape>(stream, max_cells(bodies), progress)) {}
 
     void accelerate(const Field<Real>& field, Progress& progress) override {
-        const std::uint32_t* order = solve(field, Quantity::acceleration, progress);
-        Progress finishing = progress.part(1, 1);
-        for_each(stream_, bodies_, ScatterAccelerations<Real>{results_.data(), order, field.accelerations}, finishing);
+        solve(field, nullptr, Quantity::acceleration, progress);
     }
 
     void share_energy(const Field<Real>& field, Real* shares, Progress& progress) override {
-        solve(field, Quantity::energy, progress);
-        Progress finishing = progress.part(1, 1);
-        for_each(stream_, bodies_, CopyShares<Real>{results_.data(), shares}, finishing);
+        solve(field, shares, Quantity::energy, progress);
     }
 
 private:
-    // Fills results_, and returns their order.
-    const std::uint32_t* solve(const Field<Real>& field, Quantity quantity, Progress& progress) {
+    void solve(const Field<Real>& field, Real* shares, Quantity quantity, Progress& progress) {
         Progress keying = progress.part(0, 0.05F);
         Progress sorting = progress.part(0.05F, 0.1F);
         Progress gathering = progress.part(0.1F, 0.12F);
         Progress building = progress.part(0.12F, 0.14F);
-        Progress weighing = progress.part(0.14F, 0.15F);
-        Progress walking = progress.part(0.15F, 1);
+        Progress walking = progress.part(0.14F, 1);
         const KeyedOrder sorted = stages_->sort(keys_.make(field.positions, keying), sorting);
         for_each(stream_, bodies_, GatherBodies<Real>{field.positions, sorted.order, sources_.data()}, gathering);
 
@@ -81,13 +50,8 @@ private:
                                          static_cast<float>(field.softening.depth)};
         const Octree tree{bodies_, sources_.data(), cells_.data(), shapes_.data(), softening};
         stages_->build(tree, sorted.keys, building);
-
-        for_each(stream_, bodies_,
-                 GatherTolerances<Real>{field.accelerations, sorted.order, tree, keys_.grid(), error_share(field.theta),
-                                        tolerances_.data()},
-                 weighing);
-        stages_->walk(Walk{tree, field.theta, tolerances_.data(), results_.data()}, quantity, walking);
-        return sorted.order;
+        stages_->walk({tree, sorted.order, keys_.grid(), field.theta, {field.accelerations, shares}}, quantity,
+                      walking);
     }
 
     const Stream& stream_;
@@ -97,8 +61,6 @@ private:
     Array<Point<float>> sources_;
     Array<Cell> cells_;
     Array<Shape> shapes_;
-    Array<float> tolerances_;
-    Array<Point<float>> results_;
 };
 
 }  // namespace

@@ -24,7 +24,7 @@ public:
           lanes_({tree_.sources + first, count_}) {
         for (std::uint32_t lane = 0; lane < group_size; ++lane) {
             const std::uint32_t body = first + std::min(lane, count_ - 1);
-            tolerances_[lane] = walk.tolerances[body];
+            tolerances_[lane] = walk.tolerance_of(body);
             group_.box.merge(Box::at(tree_.sources[body]));
             group_.tolerance = lesser(tolerances_[lane], group_.tolerance);
         }
@@ -46,8 +46,13 @@ public:
             if (listed_ + max_children > list_.size() || depth == 0) sum_list();
         }
         for (std::uint32_t lane = 0; lane < count_; ++lane) {
-            Point<float>& result = walk_.results[first_ + lane] = lanes_.acceleration(lane);
-            result.w = energy_share(tree_.sources[first_ + lane].w, depths_[lane], masses_here_[lane], tree_.softening);
+            const std::uint32_t original = walk_.order[first_ + lane];
+            if (quantity_ == Quantity::acceleration) {
+                walk_.results.set_acceleration(original, lanes_.acceleration(lane));
+            } else {
+                walk_.results.set_energy_share(original, energy_share(tree_.sources[first_ + lane].w, depths_[lane],
+                                                                      masses_here_[lane], tree_.softening));
+            }
         }
     }
 

@@ -1,10 +1,12 @@
 // One warp walks the tree for a group of 32 neighbours, one in each lane.
 //
-// It alternates between two roles. As a walker, each lane tests one source: the children of four opened cells at a
-// time. Sources that pass go on a list in shared memory. When that holds 32, every lane sums all of them for its own
-// body, with no branches. Bound by instruction issue: 13 instructions for each pull, and a fifth more for the walk.
+// It takes three roles in turn. As a walker, each lane tests one source: the children of four opened cells at a time.
+// Sources that pass go on a list in shared memory. When that holds 32, each lane takes one, and adds it to its own part
+// of the group's series if it is far enough, as two in three are. The rest go on a second list, and when that holds 32,
+// every lane sums all of them for its own body. Limit: instruction issue, which the three roles share about equally.
 #include <algorithm>
 
+#include "kernels/nbody/expansion.hpp"
 #include "kernels/nbody/tree.hpp"
 #include "warpglass/compute/cuda_check.hpp"
 
@@ -20,20 +22,50 @@ __device__ __forceinline__ float warp_min(float value) {
     return value;
 }
 
+__device__ __forceinline__ float warp_sum(float value) {
+    for (int distance = 16; distance > 0; distance /= 2) value += __shfl_xor_sync(~0U, value, distance);
+    return value;
+}
+
+__device__ __forceinline__ std::uint32_t count_below(std::uint32_t ballot, std::uint32_t lane) {
+    return __popc(ballot & ((1U << lane) - 1));
+}
+
+// Up to 63 sources in shared memory, which a warp fills and empties together.
+struct SourceList {
+    Point<float>* sources;
+    std::uint32_t count = 0;
+
+    // In the order of the lanes.
+    __device__ __forceinline__ void push(Point<float> source, bool is_wanted, std::uint32_t lane) {
+        const std::uint32_t wanted = __ballot_sync(~0U, is_wanted);
+        __syncwarp();  // Another lane may still be reading the batch before.
+        if (is_wanted) sources[count + count_below(wanted, lane)] = source;
+        count += __popc(wanted);
+        __syncwarp();
+    }
+};
+
 __device__ __forceinline__ Group group_of(Point<float> body, float tolerance) {
     const Box box{{warp_min(body.x), warp_min(body.y), warp_min(body.z)},
                   {-warp_min(-body.x), -warp_min(-body.y), -warp_min(-body.z)}};
     return {box, warp_min(tolerance)};
 }
 
+// Without softening, the least radius keeps bodies that share a place out of their own series.
+__device__ __forceinline__ Sphere sphere_of(const Box& box, Point<float> body, Softening<float> softening) {
+    const Vec3 centre = Vec3{box.low.x + box.high.x, box.low.y + box.high.y, box.low.z + box.high.z} * 0.5F;
+    const float least = softening.depth > 0 ? 1e-30F : softening.squared;
+    const float square = softened_square(body.x - centre.x, body.y - centre.y, body.z - centre.z, least);
+    return {centre, sqrtf(-warp_min(-square))};
+}
+
 struct Walker {
     Point<float> body;
     float tolerance;
     Children* stack;
-    Point<float>* list;
     std::uint32_t lane;
     std::uint32_t depth = 1;
-    std::uint32_t listed = 0;
 
     __device__ __forceinline__ bool is_far_from_all(const Octree& tree, std::uint32_t source) const {
         const Point<float> centre = tree.sources[source];
@@ -43,7 +75,7 @@ struct Walker {
     }
 
     // Tests the children of the top four entries. Each goes on the stack or on the list, in the order of the lanes.
-    __device__ __forceinline__ void advance(const Octree& tree, const Group& group) {
+    __device__ __forceinline__ void advance(const Octree& tree, const Group& group, SourceList& list) {
         const std::uint32_t popped = min(depth, 4U);
         depth -= popped;
         const Children family = stack[depth + min(lane / 8, popped - 1)];
@@ -64,34 +96,40 @@ struct Walker {
         }
 
         const std::uint32_t opened = __ballot_sync(~0U, open);
-        const std::uint32_t accepted = __ballot_sync(~0U, present && !open);
-        const std::uint32_t lower_lanes = (1U << lane) - 1;
         __syncwarp();
-        if (open) stack[depth + __popc(opened & lower_lanes)] = cell.children;
-        if (present && !open) list[listed + __popc(accepted & lower_lanes)] = centre;
+        if (open) stack[depth + count_below(opened, lane)] = cell.children;
         depth += __popc(opened);
-        listed += __popc(accepted);
-        __syncwarp();
+        list.push(centre, present && !open, lane);
     }
+};
 
-    // Takes 32 sources off the list. The last batch is filled up with massless ones.
-    __device__ __forceinline__ const Point<float>* take_batch() {
-        if (listed < 32) {
-            __syncwarp();  // Another lane may still be reading the batch before.
-            if (lane >= listed) list[lane] = {};
-            listed = 32;
-            __syncwarp();
+// A body's sums over the sources that are too near for the series.
+template <Quantity quantity>
+struct NearSums {
+    Point<float> body;
+    float softening_squared;
+    Point<float> pull{};
+    float depth = 0, mass_here = 0;
+
+    template <int count>
+    __device__ __forceinline__ void add(const Point<float>* sources) {
+#pragma unroll
+        for (int i = 0; i < count; ++i) {
+            const Point<float> source = sources[i];
+            if constexpr (quantity == Quantity::acceleration) {
+                add_pull(source, body.x, body.y, body.z, softening_squared, pull.x, pull.y, pull.z);
+            } else {
+                add_potential(source, body.x, body.y, body.z, softening_squared, depth, mass_here);
+            }
         }
-        listed -= 32;
-        return list + listed;
     }
 };
 
 template <Quantity quantity>
-__global__ void __launch_bounds__(32 * warps, 8)
+__global__ void __launch_bounds__(32 * warps, 6)
     walk_groups(const WARPGLASS_GRID_CONSTANT Walk walk, std::uint32_t first_group) {
     __shared__ Children stacks[warps][stack_size];
-    __shared__ Point<float> lists[warps][64];
+    __shared__ Point<float> lists[warps][2][64];
 
     const Octree& tree = walk.tree;
     const std::uint32_t lane = threadIdx.x % 32;
@@ -102,28 +140,38 @@ __global__ void __launch_bounds__(32 * warps, 8)
     // Spare lanes repeat the last body.
     const std::uint32_t index = min(first + lane, tree.bodies - 1);
     const Point<float> body = tree.sources[index];
-    Walker walker{body, walk.tolerances[index], stacks[warp], lists[warp], lane};
+    Walker walker{body, walk.tolerance_of(index), stacks[warp], lane};
     const Group group = group_of(body, walker.tolerance);
+    const Sphere sphere = sphere_of(group.box, body, tree.softening);
     if (lane == 0) walker.stack[0] = Children::of(tree.bodies, 1);
     __syncwarp();
 
-    Point<float> sum{};
-    float depth = 0, mass_here = 0;
-    while (walker.depth > 0 || walker.listed > 0) {
-        while (walker.depth > 0 && walker.listed < 32) walker.advance(tree, group);
-        const Point<float>* batch = walker.take_batch();
-#pragma unroll
-        for (int i = 0; i < 32; ++i) {
-            const Point<float> source = batch[i];
-            if constexpr (quantity == Quantity::acceleration) {
-                add_pull(source, body.x, body.y, body.z, tree.softening.squared, sum.x, sum.y, sum.z);
-            } else {
-                add_potential(source, body.x, body.y, body.z, tree.softening.squared, depth, mass_here);
-            }
-        }
+    SourceList accepted{lists[warp][0]}, near{lists[warp][1]};
+    Expansion series;
+    NearSums<quantity> sums{body, tree.softening.squared};
+    while (walker.depth > 0 || accepted.count > 0) {
+        while (walker.depth > 0 && accepted.count < 32) walker.advance(tree, group, accepted);
+        const bool present = lane < accepted.count;
+        accepted.count -= min(accepted.count, 32U);
+        const Point<float> source = present ? accepted.sources[accepted.count + lane] : Point<float>{};
+        const Expansion::Source seen(source, sphere, tree.softening.squared);
+        const bool fits = present & seen.fits(group.tolerance);
+        if (fits) series.add(seen);
+        near.push(source, present & !fits, lane);
+        if (near.count >= 32) sums.template add<32>(near.sources + (near.count -= 32));
     }
-    if (quantity == Quantity::energy) sum.w = energy_share(body.w, depth, mass_here, tree.softening);
-    if (first + lane < tree.bodies) walk.results[index] = sum;
+    for (std::uint32_t i = 0; i < near.count; ++i) sums.template add<1>(near.sources + i);
+
+    series.join([](float part) { return warp_sum(part); });
+    const Point<float> far = series.at(body, sphere);
+    if (first + lane >= tree.bodies) return;
+    if constexpr (quantity == Quantity::acceleration) {
+        walk.results.set_acceleration(walk.order[index],
+                                      {sums.pull.x + far.x, sums.pull.y + far.y, sums.pull.z + far.z, 0});
+    } else {
+        walk.results.set_energy_share(walk.order[index],
+                                      energy_share(body.w, sums.depth + far.w, sums.mass_here, tree.softening));
+    }
 }
 
 }  // namespace

@@ -59,11 +59,10 @@ struct FaceSide {
 
     WARPGLASS_HD Stroke operator()(std::int64_t index) const {
         const auto corners = static_cast<int>(mesh.faces.shape[1]), corner = static_cast<int>(index % corners);
-        std::uint32_t from = 0, to = 0;
-        if (!mesh.load_index(index / corners, corner, from) ||
-            !mesh.load_index(index / corners, (corner + 1) % corners, to))
-            return {};
-        return {end_at(vertices, from), end_at(vertices, to)};
+        std::uint32_t ends[2];
+        mesh.load_numbers(index / corners, {corner, (corner + 1) % corners}, ends);
+        if (!mesh.to_indices(ends)) return {};
+        return {end_at(vertices, ends[0]), end_at(vertices, ends[1])};
     }
 };
 

@@ -3,6 +3,7 @@
 
 #include "kernels/mesh/triangles.hpp"
 #include "kernels/strokes/target.hpp"
+#include "kernels/values/colouring.hpp"
 
 namespace warpglass::strokes {
 

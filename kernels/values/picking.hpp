@@ -16,6 +16,10 @@ WARPGLASS_HD float depth_of(std::uint64_t key) {
     return bits_as<float>(~static_cast<std::uint32_t>(key >> 32));
 }
 
+WARPGLASS_HD std::uint32_t index_of_heaviest(Vec3 weights, const std::uint32_t (&indices)[3]) {
+    return weights.x >= max(weights.y, weights.z) ? indices[0] : weights.y >= weights.z ? indices[1] : indices[2];
+}
+
 // If the ray meets the triangle, on either side, offers the corner that is closest to that place.
 WARPGLASS_HD void pick_corner(Ray ray, const Vec3 (&corners)[3], const std::uint32_t (&indices)[3],
                               std::uint64_t* nearest) {
@@ -25,8 +29,7 @@ WARPGLASS_HD void pick_corner(Ray ray, const Vec3 (&corners)[3], const std::uint
     const float u = dot(start, across) * scale, v = dot(ray.direction, along) * scale,
                 distance = dot(second, along) * scale;
     if (!(u >= 0 && v >= 0 && u + v <= 1 && distance > 0)) return;
-    const std::uint32_t index = 1 - u - v >= max(u, v) ? indices[0] : u >= v ? indices[1] : indices[2];
-    atomic_max(nearest, depth_key(distance, index));
+    atomic_max(nearest, depth_key(distance, index_of_heaviest({1 - u - v, u, v}, indices)));
 }
 
 class PickQuery : public Query<std::uint64_t> {

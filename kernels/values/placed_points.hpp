@@ -36,7 +36,7 @@ public:
     }
 
     WARPGLASS_HD std::int64_t count() const { return count_; }
-    bool is_float3() const { return type_ == ElementType::float32 && has_z_ && in_floats_; }
+    WARPGLASS_HD bool is_float3() const { return type_ == ElementType::float32 && has_z_ && in_floats_; }
 
     WARPGLASS_HD Vec3 operator()(std::int64_t index) const {
         const std::byte* row = data_ + index * stride_;
@@ -52,6 +52,21 @@ public:
         return {placed(0), placed(1), placed(2)};
     }
 
+    // The same for several rows. Their type is tested once, so that the loads overlap.
+    template <int count>
+    WARPGLASS_HD void load(const std::uint32_t (&indices)[count], Vec3 (&placed)[count]) const {
+        if (is_float3()) {
+            for (int i = 0; i < count; ++i) {
+                const std::byte* row = data_ + indices[i] * stride_;
+                const Vec3 own{stored_at<float>(row), stored_at<float>(row + column_stride_),
+                               stored_at<float>(row + 2 * column_stride_)};
+                placed[i] = (own - origin_) * scale_;
+            }
+        } else {
+            for (int i = 0; i < count; ++i) placed[i] = load_any(indices[i]);
+        }
+    }
+
 #ifdef __CUDACC__
     // The same where is_float3(). The rows are read once, so they are kept from pushing the picture out of the cache.
     __device__ __forceinline__ Vec3 stream_float3(std::int64_t index) const {
@@ -64,6 +79,10 @@ public:
 #endif
 
 private:
+    WARPGLASS_OUT_OF_LINE Vec3 load_any(std::uint32_t index) const {
+        return (*this)(index);
+    }
+
     const std::byte* data_ = nullptr;
     std::int64_t count_ = 0, stride_ = 0, column_stride_ = 0;
     Placement placement_;

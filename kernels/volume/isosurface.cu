@@ -160,7 +160,7 @@ struct WriteCell {
     const uint2* cells;
     std::size_t listed;  // the room in `cells`
     const Counts* counts;
-    Vertex* vertices;
+    MeshVertex* vertices;
     unsigned* indices;
     unsigned quad_room;
 
@@ -177,7 +177,7 @@ struct WriteCell {
     }
 
     // The vertex lies at the mean of where the surface crosses the cell's edges.
-    WARPGLASS_HD Vertex vertex(int3 cell, const float (&levels)[8]) const {
+    WARPGLASS_HD MeshVertex vertex(int3 cell, const float (&levels)[8]) const {
         Vec3 sum;
         Vec3 outward;
         float crossed = 0;
@@ -217,7 +217,7 @@ struct WriteCell {
         const Vec3 inward = normalize(normal * grid.voxels_per_length) * -max(1, 0.0035F * grid.size.sides().x);
         const float beneath = max(grid.sample(voxel + inward), grid.sample(voxel + inward * 2));
         const Vec3 colour = medium.colour(mix(threshold / top_level, beneath, 0.8F));
-        return {place, tone_map(light.shade(place, normal, 1, colour, normalize(eye - place)), 0.5F)};
+        return {place, 0, {}, tone_map(light.shade(place, normal, 1, colour, normalize(eye - place)), 0.5F)};
     }
 
     WARPGLASS_HD void operator()(std::size_t number) const {
@@ -283,7 +283,7 @@ void Isosurface::reserve(std::size_t vertices) {
     is_listed_ = false;
 }
 
-void Isosurface::write(const MediumView& medium, const LightView& light, Vec3 eye, BufferView<Vertex> vertices,
+void Isosurface::write(const MediumView& medium, const LightView& light, Vec3 eye, BufferView<MeshVertex> vertices,
                        BufferView<unsigned> indices) {
     const Array<Counts>& rows = totals_.front();
     if (!std::exchange(is_listed_, true))

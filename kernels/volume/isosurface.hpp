@@ -2,15 +2,11 @@
 
 #include <algorithm>
 
+#include "kernels/mesh/vertex.hpp"
 #include "kernels/volume/lighting.hpp"
 #include "warpglass/compute/views.hpp"
 
 namespace warpglass::volume {
-
-struct alignas(16) Vertex {
-    Vec3 place;
-    uchar4 colour;  // lit
-};
 
 // The boundary of the voxels above a level, by surface nets: a vertex in each cell that it passes through, and a quad
 // around each edge that it crosses. What is beyond the box or cut away counts as below, so the mesh is closed.
@@ -39,9 +35,9 @@ public:
     // Makes room for this many vertices. Throws OutOfMemory.
     void reserve(std::size_t vertices);
 
-    // Triangles run anticlockwise as seen from outside. It writes as many as there is room for, here and in both
-    // buffers, and zeroes the rest of the buffers.
-    void write(const MediumView& medium, const LightView& light, Vec3 eye, BufferView<Vertex> vertices,
+    // Triangles run anticlockwise as seen from outside, and the vertices' colours hold their light. It writes as many
+    // as there is room for, here and in both buffers, and zeroes the rest of the buffers.
+    void write(const MediumView& medium, const LightView& light, Vec3 eye, BufferView<MeshVertex> vertices,
                BufferView<unsigned> indices);
 
 private:

@@ -1,7 +1,7 @@
 #include "common/srgb.glsl"
 
 // Lights that move with the camera. A surface that faces it keeps about its own colour, so a colour bar stays true.
-// The vectors are in the camera's space.
+// The vectors are in the camera's space. kernels/mesh/shading.cu has the same lights.
 vec3 lit(vec3 colour, vec3 normal, vec3 to_eye) {
     const vec3 key = normalize(vec3(-0.45, 0.65, 0.62));
     const vec3 fill = normalize(vec3(0.8, -0.35, 0.2));

@@ -7,6 +7,7 @@ centroid in float tone;
 out vec4 colour;
 
 layout(binding = 0) uniform sampler2D colour_map;
+uniform bool is_lit;
 
 void main() {
     vec3 to_eye = normalize(-place);
@@ -17,6 +18,6 @@ void main() {
     // The map is looked up for each pixel, so a coarse mesh shows no colour that the colour bar lacks.
     float steps = float(textureSize(colour_map, 0).x);
     vec3 mapped = textureLod(colour_map, vec2((tone * (steps - 1.0) + 0.5) / steps, 0.5), 0.0).rgb;
-    vec3 surface = lit(mapped * (1.0 - own_colour.a) + own_colour.rgb, normalize(blended), to_eye);
-    colour = vec4(surface, 1.0);
+    vec3 surface = mapped * (1.0 - own_colour.a) + own_colour.rgb;
+    colour = vec4(is_lit ? lit(surface, normalize(blended), to_eye) : surface, 1.0);
 }

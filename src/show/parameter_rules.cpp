@@ -162,6 +162,7 @@ constexpr ParameterRule rules[]{
     text("style", points, "auto spheres nearest density"),
     real("size", points, 0.1, 10),
     toggle("wireframe", mesh),
+    text("renderer", mesh | image | volume, "auto vbo cuda"),
     toggle("smooth", mesh | volume),
 
     text("row_labels", image, "", is_any_text),

@@ -42,8 +42,8 @@ glm::mat4 Viewpoint::projection() const {
                       centre.y - static_cast<float>(picture.height), centre.y, -depth, depth);
 }
 
-points::Projection Viewpoint::to_pixels() const {
-    const glm::mat4 rows = glm::transpose(projection() * view());
+points::Projection Viewpoint::to_pixels(const glm::mat4& placed_from_own) const {
+    const glm::mat4 rows = glm::transpose(projection() * view() * placed_from_own);
     const auto plain = [](glm::vec4 row) { return Vec4{{row.x, row.y, row.z}, row.w}; };
     const float distance = orbit ? orbit->distance : 1, middle = rows[3].w;
     return {.across = plain((rows[3] + rows[0]) * (static_cast<float>(picture.width) / 2)),

@@ -45,7 +45,7 @@ struct Viewpoint {
     glm::mat4 to_world() const { return upright(up); }
     glm::mat4 view() const;
     glm::mat4 projection() const;
-    points::Projection to_pixels() const;
+    points::Projection to_pixels(const glm::mat4& placed_from_own = glm::mat4(1)) const;
     // Through the pointer, which must be there.
     Ray ray() const;
     // The size of a placed unit at a depth of 1, in pixels.

@@ -19,7 +19,7 @@ protected:
 ON_BOTH_BACKENDS(MeshLayers);
 
 TEST_P(MeshLayers, DrawEveryRealTypeAlikeWithAnyStrides) {
-    start_view({}, {64, 48});
+    start_view({"renderer=cuda"}, {64, 48});
     const TestArray plain_vertices(stream(), corners, {4, 3}),
         plain_faces(stream(), two_faces, {2, 3}, ElementType::int32);
     const std::vector<uchar4> expected = draw({plain_vertices.view(), {}, plain_faces.view()});

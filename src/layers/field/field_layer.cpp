@@ -111,6 +111,7 @@ void FieldLayer::arrange(const ArrayView& array, const FieldTraits& traits, cons
         filter = std::make_unique<FieldFilter>(context_, source, needs_floats);
     if (is_surface && !(surface_ && surface_->field_size() == source.size()))
         surface = std::make_unique<FieldSurface>(context_, source.size());
+    if (is_surface) (surface ? surface : surface_)->reserve(settings[mesh_renderer_key], context_.picture);
 
     if (pyramid) pyramid_ = std::move(*pyramid);
     if (filter || !is_filtered) filter_ = std::move(filter);
@@ -172,11 +173,16 @@ void FieldLayer::report(ParameterReport& report) const {
 
 bool FieldLayer::is_still() const {
     const bool filter_rests = !filter_ || (filter_->rows_left() == 0 && !(is_divided() && divider_.sweeps()));
-    return filter_rests && colours_.is_settled() && outliers_.is_settled();
+    return filter_rests && colours_.is_settled() && outliers_.is_settled() && (!surface_ || surface_->is_still());
+}
+
+void FieldLayer::resize(Size picture) {
+    if (surface_ && picture != context_.picture) surface_->reserve(settings_[mesh_renderer_key], picture);
+    context_.picture = picture;
 }
 
 std::span<const Use> FieldLayer::outputs() {
-    return surface_ ? std::span<const Use>(&surface_output_.emplace(surface_->output()), 1) : std::span<const Use>();
+    return surface_ ? surface_->outputs() : std::span<const Use>();
 }
 
 void FieldLayer::refresh(const Viewpoint& viewpoint) {
@@ -236,14 +242,10 @@ void FieldLayer::paint(const ScreenPart& screen, const Viewpoint& viewpoint) {
 }
 
 void FieldLayer::write(const Frame& frame, const Viewpoint& viewpoint) {
-    // The surface's vertices have y up already.
-    Viewpoint upright = viewpoint;
-    upright.up = UpAxis::y;
     const float detail = surface_->detail();
     const field::Sampling sampling = detail == 0 ? field::Sampling::nearest : field::Sampling::bicubic;
     surface_->write(frame, shading(filter_ ? filter_->pyramid() : pyramid_, shown_colours().scale(), sampling, detail),
-                    mask(detail), 2 * settings_[own::relief],
-                    viewpoint.pointer ? std::optional(upright.ray()) : std::nullopt);
+                    mask(detail), 2 * settings_[own::relief], viewpoint);
     request_probe(viewpoint);
 }
 

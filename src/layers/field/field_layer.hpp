@@ -21,6 +21,7 @@ public:
     void show(const LayerData& data) override;
     void update(const Settings& settings) override;
     void report(ParameterReport& report) const override;
+    void resize(Size picture) override;
     bool is_still() const override;
     Framing framing() const override;
     Drawing drawing() const override { return surface_ ? Drawing::with_depth : Drawing::painted; }
@@ -88,7 +89,6 @@ private:
     std::optional<field::Pyramid> mask_;
     std::unique_ptr<FieldFilter> filter_;
     std::unique_ptr<FieldSurface> surface_;
-    std::optional<Use> surface_output_;
 
     ColourMapping colours_;
     Divider divider_;

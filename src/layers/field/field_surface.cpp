@@ -14,16 +14,10 @@ Size grid_for(Size field, bool is_cuda) {
     return {vertices(field.width), vertices(field.height)};
 }
 
-gl::Buffer grid_indices(Size grid) {
-    std::vector<std::uint32_t> indices;
-    indices.reserve(6 * grid.area());
-    const auto width = static_cast<std::uint32_t>(grid.width);
-    for (std::uint32_t corner = 0; corner + width < grid.area(); ++corner) {
-        if (corner % width + 1 < width)
-            indices.insert(indices.end(),
-                           {corner, corner + width, corner + 1, corner + 1, corner + width, corner + width + 1});
-    }
-    return gl::make_buffer(std::span<const std::uint32_t>(indices));
+// The vertices have y up already.
+MeshCamera camera_in(Viewpoint viewpoint) {
+    viewpoint.up = UpAxis::y;
+    return {viewpoint};
 }
 
 }  // namespace
@@ -32,8 +26,7 @@ FieldSurface::FieldSurface(const ViewContext& context, Size field)
     : stream_(context.stream),
       field_(field),
       grid_(grid_for(field, stream_.is_cuda())),
-      vertices_(context.interop, grid_.area()),
-      indices_(grid_indices(grid_)),
+      mesh_(context, true),
       pick_(stream_) {}
 
 float FieldSurface::detail() const {
@@ -41,16 +34,30 @@ float FieldSurface::detail() const {
                      static_cast<float>(std::max(grid_.width, grid_.height)));
 }
 
+void FieldSurface::reserve(MeshRenderer renderer, Size picture) {
+    mesh_.reserve({renderer, grid_.area(), 2 * Size{grid_.width - 1, grid_.height - 1}.area(), picture});
+}
+
+std::span<const Use> FieldSurface::outputs() {
+    outputs_.clear();
+    mesh_.add_outputs(outputs_);
+    return outputs_;
+}
+
 void FieldSurface::write(const Frame& frame, const field::Shading& shading, const field::Mask& mask, float relief,
-                         std::optional<Ray> ray) {
+                         const Viewpoint& viewpoint) {
     const field::HeightMap map{shading, mask, field_, grid_, relief};
-    field::write_vertices(stream_, map, frame[vertices_]);
-    if (ray) pick_.request([&](std::uint64_t* nearest) { field::pick_vertex(stream_, map, *ray, nearest); });
+    const MeshCamera camera = camera_in(viewpoint);
+    mesh_.write(frame, camera, [&](BufferView<MeshVertex> vertices, BufferView<uint3> faces) {
+        field::write_mesh(stream_, map, vertices, faces);
+    });
+    if (viewpoint.pointer)
+        pick_.request(
+            [&](std::uint64_t* nearest) { field::pick_vertex(stream_, map, camera.viewpoint.ray(), nearest); });
 }
 
 void FieldSurface::draw(const Viewpoint& viewpoint) {
-    renderer_.draw(viewpoint.picture, viewpoint.orbit.value(),
-                   {vertices_.name(), indices_.name(), 2 * Size{grid_.width - 1, grid_.height - 1}.area()});
+    mesh_.draw(camera_in(viewpoint), MeshTarget::shared);
 }
 
 std::optional<int2> FieldSurface::picked_pixel() {

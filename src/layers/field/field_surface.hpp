@@ -2,26 +2,26 @@
 
 #include "kernels/field/surface.hpp"
 #include "kernels/values/picking.hpp"
-#include "layers/mesh/mesh_renderer.hpp"
-#include "spaces/viewpoint.hpp"
-#include "views/view_context.hpp"
+#include "layers/mesh/written_mesh.hpp"
 
 namespace warpglass {
 
-// The buffers that draw a field as a height map.
+// Draws a field as a height map.
 class FieldSurface {
 public:
-    // Throws OutOfMemory.
     FieldSurface(const ViewContext& context, Size field);
 
     Size field_size() const { return field_; }
     // Of the pyramid level that the vertices sample.
     float detail() const;
-    Use output() { return vertices_; }
+    // Call it before the rest, and whenever the field changes. If it throws OutOfMemory, all goes on as it was.
+    void reserve(MeshRenderer renderer, Size picture);
+    std::span<const Use> outputs();
+    bool is_still() const { return mesh_.is_complete(); }
 
-    // With a ray, it also looks for the pixel under it.
+    // With a pointer, it also looks for the pixel under it.
     void write(const Frame& frame, const field::Shading& shading, const field::Mask& mask, float relief,
-               std::optional<Ray> ray);
+               const Viewpoint& viewpoint);
     void draw(const Viewpoint& viewpoint);
     // It arrives a frame or two after write().
     std::optional<int2> picked_pixel();
@@ -29,9 +29,8 @@ public:
 private:
     const Stream& stream_;
     Size field_, grid_;
-    Buffer<MeshVertex> vertices_;
-    gl::Buffer indices_;
-    MeshRenderer renderer_;
+    WrittenMesh mesh_;
+    std::vector<Use> outputs_;
     PickQuery pick_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/input_error.hpp"
 #include "core/text.hpp"
+#include "layers/mesh/renderer_choice.hpp"
 #include "spaces/sample_coordinates.hpp"
 #include "state/parameter_lists.hpp"
 #include "views/camera/plane_controller.hpp"
@@ -44,6 +45,7 @@ std::vector<Parameter> field_parameters(Interval initial_window) {
          .logarithmic = true,
          .shown_when = {surface},
          .help = "The height from Low to High, as a share of the longer side."},
+        mesh_renderer_parameter({surface}),
         {.key = own::vector,
          .label = "Vector",
          .kind = Kind::choice,
@@ -145,8 +147,9 @@ std::vector<Parameter> field_parameters(Interval initial_window) {
 }
 
 std::vector<Parameter> grid_parameters() {
-    constexpr std::array<std::string_view, 11> for_one_field{
-        "view", "relief", "filter", "strength", "radius", "gain", "divider", "turn", "ruler", "extent", "row_labels"};
+    constexpr std::array<std::string_view, 12> for_one_field{"view",     "relief", "renderer", "filter",
+                                                             "strength", "radius", "gain",     "divider",
+                                                             "turn",     "ruler",  "extent",   "row_labels"};
     std::vector<Parameter> all = field_parameters();
     std::erase_if(all,
                   [&](const Parameter& parameter) { return std::ranges::count(for_one_field, parameter.key) > 0; });

@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include "core/input_error.hpp"
+#include "kernels/mesh/shading.hpp"
+#include "layers/mesh/renderer_choice.hpp"
 #include "layers/parameters.hpp"
 #include "state/parameter_lists.hpp"
 #include "views/camera/plane_controller.hpp"
 #include "views/legend/legend.hpp"
+#include "views/target_area.hpp"
 
 namespace warpglass {
 namespace {
@@ -43,7 +46,8 @@ std::vector<Parameter> mesh_parameters() {
                                       .kind = Parameter::Kind::toggle,
                                       .initial = "true",
                                       .help = "Blends the light across edges that are not sharp."},
-                                     line_width_parameter()};
+                                     line_width_parameter(),
+                                     mesh_renderer_parameter({{mesh_style_key, {"faces"}}})};
     std::vector<Parameter> all = joined({own,
                                          element_colour_parameters(),
                                          {opacity_parameter()},
@@ -64,41 +68,72 @@ void MeshLayer::show(const LayerData& data) {
                          " are not triangles or quads: use Mx3 or Mx4, with the indices of vertices in each row");
     data.extra.require_readable_on(device.index());
     const std::int64_t triangle_count = data.extra.shape[0] * (data.extra.shape[1] - 2);
-    if (triangle_count > max_faces)
-        throw InputError(fmt::format("{} triangles are too many: the limit is {}", triangle_count, max_faces));
-    const auto vertices = static_cast<std::size_t>(rows.count()), faces = static_cast<std::size_t>(triangle_count);
-    if (!buffers_ || buffers_->vertices.size() != vertices || buffers_->faces.size() != faces) {
-        require_memory(device, vertices * (sizeof(MeshVertex) + sizeof(uint4)) + faces * sizeof(uint3));
-        buffers_ = std::make_unique<Buffers>(context_, vertices, faces);
-    }
+    if (triangle_count > mesh::max_triangles)
+        throw InputError(
+            fmt::format("{} triangles are too many: the limit is {}", triangle_count, mesh::max_triangles));
+    if (rows.count() > mesh::max_vertices)
+        throw InputError(fmt::format("{} vertices are too many: the limit is {}", rows.count(), mesh::max_vertices));
+    reserve(settings_, context_.picture, rows.count(), triangle_count);
     rows_ = rows;
     faces_ = data.extra;
     are_indices_unchecked_ = are_facts_unasked_ = true;
     are_facts_known_ = false;
     bounds_.show(rows.positions);
     colours_.follow(rows_, settings_, ColourBy::nothing, true);
-    update(settings_);
+    bounds_.update(settings_);
 }
 
 void MeshLayer::update(const Settings& settings) {
-    reserve_edges(settings, context_.picture);
+    reserve(settings, context_.picture);
     settings_ = settings;
-    if (!buffers_) return;
+    if (!faces_) return;
     bounds_.update(settings);
     colours_.follow(rows_, settings, ColourBy::nothing, false);
 }
 
-void MeshLayer::reserve_edges(const Settings& settings, Size picture) {
+// All that can fail. If it throws, nothing has changed.
+void MeshLayer::reserve(const Settings& settings, Size picture, std::size_t vertices, std::size_t faces) {
+    const bool takes_vbo =
+        has_faces(settings) && choose_mesh_renderer(context_, settings[mesh_renderer_key], faces) == MeshRenderer::vbo;
+    const bool takes_cuda = has_faces(settings) && !takes_vbo;
+    std::unique_ptr<VboMesh> buffers;
+    if (takes_vbo && !(buffers_ && buffers_->vertices.size() == vertices && buffers_->faces.size() == faces)) {
+        require_memory(context_.stream.device(), vertices * sizeof(MeshVertex) + faces * sizeof(uint3));
+        buffers = std::make_unique<VboMesh>(context_.interop, vertices, faces);
+    }
+    std::unique_ptr<RasterisedMesh> rasterised;
+    if (takes_cuda && !(rasterised_ && rasterised_->picture() == picture))
+        rasterised = std::make_unique<RasterisedMesh>(context_, picture);
+    std::optional<Array<mesh::NormalSum>> normal_sums;
+    if (const std::size_t summed = has_faces(settings) && settings[smooth_key] ? vertices : 0;
+        summed != normal_sums_.size())
+        normal_sums.emplace(context_.stream, summed);
     has_edges(settings) ? strokes_.reserve(picture, false) : strokes_.release();
+
+    if (buffers || !takes_vbo) buffers_ = std::move(buffers);
+    if (rasterised || !takes_cuda) rasterised_ = std::move(rasterised);
+    if (normal_sums) normal_sums_ = std::move(*normal_sums);
+    if (rasterised_) rasterised_->invalidate();
+}
+
+void MeshLayer::reserve(const Settings& settings, Size picture) {
+    if (faces_) reserve(settings, picture, rows_.count(), triangles({}).count());
 }
 
 void MeshLayer::resize(Size picture) {
-    reserve_edges(settings_, picture);
+    if (picture == context_.picture) return;
+    reserve(settings_, picture);
     context_.picture = picture;
 }
 
 bool MeshLayer::is_still() const {
-    return GeometryLayer::is_still() && are_facts_known_;
+    return GeometryLayer::is_still() && are_facts_known_ && (!rasterised_ || rasterised_->is_complete());
+}
+
+// A rasterised picture has smooth edges already, so alone it needs no target with samples.
+Layer::Drawing MeshLayer::drawing() const {
+    const bool is_alone = !company_.is_shared && !has_edges(settings_) && surface_opacity() == 1;
+    return rasterised_ && is_alone ? Drawing::whole_picture : Drawing::with_depth;
 }
 
 float MeshLayer::surface_opacity() const {
@@ -106,14 +141,15 @@ float MeshLayer::surface_opacity() const {
 }
 
 std::string MeshLayer::note() const {
-    if (known_facts_.bad_faces > 0)
-        return count_text(static_cast<std::int64_t>(known_facts_.bad_faces)) + " triangles skipped";
-    return known_facts_.counts_from_one() ? "indices count from 1" : "";
+    if (known_facts_.bad_triangles() > 0)
+        return count_text(static_cast<std::int64_t>(known_facts_.bad_triangles())) + " triangles skipped";
+    return known_facts_.first_index() == 1 ? "indices count from 1" : "";
 }
 
 std::span<const Use> MeshLayer::outputs() {
     outputs_.clear();
-    if (has_faces(settings_)) outputs_.insert(outputs_.end(), {buffers_->vertices, buffers_->faces});
+    if (buffers_) outputs_.insert(outputs_.end(), {buffers_->vertices, buffers_->faces});
+    if (rasterised_) outputs_.push_back(rasterised_->output());
     strokes_.add_output(outputs_);
     return outputs_;
 }
@@ -125,7 +161,7 @@ void MeshLayer::write_edges(const Frame& frame, const Viewpoint& viewpoint) {
     if (has_faces(settings_)) {
         // Edges that crowd together fade, or they would hide the faces.
         const float side = static_cast<float>(viewpoint.picture.height) / viewpoint.orbit.value().distance /
-                           std::sqrt(static_cast<float>(buffers_->faces.size()) + 1);
+                           std::sqrt(static_cast<float>(triangles({}).count()) + 1);
         opacity = std::clamp(0.35F * side, 0.15F, 0.75F);
         ends.colours.by = Colouring::By::nothing;
         ends.colours.plain = {0.02F, 0.02F, 0.04F};
@@ -134,35 +170,45 @@ void MeshLayer::write_edges(const Frame& frame, const Viewpoint& viewpoint) {
     strokes_.write(frame, opacity);
 }
 
+mesh::VertexSource MeshLayer::vertex_source() {
+    return {.colours = colours_.colouring(), .normal_sums = normal_sums_.size() > 0 ? normal_sums_.data() : nullptr};
+}
+
 void MeshLayer::write(const Frame& frame, const Viewpoint& viewpoint) {
     const Stream& stream = context_.stream;
-    if (std::exchange(are_indices_unchecked_, false)) mesh::check_indices(stream, triangles({}), facts_);
-    if (has_faces(settings_)) {
-        mesh::write_buffers(stream, triangles(viewpoint.placement), colours_.colouring(),
-                            settings_[smooth_key] ? &buffers_->normal_sums : nullptr, frame[buffers_->vertices],
-                            frame[buffers_->faces]);
-    }
+    const mesh::Triangles placed = triangles(viewpoint.placement);
+    if (std::exchange(are_indices_unchecked_, false)) mesh::check_indices(stream, placed, facts_);
+    if (buffers_)
+        mesh::write_buffers(stream, placed, vertex_source(), frame[buffers_->vertices], frame[buffers_->faces]);
+    const std::optional<mesh::Visibility> visibility =
+        rasterised_ ? std::optional(rasterised_->write(frame, {viewpoint}, placed, vertex_source())) : std::nullopt;
     if (has_edges(settings_)) write_edges(frame, viewpoint);
+    follow_facts();
+    picker_.request(rows_, viewpoint, [&](std::uint64_t* nearest) {
+        const glm::ivec2 pixel(viewpoint.pointer.value());
+        visibility ? mesh::pick_vertex(stream, *visibility, {pixel.x, pixel.y}, nearest)
+                   : mesh::pick_vertex(stream, placed, viewpoint.ray(), nearest);
+    });
+}
 
+void MeshLayer::follow_facts() {
+    const Stream& stream = context_.stream;
     if (late_facts_.idle() && std::exchange(are_facts_unasked_, false)) {
         late_facts_.request(stream, facts_.data());
         if (!context_.is_interactive) stream.synchronize();
     }
     are_facts_known_ = !are_facts_unasked_ && late_facts_.idle();
     known_facts_ = late_facts_.latest().value_or(known_facts_);
-    if (known_facts_.bad_faces > 0 && !std::exchange(has_told_of_bad_faces_, true))
+    if (known_facts_.bad_triangles() > 0 && !std::exchange(has_told_of_bad_faces_, true))
         context_.warn(fmt::format("triangles with an index outside 0 to {} are skipped: there are {}",
-                                  rows_.count() - 1, known_facts_.bad_faces));
-    picker_.request(rows_, viewpoint, [&](std::uint64_t* nearest) {
-        mesh::pick_vertex(stream, triangles(viewpoint.placement), viewpoint.ray(), nearest);
-    });
+                                  rows_.count() - 1, known_facts_.bad_triangles()));
 }
 
-void MeshLayer::draw(const Canvas& /*canvas*/, const Viewpoint& viewpoint) {
-    if (!has_faces(settings_)) return;
-    renderer_.draw(viewpoint.picture, viewpoint.orbit.value(),
-                   {buffers_->vertices.name(), buffers_->faces.name(), buffers_->faces.size(), viewpoint.to_world(),
-                    colours_.map()});
+void MeshLayer::draw(const Canvas& canvas, const Viewpoint& viewpoint) {
+    const MeshTarget target = drawing() == Drawing::with_depth ? MeshTarget::shared : MeshTarget::own;
+    if (target == MeshTarget::own) clear_area(canvas.target, viewpoint.viewport, viewpoint.style.inks().background);
+    if (buffers_) buffers_->draw({viewpoint}, vertex_source(), target);
+    if (rasterised_) rasterised_->draw({viewpoint}, target);
 }
 
 std::vector<Stat> MeshLayer::size_stats() const {
@@ -173,14 +219,14 @@ std::vector<Stat> MeshLayer::stats() {
     mesh::check_indices(context_.stream, triangles({}), facts_);
     std::vector<Stat> stats = size_stats();
     stats.push_back(
-        {"skipped", "Skipped", static_cast<std::int64_t>(facts_.download(context_.stream).front().bad_faces)});
+        {"skipped", "Skipped", static_cast<std::int64_t>(facts_.download(context_.stream).front().bad_triangles())});
     append(stats, bounds_.stats());
     return stats;
 }
 
 std::vector<Stat> MeshLayer::readout() {
     std::vector<Stat> stats = size_stats();
-    if (const std::uint64_t bad = known_facts_.bad_faces; bad > 0)
+    if (const std::uint64_t bad = known_facts_.bad_triangles(); bad > 0)
         stats.push_back({"skipped", "Skipped", static_cast<std::int64_t>(bad)});
     append(stats, bounds_.readout());
     append(stats, colours_.readout());

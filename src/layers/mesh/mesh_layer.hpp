@@ -3,18 +3,17 @@
 #include "kernels/mesh/triangles.hpp"
 #include "kernels/values/picking.hpp"
 #include "layers/geometry_layer.hpp"
-#include "layers/mesh/mesh_renderer.hpp"
+#include "layers/mesh/rasterised_mesh.hpp"
+#include "layers/mesh/vbo_mesh.hpp"
 
 namespace warpglass {
 
 std::vector<Parameter> mesh_parameters();
 
-// Draws lit triangles or quads, or their edges. Kernels check the faces and fill the vertex and index buffers in every
-// frame.
+// Draws lit triangles or quads, or their edges. In every frame, kernels check the faces, and then either fill a
+// vertex and an index buffer or draw them straight from the arrays.
 class MeshLayer final : public GeometryLayer {
 public:
-    static constexpr std::int64_t max_faces = 1 << 28;
-
     // The settings are those of mesh_parameters().
     MeshLayer(const ViewContext& context, const Settings& settings);
 
@@ -25,35 +24,29 @@ public:
     std::string note() const override;
     bool is_still() const override;
     std::span<const Use> outputs() override;
-    Drawing drawing() const override { return Drawing::with_depth; }
+    Drawing drawing() const override;
     void write(const Frame& frame, const Viewpoint& viewpoint) override;
     void draw(const Canvas& canvas, const Viewpoint& viewpoint) override;
     std::vector<Stat> stats() override;
     std::vector<Stat> readout() override;
 
 private:
-    struct Buffers {
-        Buffers(const ViewContext& context, std::size_t vertex_count, std::size_t face_count)
-            : vertices(context.interop, vertex_count),
-              faces(context.interop, face_count),
-              normal_sums(context.stream, vertex_count) {}
-
-        Buffer<MeshVertex> vertices;
-        Buffer<uint3> faces;
-        Array<uint4> normal_sums;
-    };
-
     mesh::Triangles triangles(const Placement& placement) const {
         return {{rows_.positions, placement}, faces_, facts_.data()};
     }
     bool is_flat() const override { return false; }
-    void reserve_edges(const Settings& settings, Size picture);
+    mesh::VertexSource vertex_source();
+    void reserve(const Settings& settings, Size picture, std::size_t vertices, std::size_t faces);
+    void reserve(const Settings& settings, Size picture);
+    void follow_facts();
     void write_edges(const Frame& frame, const Viewpoint& viewpoint);
     std::vector<Stat> size_stats() const;
 
     ArrayView faces_;
-    std::unique_ptr<Buffers> buffers_;
-    MeshRenderer renderer_;
+    // While there are faces, one of these two draws them.
+    std::unique_ptr<VboMesh> buffers_;
+    std::unique_ptr<RasterisedMesh> rasterised_;
+    Array<mesh::NormalSum> normal_sums_;
 
     Array<mesh::IndexFacts> facts_;
     LateValue<mesh::IndexFacts> late_facts_;

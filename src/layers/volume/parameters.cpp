@@ -7,6 +7,7 @@
 
 #include "core/input_error.hpp"
 #include "io/volume.hpp"
+#include "layers/mesh/renderer_choice.hpp"
 #include "layers/parameters.hpp"
 #include "spaces/sample_coordinates.hpp"
 #include "spaces/slice_panes.hpp"
@@ -162,6 +163,7 @@ std::vector<Parameter> rendering_parameters() {
          .initial = "false",
          .shown_when = {lit},
          .help = "A floor under the volume, which takes its shadow."},
+        mesh_renderer_parameter({in_views({"surface"})}),
         {.key = volume_keys::shadows,
          .label = "Shadows",
          .kind = Kind::choice,

@@ -61,6 +61,7 @@ void RayRenderer::configure(const Settings& settings, Size picture) {
     const Size size = traced_size(picture, settings);
     const bool is_surface = wanted.style == Style::surface;
     auto new_mesh = is_surface && !mesh_ ? std::make_unique<SurfaceMesh>(context_, layout_.size) : nullptr;
+    if (is_surface) (new_mesh ? new_mesh : mesh_)->configure(settings[mesh_renderer_key], picture);
     const std::size_t summed = wanted.style == Style::path_trace ? size.area() : 0;
     std::optional<Array<Vec4>> new_sums;
     if (summed != path_sums_.size()) new_sums.emplace(context_.stream, summed);
@@ -119,7 +120,7 @@ void RayRenderer::prepare(const ArrayView& array, std::uint64_t version, const C
     outputs_.clear();
     if (!layout_.has_depth) outputs_.emplace_back(image_);
     if (fog_) outputs_.emplace_back(*fog_);
-    if (mesh_) std::ranges::copy(mesh_->outputs(), std::back_inserter(outputs_));
+    if (mesh_) mesh_->add_outputs(outputs_);
     if (marks_) outputs_.emplace_back(*marks_image_);
 }
 
@@ -216,22 +217,17 @@ void RayRenderer::write(const Frame& frame, const VolumeCamera& seen) {
         start_paths(seen, stride);
         draw_paths(stream, camera, path_sums_.data(), image);
     });
-    if (mesh_) mesh_->write(frame, medium, light, rays(seen, 1).eye);
+    if (mesh_) mesh_->write(frame, medium, light, seen.of_mesh, rays(seen, 1).eye);
 }
 
 void RayRenderer::draw(const Canvas& canvas, const VolumeCamera& seen) const {
     canvas.painter.draw(image_, canvas.filter);
-    if (mesh_) {
-        glClear(GL_DEPTH_BUFFER_BIT);
-        glEnable(GL_DEPTH_TEST);
-        draw_surface(seen);
-        glDisable(GL_DEPTH_TEST);
-    }
+    if (mesh_) mesh_->draw(seen.of_mesh, MeshTarget::own);
     draw_marks(canvas);
 }
 
 void RayRenderer::draw_surface(const VolumeCamera& seen) const {
-    if (mesh_) mesh_->draw(seen.to_clip);
+    if (mesh_) mesh_->draw(seen.of_mesh, MeshTarget::shared);
 }
 
 void RayRenderer::draw_fog(const Canvas& canvas, const Viewpoint& viewpoint, const VolumeCamera& seen,
@@ -262,7 +258,7 @@ void RayRenderer::draw_marks(const Canvas& canvas) const {
 }
 
 bool RayRenderer::is_still() const {
-    if (is_measuring_ || stride_.moving() || drawn_stride_ != 1 || (mesh_ && !mesh_->is_counted())) return false;
+    if (is_measuring_ || stride_.moving() || drawn_stride_ != 1 || (mesh_ && !mesh_->is_still())) return false;
     return options_.style != Style::path_trace || path_count_.paths >= max_paths;
 }
 

@@ -18,8 +18,7 @@ VolumeCamera::VolumeCamera(const Viewpoint& viewpoint, const Box& box, const glm
     middle = glm::clamp(middle, -1e6F, 1e6F);
     orbit.target = (orbit.target - glm::mat3(upright(up)) * middle) / unit;
     orbit.distance /= unit;
-    to_clip = glm::scale(glm::translate(viewpoint.projection() * viewpoint.view(), middle), glm::vec3(unit)) *
-              glm::mat4(turn);
+    of_mesh = {viewpoint, glm::scale(glm::translate(glm::mat4(1), middle), glm::vec3(unit)) * glm::mat4(turn)};
 }
 
 RayCamera ray_camera(const VolumeCamera& camera, Size picture) {
@@ -36,7 +35,7 @@ RayCamera ray_camera(const VolumeCamera& camera, Size picture) {
 
 void draw_box_edges(Overlay& overlay, const VolumeCamera& camera, Vec3 extent) {
     const OrbitCamera& orbit = camera.orbit;
-    const glm::mat4& to_clip = camera.to_clip;
+    const glm::mat4 to_clip = camera.of_mesh.viewpoint.projection() * camera.of_mesh.view();
     const glm::vec3 half = glm::vec3(extent.x, extent.y, extent.z) / 2.0F;
     const glm::vec3 eye = camera.from_world * glm::transpose(glm::mat3(upright(camera.up))) * orbit.eye();
     const auto position_of = [size = Rect::of(overlay.picture()).size()](glm::vec4 clip) {

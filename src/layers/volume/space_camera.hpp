@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/volume/ray_camera.hpp"
-#include "spaces/viewpoint.hpp"
+#include "layers/mesh/mesh_camera.hpp"
 #include "views/legend/overlay.hpp"
 
 namespace warpglass::volume {
@@ -11,7 +11,7 @@ struct VolumeCamera {
     OrbitCamera orbit;
     UpAxis up = UpAxis::z;
     float unit = 1;  // the volume's longest side in the world's placed units
-    glm::mat4 to_clip{1};
+    MeshCamera of_mesh;
     glm::mat3 from_world{1};  // undoes the turn of an oblique volume
 
     // For rays alone.

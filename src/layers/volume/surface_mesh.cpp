@@ -11,10 +11,9 @@ namespace {
 
 // With room to spare, so that a dragged threshold seldom allocates. Every frame writes all of a buffer, so one that has
 // become far too large shrinks.
-template <class T>
-void fit(Buffer<T>& buffer, std::size_t count) {
+std::size_t room_for(std::size_t count, std::size_t room) {
     const std::size_t roomy = std::max<std::size_t>(count + count / 4, 1024);
-    if (count > buffer.size() || buffer.size() > 3 * roomy) buffer.resize(roomy);
+    return count > room || room > 3 * roomy ? roomy : room;
 }
 
 }  // namespace
@@ -24,14 +23,11 @@ SurfaceMesh::SurfaceMesh(const ViewContext& context, Lattice size)
       warn_(context.warn),
       surface_(stream_, size),
       late_counts_(stream_.device()),
-      vertices_(context.interop, 1),
-      indices_(context.interop, 1) {
-    glVertexArrayAttribFormat(layout_.name(), 0, 3, GL_FLOAT, GL_FALSE, offsetof(Vertex, place));
-    glVertexArrayAttribFormat(layout_.name(), 1, 4, GL_UNSIGNED_BYTE, GL_TRUE, offsetof(Vertex, colour));
-    for (const GLuint attribute : {0, 1}) {
-        glVertexArrayAttribBinding(layout_.name(), attribute, 0);
-        glEnableVertexArrayAttrib(layout_.name(), attribute);
-    }
+      mesh_(context, false) {}
+
+void SurfaceMesh::configure(MeshRenderer renderer, Size picture) {
+    const WrittenMesh::Layout& last = mesh_.layout();
+    mesh_.reserve({renderer, std::max<std::size_t>(last.vertices, 1), std::max<std::size_t>(last.faces, 1), picture});
 }
 
 void SurfaceMesh::find(const GridView& grid, float threshold) {
@@ -55,9 +51,11 @@ void SurfaceMesh::adopt(Isosurface::Counts counts, std::uint64_t version) {
     counted_version_ = version;
     std::string fault = counts.quads > limit ? fmt::format("the limit is {}", 2 * limit) : "";
     try {
-        fit(vertices_, std::min(counts.vertices, limit));
-        surface_.reserve(vertices_.size());
-        fit(indices_, std::size_t{6} * std::min(counts.quads, limit));
+        WrittenMesh::Layout layout = mesh_.layout();
+        layout.vertices = room_for(std::min(counts.vertices, limit), layout.vertices);
+        layout.faces = room_for(std::size_t{2} * std::min(counts.quads, limit), layout.faces);
+        surface_.reserve(layout.vertices);
+        mesh_.reserve(layout);
     } catch (const OutOfMemory& error) {
         fault = error.what();
     }
@@ -70,28 +68,22 @@ SurfaceTriangles SurfaceMesh::download() const {
     if (!is_counted()) throw InputError("the surface is still changing: pause, and save it again");
     if (counts_.quads == 0) throw InputError("the surface has no triangles: change the threshold");
     if (has_warned_) throw InputError("the surface is too large to be saved whole");
-    const std::vector<std::byte> vertices = vertices_.read_bytes(), indices = indices_.read_bytes();
-    SurfaceTriangles triangles{std::vector<Vec3>(counts_.vertices), std::vector<unsigned>(counts_.indices())};
-    for (std::size_t i = 0; i < counts_.vertices; ++i)
-        std::memcpy(static_cast<void*>(&triangles.places[i]), &vertices.at(i * sizeof(Vertex)), sizeof(Vec3));
-    std::memcpy(triangles.indices.data(), indices.data(),
-                std::min(indices.size(), counts_.indices() * sizeof(unsigned)));
+    const std::vector<MeshVertex> vertices = mesh_.download_vertices();
+    const std::vector<uint3> faces = mesh_.download_faces();
+    SurfaceTriangles triangles;
+    for (const MeshVertex& vertex : std::span(vertices).first(counts_.vertices))
+        triangles.places.push_back(vertex.position);
+    for (const uint3 face : std::span(faces).first(std::size_t{2} * counts_.quads))
+        triangles.indices.insert(triangles.indices.end(), {face.x, face.y, face.z});
     return triangles;
 }
 
-void SurfaceMesh::draw(const glm::mat4& view_projection) const {
+void SurfaceMesh::write(const Frame& frame, const MediumView& medium, const LightView& light, const MeshCamera& camera,
+                        Vec3 eye) {
     // The indices past the last triangle are zeros, which draw nothing.
-    const std::size_t count = std::min(is_counted() ? counts_.indices() : SIZE_MAX, indices_.size() / 6 * 6);
-    // The buffers' names change when they grow.
-    glVertexArrayVertexBuffer(layout_.name(), 0, vertices_.name(), 0, sizeof(Vertex));
-    glVertexArrayElementBuffer(layout_.name(), indices_.name());
-    shader_.set("view_projection", view_projection);
-    shader_.use();
-    glEnable(GL_CULL_FACE);
-    glBindVertexArray(layout_.name());
-    glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(count), GL_UNSIGNED_INT, nullptr);
-    glBindVertexArray(0);
-    glDisable(GL_CULL_FACE);
+    mesh_.write(frame, camera, [&](BufferView<MeshVertex> vertices, BufferView<uint3> faces) {
+        surface_.write(medium, light, eye, vertices, {reinterpret_cast<unsigned*>(faces.data()), 3 * faces.size()});
+    });
 }
 
 }  // namespace warpglass::volume

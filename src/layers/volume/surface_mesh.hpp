@@ -2,7 +2,7 @@
 
 #include "compute/late_value.hpp"
 #include "kernels/volume/isosurface.hpp"
-#include "views/view_context.hpp"
+#include "layers/mesh/written_mesh.hpp"
 
 namespace warpglass::volume {
 
@@ -11,11 +11,13 @@ struct SurfaceTriangles {
     std::vector<unsigned> indices;
 };
 
-// An isosurface in a vertex and an index buffer, which kernels write and which grow with it.
+// An isosurface in buffers that kernels write, and that grow with it.
 class SurfaceMesh {
 public:
     SurfaceMesh(const ViewContext& context, Lattice size);
 
+    // Call it before the rest. If it throws OutOfMemory, all goes on as it was.
+    void configure(MeshRenderer renderer, Size picture);
     // Queues the search for the surface.
     void find(const GridView& grid, float threshold);
     // Fits the buffers to the surface. If it may not wait, they fit an earlier one, and a surface that has grown by
@@ -24,11 +26,12 @@ public:
     bool is_counted() const { return counted_version_ == version_; }
     Isosurface::Counts counts() const { return counts_; }
 
-    std::array<Use, 2> outputs() { return {vertices_, indices_}; }
-    void write(const Frame& frame, const MediumView& medium, const LightView& light, Vec3 eye) {
-        surface_.write(medium, light, eye, frame[vertices_], frame[indices_]);
-    }
-    void draw(const glm::mat4& view_projection) const;
+    bool is_still() const { return is_counted() && mesh_.is_complete(); }
+
+    void add_outputs(std::vector<Use>& outputs) { mesh_.add_outputs(outputs); }
+    void write(const Frame& frame, const MediumView& medium, const LightView& light, const MeshCamera& camera,
+               Vec3 eye);
+    void draw(const MeshCamera& camera, MeshTarget target) const { mesh_.draw(camera, target); }
     // As the last frame wrote them. Throws InputError if there are none, or that was only a part.
     SurfaceTriangles download() const;
 
@@ -46,10 +49,7 @@ private:
     std::uint64_t requested_version_ = 0;
     std::uint64_t counted_version_ = 0;
 
-    Buffer<Vertex> vertices_;
-    Buffer<unsigned> indices_;
-    gl::VertexArray layout_ = gl::make_vertex_array();
-    Shader shader_{"volume/mesh.vert", "volume/mesh.frag"};
+    WrittenMesh mesh_;
 };
 
 }  // namespace warpglass::volume

@@ -9,19 +9,35 @@ namespace {
 
 constexpr Key<int> ring_count{"rings"};
 
-std::unique_ptr<Scene> create_mesh(const SceneContext& context, const Settings& settings) {
-    const Size grid{std::max(settings[ring_count] / 8, 3), settings[ring_count]};
-    const auto vertices = std::make_shared<Array<Vec4>>(context.stream, grid.area());
-    const auto faces = std::make_shared<Array<uint3>>(context.stream, 2 * grid.area());
-    mesh::fill_tube_faces(context.stream, *faces, grid);
-    const auto tube = [&stream = context.stream, seed = context.seed, grid, vertices, faces](float phase) {
-        mesh::fill_tube(stream, *vertices, grid, seed, phase);
-        const auto count = static_cast<std::int64_t>(grid.area());
-        return LayerData{
-            .array = ArrayView::dense(vertices->data(), ElementType::float32, {count, 4}, stream.device().index()),
-            .extra = ArrayView::dense(faces->data(), ElementType::uint32, {2 * count, 3}, stream.device().index())};
+std::unique_ptr<Scene> create_tube(const SceneContext& context, const Settings& settings, int rings) {
+    const auto source = [tube = std::make_shared<mesh::Tube>(context.stream, rings), seed = context.seed](float phase) {
+        tube->move(seed, phase);
+        return LayerData{.array = tube->vertices(), .extra = tube->faces()};
     };
-    return std::make_unique<LoopingScene>(context, settings, ArrayKind::mesh, tube);
+    return std::make_unique<LoopingScene>(context, settings, ArrayKind::mesh, source);
+}
+
+std::unique_ptr<Scene> create_mesh(const SceneContext& context, const Settings& settings) {
+    return create_tube(context, settings, settings[ring_count]);
+}
+
+// As a user's mesh is shown: its bounds and its range are found anew, and its indices are checked, in every frame.
+template <int rings>
+SceneInfo frame_case(const char* name) {
+    return {.name = name,
+            .title = {},
+            .summary = {},
+            .controls = {},
+            .parameters = mesh_parameters(),
+            .create = [](const SceneContext& context, const Settings& settings) {
+                return create_tube(context, settings, rings);
+            }};
+}
+
+std::span<const SceneInfo> frame_cases(Device device) {
+    static const std::array cases{frame_case<2832>("mesh-2000000"), frame_case<8000>("mesh-16000000"),
+                                  frame_case<20000>("mesh-100000000")};
+    return std::span(cases).first(device.is_cuda() ? cases.size() : 0);
 }
 
 }  // namespace
@@ -32,7 +48,7 @@ SceneInfo mesh_scene() {
                           .initial = "960",
                           .initial_cpu = "384",
                           .min = 24,
-                          .max = 4096,
+                          .max = 20000,
                           .help = "Of vertices along the tube. Each has an eighth as many."};
     return {.name = "mesh",
             .title = "Mesh",
@@ -48,6 +64,7 @@ SceneInfo mesh_scene() {
             .create = create_mesh,
             .reader = FileReader{"Meshes", {".ply"}},
             .exports = export_formats(ArrayKind::mesh),
+            .frame_cases = frame_cases,
             .layer = ArrayKind::mesh};
 }
 

@@ -33,9 +33,10 @@ public:
         constexpr std::size_t samples = 512;
         run();
         const ForceErrors errors = measure_force_errors(simulation_->snapshot(), workload_.gravity.softening, samples);
-        std::string report =
-            fmt::format("force error of {} bodies against a plain sum in double: median {:.1e}, 99th percentile {:.1e}",
-                        samples, errors.median, errors.percentile_99);
+        std::string report = fmt::format(
+            "force error of {} bodies against a plain sum in double: median {:.1e}, 99th percentile {:.1e}, "
+            "L2 {:.1e}",
+            samples, errors.median, errors.percentile_99, errors.l2);
         if (errors.median > workload_.max_median || errors.percentile_99 > workload_.max_percentile_99) {
             throw Error(fmt::format("{}; the limits are {:.0e} and {:.0e}", report, workload_.max_median,
                                     workload_.max_percentile_99));
@@ -76,11 +77,16 @@ std::vector<KernelCase> kernel_cases(Device device) {
     const std::size_t in_double = device.is_cuda() ? bodies_in_double_case(device.info()) : few;
     const Gravity direct{Method::direct, 0.01};
     const Gravity tree{Method::tree, 0};
-    return {make_case("direct", {uniform_cube, few, Precision::float32, direct, 1e-5, 1e-4}),
-            not_in_quick_run(
-                make_case("direct-double", {uniform_cube, in_double, Precision::float64, direct, 1e-12, 1e-11})),
-            make_case("tree", {uniform_cube, many, Precision::float32, tree, 1e-3, 6e-3}),
-            not_in_quick_run(make_case("tree-plummer", {plummer_sphere, many, Precision::float32, tree, 1e-3, 6e-3}))};
+    std::vector cases{
+        make_case("direct", {uniform_cube, few, Precision::float32, direct, 1e-5, 1e-4}),
+        not_in_quick_run(
+            make_case("direct-double", {uniform_cube, in_double, Precision::float64, direct, 1e-12, 1e-11})),
+        make_case("tree", {uniform_cube, many, Precision::float32, tree, 1e-3, 6e-3}),
+        not_in_quick_run(make_case("tree-plummer", {plummer_sphere, many, Precision::float32, tree, 1e-3, 6e-3}))};
+    if (device.is_cuda())
+        cases.push_back(not_in_quick_run(
+            make_case("tree-plummer", {plummer_sphere, 4 * many, Precision::float32, tree, 3e-4, 1e-3})));
+    return cases;
 }
 
 }  // namespace warpglass::nbody

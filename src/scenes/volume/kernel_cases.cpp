@@ -85,7 +85,7 @@ public:
         surface_.find(lily_.grid.view(), threshold);
         const Isosurface::Counts counts = surface_.wait_for_counts();
         surface_.reserve(counts.vertices);
-        vertices_ = Array<Vertex>(stream, counts.vertices);
+        vertices_ = Array<MeshVertex>(stream, counts.vertices);
         indices_ = Array<unsigned>(stream, counts.indices());
     }
 
@@ -114,7 +114,7 @@ private:
     const Stream& stream_;
     LitLily lily_;
     Isosurface surface_;
-    Array<Vertex> vertices_;
+    Array<MeshVertex> vertices_;
     Array<unsigned> indices_;
 };
 

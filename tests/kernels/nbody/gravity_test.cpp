@@ -7,6 +7,7 @@
 #include "core/input_error.hpp"
 #include "core/random.hpp"
 #include "kernels/nbody/accuracy.hpp"
+#include "kernels/nbody/expansion.hpp"
 #include "kernels/nbody/hilbert.hpp"
 #include "kernels/nbody/limits.hpp"
 #include "kernels/nbody/presets.hpp"
@@ -277,6 +278,35 @@ TEST_P(GravityTest, BadBodiesAreRefusedWithTheCause) {
     expect_refusal([&] { start({{1, {0, NAN, 0}}}, {}); }, "body 1 has a position or velocity");
     expect_refusal([&] { start({{1}}, {})->restore({}); }, "does not hold 1 bodies");
     expect_refusal([&] { require_count(GetParam(), max_bodies, Method::direct); }, "use solver=tree");
+}
+
+TEST(Expansion, IsWrongByNoMoreThanItsFirstMissingTerm) {
+    const Sphere group{{3, -2, 1}, 0.5F};
+    std::size_t draws = 0;
+    const auto direction = [&] {
+        const auto part = [&] { return random_unit(7, draws++) - 0.5F; };
+        return normalize({part(), part(), part()});
+    };
+    for (int trial = 0; trial < 200; ++trial) {
+        const float softening = trial % 2 == 0 ? 0 : 3;
+        const Vec3 body = group.centre + direction() * group.radius;
+        Expansion series;
+        Vector pull{};
+        double depth = 0, bound = 0;
+        for (const float mass : {1.0F, 2.5F}) {
+            const Vec3 place = group.centre + direction() * (5 * mass);
+            const Expansion::Source source({place.x, place.y, place.z, mass}, group, softening * softening);
+            series.add(source);
+            bound += 4.6 * source.pull * std::pow(source.ratio, 3);
+            const Vector offset{place.x - body.x, place.y - body.y, place.z - body.z};
+            const double apart = std::hypot(distance(offset, {}), softening);
+            for (int axis = 0; axis < 3; ++axis) pull.at(axis) += mass * offset.at(axis) / std::pow(apart, 3);
+            depth += mass / apart;
+        }
+        const Point<float> found = series.at({body.x, body.y, body.z, 1}, group);
+        ASSERT_LT(distance({found.x, found.y, found.z}, pull), bound);
+        ASSERT_NEAR(found.w, depth, bound * group.radius / 4);
+    }
 }
 
 TEST(HilbertCurve, VisitsEveryCellOnceAndNeverJumps) {

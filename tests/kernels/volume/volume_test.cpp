@@ -18,7 +18,7 @@ namespace {
 const RayCamera straight{.eye = {0, -2, 0}, .forward = {0, 1, 0}, .right = {}, .up = {}};
 
 struct Triangles {
-    std::vector<Vertex> vertices;
+    std::vector<MeshVertex> vertices;
     std::vector<unsigned> indices;
 
     // With room for this share of the mesh.
@@ -32,7 +32,7 @@ struct Triangles {
         Isosurface::Counts counts = surface.wait_for_counts();
         counts = {static_cast<unsigned>(counts.vertices * room), static_cast<unsigned>(counts.quads * room)};
         surface.reserve(counts.vertices);
-        Array<Vertex> on_device(stream, counts.vertices);
+        Array<MeshVertex> on_device(stream, counts.vertices);
         Array<unsigned> corners(stream, counts.indices());
         surface.write(medium, lighting.view(), {0, 0, 2}, {on_device.data(), on_device.size()},
                       {corners.data(), corners.size()});
@@ -52,9 +52,9 @@ struct Triangles {
         double area = 0;
         double volume = 0;
         for (std::size_t i = 0; i < indices.size(); i += 3) {
-            const Vec3 first = vertices.at(indices[i]).place;
+            const Vec3 first = vertices.at(indices[i]).position;
             const Vec3 normal =
-                cross(vertices.at(indices[i + 1]).place - first, vertices.at(indices[i + 2]).place - first);
+                cross(vertices.at(indices[i + 1]).position - first, vertices.at(indices[i + 2]).position - first);
             area += length(normal) / 2;
             volume += dot(normal, first) / 6;
         }
@@ -229,7 +229,7 @@ TEST_P(Volume, ACutSphereIsClosedByAFlatCap) {
     const Vec3 normal = normalize(Vec3{1, -2, 0.5F});
     ball.grid.set_clip(normal, 0.5F);
     const Triangles mesh(stream(), ball, 0.5F);
-    for (const Vertex& vertex : mesh.vertices) ASSERT_LT(dot(vertex.place, normal), 1e-4);
+    for (const MeshVertex& vertex : mesh.vertices) ASSERT_LT(dot(vertex.position, normal), 1e-4);
     const double radius = 0.4;
     const auto [area, volume] = mesh.area_and_volume();
     EXPECT_NEAR(area / (3 * std::numbers::pi * radius * radius), 1, 0.03);
@@ -256,7 +256,7 @@ TEST_P(Volume, ASpheresSurfaceIsClosedAndOfTheRightArea) {
     });
     const Triangles mesh(stream(), ball, 0.5F);
     const double radius = 0.4;
-    for (const Vertex& vertex : mesh.vertices) ASSERT_NEAR(length(vertex.place), radius, 0.001);
+    for (const MeshVertex& vertex : mesh.vertices) ASSERT_NEAR(length(vertex.position), radius, 0.001);
     const auto edges = mesh.edges();
     for (const auto& [edge, count] : edges) ASSERT_TRUE(count == 1 && edges.contains({edge.second, edge.first}));
     EXPECT_EQ(mesh.vertices.size() + mesh.indices.size() / 3, edges.size() / 2 + 2);  // Euler's formula

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "compute/late_value.hpp"
+#include "kernels/mesh/rasteriser.hpp"
+#include "layers/mesh/mesh_camera.hpp"
+#include "views/texel_pass.hpp"
+#include "views/view_context.hpp"
+
+namespace warpglass {
+
+// The picture that kernels draw a mesh into, and its way from there to OpenGL.
+class RasterisedMesh {
+public:
+    // Throws OutOfMemory.
+    RasterisedMesh(const ViewContext& context, Size picture);
+
+    Size picture() const { return image_.size(); }
+    Use output() { return image_; }
+    // Call it whenever the triangles change.
+    void invalidate() { is_work_unasked_ = true; }
+    // False until it is known that the last frame lacked nothing.
+    bool is_complete() const { return is_complete_; }
+
+    // The result lasts until the next call.
+    mesh::Visibility write(const Frame& frame, const MeshCamera& camera, const mesh::Triangles& triangles,
+                           const mesh::VertexSource& source);
+    void draw(const MeshCamera& camera, MeshTarget target) const;
+
+private:
+    const Stream& stream_;
+    bool is_interactive_;
+    mesh::Rasteriser rasteriser_;
+    Image<float2> image_;
+    TexelPass pass_{"mesh/rasterised.frag"};
+
+    LateValue<mesh::LargeWork> late_work_;
+    glm::mat4 last_to_clip_{0};
+    bool is_work_unasked_ = true, is_complete_ = false;
+};
+
+}  // namespace warpglass
