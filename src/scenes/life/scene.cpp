@@ -145,10 +145,9 @@ public:
 
     void draw(const Canvas& canvas) override {
         const Framing framing = camera_.frame(picture_size_);
-        // A linear filter would run large cells together.
-        const bool has_gaps = camera_.zoom >= editing_zoom;
-        canvas.painter.draw(image_, has_gaps ? Filter::nearest : canvas.filter, framing.region);
-        if (has_gaps) draw_gaps(framing.region);
+        // A linear filter would blur cells that are two pixels wide or more.
+        canvas.painter.draw(image_, camera_.zoom >= 2 ? Filter::nearest : canvas.filter, framing.region);
+        if (camera_.zoom >= editing_zoom) draw_gaps(framing.region);
         mark(canvas.overlay, editor_.selection(), {0.27F, 0.84F, 0.71F});
         if (editor_.floating()) mark(canvas.overlay, editor_.floating()->box(), {0.35F, 0.95F, 0.6F});
     }

@@ -67,6 +67,18 @@ TEST_P(LifeScene, ALargeCellIsCrisp) {
     EXPECT_LT(pixels[middle + 12].y, 40);
 }
 
+TEST_P(LifeScene, ASmallCellIsASquareOfOneColour) {
+    for (const int zoom : {2, 3, 4, 5}) {
+        const auto engine =
+            open("one.rle", "x = 1, y = 1\no!", {"zoom=" + std::to_string(zoom), "width=64", "height=64"});
+        engine->frame(0);
+        const std::vector<uchar4> pixels = picture(*engine);
+        const int brightest = std::ranges::max(pixels, {}, &uchar4::y).y;
+        EXPECT_EQ(std::ranges::count(pixels, brightest, &uchar4::y), zoom * zoom);
+        EXPECT_EQ(std::ranges::count_if(pixels, [](uchar4 pixel) { return pixel.y > 40; }), zoom * zoom);
+    }
+}
+
 TEST_P(LifeScene, FiveCellsShowFromFarAway) {
     const auto engine = start("life", {"pattern=r-pentomino", "width=2000", "height=2000"});
     engine->scene().pointer({.position = {80, 45}, .picture = picture_size, .scroll = -100});
