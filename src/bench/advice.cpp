@@ -18,9 +18,18 @@ std::string choice_among(const std::vector<std::string>& modes) {
     return listed(modes, "or") + (modes.size() > 1 ? " (a tie)" : "");
 }
 
+std::string clause_for_ties(const SizeChart& chart) {
+    std::vector<std::string> exceptions;
+    exceptions.reserve(chart.decided.size());
+    for (const auto& [size, modes] : chart.decided)
+        exceptions.push_back(fmt::format("{} {} at {}", listed(modes, "and"), modes.size() > 1 ? "win" : "wins", size));
+    return "the modes tie for " + chart.title +
+           (exceptions.empty() ? "" : ", except that " + listed(exceptions, "and"));
+}
+
 std::string clause_for(const SizeChart& chart) {
-    if (chart.crossovers.empty() && chart.first_best.size() > 1 && chart.first_best.size() == chart.largest.rows.size())
-        return "the modes tie for " + chart.title;
+    // A few sizes say nothing of the others, and may well be noise.
+    if (chart.tied_sizes > chart.decided.size()) return clause_for_ties(chart);
     std::string clause = fmt::format("for {} use {}", chart.title, choice_among(chart.first_best));
     for (const Crossover& crossover : chart.crossovers)
         clause += fmt::format(", then {} from {} up", choice_among(crossover.modes), crossover.first_size);

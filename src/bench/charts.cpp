@@ -113,7 +113,15 @@ SizeChart size_chart(std::string title, const std::vector<const Row*>& rows) {
     }
     const auto [smallest, largest] = std::ranges::minmax(rows, {}, &Row::bytes);
     chart.bytes = {smallest->bytes / 1.5, largest->bytes * 1.5};
-    for (const auto& [bytes, at_size] : sizes) chart.sizes.ticks.push_back({bytes, size_label(*at_size.front())});
+    for (const auto& [bytes, at_size] : sizes) {
+        const std::string label = size_label(*at_size.front());
+        chart.sizes.ticks.push_back({bytes, label});
+        if (std::vector<std::string> fastest = fastest_modes(at_size); fastest.size() < at_size.size()) {
+            chart.decided.push_back({label, std::move(fastest)});
+        } else if (at_size.size() > 1) {
+            ++chart.tied_sizes;
+        }
+    }
     chart.milliseconds = time_range(rows);
     find_crossovers(chart, sizes);
     chart.largest =

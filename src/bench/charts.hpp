@@ -40,6 +40,12 @@ struct Crossover {
     std::string caption() const;
 };
 
+// A size at which some mode is clearly slower than another.
+struct DecidedSize {
+    std::string size;
+    std::vector<std::string> modes;  // the fastest; several if they tie
+};
+
 // Frame time against size.
 struct SizeChart {
     // Within a box of this size, at (0, 0).
@@ -51,7 +57,9 @@ struct SizeChart {
     std::vector<Series> series{};
     std::vector<std::string> first_best{};  // below the first crossover; several if they tie
     std::vector<Crossover> crossovers{};
-    Ranking largest{};  // the modes at the largest size
+    std::vector<DecidedSize> decided{};
+    std::size_t tied_sizes = 0;  // at which several modes ran, and all tie
+    Ranking largest{};           // the modes at the largest size
 };
 
 // Both point into the report.

@@ -87,6 +87,16 @@ TEST(Charts, AdviseTheModeThatIsNeverClearlySlower) {
               "On this machine, for images use ring.");
 }
 
+TEST(Charts, AdviseNoModeWhereMostSizesAreTies) {
+    std::vector<Row> rows;
+    for (int side = 100; side <= 700; side += 100)
+        rows.insert(rows.end(), {image_row(side, "ring", 2), image_row(side, "copy", side == 300 ? 1 : 2)});
+    EXPECT_EQ(advice(report_of(rows)), "On this machine, the modes tie for images, except that copy wins at 300x300.");
+    rows.back().ms = 3;
+    EXPECT_EQ(advice(report_of(rows)),
+              "On this machine, the modes tie for images, except that copy wins at 300x300 and ring wins at 700x700.");
+}
+
 TEST(Charts, CopeWithModesThatAreMissingAtSomeSizes) {
     const Report report = report_of({image_row(50, "copy", 1), image_row(100, "ring", 1), image_row(100, "surface", 2),
                                      image_row(400, "surface", 2)});
