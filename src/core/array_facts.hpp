@@ -15,11 +15,6 @@ struct ArrayFacts {
         grid,     // The last two are rows and columns.
         picture,  // The last three are rows, columns, and grey or RGB with any alpha.
     };
-    // Of the values that the elements were rounded from.
-    struct Totals {
-        double sum = 0;
-        std::int64_t not_finite = 0;
-    };
 
     using Directions = std::array<std::array<double, 3>, 3>;
 
@@ -32,7 +27,6 @@ struct ArrayFacts {
     std::optional<Interval> usual_range{};  // that the values are meant to be seen in
     std::optional<double> bulk_low{};       // Nearly all values lie above it, so filters sum around it.
     std::optional<float> opaque{};          // the alpha that hides what is behind
-    std::optional<Totals> totals{};
 
     // Of an oblique volume's x, y and z, each of length 1. They turn its box about the middle.
     std::optional<Directions> directions{};

@@ -217,14 +217,15 @@ void load_first_volume(StateArchive& archive, StoredArray& stored) {
     struct {
         io::Volume::Dimensions shape;
         Interval range;
-        ArrayFacts::Totals totals;
+        double sum = 0;
+        std::int64_t not_finite = 0;
     } saved;
     std::vector<std::uint16_t> levels;
     archive.value("facts", saved);
     archive.vector("levels", levels);
     const Interval range = saved.range;
     archive.require(io::checked_voxels(saved.shape) == levels.size() && are_bounded({range.low, range.high}, 1e307) &&
-                        range.width() >= 0,
+                        range.width() >= 0 && saved.not_finite >= 0 && saved.not_finite <= std::ssize(levels),
                     "facts", "the volume's values do not fit its size and range");
     // Floats hold the ends of such a range exactly, and tell its levels apart.
     const auto is_whole = [](double end) { return end == std::floor(end) && std::abs(end) <= 65536; };
@@ -233,7 +234,13 @@ void load_first_volume(StateArchive& archive, StoredArray& stored) {
         is_whole(range.low) && is_whole(range.high)
             ? ArrayView::dense(stored.keep(values_of<float>(levels, range)).data(), ElementType::float32, shape)
             : ArrayView::dense(stored.keep(values_of<double>(levels, range)).data(), ElementType::float64, shape);
-    stored.facts = {.spacing = saved.shape.spacing, .totals = saved.totals};
+    stored.facts = {.spacing = saved.shape.spacing};
+    // It did not tell NaN from infinity.
+    stored.whole = {.min = range.low,
+                    .max = range.high,
+                    .sum = saved.sum,
+                    .finite = std::ssize(levels) - saved.not_finite,
+                    .nan = saved.not_finite};
     if (range.width() > 0) stored.facts.usual_range = range;
 }
 

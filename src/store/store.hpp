@@ -56,7 +56,7 @@ struct StoredArray {
     // What it owns of all those. A running program only lends its arrays, until their version changes.
     std::vector<std::shared_ptr<const void>> memory{};
     ArrayFacts facts{};
-    std::optional<protocol::Totals> whole{};  // of the array that it was reduced from
+    std::optional<protocol::Totals> whole{};  // of the array that it was reduced or rounded from
 
     // Settings that suit it, which all others outrank.
     KeysAndValues defaults{};

@@ -28,7 +28,6 @@ void exchange_facts(StateArchive& archive, StoredArray& stored) {
     archive.optional("usual_range", facts.usual_range);
     archive.optional("bulk_low", facts.bulk_low);
     archive.optional("opaque", facts.opaque);
-    archive.optional("totals", facts.totals);
     archive.optional("directions", facts.directions);
     archive.optional("later_step", stored.later_step);
     if (!archive.is_loading()) return;

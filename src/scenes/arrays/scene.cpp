@@ -279,13 +279,13 @@ std::vector<Stat> ArrayScene::stats() {
         return {{"program", "Program", program->name}, {"pid", "Process", std::int64_t{program->pid}}};
     if (selected_view() == nullptr) return {};
     std::vector<Stat> stats = selected_view()->stats();
-    const std::optional<ArrayFacts::Totals>& totals = selected_->source().facts.totals;
+    const std::optional<ValueSummary> whole = selected_->unreduced_figures();
     for (Stat& stat : stats) {
         // A file's figures count the values that it marks as missing.
         if (selected_->source().is_from_file && stat.key == "not_finite")
             std::get<std::int64_t>(stat.value) += selected_view()->layer().window().summary().gaps;
-        if (totals && stat.key == "sum") stat.value = totals->sum;
-        if (totals && stat.key == "not_finite") stat.value = totals->not_finite;
+        if (whole && stat.key == "sum") stat.value = whole->sum;
+        if (whole && stat.key == "not_finite") stat.value = whole->not_finite();
     }
     return stats;
 }

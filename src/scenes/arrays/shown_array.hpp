@@ -72,7 +72,7 @@ public:
     }
     // For the corner of its tile: the part that it draws, the step once it has been behind, and the source's note.
     std::string caption(bool is_brief = false) const;
-    // Nothing unless the source has reduced the array.
+    // Nothing unless the source has reduced or rounded the array.
     std::optional<ValueSummary> unreduced_figures() const;
     std::optional<FoundElement> marked() const;
     // From a pick in its layer, as stored_indices() gives them.
