@@ -152,7 +152,8 @@ void look_up(const Words& words, Options& options) {
         open_program(*request.program, request.assignments, Backend::cpu);
     } else if (!request.assignments.empty() && request.path.empty() && options.command != Command::attach) {
         if (request.scene == nullptr) request.scene = options.scenes.data();
-        if (!request.scene->takes_code()) Settings(request.scene->parameters, Backend::cpu).assign(request.assignments);
+        if (!request.scene->takes_code())
+            default_setup(*request.scene, nullptr, Backend::cpu).assign(request.assignments);
     }
     if (!words.camera_path.empty()) options.camera_path = CameraPath(words.camera_path);
     if (options.save_every && options.saves.empty() && options.stats.empty())

@@ -7,6 +7,7 @@
 #include "scenes/arrays/array_export.hpp"
 #include "scenes/arrays/scene.hpp"
 #include "scenes/file_parameters.hpp"
+#include "state/respelling.hpp"
 #include "views/camera/plane_controller.hpp"
 #include "views/legend/pdf_page.hpp"
 
@@ -40,9 +41,13 @@ Size parse_picture_size(const std::string& text, const std::string& name) {
     return {parse(text.substr(0, cross)), parse(text.substr(cross + 1))};
 }
 
-void SceneSetup::assign(std::span<const std::string> assignments, bool are_optional) {
+bool SceneSetup::assign(std::span<const std::string> assignments, bool are_optional) {
+    // Optional settings are remembered ones, so they are in our own spelling already.
+    const std::vector<std::string> all = are_optional
+                                             ? std::vector(assignments.begin(), assignments.end())
+                                             : respelt(assignments, info == &array_scene() ? nullptr : &settings);
     std::vector<std::string> own;
-    for (const std::string& assignment : assignments) {
+    for (const std::string& assignment : all) {
         ArraySetting setting = info == &array_scene() ? ArraySetting::parse(assignment) : ArraySetting();
         setting.is_optional = are_optional;
         if (info != &array_scene() || (!setting.name && settings.has(setting.key))) {
@@ -52,6 +57,7 @@ void SceneSetup::assign(std::span<const std::string> assignments, bool are_optio
         }
     }
     are_optional ? settings.assign_valid(own) : settings.assign(own);
+    return !own.empty();
 }
 
 SceneSetup default_setup(const SceneInfo& scene, std::shared_ptr<Document> document, Backend backend) {
@@ -155,9 +161,9 @@ const Settings& Engine::view_settings() const {
 
 void Engine::assign(std::span<const std::string> assignments) {
     SceneSetup changed{setup().info, setup().settings, setup().seed};
-    changed.assign(assignments);
+    const bool has_own = changed.assign(assignments);
     if (!changed.array_settings.empty()) arrays()->assign(changed.array_settings);
-    if (changed.array_settings.size() < assignments.size()) configure(changed.settings);
+    if (has_own) configure(changed.settings);
 }
 
 SceneState Engine::save_state(Progress& progress) {

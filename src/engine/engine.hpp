@@ -19,9 +19,9 @@ struct SceneSetup {
     std::shared_ptr<Document> document{};
     std::vector<ArraySetting> array_settings{};  // for the scene of arrays
 
-    // KEY=VALUE, or for arrays also NAME/KEY=VALUE. Throws InputError for a wrong one of the scene's own, unless they
-    // are optional.
-    void assign(std::span<const std::string> assignments, bool are_optional = false);
+    // KEY=VALUE, or for arrays also NAME/KEY=VALUE, in our spellings or matplotlib's. Returns whether any is the
+    // scene's own. Throws InputError for a wrong one of those, unless they are optional.
+    bool assign(std::span<const std::string> assignments, bool are_optional = false);
 };
 
 inline constexpr std::uint64_t default_seed = 1;

@@ -3,40 +3,11 @@
 #include <numeric>
 #include <utility>
 
-#include "core/text.hpp"
+#include "core/spellings.hpp"
 #include "show/plain_text.hpp"
 
 namespace warpglass::client {
 namespace {
-
-constexpr std::pair<std::string_view, std::string_view> other_spellings[]{
-    {"cmap", "colour_map"}, {"color_map", "colour_map"},  {"vmin", "low"},      {"vmax", "high"},
-    {"color", "colour"},    {"color_by", "colour_by"},    {"alpha", "opacity"}, {"linewidth", "line_width"},
-    {"lw", "line_width"},   {"interpolation", "sampling"}};
-
-std::string_view own_key(std::string_view key) {
-    for (const auto& [other, own] : other_spellings) {
-        if (other == key) return own;
-    }
-    return key;
-}
-
-struct MapName {
-    explicit MapName(std::string_view given) : name(lower_case(given)), is_reversed(name.ends_with("_r")) {
-        if (is_reversed) name.resize(name.size() - 2);
-        const bool starts_white = name == "greys" || name == "grays" || name == "binary";
-        if (starts_white || name == "gray") name = "grey";
-        is_reversed ^= starts_white;
-    }
-
-    std::string name;
-    bool is_reversed;
-};
-
-std::string own_value(std::string_view key, std::string_view value) {
-    if (key == "colour_map") return MapName(value).name;
-    return std::string(key == "sampling" && value == "none" ? "nearest" : value);
-}
 
 bool comes_from_bad_data(const ParameterRule& rule, std::string_view value) {
     const auto is_not_finite = [](std::string_view part) {
@@ -105,7 +76,8 @@ std::string fault_in_parameter(std::string_view key, std::optional<std::string_v
     std::vector<std::string_view> words;
     for (const ParameterRule& rule : parameter_rules()) {
         if (rule.key != own_key(key) || (rule.kinds & kinds) == 0) continue;
-        if (!value || rule.accepts(own_value(rule.key, *value)) || comes_from_bad_data(rule, *value)) return "";
+        if (!value || rule.accepts(in_own_spelling(key, *value).front().second) || comes_from_bad_data(rule, *value))
+            return "";
         valid.append(valid.empty() ? "" : ", or ").append(rule.valid_values());
         if (rule.type == ParameterRule::Type::text) std::ranges::copy(split(rule.words, ' '), back_inserter(words));
     }
@@ -120,7 +92,7 @@ protocol::ParameterText text_for_viewer(const Parameters& parameters) {
         if (text.size() + key.size() + value.size() + 2 < protocol::max_parameter_bytes)
             text.append(key).append(1, '\0').append(value).append(1, '\0');
     };
-    std::vector<std::string_view> keys;
+    std::vector<std::string> keys;
     for (const auto& [given_key, value] : parameters) {
         const std::string_view key = own_key(given_key);
         const auto is_bad = [&, &value = value](const ParameterRule& rule) {
@@ -128,13 +100,9 @@ protocol::ParameterText text_for_viewer(const Parameters& parameters) {
         };
         if (is_for_the_client(key) || std::ranges::any_of(parameter_rules(), is_bad)) continue;
         keys.push_back(given_key);
-        add(key, own_value(key, value));
-        if (key == "colour_map" && MapName(value).is_reversed) add("reverse", "true");
+        for (const auto& [own, text_of_own] : in_own_spelling(key, value)) add(own, text_of_own);
     }
-    // As in matplotlib, one end alone leaves the other to the data.
-    const auto has = [&](std::string_view key) { return std::ranges::count(keys, key) > 0; };
-    if (has("vmin") && !has("vmax") && !has("high") && !has("window")) add("window", "from-low");
-    if (has("vmax") && !has("vmin") && !has("low") && !has("window")) add("window", "to-high");
+    if (const std::string_view window = window_for(keys); !window.empty()) add("window", window);
     return {text};
 }
 

@@ -1,6 +1,7 @@
 #include "state/settings.hpp"
 
 #include "core/input_error.hpp"
+#include "state/respelling.hpp"
 #include "support/gl_test.hpp"
 
 namespace warpglass {
@@ -58,6 +59,16 @@ TEST(Settings, RefusalsNameWhatIsValid) {
     EXPECT_EQ(refusal("speed=nan"), "speed cannot be 'nan': it must be a number from 0 to 2");
     EXPECT_EQ(refusal("speed=1x"), "speed cannot be '1x': it must be a number from 0 to 2");
     EXPECT_EQ(refusal("preset="), "preset cannot be '': it must be one of calm, storm");
+}
+
+TEST(Respelling, LeavesAScenesOwnKeysAlone) {
+    const auto number = [](const char* key) {
+        return Parameter{.key = key, .label = {}, .initial = "0", .max = 1, .help = {}};
+    };
+    const std::vector parameters{number("alpha"), number("opacity"), number("line_width")};
+    const Settings scene(parameters, Backend::cpu);
+    const std::vector<std::string> given{"alpha=1", "lw=1", "vmin=1"};
+    EXPECT_EQ(respelt(given, &scene), (std::vector<std::string>{"alpha=1", "line_width=1", "vmin=1"}));
 }
 
 }  // namespace

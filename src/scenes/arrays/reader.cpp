@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/spellings.hpp"
 #include "io/raster.hpp"
 #include "io/volume.hpp"
 #include "kernels/field/packing.hpp"
@@ -150,7 +151,9 @@ std::unique_ptr<Document> read_array(const ReadRequest& request) {
     if (kind == ArrayKind::image) {
         const std::string advice =
             describe_picture(stored, {dataset.white, dataset.is_linear, dataset.is_measured}, request.device.backend());
-        const auto sets_range = [](const std::string& key) { return key == "window" || key == "low" || key == "high"; };
+        const auto sets_range = [](const std::string& key) {
+            return key == "window" || own_key(key) == "low" || own_key(key) == "high";
+        };
         if (!advice.empty() && std::ranges::none_of(request.keys_set_by_user, sets_range))
             document->notices.push_back(advice);
     }

@@ -270,5 +270,20 @@ TEST_P(ArrayFiles, LegendsCoverNoData) {
     }
 }
 
+TEST_P(ArrayFiles, TakeMatplotlibsSpellings) {
+    const auto first = write("a.npy", {8, 8}, ramp(64)), second = write("b.npy", {8, 8}, ramp(64));
+    open_all({first, second}, {"cmap=Greys", "vmin=-5", "b.npy/vmax=9", "b.npy/interpolation=bicubic", "columns=1"});
+    const auto window_of = [&](int index) { return scene().shown_arrays()[index]->view()->layer().window().window(); };
+    EXPECT_EQ(window_of(0), (Interval{-5, 63}));
+    EXPECT_EQ(window_of(1), (Interval{-5, 9}));
+    EXPECT_THAT(scene().shown_arrays()[1]->settings().assignments(),
+                testing::IsSupersetOf({"colour_map=grey", "reverse=true", "sampling=bicubic"}));
+
+    assign(*engine, {"a.npy/vmax=7", "columns=2"});
+    EXPECT_EQ(window_of(0), (Interval{0, 7}));
+    EXPECT_EQ(engine->setup().settings.integer("columns"), 2);
+    EXPECT_EQ(start("points", {"points=100", "cmap=magma"})->setup().settings.text("colour_map"), "magma");
+}
+
 }  // namespace
 }  // namespace warpglass
