@@ -165,6 +165,7 @@ std::vector<ArrayKind> other_likely_kinds(const ArrayShape& given, ElementType t
         if (shorter <= max_curves) kinds.push_back(ArrayKind::plot);
     }
     if (rank > 2 && is_point_list(rows, columns) && rows >= 4 * shape[rank - 3]) kinds.push_back(ArrayKind::points);
+    if (rank > 2 && !is_channel_count(columns) && shape[rank - 3] == 2) kinds.push_back(ArrayKind::vectors);
     if (rank > 2 && !is_channel_count(columns)) kinds.push_back(ArrayKind::volume);
     return kinds;
 }

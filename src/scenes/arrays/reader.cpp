@@ -67,13 +67,20 @@ void read_mask(ArrayDocument& document, StoredArray& stored, const ReadRequest& 
 
 // Any volume could be a film, so that needs no notice.
 void mention_other_kinds(ArrayDocument& document, const ArrayView& array, ArrayKind kind) {
-    std::vector<std::string_view> others;
-    for (const ArrayKind other : other_likely_kinds(array.lengths(), array.type)) others.push_back(name_of(other));
+    const std::vector<ArrayKind> others = other_likely_kinds(array.lengths(), array.type);
     if (others.empty()) return;
+    std::vector<std::string> options;
+    options.reserve(others.size());
+    for (const ArrayKind other : others)
+        options.push_back(other == ArrayKind::vectors ? "--set vector=arrows"
+                                                      : fmt::format("--scene {}", name_of(other)));
     constexpr std::array described{"a plot", "points", "an image", "a volume"};
-    document.notices.push_back(fmt::format(
-        "by default, shape {} is shown as {}; for another view, use Show as in the panel, or --scene {}",
-        shape_text(array.lengths()), described.at(static_cast<std::size_t>(kind)), fmt::join(others, " or --scene ")));
+    document.notices.push_back(
+        fmt::format("by default, shape {} is shown as {}; for another view, use Show as in the panel, or {}",
+                    shape_text(array.lengths()),
+                    others.front() == ArrayKind::vectors ? "the magnitude of vectors"
+                                                         : described.at(static_cast<std::size_t>(kind)),
+                    fmt::join(options, " or ")));
 }
 
 void describe_volume(StoredArray& stored, const io::Dataset& dataset) {
@@ -146,7 +153,8 @@ std::unique_ptr<Document> read_array(const ReadRequest& request) {
     if (kind == ArrayKind::plot && !dataset.steps.empty()) lay_over_steps(stored, std::move(dataset.steps));
 
     lay_out(stored.array, kind, dataset.axes);  // refuses a wrong shape while the file's name is at hand
-    if (!request.kind && !stated) mention_other_kinds(*document, stored.array, kind);
+    if (!request.kind && !stated && std::ranges::count(request.keys_set_by_user, "vector") == 0)
+        mention_other_kinds(*document, stored.array, kind);
     if (kind == ArrayKind::volume) describe_volume(stored, dataset);
     if (kind == ArrayKind::image) {
         const std::string advice =

@@ -204,7 +204,8 @@ void ShownArray::review_source() {
         } catch (const InputError& error) {
             complain_(error.what());
         }
-    if (std::exchange(has_reviewed_shape_, true) || wishes().names_kind() || !other_kind()) return;
+    if (std::exchange(has_reviewed_shape_, true) || wishes().names_kind() || is_given("vector") || !other_kind())
+        return;
     std::vector<std::string_view> others;
     for (const ArrayKind other : likely_kinds(source_)) {
         if (other != kind_) others.push_back(name_of(other));

@@ -270,6 +270,15 @@ TEST_P(ArrayFiles, LegendsCoverNoData) {
     }
 }
 
+TEST_P(ArrayFiles, OfTwoPlanesSayHowToGetArrows) {
+    const std::filesystem::path flow = write("flow.npy", {2, 8, 9}, ramp(144));
+    open_all({flow}, {"vector=arrows"});
+    EXPECT_EQ(scene().selected()->kind(), ArrayKind::vectors);
+    EXPECT_THAT(warnings, testing::IsEmpty());
+    open_all({flow});
+    EXPECT_THAT(warnings, testing::ElementsAre(testing::ContainsRegex("magnitude of vectors.* --set vector=arrows")));
+}
+
 TEST_P(ArrayFiles, TakeMatplotlibsSpellings) {
     const auto first = write("a.npy", {8, 8}, ramp(64)), second = write("b.npy", {8, 8}, ramp(64));
     open_all({first, second}, {"cmap=Greys", "vmin=-5", "b.npy/vmax=9", "b.npy/interpolation=bicubic", "columns=1"});
