@@ -58,6 +58,7 @@ void ProgramScreenshots::take(Engine& engine, const ScreenshotRequest& request, 
     if (std::max(size.width, size.height) > largest_picture_side)
         throw InputError(fmt::format("at that scale it is {}x{}, and the limit is {} a side", size.width, size.height,
                                      largest_picture_side));
+    if (request.purpose == Purpose::film_frame) engine.arrays()->set_filmed(true);
     engine.arrays()->set_figure(figure);
     engine.resize(size);
     engine.draw_settled();
@@ -68,6 +69,7 @@ void ProgramScreenshots::take(Engine& engine, const ScreenshotRequest& request, 
 void ProgramScreenshots::serve(Engine& engine) {
     Feed& feed = watched_program(engine)->feed();
     if (feed.state() != Feed::State::attached) finish_films();
+    engine.arrays()->set_filmed(!films_.empty());
     if (!feed.has_screenshot_request()) return;
     const Size own_size = engine.target().size();
     while (const std::optional<ScreenshotRequest> request = feed.take_screenshot_request()) {

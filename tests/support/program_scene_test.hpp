@@ -17,10 +17,11 @@ class ProgramSceneTest : public SceneTest {
 protected:
     void TearDown() override { engine.reset(); }
 
-    void attach(const std::vector<std::string>& assignments = {"legend=false"}) {
+    void attach(const std::vector<std::string>& assignments = {"legend=false"}, bool is_interactive = false) {
         InteropOptions options = strict_options(stream().device());
         options.warn = [this](const std::string& text) { warnings.push_back(text); };
         engine = std::make_unique<Engine>(options, Size{400, 150});
+        engine->is_interactive = is_interactive;
         open_program(getpid(), assignments, GetParam()).load_into(*engine);
     }
     ArrayScene& scene() { return *engine->arrays(); }

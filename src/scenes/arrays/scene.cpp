@@ -10,6 +10,7 @@
 #include "platform/host.hpp"
 #include "scenes/arrays/grouping.hpp"
 #include "scenes/arrays/reader.hpp"
+#include "scenes/file_parameters.hpp"
 #include "scenes/run_time.hpp"
 
 namespace warpglass {
@@ -272,6 +273,16 @@ void ArrayScene::step(int count) {
     for (const Tile& tile : tiles_.in_view()) {
         if (View* view = tile.view()) view->step(count);
     }
+}
+
+// A steady range keeps a moving picture from flickering. A picture that stands alone needs the range of its own values.
+void ArrayScene::write(const Frame& frame) {
+    const bool can_rest = context_.is_interactive && !settings_[keys::play];
+    for (const ShownArray& array : arrays_) {
+        const bool stands_alone = !is_filmed_ && (figure_ || (can_rest && array.is_at_rest()));
+        if (array.view() != nullptr) array.view()->layer().window().set_steady(!stands_alone);
+    }
+    tiles_.write(frame);
 }
 
 std::vector<Stat> ArrayScene::stats() {

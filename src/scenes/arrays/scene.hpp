@@ -85,6 +85,8 @@ public:
     };
     // Until it is called with nothing. Throws InputError for a name that no array or group has.
     void set_figure(const std::optional<Figure>& figure);
+    // Its program is making a film, whose ranges must stay steady however long each frame takes.
+    void set_filmed(bool is_filmed) { is_filmed_ = is_filmed; }
     const PageStyle& style() const { return tiles_.style(); }
 
     // For the window to mark: the selected tile among several, and what the pointer would act on.
@@ -100,7 +102,7 @@ public:
     bool is_still() const override;
     void step(int count) override;
     std::span<const Use> outputs() override { return tiles_.outputs(); }
-    void write(const Frame& frame) override { tiles_.write(frame); }
+    void write(const Frame& frame) override;
     void draw(const Canvas& canvas) override;
     std::vector<Stat> stats() override;
     std::vector<Stat> readout() override;
@@ -163,6 +165,7 @@ private:
     std::set<std::string> folded_;
     int first_row_ = 0;
     std::optional<Figure> figure_;
+    bool is_filmed_ = false;
 
     ShownArray* pointed_ = nullptr;  // It keeps the pointer while a button is down.
     glm::vec2 position_{};

@@ -12,6 +12,8 @@
 namespace warpglass {
 namespace {
 
+constexpr double rest_ms = 1000;
+
 bool have_one_form(const StoredArray& a, const StoredArray& b) {
     const auto form = [](const StoredArray& of) {
         return std::tuple(of.kind, of.array.type, of.array.lengths(), of.values.lengths(), of.faces.lengths(),
@@ -179,6 +181,8 @@ bool ShownArray::take(const StoredArray& array) {
     source_.later_step = array.later_step;
     has_been_behind_ |= array.has_arrived() && array.later_step && !array.series;
     if (array.version == source_.version) return false;
+    // The two limits differ, so that a pace near one of them does not flip it back and forth.
+    changes_seldom_ = since_change_.lap() > (changes_seldom_ ? rest_ms / 2 : rest_ms);
     const StoredArray last = std::exchange(source_, array);
     drawn_ = array;
     is_shown_ = false;
@@ -192,6 +196,10 @@ bool ShownArray::take(const StoredArray& array) {
     }
     lay_out_axes();
     return true;
+}
+
+bool ShownArray::is_at_rest() const {
+    return changes_seldom_ || since_change_.milliseconds() > rest_ms;
 }
 
 void ShownArray::review_source() {

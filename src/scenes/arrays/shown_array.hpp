@@ -3,6 +3,7 @@
 #include <exception>
 #include <memory>
 
+#include "core/stopwatch.hpp"
 #include "scenes/arrays/choosing_kind.hpp"
 #include "scenes/arrays/difference.hpp"
 #include "scenes/arrays/locating.hpp"
@@ -70,6 +71,8 @@ public:
     bool is_still() const {
         return view() == nullptr || (view_->is_still() && part_.is_settled() && difference_.is_settled());
     }
+    // It has not changed for a while, or it changes so seldom that each picture stands alone.
+    bool is_at_rest() const;
     // For the corner of its tile: the part that it draws, the step once it has been behind, and the source's note.
     std::string caption(bool is_brief = false) const;
     // Nothing unless the source has reduced or rounded the array.
@@ -135,6 +138,8 @@ private:
     bool has_reviewed_shape_ = false;
     PageStyle style_;
     bool has_been_behind_ = false;
+    Stopwatch since_change_;
+    bool changes_seldom_ = false;
     ArrayKind kind_ = ArrayKind::plot;
     Settings settings_;
     LeadingAxes axes_;

@@ -133,6 +133,10 @@ void ValueWindow::forget() {
     steady_.reset();
 }
 
+void ValueWindow::set_steady(bool is_steady) {
+    if (std::exchange(is_steady_, is_steady) && !is_steady && has_summary_) follow_summary();
+}
+
 void ValueWindow::set_is_colour(bool is_colour) {
     constexpr std::int64_t samples = 1024;
     if (is_colour && !middle_of_colours_) middle_of_colours_.emplace(stream_, samples);
@@ -194,8 +198,14 @@ void ValueWindow::adopt(const ValueSummary& summary) {
     has_summary_ = true;
     if (mode_ == Mode::trimmed) trimmed_ = middle_.value().result();
     if (is_colour_) colour_range_ = usual_colour_range();
-    if (summary.finite > 0) steady_.follow(wanted_range(), is_logarithmic_);
+    follow_summary();
     give_notices();
+}
+
+void ValueWindow::follow_summary() {
+    if (summary_.finite == 0) return;
+    if (!is_steady_) steady_.reset();
+    steady_.follow(wanted_range(), is_logarithmic_);
 }
 
 Interval ValueWindow::wanted_range() const {

@@ -37,6 +37,8 @@ public:
     void show(const Scalars& values);
     // The next values are another quantity, so the range starts afresh and does not lag.
     void forget();
+    // An automatic range is steady at first, so it lags behind values that shrink. Otherwise it fits the latest ones.
+    void set_steady(bool is_steady);
     // An automatic window takes this range if the values lie within it, as 0 to 1 for a mask.
     void prefer(std::optional<Interval> nominal) { nominal_ = nominal; }
     // The values are red, green and blue. An automatic window is then 0 to 1 or 0 to 255 if all but a few lie there.
@@ -87,6 +89,7 @@ private:
     bool must_be_exact() const { return !has_summary_ || !is_interactive_; }
     void request_scan();
     void adopt(const ValueSummary& summary);
+    void follow_summary();
     Interval wanted_range() const;
     std::optional<Interval> usual_colour_range() const;
     void give_notices();
@@ -113,6 +116,7 @@ private:
     std::optional<MiddleRange> middle_of_colours_;
     std::optional<Interval> colour_range_;
     SteadyRange steady_;
+    bool is_steady_ = true;
     bool has_told_of_outliers_ = false;
     bool has_told_of_not_finite_ = false;
 

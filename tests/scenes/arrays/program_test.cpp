@@ -56,6 +56,24 @@ TEST_P(ProgramScene, FieldsInAGroupShareTheirRange) {
     EXPECT_EQ(red_at(300), 255);
 }
 
+TEST_P(ProgramScene, TheRangeIsSteadyInAFilmAndExactInAScreenshotOrAtRest) {
+    attach({}, true);
+    const auto show_up_to = [&](double high) {
+        show("u", {0, high / 4, high / 2, high}, {2, 2});
+        engine->draw_settled();
+    };
+    const auto range = [&] { return scene().selected()->view()->layer().window().window(); };
+    scene().set_filmed(true);
+    show_up_to(1);
+    show_up_to(0.5);
+    EXPECT_EQ(range(), (Interval{0, 1}));
+    const ScratchFolder folder;
+    EXPECT_EQ(screenshot(folder / "u.png"), "");
+    EXPECT_EQ(range(), (Interval{0, 0.5}));
+    show_up_to(0.125);
+    EXPECT_TRUE(eventually([&] { return engine->frame(0), range() == Interval{0, 0.125}; }));
+}
+
 TEST_P(ProgramScene, PointsInAGroupShareATile) {
     attach();
     const std::vector<double> corners{0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 1};
