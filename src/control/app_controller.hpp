@@ -88,7 +88,7 @@ public:
     EditControl edit{host, switcher, playback};
     Capture capture{host};
     BenchmarkControl benchmark;
-    ProgramControl program{host};
+    ProgramControl program{host, switcher.work()};
     bool is_on_desktop = true;  // and not in a browser
     bool vsync = false;
     Filter filter = Filter::linear;

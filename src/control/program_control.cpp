@@ -31,7 +31,7 @@ void ProgramControl::follow_scene() {
 
 void ProgramControl::poll() {
     has_undrawn_change_ |= host_.engine()->arrays()->poll();
-    screenshots_.serve(*host_.engine());
+    if (screenshots_.serve(*host_.engine())) work_.restart(*host_.engine());
     if (!is_attached() && !std::exchange(has_told_of_end_, true))
         host_.tell(source()->feed().problem() + "; its last pictures stay",
                    source()->feed().state() != Feed::State::ended);

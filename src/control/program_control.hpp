@@ -1,6 +1,7 @@
 #pragma once
 
 #include "control/engine_host.hpp"
+#include "control/unsaved_work.hpp"
 #include "recording/screenshots.hpp"
 #include "scenes/arrays/scene.hpp"
 
@@ -9,7 +10,7 @@ namespace warpglass {
 // The window's side of a running program. Each frame takes the GPU from that program, so this says when one is due.
 class ProgramControl {
 public:
-    explicit ProgramControl(EngineHost& host) : host_(host) {}
+    ProgramControl(EngineHost& host, UnsavedWork& work) : host_(host), work_(work) {}
 
     // Null unless the scene's arrays come from a program.
     ProgramSource* source() const;
@@ -35,6 +36,7 @@ private:
     void poll();
 
     EngineHost& host_;
+    UnsavedWork& work_;
     ProgramScreenshots screenshots_;
     bool is_paused_ = false;
     bool has_told_of_end_ = false;

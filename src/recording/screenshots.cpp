@@ -66,15 +66,17 @@ void ProgramScreenshots::take(Engine& engine, const ScreenshotRequest& request, 
     films_.try_emplace(path, path, size, std::max(request.frames_per_second, 1)).first->second.add(engine.picture());
 }
 
-void ProgramScreenshots::serve(Engine& engine) {
+bool ProgramScreenshots::serve(Engine& engine) {
     Feed& feed = watched_program(engine)->feed();
     if (feed.state() != Feed::State::attached) finish_films();
     engine.arrays()->set_filmed(!films_.empty());
-    if (!feed.has_screenshot_request()) return;
+    if (!feed.has_screenshot_request()) return false;
+    bool has_saved_run = false;
     const Size own_size = engine.target().size();
     while (const std::optional<ScreenshotRequest> request = feed.take_screenshot_request()) {
         try {
             take(engine, *request, own_size);
+            has_saved_run |= request->purpose == Purpose::saved_run;
             feed.finish_screenshot(*request);
         } catch (const std::exception& error) {
             feed.finish_screenshot(*request, error.what());
@@ -83,6 +85,7 @@ void ProgramScreenshots::serve(Engine& engine) {
     }
     engine.resize(own_size);
     engine.arrays()->set_figure(std::nullopt);
+    return has_saved_run;
 }
 
 void ProgramScreenshots::finish_films() noexcept {

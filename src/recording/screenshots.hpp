@@ -20,8 +20,9 @@ public:
     ProgramScreenshots(const ProgramScreenshots&) = delete;
     ProgramScreenshots& operator=(const ProgramScreenshots&) = delete;
 
-    // Draws and saves all that the program is waiting for. The engine's scene comes from one.
-    void serve(Engine& engine);
+    // Draws and saves all that the program is waiting for. The engine's scene comes from one. Returns whether it
+    // has saved the run.
+    bool serve(Engine& engine);
     // Keeps the frames so far of the films that a program has left unfinished.
     void finish_films() noexcept;
 

@@ -117,6 +117,15 @@ def test_a_run_that_went_bad_is_saved_before_the_next_replaces_it(sandbox):
     assert sandbox.ask("render", saved, "--size", "320x200")["first_not_finite"]["step"] == 2
 
 
+def test_a_run_that_has_saved_itself_is_not_saved_again(sandbox):
+    first = run(sandbox)
+    server = server_of(first)
+    ask(first, "[wg.show(np.full((9, 9), value), 'u', keep=4) for value in (1, 2, np.nan)], wg.save('run.wgs')")
+    sandbox.finish(first)
+    assert server_of(run(sandbox)) == server
+    assert [path.name for path in sandbox.folder.glob("*.wgs")] == ["run.wgs"]
+
+
 def test_only_a_later_run_of_the_same_program_gets_the_viewer(sandbox):
     first = run(sandbox)
     server = server_of(first)
