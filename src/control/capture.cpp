@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "io/png.hpp"
 #include "platform/file.hpp"
+#include "recording/screenshots.hpp"
 
 namespace warpglass {
 
@@ -17,7 +17,7 @@ void Capture::take_screenshot() {
         const std::filesystem::path path = fresh_path(".png");
         // The last picture lacks whatever the input since then has done.
         host_.engine()->frame(0);
-        io::write_png(path, host_.engine()->target().size(), host_.engine()->picture());
+        save_picture(*host_.engine(), path);
         host_.tell_saved(path);
     });
 }

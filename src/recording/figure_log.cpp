@@ -59,9 +59,8 @@ std::string FigureWriter::row(std::int64_t step, const std::vector<Stat>& stats)
 void FigureLog::add(std::int64_t step, const std::vector<Stat>& stats) {
     if ((steps_.empty() || step > steps_.back()) && offered_++ % stride_ == 0) steps_.push_back(step);
     for (const Stat& figure : single_figures(stats)) {
-        const auto* whole = std::get_if<std::int64_t>(&figure.value);
-        const auto* real = std::get_if<double>(&figure.value);
-        if (whole == nullptr && real == nullptr) continue;
+        const std::optional<double> number = to_number(figure.value);
+        if (!number) continue;
         const auto known = std::ranges::find(series_, figure.key, &Series::key);
         Series& series = known != series_.end() ? *known : series_.emplace_back(Series{figure.key, figure.label, {}});
         series.values.resize(steps_.size(), NAN);
@@ -69,7 +68,7 @@ void FigureLog::add(std::int64_t step, const std::vector<Stat>& stats) {
         const auto row = std::ranges::lower_bound(steps_, step - *figure.age);
         if (row == steps_.end() || *row != step - *figure.age) continue;
         double& cell = series.values[row - steps_.begin()];
-        if (std::isnan(cell)) cell = real != nullptr ? *real : static_cast<double>(*whole);
+        if (std::isnan(cell)) cell = *number;
     }
     for (Series& series : series_) series.values.resize(steps_.size(), NAN);
     if (steps_.size() < max_rows) return;

@@ -40,6 +40,12 @@ std::string to_text(const Value& value) {
     return std::visit([](const auto& held) { return text_of(held); }, value);
 }
 
+std::optional<double> to_number(const Value& value) {
+    if (const auto* whole = std::get_if<std::int64_t>(&value)) return static_cast<double>(*whole);
+    const auto* real = std::get_if<double>(&value);
+    return real != nullptr ? std::optional(*real) : std::nullopt;
+}
+
 std::string Parameter::valid_values() const {
     const auto [min, max] = valid_range(*this);
     switch (kind) {

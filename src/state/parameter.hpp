@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <variant>
@@ -14,6 +15,8 @@ namespace warpglass {
 using Value = std::variant<std::int64_t, double, bool, std::string, std::array<std::int64_t, 3>, std::array<double, 3>>;
 
 std::string to_text(const Value& value);
+// Nothing unless it is a whole or a real number.
+std::optional<double> to_number(const Value& value);
 
 // Names a parameter and the type that it is read as: int, float, double, bool, std::string, an enum in the order of
 // its choices, or std::optional<double> for a number that may be a word instead.

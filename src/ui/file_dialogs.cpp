@@ -55,6 +55,12 @@ FileQuestion open_question(AppController& app) {
     return {"Open", false, last_folder(app.files) / "", filters};
 }
 
+FileQuestion save_question(const FileLoader& files, const char* title, std::string_view stem,
+                           const ExportFormat& format) {
+    const fs::path name = platform::fresh_path(stem, format.extension).filename();
+    return {title, true, suggested_path(files, name), {{format.title, {format.extension}}}};
+}
+
 void label(const char* words) {
     ImGui::AlignTextToFramePadding();
     text(words, colours::muted);
@@ -64,11 +70,15 @@ void label(const char* words) {
 
 }  // namespace
 
-void FileDialogs::ask(FileQuestion question, std::function<void(const std::string&)> save) {
+void FileDialogs::set_question(FileQuestion question, std::function<void(const std::string&)> save) {
     dismiss();
     question_ = std::move(question);
     save_ = std::move(save);
     fill(path_, question_.suggestion);
+}
+
+void FileDialogs::ask(FileQuestion question, std::function<void(const std::string&)> save) {
+    set_question(std::move(question), std::move(save));
     if (!app_.is_on_desktop) return show_fields();
     try {
         desktop_.emplace(question_);
@@ -82,31 +92,25 @@ void FileDialogs::ask_to_open() {
 }
 
 void FileDialogs::ask_to_open_with_options() {
-    dismiss();
-    question_ = open_question(app_);
-    save_ = {};
-    fill(path_, question_.suggestion);
+    set_question(open_question(app_), {});
     show_fields();
 }
 
 void FileDialogs::ask_to_save(const ExportFormat& format, std::function<void()> on_saved) {
     if (app_.engine() == nullptr) return;
-    const fs::path name = platform::fresh_path(app_.engine()->scene_name(), format.extension).filename();
-    ask({"Save", true, suggested_path(app_.files, name), {{format.title, {format.extension}}}},
+    ask(save_question(app_.files, "Save", app_.engine()->scene_name(), format),
         [this, on_saved = std::move(on_saved)](const std::string& path) {
             if (app_.files.save(path) && on_saved) on_saved();
         });
 }
 
 void FileDialogs::ask_to_save_report(const char* extension) {
-    const fs::path name = platform::fresh_path("warpglass-bench", extension).filename();
-    ask({"Save the report", true, suggested_path(app_.files, name), {{"Benchmark report", {extension}}}},
+    ask(save_question(app_.files, "Save the report", "warpglass-bench", {extension, "Benchmark report"}),
         [this](const std::string& path) { app_.benchmark.save_report(path); });
 }
 
 void FileDialogs::ask_to_save_figures() {
-    const fs::path name = platform::fresh_path("warpglass-figures", ".csv").filename();
-    ask({"Save the figures", true, suggested_path(app_.files, name), {{"Table", {".csv"}}}},
+    ask(save_question(app_.files, "Save the figures", "warpglass-figures", {".csv", "Table"}),
         [this](const std::string& path) {
             if (app_.host.attempt([&] { platform::write_file(path, app_.figures().csv()); }))
                 app_.host.tell_saved(path);

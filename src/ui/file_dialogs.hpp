@@ -31,6 +31,7 @@ public:
 private:
     using Field = std::array<char, 4096>;
 
+    void set_question(FileQuestion question, std::function<void(const std::string&)> save);
     void ask(FileQuestion question, std::function<void(const std::string&)> save);
     void show_fields();
     void hear_desktop();

@@ -109,8 +109,7 @@ std::optional<std::string> ParameterEditor::edit_number(const Parameter& paramet
         ImGui::SetNextItemWidth(-FLT_MIN);
     }
     const bool whole = parameter.kind == Parameter::Kind::integer;
-    const std::optional<Sliders::Edit> edit =
-        sliders_.draw(parameter, whole ? static_cast<double>(std::get<std::int64_t>(value)) : std::get<double>(value));
+    const std::optional<Sliders::Edit> edit = sliders_.draw(parameter, to_number(value).value());
     std::optional<std::string> text;
     if (edit) app_.host.attempt([&] { text = edit->is_typed ? respell_number(edit->text, whole) : edit->text; });
     return text;

@@ -100,12 +100,7 @@ void ProgramPanel::draw_control(std::size_t index, const FeedControl& control) {
         if (app_.program.source() == nullptr) return;
         app_.host.attempt([&] {
             const Value value = parameter.parse(text);
-            const auto* real = std::get_if<double>(&value);
-            const auto* whole = std::get_if<std::int64_t>(&value);
-            app_.program.source()->feed().set_control(index, real != nullptr ? *real
-                                                             : whole != nullptr
-                                                                 ? static_cast<double>(*whole)
-                                                                 : static_cast<double>(std::get<bool>(value)));
+            app_.program.source()->feed().set_control(index, to_number(value).value_or(value == Value(true) ? 1 : 0));
         });
     });
 }
