@@ -59,5 +59,14 @@ TEST(SteadyRanges, HoldStillOnNoiseAndFollowADecay) {
     EXPECT_LT(steady.range().value_or(Interval{}).width(), 0.04);
 }
 
+TEST(SteadyRanges, ShrinkAfterAsManyCallsAsTheirPatience) {
+    SteadyRange steady;
+    steady.follow({0, 1});
+    for (int call = 1; call <= 3; ++call) {
+        steady.follow({0, 0.25}, false, 3);
+        EXPECT_EQ(steady.range(), (Interval{0, call < 3 ? 1 : 0.25}));
+    }
+}
+
 }  // namespace
 }  // namespace warpglass

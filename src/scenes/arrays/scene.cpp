@@ -275,12 +275,15 @@ void ArrayScene::step(int count) {
     }
 }
 
-// A steady range keeps a moving picture from flickering. A picture that stands alone needs the range of its own values.
+// A range that lags keeps a moving picture from flickering. In a film, the lag must not depend on the clock.
 void ArrayScene::write(const Frame& frame) {
-    const bool can_rest = context_.is_interactive && !settings_[keys::play];
+    const auto patience_for = [this](const ShownArray& array) {
+        if (is_filmed_) return SteadyRange::usual_patience;
+        if (figure_) return 0;
+        return context_.is_interactive && !settings_[keys::play] ? array.range_patience() : SteadyRange::usual_patience;
+    };
     for (const ShownArray& array : arrays_) {
-        const bool stands_alone = !is_filmed_ && (figure_ || (can_rest && array.is_at_rest()));
-        if (array.view() != nullptr) array.view()->layer().window().set_steady(!stands_alone);
+        if (array.view() != nullptr) array.view()->layer().window().set_patience(patience_for(array));
     }
     tiles_.write(frame);
 }

@@ -181,8 +181,9 @@ bool ShownArray::take(const StoredArray& array) {
     source_.later_step = array.later_step;
     has_been_behind_ |= array.has_arrived() && array.later_step && !array.series;
     if (array.version == source_.version) return false;
+    between_changes_ms_ = since_change_.lap();
     // The two limits differ, so that a pace near one of them does not flip it back and forth.
-    changes_seldom_ = since_change_.lap() > (changes_seldom_ ? rest_ms / 2 : rest_ms);
+    changes_seldom_ = between_changes_ms_ > (changes_seldom_ ? rest_ms / 2 : rest_ms);
     const StoredArray last = std::exchange(source_, array);
     drawn_ = array;
     is_shown_ = false;
@@ -198,8 +199,9 @@ bool ShownArray::take(const StoredArray& array) {
     return true;
 }
 
-bool ShownArray::is_at_rest() const {
-    return changes_seldom_ || since_change_.milliseconds() > rest_ms;
+int ShownArray::range_patience() const {
+    if (changes_seldom_ || since_change_.milliseconds() > rest_ms) return 0;
+    return static_cast<int>(std::ceil(rest_ms / std::max(between_changes_ms_, rest_ms / SteadyRange::usual_patience)));
 }
 
 void ShownArray::review_source() {

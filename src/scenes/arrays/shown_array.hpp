@@ -71,8 +71,8 @@ public:
     bool is_still() const {
         return view() == nullptr || (view_->is_still() && part_.is_settled() && difference_.is_settled());
     }
-    // It has not changed for a while, or it changes so seldom that each picture stands alone.
-    bool is_at_rest() const;
+    // For the range of a live picture: the count of its changes in a second, or 0 if it is at rest.
+    int range_patience() const;
     // For the corner of its tile: the part that it draws, the step once it has been behind, and the source's note.
     std::string caption(bool is_brief = false) const;
     // Nothing unless the source has reduced or rounded the array.
@@ -139,7 +139,8 @@ private:
     PageStyle style_;
     bool has_been_behind_ = false;
     Stopwatch since_change_;
-    bool changes_seldom_ = false;
+    double between_changes_ms_ = 0;
+    bool changes_seldom_ = false;  // so each picture stands alone
     ArrayKind kind_ = ArrayKind::plot;
     Settings settings_;
     LeadingAxes axes_;

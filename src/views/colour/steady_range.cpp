@@ -6,7 +6,6 @@
 namespace warpglass {
 namespace {
 
-constexpr int patience = 30;   // frames
 constexpr double spare = 0.1;  // of the width
 
 double width_of(Interval interval, bool is_logarithmic) {
@@ -22,10 +21,10 @@ double with_room(double end, double room, bool is_logarithmic) {
 
 }  // namespace
 
-void SteadyRange::follow(Interval values, bool is_logarithmic) {
+void SteadyRange::follow(Interval values, bool is_logarithmic, int patience) {
     const double width = width_of(values, is_logarithmic);
     const bool is_elsewhere = range_ && (values.low > range_->high || values.high < range_->low);
-    if (!range_ || is_elsewhere || (width > 0 && width < width_of(*range_, is_logarithmic) / 50)) {
+    if (!range_ || patience == 0 || is_elsewhere || (width > 0 && width < width_of(*range_, is_logarithmic) / 50)) {
         range_ = values;
         narrow_frames_ = 0;
         return;

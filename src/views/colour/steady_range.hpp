@@ -10,7 +10,10 @@ namespace warpglass {
 // spare, and shrinks only once the values have kept to less than half of it for a while.
 class SteadyRange {
 public:
-    void follow(Interval values, bool is_logarithmic = false);
+    static constexpr int usual_patience = 30;
+
+    // That while is `patience` calls long. With 0, the range is exactly that of the values.
+    void follow(Interval values, bool is_logarithmic = false, int patience = usual_patience);
     void reset() { *this = {}; }
     const std::optional<Interval>& range() const { return range_; }
 

@@ -133,8 +133,8 @@ void ValueWindow::forget() {
     steady_.reset();
 }
 
-void ValueWindow::set_steady(bool is_steady) {
-    if (std::exchange(is_steady_, is_steady) && !is_steady && has_summary_) follow_summary();
+void ValueWindow::set_patience(int patience) {
+    if (std::exchange(patience_, patience) != 0 && patience == 0 && has_summary_) follow_summary();
 }
 
 void ValueWindow::set_is_colour(bool is_colour) {
@@ -203,9 +203,7 @@ void ValueWindow::adopt(const ValueSummary& summary) {
 }
 
 void ValueWindow::follow_summary() {
-    if (summary_.finite == 0) return;
-    if (!is_steady_) steady_.reset();
-    steady_.follow(wanted_range(), is_logarithmic_);
+    if (summary_.finite > 0) steady_.follow(wanted_range(), is_logarithmic_, patience_);
 }
 
 Interval ValueWindow::wanted_range() const {

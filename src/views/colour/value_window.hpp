@@ -37,8 +37,8 @@ public:
     void show(const Scalars& values);
     // The next values are another quantity, so the range starts afresh and does not lag.
     void forget();
-    // An automatic range is steady at first, so it lags behind values that shrink. Otherwise it fits the latest ones.
-    void set_steady(bool is_steady);
+    // Of the automatic range, as SteadyRange takes it. With 0 it fits the present values at once.
+    void set_patience(int patience);
     // An automatic window takes this range if the values lie within it, as 0 to 1 for a mask.
     void prefer(std::optional<Interval> nominal) { nominal_ = nominal; }
     // The values are red, green and blue. An automatic window is then 0 to 1 or 0 to 255 if all but a few lie there.
@@ -116,7 +116,7 @@ private:
     std::optional<MiddleRange> middle_of_colours_;
     std::optional<Interval> colour_range_;
     SteadyRange steady_;
-    bool is_steady_ = true;
+    int patience_ = SteadyRange::usual_patience;
     bool has_told_of_outliers_ = false;
     bool has_told_of_not_finite_ = false;
 
