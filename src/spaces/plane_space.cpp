@@ -91,8 +91,7 @@ void PlaneSpace::frame(const Framing& framing, const Page& page) {
     picture_ = page.picture;
     samples_ = wanted.samples;
     measured_ = wanted.measured;
-    if (samples_ && !samples_->row_labels.empty() && page.legend.is_shown(picture_) &&
-        !page.legend.style.is_small(picture_)) {
+    if (samples_ && !samples_->row_labels.empty() && page.legend.is_shown(picture_)) {
         const auto letters = static_cast<float>(std::ranges::max(samples_->row_labels, {}, &std::string::size).size());
         const float wanted = (0.5F * letters * small_text_scale + 1.2F) * page.legend.style.text_size(picture_);
         viewport.left = std::max(viewport.left, std::round(std::min(wanted, 0.4F * viewport.right)));
@@ -165,7 +164,7 @@ void PlaneSpace::draw_cell_numbers(Overlay& overlay, Rect area) const {
         if (y > area.top && y < area.bottom)
             overlay.text({area.left - 0.4F * em, y}, std::to_string(row * columns_), left);
     }
-    for (int column = 0; !overlay.is_small() && column < columns_;
+    for (int column = 0; !overlay.is_small() && columns_ > 1 && column < columns_;
          column += static_cast<int>(std::ceil(3 * em / pitch.x))) {
         const auto x = static_cast<float>(camera_.position_of({(column + 0.5) * cell.x, 0}).x);
         if (x > area.left && x < area.right)
@@ -219,7 +218,7 @@ void PlaneSpace::draw_legend(Overlay& overlay, const Page& page) {
                 if (has_extent() && std::abs(axis.range.high - end) < 1.01 * pixel) axis.range.high = end;
                 return axis;
             };
-            const bool names_rows = samples_ && !samples_->row_labels.empty() && !overlay.is_small();
+            const bool names_rows = samples_ && !samples_->row_labels.empty();
             tick_room = draw_axes(overlay, area, to_edges(across, area_.left, area_.right, area.width()),
                                   to_edges(down, area_.top, area_.bottom, area.height()), !names_rows);
             if (names_rows) draw_row_labels(overlay, area);

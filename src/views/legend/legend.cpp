@@ -26,7 +26,7 @@ float label_spacing_across(const Overlay& overlay, const AxisScale& axis) {
     return overlay.em() * (std::max(std::abs(axis.range.low), std::abs(axis.range.high)) >= 1e5 ? 8.0F : 5.0F);
 }
 
-void draw_ends(Overlay& overlay, Rect area, const AxisScale& across, const AxisScale& down) {
+void draw_ends(Overlay& overlay, Rect area, const AxisScale& across, const AxisScale& down, bool has_ends_down) {
     const auto label = [&](glm::vec2 position, glm::vec2 anchor, const AxisScale& axis, double end, double other_end) {
         const double whole = end < other_end ? std::ceil(end - 1e-3) : std::floor(end + 1e-3);
         const std::int64_t count = std::llround(whole);
@@ -39,6 +39,7 @@ void draw_ends(Overlay& overlay, Rect area, const AxisScale& across, const AxisS
     const float gap = 0.35F * overlay.em();
     label({area.left, area.bottom + gap}, {0, 0}, across, across.range.low, across.range.high);
     label({area.right, area.bottom + gap}, {1, 0}, across, across.range.high, across.range.low);
+    if (!has_ends_down) return;
     label({area.left - gap, area.top}, {1, 0}, down, down.range.low, down.range.high);
     label({area.left - gap, area.bottom}, {1, 1}, down, down.range.high, down.range.low);
 }
@@ -197,7 +198,7 @@ float draw_axes(Overlay& overlay, Rect area, const AxisScale& across, const Axis
     };
     overlay.outline(area, overlay.inks().line);
     if (overlay.is_small()) {
-        draw_ends(overlay, area, across, down);
+        draw_ends(overlay, area, across, down, has_ticks_down);
         return 0;
     }
     float widest = 0;

@@ -74,6 +74,16 @@ TEST_P(ProgramScene, TheRangeIsSteadyInAFilmAndExactInAScreenshotOrAtRest) {
     EXPECT_TRUE(eventually([&] { return engine->frame(0), range() == Interval{0, 0.125}; }));
 }
 
+TEST_P(ProgramScene, EvenASmallTileNamesItsRows) {
+    attach({"title="});
+    const auto picture_with = [&](const char* labels) {
+        show("u", {1, 2, 3, 4}, {2, 2}, {{"row_labels", labels}});
+        return picture(*engine);
+    };
+    const std::vector<uchar4> first = picture_with("conv,pool");
+    EXPECT_FALSE(std::ranges::equal(first, picture_with("conv,relu"), {}, &uchar4::y, &uchar4::y));
+}
+
 TEST_P(ProgramScene, PointsInAGroupShareATile) {
     attach();
     const std::vector<double> corners{0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 1};
