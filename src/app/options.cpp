@@ -190,7 +190,10 @@ std::optional<Options> parse_options(int argc, const char* const* argv, std::spa
     options.scenes = scenes;
     Words words;
 
-    CLI::App window("CUDA simulations in mapped OpenGL buffers. With no command, opens the window.", "warpglass");
+    CLI::App window(
+        "CUDA simulations in mapped OpenGL buffers, and a viewer for your own arrays.\nWith no command, opens the "
+        "window.",
+        "warpglass");
     window.set_version_flag("--version", "warpglass " WARPGLASS_VERSION);
     window.require_subcommand(0, 1);
     add_source_options(window, options, words);

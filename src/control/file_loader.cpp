@@ -30,6 +30,7 @@ void FileLoader::open(Request request) {
 }
 
 void FileLoader::paste(std::string text) {
+    if (text.empty()) return host_.tell("the clipboard holds no text", true);
     open({.path = "the clipboard", .contents = std::move(text)});
 }
 

@@ -12,7 +12,7 @@ void Interface::draw_dialogs() {
         ImGui::End();
         if (!show_benchmark_) app_.benchmark.stop();
     }
-    if (begin_dialog("Keys and mouse", show_keys_, em(28), scene_area_)) {
+    if (begin_dialog("Keys and mouse", show_keys_, em(46), scene_area_)) {
         draw_keys();
         ImGui::End();
     }
@@ -22,7 +22,7 @@ void Interface::draw_dialogs() {
     }
     if (begin_dialog("About", show_about_, em(28), scene_area_)) {
         text("Warpglass " WARPGLASS_VERSION, colours::text, Font::bold);
-        wrapped("CUDA simulations in mapped OpenGL buffers. MIT licence.");
+        wrapped("CUDA simulations in mapped OpenGL buffers, and a viewer for your own arrays. MIT licence.");
         wrapped(
             "Made with Dear ImGui, GLFW, GLEW, glm, {fmt}, CLI11, nlohmann/json, zlib, bzip2, libpng, libjpeg-turbo, "
             "libtiff, libzip, HDF5, netCDF, liblzf, pugixml, libwebsockets, FreeType, cairo and the Inter typeface.",
@@ -44,8 +44,8 @@ void Interface::draw_keys() {
     };
     row("1 to 6", "Buffer mode");
     row("Space", "Pause or resume");
-    row("Left, Right", "One place along a history or a sequence; ten with Shift");
-    row("Home, End", "Its start; its end, which for a program is live");
+    row("Left, Right", "Move along a program's history or a sequence of files; by ten with Shift");
+    row("Home, End", "Go to the first step or the last, which for a program is the live picture");
     row("N", "One step");
     row("R", "Reset the scene");
     row("B", "Benchmark: compare modes");
@@ -60,6 +60,8 @@ void Interface::draw_keys() {
     row("Ctrl+Q", "Quit");
     row("Ctrl+click", "Type a slider's value");
     ImGui::Separator();
+    // The scene of arrays is in no menu.
+    if (app_.arrays() != nullptr) row("Your arrays", app_.hint());
     for (const SceneInfo& scene : app_.scenes())
         row(scene.title,
             app_.engine() != nullptr && &scene == app_.engine()->setup().info ? app_.hint() : scene.controls);

@@ -136,6 +136,8 @@ TEST_P(FilesTest, TheWindowsSceneGoesOnUntilAFileOpens) {
     EXPECT_THAT(files.take_failure().value().message, HasSubstr("short.csv: line 3"));
     EXPECT_FALSE(app.edit.copy());
 
+    files.paste("");
+    EXPECT_EQ(app.host.notices().back().text, "the clipboard holds no text");
     files.paste(glider);
     files.cancel();
     EXPECT_EQ(scene_after_reading(), "ripples");
