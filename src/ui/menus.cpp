@@ -10,9 +10,9 @@ void Interface::item(const char* label, const char* keys, Action action, bool en
 namespace {
 
 // In the menu bar, where it covers no data. It drops whole sentences that do not fit.
-void draw_hint(std::string hint, float right) {
+void draw_hint(std::string hint, float indent, float right) {
     const FontScope small(Font::small);
-    const float left = ImGui::GetCursorScreenPos().x + em(1.5F);
+    const float left = ImGui::GetCursorScreenPos().x + em(1.5F) + indent;
     while (!hint.empty() && left + ImGui::CalcTextSize(hint.c_str()).x > right) {
         const std::size_t end = hint.rfind(". ");
         hint.resize(end == std::string::npos ? 0 : end + 1);
@@ -45,7 +45,9 @@ void Interface::draw_menu_bar() {
     if (const Engine* engine = app_.engine()) {
         const bool cuda = engine->backend() == Backend::cuda;
         const std::string device = (cuda ? "CUDA · " : "CPU back end · ") + app_.device_name();
-        draw_hint(app_.hint(), ImGui::GetWindowWidth() - ImGui::CalcTextSize(device.c_str()).x - em(2));
+        // A page puts its own bar first, as #bar in page.css does.
+        const float indent = app_.is_on_desktop || is_embedded_ ? 0 : em(25);
+        draw_hint(app_.hint(), indent, ImGui::GetWindowWidth() - ImGui::CalcTextSize(device.c_str()).x - em(2));
         text_at_right(device, cuda ? colours::muted : colours::warning);
     }
     ImGui::EndMainMenuBar();

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from selenium.webdriver import Keys
+from selenium.webdriver.common.by import By
 
 from chromium import needs_chromium, open_page
 from conftest import eventually
@@ -30,6 +31,8 @@ def test_a_users_visit(sandbox, page):
     page.open(f"http://localhost:{tunnel.port}/some/prefix?{server.query}")
     page.press("3")
     page.await_title("life, cpu, ring")
+    bar = page.driver.find_element(By.ID, "bar").rect
+    assert np.ptp(page.pixels()[4:20, bar["x"] : bar["x"] + int(bar["width"]), 1]) < 30, "the app has text under it"
     page.at(60, 150).click().perform()
     page.await_title("life, cpu, copy")
 
