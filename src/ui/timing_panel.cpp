@@ -16,8 +16,13 @@ constexpr std::array<const char*, all_stages.size()> stage_meanings{
     "OpenGL draws the scene.",
     "The panel, the swap, and any wait for vsync or the compositor."};
 
+// A still scene may come to rest before any frame has been timed.
+std::string measured_text(double value, int decimals) {
+    return value > 0 ? fmt::format("{:.{}f}", value, decimals) : "–";
+}
+
 void draw_fps(const FrameHistory::Summary& summary, bool is_resting, Font font) {
-    text(fmt::format("{:.0f}", summary.fps), is_resting ? colours::muted : colours::text, font);
+    text(measured_text(summary.fps, 0), is_resting ? colours::muted : colours::text, font);
     if (is_resting)
         tooltip(
             "Nothing is changing, so the scene is seldom drawn. This was its last rate. Display > Always redraw keeps "
@@ -31,8 +36,8 @@ void draw_rate(const FrameHistory::Summary& summary, bool is_resting) {
     const ImVec2 end = ImGui::GetItemRectMax();
     label_at({end.x + em(0.4F), end.y - em(0.25F)}, {0, 1}, is_resting ? "FPS, now at rest" : "FPS",
              packed(colours::muted));
-    label_at({right, corner.y + em(0.1F)}, {1, 0}, fmt::format("{:.2f} ms", summary.frame_ms), packed(colours::text));
-    label_at({right, end.y - em(0.25F)}, {1, 1}, fmt::format("1% low {:.0f} FPS", summary.low_fps),
+    label_at({right, corner.y + em(0.1F)}, {1, 0}, measured_text(summary.frame_ms, 2) + " ms", packed(colours::text));
+    label_at({right, end.y - em(0.25F)}, {1, 1}, "1% low " + measured_text(summary.low_fps, 0) + " FPS",
              packed(colours::muted), Font::small);
 }
 
@@ -91,8 +96,9 @@ void draw_timing_line(const AppController& app) {
     const FrameHistory::Summary& summary = app.history().summary();
     draw_fps(summary, app.is_resting(), Font::bold);
     ImGui::SameLine(0, em(0.3F));
-    text(fmt::format("FPS{} · {:.2f} ms", app.is_resting() ? ", now at rest" : "", summary.frame_ms), colours::muted);
-    tooltip(fmt::format("1% low {:.0f} FPS", summary.low_fps));
+    text(fmt::format("FPS{} · {} ms", app.is_resting() ? ", now at rest" : "", measured_text(summary.frame_ms, 2)),
+         colours::muted);
+    tooltip("1% low " + measured_text(summary.low_fps, 0) + " FPS");
 }
 
 void draw_stage_table(const StageTimes& stages) {
