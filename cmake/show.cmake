@@ -32,7 +32,7 @@ add_library(warpglass_python MODULE ${python_sources} src/core/array_kind.cpp sr
 target_include_directories(warpglass_python PRIVATE include src)
 target_compile_definitions(warpglass_python PRIVATE WARPGLASS_HAS_CUDA=0)
 warpglass_compile_options(warpglass_python)
-set_target_properties(warpglass_python PROPERTIES OUTPUT_NAME warpglass_show CXX_VISIBILITY_PRESET hidden)
+set_target_properties(warpglass_python PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_link_libraries(warpglass_python PRIVATE pthread ${CMAKE_DL_LIBS})
 target_link_options(warpglass_python PRIVATE -static-libstdc++
     LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/show.map)

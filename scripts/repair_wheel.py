@@ -143,7 +143,7 @@ def check_tag(native: Path) -> None:
             if (glibc := re.match(r"GLIBC_2\.(\d+)", version)) and int(glibc[1]) > GLIBC_MINOR:
                 sys.exit(f"{binary.name} needs {version}, and the wheel is for 2.{GLIBC_MINOR}")
     # Python loads the client, so the launcher cannot give it the wheel's libstdc++. The tag promises GCC 7's libgcc.
-    client = native / "libwarpglass_show.so"
+    client = native / "libwarpglass_python.so"
     for version in versions_needed(client):
         if not re.match(r"GLIBC_|GCC_[3-7]\.", version):
             sys.exit(f"{client.name} needs {version}, which a system with glibc 2.{GLIBC_MINOR} may lack")

@@ -61,6 +61,8 @@ struct LargeList {
 };
 
 struct DrawSmall {
+    static constexpr int resident_blocks = 4;
+
     Visibility visibility;
     LargeList list;
     NormalSum* normal_sums;

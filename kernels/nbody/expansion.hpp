@@ -37,7 +37,7 @@ public:
 
         // The first term that is left out is at most 4 g q^3, and less for all but the outermost bodies.
         WARPGLASS_HD bool fits(float tolerance) const {
-            return (ratio < 0.5F) & (3 * pull * ratio * ratio * ratio < tolerance);
+            return (ratio < 0.6F) & (pull * ratio * ratio * ratio < tolerance * (1.0F / 3));
         }
     };
 

@@ -23,7 +23,9 @@ WARPGLASS_HD float tolerance(Point<float> body, Point<float> acceleration, Point
 // The distance is a softened one.
 WARPGLASS_HD bool is_far(const Cell& cell, float mass, float distance_squared, float tolerance) {
 #ifdef __CUDA_ARCH__
-    const float inverse = __fdividef(1, distance_squared);
+    // __fdividef() spends five more instructions on subnormal numbers, which Softening rules out.
+    float inverse;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(distance_squared));
 #else
     const float inverse = 1 / distance_squared;
 #endif

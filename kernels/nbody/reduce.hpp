@@ -10,15 +10,17 @@ namespace warpglass::nbody {
 template <class T>
 class Reduction {
 public:
-    explicit Reduction(const Stream& stream) : stream_(stream), partials_(stream, fold * fold) {}
+    explicit Reduction(const Stream& stream) : stream_(stream), partials_(stream, fold * fold * fold) {}
 
     // Merges load(0) to load(count - 1). Returns the result's place on the device.
     template <class Load>
     const T* queue(std::size_t count, const Load& load, Progress& progress) {
         T* partials = partials_.data();
-        for_each(stream_, fold * fold, Strided<Load>{load, count, fold * fold, partials}, progress);
-        for_each(stream_, fold, Strided<Partial>{{partials}, fold * fold, fold, partials});
-        for_each(stream_, 1, Strided<Partial>{{partials}, fold, 1, partials});
+        // Only many values are worth enough threads to fill a card.
+        std::size_t threads = count < fold * fold * fold * fold ? fold * fold : fold * fold * fold;
+        for_each(stream_, threads, Strided<Load>{load, count, threads, partials}, progress);
+        for (; threads > 1; threads /= fold)
+            for_each(stream_, threads / fold, Strided<Partial>{{partials}, threads, threads / fold, partials});
         return partials;
     }
 
@@ -42,7 +44,7 @@ public:
     };
 
 private:
-    static constexpr std::size_t fold = 128;
+    static constexpr std::size_t fold = 40;
 
     const Stream& stream_;
     Array<T> partials_;

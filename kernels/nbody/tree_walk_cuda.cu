@@ -1,9 +1,9 @@
 // One warp walks the tree for a group of 32 neighbours, one in each lane.
 //
-// It takes three roles in turn. As a walker, each lane tests one source: the children of four opened cells at a time.
-// Sources that pass go on a list in shared memory. When that holds 32, each lane takes one, and adds it to its own part
-// of the group's series if it is far enough, as two in three are. The rest go on a second list, and when that holds 32,
-// every lane sums all of them for its own body. Limit: instruction issue, which the three roles share about equally.
+// It alternates between two roles. As a walker, each lane tests one source: the children of four opened cells at a
+// time. Two in three of the sources that pass are far enough for the group's series, of which each lane sums a part.
+// The rest go on a list in shared memory. When that holds 32, every lane sums all of them for its own body, with no
+// branches. Limit: instruction issue, which the two roles share about equally.
 #include <algorithm>
 
 #include "kernels/nbody/expansion.hpp"
@@ -27,24 +27,15 @@ __device__ __forceinline__ float warp_sum(float value) {
     return value;
 }
 
-__device__ __forceinline__ std::uint32_t count_below(std::uint32_t ballot, std::uint32_t lane) {
-    return __popc(ballot & ((1U << lane) - 1));
+// Pushes the items of some lanes onto a stack in shared memory, in the order of the lanes.
+template <class Item>
+__device__ __forceinline__ void push(Item* stack, std::uint32_t& count, Item item, bool is_wanted) {
+    const std::uint32_t wanted = __ballot_sync(~0U, is_wanted);
+    std::uint32_t lower_lanes;
+    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(lower_lanes));
+    if (is_wanted) stack[count + __popc(wanted & lower_lanes)] = item;
+    count += __popc(wanted);
 }
-
-// Up to 63 sources in shared memory, which a warp fills and empties together.
-struct SourceList {
-    Point<float>* sources;
-    std::uint32_t count = 0;
-
-    // In the order of the lanes.
-    __device__ __forceinline__ void push(Point<float> source, bool is_wanted, std::uint32_t lane) {
-        const std::uint32_t wanted = __ballot_sync(~0U, is_wanted);
-        __syncwarp();  // Another lane may still be reading the batch before.
-        if (is_wanted) sources[count + count_below(wanted, lane)] = source;
-        count += __popc(wanted);
-        __syncwarp();
-    }
-};
 
 __device__ __forceinline__ Group group_of(Point<float> body, float tolerance) {
     const Box box{{warp_min(body.x), warp_min(body.y), warp_min(body.z)},
@@ -60,12 +51,18 @@ __device__ __forceinline__ Sphere sphere_of(const Box& box, Point<float> body, S
     return {centre, sqrtf(-warp_min(-square))};
 }
 
+struct WarpSpace {
+    Point<float> list[64];
+    Children stack[stack_size];
+};
+
 struct Walker {
     Point<float> body;
     float tolerance;
-    Children* stack;
+    WarpSpace* space;
     std::uint32_t lane;
-    std::uint32_t depth = 1;
+    std::uint32_t depth = 1, listed = 0;
+    Expansion series{};
 
     __device__ __forceinline__ bool is_far_from_all(const Octree& tree, std::uint32_t source) const {
         const Point<float> centre = tree.sources[source];
@@ -74,32 +71,33 @@ struct Walker {
         return __all_sync(~0U, is_far(tree.cells[source - tree.bodies], centre.w, square, tolerance));
     }
 
-    // Tests the children of the top four entries. Each goes on the stack or on the list, in the order of the lanes.
-    __device__ __forceinline__ void advance(const Octree& tree, const Group& group, SourceList& list) {
+    // Tests the children of the top four entries. Each goes on the stack, into the series or on the list.
+    __device__ __forceinline__ void advance(const Octree& tree, const Group& group, const Sphere& sphere) {
         const std::uint32_t popped = min(depth, 4U);
         depth -= popped;
-        const Children family = stack[depth + min(lane / 8, popped - 1)];
-        const std::uint32_t source = family.first() + lane % 8;
-        const bool present = lane / 8 < popped && lane % 8 < family.count();
+        const Children family = space->stack[depth + min(lane / 8, popped - 1)];
+        // A spare lane repeats a source, and a body takes the root's cell, since that is cheaper than not loading.
+        const std::uint32_t source = family.first() + min(lane % 8, family.count() - 1);
+        const bool present = (lane / 8 < popped) & (lane % 8 < family.count());
+        const Point<float> centre = tree.sources[source];
+        const Cell cell = tree.cells[max(source, tree.bodies) - tree.bodies];
+        const bool is_near = present & tree.is_cell(source) & !group.is_far_from(cell, centre, tree.softening.squared);
 
-        Point<float> centre{};
-        Cell cell{};
-        if (present) centre = tree.sources[source];
-        const bool is_cell = present && tree.is_cell(source);
-        if (is_cell) cell = tree.cells[source - tree.bodies];
-        bool open = is_cell & !group.is_far_from(cell, centre, tree.softening.squared);
-
-        const bool doubtful = open & group.dwarfs(cell) & tree.is_cell(cell.children.first());
+        std::uint32_t opened = __ballot_sync(~0U, is_near);
+        const bool doubtful = is_near & group.dwarfs(cell) & tree.is_cell(cell.children.first());
         for (std::uint32_t doubts = __ballot_sync(~0U, doubtful); doubts != 0; doubts &= doubts - 1) {
             const std::uint32_t owner = __ffs(doubts) - 1;
-            if (is_far_from_all(tree, __shfl_sync(~0U, source, owner)) && lane == owner) open = false;
+            if (is_far_from_all(tree, __shfl_sync(~0U, source, owner))) opened &= ~(1U << owner);
         }
+        const bool open = (opened >> lane & 1) != 0, passes = present & !open;
 
-        const std::uint32_t opened = __ballot_sync(~0U, open);
+        const Expansion::Source seen(centre, sphere, tree.softening.squared);
+        const bool fits = passes & seen.fits(group.tolerance);
+        if (fits) series.add(seen);
+        __syncwarp();  // Another lane may still be reading the stack or the list.
+        push(space->stack, depth, cell.children, open);
+        push(space->list, listed, centre, passes & !fits);
         __syncwarp();
-        if (open) stack[depth + count_below(opened, lane)] = cell.children;
-        depth += __popc(opened);
-        list.push(centre, present && !open, lane);
     }
 };
 
@@ -126,10 +124,9 @@ struct NearSums {
 };
 
 template <Quantity quantity>
-__global__ void __launch_bounds__(32 * warps, 6)
+__global__ void __launch_bounds__(32 * warps, 7)
     walk_groups(const WARPGLASS_GRID_CONSTANT Walk walk, std::uint32_t first_group) {
-    __shared__ Children stacks[warps][stack_size];
-    __shared__ Point<float> lists[warps][2][64];
+    __shared__ WarpSpace spaces[warps];
 
     const Octree& tree = walk.tree;
     const std::uint32_t lane = threadIdx.x % 32;
@@ -140,30 +137,21 @@ __global__ void __launch_bounds__(32 * warps, 6)
     // Spare lanes repeat the last body.
     const std::uint32_t index = min(first + lane, tree.bodies - 1);
     const Point<float> body = tree.sources[index];
-    Walker walker{body, walk.tolerance_of(index), stacks[warp], lane};
+    Walker walker{body, walk.tolerance_of(index), spaces + warp, lane};
     const Group group = group_of(body, walker.tolerance);
     const Sphere sphere = sphere_of(group.box, body, tree.softening);
-    if (lane == 0) walker.stack[0] = Children::of(tree.bodies, 1);
+    if (lane == 0) walker.space->stack[0] = Children::of(tree.bodies, 1);
     __syncwarp();
 
-    SourceList accepted{lists[warp][0]}, near{lists[warp][1]};
-    Expansion series;
     NearSums<quantity> sums{body, tree.softening.squared};
-    while (walker.depth > 0 || accepted.count > 0) {
-        while (walker.depth > 0 && accepted.count < 32) walker.advance(tree, group, accepted);
-        const bool present = lane < accepted.count;
-        accepted.count -= min(accepted.count, 32U);
-        const Point<float> source = present ? accepted.sources[accepted.count + lane] : Point<float>{};
-        const Expansion::Source seen(source, sphere, tree.softening.squared);
-        const bool fits = present & seen.fits(group.tolerance);
-        if (fits) series.add(seen);
-        near.push(source, present & !fits, lane);
-        if (near.count >= 32) sums.template add<32>(near.sources + (near.count -= 32));
+    while (walker.depth > 0) {
+        walker.advance(tree, group, sphere);
+        if (walker.listed >= 32) sums.template add<32>(walker.space->list + (walker.listed -= 32));
     }
-    for (std::uint32_t i = 0; i < near.count; ++i) sums.template add<1>(near.sources + i);
+    for (std::uint32_t i = 0; i < walker.listed; ++i) sums.template add<1>(walker.space->list + i);
 
-    series.join([](float part) { return warp_sum(part); });
-    const Point<float> far = series.at(body, sphere);
+    walker.series.join([](float part) { return warp_sum(part); });
+    const Point<float> far = walker.series.at(body, sphere);
     if (first + lane >= tree.bodies) return;
     if constexpr (quantity == Quantity::acceleration) {
         walk.results.set_acceleration(walk.order[index],

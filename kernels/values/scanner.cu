@@ -1,4 +1,4 @@
-// The array is read once, in the order of memory, by warps that each keep eight loads in flight. Totals stay in
+// The array is read once, in the order of memory, by warps that each keep sixteen loads in flight. Totals stay in
 // registers, so bandwidth is the limit. Only outliers and values that are not finite touch an atomic.
 // The last block writes the result to the host itself. A copy would go to another engine, and beside a busy program the
 // wait for that gives the card away for a whole time slice.
@@ -20,8 +20,8 @@
 namespace warpglass {
 namespace {
 
-constexpr int max_workers = 1024;  // blocks on CUDA, and pieces of the array on the CPU
-constexpr int group = 8;           // elements that one thread loads at once
+constexpr int max_workers = 1024;              // blocks on CUDA, and pieces of the array on the CPU
+constexpr int workers_per_multiprocessor = 4;  // All of them fit on it at once.
 
 // Zeros mean that nothing has been seen. Each extreme is the ordered bits of a maximum, so a minimum is negated.
 struct Totals {
@@ -90,6 +90,29 @@ struct Accumulator {
         return 0;
     }
 
+    // Some floats that are `step` bytes apart. Usually all are inner values, and then they take one branch and one
+    // addition of doubles, of which a GeForce has few.
+    template <int count>
+    WARPGLASS_HD void add_floats(const std::byte* first, std::int64_t step) {
+        float low = INFINITY, high = -INFINITY, positive = INFINITY, mean = 0;
+        for (int i = 0; i < count; ++i) {
+            const auto value = stored_at<float>(first + i * step);
+            low = min(low, value);
+            high = max(high, value);
+            positive = min(positive, value > 0 ? value : INFINITY);
+            mean += value * (1.0F / count);  // It cannot overflow, and it keeps a NaN.
+        }
+        if (low >= inner_low && high <= inner_high && !is_nan(mean)) {
+            least = min(least, low);
+            greatest = max(greatest, high);
+            least_positive = min(least_positive, positive);
+        } else {
+            mean = 0;
+            for (int i = 0; i < count; ++i) mean += add(stored_at<float>(first + i * step)) * (1.0F / count);
+        }
+        sum += static_cast<double>(mean) * count;
+    }
+
     WARPGLASS_HD void flush_repeats() {
         if (repeats == 0) return;
         if (is_finite(repeated)) {
@@ -146,14 +169,10 @@ struct Segments {
         const int end = static_cast<int>(min(length, row_length - start));
         int at = lane;
         if constexpr (is_plain_float) {
-            for (; at + (group - 1) * lanes < end; at += group * lanes) {
-                float loaded[group];
-                for (int i = 0; i < group; ++i) loaded[i] = stored_at<float>(first + (at + i * lanes) * stride);
-                // One addition of doubles to a group, since a GeForce has few. An eighth of each cannot overflow.
-                float eighths = 0;
-                for (const float value : loaded) eighths += accumulator.add(value) * (1.0F / group);
-                accumulator.sum += static_cast<double>(eighths) * group;
-            }
+            for (; at + 15 * lanes < end; at += 16 * lanes)
+                accumulator.template add_floats<16>(first + at * stride, lanes * stride);
+            for (; at + 3 * lanes < end; at += 4 * lanes)
+                accumulator.template add_floats<4>(first + at * stride, lanes * stride);
         }
         for (; at < end; at += lanes) {
             const std::byte* element = first + at * stride;
@@ -222,7 +241,8 @@ __device__ void deliver_if_last(const ScanJob& job) {
 }
 
 template <class Real, bool is_plain_float, class Jobs>
-__global__ void __launch_bounds__(scan_threads) scan_segments(const WARPGLASS_GRID_CONSTANT Jobs jobs) {
+__global__ void __launch_bounds__(scan_threads, workers_per_multiprocessor)
+    scan_segments(const WARPGLASS_GRID_CONSTANT Jobs jobs) {
     constexpr int warps = scan_threads / 32, words = sizeof(Totals) / sizeof(std::uint64_t);
     const ScanJob& job = job_in(jobs);
     if (blockIdx.x >= job.workers) return;
@@ -356,7 +376,7 @@ ValueSummary summarise(const ScanResult& result, std::int64_t count, int workers
 ValueScanner::ValueScanner(const Stream& stream, LaunchQueue* queue)
     : stream_(stream),
       queue_(queue),
-      most_workers_(std::min(6 * stream.device().info().multiprocessors, max_workers)),
+      most_workers_(std::min(workers_per_multiprocessor * stream.device().info().multiprocessors, max_workers)),
       state_(stream.device(), Memory::Kind::device, sizeof(ScanState)),
       landing_(stream.device(), Memory::Kind::pinned, sizeof(Landing)) {
     reinterpret_cast<Landing*>(landing_.data())->request = 0;

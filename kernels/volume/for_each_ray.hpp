@@ -38,6 +38,8 @@ struct Patch {
 
 template <class Body>
 struct InTiles {
+    static constexpr int resident_blocks = resident_blocks_of<Body>;
+
     Body body;
     Size picture;
     int stride, first_row;

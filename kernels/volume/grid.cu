@@ -1,5 +1,6 @@
-// One pass converts the array, writes the texture and finds the bricks' ranges. A thread takes one x of a brick: 8x8
-// voxels and a margin of one, whose loads the cache serves. A warp's loads lie along x. Limit: memory bandwidth.
+// One pass converts the array, writes the texture and finds the bricks' ranges. A thread takes one x of a brick, or
+// four where they can move together: 8x8 voxels each and a margin of one, whose loads the cache serves. A warp's loads
+// lie along x. Limit: the rate of stores to the texture, and with four memory bandwidth.
 #include "kernels/volume/grid.hpp"
 
 #include <algorithm>
@@ -11,9 +12,13 @@ namespace warpglass::volume {
 namespace {
 
 // Stored is the type of the elements, or void for any type and any scale.
-template <class Stored>
+template <class Stored, int width = 1>
 struct ConvertColumn {
     static constexpr int reach = brick_side + 2;
+
+    struct alignas(width * sizeof(float)) Run {
+        float of[width];
+    };
 
     Voxels voxels;
     float levels_per_unit;
@@ -22,11 +27,13 @@ struct ConvertColumn {
     LevelRange* columns;
     std::uint8_t* has_not_finite;
 
-    WARPGLASS_HD float load(const std::byte* element) const {
-        if constexpr (std::is_void_v<Stored>) {
-            return voxels.working(element);
+    WARPGLASS_HD Run load(const std::byte* element) const {
+        if constexpr (width > 1) {
+            return stored_at<Run>(element);
+        } else if constexpr (std::is_void_v<Stored>) {
+            return {voxels.working(element)};
         } else {
-            return static_cast<float>(stored_at<Stored>(element));
+            return {static_cast<float>(stored_at<Stored>(element))};
         }
     }
 
@@ -36,26 +43,37 @@ struct ConvertColumn {
         return is_finite(working) ? static_cast<int>(clamp(level + 0.5F, 0.0F, 1.0F * top_level)) : 0;
     }
 
-    WARPGLASS_HD void operator()(int x, int row) const {
-        const int brick_y = row % bricks.y, brick_z = row / bricks.y;
+    WARPGLASS_HD void operator()(int run, int row) const {
+        const int x = run * width, brick_y = row % bricks.y, brick_z = row / bricks.y;
         const int first_y = brick_y * brick_side - 1, first_z = brick_z * brick_side - 1;
-        int low = top_level, high = 0;
+        int low[width], high[width]{};
+        for (int& level : low) level = top_level;
         bool is_all_finite = true;
         for (int k = 0; k < reach; ++k) {
             const int z = first_z + k;
             if (z < 0 || z >= size.z) continue;
-            float loaded[reach];
+            Run loaded[reach];
             for (int j = 0; j < reach; ++j) loaded[j] = load(voxels.element({x, clamp(first_y + j, 0, size.y - 1), z}));
             for (int j = 0; j < reach; ++j) {
-                const int level = level_of(loaded[j]);
-                low = min(low, level);
-                high = max(high, level);
+                Level levels[width];
+                for (int i = 0; i < width; ++i) {
+                    const int level = level_of(loaded[j].of[i]);
+                    low[i] = min(low[i], level);
+                    high[i] = max(high[i], level);
+                    levels[i] = static_cast<Level>(level);
+                }
                 if (j == 0 || j == reach - 1 || k == 0 || k == reach - 1 || first_y + j >= size.y) continue;
-                texture.store(x, first_y + j, z, static_cast<Level>(level));
-                is_all_finite &= is_finite(loaded[j]);
+                if constexpr (width > 1) {
+                    texture.store(x, first_y + j, z, levels);
+                } else {
+                    texture.store(x, first_y + j, z, levels[0]);
+                }
+                for (const float working : loaded[j].of) is_all_finite &= is_finite(working);
             }
         }
-        columns[static_cast<std::size_t>(row) * size.x + x] = {static_cast<Level>(low), static_cast<Level>(high)};
+        for (int i = 0; i < width; ++i)
+            columns[static_cast<std::size_t>(row) * size.x + x + i] = {static_cast<Level>(low[i]),
+                                                                       static_cast<Level>(high[i])};
         // Threads that share a brick all store the same value.
         if (!is_all_finite) has_not_finite[bricks.index(x / brick_side, brick_y, brick_z)] = 1;
     }
@@ -78,11 +96,17 @@ struct JoinColumns {
     }
 };
 
-template <class Stored>
+bool has_aligned_runs_of_four_floats(const ArrayView& array) {
+    const auto address = static_cast<std::int64_t>(reinterpret_cast<std::intptr_t>(array.data));
+    return array.type == ElementType::float32 && array.strides[2] == sizeof(float) && array.shape[2] % 4 == 0 &&
+           (address | array.strides[0] | array.strides[1]) % 16 == 0;
+}
+
+template <class Stored, int width = 1>
 void convert(const Stream& stream, const ConvertColumn<void>& any) {
-    for_each(stream, Size{any.size.x, any.bricks.y * any.bricks.z},
-             ConvertColumn<Stored>{any.voxels, any.levels_per_unit, any.size, any.bricks, any.texture, any.columns,
-                                   any.has_not_finite});
+    for_each(stream, Size{any.size.x / width, any.bricks.y * any.bricks.z},
+             ConvertColumn<Stored, width>{any.voxels, any.levels_per_unit, any.size, any.bricks, any.texture,
+                                          any.columns, any.has_not_finite});
 }
 
 }  // namespace
@@ -115,7 +139,9 @@ void Grid::load(const Voxels& voxels) {
     const ConvertColumn<void> any{voxels,          levels_per_unit,       view_.size, view_.bricks, texture_.writer(),
                                   columns_.data(), has_not_finite_.data()};
     has_not_finite_.clear(stream_);
-    if (is_plain && array.type == ElementType::float32) {
+    if (is_plain && has_aligned_runs_of_four_floats(array)) {
+        convert<float, 4>(stream_, any);
+    } else if (is_plain && array.type == ElementType::float32) {
         convert<float>(stream_, any);
     } else if (is_plain && array.type == ElementType::uint16) {
         convert<std::uint16_t>(stream_, any);

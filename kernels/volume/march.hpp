@@ -1,6 +1,6 @@
 // Rays through a volume. A ray leaps over clear bricks, and elsewhere takes four samples at once, so that their fetches
 // overlap. The transfer function is integrated between samples, so no step can miss a thin layer.
-// Limit: the texture unit's rate of trilinear fetches.
+// Limit: instruction issue, since the lanes of a warp meet matter at different times.
 #pragma once
 
 #include "kernels/volume/grid.hpp"
@@ -82,11 +82,12 @@ struct MediumView {
     }
     WARPGLASS_HD int clearance_of(int3 brick) const { return clearance[grid.bricks.index(brick.x, brick.y, brick.z)]; }
 
-    // Calls visit(batch) from front to back for all that may not be clear, until that returns false.
+    // Calls visit(batch) from front to back for all that may not be clear, until that returns false. It starts
+    // after `taken` steps, and returns the steps from which to go on, which are infinite at the end of the ray.
     template <class Visit>
-    WARPGLASS_HD void march(const Ray& ray, float voxels_per_step, Visit visit) const {
+    WARPGLASS_HD float march(const Ray& ray, float voxels_per_step, Visit visit, float taken = 0) const {
         const RaySpan span(grid, ray);
-        if (!(span.enter < span.leave)) return;
+        if (!(span.enter < span.leave)) return INFINITY;
         const float step = span.step(voxels_per_step);
         const float steps_per_length = 1 / step;
         const float steps = span.steps(steps_per_length);
@@ -94,14 +95,14 @@ struct MediumView {
 
         float behind = 0;
         bool has_leapt = true;  // `behind` is not the level at `taken`
-        for (float taken = 0; taken < steps;) {
+        while (taken < steps) {
             // It leaps by whole steps, so that the samples fall where they would have.
             for (float probe = taken; probe < steps;) {
                 const int3 brick = grid.brick_at(span.ray.at(distance(probe)));
                 const int reach = clearance_of(brick);
-                if (reach == 0) break;
+                if (reach < least_leap) break;
                 const float leap_end = span.leave_bricks(brick, reach);
-                if (leap_end >= span.leave) return;
+                if (leap_end >= span.leave) return INFINITY;
                 const auto whole = static_cast<int>((leap_end - span.enter) * steps_per_length);
                 taken = max(static_cast<float>(whole), probe);
                 probe = taken + 1;
@@ -129,10 +130,11 @@ struct MediumView {
                     batch[i] = segment(from, to, start, ends[i] - start);
                     from = to;
                 }
-                if (!visit(batch)) return;
+                if (!visit(batch)) return taken + batch_steps;
             }
             taken += batch_steps;
         }
+        return INFINITY;
     }
 
     // The optical depth of a unit of length over which the level runs evenly from one of these to the other.
@@ -149,6 +151,13 @@ struct MediumView {
     }
 
 private:
+    // In bricks. A warp waits for each of its lanes' leaps, and a short one gains no more than the samples beside it.
+#ifdef __CUDA_ARCH__
+    static constexpr int least_leap = 3;
+#else
+    static constexpr int least_leap = 1;
+#endif
+
     struct Reading {
         float entry;
         Vec4 integral, slope;

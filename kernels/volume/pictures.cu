@@ -1,5 +1,6 @@
 // Compositing gathers the steps of a ray into layers and shades each layer once, which spares most samples the seven
-// fetches for the gradient and the shadows. Limit: as in march.hpp.
+// fetches for the gradient and the shadows. The layers wait until their ray has several, so that a warp's lanes shade
+// at the same time. Limit: as in march.hpp.
 
 #include "kernels/volume/pictures.hpp"
 
@@ -54,6 +55,11 @@ struct Maximum {
     }
 };
 
+// What shading needs of a layer. It has no initial values, which an array of them would have to store.
+struct FinishedLayer {
+    float red, green, blue, weight, distance;
+};
+
 // Steps that follow each other, each weighted by how much of the pixel it covers.
 struct Layer {
     Vec3 colour;
@@ -70,12 +76,18 @@ struct Layer {
         face_distance += facing * (segment.start + segment.length / 2);
         face_weight += facing;
     }
+
+    WARPGLASS_HD FinishedLayer finished() const {
+        return {colour.x, colour.y, colour.z, weight, face_distance * quick_inverse(face_weight)};
+    }
 };
 
 struct Composite {
     static constexpr float unseen = 0.006F;
     static constexpr int batches_per_layer = 2;
     static constexpr int batches_per_thin_layer = 6;
+    static constexpr int max_unshaded = 44;  // They fit in the stack that CUDA reserves for every thread anyway.
+    static constexpr int resident_blocks = 3;
 
     MediumView medium;
     LightView light;
@@ -92,13 +104,13 @@ struct Composite {
         return slope * (1 - share) + normalize(grid.clip.normal * grid.voxels_per_length) * (0.1F * share);
     }
 
-    WARPGLASS_HD Vec3 shade(const Layer& layer, const Ray& ray) const {
-        const Vec3 place = ray.at(layer.face_distance * quick_inverse(layer.face_weight));
+    WARPGLASS_HD Vec3 shade(const FinishedLayer& layer, const Ray& ray) const {
+        const Vec3 place = ray.at(layer.distance);
         const Vec3 slope = slope_at(medium.grid.to_voxels(place), medium.grid.to_voxels(ray.origin));
         // A slope that faces away is mirrored, since reversing it would leave a seam along each outline.
         const Vec3 normal = normalize(slope - ray.direction * (2 * max(dot(slope, ray.direction), 0)));
         const float firmness = min(length(slope) * 25, 1);
-        const Vec3 colour = layer.colour * quick_inverse(layer.weight);
+        const Vec3 colour = Vec3{layer.red, layer.green, layer.blue} * quick_inverse(layer.weight);
         return light.shade(place, normal, firmness, colour, -ray.direction) * layer.weight;
     }
 
@@ -108,7 +120,9 @@ struct Composite {
                              const Passed& passed) const {
         constexpr float faintest = 1e-6F;
         Layer layer;
-        medium.march(ray, voxels_per_step, [&](const Batch& batch) {
+        FinishedLayer unshaded[max_unshaded];
+        int count = 0;
+        const auto visit = [&](const Batch& batch) {
             for (const Segment& segment : batch) {
                 if (segment.depth < faintest) continue;
                 const float covered = clear * (1 - decay(segment.depth));
@@ -121,12 +135,17 @@ struct Composite {
             const bool is_thin = layer.weight < light.thin_layer;
             if (++layer.batches >= (is_thin ? int{batches_per_thin_layer} : int{batches_per_layer}) ||
                 batch[batch_steps - 1].depth < faintest) {
-                sum += shade(layer, ray);
+                unshaded[count++] = layer.finished();
                 layer = {};
             }
-            return true;
-        });
-        if (layer.weight > 0) sum += shade(layer, ray);
+            return count < max_unshaded;
+        };
+        for (float taken = 0; taken < INFINITY && clear > unseen; count = 0) {
+            taken = medium.march(ray, voxels_per_step, visit, taken);
+            if (layer.weight > 0) unshaded[count++] = layer.finished();
+            layer = {};
+            for (int i = 0; i < count; ++i) sum += shade(unshaded[i], ray);
+        }
     }
 
     WARPGLASS_HD void operator()(const Patch& patch) const {

@@ -98,7 +98,7 @@ class CFigures(ctypes.Structure):
     )
 
 
-_path = str(native_folder() / "libwarpglass_show.so")
+_path = str(native_folder() / "libwarpglass_python.so")
 try:
     library = ctypes.CDLL(_path)
 except OSError as error:

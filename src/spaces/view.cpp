@@ -327,20 +327,16 @@ void View::draw_layers(const Canvas& canvas, Rect area) {
     const Viewpoint viewpoint = viewpoints().front();
     const Size size = viewpoint.picture;
     const Rect own = space_->layer_area(context_.picture).moved({area.left, area.top});
-    if (own != area) clear_area(canvas.target, area, layer_->background().value_or(legend_.style.inks().background));
+    clear_around(canvas.target, area, own, layer_->background().value_or(legend_.style.inks().background));
     canvas.overlay.enter(own, legend_.style);
     if (layer_->drawing() == Layer::Drawing::with_depth) {
         if (!samples_ || samples_->size() != size) samples_.emplace(size);
         samples_->begin(legend_.style.inks().background);
         draw_with_depth({samples_->target(), canvas.painter, canvas.filter, canvas.overlay}, viewpoint);
         copy_into_area(samples_->target(), canvas.target, own);
-    } else if (size == canvas.target.size()) {
-        layer_->draw(canvas, viewpoint);
     } else {
-        if (target_.size() != size) target_ = {size, GL_RGBA8, gl::RenderTarget::Depth::attached};
-        target_.bind();
-        layer_->draw({target_, canvas.painter, canvas.filter, canvas.overlay}, viewpoint);
-        copy_into_area(target_, canvas.target, own);
+        bind_area(canvas.target, own);
+        layer_->draw(canvas, viewpoint);
     }
     canvas.target.bind();
     gl::reset_draw_state();

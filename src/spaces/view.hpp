@@ -110,7 +110,6 @@ private:
     std::optional<Image<uchar4>> screen_;       // only for a painted view that is no tile
     std::optional<MultisampleTarget> samples_;  // only while layers draw with depth
     Array<uchar4> lower_layers_;                // only while several are painted
-    gl::RenderTarget target_;                   // only for a whole picture that fills a part of the canvas
 };
 
 }  // namespace warpglass

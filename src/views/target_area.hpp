@@ -9,13 +9,26 @@
 
 namespace warpglass {
 
-inline void clear_area(const gl::RenderTarget& target, Rect area, Vec3 colour) {
-    const std::array rgba{colour.x, colour.y, colour.z, 1.0F};
-    glEnable(GL_SCISSOR_TEST);
-    glScissor(static_cast<int>(area.left), target.size().height - static_cast<int>(area.bottom), area.pixels().width,
-              area.pixels().height);
+// Draws and clears go to this area alone, until the target is bound and the draw state reset.
+inline void bind_area(const gl::RenderTarget& target, Rect area) {
+    const int left = static_cast<int>(area.left), bottom = target.size().height - static_cast<int>(area.bottom);
     target.bind();
-    glClearBufferfv(GL_COLOR, 0, rgba.data());
+    glViewport(left, bottom, area.pixels().width, area.pixels().height);
+    glScissor(left, bottom, area.pixels().width, area.pixels().height);
+    glEnable(GL_SCISSOR_TEST);
+}
+
+// Clears what is left of an area around an inner one. A server's card takes as long to clear a pixel as to draw it.
+inline void clear_around(const gl::RenderTarget& target, Rect area, Rect inner, Vec3 colour) {
+    const std::array rgba{colour.x, colour.y, colour.z, 1.0F};
+    for (const Rect side :
+         {Rect{area.left, area.top, area.right, inner.top}, Rect{area.left, inner.bottom, area.right, area.bottom},
+          Rect{area.left, inner.top, inner.left, inner.bottom},
+          Rect{inner.right, inner.top, area.right, inner.bottom}}) {
+        if (side.width() <= 0 || side.height() <= 0) continue;
+        bind_area(target, side);
+        glClearBufferfv(GL_COLOR, 0, rgba.data());
+    }
     glDisable(GL_SCISSOR_TEST);
 }
 

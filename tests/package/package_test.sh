@@ -67,6 +67,7 @@ is_watched() { # PROGRAM
 read -ra flags < <(pkg-config --cflags --libs "$(find unpacked -name warpglass-show.pc)")
 succeeds cc "$root/tests/package/caller/watched.c" "${flags[@]}" -o watched
 is_watched ./watched
+succeeds cc "$root/tests/package/caller/watched.c" -I "$root/include" -L "$programs" "${flags[@]}" -o from_build
 
 # The library alone, from a git URL.
 mkdir repository

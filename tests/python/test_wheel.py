@@ -50,7 +50,7 @@ class Project:
             self.package("libnetcdf.so.22", "unused", "", self.package("libhdf5.so.310")),
         ]
         self.native = shutil.copytree(ROOT / "python/warpglass", self.folder / "plain/warpglass") / "native"
-        library(self.native / "libwarpglass_show.so")
+        library(self.native / "libwarpglass_python.so")
         self.compile_app()
 
     def compile_app(self, more=""):
@@ -133,8 +133,8 @@ def test_an_app_for_a_newer_glibc_is_refused(project):
 
 def test_a_client_that_needs_libstdcxx_is_refused(project):
     code = "void _ZSt9terminatev(void); void stop(void) { _ZSt9terminatev(); }"
-    compile_c(project.native / "libwarpglass_show.so", code, "-shared", "-fPIC", "-lstdc++")
-    assert "libwarpglass_show.so needs GLIBCXX_3.4" in project.repair()[1]
+    compile_c(project.native / "libwarpglass_python.so", code, "-shared", "-fPIC", "-lstdc++")
+    assert "libwarpglass_python.so needs GLIBCXX_3.4" in project.repair()[1]
 
 
 def test_a_library_with_no_licence_is_refused(project):

@@ -11,17 +11,26 @@
 
 namespace warpglass {
 
+// How many blocks of 256 threads must fit on a multiprocessor at once. A body that waits for memory can ask for more
+// than its registers would allow, in a static member `resident_blocks`. 0 leaves it to the compiler.
+template <class Body>
+inline constexpr int resident_blocks_of = 0;
+template <class Body>
+requires(Body::resident_blocks > 0) inline constexpr int resident_blocks_of<Body> = Body::resident_blocks;
+
 #ifdef __CUDACC__
 namespace detail {
 
 template <class Body>
-__global__ void __launch_bounds__(256) each_index(std::size_t count, const WARPGLASS_GRID_CONSTANT Body body) {
+__global__ void __launch_bounds__(256, resident_blocks_of<Body>)
+    each_index(std::size_t count, const WARPGLASS_GRID_CONSTANT Body body) {
     const std::size_t index = static_cast<std::size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
     if (index < count) body(index);
 }
 
 template <class Body>
-__global__ void __launch_bounds__(256) each_pixel(Size size, const WARPGLASS_GRID_CONSTANT Body body) {
+__global__ void __launch_bounds__(256, resident_blocks_of<Body>)
+    each_pixel(Size size, const WARPGLASS_GRID_CONSTANT Body body) {
     const int x = blockIdx.x * blockDim.x + threadIdx.x;
     const int y = blockIdx.y * blockDim.y + threadIdx.y;
     if (x < size.width && y < size.height) body(x, y);

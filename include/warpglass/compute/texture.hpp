@@ -48,6 +48,20 @@ public:
 #endif
     }
 
+    // Writes eight bytes of texels along x in one instruction. They lie inside the texture, and x is a multiple of
+    // their number.
+    template <int count>
+    WARPGLASS_HD void store(int x, int y, int z, const T (&texels)[count]) const {
+        static_assert(sizeof texels == 8);
+#ifdef __CUDA_ARCH__
+        uint2 bytes;
+        memcpy(&bytes, texels, sizeof bytes);
+        surf3Dwrite(bytes, surface_, x * static_cast<int>(sizeof(T)), y, z, cudaBoundaryModeZero);
+#else
+        for (const T& texel : texels) store(x++, y, z, texel);
+#endif
+    }
+
 private:
     T* data_;
     unsigned long long surface_;

@@ -15,7 +15,8 @@ struct MeshCamera {
 // What a mesh is drawn into, which is bound.
 enum class MeshTarget {
     shared,  // a MultisampleTarget whose depth test is on
-    own,     // a plain target that holds the background
+    own,     // a plain target that holds a backdrop
+    blank,   // a plain target, all of which a RasterisedMesh fills, with the page's colour around it
 };
 
 }  // namespace warpglass

@@ -9,7 +9,6 @@
 #include "state/parameter_lists.hpp"
 #include "views/camera/plane_controller.hpp"
 #include "views/legend/legend.hpp"
-#include "views/target_area.hpp"
 
 namespace warpglass {
 namespace {
@@ -204,9 +203,8 @@ void MeshLayer::follow_facts() {
                                   rows_.count() - 1, known_facts_.bad_triangles()));
 }
 
-void MeshLayer::draw(const Canvas& canvas, const Viewpoint& viewpoint) {
-    const MeshTarget target = drawing() == Drawing::with_depth ? MeshTarget::shared : MeshTarget::own;
-    if (target == MeshTarget::own) clear_area(canvas.target, viewpoint.viewport, viewpoint.style.inks().background);
+void MeshLayer::draw(const Canvas& /*canvas*/, const Viewpoint& viewpoint) {
+    const MeshTarget target = drawing() == Drawing::with_depth ? MeshTarget::shared : MeshTarget::blank;
     if (buffers_) buffers_->draw({viewpoint}, vertex_source(), target);
     if (rasterised_) rasterised_->draw({viewpoint}, target);
 }

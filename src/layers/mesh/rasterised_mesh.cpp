@@ -42,12 +42,15 @@ mesh::Visibility RasterisedMesh::write(const Frame& frame, const MeshCamera& cam
 }
 
 void RasterisedMesh::draw(const MeshCamera& camera, MeshTarget target) const {
+    if (target == MeshTarget::shared)
+        return with_depth_.draw(image_,
+                                [&](const Shader& shader) { shader.set("projection", camera.viewpoint.projection()); });
     if (target == MeshTarget::own) enable_blending();
-    pass_.draw(image_, [&](const Shader& shader) {
-        shader.set("projection", camera.viewpoint.projection());
-        shader.set("has_samples", target == MeshTarget::shared ? 1 : 0);
+    const Vec3 page = camera.viewpoint.style.inks().background;
+    alone_.draw(image_, [&](const Shader& shader) {
+        shader.set("background", glm::vec4(page.x, page.y, page.z, target == MeshTarget::blank ? 1 : 0));
     });
-    if (target == MeshTarget::own) glDisable(GL_BLEND);
+    glDisable(GL_BLEND);
 }
 
 }  // namespace warpglass

@@ -31,7 +31,7 @@ private:
     bool is_interactive_;
     mesh::Rasteriser rasteriser_;
     Image<float2> image_;
-    TexelPass pass_{"mesh/rasterised.frag"};
+    TexelPass with_depth_{"mesh/rasterised.frag"}, alone_{"mesh/rasterised_alone.frag"};
 
     LateValue<mesh::LargeWork> late_work_;
     glm::mat4 last_to_clip_{0};
