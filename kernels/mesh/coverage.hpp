@@ -40,13 +40,8 @@ struct ScreenCorner {
 
     // Of a corner that needs no clipping.
     WARPGLASS_HD static ScreenCorner of(Vec3 corner) {
-#ifdef __CUDA_ARCH__
-        const float nearness = __fdividef(1, corner.z), scale = nearness * subpixels;
-        return {__float2int_rn(corner.x * scale), __float2int_rn(corner.y * scale), nearness};
-#else
-        const float nearness = 1 / corner.z, scale = nearness * subpixels;
+        const float nearness = quick_inverse(corner.z), scale = nearness * subpixels;
         return {static_cast<int>(std::rint(corner.x * scale)), static_cast<int>(std::rint(corner.y * scale)), nearness};
-#endif
     }
 
     // Of any corner, which it first moves to the front of the near plane, and near the guard band.

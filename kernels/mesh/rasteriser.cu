@@ -1,7 +1,7 @@
 // Each sample is 64 bits, a nearness above a triangle's number, and an atomic maximum keeps the nearest.
 //
 // One thread loads and projects each triangle. In a large mesh nearly all are far smaller than a pixel, and that thread
-// tests the few samples in their bounds. Limit: instruction issue, at about 200 instructions for a triangle.
+// tests the few samples in their bounds. Limit: instruction issue, at about 380 instructions for a triangle.
 // The others go on a list, which numbers the tiles that they touch. Warps share those tiles evenly, so a few huge
 // triangles among tiny ones hold nothing up.
 #include "kernels/mesh/rasteriser.hpp"
@@ -61,8 +61,6 @@ struct LargeList {
 };
 
 struct DrawSmall {
-    static constexpr int resident_blocks = 4;
-
     Visibility visibility;
     LargeList list;
     NormalSum* normal_sums;

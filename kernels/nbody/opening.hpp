@@ -2,6 +2,7 @@
 // ones far away make the error, so here each cell may be wrong by the same small share of the body's acceleration.
 #pragma once
 
+#include "core/vec3.hpp"
 #include "kernels/nbody/octree.hpp"
 
 namespace warpglass::nbody {
@@ -22,13 +23,7 @@ WARPGLASS_HD float tolerance(Point<float> body, Point<float> acceleration, Point
 
 // The distance is a softened one.
 WARPGLASS_HD bool is_far(const Cell& cell, float mass, float distance_squared, float tolerance) {
-#ifdef __CUDA_ARCH__
-    // __fdividef() spends five more instructions on subnormal numbers, which Softening rules out.
-    float inverse;
-    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(distance_squared));
-#else
-    const float inverse = 1 / distance_squared;
-#endif
+    const float inverse = quick_inverse(distance_squared);
     const float remainder = cell.remainder * inverse;
     const float error = mass * inverse * (cell.quadrupole * inverse + remainder * remainder);
     // Put this way round, a system that has blown up into NaNs opens no cell instead of every one.

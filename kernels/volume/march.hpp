@@ -1,5 +1,5 @@
-// Rays through a volume. A ray leaps over clear bricks, and elsewhere takes four samples at once, so that their fetches
-// overlap. The transfer function is integrated between samples, so no step can miss a thin layer.
+// Rays through a volume. A ray leaps over clear bricks, and elsewhere takes four samples at once, and a batch ahead, so
+// that the fetches overlap. The transfer function is integrated between samples, so no step can miss a thin layer.
 // Limit: instruction issue, since the lanes of a warp meet matter at different times.
 #pragma once
 
@@ -14,14 +14,6 @@ WARPGLASS_HD float decay(float optical_depth) {
     return __expf(-optical_depth);
 #else
     return std::exp(-optical_depth);
-#endif
-}
-
-WARPGLASS_HD float quick_inverse(float value) {
-#ifdef __CUDA_ARCH__
-    return __fdividef(1, value);
-#else
-    return 1 / value;
 #endif
 }
 
@@ -93,29 +85,36 @@ struct MediumView {
         const float steps = span.steps(steps_per_length);
         const auto distance = [&](float count) { return min(span.enter + count * step, span.leave); };
 
-        float behind = 0;
-        bool has_leapt = true;  // `behind` is not the level at `taken`
-        while (taken < steps) {
-            // It leaps by whole steps, so that the samples fall where they would have.
-            for (float probe = taken; probe < steps;) {
+        // It leaps by whole steps, so that the samples fall where they would have.
+        const auto leap = [&](float from) {
+            for (float probe = from; probe < steps; probe = from + 1) {
                 const int3 brick = grid.brick_at(span.ray.at(distance(probe)));
                 const int reach = clearance_of(brick);
                 if (reach < least_leap) break;
                 const float leap_end = span.leave_bricks(brick, reach);
-                if (leap_end >= span.leave) return INFINITY;
-                const auto whole = static_cast<int>((leap_end - span.enter) * steps_per_length);
-                taken = max(static_cast<float>(whole), probe);
-                probe = taken + 1;
-                has_leapt = true;
+                if (leap_end >= span.leave) return steps;
+                from = max(static_cast<float>(static_cast<int>((leap_end - span.enter) * steps_per_length)), probe);
             }
-            if (has_leapt) behind = grid.sample(span.ray.at(distance(taken)));
-            has_leapt = false;
-
+            return from;
+        };
+        // A batch is fetched while the one before it is integrated. Its first level is the last of that one, or else
+        // new.
+        float ahead[batch_steps + 1]{};
+        const auto fetch = [&](float from, bool has_leapt) {
+            ahead[0] = has_leapt ? grid.sample(span.ray.at(distance(from))) : ahead[batch_steps];
             float ends[batch_steps];
-            for (int i = 0; i < batch_steps; ++i) ends[i] = distance(taken + static_cast<float>(i + 1));
-            float levels[batch_steps + 1] = {behind};
-            grid.sample(span.ray, ends, levels + 1);
-            behind = levels[batch_steps];
+            for (int i = 0; i < batch_steps; ++i) ends[i] = distance(from + static_cast<float>(i + 1));
+            grid.sample(span.ray, ends, ahead + 1);
+        };
+
+        taken = leap(taken);
+        if (taken < steps) fetch(taken, true);
+        for (float next = 0; taken < steps; taken = next) {
+            next = leap(taken + batch_steps);
+            float levels[batch_steps + 1];
+            for (int i = 0; i <= batch_steps; ++i) levels[i] = ahead[i];
+            if (next < steps) fetch(next, next != taken + batch_steps);
+
             float lowest = 1, highest = 0;
             for (const float level : levels) {
                 lowest = min(lowest, level);
@@ -126,13 +125,12 @@ struct MediumView {
                 Reading from = read(levels[0]);
                 for (int i = 0; i < batch_steps; ++i) {
                     const Reading to = read(levels[i + 1]);
-                    const float start = i == 0 ? distance(taken) : ends[i - 1];
-                    batch[i] = segment(from, to, start, ends[i] - start);
+                    const float start = distance(taken + static_cast<float>(i));
+                    batch[i] = segment(from, to, start, distance(taken + static_cast<float>(i + 1)) - start);
                     from = to;
                 }
-                if (!visit(batch)) return taken + batch_steps;
+                if (!visit(batch)) return next;
             }
-            taken += batch_steps;
         }
         return INFINITY;
     }

@@ -37,6 +37,16 @@ WARPGLASS_HD float inverse_root(float value) {
 #endif
 }
 
+// One instruction on the GPU, where __fdividef() spends five more on subnormal numbers. Here those count as 0.
+WARPGLASS_HD float quick_inverse(float value) {
+#ifdef __CUDA_ARCH__
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
+    return value;
+#else
+    return 1 / value;
+#endif
+}
+
 // A place, a direction or a linear colour.
 struct Vec3 {
     float x = 0, y = 0, z = 0;
