@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(warpglass VERSION 0.2.0 DESCRIPTION "CUDA simulations in mapped OpenGL buffers" LANGUAGES NONE)
+project(warpglass VERSION 0.3.0 DESCRIPTION "CUDA simulations in mapped OpenGL buffers" LANGUAGES NONE)
 
 option(WARPGLASS_CUDA "Use the CUDA Toolkit where one is found" ON)
 option(WARPGLASS_APP "Build the app as well as the library" ${PROJECT_IS_TOP_LEVEL})

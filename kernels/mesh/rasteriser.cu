@@ -20,6 +20,8 @@ constexpr int warp_size = 32, warps_per_multiprocessor = 32;
 
 // For each multiprocessor. At worst, a launch of either takes a tenth of a second on a small card.
 constexpr std::uint32_t triangles_per_launch = 1 << 18, tiles_per_launch = 1 << 15;
+// Wrong indices make every triangle span the picture, and a frame of those must still end.
+constexpr std::uint64_t max_tile_launches = 64;
 
 // Summing every normal would take most of the time of a larger mesh. There, only a triangle that is large enough for
 // its light to vary, and is near the picture, adds its own.
@@ -218,17 +220,18 @@ Visibility Rasteriser::rasterise(const Triangles& triangles, const VertexSource&
     return visibility;
 }
 
-bool Rasteriser::make_room(LargeWork work) {
+Rasteriser::Room Rasteriser::make_room(LargeWork work) {
     const std::uint64_t tiles = std::uint64_t{multiprocessors_} * tiles_per_launch;
     const bool had_room = work.triangles() <= large_.size() && work.tiles() <= tile_launches_ * tiles;
     // With room to spare, so that a camera that moves seldom outruns it.
-    tile_launches_ = 2 * work.tiles() / tiles + 1;
-    if (work.triangles() > large_.size()) {
-        Array<LargeTriangle> larger(stream_, work.triangles() + work.triangles() / 2);
-        stream_.synchronize();  // Kernels may still be reading the last one.
-        large_ = std::move(larger);
+    tile_launches_ = std::min(2 * work.tiles() / tiles + 1, max_tile_launches);
+    if (work.tiles() > tile_launches_ * tiles) return Room::exhausted;
+    try {
+        if (work.triangles() > large_.size()) large_ = Array<LargeTriangle>(stream_, work.triangles() * 3 / 2);
+    } catch (const OutOfMemory&) {
+        return Room::exhausted;
     }
-    return had_room;
+    return had_room ? Room::enough : Room::grown;
 }
 
 }  // namespace warpglass::mesh

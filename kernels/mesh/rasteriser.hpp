@@ -48,8 +48,9 @@ public:
     // On the device, of the last frame.
     const LargeWork* work() const { return work_.data(); }
     // Only the device knows the work, so a frame with far more than any before it lacks some large triangles.
-    // Returns false if a frame with this work did, and makes room for the next. Throws OutOfMemory.
-    bool make_room(LargeWork work);
+    // This tells whether the room was enough for a frame with this work, and makes more for the next.
+    enum class Room { enough, grown, exhausted };
+    Room make_room(LargeWork work);
 
 private:
     const Stream& stream_;

@@ -17,7 +17,7 @@ public:
     const T* queue(std::size_t count, const Load& load, Progress& progress) {
         T* partials = partials_.data();
         // Only many values are worth enough threads to fill a card.
-        std::size_t threads = count < fold * fold * fold * fold ? fold * fold : fold * fold * fold;
+        std::size_t threads = count < fold * fold * fold ? fold * fold : fold * fold * fold;
         for_each(stream_, threads, Strided<Load>{load, count, threads, partials}, progress);
         for (; threads > 1; threads /= fold)
             for_each(stream_, threads / fold, Strided<Partial>{{partials}, threads, threads / fold, partials});

@@ -9,6 +9,8 @@ namespace warpglass {
 struct Placement {
     double origin[3]{};
     double scale[3]{1, 1, 1};
+
+    bool operator==(const Placement&) const = default;
 };
 
 // Rows of two or three coordinates, as kernels read them.

@@ -71,7 +71,9 @@ struct GridView {
     }
 
     WARPGLASS_HD int3 brick_at(Vec3 voxel) const {
-        const auto along = [](float at, int count) { return clamp(static_cast<int>(at) / brick_side, 0, count - 1); };
+        const auto along = [](float at, int count) {
+            return min(max(static_cast<int>(at), 0) / brick_side, count - 1);
+        };
         return {along(voxel.x, bricks.x), along(voxel.y, bricks.y), along(voxel.z, bricks.z)};
     }
 };

@@ -63,6 +63,21 @@ TEST_P(MeshRenderers, AgreeOnQuadsThatCountFromOneAndOnTheVertexUnderThePointer)
     EXPECT_EQ(probe_at({1, 1}, "position"), "");
 }
 
+TEST_P(MeshRenderers, AgreeWhenSmallerBoundsMakeEveryTriangleLarge) {
+    std::vector<double> corners(3000, 0);
+    for (std::size_t index = 0; index < corners.size(); ++index)
+        corners[index] = static_cast<double>(index % 3 + (index < 2997 ? 0 : 3));
+    // The last triangle lies in front of a thousand others.
+    const TestArray vertices(stream(), {0, 0, 0, 8, 0, 0, 8, 8, 0, 0, 0, 1, 8, 0, 1, 0, 8, 1}, {6, 3}),
+        faces(stream(), corners, {1000, 3}, ElementType::int32);
+    start_view({"renderer=cuda", "camera=z", "bounds=-900,900,-900,900,-900,900"}, {48, 48});
+    draw({vertices.view(), {}, faces.view()});
+    set(*engine, "bounds", "0,8,0,8,0,1");
+    const std::vector<uchar4> first = redraw();
+    set(*engine, "renderer", "vbo");
+    EXPECT_NEAR(double(count_of(first, first.front())), double(count_of(redraw(), first.front())), 30);
+}
+
 TEST_P(MeshRenderers, ComeToRestInAWindow) {
     const TestArray vertices(stream(), {0, 0, 0, 8, 0, 0, 8, 8, 0}, {3, 3}), faces(stream(), {0, 1, 2}, {1, 3});
     start_view({"renderer=cuda"}, {64, 48}, true);

@@ -166,7 +166,7 @@ void FieldLayer::report(ParameterReport& report) const {
                 std::max(colours_.window().low, colours_.window().high));
     report.hide(own::vector, !source_.is_vector());
     report.hide(keys::colour_map, source_.part() == field::VectorPart::hue);
-    report.hide(own::opacity, !mask_ && !is_overlay_ && settings_[own::highlight] == field::Highlight::none);
+    report.hide(own::opacity, !mask_ && !company_.is_overlay && settings_[own::highlight] == field::Highlight::none);
     for (const char* key : {own::filter.name, own::strength.name, own::radius.name, own::gain.name, own::divider.name})
         report.hide(key, source_.plane().form() == field::Form::direction);
 }
@@ -174,6 +174,11 @@ void FieldLayer::report(ParameterReport& report) const {
 bool FieldLayer::is_still() const {
     const bool filter_rests = !filter_ || (filter_->rows_left() == 0 && !(is_divided() && divider_.sweeps()));
     return filter_rests && colours_.is_settled() && outliers_.is_settled() && (!surface_ || surface_->is_still());
+}
+
+Layer::Drawing FieldLayer::drawing() const {
+    if (!surface_) return Drawing::painted;
+    return surface_->is_rasterised() && !company_.is_shared ? Drawing::whole_picture : Drawing::with_depth;
 }
 
 void FieldLayer::resize(Size picture) {
@@ -234,7 +239,7 @@ void FieldLayer::paint(const ScreenPart& screen, const Viewpoint& viewpoint) {
     picture.mask = mask(detail, screen.queue);
     picture.divider = divider_.place() * static_cast<float>(viewpoint.picture.width);
     picture.is_divided = is_divided();
-    picture.opacity = is_overlay_ ? settings_[own::opacity] : 1;
+    picture.opacity = company_.is_overlay ? settings_[own::opacity] : 1;
     if (colours_.summary().gaps > 0) picture.with_gaps = pyramid_.full();
     picture.is_otherwise_finite = colours_.summary().not_finite() == 0;
     field::paint(context_.stream, picture, screen);
@@ -242,6 +247,7 @@ void FieldLayer::paint(const ScreenPart& screen, const Viewpoint& viewpoint) {
 }
 
 void FieldLayer::write(const Frame& frame, const Viewpoint& viewpoint) {
+    if (!colours_.is_settled()) surface_->invalidate();
     const float detail = surface_->detail();
     const field::Sampling sampling = detail == 0 ? field::Sampling::nearest : field::Sampling::bicubic;
     surface_->write(frame, shading(filter_ ? filter_->pyramid() : pyramid_, shown_colours().scale(), sampling, detail),

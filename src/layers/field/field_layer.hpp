@@ -24,8 +24,8 @@ public:
     void resize(Size picture) override;
     bool is_still() const override;
     Framing framing() const override;
-    Drawing drawing() const override { return surface_ ? Drawing::with_depth : Drawing::painted; }
-    void set_company(const Company& company, const PageStyle& /*style*/) override { is_overlay_ = company.is_overlay; }
+    Drawing drawing() const override;
+    void set_company(const Company& company, const PageStyle& /*style*/) override { company_ = company; }
     std::string note() const override { return colours_.note(); }
     ValueWindow& window() override { return colours_; }
     const ColourMapping* legend_colours() const override;
@@ -36,7 +36,9 @@ public:
     void refresh(const Viewpoint& viewpoint) override;
     void paint(const ScreenPart& screen, const Viewpoint& viewpoint) override;
     void write(const Frame& frame, const Viewpoint& viewpoint) override;
-    void draw(const Canvas& /*canvas*/, const Viewpoint& viewpoint) override { surface_->draw(viewpoint); }
+    void draw(const Canvas& /*canvas*/, const Viewpoint& viewpoint) override {
+        surface_->draw(viewpoint, drawing() == Drawing::with_depth ? MeshTarget::shared : MeshTarget::blank);
+    }
     void annotate(Overlay& overlay, const Viewpoint& viewpoint) override;
     std::optional<Pick> pick(const Viewpoint& viewpoint) override;
     std::vector<Stat> stats() override;
@@ -80,7 +82,8 @@ private:
     FieldTraits traits_;
     DerivedArray stacked_cells_;
     int cells_ = 1;
-    bool is_grid_ = false, is_overlay_ = false;
+    bool is_grid_ = false;
+    Company company_;
     SampleCoordinates coordinates_;
     FieldSource source_;
     field::Pyramid pyramid_;

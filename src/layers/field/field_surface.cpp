@@ -56,8 +56,8 @@ void FieldSurface::write(const Frame& frame, const field::Shading& shading, cons
             [&](std::uint64_t* nearest) { field::pick_vertex(stream_, map, camera.viewpoint.ray(), nearest); });
 }
 
-void FieldSurface::draw(const Viewpoint& viewpoint) {
-    mesh_.draw(camera_in(viewpoint), MeshTarget::shared);
+void FieldSurface::draw(const Viewpoint& viewpoint, MeshTarget target) {
+    mesh_.draw(camera_in(viewpoint), target);
 }
 
 std::optional<int2> FieldSurface::picked_pixel() {

@@ -9,16 +9,26 @@ namespace warpglass {
 RasterisedMesh::RasterisedMesh(const ViewContext& context, Size picture)
     : stream_(context.stream),
       is_interactive_(context.is_interactive),
+      warn_(context.warn),
       rasteriser_(stream_, picture),
       image_(context.interop, picture),
       late_work_(stream_.device()) {}
 
+bool RasterisedMesh::make_room() {
+    using Room = mesh::Rasteriser::Room;
+    const Room room = rasteriser_.make_room(late_work_.latest().value_or(mesh::LargeWork{}));
+    if (room == Room::exhausted && !std::exchange(has_warned_, true))
+        warn_("only a part of the mesh is drawn, since too many of its triangles are long: check its indices");
+    return room == Room::grown;
+}
+
 mesh::Visibility RasterisedMesh::write(const Frame& frame, const MeshCamera& camera, const mesh::Triangles& triangles,
                                        const mesh::VertexSource& source) {
-    const glm::mat4 view = camera.view(), to_clip = camera.viewpoint.projection() * view;
-    is_work_unasked_ |= std::exchange(last_to_clip_, to_clip) != to_clip;
+    const glm::mat4 view = camera.view();
+    const std::pair seen(camera.viewpoint.projection() * view, camera.viewpoint.placement);
+    is_work_unasked_ |= std::exchange(last_seen_, seen) != seen || !is_interactive_;
     const bool has_answer = late_work_.idle();
-    if (has_answer && late_work_.latest()) rasteriser_.make_room(late_work_.latest().value());
+    if (has_answer) make_room();
     is_complete_ = has_answer && !is_work_unasked_;
 
     const points::Projection projection = camera.viewpoint.to_pixels(camera.placed_from_own);
@@ -27,8 +37,7 @@ mesh::Visibility RasterisedMesh::write(const Frame& frame, const MeshCamera& cam
         late_work_.request(stream_, rasteriser_.work());
         if (!is_interactive_) {
             stream_.synchronize();
-            if (!rasteriser_.make_room(late_work_.latest().value()))
-                visibility = rasteriser_.rasterise(triangles, source, projection);
+            if (make_room()) visibility = rasteriser_.rasterise(triangles, source, projection);
             is_complete_ = true;
         }
     }

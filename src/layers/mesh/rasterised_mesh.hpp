@@ -27,15 +27,19 @@ public:
     void draw(const MeshCamera& camera, MeshTarget target) const;
 
 private:
+    // Returns true if another frame would now draw more.
+    bool make_room();
+
     const Stream& stream_;
     bool is_interactive_;
+    std::function<void(const std::string&)> warn_;
     mesh::Rasteriser rasteriser_;
     Image<float2> image_;
     TexelPass with_depth_{"mesh/rasterised.frag"}, alone_{"mesh/rasterised_alone.frag"};
 
     LateValue<mesh::LargeWork> late_work_;
-    glm::mat4 last_to_clip_{0};
-    bool is_work_unasked_ = true, is_complete_ = false;
+    std::pair<glm::mat4, Placement> last_seen_{};
+    bool is_work_unasked_ = true, is_complete_ = false, has_warned_ = false;
 };
 
 }  // namespace warpglass

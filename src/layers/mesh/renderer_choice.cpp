@@ -10,6 +10,7 @@
 #include "layers/mesh/vbo_mesh.hpp"
 #include "spaces/world_space.hpp"
 #include "views/multisample_target.hpp"
+#include "views/target_area.hpp"
 
 namespace warpglass {
 namespace {
@@ -35,7 +36,7 @@ double milliseconds_of(const Stream& stream, const Draw& draw) {
     return best;
 }
 
-// Draws whole frames of a knotted tube with about this many triangles in both ways.
+// Draws whole frames of a knotted tube with about this many triangles in both ways, as a layer that is alone would.
 bool is_cuda_faster(const ViewContext& context, std::size_t triangle_count) {
     constexpr Size picture{1920, 1080};
     const Stream& stream = context.stream;
@@ -46,24 +47,25 @@ bool is_cuda_faster(const ViewContext& context, std::size_t triangle_count) {
     Array<mesh::NormalSum> normal_sums(stream, triangles.vertices.count());
     const mesh::VertexSource source{.normal_sums = normal_sums.data()};
 
-    const MultisampleTarget target(picture);
+    const MultisampleTarget samples(picture);
+    const gl::RenderTarget target(picture, GL_RGBA8, gl::RenderTarget::Depth::none);
     VboMesh buffers(context.interop, normal_sums.size(), triangles.count());
     RasterisedMesh rasterised(context, picture);
     const double by_vbo = milliseconds_of(stream, [&] {
         Frame frame = context.interop.map(stream.handle(), buffers.vertices, buffers.faces);
         mesh::write_buffers(stream, triangles, source, frame[buffers.vertices], frame[buffers.faces]);
         frame.unmap();
-        target.begin({});
+        samples.begin({});
         buffers.draw(camera, source, MeshTarget::shared);
+        copy_into_area(samples.target(), target, Rect::of(picture));
     });
     const double by_cuda = milliseconds_of(stream, [&] {
         Frame frame = context.interop.map(stream.handle(), rasterised.output());
         rasterised.write(frame, camera, triangles, source);
         frame.unmap();
-        target.begin({});
-        rasterised.draw(camera, MeshTarget::shared);
+        target.bind();
+        rasterised.draw(camera, MeshTarget::blank);
     });
-    gl::reset_draw_state();
     return by_cuda < by_vbo;
 }
 
@@ -75,7 +77,7 @@ bool is_past_measured_crossover(const ViewContext& context, std::size_t triangle
         try {
             if (!cuda_wins.contains(key)) cuda_wins.emplace(key, is_cuda_faster(context, trial));
         } catch (const OutOfMemory&) {
-            return false;
+            cuda_wins.emplace(key, false);
         }
         if (cuda_wins.at(key)) return true;
     }

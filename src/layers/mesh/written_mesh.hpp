@@ -24,7 +24,12 @@ public:
     const Layout& layout() const { return layout_; }
     // Call it whenever the mesh changes, outside a frame. If it throws OutOfMemory, all goes on as it was.
     void reserve(const Layout& layout);
+    // For a change within a frame.
+    void invalidate() {
+        if (rasterised_) rasterised_->invalidate();
+    }
     void add_outputs(std::vector<Use>& outputs);
+    bool is_rasterised() const { return rasterised_ != nullptr; }
     bool is_complete() const { return !rasterised_ || rasterised_->is_complete(); }
 
     // fill(vertices, faces) queues the kernels.

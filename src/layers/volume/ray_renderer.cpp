@@ -61,7 +61,6 @@ void RayRenderer::configure(const Settings& settings, Size picture) {
     const Size size = traced_size(picture, settings);
     const bool is_surface = wanted.style == Style::surface;
     auto new_mesh = is_surface && !mesh_ ? std::make_unique<SurfaceMesh>(context_, layout_.size) : nullptr;
-    if (is_surface) (new_mesh ? new_mesh : mesh_)->configure(settings[mesh_renderer_key], picture);
     const std::size_t summed = wanted.style == Style::path_trace ? size.area() : 0;
     std::optional<Array<Vec4>> new_sums;
     if (summed != path_sums_.size()) new_sums.emplace(context_.stream, summed);
@@ -70,6 +69,7 @@ void RayRenderer::configure(const Settings& settings, Size picture) {
         if (!fog_ || fog_->size() != size) fog_ ? fog_->resize(size) : void(fog_.emplace(context_.interop, size));
     }
     if (size != image_.size()) image_.resize(size);
+    if (is_surface) (new_mesh ? new_mesh : mesh_)->configure(settings[mesh_renderer_key], picture);
     if (is_surface) fog_.reset();
 
     if (new_sums) path_sums_ = std::move(*new_sums);

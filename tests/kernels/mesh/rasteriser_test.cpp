@@ -31,7 +31,7 @@ protected:
         Rasteriser rasteriser(stream(), picture);
         Visibility visibility;
         LargeWork work;
-        for (attempts = 0; attempts == 0 || !rasteriser.make_room(work); ++attempts) {
+        for (attempts = 0; attempts == 0 || rasteriser.make_room(work) == Rasteriser::Room::grown; ++attempts) {
             visibility = rasteriser.rasterise(triangles, {}, projection);
             stream().copy(&work, rasteriser.work(), sizeof work);
             stream().synchronize();
@@ -138,6 +138,12 @@ TEST_P(MeshRasteriser, MakesRoomForMoreLargeTrianglesThanItExpected) {
     faces.insert(faces.end(), 2, {3, 4, 5});
     EXPECT_EQ(triangle_in(rasterise(corners, faces).front().key), 2000);
     EXPECT_EQ(attempts, 2);
+}
+
+TEST_P(MeshRasteriser, GivesUpOnWorkThatWouldNeverEnd) {
+    Rasteriser rasteriser(stream(), picture);
+    EXPECT_EQ(rasteriser.make_room({std::uint64_t{1} << 34}), Rasteriser::Room::exhausted);
+    EXPECT_EQ(rasteriser.make_room({1000}), Rasteriser::Room::enough);
 }
 
 TEST_P(MeshRasteriser, SkipsBadTrianglesAndSurvivesVastOnes) {
