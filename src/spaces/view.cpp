@@ -47,7 +47,12 @@ void View::arrange() {
     frame_space();
     if (space_ != last) update_space();
     if (is_lent_) return;
-    for (const Member& member : members_) member.layer->resize(space_->layer_area(context_.picture).pixels());
+    for (const Member& member : members_) {
+        const ColourMapping* colours = member.layer->legend_colours();
+        member.layer->resize(space_->layer_area(context_.picture).pixels());
+        // The legend points to them.
+        if (member.layer->legend_colours() != colours) frame_space();
+    }
     const bool has_coats = is_painted() && (members_.size() > 1 || layer_->has_faint_part());
     if (const std::size_t pixels = has_coats ? context_.picture.area() : 0; pixels != lower_layers_.size())
         lower_layers_ = Array<uchar4>(context_.stream, pixels);

@@ -58,6 +58,16 @@ TEST_P(PointsLayers, ShowAndProbeTheNearerOfTwoPoints) {
     EXPECT_EQ(probe_at({45.5F, 45.5F}, "count"), "2");
 }
 
+TEST_P(PointsLayers, KeepTheDensitysColourBarThroughAResize) {
+    const TestArray rows(stream(), cube_and_pair(), {10, 3});
+    start_view({"style=density"}, {480, 360});
+    const std::vector<uchar4> expected = draw({rows.view()});
+    start_view({"style=density"}, {500, 380});
+    draw({rows.view()});
+    engine->resize({480, 360});
+    EXPECT_EQ(difference(redraw(), expected), 0);
+}
+
 TEST_P(PointsLayers, TellApartPlacesThatAFloatCouldNot) {
     const TestArray rows(stream(), {1e12, 1e12, 1e12 + 1, 1e12 + 1, 1e12 + 2, 1e12 + 2}, {3, 2}, ElementType::float64);
     start_view({}, square);
