@@ -42,7 +42,7 @@ bool is_cuda_faster(const ViewContext& context, std::size_t triangle_count) {
     const Stream& stream = context.stream;
     mesh::Tube tube(stream, static_cast<int>(2 * std::sqrt(static_cast<double>(triangle_count))));
     tube.move(0, 0);
-    const MeshCamera camera{home_viewpoint(Box{{{-3, 3}, {-3, 3}, {-1, 1}}}, picture)};
+    const MeshCamera camera{home_viewpoint(Box{{{-2.4, 2.4}, {-2.4, 2.4}, {-1, 1}}}, picture)};
     const mesh::Triangles triangles{{tube.vertices(), camera.viewpoint.placement}, tube.faces()};
     Array<mesh::NormalSum> normal_sums(stream, triangles.vertices.count());
     const mesh::VertexSource source{.normal_sums = normal_sums.data()};
@@ -69,10 +69,10 @@ bool is_cuda_faster(const ViewContext& context, std::size_t triangle_count) {
     return by_cuda < by_vbo;
 }
 
-// Sizes are tried from small to large, so that OpenGL never draws far more than it is good for.
+// Sizes are tried from small up to about the mesh's own, so that OpenGL never draws far more than it is good for.
 bool is_past_measured_crossover(const ViewContext& context, std::size_t triangles) {
     static std::map<std::pair<int, std::size_t>, bool> cuda_wins;
-    for (std::size_t trial = least_trial; trial <= triangles; trial *= 4) {
+    for (std::size_t trial = least_trial; triangles >= least_trial && 2 * trial <= 3 * triangles; trial *= 2) {
         const std::pair key(context.stream.device().index(), trial);
         try {
             if (!cuda_wins.contains(key)) cuda_wins.emplace(key, is_cuda_faster(context, trial));
