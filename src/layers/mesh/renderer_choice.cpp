@@ -37,9 +37,11 @@ double milliseconds_of(const Stream& stream, const Draw& draw) {
 }
 
 // Draws whole frames of a knotted tube with about this many triangles in both ways, as a layer that is alone would.
-bool is_cuda_faster(const ViewContext& context, std::size_t triangle_count) {
+bool is_cuda_faster(const Stream& stream, std::size_t triangle_count) {
     constexpr Size picture{1920, 1080};
-    const Stream& stream = context.stream;
+    // In the best buffer mode, since the answer must still hold after the user has switched modes.
+    Interop interop({.backend = Backend::cuda, .device = stream.device().index(), .warn = [](const std::string&) {}},
+                    &stream.device().cuda());
     mesh::Tube tube(stream, static_cast<int>(2 * std::sqrt(static_cast<double>(triangle_count))));
     tube.move(0, 0);
     const MeshCamera camera{home_viewpoint(Box{{{-2.4, 2.4}, {-2.4, 2.4}, {-1, 1}}}, picture)};
@@ -49,10 +51,10 @@ bool is_cuda_faster(const ViewContext& context, std::size_t triangle_count) {
 
     const MultisampleTarget samples(picture);
     const gl::RenderTarget target(picture, GL_RGBA8, gl::RenderTarget::Depth::none);
-    VboMesh buffers(context.interop, normal_sums.size(), triangles.count());
-    RasterisedMesh rasterised(context, picture);
+    VboMesh buffers(interop, normal_sums.size(), triangles.count());
+    RasterisedMesh rasterised({interop, stream, 0, picture, true}, picture);
     const double by_vbo = milliseconds_of(stream, [&] {
-        Frame frame = context.interop.map(stream.handle(), buffers.vertices, buffers.faces);
+        Frame frame = interop.map(stream.handle(), buffers.vertices, buffers.faces);
         mesh::write_buffers(stream, triangles, source, frame[buffers.vertices], frame[buffers.faces]);
         frame.unmap();
         samples.begin({});
@@ -60,7 +62,7 @@ bool is_cuda_faster(const ViewContext& context, std::size_t triangle_count) {
         copy_into_area(samples.target(), target, Rect::of(picture));
     });
     const double by_cuda = milliseconds_of(stream, [&] {
-        Frame frame = context.interop.map(stream.handle(), rasterised.output());
+        Frame frame = interop.map(stream.handle(), rasterised.output());
         rasterised.write(frame, camera, triangles, source);
         frame.unmap();
         target.bind();
@@ -70,12 +72,12 @@ bool is_cuda_faster(const ViewContext& context, std::size_t triangle_count) {
 }
 
 // Sizes are tried from small up to about the mesh's own, so that OpenGL never draws far more than it is good for.
-bool is_past_measured_crossover(const ViewContext& context, std::size_t triangles) {
+bool is_past_measured_crossover(const Stream& stream, std::size_t triangles) {
     static std::map<std::pair<int, std::size_t>, bool> cuda_wins;
     for (std::size_t trial = least_trial; triangles >= least_trial && 2 * trial <= 3 * triangles; trial *= 2) {
-        const std::pair key(context.stream.device().index(), trial);
+        const std::pair key(stream.device().index(), trial);
         try {
-            if (!cuda_wins.contains(key)) cuda_wins.emplace(key, is_cuda_faster(context, trial));
+            if (!cuda_wins.contains(key)) cuda_wins.emplace(key, is_cuda_faster(stream, trial));
         } catch (const OutOfMemory&) {
             cuda_wins.emplace(key, false);
         }
@@ -102,8 +104,8 @@ MeshRenderer choose_mesh_renderer(const ViewContext& context, MeshRenderer wante
     if (wanted != MeshRenderer::automatic) return wanted;
     const bool takes_cuda =
         triangles >= greatest_trial ||
-        (context.stream.is_cuda() &&
-         (context.is_interactive ? is_past_measured_crossover(context, triangles) : triangles >= fixed_crossover));
+        (context.stream.is_cuda() && (context.is_interactive ? is_past_measured_crossover(context.stream, triangles)
+                                                             : triangles >= fixed_crossover));
     return takes_cuda ? MeshRenderer::cuda : MeshRenderer::vbo;
 }
 
