@@ -119,6 +119,7 @@ endif()
 # The package test builds these outside. This tells the linter how they compile.
 if(NOT WARPGLASS_HAS_CUDA)
     warpglass_sources(outsiders ${PROJECT_SOURCE_DIR}/examples package)
+    list(FILTER outsiders EXCLUDE REGEX "/d3d11_") # tests/d3d11 includes it, with the headers of Windows
     add_library(warpglass_outsiders OBJECT EXCLUDE_FROM_ALL ${outsiders})
     warpglass_compile_options(warpglass_outsiders)
     target_link_libraries(warpglass_outsiders PRIVATE warpglass::interop warpglass::show)

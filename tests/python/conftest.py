@@ -19,6 +19,9 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("WARPGLASS_BUILD", ROOT / "build")).resolve()
 PRELUDE = "import os, sys, time\nimport numpy as np\nimport warpglass as wg\n"
 
+# Under nohup the programs would inherit an ignored SIGHUP, and the tests that send one would never end.
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
 
 def eventually(condition):
     deadline = time.monotonic() + 60
