@@ -100,13 +100,9 @@ function connect() {
   });
 }
 
-// A WebSocket cannot tell a refusal from a lost connection.
-async function refusal() {
-  const forbidden = 403;
-  const cancel = new AbortController();
-  setTimeout(() => cancel.abort(), silenceMs / 4);
-  const reply = await fetch(addressWith({}), { signal: cancel.signal }).catch(() => null);
-  return reply && reply.status === forbidden ? reply.text() : "";
+/** @param {number} milliseconds */
+function sleep(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
 /**
@@ -120,18 +116,38 @@ async function hasLostKernel() {
     const headers = { "X-XSRFToken": xsrf };
     const reply = await fetch(`${jupyter}api/kernels/${kernel}`, { headers }).catch(() => null);
     if (reply && [found, notFound].includes(reply.status)) return reply.status === notFound;
-    await new Promise((resolve) => setTimeout(resolve, 1000));
+    await sleep(1000);
   }
   return false;
+}
+
+/**
+ * Waits until this page's own server answers. A WebSocket takes the cookies of everything on its host, such as
+ * Jupyter's, to whichever program has the port by now.
+ * @returns {Promise<string>} why the server never will, or nothing once it has
+ */
+async function awaitServer() {
+  const forbidden = 403;
+  // A proxy may need its cookies to let the request in. It shows by its prefix or its encryption.
+  const credentials = location.protocol === "http:" && location.pathname === "/" ? "omit" : "same-origin";
+  for (; !await hasLostKernel(); await sleep(500)) {
+    const cancel = new AbortController();
+    setTimeout(() => cancel.abort(), silenceMs);
+    const { status, text } = await fetch(addressWith({ prove: "1" }), { credentials, signal: cancel.signal })
+      .then(async (reply) => ({ status: reply.status, text: await reply.text() }))
+      .catch(() => ({ status: 0, text: "" }));
+    if (text === document.documentElement.dataset.proof) return "";
+    if (status === forbidden && text) return text;
+  }
+  return "The notebook's kernel has ended. Run the cell again.";
 }
 
 /** @param {string} status */
 function giveUp(status) {
   showStatus(status);
-  if (!jupyter) return;
-  // Neither a download nor a reload may go to that port later.
   element("notices").replaceChildren();
-  history.replaceState(null, "", jupyter);
+  // A reload of the frame must not go to that port later.
+  if (jupyter) history.replaceState(null, "", jupyter);
 }
 
 async function stayConnected() {
@@ -142,8 +158,8 @@ async function stayConnected() {
     if (isFinal) return giveUp(`Warpglass has ended.${isEmbedded ? "" : " You can close this tab."}`);
     showStatus(reason ? `Disconnected: ${reason}. Trying again…`
       : "The connection is lost. Reconnecting… The scene stays as it was. Is your SSH tunnel up?");
-    await new Promise((resolve) => setTimeout(resolve, reason ? 3000 : 500));
-    const refused = await hasLostKernel() ? "The notebook's kernel has ended. Run the cell again." : await refusal();
+    await sleep(reason ? 3000 : 500);
+    const refused = await awaitServer();
     if (refused) return giveUp(refused);
   }
 }

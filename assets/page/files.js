@@ -1,5 +1,5 @@
 // Uploads and downloads.
-/* global element, addNotice, limits */
+/* global element, addNotice, limits, socket */
 /* exported addressWith, offerDownload */
 
 /**
@@ -53,6 +53,8 @@ async function uploadAll(list) {
   const files = Array.from(list).sort((a, b) => b.size - a.size);
   for (const file of files) {
     try {
+      // The port may be another program's by now.
+      if (!socket) throw new Error("Warpglass is not connected");
       if (file.size > limits.max_upload_bytes) throw new Error(`the limit is ${limits.max_upload_bytes / 2 ** 30} GiB`);
       await upload(file, file === files[files.length - 1]);
     } catch (error) {

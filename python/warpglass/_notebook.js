@@ -6,21 +6,61 @@
  * @property {string} box the id of the element to fill
  * @property {number} height of the frame, or 0 for the link alone
  * @property {string} direct the server's address on its own machine
- * @property {string} proxy its address as the user has given it, or empty
+ * @property {string} proxy its address as the user has given it, perhaps with {port}, or empty
  * @property {string} relay the port and the path for Jupyter's proxy, or empty
  * @property {string} query with the secrets
+ * @property {string} proof what the server alone answers
  * @property {string} tunnelCommand
  * @property {string} kernel Jupyter's id for it, or empty
  */
 
 /**
- * @param {string} address
- * @returns {Promise<number>} the status of Jupyter's answer, or 0
+ * @typedef {object} Route
+ * @property {string} address of the app
+ * @property {string} kernelAddress where Jupyter says whether the kernel runs, or empty
+ * @property {Record<string, string>} headers for Jupyter
+ * @property {string} proof empty for a relay, which has its port for as long as the kernel's Jupyter runs
  */
-async function askJupyter(address) {
-  const [, xsrf = ""] = document.cookie.match(/\b_xsrf=([^;]*)/) || [];
-  const reply = await fetch(address, { headers: { "X-XSRFToken": xsrf } }).catch(() => null);
-  return reply ? reply.status : 0;
+
+/**
+ * Loads the app whenever its port is known to be ours. Whoever else had that port would get Jupyter's cookies.
+ * A tab gets a copy of this function's text, so it uses nothing else from this file.
+ * @param {HTMLIFrameElement} frame with no source, so that it starts blank again whenever it is moved
+ * @param {Route} route
+ */
+function loadWhenSafe(frame, { address, kernelAddress, headers, proof }) {
+  const hasKernel = () => fetch(kernelAddress, { headers }).then((reply) => reply.ok, () => false);
+  const isProved = () => fetch(`${address}&prove=1`, { credentials: "omit" })
+    .then(async (reply) => await reply.text() === proof).catch(() => false);
+  frame.onload = async () => {
+    const blank = frame.contentDocument;
+    while (blank?.URL === "about:blank" && blank === frame.contentDocument) {
+      if (kernelAddress && !await hasKernel())
+        return frame.parentElement?.replaceChildren("Run the cell again to see Warpglass.");
+      if (!proof || await isProved()) return frame.contentWindow?.location.replace(address);
+      blank.body.style.cssText = "margin: 2em; background: #11141a; color: #dfe4ec; font: 14px system-ui";
+      blank.body.textContent =
+        `Warpglass does not answer at ${new URL(address).host}. Forward that port, or run the cell again.`;
+      await new Promise((resolve) => setTimeout(resolve, 2000));
+    }
+  };
+}
+
+/**
+ * A tab with the app's own address would ask nobody when it is reloaded or restored, so the app gets a frame there too.
+ * @param {Route} route
+ * @returns {string} the address of a page that this browser holds
+ */
+function tabFor(route) {
+  const script = `const frame = document.createElement("iframe");
+    frame.allow = "clipboard-write";
+    (${loadWhenSafe})(frame, ${JSON.stringify(route).replace(/</g, "\\u003c")});
+    document.body.append(frame);
+    frame.focus();`;
+  const style = "iframe { position: fixed; inset: 0; width: 100%; height: 100%; border: 0 }";
+  // This file is itself within a script element, which a plain closing tag would end.
+  const page = `<!doctype html><title>Warpglass</title><style>${style}</style><body><script>${script}\u003c/script>`;
+  return URL.createObjectURL(new Blob([page], { type: "text/html; charset=utf-8" }));
 }
 
 /** @returns {string | undefined} the path of the Jupyter server that this page is from, if any */
@@ -30,73 +70,74 @@ function jupyterBase() {
 }
 
 /**
- * The relay has its port while the kernel's Jupyter runs. Later another user may have it, and get Jupyter's cookies.
  * @param {ViewerSettings} settings
+ * @returns {string} the server's own address from this browser
  */
-async function mayConnect({ kernel }) {
-  const base = jupyterBase();
-  return !base || !kernel || await askJupyter(`${base}api/kernels/${kernel}`) === 200;
+function serverAddress({ direct, proxy }) {
+  return new URL(proxy.replace("{port}", new URL(direct).port) || direct, document.baseURI).href;
 }
 
 /**
  * @param {ViewerSettings} settings
- * @returns {Promise<string>} the server's address from this browser
+ * @param {string} jupyter its path
+ * @returns {Promise<Route | null>} null for a given proxy that is Jupyter's, and cannot be given the relay
  */
-async function findRoute({ direct, proxy, relay }) {
-  const base = jupyterBase();
-  if (proxy || !base || !relay) return proxy || direct;
-  return await askJupyter(`${base}server-proxy/servers-info`) === 200 ? `${base}proxy/${relay}` : direct;
+async function findRoute(settings, jupyter) {
+  const { proxy, relay, query, proof, kernel } = settings;
+  const [, xsrf = ""] = document.cookie.match(/\b_xsrf=([^;]*)/) || [];
+  const headers = { "X-XSRFToken": xsrf };
+  const kernelAddress = kernel && `${location.origin}${jupyter}api/kernels/${kernel}`;
+  const hasProxy = () => fetch(`${jupyter}server-proxy/servers-info`, { headers }).then(({ ok }) => ok, () => false);
+  const server = serverAddress(settings);
+  if (proxy ? new URL(server).origin !== location.origin : !relay || !await hasProxy())
+    return { address: `${server}?${query}`, kernelAddress, headers, proof };
+
+  const pattern = proxy || `${jupyter}proxy/{port}/`;
+  if (!relay || !/\{port\}\/?$/.test(pattern)) return null;
+  const address = new URL(pattern.replace(/\{port\}\/?$/, relay), document.baseURI);
+  // The app's page asks Jupyter for the kernel too, before it connects again.
+  address.search = `${query}&${new URLSearchParams({ jupyter, kernel })}`;
+  return { address: address.href, kernelAddress, headers, proof: "" };
+}
+
+/**
+ * @param {ViewerSettings} settings
+ * @param {string} address of the app
+ * @param {string} tab what the link opens
+ */
+function captionFor({ direct, tunnelCommand }, address, tab) {
+  const link = document.createElement("a");
+  Object.assign(link, { href: tab, target: "_blank", rel: "noreferrer", textContent: "Open Warpglass in a tab" });
+  const caption = document.createElement("div");
+  caption.style.cssText = "margin-top: 4px; font-size: 12px";
+  caption.append(link);
+  if (address.startsWith(direct)) {
+    const command = document.createElement("code");
+    command.textContent = tunnelCommand;
+    caption.append(` · From another machine, forward port ${new URL(direct).port}: `, command);
+  }
+  return caption;
 }
 
 /** @param {ViewerSettings} settings */
 async function showViewer(settings) {
   // One output may be in the page twice.
-  const script = document.currentScript;
-  const box = (script && script.previousElementSibling) || document.getElementById(settings.box);
+  const box = document.currentScript?.previousElementSibling || document.getElementById(settings.box);
   if (!box) return;
-  const showEnd = () => box.replaceChildren("Run this cell to see Warpglass.");
-  /** @param {() => void} connect */
-  const ifAllowed = async (connect) => (await mayConnect(settings) ? connect() : showEnd());
-  if (!await mayConnect(settings)) return showEnd();
-  const route = await findRoute(settings);
-  const caption = document.createElement("div");
-  caption.style.cssText = "margin-top: 4px; font-size: 12px";
-  box.replaceChildren(caption);
-
-  const link = document.createElement("a");
-  link.href = `${route}?${settings.query}`;
-  const base = jupyterBase();
-  // The app's page asks the same question of Jupyter before it connects again.
-  const isProxied = base && settings.kernel && link.origin === location.origin;
-  if (isProxied) {
-    link.search += `&${new URLSearchParams({ jupyter: base, kernel: settings.kernel })}`;
-    link.onclick = link.onauxclick = (event) => {
-      if (event.button > 1) return;
-      event.preventDefault();
-      ifAllowed(() => window.open(link.href, "_blank", "noreferrer"));
-    };
+  // Another front end, such as VS Code, has no cookies of Jupyter's.
+  const jupyter = jupyterBase();
+  const route = jupyter ? await findRoute(settings, jupyter) : undefined;
+  if (route === null) {
+    return box.replaceChildren("WARPGLASS_PROXY is refused, since it would send Jupyter's cookies to whoever has the " +
+      "port later. On Jupyter's own address it must end in {port}, and the kernel must see Jupyter's process.");
   }
-  link.target = "_blank";
-  link.rel = "noreferrer";
-  link.textContent = "Open Warpglass in a tab";
-  caption.append(link);
-  if (route === settings.direct) {
-    const command = document.createElement("code");
-    command.textContent = settings.tunnelCommand;
-    caption.append(` · From another machine, forward port ${new URL(route).port}: `, command);
-  }
+  const address = route ? route.address : `${serverAddress(settings)}?${settings.query}`;
+  box.replaceChildren(captionFor(settings, address, route ? tabFor(route) : address));
   if (settings.height === 0) return;
 
   const frame = document.createElement("iframe");
-  const address = `${link.href}&embedded=1`;
-  if (isProxied) {
-    // A frame starts again whenever its cell is moved. With no source it starts blank, and can ask first.
-    frame.onload = () => {
-      if (frame.contentDocument?.URL === "about:blank") ifAllowed(() => frame.contentWindow?.location.replace(address));
-    };
-  } else {
-    frame.src = address;
-  }
+  if (route) loadWhenSafe(frame, { ...route, address: `${address}&embedded=1` });
+  else frame.src = `${address}&embedded=1`;
   frame.title = "Warpglass";
   frame.allow = "clipboard-write";
   frame.style.cssText = `display: block; width: 100%; height: ${settings.height}px; border: 0; border-radius: 6px`;

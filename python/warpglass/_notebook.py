@@ -3,7 +3,6 @@
 import contextlib
 import contextvars
 import functools
-import html
 import json
 import os
 import re
@@ -90,48 +89,41 @@ def _announce() -> None:
 def cell_output(server: Server, height: int) -> dict[str, str]:
     """The app in a frame of this height, or with none only its link."""
     address, box = urlsplit(server.url), f"warpglass-{uuid.uuid4().hex}"
-    relay = _relay_route(server)
     settings = {
         "box": box,
         "height": height,
         "direct": f"http://{address.netloc}/",
-        "proxy": _given_proxy(*relay) if relay else _given_proxy(address.port),
-        "relay": f"{relay[0]}/{relay[1]}" if relay else "",
+        "proxy": os.environ.get("WARPGLASS_PROXY", ""),
+        "relay": _relay_route(server),
         "query": f"{address.query}&proxy_key={server.proxy_key}",
+        "proof": server.proof,
         "tunnelCommand": server.tunnel_command,
         "kernel": _kernel_id(),
     }
     script = Path(__file__).with_name("_notebook.js").read_text()
     arguments = json.dumps(settings).replace("<", "\\u003c")
-    # The link stays where a notebook runs no scripts.
-    markup = f'<div id="{box}"><a href="{html.escape(server.url)}" target="_blank">Open Warpglass</a></div>'
+    # An untrusted notebook runs no scripts. It gets no link, since nothing can check whose the port is by then.
+    markup = f'<div id="{box}">Run the cell again to see Warpglass.</div>'
     return {
         "text/plain": server.directions,
         "text/html": f"{markup}<script>(() => {{\n{script}showViewer({arguments});\n}})();</script>",
     }
 
 
-def _relay_route(server: Server) -> tuple[int, str] | None:
+def _relay_route(server: Server) -> str:
     """The port and the path that Jupyter's proxy may be given. Only a kernel that Jupyter has started has them."""
     if not _kernel_id():
-        return None
+        return ""
     # The relay loads asyncio, which only a kernel has loaded already.
     from ._relay import identify, relay_port
 
     if (jupyter := identify(os.environ.get("JPY_PARENT_PID", "0"))) is None:
-        return None
+        return ""
     try:
-        return relay_port(server.link_file.parent, jupyter), f"{identify(server.link_file.stem) or 'ended'}/"
+        return f"{relay_port(server.link_file.parent, jupyter)}/{identify(server.link_file.stem) or 'ended'}/"
     except (OSError, subprocess.CalledProcessError) as error:
         print(f"warpglass: Jupyter's proxy is not used, since the relay cannot start: {error}", file=sys.stderr)
-        return None
-
-
-def _given_proxy(port: int | None, path: str = "") -> str:
-    address = os.environ.get("WARPGLASS_PROXY", "")
-    if "{port}" not in address:
-        return address
-    return f"{address.replace('{port}', str(port)).rstrip('/')}/{path}"
+        return ""
 
 
 def _kernel_id() -> str:

@@ -19,6 +19,7 @@ class Server:
 
     url: str = field(repr=False)
     proxy_key: str = field(repr=False)
+    proof: str = field(repr=False)
     directions: str = field(repr=False)  # as a terminal gets them
     tunnel_command: str
     link_file: Path  # named after its process id
@@ -32,8 +33,9 @@ def find_server() -> Server | None:
         return None
     path = Path(os.fsdecode(name))
     try:
-        directions, proxy_key = path.read_text().strip(), path.with_suffix(".key").read_text()
+        directions, keys = path.read_text().strip(), path.with_suffix(".key").read_text()
     except OSError:  # It has just ended.
         return None
     tunnel_command, url = (line.partition(":")[2].strip() for line in directions.splitlines())
-    return Server(url, proxy_key, directions, tunnel_command, path)
+    proxy_key, proof = keys.split()
+    return Server(url, proxy_key, proof, directions, tunnel_command, path)

@@ -52,7 +52,8 @@ void give_link(const web::Server& server, bool as_json, std::list<PrivateFile>& 
                                          tunnel, server.link());
     const bool is_terminal = isatty(STDOUT_FILENO) != 0;
     try {
-        files.emplace_back(client::link_file_of(getpid()).replace_extension(".key"), server.proxy_key());
+        files.emplace_back(client::link_file_of(getpid()).replace_extension(".key"),
+                           fmt::format("{} {}", server.access().proxy_key(), server.access().proof()));
         files.emplace_back(client::link_file_of(getpid()), text);
     } catch (const std::exception&) {
         if (!as_json && !is_terminal) throw;

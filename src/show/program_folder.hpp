@@ -1,5 +1,5 @@
 // The private folder where a user's programs listen. Each has PID.socket, and holds a lock on PID.name while it runs.
-// A server keeps its link there as PID.link, and its key for a proxy as PID.key.
+// A server keeps its link there as PID.link, and its other secrets for a notebook as PID.key.
 // These calls throw std::runtime_error if the folder is not private or a system call fails.
 #pragma once
 

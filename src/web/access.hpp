@@ -26,6 +26,9 @@ public:
     // The first page with both secrets binds the key to its host and origin, and from then on it admits no others.
     bool admits_proxy(std::string_view host, std::string_view origin, std::string_view token, std::string_view key);
 
+    // No request holds this secret, so a page that hears it knows that no other program has taken the port.
+    const std::string& proof() const { return proof_; }
+
 private:
     struct Proxy {
         std::string host, origin;
@@ -34,7 +37,7 @@ private:
     bool is_allowed(const std::string& name) const;
 
     std::vector<std::string> allowed_names_;
-    std::string token_ = random_token(), proxy_key_ = random_token();
+    std::string token_ = random_token(), proxy_key_ = random_token(), proof_ = random_token();
     std::optional<Proxy> proxy_;
 };
 

@@ -56,8 +56,9 @@ std::string HttpRequest::argument(const std::string& name) const {
 int send_reply(lws* connection, const HttpReply& reply) {
     std::string bytes(LWS_PRE, '\0');
     bytes += fmt::format(
-        "HTTP/1.1 {} {}\r\n{}content-security-policy: {}\r\ncontent-type: {}\r\ncontent-length: {}\r\n\r\n{}",
-        reply.status, reply.status == 200 ? "OK" : "Refused", usual_headers, reply.policy, reply.type,
+        "HTTP/1.1 {} {}\r\n{}{}content-security-policy: {}\r\ncontent-type: {}\r\ncontent-length: {}\r\n\r\n{}",
+        reply.status, reply.status == 200 ? "OK" : "Refused", usual_headers,
+        reply.is_for_any_origin ? "access-control-allow-origin: *\r\n" : "", reply.policy, reply.type,
         reply.body.size(), reply.body);
     lws_write(connection, reinterpret_cast<unsigned char*>(&bytes[LWS_PRE]), bytes.size() - LWS_PRE,
               LWS_WRITE_HTTP_HEADERS);

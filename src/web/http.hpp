@@ -26,6 +26,7 @@ struct HttpReply {
     std::string body;
     std::string type = "text/plain; charset=utf-8";
     std::string policy = "default-src 'none'; sandbox";  // Content-Security-Policy
+    bool is_for_any_origin = false;
 };
 
 // These return what libwebsockets' callback must return.

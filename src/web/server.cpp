@@ -175,11 +175,15 @@ std::string Server::refusal(const HttpRequest& request) {
 }
 
 int Server::answer(lws* handle) {
-    const HttpRequest request(handle);
+    HttpRequest request(handle);
+    // A notebook asks for the proof from its own origin. The proof admits nobody, and it needs the token.
+    const bool asks_for_proof = request.is_get && request.arguments.contains("prove");
+    if (asks_for_proof) request.origin.clear();
     if (const std::string cause = refusal(request); !cause.empty()) return send_reply(handle, {403, cause});
+    if (asks_for_proof) return send_reply(handle, {.body = access_.proof(), .is_for_any_origin = true});
     if (request.is_post) return begin_upload(handle, request);
     if (!request.is_get) return send_reply(handle, {405, "Only GET and POST are served."});
-    if (!request.arguments.contains("download")) return send_reply(handle, page_reply());
+    if (!request.arguments.contains("download")) return send_reply(handle, page_reply(access_.proof()));
 
     // Only a file that the app has saved has a number, so a request never names a path.
     const auto path = tabs_.download(parse_number<std::size_t>(request.argument("download")).value_or(SIZE_MAX));

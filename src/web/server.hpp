@@ -29,7 +29,7 @@ public:
     const Listener& listener() const { return listener_; }
     // It holds the token.
     std::string link() const;
-    const std::string& proxy_key() const { return access_.proxy_key(); }
+    const Access& access() const { return access_; }
     Tabs& tabs() { return tabs_; }
 
 private:

@@ -5,6 +5,7 @@ import contextlib
 import io
 import shutil
 import time
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -17,6 +18,12 @@ from conftest import eventually
 
 needs_chromium = pytest.mark.skipif(not shutil.which("chromedriver"), reason="needs Chromium and its driver")
 
+DROP = """
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([arguments[1]], arguments[0]));
+    document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
+"""
+
 
 class Page:
     def __init__(self, driver, downloads):
@@ -28,6 +35,18 @@ class Page:
 
     def status(self):
         return self.driver.find_element(By.ID, "status").get_attribute("textContent")
+
+    def text(self):
+        return self.driver.execute_script("return document.body?.innerText || ''")
+
+    def is_live(self):
+        return self.driver.execute_script("return document.getElementById('status')?.textContent === ''")
+
+    def address(self):
+        return urlsplit(self.driver.execute_script("return location.href"))
+
+    def drop(self, name, text):
+        self.driver.execute_script(DROP, name, text)
 
     def await_title(self, text):
         eventually(lambda: text in self.driver.title)

@@ -11,12 +11,6 @@ from slow_link import SlowLink
 
 pytestmark = needs_chromium
 
-DROP = """
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([arguments[1]], arguments[0]));
-    document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
-"""
-
 
 @pytest.fixture
 def page(sandbox, request):
@@ -41,14 +35,14 @@ def test_a_users_visit(sandbox, page):
     eventually(lambda: "benchmarking" not in page.driver.title)
     page.press(Keys.ESCAPE)
 
-    page.driver.execute_script(DROP, "<i>glider.rle", "x = 3, y = 3\nbo$2bo$3o!\n")
+    page.drop("<i>glider.rle", "x = 3, y = 3\nbo$2bo$3o!\n")
     page.await_title("<i>glider.rle, life")
     page.press(" ")
     page.await_title("paused")
     page.press_with_control("c")
     page.driver.set_permissions("clipboard-read", "granted")
     eventually(lambda: "rule = B3/S23" in page.driver.execute_script("return navigator.clipboard.readText()"))
-    page.driver.execute_script(DROP, "pair.csv", "1,1,0,0,0,0.5,0\n1,-1,0,0,0,-0.5,0\n")
+    page.drop("pair.csv", "1,1,0,0,0,0.5,0\n1,-1,0,0,0,-0.5,0\n")
     page.await_title("pair.csv, nbody")
     page.press_with_control("v")
     page.await_title("Warpglass: life")

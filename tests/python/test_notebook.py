@@ -2,13 +2,14 @@
 
 import contextlib
 import os
-import select
 import signal
 import socket
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
-import pytest
+from selenium.webdriver import Keys
 from selenium.webdriver.common.by import By
 
 from chromium import needs_chromium, open_page
@@ -24,6 +25,7 @@ CELLS = (
     "while not os.path.exists('stop'):\n"
     "    wg.show(np.full((9, 9), os.path.exists('white')), 'u', cmap='gray', vmin=0, vmax=1); time.sleep(0.05)",
 )
+ENDED = "Run the cell again to see Warpglass."
 
 
 def is_white(page):
@@ -36,18 +38,33 @@ def port_of_server(sandbox):
     return urlsplit((sandbox.folder / f"programs/{server}.link").read_text().split()[-1]).port
 
 
-def listen_on(port):
-    """As another user's program would. It gives None if the port is taken."""
-    with contextlib.suppress(OSError):
-        return socket.create_server(("127.0.0.1", port))
+class Stranger(ThreadingHTTPServer):
+    """Takes a port as soon as it is free, as another user's program might, and agrees to every request."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.server.requests.append(self)
+            self.send_response(200)
+            self.send_header("access-control-allow-origin", "*")
+            self.end_headers()
+
+        do_POST = do_GET
+
+    def __init__(self, port):
+        self.requests = []
+        eventually(lambda: is_free(port))
+        super().__init__(("127.0.0.1", port), self.Handler)
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
 
 
-def bytes_sent_to(listener):
-    sent = b""
-    while select.select([listener], [], [], 0)[0]:
-        with listener.accept()[0] as connection:
-            sent += connection.recv(1 << 16)
-    return sent
+def is_free(port, host="127.0.0.1", family=socket.AF_INET):
+    with contextlib.suppress(OSError), socket.create_server((host, port), family=family):
+        return True
+    return False
 
 
 @needs("jupyter_server_proxy")
@@ -57,9 +74,12 @@ def test_a_days_work_in_jupyterlab_behind_its_proxy(sandbox):
         lab.open(page)
         lab.run(0)
         lab.run(1)
-        (link,) = eventually(lambda: lab.outputs(0, "a[href*='/proxy/']"))
-        address = urlsplit(link.get_attribute("href"))
-        assert address.netloc == f"{HOST}:{lab.port}"
+        lab.open_tab(0)
+        lab.enter_only_frame()
+        eventually(page.is_live)
+        address = page.address()
+        assert address.geturl().startswith(f"http://{HOST}:{lab.port}/user/ada/proxy/")
+        page.driver.close()
         lab.enter_frame(1)
         eventually(lambda: page.status() == "")
         assert page.driver.execute_script("return document.title").startswith("Warpglass: run.ipynb")
@@ -88,7 +108,11 @@ def test_a_days_work_in_jupyterlab_behind_its_proxy(sandbox):
         lab.enter_frame(1)
         eventually(lambda: not is_white(page))
         assert page.driver.execute_script("return window.isFirstVisit")
-        assert eventually(lambda: lab.outputs(0, "a[href*='/proxy/']"))[0].get_attribute("href") == address.geturl()
+        lab.open_tab(0)
+        lab.enter_only_frame()
+        eventually(page.is_live)
+        assert page.address() == address
+        page.driver.close()
         assert sandbox.viewers() == viewers
 
         log = lab.log.read_text()
@@ -99,7 +123,8 @@ def test_a_days_work_in_jupyterlab_behind_its_proxy(sandbox):
 
 
 def check_that_old_outputs_give_a_freed_port_no_cookies(sandbox, lab, page):
-    relay_port = int(lab.outputs(1, "a")[0].get_attribute("href").split("/proxy/")[1].partition("/")[0])
+    lab.enter_frame(1)
+    relay_port = int(page.address().path.split("/proxy/")[1].partition("/")[0])
     server_port, (server,) = port_of_server(sandbox), sandbox.viewers()
     lab.command("notebook:duplicate-below", 1)
     lab.enter_frame(2)
@@ -107,36 +132,102 @@ def check_that_old_outputs_give_a_freed_port_no_cookies(sandbox, lab, page):
 
     # A killed server says no goodbye, so its frames try again. It also leaves its link behind.
     os.kill(server, signal.SIGKILL)
-    with eventually(lambda: listen_on(server_port)) as stranger:
+    with Stranger(server_port) as stranger:
         eventually(lambda: "has ended" in page.status())
         lab.restart()
         lab.command("notebook:duplicate-below", 2)
         lab.driver.switch_to.frame(eventually(lambda: lab.outputs(3, "iframe"))[0])
-        eventually(lambda: "has ended" in page.driver.execute_script("return document.body?.innerText || ''"))
-        assert bytes_sent_to(stranger) == b""
-    assert listen_on(relay_port) is None
-    with pytest.raises(OSError):
-        socket.create_server(("::1", relay_port), family=socket.AF_INET6)
+        eventually(lambda: "has ended" in page.text())
+        assert stranger.requests == []
+    assert not is_free(relay_port)
+    assert not is_free(relay_port, "::1", socket.AF_INET6)
 
     # A new server comes through the same relay, and its frame stays open while Jupyter starts again.
     lab.run(0)
     lab.run(1)
     eventually(sandbox.viewers)
     lab.await_kernel()
+    tab = lab.open_tab(1)
+    page.driver.refresh()
+    lab.enter_only_frame()
+    eventually(page.is_live)
     lab.enter_frame(1)
-    eventually(lambda: page.status() == "")
-    assert f"/proxy/{relay_port}/" in page.driver.execute_script("return location.href")
+    eventually(page.is_live)
+    assert f"/proxy/{relay_port}/" in page.address().path
     lab.stop()
-    with eventually(lambda: listen_on(relay_port)) as stranger:
+    with Stranger(relay_port) as stranger:
         lab.start()
         eventually(lambda: "kernel has ended" in page.status())
-        assert "/proxy/" not in page.driver.execute_script("return location.href")
-        lab.script("arguments[0].click()", lab.outputs(1, "a")[0])
+        assert "/proxy/" not in page.address().path
+        page.driver.switch_to.window(tab)
+        page.driver.refresh()
+        eventually(lambda: page.text() == ENDED)
+        lab.open_tab(1)
+        eventually(lambda: page.text() == ENDED)
         lab.script("arguments[0].parentElement.prepend(arguments[0])", lab.outputs(2, "iframe")[0])
         lab.command("notebook:duplicate-below", 3)
-        for cell in (1, 2, 4):
-            eventually(lambda cell=cell: lab.text_of(cell) == "Run this cell to see Warpglass.")
-        assert bytes_sent_to(stranger) == b""
+        for cell in (2, 4):
+            eventually(lambda cell=cell: lab.text_of(cell) == ENDED)
+        assert stranger.requests == []
+
+
+@needs("jupyter_server_proxy")
+def test_with_no_proxy_a_freed_port_gets_no_cookies_from_a_jupyter_on_the_same_host(sandbox):
+    cells = (*CELLS[:2], "os.environ['WARPGLASS_PROXY'] = 'http://localhost:{port}/'\nwg.viewer(height=100)")
+    lab = Lab(sandbox, cells, has_proxy=False)
+    with open_page(sandbox, size="1100,900") as page:
+        lab.open(page)
+        for cell in range(3):
+            lab.run(cell)
+        lab.enter_frame(2)
+        eventually(page.is_live)
+        port, (server,) = port_of_server(sandbox), sandbox.viewers()
+        assert page.address().netloc == f"localhost:{port}"
+        assert f"ssh -N -L {port}:" in lab.text_of(1)
+        tab = lab.open_tab(1)
+        lab.enter_only_frame()
+        eventually(page.is_live)
+        assert page.address().netloc == f"127.0.0.1:{port}"
+        page.press(Keys.F12)
+        (download,) = eventually(lambda: page.driver.find_elements(By.CSS_SELECTOR, "#notices a"))
+
+        os.kill(server, signal.SIGKILL)
+        with Stranger(port) as stranger:
+            eventually(lambda: "Reconnecting" in page.status() and len(stranger.requests) > 8)
+            assert not download.is_displayed()
+            page.drop("private.csv", "1,2,3")
+            eventually(lambda: "private.csv was not uploaded" in page.text())
+            page.driver.switch_to.window(tab)
+            page.driver.refresh()
+            lab.enter_only_frame()
+            eventually(lambda: f"does not answer at 127.0.0.1:{port}" in page.text())
+            lab.command("notebook:duplicate-below", 1)
+            lab.driver.switch_to.frame(eventually(lambda: lab.outputs(2, "iframe"))[0])
+            eventually(lambda: "does not answer" in page.text())
+            assert [
+                each.path for each in stranger.requests if "cookie" in each.headers or "prove" not in each.path
+            ] == []
+
+            # Any ordinary request would have brought them.
+            page.driver.execute_script("location = arguments[0]", f"http://127.0.0.1:{port}/")
+            eventually(lambda: any("username-" in each.headers.get("cookie", "") for each in stranger.requests))
+
+
+@needs("jupyter_server_proxy")
+def test_a_given_proxy_of_jupyters_goes_through_the_relay_or_is_refused(sandbox):
+    viewer = "os.environ['WARPGLASS_PROXY'] = '/user/ada/proxy/{}/'\nwg.viewer(height=100)".format
+    hidden_jupyter = "os.environ['JPY_PARENT_PID'] = '0'\n"
+    lab = Lab(sandbox, (CELLS[0], viewer("{port}"), viewer(8470), hidden_jupyter + viewer("{port}")))
+    with open_page(sandbox, size="1100,900") as page:
+        lab.open(page)
+        for cell in range(4):
+            lab.run(cell)
+        lab.enter_frame(1)
+        eventually(page.is_live)
+        for cell in (2, 3):
+            eventually(lambda cell=cell: lab.text_of(cell).startswith("WARPGLASS_PROXY is refused"))
+            assert lab.outputs(cell, "iframe") + lab.outputs(cell, ".jp-OutputArea-output a") == []
+        assert f"/proxy/{port_of_server(sandbox)}/" not in lab.log.read_text()
 
 
 def test_a_sandboxed_page_that_is_not_jupyters_shows_the_app_and_closing_it_ends_wait(sandbox):

@@ -87,6 +87,23 @@ def test_every_route_needs_the_token_a_known_host_and_its_own_origin(sandbox):
     assert token not in "".join(sandbox.finish(server.process))
 
 
+def test_the_proof_is_each_servers_own_and_needs_the_token_and_admits_nobody(sandbox):
+    server, other = sandbox.serve(*LIFE), sandbox.serve(*LIFE)
+    status, proof, headers = request(server, f"{server.query}&prove=1", Origin="http://localhost:1")
+    assert (status, headers["access-control-allow-origin"], len(proof)) == (200, "*", 32)
+    assert proof != request(other, f"{other.query}&prove=1")[1]
+    _, page, headers = request(server, server.query)
+    assert proof in page
+    assert "access-control-allow-origin" not in headers
+
+    assert request(server, "prove=1")[0] == 403
+    assert request(server, f"token={proof.decode()}")[0] == 403
+    assert request(server, f"{server.query}&prove=1", Host="other.example")[0] == 403
+    assert (
+        request(server, f"{server.query}&prove=1&upload=a.rle", "POST", GLIDER, Origin="http://localhost:1")[0] == 403
+    )
+
+
 def test_a_busy_port_and_a_missing_file_are_refused_before_any_link(sandbox):
     server = sandbox.serve(*LIFE)
     for words, cause in ((("--port", server.port), "already in use"), (("missing.rle",), "missing.rle")):
