@@ -66,7 +66,9 @@ function tabFor(route) {
 /** @returns {string | undefined} the path of the Jupyter server that this page is from, if any */
 function jupyterBase() {
   const config = document.getElementById("jupyter-config-data");
-  return config ? JSON.parse(config.textContent || "{}").baseUrl : document.body.dataset.baseUrl;
+  const base = config ? JSON.parse(config.textContent || "{}").baseUrl : document.body.dataset.baseUrl;
+  // VS Code may put a whole address there, for the scripts of widgets.
+  return base?.startsWith("/") ? base : undefined;
 }
 
 /**
@@ -121,8 +123,9 @@ function captionFor({ direct, tunnelCommand }, address, tab) {
 
 /** @param {ViewerSettings} settings */
 async function showViewer(settings) {
-  // One output may be in the page twice.
-  const box = document.currentScript?.previousElementSibling || document.getElementById(settings.box);
+  // One output may be in the page twice. Most front ends run this script within its own.
+  const selector = `#${settings.box}`;
+  const box = document.currentScript?.parentElement?.querySelector(selector) || document.querySelector(selector);
   if (!box) return;
   // Another front end, such as VS Code, has no cookies of Jupyter's.
   const jupyter = jupyterBase();

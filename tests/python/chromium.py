@@ -45,6 +45,9 @@ class Page:
     def address(self):
         return urlsplit(self.driver.execute_script("return location.href"))
 
+    def enter_frame(self):
+        self.driver.switch_to.frame(eventually(lambda: self.driver.find_elements(By.TAG_NAME, "iframe"))[0])
+
     def drop(self, name, text):
         self.driver.execute_script(DROP, name, text)
 

@@ -97,6 +97,3 @@ class Lab:
         (tab,) = eventually(lambda: set(self.driver.window_handles) - before)
         self.driver.switch_to.window(tab)
         return tab
-
-    def enter_only_frame(self):
-        self.driver.switch_to.frame(eventually(lambda: self.driver.find_elements(By.TAG_NAME, "iframe"))[0])

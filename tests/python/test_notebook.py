@@ -75,7 +75,7 @@ def test_a_days_work_in_jupyterlab_behind_its_proxy(sandbox):
         lab.run(0)
         lab.run(1)
         lab.open_tab(0)
-        lab.enter_only_frame()
+        page.enter_frame()
         eventually(page.is_live)
         address = page.address()
         assert address.geturl().startswith(f"http://{HOST}:{lab.port}/user/ada/proxy/")
@@ -109,7 +109,7 @@ def test_a_days_work_in_jupyterlab_behind_its_proxy(sandbox):
         eventually(lambda: not is_white(page))
         assert page.driver.execute_script("return window.isFirstVisit")
         lab.open_tab(0)
-        lab.enter_only_frame()
+        page.enter_frame()
         eventually(page.is_live)
         assert page.address() == address
         page.driver.close()
@@ -149,7 +149,7 @@ def check_that_old_outputs_give_a_freed_port_no_cookies(sandbox, lab, page):
     lab.await_kernel()
     tab = lab.open_tab(1)
     page.driver.refresh()
-    lab.enter_only_frame()
+    page.enter_frame()
     eventually(page.is_live)
     lab.enter_frame(1)
     eventually(page.is_live)
@@ -185,7 +185,7 @@ def test_with_no_proxy_a_freed_port_gets_no_cookies_from_a_jupyter_on_the_same_h
         assert page.address().netloc == f"localhost:{port}"
         assert f"ssh -N -L {port}:" in lab.text_of(1)
         tab = lab.open_tab(1)
-        lab.enter_only_frame()
+        page.enter_frame()
         eventually(page.is_live)
         assert page.address().netloc == f"127.0.0.1:{port}"
         page.press(Keys.F12)
@@ -199,7 +199,7 @@ def test_with_no_proxy_a_freed_port_gets_no_cookies_from_a_jupyter_on_the_same_h
             eventually(lambda: "private.csv was not uploaded" in page.text())
             page.driver.switch_to.window(tab)
             page.driver.refresh()
-            lab.enter_only_frame()
+            page.enter_frame()
             eventually(lambda: f"does not answer at 127.0.0.1:{port}" in page.text())
             lab.command("notebook:duplicate-below", 1)
             lab.driver.switch_to.frame(eventually(lambda: lab.outputs(2, "iframe"))[0])
@@ -234,7 +234,10 @@ def test_a_sandboxed_page_that_is_not_jupyters_shows_the_app_and_closing_it_ends
     program = sandbox.start("""
         wg.show(np.ones((9, 9)), "u", cmap="gray", vmin=0, vmax=1)
         output = wg.viewer(height=300)._repr_mimebundle_()["text/html"]
-        open("output.html", "w").write(output)
+        # VS Code inserts the markup, whose script does not run, and then appends a copy of the script to it.
+        box, script = output.split("<script>", 1)
+        markup = f"<div>{box}<script type=inert></script><script>{script}</div>"
+        open("output.html", "w").write(f"<body data-base-url='https://widgets.example/'>{markup}")
         print("written")
         sys.exit(not wg.wait(100))
     """)
@@ -244,8 +247,11 @@ def test_a_sandboxed_page_that_is_not_jupyters_shows_the_app_and_closing_it_ends
     with open_page(sandbox) as page:
         page.driver.switch_to.new_window("tab")
         page.driver.get((sandbox.folder / "editor.html").as_uri())
-        for _ in range(2):
-            page.driver.switch_to.frame(eventually(lambda: page.driver.find_elements(By.TAG_NAME, "iframe"))[0])
+        page.enter_frame()
+        (link,) = eventually(lambda: page.driver.find_elements(By.TAG_NAME, "a"))
+        assert link.is_displayed()
+        assert link.get_attribute("href").startswith("http://127.0.0.1:")
+        page.enter_frame()
         eventually(lambda: page.driver.find_elements(By.ID, "status") and is_white(page))
         assert program.poll() is None
         page.driver.close()
