@@ -18,6 +18,10 @@ public:
     // A request that is made while this is false does nothing.
     bool is_idle() { return late_.idle(); }
     const std::optional<Result>& latest() { return late_.latest(); }
+    // For a subject that seldom changes. LateValue describes these.
+    void invalidate() { late_.invalidate(); }
+    bool is_due() { return late_.is_due(); }
+    bool is_current() const { return late_.is_current(); }
 
 protected:
     void send() { late_.request(stream_, on_device_.data()); }

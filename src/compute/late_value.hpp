@@ -30,7 +30,15 @@ public:
         arrived_.record(stream.handle());
         pending_step_ = steps_;
         pending_ = true;
+        is_stale_ = false;
     }
+
+    // Call it when the subject changes, so that what has been asked for no longer counts as current.
+    void invalidate() { is_stale_ = true; }
+    // True if the subject has changed since the last request, and another can be made.
+    bool is_due() { return idle() && is_stale_; }
+    // True if the result that has been taken in is of the subject as it is now. This call takes in none.
+    bool is_current() const { return !is_stale_ && !pending_; }
 
     const std::optional<T>& latest() {
         idle();
@@ -46,7 +54,7 @@ public:
 private:
     Memory landing_;
     Event arrived_;
-    bool pending_ = false;
+    bool pending_ = false, is_stale_ = true;
     std::optional<T> latest_;
     std::int64_t steps_ = 0, pending_step_ = 0, latest_step_ = 0;
 };

@@ -66,6 +66,25 @@ TEST_P(Compute, ALateValueArrivesOnceTheStreamHasRun) {
     EXPECT_EQ(late.latest(), 42);
 }
 
+TEST_P(Compute, ALateValueIsCurrentOnlyIfItWasAskedForAfterTheLastChange) {
+    const Array<int> results(stream(), std::vector{1, 2});
+    LateValue<int> late(stream().device());
+    EXPECT_TRUE(late.is_due());
+    late.request(stream(), results.data());
+    late.invalidate();
+    stream().synchronize();
+    EXPECT_EQ(late.latest(), 1);
+    EXPECT_FALSE(late.is_current());
+    ASSERT_TRUE(late.is_due());
+
+    late.request(stream(), results.data() + 1);
+    stream().synchronize();
+    EXPECT_FALSE(late.is_current());
+    EXPECT_EQ(late.latest(), 2);
+    EXPECT_TRUE(late.is_current());
+    EXPECT_FALSE(late.is_due());
+}
+
 TEST(Random, MatchesThePublishedSplitMix64Sequence) {
     EXPECT_EQ(random_bits(0, 0), 0xe220a8397b1dcdafULL);
     EXPECT_EQ(random_bits(0, 1), 0x6e789e6aa1b965f4ULL);

@@ -55,8 +55,7 @@ void HistogramLayer::show(const LayerData& data) {
             fmt::format("{} values are too many for a histogram: the limit is {}", data.array.count(), UINT32_MAX));
     array_ = data.array;
     values_.show(array_);
-    requested_.reset();
-    is_current_ = false;
+    query_.invalidate();
 }
 
 void HistogramLayer::update(const Settings& settings) {
@@ -64,7 +63,7 @@ void HistogramLayer::update(const Settings& settings) {
     Settings linear = settings;
     linear.adopt(keys::log_scale.name, false);
     values_.update(linear);
-    is_current_ = false;
+    query_.invalidate();
 }
 
 void HistogramLayer::set_company(const Company& company, const PageStyle& style) {
@@ -95,12 +94,11 @@ std::pair<Interval, int> HistogramLayer::wanted_bins() const {
 void HistogramLayer::refresh(const Viewpoint& /*viewpoint*/) {
     values_.refresh();
     const std::pair wanted = wanted_bins();
-    if (requested_ != wanted && query_.is_idle()) {
+    if (std::exchange(wanted_, wanted) != wanted) query_.invalidate();
+    if (query_.is_due()) {
         query_.request(array_, wanted.first, wanted.second);
-        requested_ = wanted;
         if (!context_.is_interactive || !counts_) context_.stream.synchronize();
     }
-    is_current_ = requested_ == wanted && query_.is_idle();
     counts_ = query_.latest();
 }
 

@@ -15,7 +15,7 @@ public:
     void show(const LayerData& data) override;
     void update(const Settings& settings) override;
     void report(ParameterReport& report) const override { values_.report(report); }
-    bool is_still() const override { return values_.is_settled() && is_current_; }
+    bool is_still() const override { return values_.is_settled() && query_.is_current(); }
     Framing framing() const override;
     Drawing drawing() const override { return Drawing::painted; }
     void set_company(const Company& company, const PageStyle& style) override;
@@ -47,9 +47,8 @@ private:
     ArrayView array_;
     ValueWindow values_;
     BinQuery query_;
-    std::optional<std::pair<Interval, int>> requested_;  // for this array
+    std::pair<Interval, int> wanted_;  // the range and the count of the bins
     std::optional<BinCounts> counts_;
-    bool is_current_ = false;
     Company company_;
     bool is_on_light_ = false;
 };

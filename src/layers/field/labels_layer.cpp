@@ -74,18 +74,15 @@ void LabelsLayer::show(const LayerData& data) {
     is_grid_ = data.array.rank == 3;
     values_.show(labels);
     has_new_labels_ = true;
-    is_set_requested_ = is_set_current_ = false;
+    query_.invalidate();
 }
 
 void LabelsLayer::refresh(const Viewpoint& /*viewpoint*/) {
     values_.refresh();
-    const bool is_idle = query_.is_idle();
-    if (std::exchange(has_new_labels_, false) || (is_idle && !is_set_requested_)) {
+    if (std::exchange(has_new_labels_, false) || query_.is_due()) {
         query_.request(labels_);
-        is_set_requested_ = is_idle;
         if (!context_.is_interactive) context_.stream.synchronize();
     }
-    is_set_current_ = is_set_requested_ && query_.is_idle();
     set_ = query_.latest();
 }
 

@@ -16,7 +16,7 @@ public:
     void show(const LayerData& data) override;
     void update(const Settings& settings) override { settings_ = settings; }
     void report(ParameterReport& /*report*/) const override {}
-    bool is_still() const override { return values_.is_settled() && is_set_current_; }
+    bool is_still() const override { return values_.is_settled() && query_.is_current(); }
     Framing framing() const override { return PlaneFraming{{{size(), cells(), coordinates()}}}; }
     Drawing drawing() const override { return Drawing::painted; }
     void set_company(const Company& company, const PageStyle& /*style*/) override { is_overlay_ = company.is_overlay; }
@@ -46,7 +46,7 @@ private:
     ValueWindow values_;
     field::LabelQuery query_;
     std::optional<field::LabelSet> set_;
-    bool has_new_labels_ = false, is_set_requested_ = false, is_set_current_ = false;
+    bool has_new_labels_ = false;
     ElementQuery element_;
 };
 

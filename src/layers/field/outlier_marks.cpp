@@ -13,11 +13,10 @@ void OutlierMarks::refresh(const Scalars& values, const ValueWindow& window) {
     if (!query_) query_ = std::make_unique<OutlierQuery>(stream_);
     // A range lags behind live data, and what has only just passed it is no spike.
     const Interval shown = window.window(), range{shown.low - shown.width() / 4, shown.high + shown.width() / 4};
-    is_stale_ |= std::exchange(range_, range) != range;
-    if (!is_stale_ || !query_->is_idle()) return;
+    if (std::exchange(range_, range) != range) query_->invalidate();
+    if (!query_->is_due()) return;
     query_->request(values, range);
     searched_ = {static_cast<int>(values.array.shape[1]), static_cast<int>(values.array.shape[0])};
-    is_stale_ = false;
     if (!is_interactive_) stream_.synchronize();
 }
 

@@ -13,10 +13,12 @@ public:
     explicit OutlierMarks(const ViewContext& context)
         : stream_(context.stream), is_interactive_(context.is_interactive) {}
 
-    void invalidate() { is_stale_ = true; }
+    void invalidate() {
+        if (query_) query_->invalidate();
+    }
     // Once in a frame. The values have rows and columns.
     void refresh(const Scalars& values, const ValueWindow& window);
-    bool is_settled() const { return !has_outliers_ || (!is_stale_ && query_->is_idle()); }
+    bool is_settled() const { return !has_outliers_ || query_->is_current(); }
     void draw(Overlay& overlay, const field::SampleMap& map);
 
 private:
@@ -25,7 +27,7 @@ private:
     std::unique_ptr<OutlierQuery> query_;  // from the first outlier on
     Interval range_;
     Size searched_;
-    bool has_outliers_ = false, is_stale_ = true;
+    bool has_outliers_ = false;
 };
 
 }  // namespace warpglass

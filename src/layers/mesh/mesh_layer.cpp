@@ -4,7 +4,6 @@
 
 #include "core/input_error.hpp"
 #include "kernels/mesh/shading.hpp"
-#include "layers/mesh/renderer_choice.hpp"
 #include "layers/parameters.hpp"
 #include "state/parameter_lists.hpp"
 #include "views/camera/plane_controller.hpp"
@@ -75,8 +74,8 @@ void MeshLayer::show(const LayerData& data) {
     reserve(settings_, context_.picture, rows.count(), triangle_count);
     rows_ = rows;
     faces_ = data.extra;
-    are_indices_unchecked_ = are_facts_unasked_ = true;
-    are_facts_known_ = false;
+    are_indices_unchecked_ = true;
+    late_facts_.invalidate();
     bounds_.show(rows.positions);
     colours_.follow(rows_, settings_, ColourBy::nothing, true);
     bounds_.update(settings_);
@@ -92,27 +91,16 @@ void MeshLayer::update(const Settings& settings) {
 
 // All that can fail. If it throws, nothing has changed.
 void MeshLayer::reserve(const Settings& settings, Size picture, std::size_t vertices, std::size_t faces) {
-    const bool takes_vbo =
-        has_faces(settings) && choose_mesh_renderer(context_, settings[mesh_renderer_key], faces) == MeshRenderer::vbo;
-    const bool takes_cuda = has_faces(settings) && !takes_vbo;
-    std::unique_ptr<VboMesh> buffers;
-    if (takes_vbo && !(buffers_ && buffers_->vertices.size() == vertices && buffers_->faces.size() == faces)) {
-        require_memory(context_.stream.device(), vertices * sizeof(MeshVertex) + faces * sizeof(uint3));
-        buffers = std::make_unique<VboMesh>(context_.interop, vertices, faces);
-    }
-    std::unique_ptr<RasterisedMesh> rasterised;
-    if (takes_cuda && !(rasterised_ && rasterised_->picture() == picture))
-        rasterised = std::make_unique<RasterisedMesh>(context_, picture);
+    MeshOutput output;
+    if (has_faces(settings)) output = output_.fitted(context_, {settings[mesh_renderer_key], vertices, faces, picture});
     std::optional<Array<mesh::NormalSum>> normal_sums;
     if (const std::size_t summed = has_faces(settings) && settings[smooth_key] ? vertices : 0;
         summed != normal_sums_.size())
         normal_sums.emplace(context_.stream, summed);
     has_edges(settings) ? strokes_.reserve(picture, false) : strokes_.release();
 
-    if (buffers || !takes_vbo) buffers_ = std::move(buffers);
-    if (rasterised || !takes_cuda) rasterised_ = std::move(rasterised);
+    output_ = std::move(output);
     if (normal_sums) normal_sums_ = std::move(*normal_sums);
-    if (rasterised_) rasterised_->invalidate();
 }
 
 void MeshLayer::reserve(const Settings& settings, Size picture) {
@@ -126,13 +114,13 @@ void MeshLayer::resize(Size picture) {
 }
 
 bool MeshLayer::is_still() const {
-    return GeometryLayer::is_still() && are_facts_known_ && (!rasterised_ || rasterised_->is_complete());
+    return GeometryLayer::is_still() && late_facts_.is_current() && output_.is_complete();
 }
 
 // A rasterised picture has smooth edges already, so alone it needs no target with samples.
 Layer::Drawing MeshLayer::drawing() const {
     const bool is_alone = !company_.is_shared && !has_edges(settings_) && surface_opacity() == 1;
-    return rasterised_ && is_alone ? Drawing::whole_picture : Drawing::with_depth;
+    return output_.rasterised() != nullptr && is_alone ? Drawing::whole_picture : Drawing::with_depth;
 }
 
 float MeshLayer::surface_opacity() const {
@@ -147,8 +135,7 @@ std::string MeshLayer::note() const {
 
 std::span<const Use> MeshLayer::outputs() {
     outputs_.clear();
-    if (buffers_) outputs_.insert(outputs_.end(), {buffers_->vertices, buffers_->faces});
-    if (rasterised_) outputs_.push_back(rasterised_->output());
+    output_.add_to(outputs_);
     strokes_.add_output(outputs_);
     return outputs_;
 }
@@ -177,10 +164,11 @@ void MeshLayer::write(const Frame& frame, const Viewpoint& viewpoint) {
     const Stream& stream = context_.stream;
     const mesh::Triangles placed = triangles(viewpoint.placement);
     if (std::exchange(are_indices_unchecked_, false)) mesh::check_indices(stream, placed, facts_);
-    if (buffers_)
-        mesh::write_buffers(stream, placed, vertex_source(), frame[buffers_->vertices], frame[buffers_->faces]);
-    const std::optional<mesh::Visibility> visibility =
-        rasterised_ ? std::optional(rasterised_->write(frame, {viewpoint}, placed, vertex_source())) : std::nullopt;
+    if (VboMesh* buffers = output_.buffers())
+        mesh::write_buffers(stream, placed, vertex_source(), frame[buffers->vertices], frame[buffers->faces]);
+    std::optional<mesh::Visibility> visibility;
+    if (RasterisedMesh* rasterised = output_.rasterised())
+        visibility = rasterised->write(frame, {viewpoint}, placed, vertex_source());
     if (has_edges(settings_)) write_edges(frame, viewpoint);
     follow_facts();
     picker_.request(rows_, viewpoint, [&](std::uint64_t* nearest) {
@@ -192,11 +180,10 @@ void MeshLayer::write(const Frame& frame, const Viewpoint& viewpoint) {
 
 void MeshLayer::follow_facts() {
     const Stream& stream = context_.stream;
-    if (late_facts_.idle() && std::exchange(are_facts_unasked_, false)) {
+    if (late_facts_.is_due()) {
         late_facts_.request(stream, facts_.data());
         if (!context_.is_interactive) stream.synchronize();
     }
-    are_facts_known_ = !are_facts_unasked_ && late_facts_.idle();
     known_facts_ = late_facts_.latest().value_or(known_facts_);
     if (known_facts_.bad_triangles() > 0 && !std::exchange(has_told_of_bad_faces_, true))
         context_.warn(fmt::format("triangles with an index outside 0 to {} are skipped: there are {}",
@@ -205,8 +192,7 @@ void MeshLayer::follow_facts() {
 
 void MeshLayer::draw(const Canvas& /*canvas*/, const Viewpoint& viewpoint) {
     const MeshTarget target = drawing() == Drawing::with_depth ? MeshTarget::shared : MeshTarget::blank;
-    if (buffers_) buffers_->draw({viewpoint}, vertex_source(), target);
-    if (rasterised_) rasterised_->draw({viewpoint}, target);
+    output_.draw({viewpoint}, vertex_source(), target);
 }
 
 std::vector<Stat> MeshLayer::size_stats() const {

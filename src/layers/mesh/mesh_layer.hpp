@@ -3,8 +3,7 @@
 #include "kernels/mesh/triangles.hpp"
 #include "kernels/values/picking.hpp"
 #include "layers/geometry_layer.hpp"
-#include "layers/mesh/rasterised_mesh.hpp"
-#include "layers/mesh/vbo_mesh.hpp"
+#include "layers/mesh/mesh_output.hpp"
 
 namespace warpglass {
 
@@ -43,16 +42,13 @@ private:
     std::vector<Stat> size_stats() const;
 
     ArrayView faces_;
-    // While there are faces, one of these two draws them.
-    std::unique_ptr<VboMesh> buffers_;
-    std::unique_ptr<RasterisedMesh> rasterised_;
+    MeshOutput output_;  // empty while only the edges are drawn
     Array<mesh::NormalSum> normal_sums_;
 
     Array<mesh::IndexFacts> facts_;
     LateValue<mesh::IndexFacts> late_facts_;
     mesh::IndexFacts known_facts_{};
-    bool are_indices_unchecked_ = false, are_facts_unasked_ = false, are_facts_known_ = false;
-    bool has_told_of_bad_faces_ = false;
+    bool are_indices_unchecked_ = false, has_told_of_bad_faces_ = false;
 };
 
 }  // namespace warpglass

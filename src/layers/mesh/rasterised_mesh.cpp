@@ -26,19 +26,17 @@ mesh::Visibility RasterisedMesh::write(const Frame& frame, const MeshCamera& cam
                                        const mesh::VertexSource& source) {
     const glm::mat4 view = camera.view();
     const std::pair seen(camera.viewpoint.projection() * view, camera.viewpoint.placement);
-    is_work_unasked_ |= std::exchange(last_seen_, seen) != seen || !is_interactive_;
+    if (std::exchange(last_seen_, seen) != seen || !is_interactive_) late_work_.invalidate();
     const bool has_answer = late_work_.idle();
     if (has_answer) make_room();
-    is_complete_ = has_answer && !is_work_unasked_;
 
     const points::Projection projection = camera.viewpoint.to_pixels(camera.placed_from_own);
     mesh::Visibility visibility = rasteriser_.rasterise(triangles, source, projection);
-    if (has_answer && std::exchange(is_work_unasked_, false)) {
+    if (has_answer && late_work_.is_due()) {
         late_work_.request(stream_, rasteriser_.work());
         if (!is_interactive_) {
             stream_.synchronize();
             if (make_room()) visibility = rasteriser_.rasterise(triangles, source, projection);
-            is_complete_ = true;
         }
     }
 

@@ -17,9 +17,9 @@ public:
     Size picture() const { return image_.size(); }
     Use output() { return image_; }
     // Call it whenever the triangles change.
-    void invalidate() { is_work_unasked_ = true; }
+    void invalidate() { late_work_.invalidate(); }
     // False until it is known that the last frame lacked nothing.
-    bool is_complete() const { return is_complete_; }
+    bool is_complete() const { return late_work_.is_current(); }
 
     // The result lasts until the next call.
     mesh::Visibility write(const Frame& frame, const MeshCamera& camera, const mesh::Triangles& triangles,
@@ -39,7 +39,7 @@ private:
 
     LateValue<mesh::LargeWork> late_work_;
     std::pair<glm::mat4, Placement> last_seen_{};
-    bool is_work_unasked_ = true, is_complete_ = false, has_warned_ = false;
+    bool has_warned_ = false;
 };
 
 }  // namespace warpglass

@@ -1,10 +1,6 @@
 #pragma once
 
-#include <memory>
-
-#include "layers/mesh/rasterised_mesh.hpp"
-#include "layers/mesh/renderer_choice.hpp"
-#include "layers/mesh/vbo_mesh.hpp"
+#include "layers/mesh/mesh_output.hpp"
 
 namespace warpglass {
 
@@ -12,30 +8,22 @@ namespace warpglass {
 // buffers or in the device's memory, as its renderer needs.
 class WrittenMesh {
 public:
-    struct Layout {
-        MeshRenderer renderer = MeshRenderer::automatic;
-        std::size_t vertices = 0, faces = 0;
-        Size picture;
-    };
-
     // Its vertices have colours of their own. It holds nothing until reserve() is called.
     WrittenMesh(const ViewContext& context, bool is_lit) : context_(context), is_lit_(is_lit) {}
 
-    const Layout& layout() const { return layout_; }
+    const MeshLayout& layout() const { return layout_; }
     // Call it whenever the mesh changes, outside a frame. If it throws OutOfMemory, all goes on as it was.
-    void reserve(const Layout& layout);
+    void reserve(const MeshLayout& layout);
     // For a change within a frame.
-    void invalidate() {
-        if (rasterised_) rasterised_->invalidate();
-    }
-    void add_outputs(std::vector<Use>& outputs);
-    bool is_rasterised() const { return rasterised_ != nullptr; }
-    bool is_complete() const { return !rasterised_ || rasterised_->is_complete(); }
+    void invalidate() { output_.invalidate(); }
+    void add_outputs(std::vector<Use>& outputs) const { output_.add_to(outputs); }
+    bool is_rasterised() const { return output_.rasterised() != nullptr; }
+    bool is_complete() const { return output_.is_complete(); }
 
     // fill(vertices, faces) queues the kernels.
     void write(const Frame& frame, const MeshCamera& camera,
                const std::function<void(BufferView<MeshVertex>, BufferView<uint3>)>& fill);
-    void draw(const MeshCamera& camera, MeshTarget target) const;
+    void draw(const MeshCamera& camera, MeshTarget target) const { output_.draw(camera, {.is_lit = is_lit_}, target); }
 
     // As the last frame wrote them.
     std::vector<MeshVertex> download_vertices() const;
@@ -44,9 +32,9 @@ public:
 private:
     ViewContext context_;
     bool is_lit_;
-    Layout layout_;
-    std::unique_ptr<VboMesh> buffers_;
-    std::unique_ptr<RasterisedMesh> rasterised_;
+    MeshLayout layout_;
+    MeshOutput output_;
+    // These two are empty unless the mesh is rasterised.
     Array<MeshVertex> vertices_;
     Array<uint3> faces_;
 };

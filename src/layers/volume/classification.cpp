@@ -51,8 +51,7 @@ void Classification::set_is_scan(bool is_scan) {
 void Classification::show(const ArrayView& array, bool is_another_quantity) {
     colours_.show(array);
     array_ = array;
-    is_boundary_unasked_ = true;
-    is_boundary_known_ = false;
+    boundary_.invalidate();
     is_integer_ = is_integer(array.type);
     if (!is_another_quantity) return;
     colours_.forget();
@@ -68,13 +67,11 @@ double Classification::surface_value() const {
 }
 
 void Classification::find_inside() {
-    if (is_boundary_unasked_ && boundary_.is_idle()) {
+    if (boundary_.is_due()) {
         const bool is_first = !boundary_.latest();
         boundary_.request(array_);
-        is_boundary_unasked_ = false;
         if (is_first || !is_interactive_) stream_.synchronize();
     }
-    is_boundary_known_ = !is_boundary_unasked_ && boundary_.is_idle();
     if (!boundary_.latest()) return;
     const auto above = std::ranges::count_if(boundary_.latest().value().of,
                                              [value = surface_value()](double each) { return each > value; });

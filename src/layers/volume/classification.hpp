@@ -35,7 +35,7 @@ public:
     // too coarse for the surface. They rise towards a surface's inside.
     AxisScale level_scale() const;
     bool is_automatic() const { return is_automatic_; }
-    bool is_settled() const { return colours_.is_settled() && (!is_solid_ || is_boundary_known_); }
+    bool is_settled() const { return colours_.is_settled() && (!is_solid_ || boundary_.is_current()); }
     // Of a surface, if the user has given one.
     std::optional<Vec3> plain_colour() const { return is_solid_ ? plain_colour_ : std::nullopt; }
     double surface_value() const;
@@ -66,7 +66,6 @@ private:
     bool is_interactive_;
     ArrayView array_;
     BoundaryQuery boundary_;
-    bool is_boundary_unasked_ = true, is_boundary_known_ = false;
     bool has_low_inside_ = false;  // Most of the box's faces lie above the surface's value.
     std::optional<Vec3> plain_colour_;
 

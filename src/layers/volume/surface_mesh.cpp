@@ -26,7 +26,7 @@ SurfaceMesh::SurfaceMesh(const ViewContext& context, Lattice size)
       mesh_(context, false) {}
 
 void SurfaceMesh::configure(MeshRenderer renderer, Size picture) {
-    const WrittenMesh::Layout& last = mesh_.layout();
+    const MeshLayout& last = mesh_.layout();
     mesh_.reserve({renderer, std::max<std::size_t>(last.vertices, 1), std::max<std::size_t>(last.faces, 1), picture});
 }
 
@@ -51,7 +51,7 @@ void SurfaceMesh::adopt(Isosurface::Counts counts, std::uint64_t version) {
     counted_version_ = version;
     std::string fault = counts.quads > limit ? fmt::format("the limit is {}", 2 * limit) : "";
     try {
-        WrittenMesh::Layout layout = mesh_.layout();
+        MeshLayout layout = mesh_.layout();
         layout.vertices = room_for(std::min(counts.vertices, limit), layout.vertices);
         layout.faces = room_for(std::size_t{2} * std::min(counts.quads, limit), layout.faces);
         surface_.reserve(layout.vertices);
