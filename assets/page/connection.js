@@ -114,7 +114,7 @@ async function hasLostKernel() {
   while (jupyter) {
     const [, xsrf = ""] = document.cookie.match(/\b_xsrf=([^;]*)/) || [];
     const headers = { "X-XSRFToken": xsrf };
-    const reply = await fetch(`${jupyter}api/kernels/${kernel}`, { headers }).catch(() => null);
+    const reply = await fetch(`${jupyter}api/kernels/${kernel}`, { headers, cache: "no-store" }).catch(() => null);
     if (reply && [found, notFound].includes(reply.status)) return reply.status === notFound;
     await sleep(1000);
   }
@@ -127,6 +127,9 @@ async function hasLostKernel() {
  * @returns {Promise<string>} why the server never will, or nothing once it has
  */
 async function awaitServer() {
+  // Without a relay, such a proxy passes the cookies on to any program that has the port in its path.
+  if (!jupyter && /\/proxy\/(absolute\/)?\d+\//.test(location.pathname))
+    return "The connection is lost. Reload this page only if your server still has that port.";
   const forbidden = 403;
   // A proxy may need its cookies to let the request in. It shows by its prefix or its encryption.
   const credentials = location.protocol === "http:" && location.pathname === "/" ? "omit" : "same-origin";
@@ -164,5 +167,7 @@ async function stayConnected() {
   }
 }
 
+// The browser's menu would offer to reload the frame alone, from a port that may be another program's by now.
+element("status").oncontextmenu = (event) => event.preventDefault();
 watchDisplay(() => send(displayMessage()));
 stayConnected();

@@ -19,7 +19,7 @@
  * @property {string} address of the app
  * @property {string} kernelAddress where Jupyter says whether the kernel runs, or empty
  * @property {Record<string, string>} headers for Jupyter
- * @property {string} proof empty for a relay, which has its port for as long as the kernel's Jupyter runs
+ * @property {string} proof empty behind a proxy. A relay has its port for as long as the kernel's Jupyter runs.
  */
 
 /**
@@ -29,18 +29,24 @@
  * @param {Route} route
  */
 function loadWhenSafe(frame, { address, kernelAddress, headers, proof }) {
-  const hasKernel = () => fetch(kernelAddress, { headers }).then((reply) => reply.ok, () => false);
+  const found = 200, notFound = 404;
+  // Going back in a tab would otherwise take an old answer from the cache.
+  const askForKernel = () => fetch(kernelAddress, { headers, cache: "no-store" }).then(({ status }) => status, () => 0);
   const isProved = () => fetch(`${address}&prove=1`, { credentials: "omit" })
     .then(async (reply) => await reply.text() === proof).catch(() => false);
+  const advice = proof
+    ? `Warpglass does not answer at ${new URL(address).host}. Forward that port, let this site reach your local ` +
+      "network, or run the cell again."
+    : "Jupyter does not answer. If it has restarted, run the cell again.";
+  frame.allow = "clipboard-write *";
   frame.onload = async () => {
     const blank = frame.contentDocument;
     while (blank?.URL === "about:blank" && blank === frame.contentDocument) {
-      if (kernelAddress && !await hasKernel())
-        return frame.parentElement?.replaceChildren("Run the cell again to see Warpglass.");
-      if (!proof || await isProved()) return frame.contentWindow?.location.replace(address);
+      const kernel = kernelAddress ? await askForKernel() : found;
+      if (kernel === notFound) return frame.parentElement?.replaceChildren("Run the cell again to see Warpglass.");
+      if (proof ? await isProved() : kernel === found) return frame.contentWindow?.location.replace(address);
       blank.body.style.cssText = "margin: 2em; background: #11141a; color: #dfe4ec; font: 14px system-ui";
-      blank.body.textContent =
-        `Warpglass does not answer at ${new URL(address).host}. Forward that port, or run the cell again.`;
+      blank.body.textContent = advice;
       await new Promise((resolve) => setTimeout(resolve, 2000));
     }
   };
@@ -52,14 +58,15 @@ function loadWhenSafe(frame, { address, kernelAddress, headers, proof }) {
  * @returns {string} the address of a page that this browser holds
  */
 function tabFor(route) {
-  const script = `const frame = document.createElement("iframe");
-    frame.allow = "clipboard-write";
-    (${loadWhenSafe})(frame, ${JSON.stringify(route).replace(/</g, "\\u003c")});
+  const values = JSON.stringify({ route, title: `Warpglass: ${document.title}` }).replace(/</g, "\\u003c");
+  const script = `const { route, title } = ${values}, frame = document.createElement("iframe");
+    document.title = title;
+    (${loadWhenSafe})(frame, route);
     document.body.append(frame);
     frame.focus();`;
   const style = "iframe { position: fixed; inset: 0; width: 100%; height: 100%; border: 0 }";
   // This file is itself within a script element, which a plain closing tag would end.
-  const page = `<!doctype html><title>Warpglass</title><style>${style}</style><body><script>${script}\u003c/script>`;
+  const page = `<!doctype html><style>${style}</style><body><script>${script}\u003c/script>`;
   return URL.createObjectURL(new Blob([page], { type: "text/html; charset=utf-8" }));
 }
 
@@ -81,18 +88,21 @@ function serverAddress({ direct, proxy }) {
 
 /**
  * @param {ViewerSettings} settings
- * @param {string} jupyter its path
+ * @param {string | undefined} jupyter its path
  * @returns {Promise<Route | null>} null for a given proxy that is Jupyter's, and cannot be given the relay
  */
 async function findRoute(settings, jupyter) {
   const { proxy, relay, query, proof, kernel } = settings;
+  const server = serverAddress(settings), plain = `${server}?${query}`;
+  // The proxy of another front end may need its own login, and then a request without cookies cannot pass.
+  if (!jupyter) return { address: plain, kernelAddress: "", headers: {}, proof: proxy ? "" : proof };
+
   const [, xsrf = ""] = document.cookie.match(/\b_xsrf=([^;]*)/) || [];
   const headers = { "X-XSRFToken": xsrf };
   const kernelAddress = kernel && `${location.origin}${jupyter}api/kernels/${kernel}`;
   const hasProxy = () => fetch(`${jupyter}server-proxy/servers-info`, { headers }).then(({ ok }) => ok, () => false);
-  const server = serverAddress(settings);
   if (proxy ? new URL(server).origin !== location.origin : !relay || !await hasProxy())
-    return { address: `${server}?${query}`, kernelAddress, headers, proof };
+    return { address: plain, kernelAddress, headers, proof };
 
   const pattern = proxy || `${jupyter}proxy/{port}/`;
   if (!relay || !/\{port\}\/?$/.test(pattern)) return null;
@@ -127,22 +137,20 @@ async function showViewer(settings) {
   const selector = `#${settings.box}`;
   const box = document.currentScript?.parentElement?.querySelector(selector) || document.querySelector(selector);
   if (!box) return;
-  // Another front end, such as VS Code, has no cookies of Jupyter's.
   const jupyter = jupyterBase();
-  const route = jupyter ? await findRoute(settings, jupyter) : undefined;
-  if (route === null) {
+  const route = await findRoute(settings, jupyter);
+  if (!route) {
     return box.replaceChildren("WARPGLASS_PROXY is refused, since it would send Jupyter's cookies to whoever has the " +
       "port later. On Jupyter's own address it must end in {port}, and the kernel must see Jupyter's process.");
   }
-  const address = route ? route.address : `${serverAddress(settings)}?${settings.query}`;
-  box.replaceChildren(captionFor(settings, address, route ? tabFor(route) : address));
+  // VS Code shows outputs in a frame, and gives their links to another browser, which does not hold our page.
+  const tab = jupyter || window === window.top ? tabFor(route) : route.address;
+  box.replaceChildren(captionFor(settings, route.address, tab));
   if (settings.height === 0) return;
 
   const frame = document.createElement("iframe");
-  if (route) loadWhenSafe(frame, { ...route, address: `${address}&embedded=1` });
-  else frame.src = `${address}&embedded=1`;
+  loadWhenSafe(frame, { ...route, address: `${route.address}&embedded=1` });
   frame.title = "Warpglass";
-  frame.allow = "clipboard-write";
   frame.style.cssText = `display: block; width: 100%; height: ${settings.height}px; border: 0; border-radius: 6px`;
   box.prepend(frame);
 }

@@ -87,7 +87,6 @@ class Lab:
 
     def enter_frame(self, cell):
         self.driver.switch_to.frame(eventually(lambda: self.outputs(cell, "iframe"))[0])
-        eventually(lambda: self.driver.find_elements(By.ID, "status"))
 
     def open_tab(self, cell):
         """Follows the cell's link, and goes into the tab."""

@@ -38,6 +38,10 @@ def port_of_server(sandbox):
     return urlsplit((sandbox.folder / f"programs/{server}.link").read_text().split()[-1]).port
 
 
+def relay_port_in(address):
+    return int(address.path.split("/proxy/")[1].partition("/")[0])
+
+
 class Stranger(ThreadingHTTPServer):
     """Takes a port as soon as it is free, as another user's program might, and agrees to every request."""
 
@@ -55,6 +59,9 @@ class Stranger(ThreadingHTTPServer):
         eventually(lambda: is_free(port))
         super().__init__(("127.0.0.1", port), self.Handler)
         threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def has_heard_more_than_a_question(self):
+        return any("cookie" in each.headers or "prove" not in each.path for each in self.requests)
 
     def __exit__(self, *_):
         self.shutdown()
@@ -81,7 +88,7 @@ def test_a_days_work_in_jupyterlab_behind_its_proxy(sandbox):
         assert address.geturl().startswith(f"http://{HOST}:{lab.port}/user/ada/proxy/")
         page.driver.close()
         lab.enter_frame(1)
-        eventually(lambda: page.status() == "")
+        eventually(page.is_live)
         assert page.driver.execute_script("return document.title").startswith("Warpglass: run.ipynb")
         assert not is_white(page)
         # The frame has left the keys to the notebook.
@@ -124,11 +131,11 @@ def test_a_days_work_in_jupyterlab_behind_its_proxy(sandbox):
 
 def check_that_old_outputs_give_a_freed_port_no_cookies(sandbox, lab, page):
     lab.enter_frame(1)
-    relay_port = int(page.address().path.split("/proxy/")[1].partition("/")[0])
+    relay_port = relay_port_in(page.address())
     server_port, (server,) = port_of_server(sandbox), sandbox.viewers()
     lab.command("notebook:duplicate-below", 1)
     lab.enter_frame(2)
-    eventually(lambda: page.status() == "")
+    eventually(page.is_live)
 
     # A killed server says no goodbye, so its frames try again. It also leaves its link behind.
     os.kill(server, signal.SIGKILL)
@@ -136,7 +143,7 @@ def check_that_old_outputs_give_a_freed_port_no_cookies(sandbox, lab, page):
         eventually(lambda: "has ended" in page.status())
         lab.restart()
         lab.command("notebook:duplicate-below", 2)
-        lab.driver.switch_to.frame(eventually(lambda: lab.outputs(3, "iframe"))[0])
+        lab.enter_frame(3)
         eventually(lambda: "has ended" in page.text())
         assert stranger.requests == []
     assert not is_free(relay_port)
@@ -154,6 +161,13 @@ def check_that_old_outputs_give_a_freed_port_no_cookies(sandbox, lab, page):
     lab.enter_frame(1)
     eventually(page.is_live)
     assert f"/proxy/{relay_port}/" in page.address().path
+
+    page.driver.set_network_conditions(offline=True, latency=0, throughput=-1)
+    lab.script("arguments[0].parentElement.prepend(arguments[0])", lab.outputs(1, "iframe")[0])
+    lab.enter_frame(1)
+    eventually(lambda: "Jupyter does not answer" in page.text())
+    page.driver.delete_network_conditions()
+    eventually(page.is_live)
     lab.stop()
     with Stranger(relay_port) as stranger:
         lab.start()
@@ -188,6 +202,7 @@ def test_with_no_proxy_a_freed_port_gets_no_cookies_from_a_jupyter_on_the_same_h
         page.enter_frame()
         eventually(page.is_live)
         assert page.address().netloc == f"127.0.0.1:{port}"
+        assert page.driver.execute_script("return document.featurePolicy.allowsFeature('clipboard-write')")
         page.press(Keys.F12)
         (download,) = eventually(lambda: page.driver.find_elements(By.CSS_SELECTOR, "#notices a"))
 
@@ -202,11 +217,9 @@ def test_with_no_proxy_a_freed_port_gets_no_cookies_from_a_jupyter_on_the_same_h
             page.enter_frame()
             eventually(lambda: f"does not answer at 127.0.0.1:{port}" in page.text())
             lab.command("notebook:duplicate-below", 1)
-            lab.driver.switch_to.frame(eventually(lambda: lab.outputs(2, "iframe"))[0])
+            lab.enter_frame(2)
             eventually(lambda: "does not answer" in page.text())
-            assert [
-                each.path for each in stranger.requests if "cookie" in each.headers or "prove" not in each.path
-            ] == []
+            assert not stranger.has_heard_more_than_a_question()
 
             # Any ordinary request would have brought them.
             page.driver.execute_script("location = arguments[0]", f"http://127.0.0.1:{port}/")
@@ -228,6 +241,64 @@ def test_a_given_proxy_of_jupyters_goes_through_the_relay_or_is_refused(sandbox)
             eventually(lambda cell=cell: lab.text_of(cell).startswith("WARPGLASS_PROXY is refused"))
             assert lab.outputs(cell, "iframe") + lab.outputs(cell, ".jp-OutputArea-output a") == []
         assert f"/proxy/{port_of_server(sandbox)}/" not in lab.log.read_text()
+
+
+@needs("jupyter_server_proxy")
+def test_going_back_to_a_tab_or_leaving_one_open_on_the_proxy_sends_a_freed_port_nothing(sandbox):
+    lab = Lab(sandbox, CELLS[:1])
+    with open_page(sandbox) as page:
+        lab.open(page)
+        lab.run(0)
+        tab = lab.open_tab(0)
+        assert page.driver.title.startswith("Warpglass: ")
+        page.enter_frame()
+        eventually(page.is_live)
+        address = page.address()
+        page.driver.get("about:blank")
+
+        # A user may type the server's own port into the proxy's address.
+        port, (server,) = port_of_server(sandbox), sandbox.viewers()
+        page.driver.switch_to.new_window("tab")
+        page.open(f"http://{address.netloc}{lab.base}proxy/{port}/?{address.query.partition('&jupyter')[0]}")
+        os.kill(server, signal.SIGKILL)
+        with Stranger(port) as stranger:
+            eventually(lambda: "Reload this page only if" in page.status())
+            assert stranger.requests == []
+
+        lab.stop()
+        with Stranger(relay_port_in(address)) as stranger:
+            lab.start()
+            eventually(lambda: not is_free(lab.port))
+            page.driver.switch_to.window(tab)
+            page.driver.back()
+            eventually(lambda: page.text() == ENDED)
+            assert stranger.requests == []
+
+
+def test_an_exported_notebook_shows_the_app_and_gives_a_freed_port_no_cookies(sandbox):
+    sandbox.start("""
+        wg.show(np.ones((9, 9)), "u")
+        print(wg.viewer(height=300)._repr_mimebundle_()["text/html"], file=open("export.html", "w"), flush=True)
+        print("written")
+        input()
+    """)
+    port, (server,) = port_of_server(sandbox), sandbox.viewers()
+    with open_page(sandbox) as page:
+        page.driver.execute_cdp_cmd("Network.setCookie", {"url": "http://127.0.0.1/", "name": "login", "value": "ada"})
+        page.driver.get((sandbox.folder / "export.html").as_uri())
+        eventually(lambda: page.driver.find_elements(By.TAG_NAME, "a"))[0].click()
+        page.driver.switch_to.window(eventually(lambda: page.driver.window_handles[1:])[0])
+        page.enter_frame()
+        eventually(page.is_live)
+        os.kill(server, signal.SIGKILL)
+        with Stranger(port) as stranger:
+            for window in reversed(page.driver.window_handles):
+                page.driver.switch_to.window(window)
+                page.driver.refresh()
+                page.enter_frame()
+                eventually(lambda: "does not answer" in page.text())
+            assert stranger.requests
+            assert not stranger.has_heard_more_than_a_question()
 
 
 def test_a_sandboxed_page_that_is_not_jupyters_shows_the_app_and_closing_it_ends_wait(sandbox):
