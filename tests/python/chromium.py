@@ -37,7 +37,7 @@ class Page:
         return self.driver.find_element(By.ID, "status").get_attribute("textContent")
 
     def text(self):
-        return self.driver.execute_script("return document.body?.innerText || ''")
+        return self.driver.execute_script("return document.body?.innerText") or ""
 
     def is_live(self):
         return self.driver.execute_script("return document.getElementById('status')?.textContent === ''")

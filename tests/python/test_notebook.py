@@ -250,7 +250,7 @@ def test_going_back_to_a_tab_or_leaving_one_open_on_the_proxy_sends_a_freed_port
         lab.open(page)
         lab.run(0)
         tab = lab.open_tab(0)
-        assert page.driver.title.startswith("Warpglass: ")
+        page.await_title("Warpglass: ")
         page.enter_frame()
         eventually(page.is_live)
         address = page.address()
