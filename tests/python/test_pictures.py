@@ -126,6 +126,7 @@ assert wg.screenshot("map.pdf", (500, 400), name="falling")""",
     assert all(each in text for each in ("lat (degrees)", "T (K)", "180"))
 
 
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
 def test_a_film_has_exactly_the_array_of_each_frame(sandbox):
     sandbox.run(
         BARE

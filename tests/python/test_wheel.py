@@ -142,6 +142,7 @@ def test_a_library_with_no_licence_is_refused(project):
     assert "libhdf5 has no text of its licence" in project.repair()[1]
 
 
+@pytest.mark.skipif(not Path("/usr/include/imgui").exists(), reason="needs the packages of the build, to hide some")
 def test_pip_names_every_missing_package_at_once(sandbox):
     headers = [f"{prefix}/include/{name}" for prefix in ("", "/usr") for name in ("imgui", "freetype2")]
     hidden = ";".join([*headers, "/bin", "/usr/bin", "/usr/local/bin"])
