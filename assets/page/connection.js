@@ -148,7 +148,6 @@ async function awaitServer() {
 /** @param {string} status */
 function giveUp(status) {
   showStatus(status);
-  element("notices").replaceChildren();
   // A reload of the frame must not go to that port later.
   if (jupyter) history.replaceState(null, "", jupyter);
 }

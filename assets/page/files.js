@@ -20,6 +20,7 @@ function offerDownload({ id, name, size }) {
   link.download = name;
   link.textContent = `Download ${name} (${size})`;
   const notice = addNotice([link]);
+  notice.classList.add("download");
   link.onclick = () => notice.remove();
 }
 

@@ -40,8 +40,6 @@ public:
     // Throws OutOfMemory.
     Rasteriser(const Stream& stream, Size picture);
 
-    Size picture() const { return picture_; }
-
     // Also sums the normals, if the source has room for them. The result lasts until the next call.
     Visibility rasterise(const Triangles& triangles, const VertexSource& source, const points::Projection& projection);
 

@@ -70,8 +70,9 @@ class Lab:
     def command(self, name, cell=None):
         self.script(COMMAND, name, cell)
 
-    def run(self, cell):
-        self.command("notebook:run-cell", cell)
+    def run(self, *cells):
+        for cell in cells:
+            self.command("notebook:run-cell", cell)
 
     def restart(self):
         self.driver.switch_to.window(self.window)
@@ -87,6 +88,10 @@ class Lab:
 
     def enter_frame(self, cell):
         self.driver.switch_to.frame(eventually(lambda: self.outputs(cell, "iframe"))[0])
+
+    def move_frame(self, cell):
+        """It starts again, as it does when its cell is moved."""
+        self.script("arguments[0].parentElement.prepend(arguments[0])", self.outputs(cell, "iframe")[0])
 
     def open_tab(self, cell):
         """Follows the cell's link, and goes into the tab."""

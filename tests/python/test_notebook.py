@@ -79,8 +79,7 @@ def test_a_days_work_in_jupyterlab_behind_its_proxy(sandbox):
     lab = Lab(sandbox, CELLS)
     with open_page(sandbox, size="1100,900") as page:
         lab.open(page)
-        lab.run(0)
-        lab.run(1)
+        lab.run(0, 1)
         lab.open_tab(0)
         page.enter_frame()
         eventually(page.is_live)
@@ -150,8 +149,7 @@ def check_that_old_outputs_give_a_freed_port_no_cookies(sandbox, lab, page):
     assert not is_free(relay_port, "::1", socket.AF_INET6)
 
     # A new server comes through the same relay, and its frame stays open while Jupyter starts again.
-    lab.run(0)
-    lab.run(1)
+    lab.run(0, 1)
     eventually(sandbox.viewers)
     lab.await_kernel()
     tab = lab.open_tab(1)
@@ -163,7 +161,7 @@ def check_that_old_outputs_give_a_freed_port_no_cookies(sandbox, lab, page):
     assert f"/proxy/{relay_port}/" in page.address().path
 
     page.driver.set_network_conditions(offline=True, latency=0, throughput=-1)
-    lab.script("arguments[0].parentElement.prepend(arguments[0])", lab.outputs(1, "iframe")[0])
+    lab.move_frame(1)
     lab.enter_frame(1)
     eventually(lambda: "Jupyter does not answer" in page.text())
     page.driver.delete_network_conditions()
@@ -178,7 +176,7 @@ def check_that_old_outputs_give_a_freed_port_no_cookies(sandbox, lab, page):
         eventually(lambda: page.text() == ENDED)
         lab.open_tab(1)
         eventually(lambda: page.text() == ENDED)
-        lab.script("arguments[0].parentElement.prepend(arguments[0])", lab.outputs(2, "iframe")[0])
+        lab.move_frame(2)
         lab.command("notebook:duplicate-below", 3)
         for cell in (2, 4):
             eventually(lambda cell=cell: lab.text_of(cell) == ENDED)
@@ -191,8 +189,7 @@ def test_with_no_proxy_a_freed_port_gets_no_cookies_from_a_jupyter_on_the_same_h
     lab = Lab(sandbox, cells, has_proxy=False)
     with open_page(sandbox, size="1100,900") as page:
         lab.open(page)
-        for cell in range(3):
-            lab.run(cell)
+        lab.run(0, 1, 2)
         lab.enter_frame(2)
         eventually(page.is_live)
         port, (server,) = port_of_server(sandbox), sandbox.viewers()
@@ -233,8 +230,7 @@ def test_a_given_proxy_of_jupyters_goes_through_the_relay_or_is_refused(sandbox)
     lab = Lab(sandbox, (CELLS[0], viewer("{port}"), viewer(8470), hidden_jupyter + viewer("{port}")))
     with open_page(sandbox, size="1100,900") as page:
         lab.open(page)
-        for cell in range(4):
-            lab.run(cell)
+        lab.run(0, 1, 2, 3)
         lab.enter_frame(1)
         eventually(page.is_live)
         for cell in (2, 3):

@@ -63,7 +63,6 @@ void HistogramLayer::update(const Settings& settings) {
     Settings linear = settings;
     linear.adopt(keys::log_scale.name, false);
     values_.update(linear);
-    query_.invalidate();
 }
 
 void HistogramLayer::set_company(const Company& company, const PageStyle& style) {
